@@ -1,0 +1,29 @@
+import re
+
+import orjson
+
+from validator.model.values import Json
+
+
+def to_json(value: Json, indent: bool = True) -> bytes:
+    option = orjson.OPT_INDENT_2 | orjson.OPT_APPEND_NEWLINE if indent else 0
+    try:
+        text = orjson.dumps(value, option=option)
+    except TypeError:
+        text = orjson.dumps(_writable(value), option=option)
+    if text.isascii() and b"\x7f" not in text:
+        return text
+    # JSON lets these controls through raw, and a terminal would obey them.
+    controls = "[\x7f-\x9f\u2028-\u202e\u2066-\u2069]"
+    return re.sub(controls, lambda match: f"\\u{ord(match[0]):04x}", text.decode()).encode()
+
+
+def _writable(value: Json) -> Json:
+    """orjson refuses integers beyond 64 bits, and file names that are not Unicode."""
+    if isinstance(value, dict):
+        return {_writable(key): _writable(member) for key, member in value.items()}
+    if isinstance(value, list | tuple):
+        return [_writable(element) for element in value]
+    if isinstance(value, str):
+        return value.encode(errors="backslashreplace").decode()
+    return orjson.Fragment(str(value)) if type(value) is int else value

@@ -1,0 +1,85 @@
+from enum import StrEnum
+from typing import Literal, NamedTuple
+
+from validator.model.findings import Finding, Severity
+
+FORMAT = 1
+
+
+class Status(StrEnum):
+    PASSED = "passed"
+    BREACHED = "breached"
+    FAILED = "failed"
+    SKIPPED = "skipped"
+
+    @property
+    def lets_others_run(self) -> bool:
+        return self in (Status.PASSED, Status.BREACHED)
+
+
+class StageResult(NamedTuple):
+    number: int
+    name: str
+    status: Status
+    blocked_by: tuple[str, ...]
+    needs: tuple[int, ...]
+
+
+class FileRecord(NamedTuple):
+    name: str
+    path: str
+    is_override: bool
+    sha256: str | None
+
+
+class GateResult(NamedTuple):
+    rule: str
+    file: str
+    subject: str
+    value: float
+    limit: float
+    bound: Literal["min", "max"]
+    unit: str | None
+    is_breach: bool
+
+
+class NotChecked(NamedTuple):
+    rule: str
+    reason: str
+    stage: int
+
+
+class TableSummary(NamedTuple):
+    name: str
+    entries: int
+    files: tuple[str, ...]  # the contract's names and globs
+    references: tuple[tuple[str, int], ...]  # how many come from each name or glob
+
+
+class Report(NamedTuple):
+    contract: str
+    contract_path: str | None  # none for the bundled contract
+    config_version: int | None
+    data_hash: str | None
+    content_hash: str | None
+    stages: tuple[StageResult, ...]
+    files: tuple[FileRecord, ...]
+    findings: tuple[Finding, ...]
+    gates: tuple[GateResult, ...]
+    not_checked: tuple[NotChecked, ...]
+    tables: tuple[TableSummary, ...]
+
+    def having(self, severity: Severity) -> list[Finding]:
+        return [finding for finding in self.findings if finding.severity is severity]
+
+    @property
+    def can_boot(self) -> bool:
+        return not self.having(Severity.ERROR)
+
+    @property
+    def passes(self) -> bool:
+        return self.can_boot and not self.having(Severity.BREACH)
+
+    @property
+    def overrides(self) -> list[FileRecord]:
+        return [file for file in self.files if file.is_override]

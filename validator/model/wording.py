@@ -1,0 +1,57 @@
+"""How values and names from users' files appear in messages."""
+
+import json
+from collections.abc import Sequence
+from itertools import islice
+
+from validator.model.values import Json
+
+LONGEST_QUOTE = 80
+
+
+def printable(text: str) -> str:
+    """Escapes whatever could move a cursor, break a line, reorder text or hide in it."""
+    if text.isprintable():
+        return text
+    return "".join([char if char.isprintable() else json.dumps(char)[1:-1] for char in text]).replace("\x7f", r"\u007f")
+
+
+def shorten(text: str, longest: int = LONGEST_QUOTE) -> str:
+    return text if len(text) <= longest else text[: longest - 3] + "..."
+
+
+def code(name: object) -> str:
+    return f"`{printable(shorten(str(name)))}`"
+
+
+def show(value: Json, unit: str | None = None) -> str:
+    """A value as JSON, cut to a readable length, with its unit if it is a number."""
+    text = printable(shorten(json.dumps(_head(value, 3), ensure_ascii=False)))
+    if not unit or type(value) not in (int, float):
+        return text
+    is_plural_word = unit.isalpha() and unit.endswith("s") and len(unit) > 3
+    return f"{text} {unit[:-1] if value == 1 and is_plural_word else unit}"
+
+
+def _head(value: Json, depth: int) -> Json:
+    """As much of a value as could be shown, so that showing a huge one costs nothing."""
+    if isinstance(value, str):
+        return value[:LONGEST_QUOTE]
+    if isinstance(value, list):
+        return [_head(element, depth - 1) for element in value[:30]] if depth else ["..."]
+    if isinstance(value, dict):
+        members = islice(value.items(), 12)
+        return {_head(key, 0): _head(member, depth - 1) for key, member in members} if depth else {"...": "..."}
+    return value
+
+
+def count(number: int, noun: str, plural: str | None = None) -> str:
+    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
+
+
+def listed(words: Sequence[str], conjunction: str = "and", most: int = 12) -> str:
+    if len(words) > most:
+        return f"{', '.join(words[:most])} {conjunction} {len(words) - most:,} more"
+    if len(words) < 2:
+        return "".join(words)
+    return f"{', '.join(words[:-1])} {conjunction} {words[-1]}"

@@ -1,0 +1,34 @@
+"""What a game's reader accepts beyond JSON, and how we turn that into JSON without moving anything."""
+
+import re
+from typing import NamedTuple
+
+# The closing quote is optional and the repeats never give back, so that broken text is scanned only once.
+STRING = r'"[^"\\\n]*+(?:\\.[^"\\\n]*+)*+"?'
+
+
+class Dialect(NamedTuple):
+    comments: bool = False
+    trailing_commas: bool = False
+    strict_integers: bool = False
+
+
+def blank(text: str, dialect: Dialect) -> str:
+    """Overwrites the comments and trailing commas that the dialect allows with spaces."""
+    if dialect.comments and ("//" in text or "/*" in text):
+        text = _blank(text, r'[^"/]++', r"//[^\r\n]*+|/\*[\s\S]*?\*/", unclosed=r"/\*[\s\S]*+")
+    if dialect.trailing_commas and re.search(r",\s*+[\]}]", text):
+        # A comma that follows no value, as in `[,]`, is kept, and so stays an error.
+        text = _blank(text, r'[^",\[{]++|[\[{](?:\s*+,)?|,(?!\s*+[\]}])(?:\s*+,)?', ",")
+    return text
+
+
+def shrink_huge_numbers(text: str) -> str:
+    """Rewrites numbers with more digits than a parser takes as others that are also too large for a double."""
+    pattern = rf"{STRING}|(?<![\d.eE])([1-9]\d{{4000,}}+[\d.eE+-]*+)"
+    return re.sub(pattern, lambda match: "1e999".ljust(len(match[0])) if match[1] else match[0], text)
+
+
+def _blank(text: str, kept: str, blanked: str, unclosed: str = "(?!)") -> str:
+    pattern = rf"(?:{kept}|{STRING}){{1,500}}|({blanked})|{unclosed}"
+    return re.sub(pattern, lambda match: " " * len(match[0]) if match[1] else match[0], text)

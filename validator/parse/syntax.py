@@ -1,0 +1,240 @@
+"""Names the cause of a parser's complaint in a designer's words."""
+
+import re
+import unicodedata
+from collections.abc import Callable
+from typing import NamedTuple
+
+from validator.model.findings import Fix
+from validator.model.wording import code
+from validator.parse.audit import TOO_DEEP
+from validator.parse.dialect import STRING, Dialect
+from validator.parse.document import Fault
+from validator.parse.quotes import CURLY, MISQUOTED, requoted
+from validator.parse.source import Source
+
+_NEARBY = 200
+_CLOSERS = {"[": "]", "{": "}"}
+_LITERALS = {"true": "true", "false": "false", "null": "null", "none": "null", "nil": "null", "undefined": "null"}
+
+
+class _Stop(NamedTuple):
+    """Where the parser gave up, and what it said."""
+
+    source: Source
+    at: int
+    complaint: str
+    dialect: Dialect
+
+    @property
+    def char(self) -> str:
+        return self.source.plain[self.at : self.at + 1]
+
+    @property
+    def before(self) -> str:
+        return self.source.plain[max(self.at - _NEARBY, 0) : self.at]
+
+    @property
+    def after(self) -> str:
+        return self.source.plain[self.at : self.at + _NEARBY]
+
+    @property
+    def previous(self) -> int:
+        """The offset of the last character before the stop that is not white space."""
+        return max(len(self.source.plain[: self.at].rstrip()) - 1, 0)
+
+    def says(self, *beginnings: str) -> bool:
+        return self.complaint.startswith(beginnings)
+
+
+def explain(source: Source, utf8: bytes, error: str, dialect: Dialect) -> Fault:
+    complaint, _, place = error.rpartition(" at line ")
+    if complaint.startswith("recursion limit"):
+        return TOO_DEEP
+    line, column = map(int, place.split(" column "))
+    line_start = len(utf8) - len(utf8.split(b"\n", line - 1)[-1])
+    at = len(utf8[: max(line_start + column - 1, 0)].decode(errors="ignore"))
+    stop = _Stop(source, at, complaint, dialect)
+    for cause in _CAUSES:
+        if fault := cause(stop):
+            return fault
+    return _fault(at, f"{code(stop.char)} is not expected here: {complaint}", None)
+
+
+def _fault(at: int, message: str, help: str | None, length: int = 1, fixes: tuple[Fix, ...] = ()) -> Fault:
+    return Fault("invalid-json", message, help, (at, at + length), fixes=fixes)
+
+
+def _whole_file(stop: _Stop) -> Fault | None:
+    text = stop.source.text
+    if not stop.source.plain.strip():
+        message = "the file is empty but for comments" if text.strip() else "the file is empty"
+        return _fault(0, message, "restore it from version control, or save it again", 0)
+    if text.startswith("version https://git-lfs"):
+        return _fault(0, "the file is a Git LFS pointer, not the data", "run `git lfs pull`", 7)
+    if text.startswith("```"):
+        return _fault(0, "the file is wrapped in a Markdown code fence", "delete the first and last lines", 3)
+    if marker := re.search(r"(?<![^\r\n])(?:<{7}|={7}|>{7})(?!\S)", text):
+        help = "keep one side of the conflict and delete the marker lines"
+        return _fault(marker.start(), "the file has an unresolved merge conflict", help, 7)
+    return None
+
+
+def _inside_text(stop: _Stop) -> Fault | None:
+    if "surrogate" in stop.complaint or "hex escape" in stop.complaint:
+        at = stop.source.plain.rfind("\\u", 0, stop.at + 1)
+        return _fault(at, "this escape is half of a character (a lone surrogate)", "type the character itself", 2)
+    if stop.says("invalid escape"):
+        at = stop.source.plain.rfind("\\", 0, stop.at)
+        return _fault(at, "this backslash starts no valid escape", "write a backslash as `\\\\`, or use `/` in a path")
+    if stop.says("control character") and stop.char not in "\r\n":
+        message = f"text holds a raw {'tab' if stop.char == chr(9) else 'control character'}"
+        return _fault(stop.at, message, f"remove it, or write it as {code(stop.char)}")
+    if stop.says("control character", "EOF while parsing a string"):
+        help = 'end it with a straight quote, `"`; write a line break inside text as `\\n`'
+        return _curly_closing(stop) or _fault(stop.at, "text has no closing quote on this line", help, 0)
+    return None
+
+
+def _curly_closing(stop: _Stop) -> Fault | None:
+    match = re.search(r'"[^"\r\n]*([“”])\s*[,:\]}]?[^"\r\n]*"?$', stop.before)
+    if not match:
+        return None
+    at = stop.at - len(stop.before) + match.start(1)
+    return _fault(at, "text ends with a curly quote", 'use a straight quote, `"`')
+
+
+def _cut_short(stop: _Stop) -> Fault | None:
+    if not stop.says("EOF"):
+        return None
+    help = "add the closing bracket; if the file was cut short, restore it"
+    return _fault(len(stop.source.plain.rstrip()) - 1, f"the file ends{_still_open(stop, stop.at + 1)}", help)
+
+
+def _still_open(stop: _Stop, end: int) -> str:
+    opened = []
+    for token in re.compile(rf"{STRING}|([\[{{])|([\]}}])").finditer(stop.source.plain, 0, end):
+        if token[1]:
+            opened.append(token.start())
+        elif token[2] and opened:
+            opened.pop()
+    if not opened:
+        return " unexpectedly"
+    bracket, (line, _) = stop.source.plain[opened[-1]], stop.source.position(opened[-1])
+    return f" while the `{bracket}` on line {line} still lacks its `{_CLOSERS[bracket]}`"
+
+
+def _wrong_quotes(stop: _Stop) -> Fault | None:
+    if stop.char not in CURLY + "'`":
+        return None
+    kind = "curly" if stop.char in CURLY else "single" if stop.char == "'" else "back"
+    message = f"text is in {kind} quotes, and JSON takes only straight double quotes"
+    if token := MISQUOTED.match(stop.source.text, stop.at):
+        right = requoted(token[0])
+        return _fault(stop.at, message, f"write {code(right)}", len(token[0]), (Fix(right, is_safe=True),))
+    return _fault(stop.at, message, 'use `"` at both ends')
+
+
+def _comment(stop: _Stop) -> Fault | None:
+    if stop.after.startswith("/*") and stop.dialect.comments:
+        return _fault(stop.at, "this comment is never closed", "end it with `*/`", 2)
+    if stop.after.startswith(("//", "/*")):
+        return _fault(stop.at, "comments are not allowed in this file", "remove the comment", 2)
+    if stop.char == "#":
+        help = "start a comment with `//`" if stop.dialect.comments else "remove it; text needs double quotes"
+        return _fault(stop.at, "`#` starts no comment or value in JSON", help)
+    return None
+
+
+def _odd_character(stop: _Stop) -> Fault | None:
+    if (stop.char.isascii() and stop.char.isprintable()) or stop.char.isalnum() or stop.char in " \t\r\n":
+        return None
+    name = unicodedata.name(stop.char, "control character").lower()
+    help = "delete it, and type any space, sign or punctuation again by hand"
+    return _fault(stop.at, f"the character U+{ord(stop.char):04X} ({name}) is allowed only inside text", help)
+
+
+def _decimal_comma(stop: _Stop) -> Fault | None:
+    whole, fraction = re.search(r"(-?\d+),$", stop.before), re.match(r"\d+(?![\w\s]*:)", stop.after)
+    if not (stop.says("key must be") and whole and fraction):
+        return None
+    written = whole[0] + fraction[0]
+    help = f"write {whole[1]}.{fraction[0]}"
+    if len(fraction[0]) == 3 and whole[1] != "0":
+        help += f", or {whole[1]}{fraction[0]} if the comma separates thousands"
+    return _fault(stop.at - len(whole[0]), f"{code(written)} has a decimal comma", help, len(written))
+
+
+def _comma(stop: _Stop) -> Fault | None:
+    if stop.says("trailing comma") and not stop.dialect.trailing_commas:
+        return _fault(stop.previous, "a trailing comma is not allowed in this file", "remove the comma")
+    if stop.says("expected value") and stop.char in ",}" and stop.source.plain[stop.previous] == ":":
+        return _fault(stop.previous, "this key has no value", "write a value after the colon")
+    if stop.char == ",":
+        return _fault(stop.at, "there is one comma too many", "remove it")
+    if not stop.says("expected `,`"):
+        return None
+    if stop.char == ";":
+        return _fault(stop.at, "a semicolon stands where a comma belongs", "write `,`")
+    if stop.char in '"[{' or (stop.before[-1:].isspace() and re.match(r"-?\d|true|false|null", stop.after)):
+        return _fault(stop.previous, "a comma is missing after this value", "add `,` between it and the next")
+    if stop.source.plain[stop.previous] == '"' and stop.char not in "]}:":
+        help = 'close the text before it, or write a quote inside text as `\\"`'
+        return _curly_closing(stop) or _fault(stop.previous, "this quote ends the text too early", help)
+    return None
+
+
+def _punctuation(stop: _Stop) -> Fault | None:
+    if stop.says("expected `:`"):
+        fault = _fault(stop.previous, "a colon is missing after this key", 'write `"key": value`')
+        return _curly_closing(stop) or fault
+    if stop.says("trailing characters") and not stop.before[-1:].isalnum():
+        help = "remove it, or look above for a bracket that closes too early"
+        return _fault(stop.at, "there is more after the end of the data", help)
+    if stop.char in "]}:" and not stop.says("invalid number", "expected ident"):
+        return _fault(stop.at, f"`{stop.char}` comes{_still_open(stop, stop.at)}", "check that the brackets pair up")
+    if stop.char in "[{" and stop.says("key must be"):
+        return _fault(stop.at, f"`{stop.char}` comes{_still_open(stop, stop.at)}", "close it, or add a key here")
+    return None
+
+
+def _bare_word(stop: _Stop) -> Fault | None:
+    head = re.search(r"[\w.+%-]*$", stop.before)
+    tail = re.match(r"[\w.+%-]*", stop.after)
+    assert head and tail
+    word, at = head[0] + tail[0], stop.at - len(head[0])
+    if not word:
+        return None
+    if stop.says("key must be"):
+        message, help = f"the key {code(word)} has no quotes", f"write {code(requoted(f' {word} '))}"
+    elif word.lower() in _LITERALS:
+        message, help = f"{code(word)} is not a JSON value", f"write `{_LITERALS[word.lower()]}`"
+    elif re.match(r"[-+.]*\d", word):
+        message, help = _bad_number(word)
+    else:
+        message, help = f"{code(word)} is not a JSON value", "put text in double quotes"
+    return _fault(at, message, help, len(word))
+
+
+def _bad_number(word: str) -> tuple[str, str]:
+    if hexadecimal := re.fullmatch(r"-?0[xX][0-9a-fA-F]{1,16}", word):
+        return f"{code(word)} is a hexadecimal number", f"write {int(hexadecimal[0], 16)}"
+    if octal := re.fullmatch(r"(-?)0+(\d[\d.]*)", word):
+        return f"{code(word)} has a leading zero, which some readers take for octal", f"write {octal[1]}{octal[2]}"
+    if suffixed := re.fullmatch(r"(-?\d+(?:\.\d+)?)([a-df-zA-DF-Z%][a-zA-Z]*)", word):
+        return f"{code(word)} has a unit or suffix, {code(suffixed[2])}", "write the number alone"
+    return f"{code(word)} is not a JSON number", "write digits on both sides of any point, and no `+`: 0.5, 5.0, -5"
+
+
+_CAUSES: tuple[Callable[[_Stop], Fault | None], ...] = (
+    _whole_file,
+    _inside_text,
+    _cut_short,
+    _wrong_quotes,
+    _comment,
+    _odd_character,
+    _decimal_comma,
+    _comma,
+    _punctuation,
+    _bare_word,
+)
