@@ -1,0 +1,1 @@
+"""Loads a contract and refuses one that would check less than it seems to."""

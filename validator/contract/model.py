@@ -1,0 +1,89 @@
+from functools import cached_property
+from typing import NamedTuple
+
+from validator.contract import patterns
+from validator.contract.library import Library
+from validator.contract.marks import reached
+from validator.contract.node import Node
+from validator.contract.rule import Rule
+from validator.parse.dialect import Dialect
+
+
+class Manifest(NamedTuple):
+    file: str
+    files: str  # pointers into that file
+    version: str | None
+
+
+class Fact(NamedTuple):
+    type: str
+    is_optional: bool
+
+
+class Stage(NamedTuple):
+    number: int
+    name: str
+    needs: tuple[int, ...]
+    sees: frozenset[int]  # itself, and all that it needs, directly or through others
+    files: dict[str, Node]  # by name or glob
+
+    def tables(self, keyword: str) -> set[str]:
+        return reached(self.files.values(), keyword)
+
+
+class Owner(NamedTuple):
+    stage: Stage
+    pattern: str
+    schema: Node
+
+
+class Contract:
+    manifest: Manifest | None = None
+    rules: tuple[Rule, ...] = ()
+    wire_tables: tuple[str, ...] = ()
+    saved_tables: tuple[str, ...] = ()
+    must_use: tuple[str, ...] = ()
+    local_tables: tuple[str, ...] = ()
+    is_bundled = False
+
+    def __init__(self, name: str, library: Library, stages: list[Stage], dialect: Dialect) -> None:
+        self.name = name
+        self.library = library
+        self.stages = stages
+        self.dialect = dialect
+        self.facts: dict[str, Fact] = {}
+        self._owners: dict[str, Owner | None] = {}
+
+    @property
+    def folder(self) -> str:
+        return self.library.folder
+
+    @cached_property
+    def owners(self) -> list[Owner]:
+        return [Owner(stage, pattern, schema) for stage in self.stages for pattern, schema in stage.files.items()]
+
+    @cached_property
+    def required(self) -> dict[str, Owner]:
+        return {owner.pattern: owner for owner in self.owners if not patterns.is_glob(owner.pattern)}
+
+    @cached_property
+    def globs(self) -> list[Owner]:
+        return [owner for owner in self.owners if patterns.is_glob(owner.pattern)]
+
+    def owner_of(self, name: str) -> Owner | None:
+        """A file's name wins over a glob, and an earlier glob over a later one."""
+        if name not in self._owners:
+            matching = (owner for owner in self.globs if patterns.matches(owner.pattern, name))
+            self._owners[name] = self.required.get(name) or next(matching, None)
+        return self._owners[name]
+
+    def stage_of(self, name: str) -> int:
+        owner = self.owner_of(name)
+        return owner.stage.number if owner else 0
+
+    def schema_of(self, name: str) -> Node | None:
+        owner = self.owner_of(name)
+        return owner.schema if owner else None
+
+    def tables(self, keyword: str) -> set[str]:
+        return reached((owner.schema for owner in self.owners), keyword)

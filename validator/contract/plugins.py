@@ -1,0 +1,70 @@
+"""Imports a contract's rules."""
+
+import importlib
+import importlib.util
+import os
+import sys
+from collections.abc import Iterator
+
+from validator.contract.rule import Rule
+from validator.model.errors import ContractError
+
+_PACKAGE = "_gamedata_contract_rules"
+
+
+def load_rules(path: str) -> list[Rule]:
+    """Every module of the package is imported, so that a rule cannot be left out by a forgotten import."""
+    is_package = os.path.isdir(path)
+    if not is_package and not os.path.isfile(path + ".py"):
+        raise ContractError(path, "`rules` names no Python package or module")
+    _forget_package()
+    wrote_bytecode, sys.dont_write_bytecode = sys.dont_write_bytecode, True
+    try:
+        _import_root(path, is_package)
+        for name in _submodules(path, _PACKAGE) if is_package else ():
+            importlib.import_module(name)
+    except (Exception, SystemExit) as error:
+        raise ContractError(path, f"the rules cannot be imported: {describe_crash(error, path)}") from None
+    finally:
+        sys.dont_write_bytecode = wrote_bytecode
+    modules = [module for name, module in sorted(sys.modules.items()) if name.partition(".")[0] == _PACKAGE]
+    found = [member for module in modules for member in vars(module).values() if isinstance(member, Rule)]
+    if not found:
+        raise ContractError(path, "there is no function with `@rule(...)` or `@gate(...)` in it")
+    return list(dict.fromkeys(found))
+
+
+def describe_crash(error: BaseException, inside: str) -> str:
+    """The exception, and the last line of the contract's own code that it came through."""
+    import traceback
+
+    frames = traceback.extract_tb(error.__traceback__)
+    own = [frame for frame in frames if os.path.abspath(frame.filename).startswith(os.path.abspath(inside))]
+    place = f" ({os.path.basename(own[-1].filename)}, line {own[-1].lineno})" if own else ""
+    return f"{type(error).__name__}: {error}{place}"
+
+
+def _forget_package() -> None:
+    for name in [name for name in sys.modules if name.partition(".")[0] == _PACKAGE]:
+        del sys.modules[name]
+    importlib.invalidate_caches()
+
+
+def _import_root(path: str, is_package: bool) -> None:
+    file = os.path.abspath(os.path.join(path, "__init__.py") if is_package else path + ".py")
+    folders = [os.path.abspath(path)] if is_package else None
+    spec = importlib.util.spec_from_file_location(_PACKAGE, file, submodule_search_locations=folders)
+    assert spec and spec.loader
+    module = sys.modules[_PACKAGE] = importlib.util.module_from_spec(spec)
+    if os.path.isfile(file):
+        spec.loader.exec_module(module)
+
+
+def _submodules(folder: str, package: str) -> Iterator[str]:
+    for entry in sorted(os.listdir(folder)):
+        if entry.startswith((".", "__")):
+            continue
+        if entry.endswith(".py"):
+            yield f"{package}.{entry.removesuffix('.py')}"
+        elif os.path.isdir(os.path.join(folder, entry)):
+            yield from _submodules(os.path.join(folder, entry), f"{package}.{entry}")

@@ -1,0 +1,58 @@
+"""What a contract's Python declares: rules, which yield problems, and gates, which yield measurements."""
+
+from collections.abc import Callable, Iterable, Sequence
+from fractions import Fraction
+from typing import Any, Literal, NamedTuple
+
+from validator.contract.value import Value
+from validator.model.findings import Fix, Severity
+
+Number = int | float | Fraction
+
+
+class Problem(NamedTuple):
+    at: Value
+    message: str
+    related: Sequence[Value] = ()
+    help: str | None = None
+    note: str | None = None
+    fixes: tuple[Fix, ...] = ()
+
+
+class Measurement(NamedTuple):
+    at: Value
+    value: Number
+    limit: Number | Value
+    message: str | None = None  # shown only for a breach
+    help: str | None = None
+    related: Sequence[Value] = ()
+
+
+class Rule(NamedTuple):
+    name: str
+    stage: str
+    severity: Severity
+    check: Callable[[Any], Iterable[Problem] | Iterable[Measurement]]
+    facts: tuple[str, ...]
+    bound: Literal["min", "max"] | None = None  # only a gate has one
+    unit: str | None = None
+
+
+def rule(
+    *, stage: str, severity: Severity = Severity.ERROR, facts: Sequence[str] = ()
+) -> Callable[[Callable[[Any], Iterable[Problem]]], Rule]:
+    """Declares a rule. It is named after its function, and is not checked unless all its `facts` are given."""
+    return lambda check: Rule(_name_of(check), stage, Severity(severity), check, tuple(facts))
+
+
+def gate(
+    *, stage: str, bound: Literal["min", "max"] = "max", unit: str | None = None, facts: Sequence[str] = ()
+) -> Callable[[Callable[[Any], Iterable[Measurement]]], Rule]:
+    """Declares a gate: a measurement above a `max` limit, or below a `min` one, is a breach."""
+    if bound not in ("min", "max"):
+        raise ValueError('bound must be "min" or "max"')
+    return lambda check: Rule(_name_of(check), stage, Severity.BREACH, check, tuple(facts), bound, unit)
+
+
+def _name_of(check: Callable[[Any], object]) -> str:
+    return check.__name__.replace("_", "-")

@@ -1,0 +1,1 @@
+"""Picks and reads the files that a contract asks for."""

@@ -1,0 +1,26 @@
+from typing import NamedTuple
+
+from validator.model.findings import Severity
+from validator.model.values import Steps
+from validator.parse.document import Document
+
+
+class FileIssue(NamedTuple):
+    """A file that is absent, misnamed or not wanted."""
+
+    rule: str
+    severity: Severity
+    name: str
+    path: str
+    message: str
+    help: str | None = None
+    in_manifest: Steps | None = None  # where it points, if not at the file itself
+
+
+class Dataset(NamedTuple):
+    """All that validation may look at."""
+
+    documents: dict[str, Document]  # by name, in the order of the names, overrides in place
+    overridden: frozenset[str] = frozenset()
+    issues: tuple[FileIssue, ...] = ()
+    assets: dict[str, frozenset[str] | None] = {}  # noqa: RUF012  by `x-path` root; never changed

@@ -1,0 +1,78 @@
+"""Where files come from. The reader needs only `Folder`, so data can also come from git or from an editor."""
+
+import os
+from collections.abc import Callable, Iterator
+from typing import Protocol
+
+from validator.model.errors import ToolError
+from validator.parse.dialect import Dialect
+from validator.parse.document import Document
+from validator.parse.files import parse_file
+
+_LITTER = (".meta", "~", ".tmp")
+
+
+class Folder(Protocol):
+    def names(self, is_data: Callable[[str], bool]) -> list[str]:
+        """Every file at any depth, with `/`. A folder that stands where a data file should be is listed too."""
+
+    def path(self, name: str) -> str: ...
+
+    def document(self, name: str, dialect: Dialect) -> Document: ...
+
+    def assets(self, root: str) -> frozenset[str] | None:
+        """Every file under a folder that is named relative to this one, or None if it is not there."""
+
+
+def is_ignored(name: str) -> bool:
+    """What editors, Unity and version control leave beside the data."""
+    return name.startswith(".") or "/." in name or name.endswith(_LITTER)
+
+
+class DiskFolder:
+    def __init__(self, root: str, role: str = "data") -> None:
+        if not os.path.isdir(root):
+            problem = "is not a folder" if os.path.exists(root) else "does not exist"
+            raise ToolError(f"the {role} folder {root} {problem}")
+        self.root = os.path.normpath(root) if ".." not in root else root
+        self._prefix = "" if self.root == "." else os.path.join(self.root, "")
+
+    def names(self, is_data: Callable[[str], bool]) -> list[str]:
+        try:
+            return sorted(_walk(self.root, is_data))
+        except OSError as error:
+            raise ToolError(f"the folder {error.filename} cannot be listed: {error.strerror}") from None
+
+    def path(self, name: str) -> str:
+        return self._prefix + name.replace("/", os.sep)
+
+    def document(self, name: str, dialect: Dialect) -> Document:
+        return parse_file(name, self.path(name), dialect)
+
+    def assets(self, root: str) -> frozenset[str] | None:
+        folder = os.path.join(self.root, root)
+        return frozenset(DiskFolder(folder).names(lambda _: False)) if os.path.isdir(folder) else None
+
+
+def _walk(root: str, is_data: Callable[[str], bool]) -> Iterator[str]:
+    """Follows a link to a folder only if that is not walked anyway, so that a loop of links ends."""
+    walked = [os.path.join(os.path.realpath(root), "")]
+    pending = [(root, "")]
+    while pending:
+        folder, prefix = pending.pop()
+        with os.scandir(folder) as entries:
+            found = sorted(entries, key=lambda entry: entry.name)
+        for entry in found:
+            name = prefix + entry.name
+            if is_ignored(entry.name):
+                continue
+            is_folder = os.path.isdir(entry.path) if entry.is_symlink() else entry.is_dir()
+            if not is_folder or is_data(name):
+                yield name
+            elif not entry.is_symlink():
+                pending.append((entry.path, name + "/"))
+            else:
+                target = os.path.join(os.path.realpath(entry.path), "")
+                if not any(target.startswith(other) or other.startswith(target) for other in walked):
+                    walked.append(target)
+                    pending.append((entry.path, name + "/"))

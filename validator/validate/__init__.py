@@ -1,0 +1,1 @@
+"""The pure validation: it opens no file and prints nothing."""
