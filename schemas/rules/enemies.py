@@ -1,0 +1,85 @@
+from collections.abc import Iterator
+from itertools import pairwise
+
+from validator.rules import Game, Problem, Severity, Value, rule
+
+BANDS = ("shore", "mid", "deep")
+
+
+@rule(stage="enemies")
+def density_not_monotonic(game: Game) -> Iterator[Problem]:
+    """A band has fewer guards than the one nearer the shore.
+
+    Danger must grow from shore to mid to deep, in both `min` and `max`, or the best loot is the least guarded.
+
+    Bad:
+        enemy-ai.json /guardDensityByBand/deep = {"min": 0, "max": 1}
+    Good:
+        enemy-ai.json /guardDensityByBand/deep = {"min": 1, "max": 2}
+    """
+    density = game["enemy-ai.json"]["guardDensityByBand"]
+    for outer, inner in pairwise(BANDS):
+        near, far = density.value[outer], density.value[inner]
+        if far["min"] < near["min"] or far["max"] < near["max"]:
+            yield Problem(
+                density[inner],
+                f"{inner} has {far['min']} to {far['max']} guards, fewer than {outer}'s {near['min']} to {near['max']}",
+                related=[density[outer]],
+                help=f"use a `min` of {near['min']} or more and a `max` of {near['max']} or more",
+            )
+
+
+@rule(stage="enemies", severity=Severity.WARNING)
+def leash_inside_aggro(game: Game) -> Iterator[Problem]:
+    """Enemies notice players at least as far away as they may chase them.
+
+    An enemy would start a chase and give it up at once, over and over.
+
+    Bad:
+        enemy-ai.json /aggroRadius = 10
+        enemy-ai.json /leashRadius = 10
+    Good:
+        enemy-ai.json /aggroRadius = 10
+        enemy-ai.json /leashRadius = 12
+    """
+    ai = game["enemy-ai.json"]
+    leash, aggro = ai["leashRadius"], ai["aggroRadius"]
+    if leash.value <= aggro.value:
+        yield Problem(
+            leash,
+            f"enemies give up at {leash}, but notice players from {aggro}",
+            related=[aggro],
+            help=f"use more than {aggro}",
+        )
+
+
+@rule(stage="enemies", severity=Severity.WARNING)
+def outside_band(game: Game) -> Iterator[Problem]:
+    """An enemy's health, or an attack's damage, is outside the band of its tier.
+
+    The enemy is tougher or weaker than players expect of its tier. That may be meant, so it is only a warning.
+
+    Bad:
+        enemies.json /enemies/0/maxHp = 51
+    Good:
+        enemies.json /enemies/0/maxHp = 50
+    """
+    bands = {band.value["tier"]: band for band in game.entries("tiers")}
+    for enemy in game["enemies.json"]["enemies"]:
+        band = bands[enemy.value["tier"]]
+        hp, damage = band.value["hp"], band.value["damage"]
+        if not hp["min"] <= enemy.value.get("maxHp", hp["min"]) <= hp["max"]:
+            yield _outside(enemy["maxHp"], band, "hp")
+        for index, attack in enumerate(enemy.value["attacks"]):
+            if not damage["min"] <= attack["damage"] <= damage["max"]:
+                yield _outside(enemy["attacks"][index]["damage"], band, "damage")
+
+
+def _outside(found: Value, band: Value, kind: str) -> Problem:
+    low, high = band[kind]["min"], band[kind]["max"]
+    return Problem(
+        found,
+        f"`{found.step}` is {found}, outside tier {band.value['tier']}'s band of {low.value} to {high}",
+        related=[band[kind]],
+        help="bring it into the band, or change the enemy's tier",
+    )

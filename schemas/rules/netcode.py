@@ -1,0 +1,122 @@
+from collections.abc import Iterator
+from fractions import Fraction
+from math import ceil
+
+from validator.rules import Game, Problem, rule
+
+TIMESTEP_TOLERANCE = Fraction(1, 10**6)  # Unity stores 0.02 as 0.0199999929
+BYTES_PER_SLOT = 8
+CARRY_SYNC_HEADER_BYTES = 10
+
+
+@rule(stage="netcode", facts=["fixedDeltaTime"])
+def tick_rate_mismatch(game: Game) -> Iterator[Problem]:
+    """Unity's fixed timestep is not 1 / `tickRate`.
+
+    Physics would step at one rate and the network at another, so every time that is counted in ticks would be
+    wrong. The two may differ by a millionth of a second. Without the fact `fixedDeltaTime` this is not checked.
+
+    Bad:
+        netcode.json /tickRate = 60
+        fact fixedDeltaTime = 0.02
+    Good:
+        netcode.json /tickRate = 60
+        fact fixedDeltaTime = 0.0166667
+    """
+    rate, timestep = game["netcode.json"]["tickRate"], game.fact("fixedDeltaTime")
+    if abs(Fraction(repr(timestep)) - 1 / rate.exact) > TIMESTEP_TOLERANCE:
+        yield Problem(
+            rate,
+            f"{rate} needs a fixed timestep of {1 / rate.value:.6g} s, but the game's is {timestep} s",
+            help=f"put `tickRate` back, or set Fixed Timestep to {1 / rate.value:.6g} in Unity's Time settings",
+        )
+
+
+@rule(stage="netcode")
+def carry_sync_too_large(game: Game) -> Iterator[Problem]:
+    """A full bag does not fit in one outcome message.
+
+    The host sends a bag whole, at 8 bytes a slot plus 10. If that is over `maxOutcomePayloadBytes`, players never
+    learn what they carry.
+
+    Bad:
+        netcode.json /maxOutcomePayloadBytes = 89
+    Good:
+        netcode.json /maxOutcomePayloadBytes = 90
+    """
+    cap, slots = game["netcode.json"]["maxOutcomePayloadBytes"], game["inventory.json"]["bagSlots"]
+    needed = BYTES_PER_SLOT * slots.value + CARRY_SYNC_HEADER_BYTES
+    if needed > cap.value:
+        yield Problem(
+            cap,
+            f"a bag of {slots} takes {needed} bytes to send, but an outcome may have only {cap}",
+            related=[slots],
+            help=f"use {needed} or more, or lower `bagSlots`",
+        )
+
+
+@rule(stage="netcode")
+def heartbeat_too_slow(game: Game) -> Iterator[Problem]:
+    """Heartbeats are too far apart to keep a connection open.
+
+    An idle player is dropped when nothing arrives for `disconnectTimeoutMs`.
+
+    Bad:
+        netcode.json /heartbeatTimeoutMs = 30000
+    Good:
+        netcode.json /heartbeatTimeoutMs = 1000
+    """
+    net = game["netcode.json"]
+    heartbeat, timeout = net["heartbeatTimeoutMs"], net["disconnectTimeoutMs"]
+    if heartbeat.value >= timeout.value:
+        yield Problem(
+            heartbeat,
+            f"a heartbeat every {heartbeat} is too slow for a timeout of {timeout}",
+            related=[timeout],
+            help=f"use less than {timeout}",
+        )
+
+
+@rule(stage="netcode")
+def seq_window_too_small(game: Game) -> Iterator[Problem]:
+    """The host remembers fewer commands than one player may send in a tick.
+
+    Commands that fall out of `seqWindow` cannot be told from repeats, so a busy player's input is lost.
+
+    Bad:
+        netcode.json /seqWindow = 15
+    Good:
+        netcode.json /seqWindow = 16
+    """
+    net = game["netcode.json"]
+    window, burst = net["seqWindow"], net["maxEnvelopesPerTickPerClient"]
+    if window.value < burst.value:
+        yield Problem(
+            window,
+            f"the host remembers {window}, but a player may send {burst} in one tick",
+            related=[burst],
+            help=f"use {burst.value} or more",
+        )
+
+
+@rule(stage="netcode")
+def windup_too_long(game: Game) -> Iterator[Problem]:
+    """A strike lands further ahead than the host will schedule.
+
+    A strike resolves `windupSecs` after the input. Past `maxResolveAheadTicks`, the host refuses every strike.
+
+    Bad:
+        netcode.json /maxResolveAheadTicks = 7
+    Good:
+        netcode.json /maxResolveAheadTicks = 8
+    """
+    net, windup = game["netcode.json"], game["combat.json"]["windupSecs"]
+    rate, ahead = net["tickRate"], net["maxResolveAheadTicks"]
+    ticks = ceil(windup.exact * rate.value)
+    if ticks > ahead.value:
+        yield Problem(
+            ahead,
+            f"a wind-up of {windup} at {rate} needs {ticks} ticks, but the host schedules only {ahead} ahead",
+            related=[windup, rate],
+            help=f"use {ticks} or more, or shorten `windupSecs`",
+        )
