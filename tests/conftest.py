@@ -1,0 +1,54 @@
+import shutil
+from pathlib import Path
+
+import pytest
+from helpers import SAMPLE, Result, contract_toml, write
+from hypothesis import HealthCheck, settings
+
+from validator.cli.app import run
+from validator.contract.load import load_contract
+
+settings.register_profile(
+    "quick", derandomize=True, max_examples=120, deadline=None, database=None, suppress_health_check=list(HealthCheck)
+)
+settings.load_profile("quick")
+
+
+@pytest.fixture(autouse=True)
+def _empty_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
+@pytest.fixture(scope="session")
+def driftlands():
+    return load_contract(None)
+
+
+@pytest.fixture
+def data():
+    """A copy of good Driftlands data in `data`."""
+    return Path(shutil.copytree(SAMPLE, "data"))
+
+
+@pytest.fixture
+def gamedata(capfd):
+    def call(*arguments):
+        with pytest.raises(SystemExit) as stop:
+            run([str(argument) for argument in arguments])
+        return Result(stop.value.code, *capfd.readouterr())
+
+    return call
+
+
+@pytest.fixture
+def check_one(gamedata):
+    """Checks one file against one schema, through a contract."""
+
+    def call(schema, content, settings=""):
+        write(
+            "contract", {"contract.toml": contract_toml({"a.json": "a.schema.json"}, settings), "a.schema.json": schema}
+        )
+        write("data", {"a.json": content})
+        return gamedata("check", "data", "--contract", "contract", "--format", "json")
+
+    return call

@@ -1,0 +1,90 @@
+import json
+import os
+import subprocess
+import sys
+from pathlib import Path
+from typing import NamedTuple
+
+import pytest
+
+from validator.cases.runner import label
+from validator.model.values import descend, from_pointer
+
+ROOT = Path(__file__).resolve().parent.parent
+SAMPLE = ROOT / "schemas/cases/data"
+BIN = Path(sys.executable).parent
+posix_only = pytest.mark.skipif(os.name != "posix", reason="needs POSIX files, links or terminals")
+
+
+class Result(NamedTuple):
+    code: int
+    out: str
+    err: str
+
+    @property
+    def json(self):
+        return json.loads(self.out)
+
+    @property
+    def labels(self):
+        return [f"{f['rule']} {f['file']}#{f['pointer']}" for f in self.json["findings"]]
+
+
+def shared(path):
+    """Other people's data, which is not part of the project."""
+    found = ROOT.parent / "shared" / path
+    if not found.exists():
+        pytest.skip(f"{path} is other people's data, and is not beside this checkout")
+    return found
+
+
+def write(folder, files):
+    for name, content in files.items():
+        path = Path(folder, name)
+        path.parent.mkdir(parents=True, exist_ok=True)
+        text = content if isinstance(content, str | bytes) else json.dumps(content, indent=2)
+        path.write_bytes(text if isinstance(text, bytes) else text.encode())
+
+
+def set_value(path, pointer, value):
+    document = json.loads(Path(path).read_bytes())
+    *steps, last = from_pointer(pointer)
+    parent = descend(document, steps)
+    parent[int(last) if isinstance(parent, list) else last] = value
+    Path(path).write_text(json.dumps(document, indent=2), newline="")
+
+
+def replace(path, old, new):
+    raw = Path(path).read_bytes()
+    assert old.encode() in raw
+    Path(path).write_bytes(raw.replace(old.encode(), new.encode(), 1))
+
+
+def labels(report):
+    return [label(finding) for finding in report.findings]
+
+
+def contract_toml(files, extra=""):
+    entries = "".join(f'files."{name}" = "{schema}"\n' for name, schema in files.items())
+    return f'name = "Test"\n{extra}\n[[stages]]\nname = "main"\n{entries}'
+
+
+def record(**properties):
+    return {"type": "object", "additionalProperties": False, "required": list(properties), "properties": properties}
+
+
+def spawn(program, *arguments, env=None, **options):
+    """The installed command, in a process of its own."""
+    command = [str(BIN / program), *map(str, arguments)]
+    done = subprocess.run(command, capture_output=True, env=os.environ | (env or {}), timeout=120, **options)
+    return Result(done.returncode, done.stdout.decode(errors="replace"), done.stderr.decode(errors="replace"))
+
+
+def git(*arguments, cwd="."):
+    identity = ["-c", "user.name=Test", "-c", "user.email=test@example.invalid", "-c", "commit.gpgsign=false"]
+    return subprocess.run(["git", *identity, *arguments], cwd=cwd, check=True, capture_output=True, text=True).stdout
+
+
+def commit(message="change", cwd="."):
+    git("add", "--all", cwd=cwd)
+    git("commit", "--quiet", "--allow-empty", "-m", message, cwd=cwd)

@@ -1,0 +1,3 @@
+from validator.cli.app import main
+
+main()

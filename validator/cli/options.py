@@ -1,0 +1,24 @@
+"""The options that several commands share."""
+
+from typing import Annotated
+
+from typer import Argument, Option
+
+Data = Annotated[str | None, Argument(metavar="[DIR]", help="The data folder. Default: `data` in gamedata.toml.")]
+ContractFolder = Annotated[
+    str | None,
+    Option(
+        "--contract", metavar="DIR", help="The folder with contract.toml. Default: gamedata.toml's, or the bundled one."
+    ),
+]
+Overrides = Annotated[
+    str | None,
+    Option("--overrides", metavar="DIR", help="A folder whose files replace the data files of the same name."),
+]
+Facts = Annotated[
+    list[str] | None,
+    Option("--fact", metavar="NAME=VALUE", help="Something that only the game knows. May be repeated."),
+]
+Output = Annotated[
+    str | None, Option("--output", metavar="FILE", help="Write the result here, not to standard output.")
+]

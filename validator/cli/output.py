@@ -1,0 +1,87 @@
+"""Standard output and standard error, whatever they are connected to."""
+
+import contextlib
+import io
+import os
+import shutil
+import sys
+from collections.abc import Callable, Iterator
+from typing import TextIO
+
+from validator.project.writing import write_atomically
+from validator.render.page import Page, Span
+
+_STYLES = {
+    "error": "bold red",
+    "failed": "bold red",
+    "breach": "bold magenta",
+    "breached": "bold magenta",
+    "warning": "bold yellow",
+    "skipped": "yellow",
+    "passed": "bold green",
+    "loud": "bold reverse yellow",
+    "gutter": "blue",
+    "strong": "bold",
+    "dim": "dim",
+}
+
+
+def prepare_streams() -> None:
+    """A console that cannot show a character gets its escape, not a crash."""
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")
+
+
+def emit_page(draw: Callable[[int | None], Page], output: str | None = None) -> None:
+    if output is not None:
+        write_atomically(output, draw(None).plain().encode())
+    else:
+        _print(draw, sys.stdout)
+
+
+def emit_bytes(content: bytes, output: str | None = None) -> None:
+    """What programs read is UTF-8, whatever the console's encoding."""
+    if output is not None:
+        write_atomically(output, content)
+        return
+    with _reader_may_leave(sys.stdout):
+        sys.stdout.flush()
+        sys.stdout.buffer.write(content)
+
+
+def say(message: str, lead: str = "", style: str = "") -> None:
+    """A remark on standard error."""
+
+    def draw(_: int | None) -> Page:
+        page = Page()
+        page.line(Span(lead, style), message)
+        return page
+
+    _print(draw, sys.stderr)
+
+
+def _print(draw: Callable[[int | None], Page], stream: TextIO) -> None:
+    is_terminal = stream.isatty()
+    page = draw(shutil.get_terminal_size().columns if is_terminal else None)
+    with _reader_may_leave(stream):
+        if not is_terminal or os.environ.get("NO_COLOR"):
+            stream.write(page.plain())
+            return
+        from rich.console import Console
+        from rich.text import Text
+
+        lines = [Text.assemble(*((text, _STYLES.get(style, "")) for text, style in line)) for line in page.lines]
+        Console(file=stream, soft_wrap=True).print(Text("\n").join(lines))
+
+
+@contextlib.contextmanager
+def _reader_may_leave(stream: TextIO) -> Iterator[None]:
+    """After `| head`, the exit code must still be the verdict."""
+    try:
+        yield
+        stream.flush()
+    except OSError as error:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
+        if not isinstance(error, BrokenPipeError) and not (os.name == "nt" and error.errno == 22):
+            raise

@@ -1,0 +1,69 @@
+import os
+import sys
+from contextlib import redirect_stdout
+from functools import cached_property
+from typing import NamedTuple
+
+from validator.contract.facts import checked_facts, parse_facts
+from validator.contract.load import load_contract
+from validator.contract.model import Contract
+from validator.model.errors import ToolError
+from validator.model.report import Report
+from validator.model.values import Json
+from validator.project.settings import SETTINGS_FILE, Settings
+from validator.read.dataset import Dataset
+from validator.read.folder import DiskFolder
+from validator.read.reader import read
+from validator.validate.run import validate
+
+
+class Choices(NamedTuple):
+    """What the user named, which wins over `gamedata.toml`."""
+
+    data: str | None = None
+    contract: str | None = None
+    overrides: str | None = None
+    facts: tuple[str, ...] = ()
+
+
+class Project:
+    """Everything is loaded once, on first use. Make a new one to see changes."""
+
+    def __init__(self, settings: Settings, choices: Choices) -> None:
+        self.settings = settings
+        self.choices = choices
+        self.contract_folder = settings.contract if choices.contract is None else choices.contract
+
+    @property
+    def data_folder(self) -> str:
+        folder = self.settings.data if self.choices.data is None else self.choices.data
+        if folder is None:
+            raise ToolError(f'name the data folder, or set `data = "..."` in a {SETTINGS_FILE}')
+        return folder
+
+    @cached_property
+    def contract(self) -> Contract:
+        with redirect_stdout(sys.stderr):  # what a contract's Python prints must not spoil our output
+            return load_contract(self.contract_folder)
+
+    @cached_property
+    def facts(self) -> dict[str, Json]:
+        defaults = self.settings.facts or {}
+        if self.choices.contract is not None:  # the defaults may be meant for another contract
+            defaults = {name: value for name, value in defaults.items() if name in self.contract.facts}
+        return checked_facts(self.contract, defaults) | parse_facts(self.contract, self.choices.facts)
+
+    @cached_property
+    def dataset(self) -> Dataset:
+        overrides = None if self.choices.overrides is None else DiskFolder(self.choices.overrides, "overrides")
+        return read(self.contract, DiskFolder(self.data_folder), overrides)
+
+    def check(self, dataset: Dataset | None = None) -> Report:
+        with redirect_stdout(sys.stderr):
+            facts = self.facts
+            return validate(self.contract, dataset or self.dataset, facts)
+
+    def refuse_to_write_into_data(self, path: str) -> None:
+        for folder in filter(None, (self.data_folder, self.choices.overrides)):
+            if os.path.realpath(path).startswith(os.path.join(os.path.realpath(folder), "")):
+                raise ToolError(f"{path} is inside {folder}, and nothing is written there; choose another place")

@@ -1,0 +1,1 @@
+"""One module for each output format. None of them knows a rule."""

@@ -1,0 +1,15 @@
+"""`--format concise`: one finding a line, for editors and grep."""
+
+from validator.model.findings import Finding
+from validator.model.report import Report
+from validator.model.wording import printable
+from validator.render.page import inert
+from validator.render.summary import place, with_help
+
+
+def render(report: Report) -> bytes:
+    return "".join(f"{line(finding)}\n" for finding in report.findings).encode()
+
+
+def line(finding: Finding) -> str:
+    return inert(printable(f"{place(finding.at)}: {finding.severity}[{finding.rule}] {with_help(finding)}"))

@@ -1,0 +1,66 @@
+"""`--format json`; docs/report.schema.json describes it."""
+
+from validator.model.encode import to_json
+from validator.model.findings import Finding, Location, Severity
+from validator.model.report import FORMAT, Report
+from validator.model.values import Json
+
+
+def render(report: Report) -> bytes:
+    return to_json(report_document(report))
+
+
+def report_document(report: Report) -> dict[str, Json]:
+    return {
+        "format": FORMAT,
+        "contract": report.contract,
+        "contractPath": report.contract_path,
+        "canBoot": report.can_boot,
+        "configVersion": report.config_version,
+        "dataHash": report.data_hash,
+        "contentHash": report.content_hash,
+        "counts": {
+            "errors": len(report.having(Severity.ERROR)),
+            "breaches": len(report.having(Severity.BREACH)),
+            "warnings": len(report.having(Severity.WARNING)),
+        },
+        "stages": [
+            {"number": stage.number, "name": stage.name, "status": stage.status.value, "blockedBy": stage.blocked_by}
+            for stage in report.stages
+        ],
+        "files": [
+            {"name": file.name, "path": file.path, "override": file.is_override, "sha256": file.sha256}
+            for file in report.files
+        ],
+        "findings": [finding_document(finding) for finding in report.findings],
+        "gates": [
+            {"rule": gate.rule, "subject": gate.subject, "value": gate.value, "limit": gate.limit, "bound": gate.bound}
+            for gate in report.gates
+        ],
+        "notChecked": [{"rule": gap.rule, "stage": gap.stage, "reason": gap.reason} for gap in report.not_checked],
+    }
+
+
+def finding_document(finding: Finding) -> dict[str, Json]:
+    return {
+        "rule": finding.rule,
+        "severity": finding.severity.value,
+        "stage": finding.stage,
+        **_location(finding.at),
+        "message": finding.message,
+        "help": finding.help,
+        "note": finding.note,
+        "related": [_location(location) for location in finding.related],
+    }
+
+
+def _location(at: Location) -> dict[str, Json]:
+    return {
+        "file": at.file,
+        "path": at.path,
+        "pointer": at.pointer,
+        "subject": at.subject,
+        "line": at.line,
+        "column": at.column,
+        "endColumn": at.end_column,
+    }

@@ -1,0 +1,51 @@
+"""One finding, with its source line, as a compiler shows it."""
+
+from validator.model.findings import Excerpt, Finding
+from validator.model.wording import printable
+from validator.render.page import Page, Span, cells
+from validator.render.summary import place
+
+_MOST_RELATED = 3
+
+
+def add_finding(page: Page, finding: Finding) -> None:
+    at, severity = finding.at, finding.severity.value
+    page.gap()
+    page.paragraph(Span(f"{severity}[{finding.rule}]: ", severity), finding.message, "strong", hang=2)
+    margin = " " * max(len(str(at.line)), 2)
+    where = place(at) if at.excerpt else at.path
+    if page.wraps and cells(f"{margin}--> {where}  {at.subject}") > page.width:
+        page.line(Span(f"{margin}--> ", "gutter"), where)  # never broken, so that it can be clicked
+        if at.subject:
+            page.paragraph(f"{margin}    ", at.subject, "dim")
+    else:
+        page.line(Span(f"{margin}--> ", "gutter"), where, Span(f"  {at.subject}", "dim"))
+    if at.excerpt and any(at.excerpt):
+        before, marked, after = _fit(at.excerpt, page.width - len(margin) - 3)
+        page.line(Span(f"{margin} |", "gutter"))
+        page.line(Span(f"{at.line:>{len(margin)}} | ", "gutter"), before, Span(marked, severity), after)
+        page.line(Span(f"{margin} | ", "gutter"), " " * cells(before), Span("^" * max(cells(marked), 1), severity))
+    remarks = [("see", f"{place(other)}  {other.subject}") for other in finding.related[:_MOST_RELATED]]
+    for label, remark in (*remarks, ("note", finding.note), ("help", finding.help)):
+        if remark:
+            page.paragraph(Span(f"{margin} = {label}: ", "gutter"), remark, hang=len(margin) + 5)
+
+
+def _fit(excerpt: Excerpt, width: int) -> Excerpt:
+    """Cuts a long line down to the marked part and what is next to it."""
+    before, marked, after = (printable(part.replace("\t", "    ")) for part in excerpt)
+    if cells(before + marked + after) <= width:
+        return Excerpt(before, marked, after)
+    marked = _head(marked, max(width // 2, 6))
+    before, room = before.lstrip(), width - cells(marked)
+    before = _head(before[::-1], max(room * 2 // 3, room - cells(after)))[::-1]
+    return Excerpt(before, marked, _head(after, room - cells(before)))
+
+
+def _head(text: str, width: int) -> str:
+    if cells(text) <= width:
+        return text
+    text = text[: max(width - 3, 0)]
+    while text and cells(text) > width - 3:
+        text = text[:-1]
+    return text + "..."

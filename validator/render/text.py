@@ -1,0 +1,39 @@
+"""`--format text`: for a person at a terminal."""
+
+from validator.model.report import Report
+from validator.render import summary
+from validator.render.page import Page, Span
+from validator.render.snippet import add_finding
+
+
+def render(report: Report, width: int | None = None) -> Page:
+    page = Page(width)
+    shown, left_out = summary.thin_out(report.findings)
+    for finding in shown:
+        add_finding(page, finding)
+    page.gap()
+    for sentence in left_out:
+        page.paragraph("... and ", sentence, "strong", hang=2)
+    if left_out:
+        page.paragraph("", "--format concise lists them all.")
+    _stages(page, report)
+    page.gap()
+    for sentence in summary.gaps(report):
+        page.paragraph(Span("Not checked: ", "skipped"), sentence, hang=2)
+    for file in report.overrides:
+        page.paragraph(Span("OVERRIDE ACTIVE: ", "loud"), f"{file.path} replaces {file.name}", "strong", hang=2)
+    page.gap()
+    page.paragraph("", summary.verdict(report), "passed" if report.passes else "breach" if report.can_boot else "error")
+    return page
+
+
+def _stages(page: Page, report: Report) -> None:
+    page.gap()
+    page.paragraph(Span("Contract: ", "strong"), summary.contract_name(report), hang=2)
+    widest = max(len(stage.name) for stage in report.stages)
+    for stage, details in summary.stage_details(report):
+        start, status = f"{stage.number:>4} {stage.name:<{widest}}  ", f"{stage.status.value:<10}"
+        fits = not page.wraps or len(start + status + details) <= page.width
+        page.line(start, Span(status if fits else status.rstrip(), stage.status.value), details if fits else "")
+        if not fits and details:
+            page.paragraph("       ", details)
