@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 READY := .venv/ready
 
-.PHONY: check test lint
+.PHONY: check test lint docs
 
 check: $(READY)
 	$(BIN)/gamedata check
@@ -15,6 +15,9 @@ lint: $(READY)-dev
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+docs: $(READY)
+	$(BIN)/gamedata explain --format markdown --output docs/rules.md
 
 $(READY): pyproject.toml
 	$(PYTHON) -m venv .venv

@@ -2,7 +2,7 @@ import shutil
 from pathlib import Path
 
 import pytest
-from helpers import SAMPLE, Result, contract_toml, write
+from helpers import SAMPLE, Result, commit, contract_toml, git, write
 from hypothesis import HealthCheck, settings
 
 from validator.cli.app import run
@@ -52,3 +52,12 @@ def check_one(gamedata):
         return gamedata("check", "data", "--contract", "contract", "--format", "json")
 
     return call
+
+
+@pytest.fixture
+def repository(data, gamedata):
+    """A game's repository that passes the gate."""
+    git("init", "--quiet", "--initial-branch", "main")
+    write(".", {"gamedata.toml": 'data = "data"\n[facts]\nfixedDeltaTime = 0.02\n'})
+    assert gamedata("ci", "--update-snapshot").code == 0
+    commit("start")

@@ -46,6 +46,10 @@ class CaseRunner:
         facts = checked_facts(self.contract, case.get("facts", {}))
         return validate(self.contract, read(self.contract, data, overrides), facts)
 
+    def new_rules(self, case: Json) -> set[str]:
+        """The rules that the edits set off."""
+        return {finding.rule for finding in self.run(case).findings if label(finding) not in self.standing}
+
     def differences(self, case: Json) -> list[str]:
         report = self.run(case)
         found = [f for f in report.findings if label(f) in case["expect"] or label(f) not in self.standing]

@@ -8,6 +8,8 @@ from typer import Exit, Option, Typer
 
 from validator import __version__
 from validator.cli.check import check
+from validator.cli.ci import ci
+from validator.cli.explain import explain
 from validator.cli.output import emit_bytes, prepare_streams, say
 from validator.model.errors import describe_failure
 
@@ -19,7 +21,7 @@ app = Typer(
     rich_markup_mode=None,
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
 )
-for command in (check,):
+for command in (check, ci, explain):
     app.command()(command)
 
 

@@ -22,3 +22,11 @@ Facts = Annotated[
 Output = Annotated[
     str | None, Option("--output", metavar="FILE", help="Write the result here, not to standard output.")
 ]
+SnapshotFile = Annotated[
+    str | None,
+    Option(
+        "--snapshot",
+        metavar="FILE",
+        help="The accepted warnings. Default: gamedata.toml's, or snapshots/warnings.json.",
+    ),
+]

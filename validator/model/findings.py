@@ -47,3 +47,4 @@ class Finding(NamedTuple):
     related: tuple[Location, ...] = ()
     fixes: tuple[Fix, ...] = ()
     value: Json = None  # what it points at, if that is a scalar
+    acceptance: str | None = None  # for a warning that is in the snapshot: the reason, which may be empty

@@ -56,6 +56,12 @@ class TableSummary(NamedTuple):
     references: tuple[tuple[str, int], ...]  # how many come from each name or glob
 
 
+class SnapshotResult(NamedTuple):
+    path: str
+    status: str  # matches, differs, missing or not-compared
+    accept_command: str
+
+
 class Report(NamedTuple):
     contract: str
     contract_path: str | None  # none for the bundled contract
@@ -68,6 +74,7 @@ class Report(NamedTuple):
     gates: tuple[GateResult, ...]
     not_checked: tuple[NotChecked, ...]
     tables: tuple[TableSummary, ...]
+    snapshot: SnapshotResult | None = None
 
     def having(self, severity: Severity) -> list[Finding]:
         return [finding for finding in self.findings if finding.severity is severity]

@@ -1,4 +1,5 @@
 import os
+import shlex
 import sys
 from contextlib import redirect_stdout
 from functools import cached_property
@@ -24,6 +25,16 @@ class Choices(NamedTuple):
     contract: str | None = None
     overrides: str | None = None
     facts: tuple[str, ...] = ()
+    snapshot: str | None = None
+    unity_project: str | None = None
+
+    @property
+    def accept_command(self) -> str:
+        words = ["gamedata", "ci", "--update-snapshot", *filter(None, [self.data])]
+        named = {"--contract": self.contract, "--snapshot": self.snapshot, "--unity-project": self.unity_project}
+        for flag, value in (*named.items(), *(("--fact", fact) for fact in self.facts)):
+            words += [flag, value] if value else []
+        return shlex.join(words)
 
 
 class Project:
@@ -40,6 +51,11 @@ class Project:
         if folder is None:
             raise ToolError(f'name the data folder, or set `data = "..."` in a {SETTINGS_FILE}')
         return folder
+
+    @property
+    def snapshot_file(self) -> str:
+        default = os.path.join(os.path.dirname(self.settings.file or ""), "snapshots", "warnings.json")
+        return self.choices.snapshot or self.settings.snapshot or default
 
     @cached_property
     def contract(self) -> Contract:
@@ -63,7 +79,7 @@ class Project:
             facts = self.facts
             return validate(self.contract, dataset or self.dataset, facts)
 
-    def refuse_to_write_into_data(self, path: str) -> None:
+    def refuse_to_write_into_data(self, path: str | None) -> None:
         for folder in filter(None, (self.data_folder, self.choices.overrides)):
-            if os.path.realpath(path).startswith(os.path.join(os.path.realpath(folder), "")):
+            if path and os.path.realpath(path).startswith(os.path.join(os.path.realpath(folder), "")):
                 raise ToolError(f"{path} is inside {folder}, and nothing is written there; choose another place")

@@ -38,6 +38,7 @@ def report_document(report: Report) -> dict[str, Json]:
             for gate in report.gates
         ],
         "notChecked": [{"rule": gap.rule, "stage": gap.stage, "reason": gap.reason} for gap in report.not_checked],
+        **({"snapshot": {"path": report.snapshot.path, "status": report.snapshot.status}} if report.snapshot else {}),
     }
 
 
@@ -50,6 +51,8 @@ def finding_document(finding: Finding) -> dict[str, Json]:
         "message": finding.message,
         "help": finding.help,
         "note": finding.note,
+        "accepted": finding.acceptance is not None,
+        "reason": finding.acceptance or None,
         "related": [_location(location) for location in finding.related],
     }
 

@@ -1,10 +1,11 @@
 """The sentences that several formats share."""
 
+import hashlib
 from collections import Counter
 from collections.abc import Sequence
 
 from validator.model.findings import Finding, Location, Severity
-from validator.model.report import Report, StageResult, Status
+from validator.model.report import Report, SnapshotResult, StageResult, Status
 from validator.model.wording import count, listed
 
 FLOOD = 50
@@ -16,20 +17,61 @@ def place(at: Location) -> str:
 
 
 def with_help(finding: Finding) -> str:
+    if finding.acceptance is not None:
+        return f"{finding.message} (accepted{': ' if finding.acceptance else ''}{finding.acceptance})"
     return f"{finding.message}; {finding.help}" if finding.help else finding.message
 
 
 def tally(findings: Sequence[Finding]) -> str:
     counts = Counter(finding.severity for finding in findings)
     plurals = {Severity.BREACH: "breaches"}
-    return ", ".join(count(counts[kind], kind.value, plurals.get(kind)) for kind in Severity if counts[kind])
+    words = ", ".join(count(counts[kind], kind.value, plurals.get(kind)) for kind in Severity if counts[kind])
+    accepted = sum(finding.acceptance is not None for finding in findings)
+    return f"{words} ({accepted:,} accepted)" if accepted else words
+
+
+def urgency(finding: Finding) -> tuple[int, bool]:
+    """Sorts what matters most to the front, where a platform's limit spares it."""
+    return list(Severity).index(finding.severity), finding.acceptance is not None
+
+
+def left_out(number: int, reason: str) -> str:
+    return f"{count(number, 'more finding')} left out, because {reason}; `--format concise` lists them all."
+
+
+def fingerprints(findings: Sequence[Finding]) -> list[str]:
+    """They hold no line and no wording, and differ even for two findings of one rule on one subject."""
+    seen: Counter[tuple[str, ...]] = Counter()
+    marks = []
+    for finding in findings:
+        key = finding.rule, finding.at.file, finding.at.subject
+        seen[key] += 1
+        marks.append(hashlib.sha256(ascii((*key, seen[key])).encode()).hexdigest()[:32])
+    return marks
+
+
+def caveats(report: Report) -> list[str]:
+    """All that a reader must know beside the findings."""
+    sentences = [f"Not checked: {gap}" for gap in gaps(report)]
+    sentences += [f"OVERRIDE ACTIVE: {file.path} replaces {file.name}" for file in report.overrides]
+    return sentences + ([snapshot_status(report.snapshot)] if report.snapshot else [])
+
+
+def snapshot_status(snapshot: SnapshotResult) -> str:
+    return {
+        "matches": f"The warnings match {snapshot.path}.",
+        "differs": f"The warnings differ from {snapshot.path}. To accept that, run `{snapshot.accept_command}`.",
+        "missing": f"There is no {snapshot.path}. To create it, run `{snapshot.accept_command}`.",
+        "not-compared": f"The warnings were not compared with {snapshot.path}, because there are errors.",
+    }[snapshot.status]
 
 
 def verdict(report: Report) -> str:
     if not report.can_boot:
         outcome = "The game will not boot"
     else:
-        outcome = "The game boots" if report.passes else "The game boots, but CI will fail"
+        is_accepted = report.snapshot is None or report.snapshot.status == "matches"
+        outcome = "The game boots" if report.passes and is_accepted else "The game boots, but CI will fail"
     gaps = f"; {count(len(report.not_checked), 'check')} not run" if report.not_checked else ""
     return f"{outcome}: {tally(report.findings) or 'no findings'}{gaps}."
 
@@ -71,9 +113,11 @@ def thin_out(findings: Sequence[Finding]) -> tuple[list[Finding], list[str]]:
         return list(findings), []
     seen: Counter[str] = Counter()
     shown = []
-    for finding in findings:
+    for index, finding in sorted(enumerate(findings), key=lambda pair: pair[1].acceptance is not None):
         seen[finding.rule] += 1
         if seen[finding.rule] <= _FIRST_OF_EACH:
-            shown.append(finding)
+            shown.append(index)
     floods = {rule: total for rule, total in seen.items() if total > _FIRST_OF_EACH}
-    return shown, [f"{total - _FIRST_OF_EACH:,} more of {rule}, {total:,} in all" for rule, total in floods.items()]
+    return [findings[index] for index in sorted(shown)], [
+        f"{total - _FIRST_OF_EACH:,} more of {rule}, {total:,} in all" for rule, total in floods.items()
+    ]

@@ -2,15 +2,27 @@
 
 from validator.model.report import Report
 from validator.render import summary
+from validator.render.concise import line
 from validator.render.page import Page, Span
 from validator.render.snippet import add_finding
+
+_SNAPSHOT_DIFFERENCES = ("warning-added", "warning-changed", "warning-resolved")
 
 
 def render(report: Report, width: int | None = None) -> Page:
     page = Page(width)
     shown, left_out = summary.thin_out(report.findings)
     for finding in shown:
-        add_finding(page, finding)
+        if finding.acceptance is None and finding.rule not in _SNAPSHOT_DIFFERENCES:
+            add_finding(page, finding)
+    page.gap()
+    # These are either old news or restate a warning that is shown above, so one line each is enough.
+    for finding in shown:
+        if finding.acceptance is not None:
+            page.paragraph("", line(finding), "dim", hang=2)
+        elif finding.rule in _SNAPSHOT_DIFFERENCES:
+            lead = Span(f"{finding.severity}[{finding.rule}]: ", finding.severity.value)
+            page.paragraph(lead, f"{finding.message} ({summary.place(finding.at)})", hang=2)
     page.gap()
     for sentence in left_out:
         page.paragraph("... and ", sentence, "strong", hang=2)
@@ -22,6 +34,8 @@ def render(report: Report, width: int | None = None) -> Page:
         page.paragraph(Span("Not checked: ", "skipped"), sentence, hang=2)
     for file in report.overrides:
         page.paragraph(Span("OVERRIDE ACTIVE: ", "loud"), f"{file.path} replaces {file.name}", "strong", hang=2)
+    if report.snapshot:
+        page.line(summary.snapshot_status(report.snapshot))  # never wrapped, so that the command can be copied
     page.gap()
     page.paragraph("", summary.verdict(report), "passed" if report.passes else "breach" if report.can_boot else "error")
     return page

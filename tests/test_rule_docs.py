@@ -1,0 +1,62 @@
+import ast
+import json
+from pathlib import Path
+
+import pytest
+from helpers import ROOT, SAMPLE, contract_toml, write
+
+from validator.cases.runner import CaseRunner
+from validator.contract.load import load_contract
+from validator.explain.docstrings import case_of, page_of
+from validator.explain.manual import engine_rules
+from validator.read.folder import DiskFolder
+
+RULES = load_contract(None).rules
+
+
+@pytest.mark.parametrize("side", ["bad", "good"])
+@pytest.mark.parametrize("name", engine_rules())
+def test_an_engine_rule_s_example(gamedata, name, side):
+    entry = engine_rules()[name]
+    files = entry[side] if isinstance(entry[side], dict) else {"data/a.json": entry[side]}
+    encoding = entry.get("saved-as", "utf-8") if side == "bad" else "utf-8"
+    write(".", {path: text.encode(encoding) for path, text in (entry.get("files", {}) | files).items()})
+    write("contract", {"contract.toml": contract_toml({"a.json": "s.json"}, entry.get("settings", ""))})
+    write(".", {"contract/s.json": entry.get("schema", {}), "gamedata.toml": 'data = "data"\ncontract = "contract"'})
+    findings = gamedata(*entry.get("run", "check").split(), "--format", "json").json["findings"]
+    found = [(f["rule"], f["severity"]) for f in findings if entry["group"] != "Snapshot" or f["stage"] is None]
+    assert found == ([(name, entry.get("severity", "error"))] if side == "bad" else [])
+
+
+@pytest.mark.parametrize("rule", RULES, ids=lambda rule: rule.name)
+def test_a_contract_rule_has_a_page_working_examples_and_a_case(driftlands, rule):
+    page, runner = page_of(rule, "Driftlands"), CaseRunner(driftlands, DiskFolder(str(SAMPLE)))
+    assert page.why and page.bad and page.good
+    assert runner.new_rules(case_of("bad", page.bad)) == {rule.name}
+    assert runner.new_rules(case_of("good", page.good)) == set()
+    cases = [case for file in (ROOT / "schemas/cases").glob("*.json") for case in json.loads(file.read_bytes())]
+    assert rule.name in {expected.split()[0] for case in cases for expected in case["expect"]}
+
+
+def test_every_rule_that_the_engine_reports_has_a_page():
+    makers = {"Fault", "Finding", "to_finding", "add", "_add", "_note", "breach", "_finding"}
+    calls = [
+        node
+        for file in (ROOT / "validator").rglob("*.py")
+        for node in ast.walk(ast.parse(file.read_bytes()))
+        if isinstance(node, ast.Call) and getattr(node.func, "attr", getattr(node.func, "id", "")) in makers
+    ]
+    reported = {call.args[0].value for call in calls if call.args and isinstance(call.args[0], ast.Constant)}
+    assert reported == set(engine_rules())
+
+
+def test_the_reference_is_current(gamedata):
+    generated = gamedata("explain", "--format", "markdown").out
+    assert generated == Path(ROOT, "docs/rules.md").read_text(encoding="utf-8"), "run `make docs`"
+
+
+def test_explain(gamedata, snapshot):
+    assert gamedata("explain", "heartbeat-too-slow").out + gamedata("explain", "unknown-id").out == snapshot
+    assert all(name in gamedata("explain").out for name in ("missing-file", "too-few-hits"))
+    unknown = gamedata("explain", "unknown-ids")
+    assert unknown.code == 2 and "did you mean `unknown-id`" in unknown.err

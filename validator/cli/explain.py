@@ -1,0 +1,38 @@
+from enum import StrEnum
+from functools import partial
+from typing import Annotated
+
+from typer import Argument, Option
+
+from validator.cli import options
+from validator.cli.output import emit_bytes, emit_page
+from validator.model.errors import ToolError
+from validator.model.wording import code
+from validator.project.project import Choices, Project
+from validator.project.settings import find_settings
+
+
+class Format(StrEnum):
+    TEXT = "text"
+    MARKDOWN = "markdown"
+
+
+def explain(
+    rule: Annotated[str | None, Argument(metavar="[RULE]", help="Without a name, all rules are listed.")] = None,
+    contract: options.ContractFolder = None,
+    format: Annotated[Format, Option(help="How to show it.")] = Format.TEXT,
+    output: options.Output = None,
+) -> None:
+    """Show what a rule finds, what goes wrong in the game, and a bad and a good example."""
+    from validator.explain.manual import manual
+    from validator.model.similar import hint
+    from validator.render import manual as render
+
+    pages = manual(Project(find_settings(), Choices(contract=contract)).contract)
+    if rule is not None and rule not in pages:
+        raise ToolError(f"there is no rule {code(rule)}{hint(rule, pages) or '; `gamedata explain` lists them'}")
+    chosen = list(pages.values()) if rule is None else [pages[rule]]
+    if format is Format.MARKDOWN:
+        emit_bytes(render.as_reference(chosen).encode(), output)
+    else:
+        emit_page(partial(render.as_list, chosen) if rule is None else partial(render.as_text, chosen[0]), output)

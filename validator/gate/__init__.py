@@ -1,0 +1,1 @@
+"""What CI asks beyond a plain check."""

@@ -1,0 +1,92 @@
+"""Compares a report's warnings with the snapshot."""
+
+import os
+from collections import deque
+from collections.abc import Callable, Hashable
+
+from validator.gate.snapshot import Entry, Snapshot
+from validator.model.findings import Finding, Location, Severity
+from validator.model.report import Report, SnapshotResult
+from validator.model.wording import code, show
+
+
+class Comparison:
+    def __init__(self, report: Report, snapshot: Snapshot) -> None:
+        self.report = report
+        self.snapshot = snapshot
+        findings = enumerate(report.findings)
+        self.added = {at: Entry.of(found) for at, found in findings if found.severity is Severity.WARNING}
+        self.resolved = dict(enumerate(snapshot.entries))
+        self.accepted = self._pair(lambda entry: entry.identity)
+        self.changed = self._pair(lambda entry: entry.place)
+        # A rule that did not run, for want of an optional fact, has not resolved anything.
+        unchecked = {gap.rule for gap in report.not_checked}
+        self.unknown = [self.resolved.pop(at) for at, entry in list(self.resolved.items()) if entry.rule in unchecked]
+
+    def _pair(self, key: Callable[[Entry], Hashable]) -> dict[int, Entry]:
+        """Takes out the warnings that match an entry, and returns that entry for each."""
+        waiting: dict[Hashable, deque[int]] = {}
+        for index, entry in self.resolved.items():
+            waiting.setdefault(key(entry), deque()).append(index)
+        pairs = {}
+        for at, entry in list(self.added.items()):
+            if candidates := waiting.get(key(entry)):
+                pairs[at] = self.resolved.pop(candidates.popleft())
+                del self.added[at]
+        return pairs
+
+    def _marked(self) -> Report:
+        """The report, with its accepted warnings marked as such."""
+        findings = list(self.report.findings)
+        for at, entry in self.accepted.items():
+            findings[at] = findings[at]._replace(acceptance=entry.reason or "")
+        return self.report._replace(findings=tuple(findings))
+
+    def previewed(self, accept_command: str) -> Report:
+        """The marked report, which also says if `ci` would fail on the snapshot. It gets no breach for that."""
+        report = self._marked()
+        differs = self.snapshot.document and (self.added or self.changed or self.resolved)
+        if differs and report.can_boot and not report.overrides:
+            return report._replace(snapshot=SnapshotResult(self.snapshot.path, "differs", accept_command))
+        return report
+
+    def judged(self, accept_command: str) -> Report:
+        """The marked report, with a breach for each difference."""
+        report = self._marked()
+        if not report.can_boot:
+            return report._replace(snapshot=SnapshotResult(self.snapshot.path, "not-compared", accept_command))
+        differences = self._differences(accept_command)
+        status = "missing" if not self.snapshot.document else "differs" if differences else "matches"
+        result = SnapshotResult(self.snapshot.path, status, accept_command)
+        return report._replace(findings=(*report.findings, *differences), snapshot=result)
+
+    def updated_entries(self) -> list[Entry]:
+        """A warning whose value changed keeps its reason: the reviewer sees the two together."""
+        changed = [Entry.of(self.report.findings[at])._replace(reason=old.reason) for at, old in self.changed.items()]
+        return [*self.accepted.values(), *changed, *self.added.values(), *self.unknown]
+
+    def _differences(self, command: str) -> list[Finding]:
+        def breach(rule: str, at: Location, message: str, remedy: str) -> Finding:
+            return Finding(rule, Severity.BREACH, None, at, message, f"{remedy} `{command}`")
+
+        path, findings = self.snapshot.path, self.report.findings
+        if not self.snapshot.document:
+            at = Location(os.path.basename(path), path)
+            return [breach("missing-snapshot", at, "there is no snapshot of the accepted warnings", "create it with")]
+        differences = []
+        for index, entry in self.added.items():
+            message = f"the warning {_name(entry)} is new, and not in the snapshot"
+            differences.append(breach("warning-added", findings[index].at, message, "fix it, or accept it with"))
+        for index, old in self.changed.items():
+            message = (
+                f"the warning {_name(old)} was accepted at {show(old.value)}, but is now {show(findings[index].value)}"
+            )
+            differences.append(breach("warning-changed", findings[index].at, message, "fix it, or accept it with"))
+        for index, entry in self.resolved.items():
+            message = f"the warning {_name(entry)} is resolved, but still in the snapshot"
+            differences.append(breach("warning-resolved", self.snapshot.locate(index), message, "remove it with"))
+        return differences
+
+
+def _name(entry: Entry) -> str:
+    return f"{code(entry.rule)} on {code(entry.subject or entry.file)}"
