@@ -1,14 +1,20 @@
 PYTHON ?= python3
+CONTRACT ?= schemas
 BIN := .venv/bin
 READY := .venv/ready
+INSTALL := -m pip install --quiet --disable-pip-version-check
 
-.PHONY: check test lint docs
+.PHONY: check test test-system lint docs bundle bench
 
 check: $(READY)
 	$(BIN)/gamedata check
 
 test: $(READY)-dev
 	$(BIN)/pytest -n auto
+
+# Needs Debian's mono-mcs and libnewtonsoft-json5.0-cil.
+test-system: $(READY)-dev bundle
+	$(BIN)/pytest -n auto tests/system
 
 lint: $(READY)-dev
 	$(BIN)/ruff check .
@@ -19,11 +25,16 @@ lint: $(READY)-dev
 docs: $(READY)
 	$(BIN)/gamedata explain --format markdown --output docs/rules.md
 
+bundle: $(READY)-bundle
+	$(BIN)/python packaging/bundle.py $(CONTRACT)
+
+# Boot never writes bytecode, so it is compiled here, as pip does for an installed wheel.
 $(READY): pyproject.toml
 	$(PYTHON) -m venv .venv
-	$(BIN)/python -m pip install --quiet --disable-pip-version-check --editable .
+	$(BIN)/python $(INSTALL) --editable .
+	$(BIN)/python -m compileall -q validator schemas
 	touch $@
 
-$(READY)-dev: $(READY)
-	$(BIN)/python -m pip install --quiet --disable-pip-version-check --editable '.[dev]'
+$(READY)-%: $(READY)
+	$(BIN)/python $(INSTALL) --editable '.[$*]'
 	touch $@

@@ -11,6 +11,8 @@ inputs:
     description: The contract's folder.
   snapshot:
     description: The file of accepted warnings.
+  unity-project:
+    description: A Unity project to take facts from.
   facts:
     description: Facts, one NAME=VALUE a line.
 
@@ -38,6 +40,7 @@ runs:
         DATA: ${{ inputs.data }}
         CONTRACT: ${{ inputs.contract }}
         SNAPSHOT: ${{ inputs.snapshot }}
+        UNITY_PROJECT: ${{ inputs.unity-project }}
         FACTS: ${{ inputs.facts }}
       run: |
         # -P: a `validator` folder in the game's repository must not stand in for ours.
@@ -45,6 +48,7 @@ runs:
         if [ -n "$DATA" ]; then gate+=("$DATA"); fi
         if [ -n "$CONTRACT" ]; then gate+=(--contract "$CONTRACT"); fi
         if [ -n "$SNAPSHOT" ]; then gate+=(--snapshot "$SNAPSHOT"); fi
+        if [ -n "$UNITY_PROJECT" ]; then gate+=(--unity-project "$UNITY_PROJECT"); fi
         while read -r fact; do
           if [ -n "$fact" ]; then gate+=(--fact "$fact"); fi
         done <<< "$FACTS"

@@ -93,6 +93,12 @@ def test_text_that_the_game_would_misread(raw, line, column):
     assert summary(read(raw)) == [("bad-encoding", "", line, column)]
 
 
+@pytest.mark.parametrize("padding", range(23))
+def test_an_integer_just_beyond_a_double(padding):
+    assert read(" " * padding + "[1" + "0" * 308 + "]").faults == ()
+    assert [fault.rule for fault in read(" " * padding + "[2" + "0" * 308 + "]").faults] == ["not-finite"]
+
+
 def test_every_duplicate_and_infinite_number_is_placed():
     text = '{"a": {"x": 1, "\\u0078": 2},\r"b": [null, -Infinity, 1e999],\r\n"c": 1' + "0" * 5000 + "}"
     assert summary(read(text)) == [
@@ -134,4 +140,4 @@ def test_nesting_stops_at_64(core):
     ],
 )
 def test_digest(left, right, same):
-    assert (read(left).digest == read(right).digest) is same
+    assert (read(left).digest(in_bulk=True) == read(right).digest(in_bulk=False)) is same

@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 
 from validator.model.values import descend, from_pointer
 from validator.parse.dialect import Dialect
+from validator.parse.digest import digest
 from validator.parse.parser import parse
 from validator.read.memory import MemoryFolder
 from validator.read.reader import read
@@ -120,3 +121,8 @@ def test_we_accept_exactly_what_a_strict_parser_does(tokens):
         assert document.locate(document.faults[0].span).line >= 1
     else:
         assert (document.data, document.faults) == (expected, ())
+
+
+@given(VALUES | st.lists(st.floats(allow_nan=False, allow_infinity=False)))
+def test_both_ways_to_a_digest_agree(value):
+    assert digest(value, in_bulk=True) == digest(value, in_bulk=False)

@@ -18,9 +18,37 @@ def wrong_addressable_key(game: Game) -> Iterator[Problem]:
         lands.json /templates/1/addressableKey = "land/copper_crag"
     """
     for land in game.entries("lands"):
-        key, right = land["addressableKey"], f"land/{land.value['id']}"
+        key, right = land["addressableKey"], _address_of(land)
         if key.value != right:
             yield Problem(key, f'`addressableKey` is {key}, but must be "{right}"', help=f'write "{right}"')
+
+
+@rule(stage="lands", facts=["addressables"])
+def missing_addressable(game: Game) -> Iterator[Problem]:
+    """A land's `addressableKey` is not an address in the Addressables group `Land_<id>`.
+
+    The land's content would fail to load when it docks, or would be loaded and unloaded with another land's. Without
+    the fact `addressables`, which `--unity-project` gives, this is not checked.
+
+    Bad:
+        fact addressables = {"Land_kelp_shoal": ["land/kelp_shoal", "land/copper_crag", "land/crystal_reef"]}
+    Good:
+        fact addressables = {"Land_kelp_shoal": ["land/kelp_shoal"],
+            "Land_copper_crag": ["land/copper_crag"], "Land_crystal_reef": ["land/crystal_reef"]}
+    """
+    groups = game.fact("addressables")
+    homes = {address: group for group, addresses in groups.items() for address in addresses}
+    for land in game.entries("lands"):
+        key, group = land["addressableKey"], f"Land_{land.value['id']}"
+        if key.value != _address_of(land) or key.value in groups.get(group, ()):
+            continue  # a wrong key is reported by its own rule
+        if key.value in homes:
+            yield Problem(key, f"{key} is in the group `{homes[key.value]}`", help=f"in Unity, move it to `{group}`")
+        elif group in groups:
+            yield Problem(key, f"the group `{group}` has no address {key}", help="in Unity, give the land that address")
+        else:
+            help = f"in Unity, create it and add the land with the address {key}"
+            yield Problem(key, f"the Unity project has no Addressables group `{group}`", help=help)
 
 
 @rule(stage="lands")
@@ -137,6 +165,10 @@ def shallow_guards(game: Game) -> Iterator[Problem]:
                 f"than shore ones ({points['shore']})",
                 help="add a deep spawn point, or move one inland",
             )
+
+
+def _address_of(land: Value) -> str:
+    return f"land/{land.value['id']}"
 
 
 def spawn_points_by_band(land: Value) -> Counter[str]:

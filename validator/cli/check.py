@@ -13,6 +13,7 @@ def check(
     contract: options.ContractFolder = None,
     overrides: options.Overrides = None,
     facts: options.Facts = None,
+    unity_project: options.UnityProject = None,
     snapshot: options.SnapshotFile = None,
     format: FormatOption = Format.TEXT,
     output: options.Output = None,
@@ -21,7 +22,7 @@ def check(
 
     Exits 0 if it boots and passes every gate, 1 on errors or breaches, and 2 if it could not check.
     """
-    project = Project(find_settings(), Choices(data, contract, overrides, tuple(facts or ()), snapshot))
+    project = Project(find_settings(), Choices(data, contract, overrides, tuple(facts or ()), snapshot, unity_project))
     project.refuse_to_write_into_data(output)
     report = Comparison(project.check(), Snapshot(project.snapshot_file)).previewed(project.choices.accept_command)
     emit_report(report, project, format, output)

@@ -18,6 +18,7 @@ def ci(
     data: options.Data = None,
     contract: options.ContractFolder = None,
     facts: options.Facts = None,
+    unity_project: options.UnityProject = None,
     snapshot: options.SnapshotFile = None,
     update_snapshot: Annotated[
         bool, Option("--update-snapshot", help="Accept the current warnings. Never clears an error or a breach.")
@@ -29,7 +30,7 @@ def ci(
 
     Exits 1 on errors, on breaches, and when a warning was added, changed or resolved without updating the snapshot.
     """
-    project = Project(find_settings(), Choices(data, contract, None, tuple(facts or ()), snapshot))
+    project = Project(find_settings(), Choices(data, contract, None, tuple(facts or ()), snapshot, unity_project))
     project.refuse_to_write_into_data(output)
     accepted = Snapshot(project.snapshot_file)
     _require_facts(project)
@@ -53,7 +54,7 @@ def _require_facts(project: Project) -> None:
         if not fact.is_optional and name not in project.facts:
             raise ToolError(
                 f"the fact {code(name)} is not given, so CI could pass what boot would reject; "
-                f"pass --fact {name}=VALUE, or set it under [facts] in {SETTINGS_FILE}"
+                f"pass --fact {name}=VALUE or --unity-project DIR, or set it under [facts] in {SETTINGS_FILE}"
             )
 
 

@@ -21,6 +21,7 @@ class Format(StrEnum):
     GITLAB = "gitlab"
     JUNIT = "junit"
     MARKDOWN = "markdown"
+    SCREEN = "screen"
 
 
 FormatOption = Annotated[Format, Option("--format", metavar="FORMAT", help=f"One of {', '.join(Format)}.")]

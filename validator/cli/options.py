@@ -30,3 +30,6 @@ SnapshotFile = Annotated[
         help="The accepted warnings. Default: gamedata.toml's, or snapshots/warnings.json.",
     ),
 ]
+UnityProject = Annotated[
+    str | None, Option("--unity-project", metavar="DIR", help="Take facts from this Unity project's own files.")
+]

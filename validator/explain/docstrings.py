@@ -25,7 +25,7 @@ def page_of(rule: Rule, contract_name: str) -> ManualPage:
 def case_of(name: str, example: str) -> Json:
     """Each line is `FILE POINTER = JSON`, which sets a value in the good data, or `fact NAME = JSON`."""
     case: Json = {"name": name, "edits": [], "facts": {}}
-    for line in example.splitlines():
+    for line in re.sub(r"\n[ \t]+", " ", example).splitlines():  # an indented line goes on from the last
         match = re.fullmatch(r"(?:fact (\S+)|(.+?) (/.*?)) = (.+)", line.strip())
         try:
             value = json.loads(match[4] if match else "")

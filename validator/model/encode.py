@@ -1,16 +1,17 @@
 import re
-
-import orjson
+from collections.abc import Callable
 
 from validator.model.values import Json
 
 
 def to_json(value: Json, indent: bool = True) -> bytes:
+    import orjson  # here, because it would add a sixth to the time of a boot, which does not need it
+
     option = orjson.OPT_INDENT_2 | orjson.OPT_APPEND_NEWLINE if indent else 0
     try:
         text = orjson.dumps(value, option=option)
     except TypeError:
-        text = orjson.dumps(_writable(value), option=option)
+        text = orjson.dumps(_writable(value, orjson.Fragment), option=option)
     if text.isascii() and b"\x7f" not in text:
         return text
     # JSON lets these controls through raw, and a terminal would obey them.
@@ -18,12 +19,12 @@ def to_json(value: Json, indent: bool = True) -> bytes:
     return re.sub(controls, lambda match: f"\\u{ord(match[0]):04x}", text.decode()).encode()
 
 
-def _writable(value: Json) -> Json:
+def _writable(value: Json, verbatim: Callable[[str], object]) -> Json:
     """orjson refuses integers beyond 64 bits, and file names that are not Unicode."""
     if isinstance(value, dict):
-        return {_writable(key): _writable(member) for key, member in value.items()}
+        return {_writable(key, verbatim): _writable(member, verbatim) for key, member in value.items()}
     if isinstance(value, list | tuple):
-        return [_writable(element) for element in value]
+        return [_writable(element, verbatim) for element in value]
     if isinstance(value, str):
         return value.encode(errors="backslashreplace").decode()
-    return orjson.Fragment(str(value)) if type(value) is int else value
+    return verbatim(str(value)) if type(value) is int else value

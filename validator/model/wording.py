@@ -16,6 +16,12 @@ def printable(text: str) -> str:
     return "".join([char if char.isprintable() else json.dumps(char)[1:-1] for char in text]).replace("\x7f", r"\u007f")
 
 
+def inert(line: str) -> str:
+    """A CI runner obeys a log line that starts with `::` or holds `##[`."""
+    line = line.replace("##[", "##\\u005b").replace("##vso[", "##vso\\u005b")
+    return line.replace("::", "\\u003a:", 1) if line.lstrip().startswith("::") else line
+
+
 def shorten(text: str, longest: int = LONGEST_QUOTE) -> str:
     return text if len(text) <= longest else text[: longest - 3] + "..."
 

@@ -6,7 +6,6 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 import jiter
-import orjson
 
 from validator.model.values import Json, Steps
 from validator.model.wording import code
@@ -15,7 +14,9 @@ from validator.parse.document import MAX_DEPTH, Fault
 if TYPE_CHECKING:
     from validator.parse.source import Source
 
-_ORJSON_DEPTH = 255
+_WRITER_DEPTH = 200
+_DIGITS_IN_A_DOUBLE = 309
+_DIGITS_TO_ZERO = bytes.maketrans(b"123456789", b"000000000")
 
 TOO_DEEP = Fault(
     "unreadable-file",
@@ -27,19 +28,24 @@ TOO_DEEP = Fault(
 def is_surely_sound(value: Json, utf8: bytes) -> bool:
     """Writes the value out again and compares, which is far quicker than looking at every key and number.
 
-    A duplicate key loses a colon, a number that is not finite becomes `null`, and, padded to near orjson's own
-    limit, deep nesting is refused. False means only that `faults` must take a closer look.
+    A duplicate key loses a colon. The writer refuses a number that is not finite and, once the value is padded to
+    near the writer's own limit, deep nesting. False means only that `faults` must take a closer look.
     """
-    for _ in range(_ORJSON_DEPTH - MAX_DEPTH + 2):
+    could_be_deep = len(utf8) > 10_000 or utf8.count(b"[") + utf8.count(b"{") > MAX_DEPTH
+    for _ in range(_WRITER_DEPTH - MAX_DEPTH + 2 if could_be_deep else 0):
         value = [value]
     try:
-        again = orjson.dumps(value)
-    except TypeError:
+        if jiter.to_json(value, allow_inf_nan=False).count(b":") != utf8.count(b":"):
+            return False
+    except (ValueError, RecursionError):
         return False
-    nulls = again.count(b"null")
-    if (nulls and nulls != utf8.count(b"null")) or again.count(b":") != utf8.count(b":"):
-        return False
-    return b"\\" not in utf8 or not re.search(rb"\\u003[aA]", utf8)  # an escaped colon could hide a lost one
+    has_escaped_colon = b"\\" in utf8 and re.search(rb"\\u003[aA]", utf8)  # it could make up for a lost one
+    return not has_escaped_colon and not _has_many_digits(utf8)
+
+
+def _has_many_digits(utf8: bytes) -> bool:
+    """Whether there may be an integer too large for a double. A sample of the bytes usually settles it."""
+    return all(b"0" * (_DIGITS_IN_A_DOUBLE // step) in utf8[::step].translate(_DIGITS_TO_ZERO) for step in (23, 1))
 
 
 def faults(value: Json, source: "Source") -> tuple[Fault, ...]:

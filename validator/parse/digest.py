@@ -4,18 +4,17 @@ import hashlib
 from collections.abc import Iterator
 from decimal import Decimal
 
-import orjson
+import jiter
 
 from validator.model.values import Json
 
 _SLICE = 512
-_LAYOUT = orjson.OPT_SORT_KEYS | orjson.OPT_INDENT_2
 
 
-def digest(value: Json) -> bytes:
+def digest(value: Json, in_bulk: bool) -> bytes:
     hasher = hashlib.sha256()
     for piece in _pieces(value, depth=3):
-        hasher.update(_canonical(piece))
+        hasher.update(_canonical_in_bulk(piece) if in_bulk else _canonical(piece))
     return hasher.digest()
 
 
@@ -44,22 +43,26 @@ def _holds_long(value: dict[str, Json], depth: int) -> bool:
 
 
 def _canonical(piece: Json) -> bytes:
+    return jiter.to_json(_normalised(piece), indent=2)
+
+
+def _normalised(value: Json) -> Json:
+    if type(value) is dict:
+        return {key: _normalised(value[key]) for key in sorted(value)}
+    if type(value) is list:
+        return [_normalised(element) for element in value]
+    return int(Decimal(repr(value))) if type(value) is float and value.is_integer() else value
+
+
+def _canonical_in_bulk(piece: Json) -> bytes:
+    """The same bytes, many times faster, once orjson's import has been paid for."""
+    import orjson
+
     try:
-        text = orjson.dumps(piece, option=_LAYOUT)
-        has_odd_number = b"-0.0" in text or (b"+" in text and b"e+" in text)
+        text = orjson.dumps(piece, option=orjson.OPT_SORT_KEYS | orjson.OPT_INDENT_2)
     except TypeError:  # an integer beyond 64 bits
-        has_odd_number = True
-    if has_odd_number:
-        text = orjson.dumps(_spell_out(piece), option=_LAYOUT)
+        return _canonical(piece)
+    if (b"-" in text and (b"-0.0\n" in text or b"-0.0,\n" in text)) or (b"+" in text and b"e+" in text):
+        return _canonical(piece)
     # Indented, every number ends its line, and no string holds a raw line break: this never touches a string.
     return text.replace(b".0,\n", b",\n").replace(b".0\n", b"\n")
-
-
-def _spell_out(value: Json) -> Json:
-    if isinstance(value, dict):
-        return {key: _spell_out(member) for key, member in value.items()}
-    if isinstance(value, list):
-        return [_spell_out(element) for element in value]
-    if type(value) is int or (type(value) is float and value.is_integer()):
-        return orjson.Fragment(str(int(Decimal(repr(value)))))
-    return value

@@ -4,6 +4,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from validator.model.findings import Fix, Location
 from validator.model.values import Json, Steps, to_pointer
+from validator.parse.digest import digest
 
 if TYPE_CHECKING:
     from validator.parse.source import Source
@@ -35,17 +36,16 @@ class Document:
         self.name = name
         self.path = path
         self.raw = raw
+        self._digest = b""
 
     @cached_property
     def sha256(self) -> str | None:
         return None if self.raw is None else hashlib.sha256(self.raw).hexdigest()
 
-    @cached_property
-    def digest(self) -> bytes:
-        """A hash of the values alone."""
-        from validator.parse.digest import digest
-
-        return digest(self.data)
+    def digest(self, in_bulk: bool) -> bytes:
+        """A hash of the values alone. `in_bulk` changes only how quickly it is made."""
+        self._digest = self._digest or digest(self.data, in_bulk)
+        return self._digest
 
     @cached_property
     def source(self) -> "Source":

@@ -67,7 +67,12 @@ class Project:
         defaults = self.settings.facts or {}
         if self.choices.contract is not None:  # the defaults may be meant for another contract
             defaults = {name: value for name, value in defaults.items() if name in self.contract.facts}
-        return checked_facts(self.contract, defaults) | parse_facts(self.contract, self.choices.facts)
+        named = parse_facts(self.contract, self.choices.facts)
+        if unity_project := self.choices.unity_project or self.settings.unity_project:
+            from validator.project.unity import unity_facts
+
+            defaults = defaults | unity_facts(unity_project, self.contract.facts.keys() - named)
+        return checked_facts(self.contract, defaults) | named
 
     @cached_property
     def dataset(self) -> Dataset:

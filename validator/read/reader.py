@@ -160,7 +160,8 @@ class _Reading:
 
     def _wrong_case(self, name: str, found: str, folder: Folder) -> None:
         message = f"the file is named {code(found)}, which is not {code(name)} on every platform"
-        self._note("wrong-case", Severity.ERROR, name, folder.path(found), message, f"rename it to {code(name)}")
+        help = f"rename it to {code(name)}" + ("" if folder is self.data else ", or remove this override")
+        self._note("wrong-case", Severity.ERROR, name, folder.path(found), message, help)
 
     def _no_schema(self, name: str, path: str) -> None:
         message = f"{code(name)} has no schema, so its content is not checked"

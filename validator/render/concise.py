@@ -2,8 +2,7 @@
 
 from validator.model.findings import Finding
 from validator.model.report import Report
-from validator.model.wording import printable
-from validator.render.page import inert
+from validator.model.wording import inert, printable
 from validator.render.summary import place, with_help
 
 

@@ -2,9 +2,8 @@
 
 from validator.model.findings import Finding, Severity
 from validator.model.report import Report
-from validator.model.wording import printable
+from validator.model.wording import inert, printable
 from validator.render import summary
-from validator.render.page import inert
 
 MOST_PER_LEVEL = 10
 

@@ -4,7 +4,7 @@ import textwrap
 import unicodedata
 from typing import NamedTuple
 
-from validator.model.wording import printable
+from validator.model.wording import inert, printable
 
 _UNWRAPPED_WIDTH = 140
 
@@ -12,12 +12,6 @@ _UNWRAPPED_WIDTH = 140
 class Span(NamedTuple):
     text: str
     style: str = ""
-
-
-def inert(line: str) -> str:
-    """A CI runner obeys a log line that starts with `::` or holds `##[`."""
-    line = line.replace("##[", "##\\u005b").replace("##vso[", "##vso\\u005b")
-    return line.replace("::", "\\u003a:", 1) if line.lstrip().startswith("::") else line
 
 
 def cells(text: str) -> int:

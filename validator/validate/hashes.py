@@ -24,5 +24,8 @@ def data_hash(tables: Iterable[Iterable[Id]]) -> str:
 
 
 def content_hash(documents: Mapping[str, Document]) -> str:
-    parts = [name.encode(errors="surrogatepass") + b"\0" + documents[name].digest for name in sorted(documents)]
+    in_bulk = sum(len(document.raw or b"") for document in documents.values()) > 300_000
+    parts = [
+        name.encode(errors="surrogatepass") + b"\0" + documents[name].digest(in_bulk) for name in sorted(documents)
+    ]
     return hashlib.sha256(b"".join(parts)).hexdigest()

@@ -1,0 +1,154 @@
+"""The C# launcher under Mono, against the real command and the real bundle."""
+
+import json
+import os
+import shlex
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from helpers import BIN, ROOT, replace, write
+
+from validator.validate.hashes import data_hash
+
+CORE = sorted((ROOT / "unity/Runtime/Core").glob("*.cs"))
+BUNDLE = ROOT / "dist/gamedata-boot"
+AWKWARD = "sp ace \"q\" 'r' $x \\ é石"
+runners = pytest.mark.parametrize("runner", ["managed", "posix"])
+
+
+def compile_csharp(target, *arguments):
+    [newtonsoft] = Path("/usr/lib/cli").glob("Newtonsoft.Json-*/Newtonsoft.Json.dll")
+    subprocess.run(["mcs", "-warnaserror", f"-r:{newtonsoft}", f"-out:{target}", *arguments], check=True)
+
+
+@pytest.fixture(scope="session")
+def game(tmp_path_factory):
+    harness = tmp_path_factory.mktemp("mono") / "harness.exe"
+    compile_csharp(harness, *CORE, Path(__file__).with_name("Harness.cs"))
+
+    def ask(**request):
+        request = {"data": "data", "timeout": 30} | request
+        environment = {"PATH": "/nonexistent", "LANG": "C.UTF-8"}  # a player has no Python
+        command, question = [shutil.which("mono"), harness], json.dumps(request, default=str).encode()
+        done = subprocess.run(command, input=question, stdout=subprocess.PIPE, env=environment, timeout=60, check=True)
+        return json.loads(done.stdout)
+
+    return ask
+
+
+def fake_validator(script):
+    """It has `report`, the real validator's passing report for `data`."""
+    real = f"subprocess.run([{str(BIN / 'gamedata-boot')!r}, 'data'], capture_output=True).stdout.decode()"
+    write(".", {"fake": f"#!{sys.executable}\nimport json, os, subprocess, sys, time\nreport = {real}\n{script}\n"})
+    os.chmod("fake", 0o755)
+    return "fake"
+
+
+def assert_fatal(answer, words):
+    screen = answer["result"]["Screen"]
+    assert (answer["result"]["CanBoot"], answer["texts"]) == (False, {})
+    assert screen.startswith("The game cannot start") and words in " ".join(screen.split())
+    assert len(screen.splitlines()) <= 40 and max(map(len, screen.splitlines())) <= 80
+    assert "<" not in screen and screen.replace("\n", "").isprintable()
+
+
+@runners
+@pytest.mark.parametrize("validator", ["installed", "bundle"])
+def test_boot_override_and_fatal_screen(game, runner, validator):
+    home = Path(AWKWARD)
+    data = shutil.copytree(ROOT / "streamingassets/data", home / "data")
+    executable = BIN / "gamedata-boot"
+    if validator == "bundle":
+        executable = Path(shutil.copytree(BUNDLE, "My Game é石/gamedata-boot", symlinks=True), "gamedata-boot")
+    files_before = set(Path().rglob("*"))
+    options = {"runner": runner, "executable": executable, "data": data, "overrides": home / "overrides"}
+
+    good = game(**options)
+    assert (good["result"]["CanBoot"], good["result"]["Overrides"]) == (True, [])
+    assert good["texts"] == {path.name: path.read_text() for path in data.iterdir()}
+    assert set(Path().rglob("*")) == files_before
+    tables = [json.loads(good["texts"][f"{name}.json"])[name] for name in ("items", "structures", "enemies")]
+    assert game(hash=[[entry["id"] for entry in table] for table in tables]) == good["result"]["DataHash"]
+
+    override = (ROOT / "overrides/movement.json").read_text()
+    write(home / "overrides", {"movement.json": override.encode("utf-16")})
+    overridden = game(**options)
+    assert (overridden["result"]["Overrides"], overridden["texts"]["movement.json"]) == (["movement.json"], override)
+    assert "movement.json" in overridden["result"]["DebugLine"]
+
+    replace(data / "enemies.json", '"telegraphMs": 450', '"telegraphMs": 350')
+    assert_fatal(game(**options), "'telegraphMs' is 350 ms, below the minimum of 400 ms")
+    replace(data / "tide.json", ",", "")
+    assert_fatal(game(**options), "a comma is missing")
+
+
+@runners
+@pytest.mark.parametrize(
+    ("script", "words"),
+    [
+        ("os.abort()", "no usable report"),
+        ("print(report, flush=True); os.abort()", "no usable report"),
+        ("print(report); sys.exit(1)", "ended with code 1"),
+        ("print('<b>\\x1b[2J' * 9999, file=sys.stderr)", "no usable report"),
+        ("print('garbage')", "no usable report"),
+        ("sys.stdout.buffer.write(b'\\xff\\xfe')", "no usable report"),
+        ("print('[' * 100000)", "no usable report"),
+        ("print(report[:-20])", "no usable report"),
+        ("print(report + report)", "no usable report"),
+        ("print(json.dumps(json.loads(report) | {'format': 2}))", "format 2"),
+        ("print(json.dumps(json.loads(report) | {'canBoot': 'true'}))", "no usable report"),
+        ("print(json.dumps(json.loads(report) | {'canBoot': False}))", "no usable report"),
+        ("print(json.dumps(json.loads(report) | {'files': []}))", "no usable report"),
+        ("open('data/tide.json', 'a').write(' '); print(report)", "changed after it was checked"),
+    ],
+)
+def test_it_fails_closed(game, data, runner, script, words):
+    assert_fatal(game(runner=runner, executable=fake_validator(script)), words)
+
+
+@runners
+def test_a_missing_or_unrunnable_executable(game, data, runner):
+    assert_fatal(game(runner=runner, executable="gone"), "is missing")
+    assert_fatal(game(runner=runner, executable="data/tide.json"), "could not be run")
+
+
+@runners
+@pytest.mark.parametrize("then", ["", "os.close(1); os.close(2); "])
+def test_a_timeout_kills_it(game, data, runner, then):
+    script = f"open('pid', 'w').write(str(os.getpid())); print(report, flush=True); {then}time.sleep(100)"
+    assert_fatal(game(runner=runner, executable=fake_validator(script), timeout=3), "did not finish")
+    status = Path(f"/proc/{Path('pid').read_text()}/status")
+    assert not status.exists() or "zombie" in status.read_text()
+
+
+@runners
+def test_full_pipes_do_not_deadlock(game, data, runner):
+    script = "sys.stdin.read(); sys.stderr.write('e' * 3_000_000); print(' ' * 3_000_000 + report)"
+    assert game(runner=runner, executable=fake_validator(script))["result"]["CanBoot"]
+
+
+def test_the_hash_orders_ids_as_csharp_does(game):
+    tables = [["\uff5e", "\U0001f525", "b", "B", "_"], []]
+    assert game(hash=tables) == data_hash(tables)
+
+
+def test_windows_quoting(game):
+    words = ["C:\\My Game\\", 'say "hi"', 'a\\"b', "", "x\\\\"]
+    assert game(quote=words) == '"C:\\My Game\\\\" "say \\"hi\\"" "a\\\\\\"b" "" "x\\\\\\\\"'
+    assert shlex.split(game(quote=words)) == words
+
+
+@pytest.mark.parametrize("symbols", ["UNITY_EDITOR", "ENABLE_IL2CPP;UNITY_STANDALONE_LINUX"])
+def test_the_unity_layer_compiles(symbols):
+    compile_csharp("core.dll", "-target:library", f"-define:{symbols}", *CORE)
+    layer = [*(ROOT / "unity/Runtime/Unity").glob("*.cs"), Path(__file__).with_name("UnityStandIns.cs")]
+    compile_csharp("layer.dll", "-target:library", "-r:core.dll", *layer)
+    assert (b"ProcessStartInfo" in Path("core.dll").read_bytes()) == (symbols == "UNITY_EDITOR")
+
+
+def test_unity_has_a_meta_file_for_everything():
+    assets = [path for path in (ROOT / "unity").rglob("*") if path.suffix != ".meta"]
+    assert [path for path in assets if not Path(f"{path}.meta").exists()] == []

@@ -1,0 +1,34 @@
+using System;
+using System.Collections.Generic;
+
+namespace GameData
+{
+    public sealed class BootResult
+    {
+        internal readonly Dictionary<string, string> Texts = new Dictionary<string, string>(StringComparer.Ordinal);
+
+        internal BootResult() { }
+
+        public bool CanBoot => Screen == null;
+
+        /// <summary>The fatal-config text, at most 80 columns by 40 lines; null if the game may boot.</summary>
+        public string Screen { get; internal set; }
+
+        public string DebugLine { get; internal set; } = "data not checked";
+        public IReadOnlyList<string> Log { get; internal set; } = new string[0];
+        public long? ConfigVersion { get; internal set; }
+        public string DataHash { get; internal set; }
+        public IReadOnlyList<string> Overrides { get; internal set; } = new string[0];
+        public IEnumerable<string> FileNames => Texts.Keys;
+
+        /// <summary>Exactly the text that was validated, with any override in place.</summary>
+        public string TextOf(string name)
+        {
+            if (!CanBoot)
+                throw new InvalidOperationException("The game's data did not pass validation.");
+            if (!Texts.TryGetValue(name, out string text))
+                throw new KeyNotFoundException(name + " is not one of the validated files.");
+            return text;
+        }
+    }
+}

@@ -1,0 +1,61 @@
+using System;
+using System.Collections.Generic;
+using System.Globalization;
+using System.Text;
+
+namespace GameData
+{
+    /// <summary>The screen for when the validator gave us none.</summary>
+    static class FailureScreen
+    {
+        const int Columns = 80;
+        const int MostLines = 30;
+
+        public static BootResult For(string cause)
+        {
+            string plain = Plain(cause);
+            var lines = new List<string> { "The game cannot start: its data could not be checked.", "" };
+            for (string rest = plain; rest.Length > 0 && lines.Count < MostLines;)
+            {
+                int length = LineLength(rest);
+                lines.Add(rest.Substring(0, length));
+                rest = rest.Substring(length).TrimStart();
+            }
+            lines.Add("");
+            lines.Add("Verify or reinstall the game's files, and check that no virus scanner blocks");
+            lines.Add("gamedata-boot.");
+            return new BootResult { Screen = string.Join("\n", lines), Log = new[] { plain } };
+        }
+
+        static int LineLength(string text)
+        {
+            int length = 0;
+            for (int used = 0; length < text.Length; length++)
+            {
+                used += text[length] < 0x1100 ? 1 : 2; // no script below this has wide letters
+                if (used > Columns)
+                {
+                    int space = text.LastIndexOf(' ', length);
+                    return space > 0 ? space : char.IsLowSurrogate(text[length]) ? length - 1 : length;
+                }
+            }
+            return length;
+        }
+
+        /// <summary>Unity's console takes angle brackets for rich text.</summary>
+        static string Plain(string text)
+        {
+            var plain = new StringBuilder();
+            foreach (char letter in text.Trim())
+            {
+                if (char.IsWhiteSpace(letter))
+                    plain.Append(' ');
+                else if (letter == '<' || char.IsControl(letter) || char.GetUnicodeCategory(letter) == UnicodeCategory.Format)
+                    plain.Append("\\u").Append(((int)letter).ToString("x4"));
+                else
+                    plain.Append(letter);
+            }
+            return plain.ToString();
+        }
+    }
+}

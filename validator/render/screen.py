@@ -1,0 +1,98 @@
+"""`--format screen`: the game's fatal-config screen, and the lines for its debug menu and its log."""
+
+from validator.model.findings import Finding, Severity
+from validator.model.report import Report, Status
+from validator.model.wording import count, listed, printable, shorten
+from validator.render import concise, summary
+
+COLUMNS, LINES = 80, 40
+_MOST_OVERRIDES = 3
+_LONGEST = 230
+
+
+def render(report: Report) -> bytes:
+    return (screen(report) or f"No fatal-config screen: the game boots.\n{debug_line(report)}").encode() + b"\n"
+
+
+def screen(report: Report) -> str | None:
+    errors = report.having(Severity.ERROR)
+    if not errors:
+        return None
+    head = [*_wrap(f"The game cannot start: its data has {count(len(errors), 'error')}."), ""]
+    foot = [*_override_advice(report, errors), *_not_checked(report)]
+    room = LINES - len(head) - len(foot) - 2
+    body: list[str] = []
+    shown = 0
+    for error in errors:
+        block = _error(shown + 1, error)
+        if shown and len(body) + len(block) > room:
+            break
+        body, shown = body + block[:room], shown + 1
+    more = [f"... and {count(len(errors) - shown, 'more error')}. The log lists them all.", ""]
+    return "\n".join([*head, *body, *(more if shown < len(errors) else ()), *foot]).rstrip()
+
+
+def failure_screen(message: str) -> str:
+    head = "The game cannot start: its data could not be checked."
+    return "\n".join([head, "", *_wrap(shorten(message, 1200))][:LINES])
+
+
+def debug_line(report: Report) -> str:
+    version = "none" if report.config_version is None else f"v{report.config_version}"
+    overrides = ", ".join(file.name for file in report.overrides)
+    parts = (f"config {version}", f"data {report.data_hash or 'invalid'}")
+    warnings = count(len(report.having(Severity.WARNING)), "warning")
+    return plain(" | ".join((*parts, warnings, f"OVERRIDES: {overrides}" if overrides else "no overrides")))
+
+
+def log(report: Report) -> list[str]:
+    return [plain(line) for line in (*summary.caveats(report), *map(concise.line, report.findings))]
+
+
+def plain(text: str) -> str:
+    """A game's UI and Unity's console both take `<b>` for rich text."""
+    return printable(text).replace("<", "\\u003c").replace("`", "'")
+
+
+def _error(number: int, error: Finding) -> list[str]:
+    at = error.at
+    where = _tail(at.path if error.rule == "wrong-case" else at.file) + (f", line {at.line}" if at.excerpt else "")
+    lines = _wrap(f"{number}. {where}{': ' if at.subject else ''}{shorten(at.subject, 120)}", "   ")
+    lines += _wrap(f"   {shorten(error.message, _LONGEST)} [{error.rule}]", "   ")
+    return [*lines, *(_wrap(f"   Fix: {shorten(error.help, _LONGEST)}", "   ") if error.help else ()), ""]
+
+
+def _override_advice(report: Report, errors: list[Finding]) -> list[str]:
+    """An override can break another file, as by removing an id, so one that has no error itself is still a suspect."""
+    blamed = {at.path for error in errors for at in (error.at, *error.related)}
+    guilty = [file.path for file in report.overrides if file.path in blamed]
+    paths = guilty or [file.path for file in report.overrides]
+    if not paths:
+        return []
+    lines = _wrap(f"An override {'is involved' if guilty else 'may be the cause'}. To use the shipped data, remove:")
+    for index, path in enumerate(paths):
+        block = _wrap(f"   {_tail(path)}", "   ")
+        if index and (index == _MOST_OVERRIDES or len(lines) + len(block) > 10):
+            lines.append(f"   ... and {len(paths) - index} more, which the log lists.")
+            break
+        lines += block[:9]
+    return [*lines, ""]
+
+
+def _not_checked(report: Report) -> list[str]:
+    skipped = [stage.name for stage in report.stages if stage.status is Status.SKIPPED]
+    return _wrap(f"Stages not checked because of this: {listed(skipped)}.")[:4] if skipped else []
+
+
+def _tail(path: str) -> str:
+    return path if len(path) <= _LONGEST else "..." + path[-_LONGEST:]
+
+
+def _wrap(text: str, indent: str = "") -> list[str]:
+    import textwrap  # here, because good data never needs it
+
+    from validator.render.page import cells
+
+    text = plain(text)
+    width = COLUMNS if cells(text) <= len(text) else COLUMNS // 2
+    return textwrap.wrap(text, width, subsequent_indent=indent, break_on_hyphens=False)
