@@ -28,6 +28,17 @@ docs: $(READY)
 bundle: $(READY)-bundle
 	$(BIN)/python packaging/bundle.py $(CONTRACT)
 
+# Measures an installed wheel, as users have it. Needs npm, for ajv-cli. SECTIONS picks some of it.
+bench: build/bench/ready
+	build/bench/venv/bin/python $(INSTALL) .
+	build/bench/venv/bin/python benchmarks/run.py $(SECTIONS)
+
+build/bench/ready:
+	$(PYTHON) -m venv build/bench/venv
+	build/bench/venv/bin/python $(INSTALL) check-jsonschema sourcemeta-jsonschema
+	npm install --silent --no-save --no-package-lock --prefix build/bench ajv-cli
+	touch $@
+
 # Boot never writes bytecode, so it is compiled here, as pip does for an installed wheel.
 $(READY): pyproject.toml
 	$(PYTHON) -m venv .venv

@@ -27,7 +27,7 @@ def in_terminal(arguments, **env):
 
     main, side = pty.openpty()
     environment = {key: value for key, value in os.environ.items() if key != "NO_COLOR"} | {"TERM": "xterm"} | env
-    process = subprocess.Popen([BIN / "gamedata", *arguments], stdout=side, env=environment)
+    process = subprocess.Popen([BIN / "gamedata", *arguments], stdout=side, stderr=side, env=environment)
     os.close(side)
     chunks = []
     try:
@@ -72,6 +72,19 @@ def test_a_narrow_terminal(broken):
     assert any(
         "350" in line and lines[at + 1].index("^") == line.index("350") for at, line in enumerate(lines) if "|" in line
     )
+
+
+@posix_only
+def test_slow_work_shows_progress_on_a_terminal(check_one):
+    slow = (
+        "import time\nfrom validator.rules import *\n@rule(stage='main')\ndef a(game):\n    return time.sleep(%s) or []"
+    )
+    write("contract", {"rules.py": slow % 0})
+    check_one({}, {}, 'rules = "rules"')
+    write("contract", {"rules.py": slow % 1.5})
+    arguments = ["check", "data", "--contract", "contract"]
+    assert "\rChecking... 1 s" in in_terminal(arguments)
+    assert spawn("gamedata", *arguments).err == ""
 
 
 def test_a_console_that_is_not_utf8(broken):

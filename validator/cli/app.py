@@ -10,7 +10,9 @@ from validator import __version__
 from validator.cli.check import check
 from validator.cli.ci import ci
 from validator.cli.explain import explain
+from validator.cli.init import init
 from validator.cli.output import emit_bytes, prepare_streams, say
+from validator.cli.test import test
 from validator.model.errors import describe_failure
 
 app = Typer(
@@ -21,7 +23,7 @@ app = Typer(
     rich_markup_mode=None,
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
 )
-for command in (check, ci, explain):
+for command in (check, ci, init, test, explain):
     app.command()(command)
 
 

@@ -5,6 +5,7 @@ from typer import Exit, Option
 from validator.cli import options
 from validator.cli.formats import Format, FormatOption, emit_report
 from validator.cli.output import say
+from validator.cli.progress import progress
 from validator.cli.second_opinion import check_schemas
 from validator.gate.snapshot import Snapshot
 from validator.gate.warnings import Comparison
@@ -35,7 +36,8 @@ def ci(
     accepted = Snapshot(project.snapshot_file)
     _require_facts(project)
     check_schemas(project.contract.library)
-    report = project.check()
+    with progress("Checking"):
+        report = project.check()
     if update_snapshot and report.can_boot:
         project.refuse_to_write_into_data(accepted.path)
         comparison = Comparison(report, accepted)

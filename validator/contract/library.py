@@ -1,7 +1,8 @@
 """Loads schema files, follows `$ref` between them on disk, and compiles them. It never fetches anything."""
 
 import os
-from collections.abc import Iterator
+import re
+from collections.abc import Iterable, Iterator
 from functools import cached_property
 from typing import Any
 from urllib.parse import quote, unquote, urljoin
@@ -9,7 +10,9 @@ from urllib.parse import quote, unquote, urljoin
 import jsonschema_rs
 
 from validator.contract import drafts
+from validator.contract.marks import OWN_KEYWORDS
 from validator.contract.node import Node, Test, Union
+from validator.contract.runaway import BACKTRACK_LIMIT, Watchdog
 from validator.model.errors import ContractError
 from validator.model.values import Json, descend, from_pointer, to_pointer
 from validator.model.wording import code, shorten
@@ -17,7 +20,7 @@ from validator.parse.dialect import Dialect
 from validator.parse.files import load_own_file
 
 _DIALECT = Dialect(comments=True, trailing_commas=True)
-_BACKTRACK_LIMIT = 100_000
+_MAY_BACKTRACK = r"\(\?[^:]|\\[1-9kbB]"
 _SINGLE = {
     "additionalProperties": "additional",
     "unevaluatedProperties": "unevaluated_properties",
@@ -40,10 +43,10 @@ _LINKING = frozenset((*_SINGLE, *_MAPS, *_REFS, "items", "prefixItems", "allOf",
 
 
 class Library:
-    def __init__(self, folder: str, draft: str, enforce_formats: bool) -> None:
+    def __init__(self, folder: str, draft: str, is_plain: bool = False) -> None:
         self.folder = folder
         self.draft = draft  # for files that name none
-        self.enforce_formats = enforce_formats
+        self.is_plain = is_plain  # exactly the standard: no `x-` keywords, and formats as the draft has them
         self.nodes: dict[tuple[str, str], Node] = {}
         self.paths: dict[str, str] = {}
         self.files: dict[str, Json] = {}  # by URI, each with a `$schema`
@@ -74,7 +77,7 @@ class Library:
         if isinstance(node.written, bool):
             return lambda _: bool(node.written)
         try:
-            return self.validator_for(node).is_valid
+            return self._guarded(self.validator_for(node))
         except (ValueError, jsonschema_rs.ReferencingError) as error:
             raise ContractError(self.where(node), _first_line(error)) from None
 
@@ -84,11 +87,22 @@ class Library:
     def test_alone(self, draft: str, schema: Json) -> Test:
         key = f"{draft}{schema!r}"
         if key not in self._alone:
-            self._alone[key] = self.validator_alone(draft, schema).is_valid
+            whole = {"$schema": drafts.META_SCHEMAS[draft], **schema}
+            self._alone[key] = self._guarded(jsonschema_rs.validator_for(whole, **self._options))
         return self._alone[key]
 
-    def validator_alone(self, draft: str, schema: Json) -> jsonschema_rs.Validator:
-        return jsonschema_rs.validator_for({"$schema": drafts.META_SCHEMAS[draft], **schema}, **self._options)
+    def _guarded(self, validator: jsonschema_rs.Validator) -> Test:
+        return self._watchdog.guard(validator.is_valid) if self._watchdog else validator.is_valid
+
+    @cached_property
+    def _watchdog(self) -> Watchdog | None:
+        def risky(patterns: Iterable[str]) -> list[str]:
+            return [text for text in patterns if ("(?" in text or "\\" in text) and re.search(_MAY_BACKTRACK, text)]
+
+        nodes = self.nodes.values()
+        for_keys = risky(pattern for node in nodes for pattern in node.pattern_properties)
+        for_text = risky(node.keywords["pattern"] for node in nodes if "pattern" in node.keywords)
+        return Watchdog(self.folder, for_keys) if for_keys or for_text else None
 
     @cached_property
     def _registry(self) -> jsonschema_rs.Registry:
@@ -96,8 +110,9 @@ class Library:
 
     @cached_property
     def _options(self) -> dict[str, Any]:
-        options = {"offline": True, "pattern_options": jsonschema_rs.FancyRegexOptions(_BACKTRACK_LIMIT)}
-        if not self.enforce_formats:
+        options = {"offline": True, "pattern_options": jsonschema_rs.FancyRegexOptions(BACKTRACK_LIMIT)}
+        options |= {"keywords": {"pattern": self._watchdog.keyword()}} if self._watchdog else {}
+        if self.is_plain:
             return options
         # An older draft lacks some formats, such as `uuid`: lend it the newest draft's check.
         older = [node for node in self.nodes.values() if "format" in node.keywords and node.draft != "2020-12"]
@@ -134,7 +149,7 @@ class Library:
             problem = f"not a valid draft {draft} schema: {_first_line(error)}"
             for other, address in reversed(drafts.META_SCHEMAS.items()):
                 if jsonschema_rs.meta.is_valid({**schema, "$schema": address}):
-                    setting = f'`draft = "{other}"` in contract.toml' if self.enforce_formats else f"`--draft {other}`"
+                    setting = f"`--draft {other}`" if self.is_plain else f'`draft = "{other}"` in contract.toml'
                     remedy = "correct the schema or its `$schema`" if is_named else f"add a `$schema`, or {setting}"
                     problem += f"; it is valid as draft {other}: {remedy}"
                     break
@@ -148,7 +163,8 @@ class Library:
         hides = "$ref" in written and draft in drafts.REF_HIDES_SIBLINGS
         ignored = drafts.ALL_CONSTRAINTS.intersection(written) - ({"$ref"} if hides else drafts.CONSTRAINTS[draft])
         # jsonschema-rs still acts on `dependencies` in the drafts that split it.
-        if ignored := ignored if hides else ignored - {"dependencies"}:
+        ignored -= set() if hides else {"dependencies"}
+        if ignored := ignored | (OWN_KEYWORDS.intersection(written) if self.is_plain else set()):
             node.keywords = {keyword: value for keyword, value in written.items() if keyword not in ignored}
         if not hides:
             self._register_names(node)
@@ -201,7 +217,7 @@ class Library:
         address, _, fragment = _join(node.base, reference).partition("#")
         if address not in self._named and (draft := drafts.draft_named_by(address)):
             meta_schema = Node(self, {}, node.uri, node.pointer, address, draft)  # built into jsonschema-rs
-            meta_schema.accepts = self.test_alone(draft, {"$ref": f"{address}#{fragment}"})
+            meta_schema.accepts = lambda value: self.test_alone(draft, {"$ref": f"{address}#{fragment}"})(value)
             return meta_schema
         resource = self._named.get(address) or self._find_file(node, reference, address)
         if not fragment.startswith("/"):

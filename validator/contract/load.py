@@ -33,7 +33,7 @@ def load_contract(folder: str | None) -> Contract:
         raise ToolError(f"there is no contract at {path}; --contract names the folder that holds {CONTRACT_FILE}")
     settings = Table.read(path, ContractError)
     settings.allow("name", "rules", "draft", "json", "manifest", "facts", "stages", *_TABLE_LISTS)
-    library = Library(os.path.dirname(path) or ".", _draft(settings), enforce_formats=True)
+    library = Library(os.path.dirname(path) or ".", _draft(settings))
     contract = Contract(settings.require("name", str), library, _stages(settings, library), _dialect(settings))
     contract.is_bundled = folder is None
     library.finish([owner.schema for owner in contract.owners])

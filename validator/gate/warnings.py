@@ -8,6 +8,8 @@ from validator.gate.snapshot import Entry, Snapshot
 from validator.model.findings import Finding, Location, Severity
 from validator.model.report import Report, SnapshotResult
 from validator.model.wording import code, show
+from validator.project.project import Project
+from validator.read.dataset import Dataset
 
 
 class Comparison:
@@ -90,3 +92,11 @@ class Comparison:
 
 def _name(entry: Entry) -> str:
     return f"{code(entry.rule)} on {code(entry.subject or entry.file)}"
+
+
+def preview(project: Project, dataset: Dataset | None = None) -> Report:
+    """What `check` reports."""
+    report = project.check(dataset)
+    if report.is_plain:
+        return report
+    return Comparison(report, Snapshot(project.snapshot_file)).previewed(project.choices.accept_command)

@@ -74,6 +74,7 @@ class Report(NamedTuple):
     gates: tuple[GateResult, ...]
     not_checked: tuple[NotChecked, ...]
     tables: tuple[TableSummary, ...]
+    is_plain: bool  # from `--schema`, which knows of no game
     snapshot: SnapshotResult | None = None
 
     def having(self, severity: Severity) -> list[Finding]:

@@ -84,7 +84,10 @@ class Project:
             facts = self.facts
             return validate(self.contract, dataset or self.dataset, facts)
 
+    def is_in_data(self, path: str) -> bool:
+        folders = filter(None, (self.data_folder, self.choices.overrides))
+        return any(os.path.realpath(path).startswith(os.path.join(os.path.realpath(folder), "")) for folder in folders)
+
     def refuse_to_write_into_data(self, path: str | None) -> None:
-        for folder in filter(None, (self.data_folder, self.choices.overrides)):
-            if path and os.path.realpath(path).startswith(os.path.join(os.path.realpath(folder), "")):
-                raise ToolError(f"{path} is inside {folder}, and nothing is written there; choose another place")
+        if path and self.is_in_data(path):
+            raise ToolError(f"{path} is among the data, and nothing is written there; choose another place")

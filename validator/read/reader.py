@@ -1,5 +1,6 @@
 """Decides which files make up the data, reads them, and notes each one that is absent, misnamed or not wanted."""
 
+import os
 from collections.abc import Callable, Iterable
 from functools import cached_property
 
@@ -8,7 +9,9 @@ from validator.model.errors import ContractError, ToolError
 from validator.model.findings import Severity
 from validator.model.values import Steps, descend, from_pointer
 from validator.model.wording import code, listed
+from validator.parse.dialect import Dialect
 from validator.parse.document import Document
+from validator.parse.files import parse_file
 from validator.read.dataset import Dataset, FileIssue
 from validator.read.folder import Folder
 
@@ -25,6 +28,15 @@ def read(contract: Contract, data: Folder, overrides: Folder | None = None, need
             raise ToolError(f"the `x-path` root {data.path(root)} does not exist, so paths into it cannot be checked")
     documents = dict(sorted(reading.documents.items()))
     return Dataset(documents, frozenset(reading.overridden), tuple(reading.issues), assets)
+
+
+def read_files(paths: list[str], dialect: Dialect) -> Dataset:
+    """Files that the user named one by one."""
+    for path in paths:
+        if not os.path.lexists(path):
+            raise ToolError(f"the file {path} does not exist")
+    names = {path.replace(os.sep, "/"): path for path in sorted(paths)}
+    return Dataset({name: parse_file(name, path, dialect) for name, path in names.items()})
 
 
 def listed_files(manifest: Manifest, document: Document) -> dict[str, Steps] | None:

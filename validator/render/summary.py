@@ -67,6 +67,9 @@ def snapshot_status(snapshot: SnapshotResult) -> str:
 
 
 def verdict(report: Report) -> str:
+    if report.is_plain:
+        files, bad = count(len(report.files), "file"), len({finding.at.file for finding in report.findings})
+        return f"Not valid: {tally(report.findings)} in {bad:,} of {files}." if bad else f"Valid: {files}."
     if not report.can_boot:
         outcome = "The game will not boot"
     else:

@@ -28,7 +28,8 @@ def render(report: Report, width: int | None = None) -> Page:
         page.paragraph("... and ", sentence, "strong", hang=2)
     if left_out:
         page.paragraph("", "--format concise lists them all.")
-    _stages(page, report)
+    if not report.is_plain:
+        _stages(page, report)
     page.gap()
     for sentence in summary.gaps(report):
         page.paragraph(Span("Not checked: ", "skipped"), sentence, hang=2)

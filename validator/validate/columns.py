@@ -65,6 +65,10 @@ class Column:
 
         return Column(list(chain.from_iterable(self.values)), find)
 
+    def element_at(self, index: int) -> "Column":
+        long_enough = self.where([index < len(array) for array in self.values])
+        return Column([array[index] for array in long_enough.values], lambda at: long_enough.at(at)[index])
+
     def keys(self) -> "Column":
         keys = list(chain.from_iterable(self.values))
         return Column(keys, lambda at: self.at(bisect_right(self._starts, at) - 1).key(keys[at]), holds_keys=True)
@@ -148,7 +152,7 @@ def _members(node: Node, column: Column, is_wanted: _Wanted) -> Iterator[tuple[N
 def _elements(node: Node, column: Column, is_wanted: _Wanted) -> Iterator[tuple[Node, Column]]:
     for index, child in enumerate(node.prefix_items):
         if is_wanted(child):
-            yield child, _element_at(column.only(list), index)
+            yield child, column.only(list).element_at(index)
     if node.items and is_wanted(node.items):
         arrays, first = column.only(list), len(node.prefix_items)
         is_later = (index >= first for array in arrays.values for index in range(len(array)))
@@ -156,8 +160,3 @@ def _elements(node: Node, column: Column, is_wanted: _Wanted) -> Iterator[tuple[
     if node.contains and is_wanted(node.contains):
         elements = column.only(list).elements()
         yield node.contains, elements.where(map(node.contains.accepts, elements.values))
-
-
-def _element_at(arrays: Column, index: int) -> Column:
-    long_enough = arrays.where([index < len(array) for array in arrays.values])
-    return Column([array[index] for array in long_enough.values], lambda at: long_enough.at(at)[index])

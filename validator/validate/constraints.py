@@ -21,6 +21,19 @@ def check_strict_integers(node: Node, column: Column, ledger: Ledger) -> None:
             ledger.add("wrong-type", wrong_type(place, node.types))
 
 
+def check_id_types(node: Node, column: Column, ledger: Ledger) -> None:
+    """A schema with no `type` lets `true` or `7.5` through, and neither can be an id."""
+    if not column.types & {bool, float}:
+        return
+    from validator.validate.scalars import wrong_type
+
+    allowed = {identity(none) for none in node.keywords.get("x-ref-none", ())}
+    for place in column.only(bool, float).places():
+        is_fine = "boolean" in node.types if type(place.value) is bool else place.value.is_integer()
+        if not is_fine and identity(place.value) not in allowed:
+            ledger.add("wrong-type", wrong_type(place, ("string", "integer")))
+
+
 def check_unique(key: str, column: Column, ledger: Ledger) -> None:
     arrays = column.only(list)
     for at, array in enumerate(arrays.values):

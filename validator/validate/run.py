@@ -151,7 +151,7 @@ class _Run:
     def report(self) -> Report:
         contract, documents = self.contract, self.dataset.documents
         is_sound = not any(finding.severity is Severity.ERROR for finding in self.findings)
-        has_hashes = is_sound
+        has_hashes = is_sound and not contract.library.is_plain
         wire_tables = (self.index.table(name).positions for name in contract.wire_tables)
         return Report(
             contract=contract.name,
@@ -168,6 +168,7 @@ class _Run:
             gates=tuple(self.gates),
             not_checked=tuple(self.not_checked),
             tables=tuple(self._table_summaries()),
+            is_plain=contract.library.is_plain,
         )
 
     def _table_summaries(self) -> Iterator[TableSummary]:

@@ -27,6 +27,8 @@ def check_shapes(index: Index, batch: Batch, assets: Mapping[str, frozenset[str]
     for scope, node, column in batch.marks(contract, _KEYWORDS):
         if contract.dialect.strict_integers:
             constraints.check_strict_integers(node, column, ledger)
+        if "x-id" in node.keywords or "x-ref" in node.keywords:
+            constraints.check_id_types(node, column, ledger)
         if not node.keywords.keys().isdisjoint(CHECKED):
             index.add(batch.owner, scope, node, column)
             later.append((node, column))

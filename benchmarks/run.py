@@ -1,0 +1,95 @@
+"""Measures gamedata beside its peers. `make bench` sets them up; name sections to run only those."""
+
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+from timing import Targets, measure
+
+HERE = Path(__file__).resolve().parent
+WORK = HERE.parent / "build/bench"
+DATA = WORK / "data"
+BIN = Path(sys.executable).parent
+SHIPPED = HERE.parent / "streamingassets/data"
+CHECK = [BIN / "gamedata", "check", "--format", "json"]
+BOOT = [BIN / "gamedata-boot", SHIPPED, "--fact", "fixedDeltaTime=0.02"]
+targets = Targets()
+
+
+def sourcemeta():
+    """The native binary itself, without the Python wrapper that starts it."""
+    machine = {"aarch64": "arm64"}.get(os.uname().machine, os.uname().machine)
+    return next(BIN.parent.glob(f"lib/*/site-packages/sourcemeta_jsonschema/jsonschema-{sys.platform}-{machine}"))
+
+
+def boot():
+    peer = [BIN / "check-jsonschema", "--schemafile", DATA / "any-driftlands.json", *sorted(SHIPPED.iterdir())]
+    commands = {"gamedata-boot": BOOT, "imports": [sys.executable, "-c", "import orjson, jsonschema_rs"]}
+    ours, imports, peers = measure("Boot, on the shipped data", commands | {"check-jsonschema": peer}, 41).values()
+    targets.at_most("times the imports", ours.ms / imports.ms, 1.75)
+    targets.at_least("times faster than check-jsonschema", peers.ms / ours.ms, 2.5)
+    targets.at_most("MiB", ours.mib, 40)
+
+
+def schema():
+    plain = DATA / "plain.json"
+    for name, least in (("5", 7), ("50", 25), ("5-bad", None), ("50-bad", None)):
+        file = DATA / name / "enemies.json"
+        ajv = [WORK / "node_modules/.bin/ajv", "validate", "--spec=draft2020", "--all-errors"]
+        commands = {
+            "gamedata --schema": [*CHECK, "--schema", plain, file],
+            "gamedata, full contract": [*CHECK, file.parent, "--contract", DATA / "contract"],
+            "bare script": [sys.executable, HERE / "bare.py", plain, file],
+            "check-jsonschema": [BIN / "check-jsonschema", "--schemafile", plain, file],
+            "ajv-cli": [*ajv, "-s", plain, "-d", file],
+            "Sourcemeta": [sourcemeta(), "validate", plain, file],
+            "Sourcemeta --fast": [sourcemeta(), "validate", plain, file, "--fast"],
+        }
+        title = f"{file.stat().st_size / 1e6:.1f} MB, {'valid' if least else '1% of the records bad'}"
+        figures = measure(title, commands, 7, (0,) if least else (1,), slow=["check-jsonschema"])
+        ours, full, bare, python_peer, ajv_cli, native, _ = figures.values()
+        if least:
+            targets.at_least("times faster than check-jsonschema", python_peer.ms / ours.ms, least)
+        if name == "50":
+            targets.at_most("times ajv-cli", ours.ms / ajv_cli.ms, 1)
+            targets.at_most("times Sourcemeta", ours.ms / native.ms, 1)
+            targets.at_most("MiB", ours.mib, 400)
+            targets.at_most("the full contract, times the bare script", full.ms / bare.ms, 4)
+
+
+def growth():
+    contract, by_file = ["--contract", DATA / "contract"], ["--contract", DATA / "contract-files"]
+    for title, small, large, options, code in (
+        ("Bytes: 5 and 50 MB", "5", "50", contract, 0),
+        ("Files: 2,000 and 20,000", "files-2000", "files-20000", by_file, 0),
+        ("Findings: 10,000 and 100,000", "flood-1000", "flood-10000", contract, 1),
+        (
+            "Hints: 1,000 and 10,000 bad references into five times as many ids",
+            "hints-1000",
+            "hints-10000",
+            contract,
+            1,
+        ),
+        ("A crafting chain: 1,000 and 10,000 recipes, all out of reach", "chain-1000", "chain-10000", [], 1),
+        ("Driftlands with 6,000 and 60,000 more enemies", "enemies-6000", "enemies-60000", [], 0),
+    ):
+        compare_growth(title, {name: [*CHECK, DATA / name, *options] for name in (small, large)}, code)
+
+
+def compare_growth(title, commands, code):
+    small, large = measure(title, commands, 3, (code,)).values()
+    targets.at_most("times the time", large.ms / small.ms, 11)
+    targets.at_most("times the memory", large.mib / small.mib, 11)
+
+
+SECTIONS = {section.__name__: section for section in (boot, schema, growth)}
+
+if __name__ == "__main__":
+    # In a process of its own, because a child's peak memory starts from its parent's.
+    shutil.rmtree(DATA, ignore_errors=True)
+    subprocess.run([sys.executable, HERE / "generate.py", DATA], check=True)
+    for name in sys.argv[1:] or SECTIONS:
+        SECTIONS[name]()
+    sys.exit(f"\nMissed: {'; '.join(targets.missed)}" if targets.missed else 0)

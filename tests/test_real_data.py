@@ -1,0 +1,129 @@
+"""Other people's games. The expected faults are model-labelled, from the data and its schemas."""
+
+import json
+import random
+import shutil
+
+import pytest
+from helpers import ROOT, contract_toml, shared, write
+
+from validator.contract.load import load_contract
+from validator.model.values import is_number, to_pointer
+from validator.read.folder import DiskFolder
+from validator.read.reader import read
+from validator.validate.batches import index_of
+
+GRASS = [f"unknown-id blockLoot.json#/{at}" for at in ("346/block", "346/drops/0/item", "832/drops/0/item")]
+DANGLING_ITEMS = [
+    *(f"unknown-id cassette_sets.json#/1/hidden_cache_items/{at}" for at in (1, 2)),
+    "unknown-id damaged_map_zones.json#/1/revealed_items/1",
+    "unknown-id radio_distress_signals.json#/0/revealed_items/2",
+    *(
+        f"unknown-id relic_recipes.json#/{a}/required_components/{b}"
+        for a, b in ((0, 1), (0, 2), (1, 0), (1, 2), (2, 2))
+    ),
+]
+GAMES = {"minecraft": "real/minecraft/1.21.1", "ashfall": "real/ashfall/data"}
+
+
+def written_contract(game):
+    shutil.copytree(ROOT / "tests/contracts" / game, game)
+    if game == "minecraft":
+        shutil.copytree(shared("real/minecraft/schemas"), "minecraft/upstream", copy_function=shutil.copyfile)
+    return game
+
+
+def test_minecraft(gamedata):
+    contract = written_contract("minecraft")
+
+    def found(version):
+        return gamedata("check", shared(f"real/minecraft/{version}"), "--contract", contract, "--format", "json").labels
+
+    assert found("1.21.1") == GRASS
+    stale = [f"stale-food-id foods.json#/{row}/id" for row in range(41)]
+    assert found("1.21.4") == [*GRASS, *stale, "bad-count tints.json#/constant/data"]
+    write(contract, {"contract.toml": contract_toml({"effects.json": "effects.json"}, 'draft = "7"')})
+    assert found("1.16.1") == ["duplicate-id effects.json#/30/name", "duplicate-id effects.json#/32/id"]
+
+
+def test_a_schema_that_needs_another_draft(gamedata):
+    arguments = [
+        "--schema",
+        shared("real/minecraft/schemas/recipes_schema.json"),
+        shared("real/minecraft/1.21.4/recipes.json"),
+    ]
+    refused = gamedata("check", *arguments)
+    assert refused.code == 2 and "--draft" in refused.err
+    assert gamedata("check", *arguments, "--draft", "7").code == 0
+
+
+def test_ashfall(gamedata):
+    result = gamedata("check", shared(GAMES["ashfall"]), "--contract", written_contract("ashfall"), "--format", "json")
+    assert result.labels == [
+        *(f"duplicate-id black_flotilla_items.json#/{at}/id" for at in (8, 9, 13)),
+        *DANGLING_ITEMS,
+    ]
+
+
+@pytest.mark.parametrize(("game", "faults", "most"), [("minecraft", GRASS, 3), ("ashfall", DANGLING_ITEMS, 25)])
+def test_the_first_check_after_init_finds_real_bugs(gamedata, game, faults, most):
+    assert gamedata("init", shared(GAMES[game])).code == 0
+    labels = gamedata("check", "--format", "json").labels
+    assert set(faults) <= set(labels) and len(labels) <= most
+    assert {label.split()[0] for label in labels} == {"unknown-id"}
+
+
+def members(value, steps=()):
+    for step in value if isinstance(value, dict) else range(len(value)) if isinstance(value, list) else ():
+        yield (*steps, step), value[step]
+        yield from members(value[step], (*steps, step))
+
+
+def misspelt(text, rng):
+    at = rng.randrange(len(text) - 1)
+    slips = [
+        text[:at] + text[at + 1 :],
+        text[:at] + text[at] + text[at:],
+        text[:at] + text[at + 1] + text[at] + text[at + 2 :],
+    ]
+    return rng.choice([slip for slip in slips if slip != text])
+
+
+@pytest.mark.parametrize("kind", ["references", "keys", "numbers"])
+@pytest.mark.parametrize("game", GAMES)
+def test_an_inferred_contract_catches_seeded_typos(gamedata, game, kind):
+    """What counts as a reference comes from the written contract, not from the one that is under test."""
+    source, rng = shared(GAMES[game]), random.Random(1)
+    gamedata("init", source)
+    truth = load_contract(written_contract(game))
+    documents = read(truth, DiskFolder(str(source))).documents
+    files = {name: document.data for name, document in documents.items()}
+    everything = [(name, steps, value) for name in files for steps, value in members(files[name])]
+    places = {
+        "references": [
+            (place.file, place.steps)
+            for references in index_of(truth, documents.values()).references
+            for place in references.column.only(str).places()
+            if not place.is_key
+        ],
+        "keys": [
+            (name, steps) for name, steps, _ in everything if len(str(steps[-1])) > 1 and not str(steps[-1]).isdigit()
+        ],
+        "numbers": [(name, steps) for name, steps, value in everything if is_number(value)],
+    }[kind]
+    seeded = []
+    for name, steps in sorted(rng.sample(places, 300), key=lambda place: -len(place[1])):
+        parent, last = files[name], steps[-1]
+        for step in steps[:-1]:
+            parent = parent[step]
+        if kind == "keys":
+            typo = misspelt(last, rng)
+            parent[typo], last = parent.pop(last), typo
+        else:
+            parent[last] = misspelt(parent[last], rng) if kind == "references" else str(parent[last])
+        seeded.append(f"{name}#{to_pointer((*steps[:-1], last))}")
+    write("typos", {name: json.dumps(data) for name, data in files.items()})
+    found = {label.split(" ", 1)[1] for label in gamedata("check", "typos", "--format", "json").labels}
+    caught = len(found.intersection(seeded))
+    print(f"{game} {kind}: {caught} of {len(seeded)} caught")
+    assert caught >= 0.9 * len(seeded)

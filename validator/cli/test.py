@@ -1,0 +1,60 @@
+from typing import Annotated
+
+from typer import Exit, Option
+
+from validator.cli import options
+from validator.cli.output import emit_page
+from validator.cli.progress import progress
+from validator.cli.second_opinion import check_schemas
+from validator.model.errors import ToolError
+from validator.model.wording import listed
+from validator.project.project import Choices, Project
+from validator.project.settings import find_settings
+from validator.read.folder import DiskFolder
+from validator.render.page import Page, Span
+
+
+def test(
+    data: options.Data = None,
+    contract: options.ContractFolder = None,
+    cases: Annotated[
+        list[str] | None, Option(metavar="FILE", help="A file of cases. Default: the contract's cases/*.json.")
+    ] = None,
+    only: Annotated[
+        list[str] | None, Option(metavar="NAME", help="Run only this case, or this rule's examples.")
+    ] = None,
+) -> None:
+    """Run a contract's cases: edits to good data, each with every finding that it must give.
+
+    The good data is DIR, else the contract's cases/data, else the project's data. Exits 1 if a case fails.
+    """
+    from validator.cases import suite
+    from validator.cases.runner import CaseRunner
+
+    project = Project(find_settings(), Choices(data, contract))
+    folder = project.contract.folder
+    check_schemas(project.contract.library)
+    loaded = suite.load_cases(cases or suite.case_files(folder))
+    runner = CaseRunner(project.contract, DiskFolder(data or suite.own_data(folder) or project.data_folder))
+    known = {case["name"] for case in loaded} | {rule.name for rule in project.contract.rules}
+    if unknown := [name for name in only or () if name not in known]:
+        raise ToolError(f"there is no case or rule named {listed(unknown, 'or')}")
+    with progress("Running the cases"):
+        results = list(suite.run_suite(runner, loaded, only or []))
+    if not results:
+        raise ToolError(f"there is no case to run; add some to a .json file in {folder}/cases")
+    emit_page(lambda width: _page(results, suite.untested_rules(runner, loaded), width))
+    raise Exit(1 if any(problems for _, problems in results) else 0)
+
+
+def _page(results: list[tuple[str, list[str]]], untested: list[str], width: int | None) -> Page:
+    page = Page(width)
+    failures = [(name, problems) for name, problems in results if problems]
+    for name, problems in failures:
+        page.line(Span("FAILED ", "error"), name)
+        for problem in problems:
+            page.paragraph("  ", problem, hang=4)
+    if untested:
+        page.paragraph(Span("No case sets off: ", "warning"), listed(untested), hang=2)
+    page.line(Span(f"{len(results) - len(failures)} passed, {len(failures)} failed", "error" if failures else "passed"))
+    return page

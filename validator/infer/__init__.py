@@ -1,0 +1,1 @@
+"""`gamedata init`: a first contract from the data that a game already has."""
