@@ -32,12 +32,16 @@ def is_surely_sound(value: Json, utf8: bytes) -> bool:
     near the writer's own limit, deep nesting. False means only that `faults` must take a closer look.
     """
     could_be_deep = len(utf8) > 10_000 or utf8.count(b"[") + utf8.count(b"{") > MAX_DEPTH
-    for _ in range(_WRITER_DEPTH - MAX_DEPTH + 2 if could_be_deep else 0):
+    padding = _WRITER_DEPTH - MAX_DEPTH + 2 if could_be_deep else 0
+    for _ in range(padding):
         value = [value]
     try:
-        if jiter.to_json(value, allow_inf_nan=False).count(b":") != utf8.count(b":"):
-            return False
+        again = jiter.to_json(value, allow_inf_nan=False)
     except (ValueError, RecursionError):
+        return False
+    # A minified file usually comes back as it was, and comparing is quicker still than counting.
+    is_same = utf8.startswith(memoryview(again)[padding : len(again) - padding])
+    if not is_same and again.count(b":") != utf8.count(b":"):
         return False
     has_escaped_colon = b"\\" in utf8 and re.search(rb"\\u003[aA]", utf8)  # it could make up for a lost one
     return not has_escaped_colon and not _has_many_digits(utf8)

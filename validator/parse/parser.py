@@ -9,9 +9,15 @@ from validator.parse import audit
 from validator.parse.dialect import Dialect, blank, shrink_huge_numbers
 from validator.parse.document import Document, Fault
 
+_WORTH_A_THREAD = 8 * 2**20
+
 
 def parse(name: str, path: str, raw: bytes, dialect: Dialect) -> Document:
     document = Document(name, path, raw)
+    if len(raw) > _WORTH_A_THREAD:
+        from threading import Thread
+
+        Thread(target=lambda: document.sha256).start()  # hashing lets go of the interpreter, so it runs alongside
     try:
         _accept(document, _load(raw), raw)
     except ValueError:

@@ -27,6 +27,7 @@ class Source:
         self.text = text
         self.plain = text if plain is None else plain
         self._containers: dict[int, tuple[dict[Step, Member], Iterator[Member]]] = {}
+        self._last_visited: set[int] = set()
 
     @cached_property
     def root(self) -> int:
@@ -34,10 +35,12 @@ class Source:
 
     def span(self, steps: Steps, is_key: bool = False) -> tuple[int, int]:
         """A key or value. Of an array or object that is long or has several lines, only the opening bracket."""
-        start = self.root
+        start, visited = self.root, set()
         for depth, step in enumerate(steps, 1):
             member = self._member(start, step)
+            visited.add(start)
             start = member.key_start if is_key and depth == len(steps) else member.start
+        self._forget_all_but(visited)
         if self.plain[start] not in "[{":
             return start, self.end_of(start)
         try:
@@ -87,6 +90,13 @@ class Source:
             member = next(unseen)
             seen[member.step] = member
         return seen[step]
+
+    def _forget_all_but(self, visited: set[int]) -> None:
+        """A small container is quicker to read again than a flood's worth of them is to keep."""
+        for container in self._last_visited - visited:
+            if next(reversed(self._containers[container][0].values())).start - container < _BLOCK:
+                del self._containers[container]
+        self._last_visited = visited
 
     def _skip_separators(self, at: int) -> int:
         match = _SEPARATORS.match(self.plain, at)
