@@ -12,8 +12,8 @@ check: $(READY)
 test: $(READY)-dev
 	$(BIN)/pytest -n auto
 
-# Needs Debian's mono-mcs and libnewtonsoft-json5.0-cil.
-test-system: $(READY)-dev bundle
+# Needs Debian's mono-mcs, libnewtonsoft-json5.0-cil and chromium.
+test-system: $(READY)-dev $(READY)-system bundle
 	$(BIN)/pytest -n auto tests/system
 
 lint: $(READY)-dev

@@ -7,6 +7,7 @@ import sys
 from pathlib import Path
 
 from timing import Targets, measure
+from typist import Typist
 
 HERE = Path(__file__).resolve().parent
 WORK = HERE.parent / "build/bench"
@@ -84,12 +85,46 @@ def compare_growth(title, commands, code):
     targets.at_most("times the memory", large.mib / small.mib, 11)
 
 
-SECTIONS = {section.__name__: section for section in (boot, schema, growth)}
+def editor():
+    by_file = ["--contract", DATA / "contract-files"]
+    for title, folder, options, file, peer, share in (
+        ("Editor, on the shipped data", SHIPPED, [], SHIPPED / "enemies.json", BOOT, 1 / 2),
+        ("Editor, on 2,000 files", DATA / "files-2000", by_file, min(DATA.glob("files-2000/0/*")), None, 1 / 3),
+    ):
+        name, command = ("gamedata-boot", peer) if peer else ("gamedata check", [*CHECK, folder, *options])
+        with Typist([BIN / "gamedata", "lsp", folder, *options], file) as typist:
+            edit, whole = measure(title, {"from an edit to its diagnostics": typist.edit, name: command}, 21).values()
+        targets.at_most(f"times {name}", edit.ms / whole.ms, share)
+
+
+def diff():
+    contract = ["--contract", DATA / "contract"]
+    diffs = {
+        f"diff, {size} MB": [
+            BIN / "gamedata",
+            "diff",
+            DATA / size,
+            DATA / f"{size}-tuned",
+            *contract,
+            "--format",
+            "json",
+        ]
+        for size in ("5", "50")
+    }
+    commands = diffs | {"check, 50 MB": [*CHECK, DATA / "50", *contract]}
+    small, large, check = measure("Diff, with a tenth of the records changed", commands, 5).values()
+    targets.at_most("times one check", large.ms / check.ms, 3)
+    targets.at_most("ten times the bytes, times the time", large.ms / small.ms, 11)
+
+
+SECTIONS = {section.__name__: section for section in (boot, schema, growth, editor, diff)}
 
 if __name__ == "__main__":
     # In a process of its own, because a child's peak memory starts from its parent's.
     shutil.rmtree(DATA, ignore_errors=True)
     subprocess.run([sys.executable, HERE / "generate.py", DATA], check=True)
+    os.chdir(DATA)
+    Path("gamedata.toml").touch()  # so that the checkout's own settings are not found
     for name in sys.argv[1:] or SECTIONS:
         SECTIONS[name]()
     sys.exit(f"\nMissed: {'; '.join(targets.missed)}" if targets.missed else 0)

@@ -15,6 +15,9 @@ class Figure(NamedTuple):
 
 def run_once(command, expected_code):
     start = time.perf_counter()
+    if callable(command):
+        command()
+        return Figure(1000 * (time.perf_counter() - start), 0)
     process = subprocess.Popen(list(map(str, command)), stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
     _, status, usage = os.wait4(process.pid, 0)
     elapsed = time.perf_counter() - start
@@ -35,7 +38,7 @@ def measure(title, commands, rounds, codes=(0,), slow=()):
     medians = {name: Figure(*map(statistics.median, zip(*figures, strict=True))) for name, figures in runs.items()}
     print(f"\n{title}")
     for name, figure in medians.items():
-        print(f"  {name:<34}{figure.ms:>10,.0f} ms{figure.mib:>8,.0f} MiB", flush=True)
+        print(f"  {name:<34}{figure.ms:>10,.0f} ms" + f"{figure.mib:>8,.0f} MiB" * bool(figure.mib), flush=True)
     return medians
 
 

@@ -14,7 +14,7 @@ from markdown_it import MarkdownIt
 from validator.model.wording import printable
 from validator.render import markup
 
-FORMATS = ["text", "concise", "json", "sarif", "github", "gitlab", "junit", "markdown"]
+FORMATS = ["text", "concise", "json", "sarif", "github", "gitlab", "junit", "markdown", "html"]
 NASTY = "a\n::error::b %0A <img src=x> | `c` [d](e) @f \x1b\x00\ufffe{0}"
 MARKDOWN = MarkdownIt("commonmark").enable(["table", "strikethrough"])
 

@@ -40,11 +40,11 @@ def test_one_entity_a_file_shares_a_schema_and_a_glob(infer):
     files = {
         f"items/{name}.json": {"id": name, "price": 1} | ({"rare": True} if name == "salt" else {}) for name in ITEMS
     }
-    files |= {f"recipes/r{n}.json": {"id": f"r{n}", "uses": ITEMS[n : n + 2], "time": 1.5} for n in range(4)}
+    files |= {f"recipes/{n % 2}/r{n}.json": {"id": f"r{n}", "uses": ITEMS[n : n + 2], "time": 1.5} for n in range(4)}
     contract, schemas, _ = infer(files)
     assert contract["stages"][0]["files"] == {
         "items/*.json": "items.schema.json",
-        "recipes/*.json": "recipes.schema.json",
+        "recipes/**/*.json": "recipes.schema.json",
     }
     assert schemas["items"]["required"] == ["id", "price"] and schemas["items"]["additionalProperties"] is False
     assert schemas["recipes"]["properties"]["uses"]["items"]["x-ref"] == "items"

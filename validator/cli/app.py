@@ -11,6 +11,7 @@ from validator.cli.check import check
 from validator.cli.ci import ci
 from validator.cli.explain import explain
 from validator.cli.init import init
+from validator.cli.lsp import lsp
 from validator.cli.output import emit_bytes, prepare_streams, say
 from validator.cli.test import test
 from validator.model.errors import describe_failure
@@ -23,7 +24,7 @@ app = Typer(
     rich_markup_mode=None,
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
 )
-for command in (check, ci, init, test, explain):
+for command in (check, ci, init, test, explain, lsp):
     app.command()(command)
 
 

@@ -21,15 +21,17 @@ class Format(StrEnum):
     GITLAB = "gitlab"
     JUNIT = "junit"
     MARKDOWN = "markdown"
+    HTML = "html"
     SCREEN = "screen"
 
 
 FormatOption = Annotated[Format, Option("--format", metavar="FORMAT", help=f"One of {', '.join(Format)}.")]
+_MODULES = {Format.JSON: "json_report", Format.HTML: "html.report"}
 _FOR_PLATFORMS = (Format.SARIF, Format.GITHUB, Format.GITLAB, Format.JUNIT, Format.MARKDOWN)
 
 
 def emit_report(report: Report, project: Project, format: Format, output: str | None) -> None:
-    render = import_module(f"validator.render.{'json_report' if format is Format.JSON else format}").render
+    render = import_module(f"validator.render.{_MODULES.get(format, format)}").render
     if format in _FOR_PLATFORMS:
         from validator.project.repository import with_repository_paths
 

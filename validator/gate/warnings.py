@@ -9,7 +9,6 @@ from validator.model.findings import Finding, Location, Severity
 from validator.model.report import Report, SnapshotResult
 from validator.model.wording import code, show
 from validator.project.project import Project
-from validator.read.dataset import Dataset
 
 
 class Comparison:
@@ -94,9 +93,9 @@ def _name(entry: Entry) -> str:
     return f"{code(entry.rule)} on {code(entry.subject or entry.file)}"
 
 
-def preview(project: Project, dataset: Dataset | None = None) -> Report:
+def preview(project: Project, with_hashes: bool = True) -> Report:
     """What `check` reports."""
-    report = project.check(dataset)
+    report = project.check(with_hashes=with_hashes)
     if report.is_plain:
         return report
     return Comparison(report, Snapshot(project.snapshot_file)).previewed(project.choices.accept_command)

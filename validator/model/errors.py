@@ -7,6 +7,7 @@ class ContractError(ToolError):
 
     def __init__(self, where: str, problem: str) -> None:
         super().__init__(f"broken contract: {where}: {problem}")
+        self.where = where
 
 
 def describe_failure(error: BaseException) -> str:

@@ -27,6 +27,7 @@ class Location(NamedTuple):
     column: int = 1
     end_column: int = 1  # exclusive, on the same line
     excerpt: Excerpt | None = None
+    span: tuple[int, int] = (0, 0)  # offsets into the text
 
 
 class Fix(NamedTuple):

@@ -42,6 +42,18 @@ class GateResult(NamedTuple):
     unit: str | None
     is_breach: bool
 
+    @property
+    def is_yes_or_no(self) -> bool:
+        return self.limit == 0 and self.value in (0, 1) and self.bound == "max" and self.unit is None
+
+    @property
+    def closeness(self) -> float:
+        """1 at the limit, more past it."""
+        used, available = (self.value, self.limit) if self.bound == "max" else (self.limit, self.value)
+        if available > 0 and used >= 0:
+            return used / available
+        return 0 if self.is_yes_or_no and not self.is_breach else 1 + (used - available) / (abs(self.limit) or 1)
+
 
 class NotChecked(NamedTuple):
     rule: str
@@ -53,7 +65,7 @@ class TableSummary(NamedTuple):
     name: str
     entries: int
     files: tuple[str, ...]  # the contract's names and globs
-    references: tuple[tuple[str, int], ...]  # how many come from each name or glob
+    references: tuple[tuple[str, int], ...]  # how many come from each table, or else from each name or glob
 
 
 class SnapshotResult(NamedTuple):

@@ -26,11 +26,12 @@ class Fault(NamedTuple):
 
 
 class Document:
-    """One file as it was read. It does not change once its parser has returned it."""
+    """One file as it was read. Its content does not change once its parser has returned it."""
 
     data: Json = None
     has_data: bool = False  # true even beside a duplicate key or a number that is not finite
     faults: tuple[Fault, ...] = ()
+    accepted_by: object = None  # the schema that last passed it, which a running server need not ask again
 
     def __init__(self, name: str, path: str, raw: bytes | None) -> None:
         self.name = name
@@ -60,4 +61,6 @@ class Document:
         start, end = span
         line, column = self.source.position(start)
         excerpt = self.source.excerpt(start, end, column)
-        return Location(self.name, self.path, to_pointer(steps), subject, line, column, column + end - start, excerpt)
+        return Location(
+            self.name, self.path, to_pointer(steps), subject, line, column, column + end - start, excerpt, span
+        )

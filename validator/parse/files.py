@@ -10,7 +10,8 @@ from validator.parse.parser import parse, unreadable
 TOO_LARGE = Fault("unreadable-file", f"the file is larger than {MAX_BYTES // 2**20} MiB", "split it into several")
 
 
-def parse_file(name: str, path: str, dialect: Dialect) -> Document:
+def parse_file(name: str, path: str, dialect: Dialect, earlier: Document | None = None) -> Document:
+    """Gives back the `earlier` document if the bytes are still the same."""
     try:
         # Checked before opening, because opening a pipe or a device can block for ever.
         status = os.stat(path)
@@ -25,7 +26,7 @@ def parse_file(name: str, path: str, dialect: Dialect) -> Document:
     except OSError as error:
         cause = "it is a link to nothing" if os.path.islink(path) and not os.path.exists(path) else error.strerror
         return unreadable(name, path, Fault("unreadable-file", f"the file cannot be read: {cause}"))
-    return parse(name, path, raw, dialect)
+    return earlier if earlier and earlier.raw == raw else parse(name, path, raw, dialect)
 
 
 def load_own_file(path: str, dialect: Dialect) -> Document:

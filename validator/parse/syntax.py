@@ -101,7 +101,8 @@ def _curly_closing(stop: _Stop) -> Fault | None:
     if not match:
         return None
     at = stop.at - len(stop.before) + match.start(1)
-    return _fault(at, "text ends with a curly quote", 'use a straight quote, `"`')
+    is_the_only_one = sum(map(match[0].count, "“”„")) == 1 and stop.source.text[at + 1 : at + 2] in ",:]}\r\n"
+    return _fault(at, "text ends with a curly quote", 'use a straight quote, `"`', 1, (Fix('"', is_the_only_one),))
 
 
 def _cut_short(stop: _Stop) -> Fault | None:

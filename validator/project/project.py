@@ -11,9 +11,11 @@ from validator.contract.model import Contract
 from validator.model.errors import ToolError
 from validator.model.report import Report
 from validator.model.values import Json
+from validator.parse.document import Document
 from validator.project.settings import SETTINGS_FILE, Settings
 from validator.read.dataset import Dataset
-from validator.read.folder import DiskFolder
+from validator.read.folder import DiskFolder, Folder
+from validator.read.memory import MemoryFolder
 from validator.read.reader import read
 from validator.validate.run import validate
 
@@ -76,13 +78,25 @@ class Project:
 
     @cached_property
     def dataset(self) -> Dataset:
-        overrides = None if self.choices.overrides is None else DiskFolder(self.choices.overrides, "overrides")
-        return read(self.contract, DiskFolder(self.data_folder), overrides)
+        return self.read()
 
-    def check(self, dataset: Dataset | None = None) -> Report:
+    def read(self, with_overrides: bool = True, edited: dict[str, Document] | None = None) -> Dataset:
+        contract, (data, overrides) = self.contract, self.folders()
+        if edited:
+            data = MemoryFolder({name: document.raw for name, document in edited.items()}, data)
+        return read(contract, data, overrides if with_overrides else None)
+
+    def folders(self) -> tuple[Folder, Folder | None]:
+        overrides = self.choices.overrides
+        return self.folder(self.data_folder, "data"), None if overrides is None else self.folder(overrides, "overrides")
+
+    def folder(self, path: str, role: str) -> Folder:
+        return DiskFolder(path, role)
+
+    def check(self, dataset: Dataset | None = None, with_hashes: bool = True) -> Report:
         with redirect_stdout(sys.stderr):
             facts = self.facts
-            return validate(self.contract, dataset or self.dataset, facts)
+            return validate(self.contract, dataset or self.dataset, facts, with_hashes)
 
     def is_in_data(self, path: str) -> bool:
         folders = filter(None, (self.data_folder, self.choices.overrides))

@@ -46,6 +46,12 @@ class DiskFolder:
     def path(self, name: str) -> str:
         return self._prefix + name.replace("/", os.sep)
 
+    def name_of(self, real_path: str) -> str | None:
+        """The reverse of `path`, or None for a file that is elsewhere."""
+        inside = os.path.join(os.path.realpath(self.root), "")
+        is_inside = os.path.normcase(real_path).startswith(os.path.normcase(inside))
+        return real_path[len(inside) :].replace(os.sep, "/") if is_inside else None
+
     def document(self, name: str, dialect: Dialect) -> Document:
         return parse_file(name, self.path(name), dialect)
 

@@ -1,12 +1,11 @@
 """The one validation that every command calls."""
 
-from collections import Counter
 from collections.abc import Iterator, Mapping
 
 from validator.contract.marks import reached
 from validator.contract.model import Contract, Stage
 from validator.model.findings import Finding, Severity
-from validator.model.report import FileRecord, GateResult, NotChecked, Report, StageResult, Status, TableSummary
+from validator.model.report import FileRecord, GateResult, NotChecked, Report, StageResult, Status
 from validator.model.values import Json
 from validator.model.wording import code, listed
 from validator.read.dataset import Dataset
@@ -17,14 +16,15 @@ from validator.validate.ledger import Ledger
 from validator.validate.links import unused_ids
 from validator.validate.runner import run_rule, to_finding
 from validator.validate.stage import check_links, check_shapes
+from validator.validate.summaries import summaries
 from validator.validate.tables import Index
 
 
-def validate(contract: Contract, dataset: Dataset, facts: Mapping[str, Json]) -> Report:
+def validate(contract: Contract, dataset: Dataset, facts: Mapping[str, Json], with_hashes: bool = True) -> Report:
     run = _Run(contract, dataset, facts)
     for stage in contract.stages:
         run.check(stage)
-    return run.report()
+    return run.report(with_hashes)
 
 
 def _is_manifest_sound(contract: Contract, dataset: Dataset) -> bool:
@@ -148,10 +148,10 @@ class _Run:
                 problems = unused_ids(self.index, table)
                 self.findings += [to_finding("unused-id", Severity.WARNING, stage.number, found) for found in problems]
 
-    def report(self) -> Report:
+    def report(self, with_hashes: bool) -> Report:
         contract, documents = self.contract, self.dataset.documents
         is_sound = not any(finding.severity is Severity.ERROR for finding in self.findings)
-        has_hashes = is_sound and not contract.library.is_plain
+        has_hashes = with_hashes and is_sound and not contract.library.is_plain
         wire_tables = (self.index.table(name).positions for name in contract.wire_tables)
         return Report(
             contract=contract.name,
@@ -167,21 +167,9 @@ class _Run:
             findings=tuple(sorted(self.findings, key=_reading_order)),
             gates=tuple(self.gates),
             not_checked=tuple(self.not_checked),
-            tables=tuple(self._table_summaries()),
+            tables=tuple(summaries(self.index)),
             is_plain=contract.library.is_plain,
         )
-
-    def _table_summaries(self) -> Iterator[TableSummary]:
-        entries: Counter[str] = Counter()
-        for table in self.index.tables.values():
-            entries[table.name] += len(table.positions)
-        uses: dict[str, Counter[str]] = {name: Counter() for name in sorted(self.contract.tables("x-id"))}
-        for references in self.index.references:
-            for name in references.tables:
-                uses[name][references.owner.pattern] += len(references.ids)
-        for name, by_file in uses.items():
-            homes = tuple(owner.pattern for owner in self.contract.owners if ("x-id", name) in owner.schema.reach)
-            yield TableSummary(name, entries[name], homes, tuple(by_file.items()))
 
 
 def _reading_order(finding: Finding) -> tuple[int, str, int, int, str, str]:

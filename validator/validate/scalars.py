@@ -4,6 +4,7 @@ import json
 import math
 import re
 from collections.abc import Sequence
+from decimal import Decimal
 from functools import lru_cache
 
 from validator.contract.node import Node
@@ -100,7 +101,8 @@ def _same_value_as(at: Value, types: Sequence[str]) -> str | None:
             return None  # "1.000" may be a thousand
         return data if "number" in types else None if fraction.strip("0") else whole
     if type(data) is float and data.is_integer() and abs(data) < 2**53 and "integer" in types:
-        return None if _looks_like_seconds(at) else str(int(data))
+        is_exactly_whole = Decimal(_as_written(at)) == int(data)
+        return str(int(data)) if is_exactly_whole and not _looks_like_seconds(at) else None
     return None
 
 

@@ -19,7 +19,9 @@ def check_shapes(index: Index, batch: Batch, assets: Mapping[str, frozenset[str]
     """Also enters the batch's ids and references in the index."""
     contract, schema = index.contract, batch.owner.schema
     for document in batch.documents:
-        if not schema.accepts(document.data):
+        if document.accepted_by is schema or schema.accepts(document.data):
+            document.accepted_by = schema
+        else:
             from validator.validate.shape import explain
 
             explain(contract.library, schema, Value.root(document, schema), ledger)

@@ -29,6 +29,28 @@ def entry_of(id: Value) -> Value:
     return id.parent[id.step] if id.is_key else id.parent if isinstance(id.step, str) else id
 
 
+def own_id(entry: Value) -> Value | None:
+    """The reverse of `entry_of`."""
+    if isinstance(entry.value, dict):
+        fields = (entry[key] for node in entry.nodes for key in node.id_keys if key in entry.value)
+        if ids := [field for field in fields if type(field.value) in (str, int) and field.keyword("x-id")]:
+            return ids[0]
+    if entry.parent is None or isinstance(entry.step, int):
+        return entry if type(entry.value) in (str, int) and entry.keyword("x-id") else None
+    key = entry.parent.key(entry.step)
+    return key if key.keyword("x-id") else None
+
+
+def owning_id(place: Value) -> Value | None:
+    """The id of the nearest entry that a place is in."""
+    outer: Value | None = place
+    while outer is not None:
+        if (id := own_id(outer)) is not None:
+            return id
+        outer = outer.parent
+    return None
+
+
 def ids_in(node: Node, column: Column) -> tuple[Column, list[Id]]:
     """Leaves out what cannot be an id: `null`, and values of the wrong type."""
     column = column.only(*(type(sample) for sample in ("", 0, 0.0) if node.fits_type(sample) or column.holds_keys))

@@ -1,0 +1,126 @@
+import os
+
+import pytest
+from helpers import SAMPLE, contract_toml, record, write
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from validator.editor.completion import suggestions
+from validator.editor.hover import hover
+from validator.editor.rename import Refusal, rename
+from validator.editor.spot import Spot
+from validator.project.project import Choices
+from validator.project.session import Session
+
+ITEMS = {"driftwood", "stone", "kelp", "copper_ore", "tide_crystal", "plank", "rope", "copper_ingot"}
+ITEMS |= {"stone_club", "copper_blade", "kelp_vest", "crystal_mail"}
+
+
+def spot(name, marked, choices=Choices("data")):  # noqa: B008
+    """The cursor is at the |."""
+    session, text = Session(choices), marked.replace("|", "")
+    session.unsaved[os.path.realpath(f"data/{name}")] = text.encode()
+    return Spot.at(session.project(), name, text, marked.index("|"))
+
+
+@pytest.mark.parametrize(
+    ("name", "marked", "labels", "replaced"),
+    [
+        ("tide.json", '{"socketCount": 1, |}', {"cycleSecs", "windowSecs", "graceSecs"}, ""),
+        ("tide.json", '{"socketCount": 1,\n "cy|\n "graceSecs": 1}', {"cycleSecs", "windowSecs"}, '"cy'),
+        ("tide.json", '{"socketCount": 1\n "|"', {"cycleSecs", "windowSecs", "graceSecs"}, '""'),
+        (
+            "inventory.json",
+            '{"bag|Slot": 1, // "storageSlots": 1\n}',
+            {"bagSlots", "storageSlots", "transferBatchWindow"},
+            '"bagSlot"',
+        ),
+        ("items.json", '{"items": [{"category": |', {"material", "gear"}, ""),
+        ("items.json", '{"items": [{"id": "a", "category": "material", |}]}', {"displayName", "maxStack"}, ""),
+        ("harvest.json", '{"nodes": [{}, {"item": "st|, "swingsTotal": 1}]}', ITEMS, '"st'),
+        ("harvest.json", '{"nodes": [{"item": |\n "swingsTotal": 1}]}', ITEMS, ""),
+        ("movement.json", '{"blockerLayers": ["Terrain", |]}', {"Structure", "Terrain", "WorldBounds"}, ""),
+        ("enemies.json", '{"enemies": [{"tier": |}]}', {"1", "2"}, ""),
+        ("enemies.json", '{"enemies": [{"interruptible": t|}]}', {"true", "false"}, "t"),
+    ],
+)
+def test_completion_in_text_that_is_being_typed(data, name, marked, labels, replaced):
+    found = spot(name, marked)
+    assert {suggestion.label for suggestion in suggestions(found)} == labels
+    assert marked.replace("|", "")[found.cursor.start : found.cursor.end] == replaced
+
+
+def test_nothing_is_offered_in_a_comment(data):
+    assert spot("tide.json", "{ // a|\n}") is None
+
+
+def test_ids_from_the_file_that_does_not_parse_and_a_union_s_tags():
+    branches = [record(kind={"const": kind}, id={"x-id": "t"}, **{key: {"x-ref": "t"}}) for kind, key in ("ax", "by")]
+    write("c", {"contract.toml": contract_toml({"a.json": "s.json"}), "s.json": {"items": {"oneOf": branches}}})
+    write("data", {"a.json": []})
+
+    def labels(marked):
+        return {suggestion.label for suggestion in suggestions(spot("a.json", marked, Choices("data", "c")))}
+
+    assert labels('[{"kind": "a", "id": "one", "x": "|}, {"kind": "b", "id": "two"}]') == {"one", "two"}
+    assert labels('[{"kind": "a|"}]') == {"a", "b"}
+    assert labels('[{"kind": "b", |') == {"id", "y"}
+
+
+@settings(max_examples=200)
+@given(
+    st.sampled_from(["lands.json", "items.json"]),
+    st.floats(0, 1),
+    st.integers(0, 30),
+    st.text('"{}[],: a1\\/\n', max_size=4),
+)
+def test_no_half_typed_text_crashes_a_feature(data, name, where, cut, typed):
+    text = (SAMPLE / name).read_text()
+    at = int(where * len(text))
+    if found := spot(name, f"{text[:at]}{typed}|{text[at + cut :]}"):
+        assert found.cursor.start <= at + len(typed) <= found.cursor.end
+        assert all(suggestion.text for suggestion in suggestions(found))
+        assert hover(found) != ""
+
+
+def test_hover(data, snapshot):
+    items = (data / "items.json").read_text()
+    write(data, {"items.json": items.replace('"Stone"', '"```\\n<img src=x> [a](b)"')})
+    assert hover(spot("harvest.json", '{"nodes": [{"item": "st|one"}]}')) == snapshot
+    assert hover(spot("movement.json", '{"move|Speed": 6}')) == snapshot
+
+
+def renamed(data, name, marker, new, choices=Choices("data")):  # noqa: B008
+    text = (data / name).read_text().replace(marker.replace("|", ""), marker, 1)
+    return sorted(
+        {(os.path.dirname(at.document.path), at.file, text) for at, text in rename(spot(name, text, choices), new)}
+    )
+
+
+@pytest.mark.parametrize(
+    ("marker", "new", "words"),
+    [
+        ('"st|one"', "kelp", "already an id"),
+        ('"st|one"', "Big Rock", "not valid"),
+        ('"st|one"', "", "not a valid"),
+        ('"St|one"', "a", "only an id"),
+    ],
+)
+def test_a_rename_is_refused(data, marker, new, words):
+    with pytest.raises(Refusal, match=words):
+        renamed(data, "items.json", marker, new)
+
+
+def test_a_rename_is_refused_while_a_file_that_may_name_it_is_broken(data):
+    write(data, {"crafting.json": "{"})
+    with pytest.raises(Refusal, match=r"fix crafting\.json first"):
+        renamed(data, "items.json", '"st|one"', "rock")
+
+
+def test_an_integer_id_is_renamed_in_an_override_and_behind_it(data):
+    write("over", {"enemies.json": (data / "enemies.json").read_bytes()})
+    assert renamed(data, "combat.json", '"tier": |2', "7", Choices("data", overrides="over")) == [
+        ("data", "combat.json", "7"),
+        ("data", "enemies.json", "7"),
+        ("over", "enemies.json", "7"),
+    ]

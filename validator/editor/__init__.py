@@ -1,0 +1,1 @@
+"""What an editor asks of the data, with no protocol in it."""

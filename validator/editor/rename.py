@@ -1,0 +1,88 @@
+"""Finds every use of an id, and renames it."""
+
+import json
+from collections.abc import Iterator
+
+from validator.contract.marks import as_list, reached
+from validator.contract.value import Value
+from validator.editor.spot import Spot
+from validator.model.findings import Severity
+from validator.model.values import Id
+from validator.model.wording import code, listed, show
+from validator.validate.batches import index_of
+from validator.validate.tables import Index, Table, id_of, no_target_values
+
+
+class Refusal(Exception):
+    """Why a rename is not done, in words for the user."""
+
+
+def uses_of(index: Index, table: Table, id: Id) -> Iterator[Value]:
+    for references in index.references_to(table):
+        spellings = {used for used in set(references.ids) if table.find(used, references.column.holds_keys) == id}
+        for _, place in references.to(spellings) if spellings else ():
+            target = index.target_of(place)  # an earlier table in the field's list may have this id too
+            if target is not None and target.keyword("x-id") == table.name:
+                yield place
+
+
+def rename(spot: Spot, new_name: str) -> list[tuple[Value, str]]:
+    """Each place with its new text."""
+    _require_all_read(spot)
+    found = spot.definition(spot.index)
+    if found is None:
+        raise Refusal("only an id, or a reference to one, can be renamed")
+    table, definition = found
+    old = id_of(definition.value, definition.is_key)
+    if len(new_name) > 1 and new_name[0] == new_name[-1] == '"':
+        new_name = new_name[1:-1]
+    new = id_of(new_name, is_key=isinstance(old, int) or definition.is_key)
+    if not new_name or not new_name.isprintable() or (isinstance(old, int) and not isinstance(new, int)):
+        raise Refusal(f"{code(new_name)} is not a valid id in {code(table.name)}")
+    if old in table.repeats:
+        raise Refusal(f"{code(old)} is defined twice, so it is not clear which one the references mean")
+    edits = {}
+    for index in (spot.index, *_shipped_index(spot)):
+        same = index.table(table.name, definition.file)
+        for place in (same.id_value(old), *uses_of(index, same, old)) if old in same.positions else ():
+            value = str(new) if isinstance(place.value, str) else new
+            _require_free_and_valid(index, place, value)
+            edits[place.document.path, place.steps, place.is_key] = place, json.dumps(value, ensure_ascii=False)
+    return list(edits.values())
+
+
+def _shipped_index(spot: Spot) -> Iterator[Index]:
+    """The shipped files that overrides hide must be renamed too."""
+    if spot.project.dataset.overridden:
+        shipped = spot.project.read(with_overrides=False).documents.values()
+        if broken := [document.path for document in shipped if document.faults]:
+            raise Refusal(f"fix {listed(broken, most=3)} first: it cannot be read, and may name this id")
+        yield index_of(spot.project.contract, shipped)
+
+
+def _require_all_read(spot: Spot) -> None:
+    contract, dataset = spot.project.contract, spot.project.dataset
+    unread = [issue.name for issue in dataset.issues if issue.severity is Severity.ERROR]
+    unread += [name for name, document in dataset.documents.items() if document.faults]
+    for name in unread:
+        schemas = list(filter(None, [contract.schema_of(name)]))
+        if (
+            reached(schemas, "x-id")
+            or reached(schemas, "x-ref")
+            or (contract.manifest and contract.manifest.file == name)
+        ):
+            raise Refusal(f"fix {name} first: it cannot be read, and may name this id")
+
+
+def _require_free_and_valid(index: Index, place: Value, value: Id) -> None:
+    for node in place.nodes:
+        for name in as_list(node.keywords.get("x-id", node.keywords.get("x-ref", ()))):
+            if index.table(name, place.file).find(id_of(value, place.is_key), place.is_key) is not None:
+                raise Refusal(f"{show(value)} is already an id in {code(name)}")
+        if value in no_target_values(node, place.is_key):
+            raise Refusal(f"{show(value)} means no target in {place.file}")
+        if not node.accepts(value):
+            reason = place.keyword("description") or ""
+            raise Refusal(f"{show(value)} is not valid as {code(place.subject)} in {place.file}. {reason}".strip())
+    if place.is_key and place.parent is not None and value in place.parent:
+        raise Refusal(f"{code(place.parent.subject or place.file)} already has the key {show(value)}")

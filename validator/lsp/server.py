@@ -1,0 +1,137 @@
+import asyncio
+import os
+import sys
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+from lsprotocol import types
+from pygls.exceptions import JsonRpcException
+from pygls.lsp.server import LanguageServer
+from pygls.uris import to_fs_path
+
+from validator import __version__
+from validator.editor.rename import Refusal
+from validator.lsp.diagnostics import Found, diagnose, quick_fixes
+from validator.lsp.features import Request
+from validator.lsp.workspace import Workspace
+from validator.model.errors import ToolError
+from validator.model.wording import printable
+from validator.project.project import Choices
+from validator.project.session import Session
+from validator.project.settings import SETTINGS_FILE, find_upwards
+
+T = TypeVar("T")
+_REQUEST_FAILED = -32803
+_GATHER_SECONDS = 0.003  # edits that queued up behind a check arrive within this, and share the next one
+
+
+class Server(LanguageServer):
+    def __init__(self, choices: Choices) -> None:
+        # Whole texts, because pygls splits lines at more characters than the protocol does.
+        super().__init__("gamedata", __version__, types.TextDocumentSyncKind.Full)
+        self.files = Workspace(Session(choices), "utf-16")
+        self.found: Found = {}
+        self._failure: str | None = None
+        self._touched: set[str] = set()
+        self._due: asyncio.TimerHandle | None = None
+
+    def edited(self, uri: str, text: str | None) -> None:
+        self.files.update(uri, text)
+        self._touched.add(uri)
+        self.check_soon()
+
+    def check_soon(self) -> None:
+        if self._due:
+            self._due.cancel()
+        self._due = asyncio.get_running_loop().call_later(_GATHER_SECONDS, self.check_if_due)
+
+    def check_if_due(self) -> None:
+        if not self._due:
+            return
+        self._due.cancel()
+        self._due, before = None, self.found
+        self.found, failure = diagnose(self.files)
+        # The edited file goes last, so that when its diagnostics arrive, all have.
+        for uri in (*sorted((before.keys() | self.found.keys()) - self._touched), *self._touched):
+            old, new = ([diagnostic for diagnostic, _ in found.get(uri, ())] for found in (before, self.found))
+            if old != new or uri in self._touched:
+                self.text_document_publish_diagnostics(types.PublishDiagnosticsParams(uri, new))
+        if failure and failure != self._failure:
+            self.window_show_message(
+                types.ShowMessageParams(types.MessageType.Error, printable(f"gamedata: {failure}"))
+            )
+        self._failure, self._touched = failure, set()
+        self.files.session.tidy()
+
+    def answer(self, params: Any, feature: Callable[[Request], T]) -> T | None:
+        try:
+            found = self.files.spot(params.text_document.uri, params.position)
+            return feature(Request(self.files, *found)) if found else None
+        except Refusal as refusal:
+            raise JsonRpcException(printable(str(refusal)), _REQUEST_FAILED) from None
+        except (ToolError, UnicodeError):  # the diagnostics say what is wrong
+            return None
+
+
+def serve(choices: Choices) -> None:
+    server = Server(choices)
+    _follow_the_editor(server)
+    _answer_requests(server)
+    protocol = open(os.dup(1), "wb")  # noqa: SIM115  from here on, nothing that a rule prints can reach it
+    os.dup2(2, 1)
+    server.start_io(sys.stdin.buffer, protocol)
+
+
+def _follow_the_editor(server: Server) -> None:
+    @server.feature(types.INITIALIZED)
+    def initialized(_: types.InitializedParams) -> None:
+        workspace = server.workspace
+        roots = [workspace.root_path, *(to_fs_path(folder.uri) for folder in workspace.folders.values())]
+        server.files.session.start = next((root for root in roots if root and find_upwards(root, SETTINGS_FILE)), ".")
+        encoding = workspace.position_encoding or "utf-16"
+        server.files.encoding = getattr(encoding, "value", encoding)
+        abilities = server.client_capabilities.workspace
+        if abilities and abilities.did_change_watched_files and abilities.did_change_watched_files.dynamic_registration:
+            watchers = types.DidChangeWatchedFilesRegistrationOptions(
+                [types.FileSystemWatcher("**/*.{json,jsonc,toml,py}")]
+            )
+            registration = types.Registration("files", types.WORKSPACE_DID_CHANGE_WATCHED_FILES, watchers)
+            server.client_register_capability(types.RegistrationParams([registration]))
+        server.check_soon()
+
+    @server.feature(types.TEXT_DOCUMENT_DID_OPEN)
+    def opened(params: types.DidOpenTextDocumentParams) -> None:
+        server.edited(params.text_document.uri, params.text_document.text)
+
+    @server.feature(types.TEXT_DOCUMENT_DID_CHANGE)
+    def changed(params: types.DidChangeTextDocumentParams) -> None:
+        server.edited(params.text_document.uri, params.content_changes[-1].text)
+
+    @server.feature(types.TEXT_DOCUMENT_DID_CLOSE)
+    def closed(params: types.DidCloseTextDocumentParams) -> None:
+        server.edited(params.text_document.uri, None)
+
+    for notice in (types.TEXT_DOCUMENT_DID_SAVE, types.WORKSPACE_DID_CHANGE_WATCHED_FILES):
+
+        @server.feature(notice)
+        def changed_on_disk(_: object) -> None:
+            server.check_soon()
+
+
+def _answer_requests(server: Server) -> None:
+    def on(method: str, feature: Callable[[Request, Any], object], options: object = None) -> None:
+        @server.feature(method, options)
+        def handler(params: Any) -> object:
+            return server.answer(params, lambda request: feature(request, params))
+
+    on(types.TEXT_DOCUMENT_COMPLETION, lambda request, _: request.complete(), types.CompletionOptions(['"', ":"]))
+    on(types.TEXT_DOCUMENT_HOVER, lambda request, _: request.hover())
+    on(types.TEXT_DOCUMENT_DEFINITION, lambda request, _: request.definition())
+    on(types.TEXT_DOCUMENT_REFERENCES, lambda request, params: request.references(params.context.include_declaration))
+    on(types.TEXT_DOCUMENT_PREPARE_RENAME, lambda request, _: request.renamable())
+    on(types.TEXT_DOCUMENT_RENAME, lambda request, params: request.rename(params.new_name))
+
+    @server.feature(types.TEXT_DOCUMENT_CODE_ACTION, types.CodeActionOptions([types.CodeActionKind.QuickFix]))
+    def actions(params: types.CodeActionParams) -> list[types.CodeAction]:
+        server.check_if_due()
+        return quick_fixes(server.found, params.text_document.uri, params.range)

@@ -1,0 +1,1 @@
+"""Self-contained pages: no network, and every word from a user's file escaped."""
