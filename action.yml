@@ -13,6 +13,11 @@ inputs:
     description: The file of accepted warnings.
   unity-project:
     description: A Unity project to take facts from.
+  base:
+    description: The revision to compare with, for changes that break saves. Empty turns that off.
+    default: ${{ github.event.pull_request.base.sha }}
+  accepted:
+    description: The file of accepted changes.
   facts:
     description: Facts, one NAME=VALUE a line.
 
@@ -41,6 +46,8 @@ runs:
         CONTRACT: ${{ inputs.contract }}
         SNAPSHOT: ${{ inputs.snapshot }}
         UNITY_PROJECT: ${{ inputs.unity-project }}
+        BASE: ${{ inputs.base }}
+        ACCEPTED: ${{ inputs.accepted }}
         FACTS: ${{ inputs.facts }}
       run: |
         # -P: a `validator` folder in the game's repository must not stand in for ours.
@@ -49,6 +56,13 @@ runs:
         if [ -n "$CONTRACT" ]; then gate+=(--contract "$CONTRACT"); fi
         if [ -n "$SNAPSHOT" ]; then gate+=(--snapshot "$SNAPSHOT"); fi
         if [ -n "$UNITY_PROJECT" ]; then gate+=(--unity-project "$UNITY_PROJECT"); fi
+        if [ -n "$BASE" ]; then
+          # The default checkout has one commit. If this fetch fails, gamedata says what to do.
+          git rev-parse --verify --quiet --end-of-options "$BASE^{commit}" > /dev/null \
+            || git fetch --quiet --no-tags --depth=1 --end-of-options origin "$BASE" || true
+          gate+=("--base=$BASE")
+          if [ -n "$ACCEPTED" ]; then gate+=(--accepted "$ACCEPTED"); fi
+        fi
         while read -r fact; do
           if [ -n "$fact" ]; then gate+=(--fact "$fact"); fi
         done <<< "$FACTS"

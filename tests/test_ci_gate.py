@@ -145,9 +145,15 @@ def test_the_action(repository):
     def run():
         return subprocess.run(["bash", "-eo", "pipefail", "-c", step["run"]], env=env, capture_output=True, text=True)
 
+    env["BASE"] = git("rev-parse", "HEAD").strip()
     assert run().returncode == 0
+    replace("data/structures.json", '"chest"', '"crate"')
+    commit()
+    git("clone", "--quiet", "--depth=1", Path.cwd().as_uri(), "shallow")
+    os.chdir("shallow")
+    assert "title=removed-id" in run().stdout and "Likely renamed" in Path("summary.md").read_text(encoding="utf-8")
     replace("data/enemies.json", "450", "350")
     done = run()
     assert done.returncode == 1
     assert done.stdout.startswith("::error file=data/enemies.json,line=15,col=26,endColumn=29,")
-    assert "The game will not boot" in Path("summary.md").read_text()
+    assert "The game will not boot" in Path("summary.md").read_text(encoding="utf-8")

@@ -127,3 +127,14 @@ def test_an_inferred_contract_catches_seeded_typos(gamedata, game, kind):
     caught = len(found.intersection(seeded))
     print(f"{game} {kind}: {caught} of {len(seeded)} caught")
     assert caught >= 0.9 * len(seeded)
+
+
+def test_the_diff_of_two_minecraft_versions_fits_one_screen(gamedata):
+    schema = {"items": {"properties": {"name": {"x-id": "items"}, "id": {"x-stored": True}}}}
+    write("c", {"contract.toml": contract_toml({"items.json": "s.json"}), "s.json": schema})
+    arguments = ["diff", shared("real/minecraft/1.21.1"), shared("real/minecraft/1.21.4"), "--contract", "c"]
+    diff = gamedata(*arguments, "--format", "json").json
+    assert sum(change["kind"] == "added" for change in diff["changes"]) == 52
+    assert sum(change["subject"].endswith("].id") for change in diff["changes"]) == len(diff["findings"]) == 1290
+    out = gamedata(*arguments).out
+    assert len(out.splitlines()) <= 24 and "52 added" in out and "1,290 changed" in out

@@ -3,7 +3,7 @@ import json
 from pathlib import Path
 
 import pytest
-from helpers import ROOT, SAMPLE, contract_toml, write
+from helpers import ROOT, SAMPLE, commit, contract_toml, git, write
 
 from validator.cases.runner import CaseRunner
 from validator.contract.load import load_contract
@@ -20,9 +20,15 @@ def test_an_engine_rule_s_example(gamedata, name, side):
     entry = engine_rules()[name]
     files = entry[side] if isinstance(entry[side], dict) else {"data/a.json": entry[side]}
     encoding = entry.get("saved-as", "utf-8") if side == "bad" else "utf-8"
-    write(".", {path: text.encode(encoding) for path, text in (entry.get("files", {}) | files).items()})
-    write("contract", {"contract.toml": contract_toml({"a.json": "s.json"}, entry.get("settings", ""))})
+    files = entry.get("files", {}) | files
+    committed, settings = files.pop("HEAD:contract.toml", None), files.pop("contract.toml", entry.get("settings", ""))
+    write(".", {path: text.encode(encoding) for path, text in files.items()})
     write(".", {"contract/s.json": entry.get("schema", {}), "gamedata.toml": 'data = "data"\ncontract = "contract"'})
+    if committed:
+        write("contract", {"contract.toml": contract_toml({"a.json": "s.json"}, committed)})
+        git("init", "--quiet")
+        commit()
+    write("contract", {"contract.toml": contract_toml({"a.json": "s.json"}, settings)})
     findings = gamedata(*entry.get("run", "check").split(), "--format", "json").json["findings"]
     found = [(f["rule"], f["severity"]) for f in findings if entry["group"] != "Snapshot" or f["stage"] is None]
     assert found == ([(name, entry.get("severity", "error"))] if side == "bad" else [])

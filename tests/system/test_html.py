@@ -83,3 +83,13 @@ def test_ten_thousand_findings_are_laid_out_a_page_at_a_time(open_page, data):
     assert page.locator("#shown").inner_text() == "Showing 100 of 10,006."
     page.click("#more")
     assert page.locator(".finding:not([hidden])").count() == 600
+
+
+def test_the_diff_draws_changes_as_bars(open_page, data):
+    shutil.copytree(data, "old")
+    set_value(data / "enemies.json", "/enemies/2/maxHp", 55)
+    set_value(data / "items.json", "/items/0/displayName", MARKUP)
+    page = open_page("diff", "old", data, viewport={"width": 360, "height": 700})
+    track, bar = (page.locator(f".change {part}").bounding_box() for part in (".track", ".bar"))
+    assert (bar["x"] - track["x"]) / track["width"] == pytest.approx(0.25, abs=0.01)
+    assert page.locator("img").count() == 0 and page.evaluate("document.documentElement.scrollWidth") <= 360

@@ -9,6 +9,7 @@ from typer import Exit, Option, Typer
 from validator import __version__
 from validator.cli.check import check
 from validator.cli.ci import ci
+from validator.cli.diff import diff
 from validator.cli.explain import explain
 from validator.cli.init import init
 from validator.cli.lsp import lsp
@@ -24,7 +25,7 @@ app = Typer(
     rich_markup_mode=None,
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
 )
-for command in (check, ci, init, test, explain, lsp):
+for command in (check, ci, diff, init, test, explain, lsp):
     app.command()(command)
 
 

@@ -30,7 +30,7 @@ _MODULES = {Format.JSON: "json_report", Format.HTML: "html.report"}
 _FOR_PLATFORMS = (Format.SARIF, Format.GITHUB, Format.GITLAB, Format.JUNIT, Format.MARKDOWN)
 
 
-def emit_report(report: Report, project: Project, format: Format, output: str | None) -> None:
+def emit_report(report: Report, project: Project, format: Format, output: str | None, appendix: bytes = b"") -> None:
     render = import_module(f"validator.render.{_MODULES.get(format, format)}").render
     if format in _FOR_PLATFORMS:
         from validator.project.repository import with_repository_paths
@@ -43,4 +43,4 @@ def emit_report(report: Report, project: Project, format: Format, output: str | 
 
         emit_bytes(render(report, manual(project.contract)), output)
     else:
-        emit_bytes(render(report), output)
+        emit_bytes(render(report) + appendix, output)

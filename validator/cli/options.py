@@ -33,3 +33,6 @@ SnapshotFile = Annotated[
 UnityProject = Annotated[
     str | None, Option("--unity-project", metavar="DIR", help="Take facts from this Unity project's own files.")
 ]
+AcceptedFile = Annotated[
+    str | None, Option("--accepted", metavar="FILE", help="The accepted changes. Default: `accepted` in gamedata.toml.")
+]

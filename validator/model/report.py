@@ -58,7 +58,7 @@ class GateResult(NamedTuple):
 class NotChecked(NamedTuple):
     rule: str
     reason: str
-    stage: int
+    stage: int | None
 
 
 class TableSummary(NamedTuple):
@@ -88,6 +88,7 @@ class Report(NamedTuple):
     tables: tuple[TableSummary, ...]
     is_plain: bool  # from `--schema`, which knows of no game
     snapshot: SnapshotResult | None = None
+    remarks: tuple[str, ...] = ()  # what the comparison with a base revision came to
 
     def having(self, severity: Severity) -> list[Finding]:
         return [finding for finding in self.findings if finding.severity is severity]

@@ -93,9 +93,9 @@ class Project:
     def folder(self, path: str, role: str) -> Folder:
         return DiskFolder(path, role)
 
-    def check(self, dataset: Dataset | None = None, with_hashes: bool = True) -> Report:
+    def check(self, dataset: Dataset | None = None, with_hashes: bool = True, with_facts: bool = True) -> Report:
         with redirect_stdout(sys.stderr):
-            facts = self.facts
+            facts = self.facts if with_facts else {}
             return validate(self.contract, dataset or self.dataset, facts, with_hashes)
 
     def is_in_data(self, path: str) -> bool:

@@ -5,8 +5,8 @@ from collections import Counter
 from collections.abc import Sequence
 
 from validator.model.findings import Finding, Location, Severity
-from validator.model.report import Report, SnapshotResult, StageResult, Status
-from validator.model.wording import count, listed
+from validator.model.report import GateResult, Report, SnapshotResult, StageResult, Status
+from validator.model.wording import count, listed, show
 
 FLOOD = 50
 _FIRST_OF_EACH = 5
@@ -54,7 +54,7 @@ def caveats(report: Report) -> list[str]:
     """All that a reader must know beside the findings."""
     sentences = [f"Not checked: {gap}" for gap in gaps(report)]
     sentences += [f"OVERRIDE ACTIVE: {file.path} replaces {file.name}" for file in report.overrides]
-    return sentences + ([snapshot_status(report.snapshot)] if report.snapshot else [])
+    return sentences + list(report.remarks) + ([snapshot_status(report.snapshot)] if report.snapshot else [])
 
 
 def snapshot_status(snapshot: SnapshotResult) -> str:
@@ -124,3 +124,22 @@ def thin_out(findings: Sequence[Finding]) -> tuple[list[Finding], list[str]]:
     return [findings[index] for index in sorted(shown)], [
         f"{total - _FIRST_OF_EACH:,} more of {rule}, {total:,} in all" for rule, total in floods.items()
     ]
+
+
+def figure(number: float, unit: str | None = None) -> str:
+    return show(
+        number if isinstance(number, int) else float(f"{number:.4g}") if abs(number) < 1000 else round(number), unit
+    )
+
+
+def margin(gate: GateResult) -> str:
+    if gate.is_yes_or_no:
+        return "breached" if gate.is_breach else "holds"
+    gap = abs(gate.value - gate.limit)
+    side = ("over" if gate.bound == "max" else "under") if gate.is_breach else "to spare"
+    share = f" ({gap / abs(gate.limit):.0%})" if gate.is_breach and gate.limit else ""
+    return f"{figure(gap)} {side}{share}" if gap or gate.is_breach else "at the limit"
+
+
+def bound(gate: GateResult) -> str:
+    return f"{'at most' if gate.bound == 'max' else 'at least'} {figure(gate.limit)}"

@@ -1,25 +1,11 @@
 """Each gate's measurements as bars against their limit."""
 
 from validator.model.report import GateResult
-from validator.model.wording import count, show
+from validator.model.wording import count
 from validator.render.html.shell import text
+from validator.render.summary import bound, figure, margin
 
 _SHOWN, _FOLDED = 5, 200
-
-
-def figure(number: float, unit: str | None = None) -> str:
-    return show(
-        number if isinstance(number, int) else float(f"{number:.4g}") if abs(number) < 1000 else round(number), unit
-    )
-
-
-def margin(gate: GateResult) -> str:
-    if gate.is_yes_or_no:
-        return "breached" if gate.is_breach else "holds"
-    gap = abs(gate.value - gate.limit)
-    side = ("over" if gate.bound == "max" else "under") if gate.is_breach else "to spare"
-    share = f" ({gap / abs(gate.limit):.0%})" if gate.is_breach and gate.limit else ""
-    return f"{figure(gap)} {side}{share}" if gap or gate.is_breach else "at the limit"
 
 
 def by_gate(results: tuple[GateResult, ...]) -> dict[str, list[GateResult]]:
@@ -52,33 +38,35 @@ def _name(gate: GateResult) -> str:
 
 
 def _against(gate: GateResult) -> str:
-    limit = f"{'at most' if gate.bound == 'max' else 'at least'} {figure(gate.limit)}"
-    return "" if gate.is_yes_or_no else text(f": {figure(gate.value, gate.unit)}, against {limit}")
+    return "" if gate.is_yes_or_no else text(f": {figure(gate.value, gate.unit)}, against {bound(gate)}")
 
 
 def _chart(rule: str, measured: list[GateResult]) -> str:
     first, shown = measured[0], measured[: _SHOWN + _FOLDED]
-    low = min(0.0, *(min(result.value, result.limit) for result in shown))
-    span = (max(max(result.value, result.limit) for result in shown) - low) * 1.08 or 1
-    bars = [_bar(result, low, span) for result in shown]
+    low, span = scale(shown)
+    bars = [bar(result, low, span, _name(result), _reading(result)) for result in shown]
     left_out = f"<p>{len(measured) - len(shown):,} more are in the JSON report.</p>" * (len(measured) > len(shown))
     folded = f"<details><summary>{len(measured) - _SHOWN:,} more</summary>{''.join(bars[_SHOWN:])}{left_out}</details>"
-    limit = (
-        "yes or no"
-        if first.is_yes_or_no
-        else f"{'at most' if first.bound == 'max' else 'at least'} {figure(first.limit, first.unit)}"
-    )
-    heading = f'<h3>{text(rule)} <span class="quiet">{text(limit)}</span></h3>'
+    heading = f'<h3>{text(rule)} <span class="quiet">{"yes or no" if first.is_yes_or_no else bound(first)}</span></h3>'
     body = "".join(bars[:_SHOWN]) + folded * (len(bars) > _SHOWN)
     return f'<div class="panel" id="gate-{text(rule)}">{heading}{body}</div>'
 
 
-def _bar(gate: GateResult, low: float, span: float) -> str:
+def _reading(gate: GateResult) -> str:
+    return ("" if gate.is_yes_or_no else f"<b>{text(figure(gate.value, gate.unit))}</b> · ") + margin(gate)
+
+
+def scale(results: list[GateResult]) -> tuple[float, float]:
+    """The value at the left end of a track, and how much the track spans."""
+    numbers = [0, *(number for result in results for number in (result.value, result.limit))]
+    return min(numbers), (max(numbers) - min(numbers)) * 1.08 or 1
+
+
+def bar(gate: GateResult, low: float, span: float, name: str, reading: str) -> str:
     kind = "breach" if gate.is_breach else "warning" if gate.closeness >= 0.9 else "passed"
-    value = "" if gate.is_yes_or_no else f"<b>{text(figure(gate.value, gate.unit))}</b> · "
     length, limit = ((number - low) / span for number in (gate.value, gate.limit))
     return (
-        f'<div class="measure {kind}"><span class="name">{text(_name(gate))}</span><span>{value}{margin(gate)}</span>'
+        f'<div class="measure {kind}"><span class="name">{text(name)}</span><span>{reading}</span>'
         f'<div class="track"><div class="bar" style="width:{length:.1%}"></div>'
         f'<div class="limit" style="left:{limit:.1%}"></div></div></div>'
     )

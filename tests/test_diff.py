@@ -1,0 +1,267 @@
+import json
+import os
+import shutil
+from pathlib import Path
+
+import pytest
+from helpers import contract_toml, record, replace, set_value, write
+from hypothesis import given
+from hypothesis import strategies as st
+
+from validator.model.values import identity
+
+
+@pytest.fixture
+def diff(gamedata, data):
+    shutil.copytree(data, "old")
+    return lambda *options, format="json": gamedata("diff", "old", "data", "--format", format, *options)
+
+
+def changes(result):
+    return [(change["kind"], change["impact"], change["subject"]) for change in result.json["changes"]]
+
+
+def findings(result):
+    return [(finding["rule"], finding["subject"]) for finding in result.json["findings"]]
+
+
+def edit(name, change):
+    document = json.loads(Path("data", name).read_bytes())
+    change(document)
+    write("data", {name: document})
+
+
+def test_tuning(diff):
+    set_value("data/enemies.json", "/enemies/2/maxHp", 99)
+    result = diff()
+    assert (result.code, result.json["impact"], result.json["findings"]) == (0, "tuning", [])
+    assert result.json["changes"] == [
+        {"kind": "changed", "impact": "tuning", "file": "enemies.json", "subject": "enemies[bulwark].maxHp"}
+        | {"old": 110, "new": 99, "percent": -10, "usedBy": ["templates[copper_crag]", "templates[crystal_reef]"]}
+    ]
+    assert result.json["gates"] == [
+        {"rule": "too-many-hits", "subject": "enemies[bulwark].id", "old": 11, "new": 10, "limit": 12}
+    ]
+
+
+def test_layout_and_the_order_of_entries_and_sets_are_no_change(diff):
+    for name, key in (
+        ("items", "items"),
+        ("enemies", "enemies"),
+        ("lands", "templates"),
+        ("movement", "blockerLayers"),
+    ):
+        edit(f"{name}.json", lambda document, key=key: document[key].reverse())
+    edit("crafting.json", lambda document: document["recipes"][2]["inputs"].reverse())
+    for path in Path("data").iterdir():
+        text = json.dumps(json.loads(path.read_bytes()), sort_keys=True).replace(".0,", ",")
+        path.write_bytes(f"// a comment\n{text}".encode("utf-16"))
+    result = diff("--parity")
+    assert (result.code, result.json["verdict"], result.json["gates"]) == (0, "No changes.", [])
+
+
+def test_an_added_id_shifts_the_wire(diff):
+    edit("items.json", lambda document: document["items"].append(document["items"][0] | {"id": "reed"}))
+    result = diff()
+    assert (result.code, changes(result)) == (0, [("added", "wire", "items[reed]")])
+    assert result.json["wire"][0]["shifts"] == [
+        {"first": "rope", "last": "tide_crystal", "old": 8, "new": 9, "entries": 4}
+    ]
+    assert [(gate["rule"], gate["old"]) for gate in result.json["gates"]] == [("unobtainable-item", None)]
+
+
+@pytest.mark.parametrize("format", ["text", "markdown"])
+def test_a_mixed_change_as_a_reviewer_sees_it(diff, format, snapshot):
+    replace("data/structures.json", '"chest"', '"trunk"')
+    replace("data/enemies.json", '"damage": 10', '"damage": 16')
+    replace("data/enemies.json", '"damage": 30', '"damage": 25')
+    replace("data/lands.json", '"mid": ["rusher"]', '"mid": ["rusher", "spacer"]')
+    replace("data/items.json", '"Stone"', '"<b>@all|"')
+    edit("home-island.json", lambda document: document["nodes"].reverse())
+    assert diff(format=format).out.replace("data\\", "data/") == snapshot
+
+
+@pytest.mark.parametrize(
+    ("name", "change", "expected_changes", "expected_findings"),
+    [
+        (
+            "structures.json",
+            lambda document: document["structures"].pop(2),
+            [("removed", "save", "structures[chest]")],
+            [("removed-id", "structures[chest].id")],
+        ),
+        (
+            "crafting.json",
+            lambda document: document["recipes"].pop(2),
+            [("removed", "tuning", "recipes[make_stone_club]")],
+            [],
+        ),
+        (
+            "lands.json",
+            lambda document: document["templates"][0]["nodes"].reverse(),
+            [("reordered", "save", "templates[kelp_shoal].nodes")],
+            [("stored-value-changed", "templates[kelp_shoal].nodes")],
+        ),
+        (
+            "lands.json",
+            lambda document: document["templates"][0]["candidateCells"].insert(0, {"x": 1, "y": 1}),
+            [("added", "save", "templates[kelp_shoal].candidateCells[#0]")],
+            [("stored-value-changed", "templates[kelp_shoal].candidateCells")],
+        ),
+        (
+            "home-island.json",
+            lambda document: document["nodes"][1]["cell"].update(x=1, y=1),
+            [("changed", "save", "nodes[#1].cell.x"), ("changed", "save", "nodes[#1].cell.y")],
+            [("stored-value-changed", "nodes")],
+        ),
+        (
+            "lands.json",
+            lambda document: document["templates"].append(
+                document["templates"][1] | {"id": "a", "addressableKey": "land/a"}
+            ),
+            [("added", "tuning", "templates[a]")],
+            [],
+        ),
+    ],
+)
+def test_saves(diff, name, change, expected_changes, expected_findings):
+    edit(name, change)
+    result = diff()
+    assert (changes(result), findings(result), result.code) == (
+        expected_changes,
+        expected_findings,
+        len(expected_findings),
+    )
+    set_value("data/manifest.json", "/configVersion", 2)
+    bumped = diff()
+    assert (bumped.code, findings(bumped)) == (0, [] if expected_findings else [("needless-bump", "configVersion")])
+
+
+def test_accepting_a_change(diff):
+    replace("data/structures.json", '"chest"', '"crate"')
+    write(".", {"gamedata.toml": 'accepted = "accepted.json"'})
+    entry = {"rule": "removed-id", "subject": "structures[chest].id"}
+    for broken in (entry, entry | {"reason": " "}):
+        write(".", {"accepted.json": {"format": 1, "accepted": [broken]}})
+        assert diff().code == 2 and "add" in diff().err and "`reason`" in diff().err
+    write(".", {"accepted.json": {"format": 1, "accepted": [entry | {"reason": "never shipped"}]}})
+    result = diff()
+    assert (result.code, findings(result), result.json["accepted"][0]["reason"]) == (0, [], "never shipped")
+    assert result.json["renames"] == [{"table": "structures", "old": "chest", "new": "crate"}]
+    assert {rule for rule, _ in findings(diff("--parity"))} == {"unaccepted-difference"}
+
+
+def test_old_data_that_the_contract_rejects_is_still_compared(diff):
+    replace("old/manifest.json", '"configVersion": 1,', '"configVersion": 1, "legacy": true,')
+    replace("old/enemies.json", "450", "300")
+    write("old", {"items.json": "{"})
+    os.remove("old/gates.json")
+    result = diff()
+    assert changes(result) == [
+        ("changed", "tuning", "enemies[rusher].attacks[lunge].telegraphMs"),
+        ("added", "tuning", "gates.json"),
+        ("removed", "tuning", "legacy"),
+    ]
+    assert result.json["verdict"].startswith("Tuning only in what could be compared")
+    assert result.json["notCompared"][0].startswith("items.json, because in old")
+    assert ("unaccepted-difference", "items.json") in findings(diff("--parity"))
+
+
+def test_a_broken_new_file_removes_no_ids(diff):
+    write("data", {"items.json": "{"})
+    os.remove("data/structures.json")
+    result = diff()
+    assert (changes(result), findings(result), result.json["new"]["errors"]) == ([], [], 2)
+
+
+def test_overrides_against_the_shipped_data(gamedata, data):
+    write("over", {"movement.json": (data / "movement.json").read_bytes()})
+    set_value(data / "movement.json", "/moveSpeed", 7.5)
+    out = gamedata("diff", "--data", data, "--overrides", "over").out
+    assert "moveSpeed: 7.5 -> 6.0 units/s (-20%)" in out and "From the shipped data to the overridden data" in out
+
+
+def test_thousands_of_like_changes_are_summarised(diff):
+    edit(
+        "enemies.json",
+        lambda document: document["enemies"].extend(document["enemies"][0] | {"id": f"e{n}"} for n in range(2000)),
+    )
+    shutil.copy("data/enemies.json", "old")
+    edit("enemies.json", lambda document: [enemy.update(moveSpeed=9) for enemy in document["enemies"]])
+    assert len(diff().json["changes"]) == 2003
+    assert all(
+        "2,003 changed" in out and len(out.splitlines()) < 15
+        for out in (diff(format=f).out for f in ("text", "markdown"))
+    )
+
+
+ITEM = record(id={"x-id": "t"}, n={})
+
+
+@pytest.fixture
+def diff_any(gamedata):
+    def call(schema, old, new):
+        for folder in ("old", "new"):
+            shutil.rmtree(folder, ignore_errors=True)
+        write("c", {"contract.toml": contract_toml({"*.json": "s.json"}, 'saved-tables = ["t"]'), "s.json": schema})
+        write("old", {name: json.dumps(content) for name, content in old.items()})
+        write("new", {name: json.dumps(content) for name, content in new.items()})
+        return gamedata("diff", "old", "new", "--contract", "c", "--format", "json")
+
+    return call
+
+
+A, B = {"id": "a", "n": 1}, {"id": "b", "n": 2}
+
+
+@pytest.mark.parametrize(
+    ("schema", "old", "new", "expected"),
+    [
+        ({"items": ITEM}, {"1.json": [A, B]}, {"1.json": [A], "2.json": [B]}, []),
+        ({"items": ITEM}, {"1.json": [A, B]}, {"2.json": [B | {"n": 3}, A]}, [("changed", "tuning", "[b].n")]),
+        ({"items": ITEM}, {"1.json": [A]}, {"1.json": [A | {"n": True}]}, [("changed", "tuning", "[a].n")]),
+        (ITEM, {"1.json": A, "2.json": B}, {"1.json": B, "3.json": A}, []),
+        (
+            ITEM,
+            {"1.json": A, "2.json": B},
+            {"1.json": A | {"n": 5}},
+            [("changed", "tuning", "t[a].n"), ("removed", "save", "t[b]")],
+        ),
+        (
+            {"propertyNames": {"x-id": "t"}},
+            {"1.json": {"a": 1, "b": 2}},
+            {"1.json": {}, "2.json": {"a": 1}},
+            [("removed", "save", "b")],
+        ),
+        (
+            {"additionalProperties": {"items": ITEM}},
+            {"1.json": {"x": [A, B], "y": []}},
+            {"1.json": {"x": [A], "y": [B]}},
+            [("changed", "tuning", "y[b]")],
+        ),
+        (
+            {"items": record(id={"x-id": "u"}, parts={"items": ITEM})},
+            {"1.json": [{"id": "p", "parts": [A]}]},
+            {"1.json": []},
+            [("removed", "save", "[p]")],
+        ),
+    ],
+)
+def test_entries_are_matched_by_id_wherever_they_are(diff_any, schema, old, new, expected):
+    result = diff_any(schema, old, new)
+    assert changes(result) == expected
+    assert len(findings(result)) == sum(impact == "save" for _, impact, _ in expected)
+
+
+LEAVES = st.sampled_from([0, 1, 1.0, True, None, "1", 2**70])
+VALUES = st.recursive(
+    LEAVES, lambda inner: st.lists(inner, max_size=3) | st.dictionaries(st.sampled_from("ab"), inner), max_leaves=6
+)
+
+
+@given(VALUES, VALUES, st.booleans())
+def test_any_difference_is_found_and_nothing_else(diff_any, old, new, is_stored):
+    schema = {"items": record(id={"x-id": "t"}, n={"x-stored": is_stored})}
+    result = diff_any(schema, {"1.json": [A | {"n": old}]}, {"1.json": [A | {"n": new}]})
+    differs = identity(old) != identity(new)
+    assert (bool(changes(result)), len(findings(result))) == (differs, differs and is_stored)

@@ -1,0 +1,103 @@
+"""Which element of an old array is which of the new one."""
+
+from collections import Counter, deque
+from collections.abc import Hashable, Iterator
+
+import orjson
+
+from validator.contract.marks import reached
+from validator.contract.value import Value
+from validator.model.values import Json, identity, is_scalar
+from validator.parse.digest import digest
+
+Pair = tuple[Value | None, Value | None]
+
+
+def is_same(old: Json, new: Json) -> bool:
+    """Python's `==` is quick, but takes 1 for true."""
+    if old != new:
+        return False
+    return identity(old) == identity(new) if is_scalar(old) else digest(old, True) == digest(new, True)
+
+
+def fingerprints(values: list[Json]) -> list[Hashable]:
+    """Equal only for equal values. `6` and `6.0` differ here, and are found equal later."""
+    try:
+        return list(map(_sorted_json, values))
+    except TypeError:  # an integer beyond 64 bits
+        return list(map(identity, values))
+
+
+def _sorted_json(value: Json) -> Hashable:
+    return orjson.dumps(value, option=orjson.OPT_SORT_KEYS)
+
+
+def is_reordering(old: Json, new: Json) -> bool:
+    are_lists = isinstance(old, list) and isinstance(new, list)
+    return are_lists and len(old) == len(new) and Counter(map(identity, old)) == Counter(map(identity, new))
+
+
+def are_plain_lists(old: Value, new: Value) -> bool:
+    """Lists of names or numbers that gain or lose some, which reads best as one change."""
+    has_other_members = new.keyword("uniqueItems") or len(old) != len(new)
+    return bool(has_other_members) and all(map(is_scalar, old.value + new.value)) and not reached(new.nodes, "x-id")
+
+
+def name_of(element: Value) -> Hashable | None:
+    if (key := element.naming_key) is not None:
+        return key, element.value[key], element[key].keyword("x-id")
+    return element.value if type(element.value) in (str, int) and element.keyword("x-id") else None
+
+
+def pair_up(old: Value, new: Value) -> Iterator[Pair]:
+    """Leaves out most of what did not change. Named elements pair by name, a set's by value, and others by position."""
+    prints = fingerprints(old.value), fingerprints(new.value)
+    (old_left, old_kept), (new_left, new_kept) = _without(prints[0], prints[1]), _without(prints[1], prints[0])
+    gone, came = [old[at] for at in old_left], [new[at] for at in new_left]
+    samples = [*gone, *came] or [new[0]]
+    if all(name_of(element) is not None for element in samples):
+        yield from _by_key(gone, came, [name_of(element) for element in (*gone, *came)])
+    elif new.keyword("uniqueItems") and len(gone) != len(came):
+        yield from _by_key(gone, came, [identity(element.value) for element in (*gone, *came)])
+    elif new.keyword("uniqueItems") or (old_kept == new_kept and len(old) != len(new)):
+        yield from _in_turn(gone, came)
+    else:
+        differing = [at for at, (a, b) in enumerate(zip(*prints, strict=False)) if a != b]
+        yield from ((old[at], new[at]) for at in differing)
+        yield from ((old[at], None) for at in range(len(new), len(old)))
+        yield from ((None, new[at]) for at in range(len(old), len(new)))
+
+
+def _without(prints: list[Hashable], others: list[Hashable]) -> tuple[list[int], list[Hashable]]:
+    """The indexes of the elements that have no twin among the others, and the rest in their order."""
+    spare = Counter(others)
+    left, kept = [], []
+    for at, found in enumerate(prints):
+        if spare.get(found):
+            spare[found] -= 1
+            kept.append(found)
+        else:
+            left.append(at)
+    return left, kept
+
+
+def _by_key(gone: list[Value], came: list[Value], keys: list[Hashable]) -> Iterator[Pair]:
+    waiting: dict[Hashable, deque[Value]] = {}
+    for key, element in zip(keys, gone, strict=False):
+        waiting.setdefault(key, deque()).append(element)
+    for key, element in zip(keys[len(gone) :], came, strict=True):
+        yield (waiting[key].popleft() if waiting.get(key) else None), element
+    yield from ((element, None) for some in waiting.values() for element in some)
+
+
+def _in_turn(gone: list[Value], came: list[Value]) -> Iterator[Pair]:
+    yield from zip(gone, came, strict=False)
+    yield from ((element, None) for element in gone[len(came) :])
+    yield from ((None, element) for element in came[len(gone) :])
+
+
+def order_changed(old: Value, new: Value) -> bool:
+    """Whether the named elements that both arrays have come in another order."""
+    before, after = ([name_of(element) for element in array] for array in (old, new))
+    both = (set(before) & set(after)) - {None}
+    return [name for name in before if name in both] != [name for name in after if name in both]
