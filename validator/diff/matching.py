@@ -2,6 +2,7 @@
 
 from collections import Counter, deque
 from collections.abc import Hashable, Iterator
+from hashlib import sha256
 
 import orjson
 
@@ -17,19 +18,17 @@ def is_same(old: Json, new: Json) -> bool:
     """Python's `==` is quick, but takes 1 for true."""
     if old != new:
         return False
-    return identity(old) == identity(new) if is_scalar(old) else digest(old, True) == digest(new, True)
+    if is_scalar(old):
+        return (type(old) is bool) == (type(new) is bool)
+    return _fingerprint(old) == _fingerprint(new) or digest(old, in_bulk=True) == digest(new, in_bulk=True)
 
 
-def fingerprints(values: list[Json]) -> list[Hashable]:
-    """Equal only for equal values. `6` and `6.0` differ here, and are found equal later."""
+def _fingerprint(value: Json) -> Hashable:
+    """Equal only for equal values. `6` and `6.0` may differ here, and are found equal later."""
     try:
-        return list(map(_sorted_json, values))
+        return sha256(orjson.dumps(value, option=orjson.OPT_SORT_KEYS)).digest()
     except TypeError:  # an integer beyond 64 bits
-        return list(map(identity, values))
-
-
-def _sorted_json(value: Json) -> Hashable:
-    return orjson.dumps(value, option=orjson.OPT_SORT_KEYS)
+        return digest(value, in_bulk=False)
 
 
 def is_reordering(old: Json, new: Json) -> bool:
@@ -51,7 +50,7 @@ def name_of(element: Value) -> Hashable | None:
 
 def pair_up(old: Value, new: Value) -> Iterator[Pair]:
     """Leaves out most of what did not change. Named elements pair by name, a set's by value, and others by position."""
-    prints = fingerprints(old.value), fingerprints(new.value)
+    prints = list(map(_fingerprint, old.value)), list(map(_fingerprint, new.value))
     (old_left, old_kept), (new_left, new_kept) = _without(prints[0], prints[1]), _without(prints[1], prints[0])
     gone, came = [old[at] for at in old_left], [new[at] for at in new_left]
     samples = [*gone, *came] or [new[0]]

@@ -10,8 +10,9 @@ from operator import not_
 
 from validator.contract.library import Library
 from validator.contract.marks import reached
-from validator.contract.node import Node, Union
+from validator.contract.node import Node
 from validator.contract.rule import Problem
+from validator.contract.union import Union
 from validator.contract.value import Value
 from validator.model.values import Json, identity, is_number
 from validator.model.wording import code, listed, shorten, show
