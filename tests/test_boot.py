@@ -7,7 +7,7 @@ from pathlib import Path
 
 import jsonschema
 import pytest
-from helpers import ROOT, contract_toml, replace, set_value, spawn, write
+from helpers import BIN, ROOT, contract_toml, posix_only, replace, set_value, spawn, write
 
 from validator.render.page import cells
 
@@ -48,6 +48,27 @@ def test_the_screen(gamedata, data, snapshot):
 def test_an_override_that_breaks_another_file_is_named(data):
     write("overrides", {"items.json": (data / "items.json").read_text().replace('"plank"', '"board"')})
     assert os.path.join("overrides", "items.json") in boot("data", "--overrides", "overrides").json["screen"]
+
+
+def test_only_overrides_that_could_be_the_cause_are_named(data):
+    write("o", {"tide.json": "{", "movement.json": (data / "movement.json").read_bytes()})
+    write("o", {"combat.json": (data / "combat.json").read_text().replace('"tier": 2', '"tier": 3')})
+    advice = boot("data", "--overrides", "o").json["screen"].partition("remove:")[2]
+    assert re.findall(r"\w+\.json", advice) == ["tide.json", "combat.json"]
+
+
+@posix_only
+@pytest.mark.parametrize("redirection", ["2>&-", "2>/dev/full", ">&-"])
+def test_broken_streams_change_no_verdict(data, redirection):
+    for command, code in (
+        ("gamedata-boot data", 0),
+        ("gamedata-boot gone", 2),
+        ("gamedata check data", 0),
+        ("gamedata check gone", 2),
+    ):
+        done = subprocess.run(f"'{BIN}'/{command} {redirection}", shell=True, capture_output=True, text=True)
+        assert done.returncode == code and "Traceback" not in done.stderr
+        assert "boot " not in command or redirection == ">&-" or json.loads(done.stdout)["canBoot"] == (code == 0)
 
 
 def test_a_flood_of_awkward_errors_fits_the_screen(data):

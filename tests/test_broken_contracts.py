@@ -35,6 +35,9 @@ def assert_refused(result, *words):
         (record(min={}, max={}) | {"x-order": [["min", "mxa"]]}, "did you mean `max`"),
         ({"items": record(item={}), "x-unique": "itme"}, "did you mean `item`"),
         ({"not": {"x-id": "t"}}, "does nothing under"),
+        ({"type": "array", "properties": {"a": {"x-id": "t"}}}, "`properties` does nothing on array"),
+        ({"items": {"type": "string"}, "x-unique": "id"}, "use `uniqueItems`"),
+        ({"anyOf": [{"x-ref": "t"}, {"x-ref": "u"}]}, "only the first"),
         ({"$ref": "gone.json"}, "names no file"),
         ({"$ref": "#/$defs/gone"}, "points at no schema"),
         ({"$ref": "https://example.invalid/a.json"}, "nothing is fetched"),
@@ -59,6 +62,7 @@ def test_other_tools_keywords_are_welcome(check_one):
         ('must-use = ["t"]', "no `x-id` defines"),
         ("[json]\ncomment = true", "did you mean `comments`"),
         ('[json]\ncomments = "yes"', "true or false"),
+        ('[[stages]]\nname = "a"\nfiles."[z-a].json" = "a.schema.json"', "not a valid glob"),
         ('draft = "5"', "`draft` must be"),
         ('[facts]\nspeed = "float"', "must be number"),
         ('rules = "rules"', "no Python package"),
@@ -77,8 +81,11 @@ def test_a_reference_into_a_stage_that_is_not_needed(check_one):
     )
 
 
-def test_a_contract_that_matches_no_file(gamedata):
-    write(".", {"c/contract.toml": contract_toml({"items/*.json": "s.json"}), "c/s.json": {}, "data/a.json": {}})
+@pytest.mark.parametrize("settings", ["", 'manifest = { file = "a.json", files = "" }'])
+def test_a_contract_that_matches_no_file(gamedata, settings):
+    write(
+        ".", {"c/contract.toml": contract_toml({"items/*.json": "s.json"}, settings), "c/s.json": {}, "data/a.json": []}
+    )
     assert_refused(gamedata("check", "data", "--contract", "c"), "items/*.json")
 
 

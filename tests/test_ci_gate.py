@@ -95,6 +95,13 @@ def test_a_rule_that_did_not_run_resolves_nothing(gamedata, check_one):
     assert gamedata(*ci).code == gamedata(*ci, "--update-snapshot").code == gamedata(*ci, "--fact", "n=1").code == 0
 
 
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux allows such a name")
+def test_a_file_name_that_is_not_unicode_can_be_accepted(gamedata, repository):
+    Path(os.fsdecode(b"data/\xff.json")).write_text("{}")
+    assert gamedata("ci", "--update-snapshot").code == gamedata("ci", "--format", "sarif").code == 0
+    assert gamedata("ci", "--output", SNAPSHOT).code == 2
+
+
 def test_a_missing_snapshot_fails(gamedata, repository):
     SNAPSHOT.unlink()
     result = gamedata("ci", "--format", "json")

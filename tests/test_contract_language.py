@@ -1,7 +1,8 @@
 import json
+import os
 
 import pytest
-from helpers import contract_toml, record, write
+from helpers import contract_toml, posix_only, record, write
 
 STRICT = "[json]\nstrict-integers = true"
 ID, REF = {"x-id": "t"}, {"x-ref": "t"}
@@ -91,6 +92,13 @@ def test_paths(check_one):
     assert [finding["help"] for finding in result.json["findings"][:2]] == ["did you mean `ui/sword`?"] * 2
 
 
+BY_KIND = {
+    "required": ["kind"],
+    "properties": {"kind": {"enum": ["item", "spell"]}, "id": ID},
+    "if": {"properties": {"kind": {"const": "item"}}},
+    "then": {"required": ["weight"]},
+    "else": {"required": ["mana"], "properties": {"to": REF}},
+}
 SWORD = record(kind={"const": "sword"}, id=ID | {"type": "string"}, edge={"type": "integer"})
 BOW = record(kind={"const": "bow"}, id=ID | {"type": "string"}, ammo=REF)
 
@@ -147,6 +155,12 @@ def test_a_tagged_union_reports_only_the_chosen_branch(check_one, keyword, first
             ["wrong-type /kids/0/kids/0/n"],
         ),
         ({"required": ["speed"]}, {"sped": 1}, ["unknown-key /sped"]),
+        ({"properties": {"id": ID, "to": {"anyOf": [REF, {"const": "none"}]}}}, {"to": "none"}, []),
+        ({"properties": {"id": ID, "to": REF}}, {"to": ["a"]}, ["wrong-type /to"]),
+        (record(ids={"minItems": 1, "items": ID}, to=REF), {"ids": [], "to": "a"}, ["bad-count /ids"]),
+        (BY_KIND, {"kind": "itme", "id": "a", "weight": 1, "to": "b"}, ["not-allowed /kind"]),
+        (BY_KIND, {"id": "a", "mana": 1, "to": "b"}, ["missing-key"]),
+        (BY_KIND, {"kind": "spell", "id": "a", "to": "b"}, ["missing-key", "unknown-id /to"]),
         ({"multipleOf": 0.1}, 0.3, []),
         ({"uniqueItems": True}, [1, True, 1.0], ["duplicate-item /2"]),
         ({"uniqueItems": True, "items": record(id=ID)}, [{"id": "a"}, {"id": "a"}], ["duplicate-item /1"]),
@@ -231,3 +245,19 @@ def test_a_plain_schema_is_exactly_the_standard(gamedata):
         ["a.json", "--output", "a.json"],
     ):
         assert gamedata("check", "--schema", "s.json", *wrong).code == 2
+
+
+def test_what_cannot_be_checked_is_listed(check_many):
+    settings = 'manifest = { file = "m.json", files = "/files", version = "/verison" }'
+    result = check_many(
+        {"a.json": {"type": "array", "minLength": 1}}, {"a.json": [], "m.json": {"files": ["a.json"]}}, settings
+    )
+    assert [gap["rule"] for gap in result.json["notChecked"]] == ["schema", "version"]
+
+
+@posix_only
+def test_a_linked_folder_inside_the_data_and_a_glob_in_other_case(check_many):
+    write("data", {"shared/a.enemy": [], "b.Enemy": []})
+    os.symlink("shared", "data/enemies")
+    result = check_many({"enemies/*.enemy": {"type": "object"}, "*.enemy": {}}, {})
+    assert result.labels == ["unchecked-file b.Enemy#", "wrong-type enemies/a.enemy#"]

@@ -4,6 +4,7 @@ import gc
 import json
 import os
 import sys
+from contextlib import suppress
 from typing import TYPE_CHECKING, NoReturn
 
 if TYPE_CHECKING:
@@ -16,9 +17,11 @@ USAGE = "usage: gamedata-boot DIR [--overrides DIR] [--fact NAME=VALUE]... [--co
 def main() -> NoReturn:
     gc.disable()
     sys.dont_write_bytecode = True
+    while os.open(os.devnull, os.O_RDWR) <= 2:
+        pass  # this fills the place of each standard stream that the caller closed
     # The document gets a descriptor of its own, so that nothing a rule prints, by any means, can reach it.
     output = os.dup(1)
-    os.dup2(2 if sys.stderr else os.open(os.devnull, os.O_WRONLY), 1)
+    os.dup2(2, 1)
     sys.stdout = sys.stderr
     try:
         document, code = _verdict(sys.argv[1:])
@@ -27,10 +30,10 @@ def main() -> NoReturn:
     try:
         with open(output, "wb") as stream:
             stream.write(json.dumps(document).encode() + b"\n")
-        if sys.stderr:
-            sys.stderr.flush()
     except OSError:
         code = 2
+    with suppress(OSError, ValueError):
+        print(f"gamedata-boot: error: {document['log'][0]}\n" if not document["stages"] else "", end="", flush=True)
     os._exit(code)  # skips the interpreter's tear-down, and anything that a rule left running
 
 
@@ -79,7 +82,6 @@ def _failure(error: BaseException) -> dict[str, "Json"]:
     from validator.render import screen
 
     message = describe_failure(error)
-    print(f"gamedata-boot: error: {screen.plain(message)}")
     return {
         "format": FORMAT,
         "contract": "",

@@ -46,7 +46,7 @@ def check(
         _refuse({"--draft": draft, "--jsonc": jsonc, "more than one path": paths[1:]}, "without --schema")
         choices = Choices(next(iter(paths), None), contract, overrides, tuple(facts or ()), snapshot, unity_project)
         project = Project(find_settings(), choices)
-    project.refuse_to_write_into_data(output)
+    project.refuse_as_output(output)
     if watch:
         from validator.cli.watch import watch as keep_checking
         from validator.project.session import Session

@@ -43,7 +43,7 @@ def ci(
     if accepted and base is None:
         raise ToolError("--accepted cannot be used without --base")
     project = Project(find_settings(), Choices(data, contract, None, tuple(facts or ()), snapshot, unity_project))
-    project.refuse_to_write_into_data(output)
+    project.refuse_as_output(output)
     known = Snapshot(project.snapshot_file)
     _require_facts(project)
     check_schemas(project.contract.library)

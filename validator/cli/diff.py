@@ -43,7 +43,7 @@ def diff(
     if old is None and overrides is None:
         raise ToolError("name the folder or git revision to compare with, as in `gamedata diff main`")
     for folder in filter(None, (old, new, data or project.settings.data)):
-        Project(project.settings, Choices(folder, overrides=overrides)).refuse_to_write_into_data(output)
+        Project(project.settings, Choices(folder, overrides=overrides)).refuse_as_output(output)
     with progress("Comparing"):
         after = sides.working_side(project) if new is None else sides.named_side(new, project, is_old=False)
         before = sides.shipped_side(project) if old is None else sides.named_side(old, project, is_old=True)

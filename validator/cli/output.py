@@ -1,6 +1,7 @@
 """Standard output and standard error, whatever they are connected to."""
 
 import contextlib
+import errno
 import io
 import os
 import shutil
@@ -28,7 +29,9 @@ _STYLES = {
 
 def prepare_streams() -> None:
     """A console that cannot show a character gets its escape, not a crash."""
-    for stream in (sys.stdout, sys.stderr):
+    for name in ("stdout", "stderr"):
+        stream = getattr(sys, name) or open(os.devnull, "w")  # noqa: SIM115  the caller closed it
+        setattr(sys, name, stream)
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
 
@@ -83,5 +86,6 @@ def _reader_may_leave(stream: TextIO) -> Iterator[None]:
         stream.flush()
     except OSError as error:
         os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
-        if not isinstance(error, BrokenPipeError) and not (os.name == "nt" and error.errno == 22):
+        has_left = isinstance(error, BrokenPipeError) or (os.name == "nt" and error.errno == errno.EINVAL)
+        if stream is sys.stdout and not has_left:
             raise

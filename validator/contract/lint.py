@@ -22,6 +22,17 @@ _NEEDS_COMPANY = {
     "maxContains": ("contains",),
     "x-ref-none": ("x-ref",),
 }
+_DESCRIBES = {
+    **dict.fromkeys(
+        ("minimum", "maximum", "exclusiveMinimum", "exclusiveMaximum", "multipleOf"), frozenset(("number", "integer"))
+    ),
+    **dict.fromkeys(("minLength", "maxLength", "pattern"), frozenset(("string",))),
+    **dict.fromkeys(("items", "prefixItems", "contains", "minItems", "maxItems"), frozenset(("array",))),
+    **dict.fromkeys(
+        ("properties", "patternProperties", "additionalProperties", "propertyNames", "required"), frozenset(("object",))
+    ),
+}
+_BARE_REF = frozenset(("x-ref", "type", "title", "description"))
 _NOTABLE = frozenset((*_NEEDS_COMPANY, *OWN_KEYWORDS, "format", "additionalItems"))
 
 
@@ -74,10 +85,39 @@ def check_placement(library: Library) -> None:
         problem = "`x-` keywords and strict integers cannot follow a dynamic anchor that is redefined; use `$ref`"
         raise ContractError(library.folder, problem)
     for node in library.nodes.values():
+        for keyword in _idle_keywords(node) if node.reach else ():
+            if any(_written_below(child).intersection(CHECKED) for child in _children_under(node, keyword)):
+                problem = (
+                    f"{code(keyword)} does nothing on {listed(node.types, 'or')} values, nor do the keywords in it"
+                )
+                raise ContractError(library.where(node, keyword), problem)
+        for union in node.unions:
+            if sum(
+                "x-ref" in branch.keywords and branch.keywords.keys() <= _BARE_REF for branch in union.branches
+            ) > 1 and (len({branch.types for branch in union.branches}) < len(union.branches)):
+                problem = 'only the first of these would count; to allow several tables, write `"x-ref": ["a", "b"]`'
+                raise ContractError(library.where(node, union.keyword), problem)
         for test in (node.condition, node.negated):
             if test and (keywords := [keyword for keyword in CHECKED if keyword in _written_below(test)]):
                 problem = f"{code(keywords[0])} does nothing under `if` or `not`; move it to `then` or to the field"
                 raise ContractError(library.where(test), problem)
+
+
+def idle_constraints(library: Library) -> Iterator[str]:
+    """Published schemas have these, so they are listed as not checked and not refused."""
+    for node in library.nodes.values():
+        for keyword in _idle_keywords(node):
+            yield f"{code(keyword)} at {library.where(node)} does nothing on {listed(node.types, 'or')} values"
+
+
+def _idle_keywords(node: Node) -> list[str]:
+    if "type" not in node.keywords:
+        return []
+    return [key for key in node.keywords if key in _DESCRIBES and _DESCRIBES[key].isdisjoint(node.types)]
+
+
+def _children_under(node: Node, keyword: str) -> list[Node]:
+    return [child for child in node.below() if f"{child.pointer}/".startswith(f"{node.pointer}/{keyword}/")]
 
 
 def _written_below(node: Node) -> set[str]:
@@ -130,6 +170,8 @@ def _misuse(node: Node, keyword: str) -> str | None:
             remedy = "; put it on `items`" if "array" in other.types else ""
             return f"{code(keyword)} does nothing on {listed(other.types, 'or')} values{remedy}"
     if keyword == "x-unique" and node.items:
+        if any(other.types and "object" not in other.types for other in node.items.unconditional):
+            return "`x-unique` does nothing unless the elements are objects; use `uniqueItems`"
         return _unknown_key(node.items, [value])
     return _unknown_key(node, [key for keys in value for key in keys]) if keyword == "x-order" else None
 

@@ -4,7 +4,7 @@ import os
 from collections.abc import Iterable
 from typing import NoReturn
 
-from validator.contract import drafts, lint, marks
+from validator.contract import drafts, lint, marks, patterns
 from validator.contract.facts import FACT_TYPES
 from validator.contract.library import Library
 from validator.contract.model import Contract, Fact, Manifest, Stage
@@ -40,6 +40,7 @@ def load_contract(folder: str | None) -> Contract:
     lint.check_keywords(library)
     marks.spread(library.nodes.values(), contract.dialect.strict_integers)
     lint.check_placement(library)
+    contract.idle_constraints = tuple(lint.idle_constraints(library))
     contract.manifest = _manifest(settings)
     if contract.manifest and contract.stage_of(contract.manifest.file) != 0:
         settings.fail("the manifest must belong to the first stage")
@@ -86,6 +87,8 @@ def _stages(settings: Table, library: Library) -> list[Stage]:
                 files.fail(f"{code(pattern)} already belongs to an earlier stage")
             if "\\" in pattern or {"", ".", ".."}.intersection(pattern.split("/")):
                 files.fail(f"{code(pattern)} must be a plain path inside the data folder, written with `/`")
+            if problem := patterns.problem_with(pattern):
+                files.fail(f"{code(pattern)} is not a valid glob: {problem}")
             claimed.add(pattern)
         schemas = {key: library.load(os.path.join(library.folder, files.require(key, str))) for key in files.values}
         sees = frozenset([number]).union(*(need.sees for need in needs))

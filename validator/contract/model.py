@@ -44,6 +44,7 @@ class Contract:
     saved_tables: tuple[str, ...] = ()
     must_use: tuple[str, ...] = ()
     local_tables: tuple[str, ...] = ()
+    idle_constraints: tuple[str, ...] = ()
     is_bundled = False
 
     def __init__(self, name: str, library: Library, stages: list[Stage], dialect: Dialect) -> None:

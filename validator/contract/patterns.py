@@ -15,6 +15,14 @@ def matches(pattern: str, name: str) -> bool:
     return pattern == name or (is_glob(pattern) and _compiled(pattern).fullmatch(name) is not None)
 
 
+def problem_with(pattern: str) -> str | None:
+    try:
+        matches(pattern, "")
+    except re.error as error:
+        return error.msg
+    return None
+
+
 def literal(name: str) -> str:
     """A pattern for exactly this name."""
     return re.sub(r"([*?\[])", r"[\1]", name)

@@ -21,6 +21,8 @@ class Union:
             fitting = tagged + [branch for branch in fitting if branch not in self.tags]
         if len(fitting) == 1 and (tagged or fitting == self.fitting(value)):
             return fitting[0]
+        if is_scalar(value):  # a branch that names this very value goes first
+            fitting = sorted(fitting, key=lambda branch: all(node.allowed is None for node in branch.unconditional))
         valid = next((branch for branch in fitting if branch.accepts(value)), None)
         return valid or (tagged[0] if len(tagged) == 1 else None)
 

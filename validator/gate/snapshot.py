@@ -26,7 +26,12 @@ class Entry(NamedTuple):
     def of(cls, warning: Finding) -> "Entry":
         value = warning.value
         is_whole = type(value) is float and value.is_integer() and abs(value) < 2**53
-        return cls(warning.rule, warning.at.file, warning.at.subject, int(value) if is_whole else value)
+        return cls(
+            warning.rule,
+            warning.at.file.encode(errors="backslashreplace").decode(),
+            warning.at.subject,
+            int(value) if is_whole else value,
+        )
 
     @property
     def place(self) -> Hashable:

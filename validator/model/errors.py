@@ -16,6 +16,8 @@ def describe_failure(error: BaseException) -> str:
         return str(error)
     if isinstance(error, MemoryError):
         return "there is not enough memory to check this data"
+    if isinstance(error, RecursionError):
+        return "the contract's schemas refer to each other in too long a chain"
     if isinstance(error, OSError):
         return f"{error.filename}: {error.strerror}" if error.filename else str(error)
     trace = error.__traceback__

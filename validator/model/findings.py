@@ -48,4 +48,5 @@ class Finding(NamedTuple):
     related: tuple[Location, ...] = ()
     fixes: tuple[Fix, ...] = ()
     value: Json = None  # what it points at, if that is a scalar
+    spans_files: bool = False  # a file other than its own may be the cause
     acceptance: str | None = None  # for a warning that is in the snapshot: the reason, which may be empty

@@ -1,3 +1,4 @@
+from collections.abc import Iterable
 from enum import StrEnum
 from typing import Literal, NamedTuple
 
@@ -30,6 +31,7 @@ class FileRecord(NamedTuple):
     path: str
     is_override: bool
     sha256: str | None
+    stage: int
 
 
 class GateResult(NamedTuple):
@@ -92,6 +94,13 @@ class Report(NamedTuple):
 
     def having(self, severity: Severity) -> list[Finding]:
         return [finding for finding in self.findings if finding.severity is severity]
+
+    def needed_by(self, numbers: Iterable[int]) -> set[int]:
+        """These stages, and all that they need, directly or through others."""
+        found = set(numbers)
+        for stage in reversed(self.stages):
+            found.update(stage.needs if stage.number in found else ())
+        return found
 
     @property
     def can_boot(self) -> bool:

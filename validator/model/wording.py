@@ -32,7 +32,7 @@ def code(name: object) -> str:
 
 def show(value: Json, unit: str | None = None) -> str:
     """A value as JSON, cut to a readable length, with its unit if it is a number."""
-    text = printable(shorten(json.dumps(_head(value, 3), ensure_ascii=False)))
+    text = printable(shorten(json.dumps(_head(value, 3), ensure_ascii=False, default=str)))
     if not unit or type(value) not in (int, float):
         return text
     is_plural_word = unit.isalpha() and unit.endswith("s") and len(unit) > 3

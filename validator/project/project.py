@@ -102,6 +102,12 @@ class Project:
         folders = filter(None, (self.data_folder, self.choices.overrides))
         return any(os.path.realpath(path).startswith(os.path.join(os.path.realpath(folder), "")) for folder in folders)
 
+    def refuse_as_output(self, path: str | None) -> None:
+        kept = filter(None, (self.snapshot_file, self.settings.file, self.settings.accepted))
+        if path and os.path.realpath(path) in map(os.path.realpath, kept):
+            raise ToolError(f"--output would overwrite {path}; choose another place")
+        self.refuse_to_write_into_data(path)
+
     def refuse_to_write_into_data(self, path: str | None) -> None:
         if path and self.is_in_data(path):
             raise ToolError(f"{path} is among the data, and nothing is written there; choose another place")

@@ -12,8 +12,15 @@ from validator.parse.files import parse_file
 _LITTER = (".meta", "~", ".tmp")
 
 
+NeedsAlias = Callable[[str, str], bool]  # whether a file is wanted by its name through a link, given its real name
+
+
+def never(*_: str) -> bool:
+    return False
+
+
 class Folder(Protocol):
-    def names(self, is_data: Callable[[str], bool]) -> list[str]:
+    def names(self, is_data: Callable[[str], bool], needs_alias: NeedsAlias = never) -> list[str]:
         """Every file at any depth, with `/`. A folder that stands where a data file should be is listed too."""
 
     def path(self, name: str) -> str: ...
@@ -37,9 +44,9 @@ class DiskFolder:
         self.root = os.path.normpath(root) if ".." not in root else root
         self._prefix = "" if self.root == "." else os.path.join(self.root, "")
 
-    def names(self, is_data: Callable[[str], bool]) -> list[str]:
+    def names(self, is_data: Callable[[str], bool], needs_alias: NeedsAlias = never) -> list[str]:
         try:
-            return sorted(_walk(self.root, is_data))
+            return sorted(_walk(self.root, is_data, needs_alias))
         except OSError as error:
             raise ToolError(f"the folder {error.filename} cannot be listed: {error.strerror}") from None
 
@@ -57,28 +64,34 @@ class DiskFolder:
 
     def assets(self, root: str) -> frozenset[str] | None:
         folder = os.path.join(self.root, root)
-        return frozenset(DiskFolder(folder).names(lambda _: False)) if os.path.isdir(folder) else None
+        if not os.path.isdir(folder):
+            return None
+        art = DiskFolder(folder)
+        return frozenset(name for name in art.names(never, lambda *_: True) if os.path.exists(art.path(name)))
 
 
-def _walk(root: str, is_data: Callable[[str], bool]) -> Iterator[str]:
-    """Follows a link to a folder only if that is not walked anyway, so that a loop of links ends."""
-    walked = [os.path.join(os.path.realpath(root), "")]
-    pending = [(root, "")]
+def _walk(root: str, is_data: Callable[[str], bool], needs_alias: NeedsAlias) -> Iterator[str]:
+    """Follows each link to a folder at most once, and never to a folder that it is in, so that a loop of links ends."""
+    inside = os.path.join(os.path.realpath(root), "")
+    followed: set[str] = set()
+    # With each folder goes its name by way of no link, if it has one under the root and that is another name.
+    pending: list[tuple[str, str, str | None]] = [(root, "", None)]
     while pending:
-        folder, prefix = pending.pop()
+        folder, prefix, real_prefix = pending.pop()
         with os.scandir(folder) as entries:
-            found = sorted(entries, key=lambda entry: entry.name)
+            found = sorted((entry for entry in entries if not is_ignored(entry.name)), key=lambda entry: entry.name)
         for entry in found:
-            name = prefix + entry.name
-            if is_ignored(entry.name):
-                continue
+            name, real_name = prefix + entry.name, None if real_prefix is None else real_prefix + entry.name
             is_folder = os.path.isdir(entry.path) if entry.is_symlink() else entry.is_dir()
             if not is_folder or is_data(name):
-                yield name
+                if real_name is None or needs_alias(name, real_name):
+                    yield name
             elif not entry.is_symlink():
-                pending.append((entry.path, name + "/"))
+                pending.append((entry.path, name + "/", real_name and real_name + "/"))
             else:
+                link = os.path.join(os.path.realpath(folder), entry.name)
                 target = os.path.join(os.path.realpath(entry.path), "")
-                if not any(target.startswith(other) or other.startswith(target) for other in walked):
-                    walked.append(target)
-                    pending.append((entry.path, name + "/"))
+                if link not in followed and not link.startswith(target) and not inside.startswith(target):
+                    followed.add(link)
+                    real = target[len(inside) :].replace(os.sep, "/") if target.startswith(inside) else None
+                    pending.append((entry.path, name + "/", None if real and is_ignored(real) else real))

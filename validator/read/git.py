@@ -11,7 +11,7 @@ from validator.parse.dialect import Dialect
 from validator.parse.document import MAX_BYTES, Document, Fault
 from validator.parse.files import TOO_LARGE
 from validator.parse.parser import parse, unreadable
-from validator.read.folder import is_ignored
+from validator.read.folder import NeedsAlias, is_ignored, never
 
 _REGULAR_FILE = b"100"
 
@@ -112,7 +112,7 @@ class GitFolder:
     def is_empty(self) -> bool:
         return not self._entries
 
-    def names(self, is_data: Callable[[str], bool]) -> list[str]:
+    def names(self, is_data: Callable[[str], bool], needs_alias: NeedsAlias = never) -> list[str]:
         names = sorted(name for name in self._entries if not is_ignored(name))
         self._load(list(filter(is_data, names)))
         return names

@@ -3,7 +3,7 @@ from collections.abc import Callable
 from validator.parse.dialect import Dialect
 from validator.parse.document import Document
 from validator.parse.parser import parse
-from validator.read.folder import Folder, is_ignored
+from validator.read.folder import Folder, NeedsAlias, is_ignored, never
 
 
 class MemoryFolder:
@@ -13,8 +13,8 @@ class MemoryFolder:
         self.files = files
         self.behind = behind
 
-    def names(self, is_data: Callable[[str], bool]) -> list[str]:
-        names = {*(self.behind.names(is_data) if self.behind else ()), *self.files}
+    def names(self, is_data: Callable[[str], bool], needs_alias: NeedsAlias = never) -> list[str]:
+        names = {*(self.behind.names(is_data, needs_alias) if self.behind else ()), *self.files}
         return sorted(name for name in names if self.files.get(name, b"") is not None and not is_ignored(name))
 
     def path(self, name: str) -> str:

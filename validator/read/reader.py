@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable
 from functools import cached_property
 
 from validator.contract.model import Contract, Manifest
+from validator.contract.patterns import matches
 from validator.model.errors import ContractError, ToolError
 from validator.model.findings import Severity
 from validator.model.values import Steps, descend, from_pointer
@@ -73,27 +74,37 @@ class _Reading:
         self.contract = contract
         self.data = data
         self.overrides = overrides
-        self.unclaimed = _Unclaimed(data.names(self._is_data))
+        self.unclaimed = _Unclaimed(data.names(self._is_data, self._needs_alias))
         self.unclaimed_overrides = _Unclaimed(overrides.names(self._is_data) if overrides else [])
         self.documents: dict[str, Document] = {}
         self.overridden: set[str] = set()
         self.issues: list[FileIssue] = []
+        self.misnamed: dict[str, str] = {}
 
     def _is_data(self, name: str) -> bool:
         return _is_json(name) or name in self.contract.required
 
-    def by_patterns(self) -> None:
-        matched = [name for name in self.unclaimed.names if self.contract.owner_of(name)]
-        if not matched and not self.contract.required:
+    def _needs_alias(self, alias: str, real: str) -> bool:
+        return self.contract.owner_of(alias) not in (None, self.contract.owner_of(real))
+
+    def _require_a_match(self, names: Iterable[str]) -> None:
+        if not self.contract.required and not any(map(self.contract.owner_of, names)):
             globs = listed([code(owner.pattern) for owner in self.contract.globs], "or")
             problem = f"no file in {self.data.path('') or '.'} matches {globs}, so nothing would be checked"
             raise ContractError(self.contract.folder, problem)
+
+    def _looks_like_data(self, name: str) -> bool:
+        return _is_json(name) or any(matches(owner.pattern.lower(), name.lower()) for owner in self.contract.globs)
+
+    def by_patterns(self) -> None:
+        matched = [name for name in self.unclaimed.names if self.contract.owner_of(name)]
+        self._require_a_match(matched)
         # A glob must not take a required file that is only misnamed.
         wanted = dict.fromkeys(self.contract.required)
         misnamed = {name.lower() for name in wanted if name not in self.unclaimed.names}
         wanted |= dict.fromkeys(name for name in matched if name.lower() not in misnamed)
         self._take_all(wanted)
-        for name in filter(_is_json, self.unclaimed.names):
+        for name in filter(self._looks_like_data, self.unclaimed.names):
             self._no_schema(name, self.data.path(name))
         self._spare_overrides(wanted)
 
@@ -106,6 +117,7 @@ class _Reading:
         if wanted is None or (schema and not schema.accepts(document.data)):
             return
         wanted.pop(manifest.file, None)
+        self._require_a_match(wanted)
         unlisted = [name for name in self.contract.required if name not in wanted and name != manifest.file]
         for name in unlisted:
             self._not_listed(name, wanted, manifest)
@@ -116,6 +128,7 @@ class _Reading:
         for name in filter(_is_json, self.unclaimed.names):
             message = f"{code(name)} is not in the manifest, so the game does not load it"
             help = f"list it in {manifest.file}, or delete it"
+            help = f"if it is the missing {code(self.misnamed[name])}, rename it" if name in self.misnamed else help
             self._note("unlisted-file", Severity.WARNING, name, self.data.path(name), message, help)
         self._spare_overrides(wanted)
 
@@ -160,6 +173,7 @@ class _Reading:
         if found is None:
             message = f"{code(name)} is {'required' if entry is None else 'listed'}, but there is no such file"
             near = self._closest_spare(name)
+            self.misnamed |= {near: name} if near else {}
             help = f"rename {code(near)}, if that is the one" if near else "restore it, or check the data folder's path"
             self._note("missing-file", Severity.ERROR, name, self.data.path(name), message, help, entry)
         elif found != name:

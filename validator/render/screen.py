@@ -63,10 +63,11 @@ def _error(number: int, error: Finding) -> list[str]:
 
 
 def _override_advice(report: Report, errors: list[Finding]) -> list[str]:
-    """An override can break another file, as by removing an id, so one that has no error itself is still a suspect."""
+    """An override can break a file that depends on it, as by removing an id, and have no error itself."""
     blamed = {at.path for error in errors for at in (error.at, *error.related)}
     guilty = [file.path for file in report.overrides if file.path in blamed]
-    paths = guilty or [file.path for file in report.overrides]
+    stages = report.needed_by(error.stage or 0 for error in errors if error.spans_files and error.at.path not in guilty)
+    paths = guilty + [file.path for file in report.overrides if file.stage in stages and file.path not in blamed]
     if not paths:
         return []
     lines = _wrap(f"An override {'is involved' if guilty else 'may be the cause'}. To use the shipped data, remove:")

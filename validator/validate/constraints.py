@@ -7,7 +7,7 @@ from itertools import pairwise
 from validator.contract.node import Node
 from validator.contract.rule import Problem
 from validator.contract.value import Value
-from validator.model.values import identity, is_number
+from validator.model.values import TYPE_NAMES, identity, is_number
 from validator.model.wording import code, show
 from validator.validate.columns import Column
 from validator.validate.ledger import Ledger
@@ -22,16 +22,21 @@ def check_strict_integers(node: Node, column: Column, ledger: Ledger) -> None:
 
 
 def check_id_types(node: Node, column: Column, ledger: Ledger) -> None:
-    """A schema with no `type` lets `true` or `7.5` through, and neither can be an id."""
-    if not column.types & {bool, float}:
+    """A schema with no `type` lets through values that can be no id, and nothing would look at them."""
+    if not column.types & {bool, float, list, dict}:
         return
     from validator.validate.scalars import wrong_type
 
     allowed = {identity(none) for none in node.keywords.get("x-ref-none", ())}
-    for place in column.only(bool, float).places():
-        is_fine = "boolean" in node.types if type(place.value) is bool else place.value.is_integer()
+    for place in column.only(bool, float, list, dict).places():
+        is_fine = place.value.is_integer() if type(place.value) is float else _is_expected(place)
         if not is_fine and identity(place.value) not in allowed:
             ledger.add("wrong-type", wrong_type(place, ("string", "integer")))
+
+
+def _is_expected(place: Value) -> bool:
+    kind = TYPE_NAMES[type(place.value)]
+    return any(kind in node.types or (kind != "boolean" and any(node.below())) for node in place.nodes)
 
 
 def check_unique(key: str, column: Column, ledger: Ledger) -> None:

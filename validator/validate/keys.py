@@ -30,7 +30,12 @@ def lose_what_depends_on(record: Value, key: str, ledger: Ledger) -> None:
     hidden = [child for node in record.nodes for child in node.declared_at(key) if key not in record]
     for node in record.nodes:
         if node.condition and any(key in test.properties for test in node.condition.possible):
-            hidden += filter(None, (node.then, node.otherwise))
+            branches = [branch for branch in (node.then, node.otherwise) if branch]
+            hidden += branches
+            described = [
+                (*part.properties, *part.keywords.get("required", ())) for b in branches for part in b.possible
+            ]
+            ledger.leave_undecided(record, key, {name for names in described for name in names})
     ledger.lost_tables |= {(table, record.file) for table in reached(hidden, "x-id")}
 
 

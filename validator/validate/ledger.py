@@ -20,6 +20,7 @@ _Place = tuple[str, Steps, bool, str | None]
 class Ledger:
     def __init__(self) -> None:
         self._entries: dict[_Place, tuple[str, Problem]] = {}
+        self._undecided: dict[tuple[str, Steps], tuple[set[str], set[str]]] = {}
         self.lost_tables: set[tuple[str, str]] = set()  # a table, and a file whose mistake may hide some of its ids
 
     def add(self, rule: str, problem: Problem, about_key: str | None = None) -> None:
@@ -28,11 +29,18 @@ class Ledger:
         if earlier is None or _PRECEDENCE.index(rule) < _PRECEDENCE.index(earlier[0]):
             self._entries[place] = rule, problem
 
+    def leave_undecided(self, record: Value, selector: str, keys: set[str]) -> None:
+        """With the key that chooses an `if` branch at fault, what the branches say of these keys means nothing."""
+        selectors, undecided = self._undecided.setdefault((record.file, record.steps), (set(), set()))
+        selectors.add(selector)
+        undecided |= keys
+
     def has_failed(self, at: Value) -> bool:
         return bool(self._entries) and self._rule_at(at.file, at.steps, at.is_key) in _FROM_SCHEMA
 
     def __iter__(self) -> Iterator[tuple[str, Problem]]:
-        return (entry for place, entry in self._entries.items() if not self._follows_from_another(entry[0], place))
+        causes = [entry for place, entry in self._entries.items() if not self._follows_from_another(entry[0], place)]
+        return iter(causes or self._entries.values())  # findings that blame each other must not add up to a pass
 
     def _rule_at(self, file: str, steps: Steps, is_key: bool) -> str | None:
         entry = self._entries.get((file, steps, is_key, None))
@@ -42,6 +50,10 @@ class Ledger:
         file, steps, is_key, about_key = place
         if rule == "forbidden-key":
             return False
+        for depth, key in enumerate((*steps, about_key)) if self._undecided else ():
+            selectors, undecided = self._undecided.get((file, steps[:depth]), ((), ()))
+            if key in undecided and key not in selectors:
+                return True
         for depth in range(len(steps) + (not is_key)):
             if self._rule_at(file, steps[:depth], True) == "unknown-key":
                 return True

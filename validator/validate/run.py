@@ -54,6 +54,10 @@ class _Run:
         self.results: list[StageResult] = []
         self.gates: list[GateResult] = []
         self.not_checked: list[NotChecked] = []
+        self.not_checked += [NotChecked("schema", reason, None) for reason in contract.idle_constraints]
+        if self.has_manifest and contract.manifest and contract.manifest.version:
+            reason = f"the manifest has no integer at {contract.manifest.version}"
+            self.not_checked += [NotChecked("version", reason, 0)] * (files.config_version(contract, dataset) is None)
         self.unread = [issue.name for issue in dataset.issues if issue.severity is Severity.ERROR]
         self.unread += [name for name, document in dataset.documents.items() if document.faults]
 
@@ -104,7 +108,7 @@ class _Run:
             if batch.documents:
                 check_shapes(self.index, batch, self.dataset.assets, ledger)
             elif not unread and self.has_manifest:
-                self._skip(["schema"], f"no file matches {batch.owner.pattern}", stage)
+                self._skip(["schema"], f"no file is left for {batch.owner.pattern} to match", stage)
         if self.has_manifest:
             for table, culprits in sorted(check_links(self.index, stage, ledger).items()):
                 reason = f"a mistake in {listed(sorted(culprits), most=5)} may hide ids of the table {code(table)}"
@@ -161,7 +165,9 @@ class _Run:
             content_hash=hashes.content_hash(documents) if has_hashes else None,
             stages=tuple(self.results),
             files=tuple(
-                FileRecord(name, document.path, name in self.dataset.overridden, document.sha256)
+                FileRecord(
+                    name, document.path, name in self.dataset.overridden, document.sha256, contract.stage_of(name)
+                )
                 for name, document in documents.items()
             ),
             findings=tuple(sorted(self.findings, key=_reading_order)),

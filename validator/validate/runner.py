@@ -19,7 +19,19 @@ def to_finding(rule: str, severity: Severity, stage: int, problem: Problem) -> F
     at, related = problem.at, tuple([other.locate() for other in problem.related])
     value = at.value if is_scalar(at.value) else None
     help, note = (None if text is None else str(text) for text in (problem.help, problem.note))
-    return Finding(rule, severity, stage, at.locate(), str(problem.message), help, note, related, problem.fixes, value)
+    return Finding(
+        rule,
+        severity,
+        stage,
+        at.locate(),
+        str(problem.message),
+        help,
+        note,
+        related,
+        problem.fixes,
+        value,
+        rule == "unknown-id",
+    )
 
 
 def run_rule(rule: Rule, stage: int, game: Game, contract_folder: str) -> tuple[list[Finding], list[GateResult]]:
@@ -35,7 +47,7 @@ def run_rule(rule: Rule, stage: int, game: Game, contract_folder: str) -> tuple[
                     continue
                 found = _breach(found, results[-1])
             assert isinstance(found, Problem)
-            findings.append(to_finding(rule.name, rule.severity, stage, found))
+            findings.append(to_finding(rule.name, rule.severity, stage, found)._replace(spans_files=True))
     except (Exception, SystemExit) as error:
         raise ToolError(f"the rule {code(rule.name)} crashed: {describe_crash(error, contract_folder)}") from None
     return findings, results

@@ -110,14 +110,15 @@ def _looks_like_seconds(at: Value) -> bool:
     return at.unit == "ms" and 0 < at.value < 10
 
 
-def _rounding_help(at: Value) -> tuple[str, tuple[Fix, ...]]:
+def _rounding_help(at: Value) -> tuple[str | None, tuple[Fix, ...]]:
     if _looks_like_seconds(at):
         millis = str(round(at.exact * 1000))
         plain = f"; if not, write {int(at.value)}" if at.value.is_integer() else ""
         return f"the unit is ms: if you meant {show(at.value)} seconds, write {millis}{plain}", (Fix(millis, False),)
     if at.value.is_integer():
         return "write it with no point or exponent", ()
-    return f"use {math.floor(at.value)} or {math.ceil(at.value)}", ()
+    nearest = [near for near in (math.floor(at.value), math.ceil(at.value)) if all(n.accepts(near) for n in at.nodes)]
+    return f"use {listed(list(map(str, nearest)), 'or')}" if nearest else None, ()
 
 
 def not_allowed(at: Value, options: list[Json]) -> Problem:

@@ -176,6 +176,7 @@ class _Explainer:
 
     def _size(self, node: Node, at: Value, least: str, most: str) -> None:
         if len(at) < node.keywords.get(least, 0):
+            self._lose([node], at)
             self._add("bad-count", scalars.bad_count(at, int(node.keywords[least]), None))
         if len(at) > node.keywords.get(most, len(at)):
             self._add("bad-count", scalars.bad_count(at, None, int(node.keywords[most])))

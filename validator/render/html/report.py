@@ -40,12 +40,7 @@ def render(report: Report) -> bytes:
 
 def _direct_needs(stage: StageResult, report: Report) -> tuple[int, ...]:
     """Leaves out an arrow that a longer path already implies."""
-    implied: set[int] = set()
-    pending = [further for need in stage.needs for further in report.stages[need].needs]
-    while pending:
-        if (number := pending.pop()) not in implied:
-            implied.add(number)
-            pending += report.stages[number].needs
+    implied = report.needed_by(further for need in stage.needs for further in report.stages[need].needs)
     return tuple(need for need in stage.needs if need not in implied)
 
 
