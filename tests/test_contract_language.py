@@ -161,6 +161,22 @@ def test_a_tagged_union_reports_only_the_chosen_branch(check_one, keyword, first
         (BY_KIND, {"kind": "itme", "id": "a", "weight": 1, "to": "b"}, ["not-allowed /kind"]),
         (BY_KIND, {"id": "a", "mana": 1, "to": "b"}, ["missing-key"]),
         (BY_KIND, {"kind": "spell", "id": "a", "to": "b"}, ["missing-key", "unknown-id /to"]),
+        (
+            {"anyOf": [{"properties": {"id": ID}}, {"properties": {"to": REF}}]},
+            {"id": "a", "to": "b"},
+            ["unknown-id /to"],
+        ),
+        (
+            {"oneOf": [{"oneOf": [SWORD, BOW]}, record(kind={"const": "hat"})]},
+            {"kind": "sword", "id": "a", "edge": "1"},
+            ["wrong-type /edge"],
+        ),
+        ({"oneOf": [SWORD, BOW], "unevaluatedProperties": False}, {"kind": "x", "id": "a"}, ["not-allowed /kind"]),
+        (
+            {"oneOf": [record(slot={"enum": [slot]}, kind={"const": kind}) for slot, kind in ("ab", "cd")]},
+            {"slot": "c", "kind": "b"},
+            ["not-allowed /slot"],
+        ),
         ({"multipleOf": 0.1}, 0.3, []),
         ({"uniqueItems": True}, [1, True, 1.0], ["duplicate-item /2"]),
         ({"uniqueItems": True, "items": record(id=ID)}, [{"id": "a"}, {"id": "a"}], ["duplicate-item /1"]),
@@ -186,6 +202,13 @@ def test_a_ref_by_id_finds_the_local_file(check_one, reference):
     write("contract", {"deep/file.json": {"$id": "https://example.invalid/s/other", "type": "integer"}})
     schema = {"$id": "https://example.invalid/s/main", "items": {"$ref": reference}}
     assert found(check_one(schema, [1.0, "a"], STRICT)) == ["wrong-type /0", "wrong-type /1"]
+
+
+def test_relative_refs_go_on_from_a_root_with_a_web_id(check_one):
+    write("contract", {"o.json": {"$ref": "p.json"}, "p.json": {"type": "string"}})
+    assert found(check_one({"$id": "https://example.invalid/s.json", "$ref": "o.json"}, "1")) == ["wrong-type"]
+    write("contract", {"p.json": {"$id": "https://example.invalid/s.json"}})
+    assert "is also that of" in check_one({"$id": "https://example.invalid/s.json", "$ref": "o.json"}, "1").err
 
 
 RUNAWAY = r"^(a+)+\1b$"

@@ -253,6 +253,47 @@ def test_entries_are_matched_by_id_wherever_they_are(diff_any, schema, old, new,
     assert len(findings(result)) == sum(impact == "save" for _, impact, _ in expected)
 
 
+STORED = {"x-stored": True}
+QUEST = {"properties": {"id": {"x-id": "t"}, "bit": STORED}}
+
+
+@pytest.mark.parametrize(
+    ("schema", "old", "new", "breaches"),
+    [
+        ({"properties": {"layout": {"properties": {"cells": STORED}}}}, {"layout": {"cells": [1]}}, {}, 1),
+        (
+            {"properties": {"layout": {"properties": {"cells": STORED}}}},
+            {"layout": {"cells": [1]}},
+            {"layout": None},
+            1,
+        ),
+        ({"items": STORED}, [1, 2], [9], 2),
+        ({"items": STORED}, [1, 2], [1, 2, 3], 0),
+        ({"items": {"properties": {"k": STORED}}}, [{"k": 1}, {"k": 2}], [{"k": 0}, {"k": 1}, {"k": 2}], 2),
+        ({"propertyNames": {"x-id": "t"}, "additionalProperties": STORED}, {"a": 1}, {"a": 1, "b": 2}, 0),
+        ({"items": QUEST}, [{"bit": 0}, {"id": "a", "bit": 1}], [{"id": "a", "bit": 0}, {"bit": 0}], 1),
+        (
+            {"items": record(id={"x-id": "chapters"}, quests={"items": QUEST})},
+            [{"id": "one", "quests": [{"id": "q", "bit": 1}]}],
+            [{"id": "two", "quests": [{"id": "q", "bit": 7}]}],
+            1,
+        ),
+    ],
+)
+def test_a_stored_value_is_found_wherever_it_is(diff_any, schema, old, new, breaches):
+    result = diff_any(schema | {"allOf": [{"properties": {"unused": {"x-id": "t"}}}]}, {"1.json": old}, {"1.json": new})
+    assert [rule for rule, _ in findings(result)] == ["stored-value-changed"] * breaches
+
+
+def test_a_renamed_file_is_followed_and_a_renamed_key_is_owned_up_to(diff):
+    os.rename("old/lands.json", "old/isles.json")
+    replace("old/manifest.json", "lands.json", "isles.json")
+    edit("lands.json", lambda document: document["templates"][0]["candidateCells"].reverse())
+    assert findings(diff()) == [("stored-value-changed", "templates[kelp_shoal].candidateCells")]
+    replace("old/structures.json", '"structures"', '"buildings"')
+    assert "structures.json buildings" in diff().json["notCompared"][0]
+
+
 LEAVES = st.sampled_from([0, 1, 1.0, True, None, "1", 2**70])
 VALUES = st.recursive(
     LEAVES, lambda inner: st.lists(inner, max_size=3) | st.dictionaries(st.sampled_from("ab"), inner), max_leaves=6

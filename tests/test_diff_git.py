@@ -55,6 +55,25 @@ def test_data_that_moved_is_followed(gamedata, repository):
     assert subjects(gamedata("diff", "HEAD", "--format", "json")) == []
 
 
+def test_a_project_that_moved_is_followed(gamedata, repository, monkeypatch):
+    os.mkdir("game")
+    git("mv", "data", "snapshots", "gamedata.toml", "game")
+    monkeypatch.chdir("game")
+    replace("data/structures.json", '"chest"', '"crate"')
+    assert "removed-id" in gamedata("ci", "--base", "HEAD").out
+
+
+def test_data_in_a_submodule(gamedata, data):
+    write(".", {"gamedata.toml": 'data = "data"'})
+    for folder in ("data", "."):
+        git("init", "--quiet", cwd=folder)
+        commit(cwd=folder)
+    base = git("rev-parse", "HEAD").strip()
+    set_value("data/tide.json", "/graceSecs", 50)
+    commit(cwd="data")
+    assert subjects(gamedata("diff", base, "--format", "json")) == ["graceSecs"]
+
+
 @posix_only
 def test_a_link_in_a_revision(gamedata, repository):
     os.rename("data/tide.json", "tide.json")

@@ -1,4 +1,5 @@
 import os
+from pathlib import Path
 
 import pytest
 from helpers import SAMPLE, contract_toml, record, write
@@ -124,3 +125,21 @@ def test_an_integer_id_is_renamed_in_an_override_and_behind_it(data):
         ("data", "enemies.json", "7"),
         ("over", "enemies.json", "7"),
     ]
+
+
+@pytest.mark.parametrize(
+    ("new", "uses", "words"),
+    [
+        ("wall", [], "already an id in `b`"),
+        ("none", [], "no target"),
+        ("board", [{"to": "plank", "n": "x"}], "may hide"),
+    ],
+)
+def test_a_rename_never_changes_what_another_reference_means(new, uses, words):
+    reference = {"x-ref": ["a", "b"], "x-ref-none": ["none"]}
+    forms = {"oneOf": [record(to=reference, n={"type": "integer"}), record(other={})]}
+    schema = record(a={"x-id": "a"}, b={"x-id": "b"}, uses={"items": forms})
+    write("c", {"contract.toml": contract_toml({"a.json": "s.json"}), "s.json": schema})
+    write("data", {"a.json": {"a": "plank", "b": "wall", "uses": [{"to": "wall", "n": 1}, *uses]}})
+    with pytest.raises(Refusal, match=words):
+        renamed(Path("data"), "a.json", '"pl|ank"', new, Choices("data", "c"))

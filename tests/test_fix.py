@@ -4,7 +4,7 @@ import subprocess
 from pathlib import Path
 
 import pytest
-from helpers import posix_only, record, replace, write
+from helpers import contract_toml, posix_only, record, replace, write
 
 from validator.project import fixing
 
@@ -69,6 +69,9 @@ def test_the_preview_is_a_patch_and_the_mode_and_links_stay(gamedata, data):
         ("items.json", '"id": "stone"', '"id": "Stone"'),
         ("items.json", '"Kelp"', "'it's'"),
         ("enemies.json", "450", "0.45"),
+        ("items.json", '"Kelp"', "'The Smiths', the band'"),
+        ("items.json", '"Kelp"', '“Pipe 12", rusty”'),
+        ("enemies.json", "450", '"1.0"'),
         ("enemies.json", "450", "1.0"),
         ("enemies.json", "450", '"1.000"'),
         ("enemies.json", "450", "450.5"),
@@ -88,10 +91,10 @@ def test_an_id_with_two_spellings_is_left(gamedata, check_one):
 
 
 def test_thousands_of_quotes_and_text_that_only_looks_quoted(gamedata):
-    rows = ",".join(f"{{'n': 'http://{n}', \"t\": \"a 'b', c\"}}" for n in range(3000))
+    rows = ",".join(f'{{\'n\': \'http://{n}\', "t": "a \'b\', c", "u": "v”}}' for n in range(3000))
     write(".", {"s.json": {}, "a.json": f"[{rows}]"})
     assert gamedata("check", "--schema", "s.json", "a.json", "--fix", "--jsonc").code == 0
-    assert Path("a.json").read_text().startswith('[{"n": "http://0", "t": "a \'b\', c"},')
+    assert Path("a.json").read_text().startswith('[{"n": "http://0", "t": "a \'b\', c", "u": "v"},')
 
 
 def test_an_override_is_fixed_in_its_own_folder(gamedata, data):
@@ -112,3 +115,23 @@ def test_a_file_that_changed_meanwhile_is_left_alone(gamedata, data, monkeypatch
     result = gamedata("check", data, "--fix")
     assert result.code == 1 and "left alone" in result.err
     assert b"46.0" in contents()["tide.json"] and len(contents()) == 15
+
+
+def test_a_value_is_not_fixed_for_a_branch_that_a_typo_chose(gamedata, check_one):
+    branches = {"then": {"properties": {"v": {"type": "string"}}}, "else": {"properties": {"v": {"type": "integer"}}}}
+    schema = {"properties": {"kind": {"enum": ["num", "text"]}}, "if": {"properties": {"kind": {"const": "text"}}}}
+    check_one(schema | branches, '{"kind": "Text", "v": "50"}')
+    assert gamedata("check", "data", "--contract", "contract", "--fix").code == 0
+    assert contents() == {"a.json": b'{"kind": "text", "v": "50"}'}
+
+
+def test_shipped_data_is_not_bent_to_an_override(gamedata):
+    write(".", {"contract/ids.json": {"x-id": "t"}, "data/b.json": '"stone"', "over/b.json": '"Stone"'})
+    write(
+        "contract",
+        {"contract.toml": contract_toml({"a.json": "ref.json", "b.json": "ids.json"}), "ref.json": {"x-ref": "t"}},
+    )
+    write("data", {"a.json": '"stone"'})
+    assert (
+        "Nothing was fixed" in gamedata("check", "data", "--contract", "contract", "--overrides", "over", "--fix").err
+    )

@@ -1,7 +1,10 @@
 """`check --fix` and `check --diff`."""
 
+from codecs import BOM_UTF8
+
 from validator.cli.output import emit_bytes, say
 from validator.model.wording import code, count
+from validator.parse.document import Document
 from validator.project.fixing import Repair
 from validator.project.writing import write_atomically
 from validator.render.patch import patch
@@ -11,7 +14,7 @@ _MOST_LISTED = 10
 
 
 def show_repairs(repairs: list[Repair], output: str | None) -> None:
-    patches = (patch(before.path, before.source.text, after.source.text) for before, after, _ in repairs)
+    patches = (patch(before.path, _with_mark(before), _with_mark(after)) for before, after, _ in repairs)
     emit_bytes("".join(patches).encode(), output)
     say(f"{_tally(repairs)} would be made with --fix." if repairs else "Nothing can be fixed safely.")
 
@@ -31,3 +34,7 @@ def write_repairs(repairs: list[Repair]) -> None:
 
 def _tally(repairs: list[Repair]) -> str:
     return f"{count(sum(len(repair.changes) for repair in repairs), 'fix', 'fixes')} in {count(len(repairs), 'file')}"
+
+
+def _with_mark(document: Document) -> str:
+    return "\ufeff" * (document.raw or b"").startswith(BOM_UTF8) + document.source.text

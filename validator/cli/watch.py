@@ -21,13 +21,15 @@ from validator.render import summary
 from validator.render.news import News
 from validator.render.page import Page, Span
 
+_ALWAYS_READ = (".json", ".toml", ".py", ".asset")
+
 
 def watch(session: Session, format: Format, output: str | None) -> None:
     """Runs until Ctrl-C."""
     news = News()
     session.project().folders()  # a wrong path is wrong usage, and waiting would not mend it
     try:
-        for _ in _changes(session):
+        for _ in _changes(session, output):
             if sys.stdout.isatty() and os.name != "nt" and not os.environ.get("NO_COLOR"):
                 emit_bytes(b"\x1b[H\x1b[2J")
             emit_page(partial(_line, f"Checking at {time.strftime('%H:%M:%S')}"))
@@ -42,6 +44,7 @@ def _check(session: Session, format: Format, output: str | None, news: News) -> 
         project = session.project()
         with progress("Checking"):
             report = preview(project)
+        session.linked = [file.path for file in report.files if os.path.islink(file.path)]
         emit_report(report, project, format, output)
     except Exception as error:
         return None, describe_failure(error)
@@ -66,14 +69,17 @@ def _closing(outcome: tuple[News | None, str], width: int | None) -> Page:
     return page
 
 
-def _changes(session: Session) -> Iterator[None]:
+def _changes(session: Session, output: str | None) -> Iterator[None]:
     """Yields once at the start, when the watcher is already running, and then after each change."""
     while True:
         places = _places(session)
         folders = [path for path, identity in places.items() if identity and os.path.isdir(path)]
         try:
             batches = watchfiles.watch(
-                *folders or [bundled_folder()], watch_filter=_matters, rust_timeout=200, yield_on_timeout=True
+                *folders or [bundled_folder()],
+                watch_filter=partial(_matters, session, output),
+                rust_timeout=200,
+                yield_on_timeout=True,
             )
             for round, changes in enumerate(batches):
                 if _places(session) != places:
@@ -84,8 +90,16 @@ def _changes(session: Session) -> Iterator[None]:
             continue
 
 
-def _matters(_: watchfiles.Change, path: str) -> bool:
-    return not is_ignored(os.path.basename(path)) and "__pycache__" not in path
+def _matters(session: Session, output: str | None, change: watchfiles.Change, path: str) -> bool:
+    """Not our own output, nor a log that grows in a watched folder: each check would set off the next."""
+    if is_ignored(os.path.basename(path)) or "__pycache__" in path:
+        return False
+    if output and os.path.realpath(path) == os.path.realpath(output):
+        return False
+    is_read = path.endswith(_ALWAYS_READ) or os.path.splitext(path)[1] in {
+        os.path.splitext(read)[1] for read in session.paths
+    }
+    return is_read or change is not watchfiles.Change.modified
 
 
 def _places(session: Session) -> dict[str, object]:
@@ -102,7 +116,7 @@ def _inputs(project: Project, session: Session) -> list[str]:
     paths = [project.settings.file, project.snapshot_file, project.data_folder, project.choices.overrides, contract]
     if unity := project.choices.unity_project or project.settings.unity_project:
         paths += [os.path.join(unity, "ProjectSettings"), os.path.join(unity, "Assets", "AddressableAssetsData")]
-    return [path for path in (*paths, *session.also_read) if path]
+    return [path for path in (*paths, *session.also_read, *session.linked) if path]
 
 
 def _identity(path: str) -> object:

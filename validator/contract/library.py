@@ -121,6 +121,10 @@ class Library(Compiler):
         if isinstance(identifier := node.keywords.get("id" if node.draft == "4" else "$id"), str):
             address, _, anchor = _join(node.base, identifier).partition("#")
             node.base = address
+            if not anchor and (twin := self._named.get(address)) and twin.uri != node.uri:
+                raise ContractError(
+                    self.where(node), f"its `$id` is also that of {self.where(twin)}; change one of them"
+                )
             self._named[f"{address}#{anchor}" if anchor else address] = node
         for keyword in ("$anchor", "$dynamicAnchor"):
             if keyword in node.keywords:
@@ -193,6 +197,8 @@ class Library(Compiler):
         if found is None:
             remedy = "nothing is fetched: save that schema beside this one and refer to it by its file name"
             raise ContractError(self.where(node), f"`$ref` {code(reference)} is remote, and {remedy}")
+        if not address.startswith("file:") and found == path and not _id_of(found):
+            return self._add_file(address, found)  # its own references are then relative to this address too
         target = self.load(found)
         if address not in self._named:
             self._named[address], self.files[address], self.paths[address] = target, target.written, found
@@ -202,11 +208,7 @@ class Library(Compiler):
         for folder, subfolders, names in os.walk(self.folder):
             subfolders[:] = sorted(name for name in subfolders if not name.startswith("."))
             for path in sorted(os.path.join(folder, name) for name in names if name.endswith(".json")):
-                try:
-                    schema = load_own_file(path, _DIALECT).data
-                except ValueError:
-                    continue
-                if isinstance(schema, dict) and str(schema.get("$id", schema.get("id"))).rstrip("#") == address:
+                if _id_of(path) == address:
                     yield path
 
     def _refuse_loops(self) -> None:
@@ -225,6 +227,14 @@ class Library(Compiler):
         for node in self.nodes.values():
             if node.always and node not in finished:
                 visit(node)
+
+
+def _id_of(path: str) -> str:
+    try:
+        schema = load_own_file(path, _DIALECT).data
+    except ValueError:
+        return ""
+    return str(schema.get("$id", schema.get("id", ""))).rstrip("#") if isinstance(schema, dict) else ""
 
 
 def _join(base: str, reference: str) -> str:

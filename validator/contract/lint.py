@@ -169,6 +169,8 @@ def _misuse(node: Node, keyword: str) -> str | None:
         if other.types and not set(types).intersection(other.types):
             remedy = "; put it on `items`" if "array" in other.types else ""
             return f"{code(keyword)} does nothing on {listed(other.types, 'or')} values{remedy}"
+    if keyword in ("x-id", "x-ref") and "array" in node.types and not (node.items or node.prefix_items):
+        return f"{code(keyword)} does nothing when the value is a list; put it on `items` too"
     if keyword == "x-unique" and node.items:
         if any(other.types and "object" not in other.types for other in node.items.unconditional):
             return "`x-unique` does nothing unless the elements are objects; use `uniqueItems`"

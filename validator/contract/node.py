@@ -100,7 +100,7 @@ class Node:
         return (*self.unconditional, *(node for branch in taken for node in branch.applying_to(value)))
 
     def branches_for(self, value: Json) -> list["Node"]:
-        taken = [union.choose(value) for union in self.unions]
+        taken: list[Node | None] = [branch for union in self.unions for branch in union.taken_by(value)]
         if self.condition:
             taken.append(self.then if self.condition.accepts(value) else self.otherwise)
         if isinstance(value, dict):

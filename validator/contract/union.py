@@ -38,30 +38,55 @@ class Union:
     def _by_type(self) -> dict[tuple[type, bool], list[Node]]:
         return {}
 
+    def taken_by(self, value: Json) -> list[Node]:
+        """The chosen branch; and in an `anyOf`, each other valid one whose keywords are on other keys."""
+        chosen = self.choose(value)
+        if chosen is None or self.keyword != "anyOf" or not isinstance(value, dict):
+            return [chosen] if chosen else []
+        taken, keys = [chosen], self._marked_keys[chosen]
+        for branch, its_keys in self._marked_keys.items():
+            if its_keys and keys.isdisjoint(its_keys) and branch.accepts(value):
+                taken, keys = [*taken, branch], keys | its_keys
+        return taken
+
+    @cached_property
+    def _marked_keys(self) -> dict[Node, set[str]]:
+        return {
+            branch: {key for node in branch.possible for key, field in node.properties.items() if field.reach}
+            for branch in self.branches
+        }
+
     @cached_property
     def tag(self) -> str | None:
         """The key whose fixed values best tell the branches apart."""
-        keys = [key for branch in self.branches for node in branch.unconditional for key in node.properties]
-        kinds = {key: {frozenset(tags) for tags in self._tags_at(key).values()} for key in dict.fromkeys(keys)}
-        best = max(kinds, key=lambda key: len(kinds[key]), default=None)
-        if best is not None and len(kinds[best]) > 1:
-            return best
-        lone = (key for key in kinds if [len(tags) for tags in self._tags_at(key).values()] == [1])
-        return next(lone, None)
+        keys = dict.fromkeys(key for branch in self.branches for node in branch.possible for key in node.properties)
+        merits = {key: merit for key in keys if (merit := self._merit_as_tag(key))}
+        return max(merits, key=merits.__getitem__, default=None)
+
+    def _merit_as_tag(self, key: str) -> tuple[int, ...]:
+        tags = list(self._tags_at(key).values())
+        kinds, sizes = len(set(map(frozenset, tags))), [len(some) for some in tags]
+        if kinds < 2 and sizes != [1]:
+            return ()
+        is_disjoint = len(set().union(*tags)) == sum(sizes)
+        nodes = [node for branch in self.branches for node in branch.possible]
+        constants = sum("const" in node.properties[key].keywords for node in nodes if key in node.properties)
+        return kinds, is_disjoint, constants, sum(key in node.keywords.get("required", ()) for node in nodes)
 
     @cached_property
     def tags(self) -> dict[Node, dict[Hashable, Json]]:
         return {} if self.tag is None else self._tags_at(self.tag)
 
     def _tags_at(self, key: str) -> dict[Node, dict[Hashable, Json]]:
-        return {
-            branch: {identity(option): option for option in field.allowed}
-            for branch in self.branches
-            for node in branch.unconditional
-            if key in node.properties
-            for field in node.properties[key].unconditional
-            if field.allowed is not None
-        }
+        tags = {}
+        for branch, node in [(whole, part) for whole in self.branches for part in whole.unconditional]:
+            for union in node.unions:
+                if len(inner := union._tags_at(key)) == len(union.branches):
+                    tags[branch] = {name: tag for some in inner.values() for name, tag in some.items()}
+            for field in node.properties[key].unconditional if key in node.properties else ():
+                if field.allowed is not None:
+                    tags[branch] = {identity(option): option for option in field.allowed}
+        return tags
 
 
 def _may_fit(branch: Node, value: Json) -> bool:

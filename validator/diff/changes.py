@@ -4,11 +4,12 @@ from collections.abc import Iterable
 from functools import cached_property
 from itertools import groupby
 
+from validator.contract.marks import reached
 from validator.contract.value import Value
 from validator.diff.compare import Comparer, Difference, EntryKey, hidden_tables
 from validator.diff.sides import Side
 from validator.model.diff import Change, Impact, Shift, WireChange
-from validator.model.values import Id, Steps
+from validator.model.values import Id, Steps, to_pointer
 from validator.validate.hashes import wire_order
 from validator.validate.tables import Table, entry_of, own_id, owning_id
 
@@ -73,7 +74,25 @@ class Changes:
         before, after = (None if at is None else at.subject if is_move else at.value for at in (old, new))
         owner = self.contract.owner_of(place.file)
         likeness = f"{owner.pattern if owner else place.file} {_likeness(place)}".strip()
-        return Change(kind, impact, place.file, subject_of(place), before, after, place.unit, used_by, likeness)
+        manifest = self.contract.manifest
+        is_version = manifest and place.file == manifest.file and to_pointer(place.steps) == manifest.version
+        is_quantity = not is_version and not place.keyword("x-ref")
+        unit = place.unit if is_quantity else None
+        return Change(kind, impact, place.file, subject_of(place), before, after, unit, used_by, likeness, is_quantity)
+
+    @cached_property
+    def unknown_to_contract(self) -> list[Value]:
+        """Old lists and objects that no schema describes now, as after a key's renaming. Their ids are unseen."""
+        matters = self.contract.saved_tables or self.contract.wire_tables or self.contract.tables("x-stored")
+        gone = [found.old for found in self.differences if found.new is None and found.old is not None and matters]
+        return [old for old in gone if isinstance(old.value, dict | list) and old and self._may_hide_marks(old)]
+
+    def _may_hide_marks(self, old: Value) -> bool:
+        if any(node.keywords for node in old.nodes):
+            return False
+        if old.parent is None:
+            return bool(self.new.documents.keys() - self.old.documents.keys())
+        return bool(reached(old.parent.nodes, "x-id") or reached(old.parent.nodes, "x-stored"))
 
     @cached_property
     def _impacts(self) -> dict[tuple[bool, str, Steps], Impact]:

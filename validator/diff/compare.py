@@ -1,6 +1,6 @@
 """Walks two versions side by side. An entry that leaves one place and turns up in another has only moved."""
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Iterator
 from typing import NamedTuple
 
 from validator.contract.marks import reached
@@ -9,7 +9,7 @@ from validator.diff import matching
 from validator.diff.sides import Side
 from validator.model.diff import Kind
 from validator.model.values import Id
-from validator.validate.tables import id_of, own_id, owning_id
+from validator.validate.tables import entry_of, id_of, own_id, owning_id
 
 EntryKey = tuple[str, str, Id]  # a table; a file, if the table is local; an id
 Stored = tuple[Value | None, Value | None] | None  # the `x-stored` value that something is in, old and new
@@ -44,6 +44,8 @@ class Comparer:
         self._match_moved_entries()
         self._report_unmatched("removed", self.gone, old, new)
         self._report_unmatched("added", self.came, new, old)
+        if {"added", "removed"} <= {difference.kind for difference in self.differences}:
+            self._compare_nested_entries()
 
     def key_of(self, id: Value) -> EntryKey:
         table = id.keyword("x-id")
@@ -60,7 +62,7 @@ class Comparer:
         if isinstance(old.value, dict) and isinstance(new.value, dict):
             self._objects(old, new, stored)
         elif not (isinstance(old.value, list) and isinstance(new.value, list)):
-            self.differences.append(Difference("changed", old, new, stored))
+            self._note(Difference("changed", old, new, stored))
         elif stored and matching.is_reordering(old.value, new.value):
             self.differences.append(Difference("reordered", old, new, stored))
         elif not matching.are_plain_lists(old, new):
@@ -76,9 +78,7 @@ class Comparer:
         before, after = old.value, new.value
         for key in after | before:
             if key not in before or key not in after:
-                pair = old.get(key), new.get(key)
-                is_stored = any(member is not None and member.keyword("x-stored") for member in pair)
-                self._compare(*pair, stored or (pair if is_stored else None))
+                self._compare(old.get(key), new.get(key), stored)
             elif not matching.is_same(before[key], after[key]):
                 self._compare(old[key], new[key], stored)
 
@@ -99,10 +99,34 @@ class Comparer:
         if is_free and (key := self._entry_key(value)):
             (self.came if is_new else self.gone).setdefault(key, []).append(value)
         elif is_free and isinstance(value.value, dict | list) and value and reached(value.nodes, "x-id"):
-            for member in (value[key] for key in value.value) if isinstance(value.value, dict) else value:
+            for member in _members(value):
                 self._compare(None if is_new else member, member if is_new else None, None)
         else:
-            self.differences.append(difference)
+            self._note(difference)
+
+    def _note(self, difference: Difference) -> None:
+        """What was removed or replaced may have held stored values."""
+        old = difference.old
+        if difference.stored is None and old is not None and _holds_stored(old):
+            difference = difference._replace(stored=(old, difference.new))
+        self.differences.append(difference)
+
+    def _compare_nested_entries(self) -> None:
+        """An entry that changed its parent shows as removed and added, but its stored values still must not change."""
+        sides: tuple[dict[EntryKey, Value], dict[EntryKey, Value]] = {}, {}
+        for difference in self.differences:
+            if difference.kind in ("added", "removed") and difference.stored is None:
+                sides[difference.old is None].update(
+                    (self.key_of(id), entry_of(id)) for id in _ids_in(difference.place)
+                )
+        listed, self.differences = self.differences, []
+        for key, old in sides[0].items():
+            if key in sides[1]:
+                self._compare(old, sides[1][key], None)
+        stored = {
+            (found.place.file, found.place.steps, found.kind): found for found in self.differences if found.stored
+        }
+        self.differences = listed + list(stored.values())
 
     def _match_moved_entries(self) -> None:
         for key in [key for key in self.came if key in self.gone]:
@@ -119,6 +143,28 @@ class Comparer:
             del entries[key]
         for value in (value for values in entries.values() for value in values):
             self.differences.append(Difference(kind, value, None) if side.is_old else Difference(kind, None, value))
+
+
+def _members(value: Value) -> Iterator[Value]:
+    if isinstance(value.value, dict):
+        return (member for _, member in value.items())
+    return iter(value) if isinstance(value.value, list) else iter(())
+
+
+def _holds_stored(value: Value) -> bool:
+    """Not counting those of entries, which may go as a whole."""
+    if not reached(value.nodes, "x-stored") or own_id(value) is not None:
+        return False
+    return bool(value.keyword("x-stored")) or any(map(_holds_stored, _members(value)))
+
+
+def _ids_in(value: Value) -> Iterator[Value]:
+    """Of the entries that may have stored values."""
+    if reached(value.nodes, "x-stored"):
+        if (id := own_id(value)) is not None:
+            yield id
+        for member in _members(value):
+            yield from _ids_in(member)
 
 
 def hidden_tables(side: Side) -> set[str]:

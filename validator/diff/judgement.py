@@ -31,7 +31,7 @@ class Judgement:
         self.old, self.new = changes.old, changes.new
         self.renames = renames
         self.is_parity = is_parity
-        self.is_complete = not (self.old.unread or self.new.unread)
+        self.is_complete = not (self.old.unread or self.new.unread or changes.unknown_to_contract)
         old, new = self.old.version, self.new.version
         self.version_step = 0 if old is None or new is None else new - old
         has_version = self.new.contract.manifest and self.new.contract.manifest.version

@@ -10,6 +10,7 @@ from validator.contract.marks import reached
 from validator.contract.value import Value
 from validator.model.values import Json, identity, is_scalar
 from validator.parse.digest import digest
+from validator.validate.tables import own_id
 
 Pair = tuple[Value | None, Value | None]
 
@@ -39,13 +40,21 @@ def is_reordering(old: Json, new: Json) -> bool:
 def are_plain_lists(old: Value, new: Value) -> bool:
     """Lists of names or numbers that gain or lose some, which reads best as one change."""
     has_other_members = new.keyword("uniqueItems") or len(old) != len(new)
-    return bool(has_other_members) and all(map(is_scalar, old.value + new.value)) and not reached(new.nodes, "x-id")
+    return bool(has_other_members) and all(map(is_scalar, old.value + new.value)) and not _has_marked_elements(new)
+
+
+def _has_marked_elements(array: Value) -> bool:
+    return bool(reached(array.nodes, "x-id")) or _elements_are_stored(array)
+
+
+def _elements_are_stored(array: Value) -> bool:
+    return bool(reached((child for node in array.nodes for child in node.below()), "x-stored"))
 
 
 def name_of(element: Value) -> Hashable | None:
-    if (key := element.naming_key) is not None:
-        return key, element.value[key], element[key].keyword("x-id")
-    return element.value if type(element.value) in (str, int) and element.keyword("x-id") else None
+    if (id := own_id(element)) is not None:
+        return id.keyword("x-id"), id.value
+    return None if (key := element.naming_key) is None else (None, element.value[key])
 
 
 def pair_up(old: Value, new: Value) -> Iterator[Pair]:
@@ -54,17 +63,23 @@ def pair_up(old: Value, new: Value) -> Iterator[Pair]:
     (old_left, old_kept), (new_left, new_kept) = _without(prints[0], prints[1]), _without(prints[1], prints[0])
     gone, came = [old[at] for at in old_left], [new[at] for at in new_left]
     samples = [*gone, *came] or [new[0]]
-    if all(name_of(element) is not None for element in samples):
-        yield from _by_key(gone, came, [name_of(element) for element in (*gone, *came)])
+    names = [name_of(element) for element in samples]
+    if any(name is not None for name in names):
+        yield from _by_key(gone, came, names[: len(gone) + len(came)])
+    elif _elements_are_stored(new) and not new.keyword("uniqueItems"):
+        yield from _by_position(old, new, prints)
     elif new.keyword("uniqueItems") and len(gone) != len(came):
-        yield from _by_key(gone, came, [identity(element.value) for element in (*gone, *came)])
+        yield from _by_key(gone, came, [identity(element.value) for element in samples])
     elif new.keyword("uniqueItems") or (old_kept == new_kept and len(old) != len(new)):
         yield from _in_turn(gone, came)
     else:
-        differing = [at for at, (a, b) in enumerate(zip(*prints, strict=False)) if a != b]
-        yield from ((old[at], new[at]) for at in differing)
-        yield from ((old[at], None) for at in range(len(new), len(old)))
-        yield from ((None, new[at]) for at in range(len(old), len(new)))
+        yield from _by_position(old, new, prints)
+
+
+def _by_position(old: Value, new: Value, prints: tuple[list[Hashable], list[Hashable]]) -> Iterator[Pair]:
+    yield from ((old[at], new[at]) for at, (a, b) in enumerate(zip(*prints, strict=False)) if a != b)
+    yield from ((old[at], None) for at in range(len(new), len(old)))
+    yield from ((None, new[at]) for at in range(len(old), len(new)))
 
 
 def _without(prints: list[Hashable], others: list[Hashable]) -> tuple[list[int], list[Hashable]]:

@@ -13,6 +13,7 @@ from validator.render.summary import place
 
 
 def diff(old: Side, new: Side, accepted_file: str | None, is_parity: bool) -> Diff:
+    old.follow_renamed_files(new)
     changes = Changes(old, new)
     renames = likely_renames(changes.comparer.gone, changes.comparer.came)
     judgement = Judgement(changes, renames, is_parity)
@@ -26,12 +27,14 @@ def diff(old: Side, new: Side, accepted_file: str | None, is_parity: bool) -> Di
         renames=tuple(Rename(before[0], before[2], after[2]) for before, after in renames.items()),
         wire=tuple(changes.wire),
         wire_tables_changed=None not in (old.wire_tables, new.wire_tables) and old.wire_tables != new.wire_tables,
+        loses_saved_ids=bool(changes.lost_ids),
+        is_all_new=old.is_empty,
         gates=tuple(sorted(_gate_moves(old, new), key=lambda move: -move.new.closeness)),
         warnings_added=_warnings_only_in(new, old),
         warnings_resolved=_warnings_only_in(old, new),
         findings=tuple(findings),
         accepted=tuple(accepted),
-        not_compared=tuple(_not_compared(old, new)),
+        not_compared=tuple(_not_compared(changes)),
         is_complete=judgement.is_complete,
         new_errors=len(new.report.having(Severity.ERROR)),
     )
@@ -60,8 +63,11 @@ def _warnings_only_in(side: Side, other: Side) -> tuple[Finding, ...]:
     return tuple(found for found in warnings if _name(found.rule, found.at.file, found.at.subject) not in known)
 
 
-def _not_compared(old: Side, new: Side) -> Iterator[str]:
-    for side in (old, new):
+def _not_compared(changes: Changes) -> Iterator[str]:
+    for value in changes.unknown_to_contract:
+        where = f"{value.file} {value.subject}".strip()
+        yield f"any ids and stored values in {where} of {changes.old.name}, which today's contract does not describe"
+    for side in (changes.old, changes.new):
         yield from (f"{name}, because in {side.name} {cause}" for name, cause in side.unread.items())
         if not side.is_empty and (errors := side.report.having(Severity.ERROR)):
             first = f"{place(errors[0].at)}: {errors[0].message}"
@@ -80,5 +86,5 @@ def against_base(report: Report, base: Side, accepted_file: str | None) -> tuple
     return report._replace(
         findings=(*report.findings, *result.findings),
         not_checked=(*report.not_checked, *gaps),
-        remarks=(f"Against {base.name}: {headline(result)}",),
+        remarks=(f"Against {base.name}{', which has no data' * result.is_all_new}: {headline(result)}",),
     ), result

@@ -13,8 +13,9 @@ from validator.model.report import Report
 from validator.model.values import Json
 from validator.model.wording import code
 from validator.parse.document import Document
+from validator.parse.parser import parse
 from validator.project.project import Project
-from validator.project.settings import find_upwards
+from validator.project.settings import SETTINGS_FILE, find_upwards
 from validator.read.dataset import Dataset
 from validator.read.folder import DiskFolder, Folder
 from validator.read.git import GitFolder, Repository, Revision
@@ -87,12 +88,30 @@ class Side:
     def index(self) -> Index:
         return index_of(self.contract, self.documents.values())
 
+    def follow_renamed_files(self, new: "Side") -> None:
+        """A file that no schema claims now, with the same keys as a new one, is that file under its old name."""
+        came = {
+            name: new.documents[name].data
+            for name in self.contract.required
+            if name in new.documents.keys() - self.documents.keys()
+        }
+        for name in [name for name in self.documents if not self.contract.owner_of(name) and name not in new.documents]:
+            old = self.documents[name]
+            alike = [other for other, data in came.items() if _outline(data) == _outline(old.data)]
+            if len(alike) == 1 and old.raw is not None:
+                del self.documents[name], came[alike[0]]
+                self.documents[alike[0]] = parse(alike[0], old.path, old.raw, self.contract.dialect)
+
     def path_of(self, name: str) -> str:
         return self._folder.path(name)
 
     @property
     def version(self) -> int | None:
         return config_version(self.contract, Dataset(self.documents))
+
+
+def _outline(data: Json) -> object:
+    return _outline(data[0]) if isinstance(data, list) and data else set(data) if isinstance(data, dict) else None
 
 
 def working_side(project: Project) -> Side:
@@ -122,18 +141,38 @@ def revision_side(name: str, project: Project, is_old: bool) -> Side:
     data = project.choices.data or project.settings.data
     if data is None:
         raise ToolError(f"{code(name)} is not a folder; to read it as a git revision, name the data folder with --data")
-    revision = Repository(data).revision(name)
-    folder = GitFolder(revision, data)
-    if folder.is_empty and project.settings.file:  # the data may have lived elsewhere then
-        then = _toml_at(revision, project.settings.file).get("data")
-        if isinstance(then, str):
-            folder = GitFolder(revision, os.path.join(os.path.dirname(project.settings.file), then))
+    home = _home_of(project, data).revision(name)
+    then = _settings_at(home, project)
+    folder = GitFolder(home.inside_submodule(data), data)
+    if folder.is_empty and "data" in then:
+        folder = GitFolder(home.inside_submodule(then["data"]), then["data"])
     side = Side(name, project, folder, is_old, _overrides(project, is_old))
     # Only this one setting is read from that revision's contract, and none of its Python.
-    if settings := _toml_at(revision, os.path.join(project.contract.folder, CONTRACT_FILE)):
-        tables = settings.get("wire-tables", [])
-        side.wire_tables = tuple(map(str, tables)) if isinstance(tables, list) else None
+    for contract in filter(None, (project.contract.folder, then.get("contract"))):
+        if settings := _toml_at(home, os.path.join(contract, CONTRACT_FILE)):
+            tables = settings.get("wire-tables", [])
+            side.wire_tables = tuple(map(str, tables)) if isinstance(tables, list) else None
+            break
     return side
+
+
+def _home_of(project: Project, data: str) -> Repository:
+    """The data's repository; or, if that is a submodule of the one that we run in, that one."""
+    own = Repository(data)
+    outer = own.superproject
+    return Repository(outer) if outer and find_upwards(".", ".git") == outer else own
+
+
+def _settings_at(revision: Revision, project: Project) -> dict[str, str]:
+    """Where the data and the contract were then. The settings file itself may have moved since."""
+    file = project.settings.file
+    if file and revision.file(file) is None:
+        gone = [path for path in revision.paths_named(SETTINGS_FILE) if not os.path.exists(path)]
+        file = gone[0] if len(gone) == 1 else None
+    settings = _toml_at(revision, file) if file else {}
+    return {
+        key: os.path.join(os.path.dirname(file or ""), path) for key, path in settings.items() if isinstance(path, str)
+    }
 
 
 def _overrides(project: Project, is_old: bool) -> Folder | None:

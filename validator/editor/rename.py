@@ -1,16 +1,17 @@
 """Finds every use of an id, and renames it."""
 
 import json
+from collections import Counter
 from collections.abc import Iterator
 
-from validator.contract.marks import as_list, reached
+from validator.contract.marks import reached
 from validator.contract.value import Value
 from validator.editor.spot import Spot
 from validator.model.findings import Severity
 from validator.model.values import Id
 from validator.model.wording import code, listed, show
 from validator.validate.batches import index_of
-from validator.validate.tables import Index, Table, id_of, no_target_values
+from validator.validate.tables import Index, Table, id_of
 
 
 class Refusal(Exception):
@@ -44,11 +45,34 @@ def rename(spot: Spot, new_name: str) -> list[tuple[Value, str]]:
     edits = {}
     for index in (spot.index, *_shipped_index(spot)):
         same = index.table(table.name, definition.file)
+        _require_no_other_meaning(index, same, new)
         for place in (same.id_value(old), *uses_of(index, same, old)) if old in same.positions else ():
             value = str(new) if isinstance(place.value, str) else new
-            _require_free_and_valid(index, place, value)
+            _require_valid(place, value)
             edits[place.document.path, place.steps, place.is_key] = place, json.dumps(value, ensure_ascii=False)
+    _require_none_missed(spot, table, old, [place for place, _ in edits.values()])
     return list(edits.values())
+
+
+def _require_no_other_meaning(index: Index, table: Table, new: Id) -> None:
+    """Every field that can name this table counts, or one of its references could come to mean another entry."""
+    groups = list(index.references_to(table))
+    rivals = [table, *(index.table(name, group.scope) for group in groups for name in group.tables)]
+    for rival in rivals:
+        if rival.find(new, is_key=True) is not None:
+            raise Refusal(f"{show(new)} is already an id in {code(rival.name)}")
+    if any(new in group.nones for group in groups):
+        raise Refusal(f"{show(new)} means no target")
+
+
+def _require_none_missed(spot: Spot, table: Table, old: Id, places: list[Value]) -> None:
+    """A mistake, such as a record that fits no branch of a union, can hide a reference."""
+    edited = Counter(place.file for place in places)
+    for name, document in spot.project.dataset.documents.items():
+        schema = spot.project.contract.schema_of(name)
+        is_doubtful = schema and ("x-ref", table.name) in schema.reach and not schema.accepts(document.data)
+        if is_doubtful and isinstance(old, str) and document.source.plain.count(show(old)) > edited[name]:
+            raise Refusal(f"fix the errors in {name} first: they may hide a use of this id")
 
 
 def _shipped_index(spot: Spot) -> Iterator[Index]:
@@ -74,13 +98,12 @@ def _require_all_read(spot: Spot) -> None:
             raise Refusal(f"fix {name} first: it cannot be read, and may name this id")
 
 
-def _require_free_and_valid(index: Index, place: Value, value: Id) -> None:
+def _require_valid(place: Value, value: Id) -> None:
+    if place.keyword("x-id") and place.keyword("x-ref"):
+        raise Refusal(
+            f"{code(place.subject)} in {place.file} is an id of one table and names another; rename it by hand"
+        )
     for node in place.nodes:
-        for name in as_list(node.keywords.get("x-id", node.keywords.get("x-ref", ()))):
-            if index.table(name, place.file).find(id_of(value, place.is_key), place.is_key) is not None:
-                raise Refusal(f"{show(value)} is already an id in {code(name)}")
-        if value in no_target_values(node, place.is_key):
-            raise Refusal(f"{show(value)} means no target in {place.file}")
         if not node.accepts(value):
             reason = place.keyword("description") or ""
             raise Refusal(f"{show(value)} is not valid as {code(place.subject)} in {place.file}. {reason}".strip())

@@ -3,9 +3,11 @@
 import re
 from bisect import bisect_right
 from functools import cached_property
+from itertools import accumulate
 
 from lsprotocol.types import Position, Range
 
+_BLOCK = 1024
 _UNITS = {"utf-8": ("utf-8", 1), "utf-16": ("utf-16-le", 2), "utf-32": ("utf-32-le", 4)}
 
 
@@ -34,6 +36,16 @@ class Lines:
     def _position(self, offset: int) -> Position:
         line = bisect_right(self._starts, offset) - 1
         start = self._starts[line]
-        if self._text.isascii():
-            return Position(line, offset - start)
-        return Position(line, len(self._text[start:offset].encode(self._codec, "replace")) // self._size)
+        return Position(line, self._units_before(offset) - self._units_before(start))
+
+    def _units_before(self, offset: int) -> int:
+        return self._blocks[offset // _BLOCK] + self._units(self._text[offset - offset % _BLOCK : offset])
+
+    def _units(self, text: str) -> int:
+        return len(text.encode(self._codec, "replace")) // self._size
+
+    @cached_property
+    def _blocks(self) -> list[int]:
+        """Counted once, so that a position in a minified file does not cost the whole of its one line."""
+        blocks = (self._text[start : start + _BLOCK] for start in range(0, len(self._text), _BLOCK))
+        return list(accumulate(map(self._units, blocks), initial=0))

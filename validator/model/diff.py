@@ -27,10 +27,15 @@ class Change(NamedTuple):
     unit: str | None
     used_by: tuple[str, ...]
     likeness: str  # the same for the same field of every entry, such as `enemies[].maxHp`
+    is_quantity: bool  # and not a version or a reference, of which a percentage means nothing
 
     @property
     def percent(self) -> float | None:
-        if self.kind != "changed" or not (is_number(self.old) and is_number(self.new) and self.old):
+        if (
+            self.kind != "changed"
+            or not self.is_quantity
+            or not (is_number(self.old) and is_number(self.new) and self.old)
+        ):
             return None
         share = (float(self.new) - float(self.old)) / abs(self.old) * 100
         return (round(share, 2) or float(f"{share:.2g}")) if abs(share) < 1e15 else None
@@ -73,6 +78,8 @@ class Diff(NamedTuple):
     renames: tuple[Rename, ...]
     wire: tuple[WireChange, ...]
     wire_tables_changed: bool
+    loses_saved_ids: bool
+    is_all_new: bool  # the old side has no data
     gates: tuple[GateMove, ...]
     warnings_added: tuple[Finding, ...]
     warnings_resolved: tuple[Finding, ...]
@@ -84,8 +91,10 @@ class Diff(NamedTuple):
 
     @property
     def impact(self) -> Impact | None:
-        impacts = [change.impact for change in self.changes] + [Impact.WIRE] * self.wire_tables_changed
-        return max(impacts, default=None)
+        impacts = [change.impact for change in self.changes] + [Impact.WIRE] * (
+            self.wire_tables_changed or bool(self.wire)
+        )
+        return max(impacts + [Impact.SAVE] * self.loses_saved_ids, default=None)
 
     @property
     def passes(self) -> bool:

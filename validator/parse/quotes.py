@@ -6,8 +6,11 @@ from collections.abc import Iterator
 from validator.parse.dialect import STRING
 
 CURLY = "“”„‘’"
+# What may follow a whole text. Anything else means that the quote was inside it.
+_THEN = rf"""(?=\s*+(?:[:\]}}/]|\Z|,\s*+(?:["'{CURLY}\[\]{{}}/\d-]|true|false|null|\Z)))"""
 # Only text with no quote or backslash inside has exactly one reading.
-MISQUOTED = re.compile(r"""(?:['‘’][^'‘’"“”„\\\r\n]*+['‘’]|[“”„][^"“”„\\\r\n]*+["“”])(?=\s*+(?:[,:\]}/]|$))""")
+MISQUOTED = re.compile(rf"""(?:['‘’][^'‘’"“”„\\\r\n]*+['‘’]|[“”„][^"“”„\\\r\n]*+["“”]){_THEN}""")
+ENDS_CURLY = re.compile(rf""""[^"“”„\\\r\n]*+[“”]{_THEN}""")
 
 
 def requoted(token: str) -> str:
@@ -17,7 +20,7 @@ def requoted(token: str) -> str:
 def misquoted_from(text: str, start: int) -> Iterator[tuple[int, int, str]]:
     """Each misquoted text with its right form. It stops at anything odd, where an apostrophe could mislead it."""
     sound = rf"""[^"'{CURLY}/]++|{STRING}(?=\s*+[,:\]}}/])|//[^\r\n]*+|/\*[\s\S]*?\*/"""
-    tokens = re.compile(rf"({MISQUOTED.pattern})|{sound}")
+    tokens = re.compile(rf"{sound}|({MISQUOTED.pattern}|{ENDS_CURLY.pattern})")
     while token := tokens.match(text, start):
         if token[1]:
             yield token.start(), token.end(), requoted(token[1])

@@ -10,7 +10,7 @@ from validator.model.wording import code
 from validator.parse.audit import TOO_DEEP
 from validator.parse.dialect import STRING, Dialect
 from validator.parse.document import Fault
-from validator.parse.quotes import CURLY, MISQUOTED, requoted
+from validator.parse.quotes import CURLY, ENDS_CURLY, MISQUOTED, requoted
 from validator.parse.source import Source
 
 _NEARBY = 200
@@ -101,8 +101,10 @@ def _curly_closing(stop: _Stop) -> Fault | None:
     if not match:
         return None
     at = stop.at - len(stop.before) + match.start(1)
-    is_the_only_one = sum(map(match[0].count, "“”„")) == 1 and stop.source.text[at + 1 : at + 2] in ",:]}\r\n"
-    return _fault(at, "text ends with a curly quote", 'use a straight quote, `"`', 1, (Fix('"', is_the_only_one),))
+    message, help = "text ends with a curly quote", 'use a straight quote, `"`'
+    if token := ENDS_CURLY.match(stop.source.text, at - match.start(1) + match.start()):
+        return _fault(token.start(), message, help, len(token[0]), (Fix(requoted(token[0]), is_safe=True),))
+    return _fault(at, message, help)
 
 
 def _cut_short(stop: _Stop) -> Fault | None:

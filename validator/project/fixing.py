@@ -11,10 +11,10 @@ from validator.parse.document import Document
 from validator.parse.parser import parse
 from validator.parse.quotes import misquoted_from
 from validator.project.project import Project
+from validator.read.dataset import Dataset
 
 # UTF-32's little-endian mark begins with UTF-16's, so it comes first.
 _CODECS = ("utf-32-le", "utf-32-be", "utf-16-le", "utf-16-be", "utf-8")
-_MOST_ROUNDS = 200
 
 
 class Edit(NamedTuple):
@@ -33,16 +33,18 @@ def plan_repairs(project: Project) -> list[Repair]:
     """Works in memory. One fix can uncover another, such as in a stage that was skipped, so it repeats until done."""
     dataset = project.dataset
     repairs: dict[str, Repair] = {}
-    for _ in range(_MOST_ROUNDS):
+    seen: set[tuple[str, str | None]] = set()  # two schemas could pull one value to and fro
+    while True:
         fixable: dict[str, list[Finding]] = {}
         for finding in project.check(dataset, with_hashes=False).findings:
-            if finding.fixes and finding.fixes[0].is_safe:
+            if finding.fixes and finding.fixes[0].is_safe and not _follows_an_override(finding, dataset):
                 fixable.setdefault(finding.at.file, []).append(finding)
         fixed = {}
         for name, findings in fixable.items():
             old = dataset.documents[name]
             new, changes = _fix(old, findings, project.contract.dialect)
-            if new.raw != old.raw:
+            seen.add((name, old.sha256))
+            if (name, new.sha256) not in seen:
                 earlier = repairs.get(name, Repair(old, old, []))
                 fixed[name], repairs[name] = new, Repair(earlier.before, new, earlier.changes + changes)
         if not fixed:
@@ -53,9 +55,14 @@ def plan_repairs(project: Project) -> list[Repair]:
     return list(repairs.values())
 
 
+def _follows_an_override(finding: Finding, dataset: Dataset) -> bool:
+    """Shipped data must not be bent to fit an id that only one person's override has."""
+    return finding.at.file not in dataset.overridden and any(at.file in dataset.overridden for at in finding.related)
+
+
 def _fix(document: Document, findings: list[Finding], dialect: Dialect) -> tuple[Document, list[tuple[Location, str]]]:
     edits = [Edit(*finding.at.span, finding.fixes[0].text) for finding in findings]
-    if findings[0].rule == "invalid-json" and len(edits[0].text) > 1:  # the parser stops at the first of them
+    if findings[0].rule == "invalid-json":  # the parser stops at the first of them
         edits = [Edit(*edit) for edit in misquoted_from(document.source.text, edits[0].start)] or edits
     fixed = parse(document.name, document.path, _edited(document, edits), dialect)
     # Two keys that would both become the same one: only a person can say which to keep.

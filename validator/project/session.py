@@ -39,7 +39,12 @@ class Session:
         self.documents: dict[Hashable, tuple[Hashable, Document]] = {}
         self.used: set[Hashable] = set()
         self.also_read: list[str] = []  # asset folders, and schemas outside the contract's folder
+        self.linked: list[str] = []  # data files that are links, whose targets no watched folder holds
         self._runs = 0
+
+    @property
+    def paths(self) -> list[str]:
+        return [document.path for _, document in self.documents.values()]
 
     def project(self) -> Project:
         """The project as it is now."""

@@ -47,6 +47,12 @@ class Repository:
     def root(self) -> str:
         return os.path.realpath(os.fsdecode(self.output("rev-parse", "--show-toplevel").rstrip(b"\r\n")))
 
+    @property
+    def superproject(self) -> str:
+        return os.fsdecode(self.run("rev-parse", "--show-superproject-working-tree").stdout.strip()).replace(
+            "/", os.sep
+        )
+
     def commit_of(self, name: str) -> str | None:
         if not name or name.startswith("-"):
             return None
@@ -79,6 +85,21 @@ class Revision:
         name = self.from_root(path)
         done = None if name is None else self.repository.run("cat-file", "blob", f"{self.commit}:{name}")
         return done.stdout if done and not done.returncode else None
+
+    def paths_named(self, name: str) -> list[str]:
+        listing = self.repository.output("ls-tree", "-r", "-z", "--name-only", "--full-tree", self.commit)
+        found = (path for path in os.fsdecode(listing).split("\0") if path.rpartition("/")[2] == name)
+        return [os.path.join(self.repository.root, path) for path in found]
+
+    def inside_submodule(self, path: str) -> "Revision":
+        """If the path is in a submodule: the commit that this revision pins it to."""
+        inner = Repository(path)
+        if not inner.superproject or inner.root == self.repository.root:
+            return self
+        pinned = self.repository.run("rev-parse", "--verify", "--quiet", f"{self.commit}:{self.from_root(inner.root)}")
+        commit = pinned.stdout.decode().strip()
+        is_plain_folder = self.repository.run("cat-file", "-t", commit or self.commit).stdout.strip() == b"tree"
+        return self if not commit or is_plain_folder else Revision(inner, self.name, inner.revision(commit).commit)
 
     def blobs(self, requests: list[str]) -> list[bytes | None]:
         """In one call, however many there are."""

@@ -32,5 +32,7 @@ def _line(sign: str, line: str, focus: int) -> str:
     body = line.removesuffix("\n").removesuffix("\r") if line.endswith("\n") else line
     ending = line[len(body) :] or "\n\\ No newline at end of file\n"
     if len(body) > _LONGEST:
-        body = f"...{body[max(focus - 60, 0) : focus + 60]}..."
+        body = f"...{body[max(focus - 60, 0) : focus + 60]}... (a long line, cut to its first change)"
+    if body.startswith("\ufeff"):
+        sign, body = sign + body[0], body[1:]
     return inert(sign + "\t".join(map(printable, body.split("\t")))) + ending

@@ -112,10 +112,11 @@ def _branches(node: Node, column: Column, is_wanted: _Wanted) -> Iterator[tuple[
             yield node.otherwise, column.where(map(not_, holds))
     for union in node.unions:
         if any(map(is_wanted, union.branches)):
-            chosen: dict[Node | None, list[int]] = {}
-            for index, branch in enumerate(map(union.choose, column.values)):
-                chosen.setdefault(branch, []).append(index)
-            yield from ((branch, column.pick(at)) for branch, at in chosen.items() if branch and is_wanted(branch))
+            taken: dict[Node, list[int]] = {}
+            for index, branches in enumerate(map(union.taken_by, column.values)):
+                for branch in branches:
+                    taken.setdefault(branch, []).append(index)
+            yield from ((branch, column.pick(at)) for branch, at in taken.items() if is_wanted(branch))
     for key, dependent in node.dependents.items():
         if is_wanted(dependent):
             yield dependent, column.where([type(value) is dict and key in value for value in column.values])

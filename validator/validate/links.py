@@ -95,13 +95,15 @@ class ReferenceCheck:
         targets = [table.id_value(name) for name in closest for table in tables if name in table.positions]
         if failed := [target for target in targets if self.ledger.has_failed(target)]:
             return Problem(place, message, failed, f"fix the id {failed[0]} first, which this probably means")
-        return Problem(place, message, help=did_you_mean(closest) or _some_ids(tables), fixes=fixes)
+        related = targets if fixes and fixes[0].is_safe else []
+        return Problem(place, message, related, help=did_you_mean(closest) or _some_ids(tables), fixes=fixes)
 
 
 def _some_ids(tables: tuple[Table, ...]) -> str:
     if not 0 < sum(len(table.positions) for table in tables) <= 12:
         return "add that entry, or name one that exists"
-    return f"use {listed(sorted(show(id) for table in tables for id in table.positions if id != ''), 'or')}, or add that entry"
+    ids = sorted(show(id) for table in tables for id in table.positions if id != "")
+    return f"use {listed(ids, 'or')}, or add that entry"
 
 
 def unused_ids(index: Index, name: str) -> Iterator[Problem]:

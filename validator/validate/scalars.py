@@ -97,8 +97,8 @@ def _same_value_as(at: Value, types: Sequence[str]) -> str | None:
         return data
     if isinstance(data, str) and _NUMBER.fullmatch(data) and ("number" in types or "integer" in types):
         whole, _, fraction = data.partition(".")
-        if len(fraction) == 3 and whole.lstrip("-") != "0":
-            return None  # "1.000" may be a thousand
+        if (len(fraction) == 3 and whole.lstrip("-") != "0") or (fraction and at.unit == "ms" and 0 < float(data) < 10):
+            return None  # "1.000" may be a thousand, and "1.0" a second
         return data if "number" in types else None if fraction.strip("0") else whole
     if type(data) is float and data.is_integer() and abs(data) < 2**53 and "integer" in types:
         is_exactly_whole = Decimal(_as_written(at)) == int(data)

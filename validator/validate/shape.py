@@ -60,7 +60,9 @@ class _Explainer:
                 self._text(node, at)
             elif is_number(at.value):
                 self._number(node, at)
-            for step, rest in node.unevaluated(at.value):
+            # With no branch chosen, every key would seem to be left over.
+            is_decided = all(union.choose(at.value) for part in node.unconditional for union in part.unions)
+            for step, rest in node.unevaluated(at.value) if is_decided else ():
                 self.check(rest, at[step])
         if self.found == found_before:
             error = next(self.library.validator_for(node).iter_errors(at.value), None)
@@ -130,7 +132,21 @@ class _Explainer:
         else:
             forms = list(dict.fromkeys(filter(None, map(_form, union.branches))))
             help = f"make it {listed(forms, 'or', most=6)}" if forms else None
-            self._mismatch(at, f"fits none of the {len(union.branches)} allowed forms", help)
+            self._mismatch(
+                at, f"fits none of the {len(union.branches)} allowed forms", self._near_miss(fitting, at) or help
+            )
+
+    def _near_miss(self, branches: list[Node], at: Value) -> str | None:
+        """What is wrong in the one form whose keys are all there."""
+        needs = {b: [key for node in b.unconditional for key in node.keywords.get("required", ())] for b in branches}
+        near = [
+            b for b, keys in needs.items() if keys and isinstance(at.value, dict) and all(key in at for key in keys)
+        ]
+        if len(near) != 1:
+            return None
+        ledger = Ledger()
+        explain(self.library, near[0], at, ledger)
+        return f"as {_form(near[0])}: {next(iter(ledger))[1].message}"
 
     def _object(self, node: Node, at: Value) -> None:
         record = at.value

@@ -114,6 +114,7 @@ class References(NamedTuple):
     scope: str  # the file, if it is walked alone because it has a local table
     column: Column
     ids: list[Id]
+    nones: set[Json]
 
     def to(self, wanted: set[Id]) -> Iterator[tuple[Id, Value]]:
         return ((id, self.column.at(at)) for at, id in enumerate(self.ids) if id in wanted)
@@ -138,7 +139,7 @@ class Index:
             column, ids = ids_in(node, column)
             if nones := no_target_values(node, column.holds_keys):
                 column, ids = column.where([id not in nones for id in ids]), [id for id in ids if id not in nones]
-            self.references.append(References(owner, as_list(node.keywords["x-ref"]), scope, column, ids))
+            self.references.append(References(owner, as_list(node.keywords["x-ref"]), scope, column, ids, nones))
 
     def target_of(self, reference: Value) -> Value | None:
         """The id that a reference names, or None."""

@@ -44,7 +44,7 @@ def headline(diff: Diff) -> str:
         if rules & {"removed-id", "stored-value-changed"}:
             must = "the change must be" if diff.new_version is None else "`configVersion` must be raised or the change"
             return f"Saves are affected: {must} accepted."
-        is_raised = None not in (diff.old_version, diff.new_version) and diff.new_version != diff.old_version
+        is_raised = diff.old_version is not None and (diff.new_version or 0) > diff.old_version
         return f"Saves are affected; {'`configVersion` was raised' if is_raised else 'that is accepted'}."
     if diff.impact is Impact.WIRE:
         return "Old and new builds cannot play together."
@@ -55,6 +55,8 @@ def headline(diff: Diff) -> str:
 
 
 def consequences(diff: Diff) -> Iterator[str]:
+    if diff.is_all_new:
+        yield f"There is no data in {diff.old_name}, so everything counts as added."
     if diff.impact is Impact.SAVE and (diff.wire or diff.wire_tables_changed):
         yield "Also, old and new builds cannot play together."
     yield from map(_wire_sentence, diff.wire)
