@@ -14,6 +14,7 @@ ROOT = Path(__file__).resolve().parent.parent
 SAMPLE = ROOT / "schemas/cases/data"
 BIN = Path(sys.executable).parent
 posix_only = pytest.mark.skipif(os.name != "posix", reason="needs POSIX files, links or terminals")
+linux_only = pytest.mark.skipif(sys.platform != "linux", reason="needs Linux's devices, limits or file names")
 
 
 class Result(NamedTuple):

@@ -2,7 +2,7 @@ import os
 import shutil
 
 import pytest
-from helpers import posix_only, set_value, spawn
+from helpers import linux_only, posix_only, set_value, spawn
 
 
 def huge(path):
@@ -16,7 +16,7 @@ def cap_memory():
     resource.setrlimit(resource.RLIMIT_AS, (2 * 2**30, 2 * 2**30))
 
 
-@posix_only
+@linux_only
 @pytest.mark.parametrize(
     ("make", "rule", "words"),
     [

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import jsonschema
 import pytest
-from helpers import BIN, ROOT, contract_toml, posix_only, replace, set_value, spawn, write
+from helpers import BIN, ROOT, contract_toml, linux_only, replace, set_value, spawn, write
 
 from validator.render.page import cells
 
@@ -57,7 +57,7 @@ def test_only_overrides_that_could_be_the_cause_are_named(data):
     assert re.findall(r"\w+\.json", advice) == ["tide.json", "combat.json"]
 
 
-@posix_only
+@linux_only
 @pytest.mark.parametrize("redirection", ["2>&-", "2>/dev/full", ">&-"])
 def test_broken_streams_change_no_verdict(data, redirection):
     for command, code in (

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 import yaml
-from helpers import ROOT, commit, git, posix_only, replace, set_value, write
+from helpers import ROOT, commit, git, linux_only, posix_only, replace, set_value, write
 
 SNAPSHOT = Path("snapshots/warnings.json")
 
@@ -95,7 +95,7 @@ def test_a_rule_that_did_not_run_resolves_nothing(gamedata, check_one):
     assert gamedata(*ci).code == gamedata(*ci, "--update-snapshot").code == gamedata(*ci, "--fact", "n=1").code == 0
 
 
-@pytest.mark.skipif(sys.platform != "linux", reason="only Linux allows such a name")
+@linux_only
 def test_a_file_name_that_is_not_unicode_can_be_accepted(gamedata, repository):
     Path(os.fsdecode(b"data/\xff.json")).write_text("{}")
     assert gamedata("ci", "--update-snapshot").code == gamedata("ci", "--format", "sarif").code == 0

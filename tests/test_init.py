@@ -121,3 +121,52 @@ def test_any_data_passes_its_inferred_shapes(gamedata, documents):
     result = gamedata("check", "--format", "json")
     assert result.err == ""
     assert {label.split()[0] for label in result.labels} <= {"unknown-id", "duplicate-id"}
+
+
+def test_a_duplicate_id_or_a_comment_does_not_cost_the_table(infer):
+    items = [{"_comment": "metals"}, *({"id": name, "icon": name, "price": 1} for name in (*ITEMS, "wool"))]
+    items[1]["icon"], items[2]["price"] = "ruby", "5"
+    expected = ["duplicate-id items.json#/7/id", "unknown-id shop.json#/sells/2"]
+    _, _, out = infer({"items.json": items, "shop.json": {"sells": ["clay", "rope", "slat", "wool"]}}, expected)
+    assert '"5" (' in out
+
+
+def test_like_files_that_keys_are_named_after_are_two_tables(infer):
+    rows = [None, *({"id": n, "price": 1} for n in range(1, 6))]
+    actors = [{"id": n, "weaponId": n, "armorId": 5 - n, "maxWeapons": n} for n in range(1, 4)]
+    _, schemas, _ = infer({"Weapons.json": rows, "Armors.json": rows, "Actors.json": actors})
+    fields = schemas["Actors"]["items"]["properties"]
+    assert [fields[key].get("x-ref") for key in ("weaponId", "armorId", "maxWeapons")] == ["Weapons", "Armors", None]
+
+
+def test_records_of_unlike_types_become_a_tagged_union(infer):
+    rows = [{"type": "item", "id": name, "weight": 1, "made_of": "wool"} for name in ITEMS]
+    rows += [{"type": "recipe", "result": name, "time": 1, "skill": 2} for name in ITEMS]
+    _, schemas, _ = infer({"pack.json": rows})
+    item, recipe = sorted(schemas["pack"]["items"]["oneOf"], key=lambda branch: branch["title"])
+    assert (item["properties"]["id"]["x-id"], recipe["properties"]["result"]["x-ref"]) == ("item", "item")
+
+
+def test_languages(infer, gamedata):
+    texts = {f"item.{name}": "Some words" for name in ITEMS}
+    infer(
+        {
+            "items.json": [{"id": name, "text": f"item.{name}"} for name in ITEMS],
+            **{f"lang/{code}.json": texts for code in ("de", "en", "fr", "it")},
+        }
+    )
+    replace("data/items.json", "item.wool", "item.wol")
+    replace("data/lang/fr.json", "item.clay", "item.cley")
+    assert gamedata("check", "--format", "json").labels == [
+        "unknown-id items.json#/2/text",
+        "unknown-id lang/fr.json#/item.cley",
+    ]
+
+
+def test_many_files_that_share_a_few_ids_share_a_schema(infer):
+    def level(n):
+        ids = ["start", *(f"room_{n}_{room}" for room in range(4)), "end"]
+        return {"nodes": [{"id": id, "next": ids[at - 1]} for at, id in enumerate(ids)]}
+
+    contract, schemas, _ = infer({f"levels/{n}.json": level(n) for n in range(12)})
+    assert (list(schemas), contract["local-tables"]) == (["levels"], ["nodes"])

@@ -6,10 +6,11 @@ from typing import NamedTuple
 
 from validator.contract.drafts import DEFAULT_DRAFT, META_SCHEMAS
 from validator.contract.load import CONTRACT_FILE
-from validator.infer.groups import file_patterns, group_by_shape, read_all, shape_of
+from validator.infer.globs import file_patterns
+from validator.infer.groups import Survey, group_by_shape, read_all, shape_of
+from validator.infer.links import Links
 from validator.infer.schemas import as_text, schema_of
-from validator.infer.shapes import Shape
-from validator.infer.tables import Links
+from validator.infer.shapes import Hints, Shape
 from validator.model.errors import ToolError
 from validator.model.similar import Names
 from validator.model.wording import code, count, listed, show
@@ -28,10 +29,12 @@ def infer_contract(name: str, folder: Folder) -> Draft:
     documents, dialect = read_all(folder)
     if not documents:
         raise ToolError(f"there is no .json file in {folder.path('') or '.'} to learn from")
-    groups = group_by_shape([document for document in documents if document.has_data])
+    parsed = [document for document in documents if document.has_data]
+    survey = Survey(parsed)
+    groups = group_by_shape(parsed, survey)
     # Whether `{"wood": 3}` is a record or a map depends on the tables, and they depend on the shapes.
-    first_guess = Links({group.name: shape_of(group.documents) for group in groups})
-    shapes = {group.name: shape_of(group.documents, first_guess.are_ids) for group in groups}
+    first_guess = Links({group.name: shape_of(group.documents, Hints(survey.texts)) for group in groups})
+    shapes = {group.name: shape_of(group.documents, Hints(survey.texts, first_guess.are_ids)) for group in groups}
     links = Links(shapes)
     head = {"$schema": META_SCHEMAS[DEFAULT_DRAFT]}
     files = {f"{name}.schema.json": as_text(head | schema_of(shape)) + "\n" for name, shape in shapes.items()}
@@ -51,7 +54,7 @@ def infer_contract(name: str, folder: Folder) -> Draft:
             "Read": [read, *(f"{name} does not parse, and needs a schema once it does" for name in unread)],
             "Tables": list(_tables(links)),
             "References": list(_references(links)),
-            "Worth a look (the schema allows both spellings)": [
+            "Worth a look (the schemas allow these, because the data has them)": [
                 f"{group}: {slip}" for group, shape in shapes.items() for slip in _likely_slips(shape)
             ],
         },
@@ -102,8 +105,12 @@ def _references(links: Links) -> Iterator[str]:
 
 
 def _likely_slips(root: Shape) -> Iterator[str]:
-    """A misspelt key that is already in the data becomes an optional key, so it must be pointed out."""
+    """A mistake that is already in the data becomes part of its schema, so it must be pointed out."""
     for shape in root.walk():
+        odd = shape.column.only(str) if str in shape.column.types and shape.column.types & {int, float} else None
+        if odd and len(odd.values) * 4 <= len(shape.column.values):
+            place = odd.at(0).locate()
+            yield f"{show(odd.values[0])} ({place.path}:{place.line}) is text, where most values are numbers"
         uses = {key: len(field.column.values) for key, field in shape.fields.items()}
         records = len(shape.column.values)
         usual = Names(key for key, used in uses.items() if 0.75 * records <= used < records)

@@ -2,12 +2,11 @@
 
 import posixpath
 from collections import Counter
-from collections.abc import Iterator
+from itertools import chain
 
-from validator.contract import patterns
 from validator.contract.value import Value
-from validator.infer.shapes import AreIds, Shape
-from validator.infer.words import as_identifier, id_rank
+from validator.infer.shapes import Hints, Shape
+from validator.infer.words import as_identifier, id_rank, nouns
 from validator.model.values import TYPE_NAMES, Json
 from validator.parse.dialect import Dialect
 from validator.parse.document import Document
@@ -33,8 +32,38 @@ def read_all(folder: Folder) -> tuple[list[Document], Dialect]:
     return documents, Dialect(*map(any, zip(*needed, strict=True)))
 
 
-def shape_of(documents: list[Document], are_ids: AreIds = lambda _: False) -> Shape:
-    return Shape(Column.of([Value.root(document, None) for document in documents]), None, "", are_ids)
+def shape_of(documents: list[Document], hints: Hints) -> Shape:
+    return Shape(Column.of([Value.root(document, None) for document in documents]), None, "", hints)
+
+
+class Survey:
+    """What can be counted over all the data, before any shape is known."""
+
+    def __init__(self, documents: list[Document]) -> None:
+        self.texts: set[str] = set()
+        keys: set[str] = set()
+        level = [document.data for document in documents]
+        while level:
+            objects = [value for value in level if type(value) is dict]
+            self.texts.update(value for value in level if type(value) is str)
+            keys.update(chain.from_iterable(objects))
+            level = [*chain.from_iterable(map(dict.values, objects)), *chain(*(v for v in level if type(v) is list))]
+        self.key_nouns = {noun for key in keys if len(keys) < 20_000 for noun in nouns(key)[-1:]}
+        self.files_with_id = Counter(id for document in documents for id in _top_ids(document.data))
+
+    def topic(self, document: Document) -> str:
+        """What a file is about, if some key is named after it, as `weaponId` is after weapons.json."""
+        noun = "".join(nouns(_stem(document))[-1:])
+        return noun if noun in self.key_nouns and not _is_entity(document.data) else ""
+
+    def rare_ids(self, document: Document) -> set[Json]:
+        """An id that many files have is a local one, and no reason to keep them apart."""
+        ids = _top_ids(document.data)
+        return set() if any(self.files_with_id[id] >= 4 for id in ids) else ids
+
+
+def _stem(document: Document) -> str:
+    return posixpath.splitext(posixpath.basename(document.name))[0]
 
 
 class Group:
@@ -42,10 +71,11 @@ class Group:
 
     name = ""
 
-    def __init__(self, first: Document, outline: dict[str, str]) -> None:
+    def __init__(self, first: Document, outline: dict[str, str], ids: set[Json], topic: str) -> None:
         self.documents = [first]
         self.outline = outline
-        self.ids = _top_ids(first.data)
+        self.ids = ids
+        self.topic = topic
 
     def likeness(self, document: Document, outline: dict[str, str], ids: set[Json]) -> float:
         shared = self.outline.keys() & outline.keys()
@@ -72,36 +102,60 @@ def _top_ids(data: Json) -> set[Json]:
     return set() if _is_entity(data) else {record["id"] for record in records if type(record.get("id")) is str}
 
 
-def _outline(document: Document) -> dict[str, str]:
+def _outline(document: Document, hints: Hints) -> dict[str, str]:
     """The places near the top of a file, each with its type if that is clear."""
-    outline = {}
-    for shape in shape_of([document]).walk():
+    outline: dict[str, str] = {}
+    for shape in shape_of([document], hints).walk():
         types = {TYPE_NAMES[kind].replace("integer", "number") for kind in shape.column.types} - {"null"}
         if shape.depth <= 4:
-            outline["/".join(shape.steps)] = types.pop() if len(types) == 1 else ""
+            place, kind = "/".join(shape.steps), types.pop() if len(types) == 1 else ""
+            outline[place] = kind if outline.get(place, kind) == kind else ""
     return outline
 
 
-def group_by_shape(documents: list[Document]) -> list[Group]:
+def group_by_shape(documents: list[Document], survey: Survey) -> list[Group]:
     groups: list[Group] = []
     by_place: dict[str, list[Group]] = {}
     for document in sorted(documents, key=lambda document: -len(document.raw or b"")):
-        outline, ids = _outline(document), _top_ids(document.data)
+        outline, ids, topic = _outline(document, Hints(survey.texts)), survey.rare_ids(document), survey.topic(document)
         near = dict.fromkeys(group for place in outline if place for group in by_place.get(place, ())[-50:])
-        scores = {group: group.likeness(document, outline, ids) for group in near}
+        scores = {group: group.likeness(document, outline, ids) for group in near if _may_share(group, document, topic)}
         best = max(scores, key=scores.__getitem__, default=None)
         if best and scores[best] >= 0.7:
             best.documents.append(document)
             best.ids |= ids
         else:
-            groups.append(Group(document, outline))
+            groups.append(Group(document, outline, ids, topic))
             for place in outline:
                 by_place.setdefault(place, []).append(groups[-1])
+    groups += filter(None, [_split_off_first_language(group) for group in groups])
     taken: set[str] = {"unreadable"}
     for group in groups:
         group.name = unused_name(_name_for(group.documents), taken)
         group.documents.sort(key=lambda document: document.name)
     return sorted(groups, key=lambda group: group.name)
+
+
+def _may_share(group: Group, document: Document, topic: str) -> bool:
+    """Weapons and armours may look alike, but a `weaponId` must not be free to name an armour."""
+    is_in_a_series = "/" in document.name and len(group.documents) > 3
+    return group.topic == topic or not (group.topic and topic) or is_in_a_series
+
+
+def _split_off_first_language(group: Group) -> Group | None:
+    """Of maps of text with the same keys, one defines the keys, and the others refer to them."""
+    if len(group.documents) < 2 or group.outline.get("{}") != "string":
+        return None
+    first = min(
+        group.documents, key=lambda document: (-len(document.data), "en" not in nouns(document.name), document.name)
+    )
+    if not all(
+        isinstance(other.data, dict) and len(other.data.keys() & first.data.keys()) * 2 > len(other.data)
+        for other in group.documents
+    ):
+        return None
+    group.documents.remove(first)
+    return Group(first, group.outline, set(), "")
 
 
 def unused_name(name: str, taken: set[str]) -> str:
@@ -113,36 +167,12 @@ def unused_name(name: str, taken: set[str]) -> str:
 
 def _name_for(documents: list[Document]) -> str:
     """The folder of entities; or the plainest file, as `items` is beside `forest_items`; or the largest."""
-    stems = [posixpath.splitext(posixpath.basename(document.name))[0] for document in documents]
+    stems = list(map(_stem, documents))
     folders = {posixpath.dirname(document.name) for document in documents}
     folder = posixpath.basename(posixpath.commonpath(list(folders)))
-    if folder and (_is_entity(documents[0].data) or len(documents) > 5):
+    if folder and (_is_entity(documents[0].data) or len(documents) > 3 or len(stems[0]) <= 2):
         return as_identifier(folder)
     if len(documents) > 1 and _is_entity(documents[0].data):
         return "entries"
     shortest = min(stems, key=len)
     return as_identifier(shortest if all(shortest in stem for stem in stems) else stems[0])
-
-
-def file_patterns(schemas: dict[str, str]) -> Iterator[tuple[str, str]]:
-    """From each file's schema to a stage's `files`: a glob where most of a folder has one shape."""
-    by_folder: dict[str, list[str]] = {}
-    for name in sorted(schemas):
-        by_folder.setdefault(name.partition("/")[0] + "/**" if "/" in name else "", []).append(name)
-    # A tree of one shape gets one glob. Any other gets one for each folder.
-    for tree, names in list(by_folder.items()):
-        if len({schemas[name] for name in names}) > 1 or len({posixpath.dirname(name) for name in names}) == 1:
-            for name in by_folder.pop(tree):
-                by_folder.setdefault(posixpath.dirname(name), []).append(name)
-    globs = []
-    for folder, names in by_folder.items():
-        usual = Counter(schemas[name] for name in names if name.endswith(".json")).most_common(1)
-        schema, uses = usual[0] if usual else ("", 0)
-        has_glob = uses >= (2 if folder else 5) and uses > 0.7 * len(names)
-        if has_glob:
-            top = patterns.literal(folder.removesuffix("/**"))
-            globs.append((posixpath.join(top, "**/*.json" if folder.endswith("/**") else "*.json"), schema))
-        for name in names:
-            if not (has_glob and schemas[name] == schema and name.endswith(".json")):
-                yield patterns.literal(name), schemas[name]
-    yield from globs

@@ -18,6 +18,8 @@ def schema_of(shape: Shape) -> dict[str, Json]:
         schema |= {"if": {"type": "string"}, "then": shape.keywords}
     else:
         schema |= shape.keywords or _enum(shape)
+    if shape.variants:
+        schema["oneOf"] = [{"title": " or ".join(variant.tags[:3])} | schema_of(variant) for variant in shape.variants]
     if shape.fields:
         schema["additionalProperties"] = False
         schema |= {"required": shape.required} if shape.required else {}

@@ -51,15 +51,15 @@ class Server(LanguageServer):
         self._due.cancel()
         self._due, before = None, self.found
         self.found, failure = diagnose(self.files)
+        if failure and failure != self._failure:
+            self.window_show_message(
+                types.ShowMessageParams(types.MessageType.Error, printable(f"gamedata: {failure}"))
+            )
         # The edited file goes last, so that when its diagnostics arrive, all have.
         for uri in (*sorted((before.keys() | self.found.keys()) - self._touched), *self._touched):
             old, new = ([diagnostic for diagnostic, _ in found.get(uri, ())] for found in (before, self.found))
             if old != new or uri in self._touched:
                 self.text_document_publish_diagnostics(types.PublishDiagnosticsParams(uri, new))
-        if failure and failure != self._failure:
-            self.window_show_message(
-                types.ShowMessageParams(types.MessageType.Error, printable(f"gamedata: {failure}"))
-            )
         self._failure, self._touched = failure, set()
         self.files.session.tidy()
 
