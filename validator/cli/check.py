@@ -32,7 +32,7 @@ def check(
     draft: Annotated[str | None, Option(metavar="NAME", help="With --schema: the draft, if it names none.")] = None,
     jsonc: Annotated[bool, Option("--jsonc", help="With --schema: allow comments and trailing commas.")] = False,
 ) -> None:
-    """Validate the data, and say whether the game will boot and what to fix.
+    """Say whether the game will boot, and what to fix.
 
     Exits 0 if it boots and passes every gate, 1 on errors or breaches, and 2 if it could not check.
     """

@@ -32,7 +32,7 @@ def ci(
     format: FormatOption = Format.TEXT,
     output: options.Output = None,
 ) -> None:
-    """The merge gate: check the shipped data, and compare its warnings with the snapshot.
+    """Run the merge gate on the shipped data.
 
     Exits 1 on errors, on breaches, and when a warning was added, changed or resolved without updating the snapshot.
     """

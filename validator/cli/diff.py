@@ -33,7 +33,7 @@ def diff(
     format: Annotated[Format, Option(help="How to show the result.")] = Format.TEXT,
     output: options.Output = None,
 ) -> None:
-    """Show what changed between two versions, and what that does to balance, multiplayer and saves.
+    """Show what a change does to balance, multiplayer and saves.
 
     With --overrides and no OLD, show what the overrides change. Exits 1 on breaches.
     """

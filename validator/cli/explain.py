@@ -23,7 +23,7 @@ def explain(
     format: Annotated[Format, Option(help="How to show it.")] = Format.TEXT,
     output: options.Output = None,
 ) -> None:
-    """Show what a rule finds, what goes wrong in the game, and a bad and a good example."""
+    """Show what a rule finds and why, with examples."""
     from validator.explain.manual import manual
     from validator.model.similar import hint
     from validator.render import manual as render

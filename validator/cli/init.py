@@ -18,7 +18,10 @@ def init(
     data: Annotated[str, Argument(metavar="DIR", help="The folder of JSON to learn from.")],
     contract: Annotated[str, Option(metavar="DIR", help="Where to write the contract.")] = "schemas",
 ) -> None:
-    """Write a first contract from existing data: shapes, id tables and references. Overwrites nothing."""
+    """Write a first contract from existing data.
+
+    Infers shapes, id tables and references. Overwrites nothing.
+    """
     from validator.infer.draft import infer_contract, toml_text
 
     folder = DiskFolder(data)

@@ -24,8 +24,9 @@ def test(
         list[str] | None, Option(metavar="NAME", help="Run only this case, or this rule's examples.")
     ] = None,
 ) -> None:
-    """Run a contract's cases: edits to good data, each with every finding that it must give.
+    """Run a contract's own cases.
 
+    A case edits good data, and lists every finding that the edit must give.
     The good data is DIR, else the contract's cases/data, else the project's data. Exits 1 if a case fails.
     """
     from validator.cases import suite

@@ -23,7 +23,9 @@ def load_rules(path: str) -> list[Rule]:
         _import_root(path, is_package)
         for name in _submodules(path, _PACKAGE) if is_package else ():
             importlib.import_module(name)
-    except (Exception, SystemExit) as error:
+    except KeyboardInterrupt:
+        raise
+    except BaseException as error:  # even `sys.exit(0)` must not look like a pass
         raise ContractError(path, f"the rules cannot be imported: {describe_crash(error, path)}") from None
     finally:
         sys.dont_write_bytecode = wrote_bytecode

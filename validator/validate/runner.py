@@ -48,7 +48,9 @@ def run_rule(rule: Rule, stage: int, game: Game, contract_folder: str) -> tuple[
                 found = _breach(found, results[-1])
             assert isinstance(found, Problem)
             findings.append(to_finding(rule.name, rule.severity, stage, found)._replace(spans_files=True))
-    except (Exception, SystemExit) as error:
+    except KeyboardInterrupt:
+        raise
+    except BaseException as error:  # even `sys.exit(0)` must not look like a pass
         raise ToolError(f"the rule {code(rule.name)} crashed: {describe_crash(error, contract_folder)}") from None
     return findings, results
 
