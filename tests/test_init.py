@@ -170,3 +170,9 @@ def test_many_files_that_share_a_few_ids_share_a_schema(infer):
 
     contract, schemas, _ = infer({f"levels/{n}.json": level(n) for n in range(12)})
     assert (list(schemas), contract["local-tables"]) == (["levels"], ["nodes"])
+
+
+def test_one_id_or_an_empty_list(infer):
+    drops = [{"item": name} for name in ITEMS] + [{"item": []}]
+    _, schemas, _ = infer({"items.json": [{"id": name} for name in ITEMS], "drops.json": drops})
+    assert schemas["drops"]["items"]["properties"]["item"]["items"] == {"x-ref": "items"}

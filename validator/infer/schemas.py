@@ -33,6 +33,8 @@ def schema_of(shape: Shape) -> dict[str, Json]:
         schema |= {"prefixItems": list(map(schema_of, shape.positions)), "items": False}
     if shape.elements:
         schema["items"] = schema_of(shape.elements)
+    elif "x-ref" in schema and "array" in types and not shape.positions:  # one id or a list, and every list is empty
+        schema["items"] = shape.keywords
     return schema
 
 
