@@ -24,9 +24,9 @@ def init(
     """
     from validator.infer.draft import infer_contract, toml_text
 
-    folder = DiskFolder(data)
+    folder, project = DiskFolder(data), Project(Settings(), Choices(data))
     needs_settings = find_upwards(".", SETTINGS_FILE) is None
-    if Project(Settings(), Choices(data)).is_in_data(os.path.join(contract, "file")):
+    if project.is_in_data(os.path.join(contract, "file")):
         raise ToolError(
             f"{contract} is inside the data folder, and nothing is written there; run this from a folder above it"
         )
@@ -36,7 +36,7 @@ def init(
     for path in reversed(files):
         if os.path.lexists(path):
             raise ToolError(f"{path} exists, and init overwrites nothing; choose another folder with --contract")
-    needs_settings = needs_settings and not Project(Settings(), Choices(data)).is_in_data(SETTINGS_FILE)
+    needs_settings = needs_settings and not project.is_in_data(SETTINGS_FILE)
     if needs_settings:
         paths = {"data": data, "contract": contract}
         lines = (f"{key} = {toml_text(relative(path).replace(os.sep, '/'))}\n" for key, path in paths.items())

@@ -88,3 +88,11 @@ class Contract:
 
     def tables(self, keyword: str) -> set[str]:
         return reached((owner.schema for owner in self.owners), keyword)
+
+    def tables_in(self, file: str, keyword: str) -> set[str]:
+        schema = self.schema_of(file)
+        return reached([schema], keyword) if schema else set()
+
+    def scope_of(self, table: str, file: str) -> str:
+        """Each file has its own copy of a local table; all files share any other."""
+        return file if table in self.local_tables else ""

@@ -35,6 +35,12 @@ class Value:
             step = range(len(self.value))[step]
         return Value(self.value[step], self.document, self, step, False)
 
+    def descend(self, steps: Steps) -> "Value":
+        value = self
+        for step in steps:
+            value = value[step]
+        return value
+
     def get(self, key: str) -> "Value | None":
         return self[key] if key in self.value else None
 
@@ -142,5 +148,4 @@ class Value:
         return self._subject
 
     def locate(self) -> Location:
-        steps = self.steps
-        return self.document.locate(self.document.source.span(steps, self.is_key), steps, self.subject)
+        return self.document.locate_at(self.steps, self.subject, self.is_key)

@@ -141,7 +141,7 @@ def _users(side: Side, wanted: set[EntryKey]) -> dict[EntryKey | None, tuple[str
     users: dict[EntryKey, dict[str, None]] = {}
     for references in side.index.references if wanted else ():
         for name in references.tables:
-            file = references.scope if name in side.contract.local_tables else ""
+            file = side.contract.scope_of(name, references.scope)
             for id, place in references.to(by_table[name, file]) if (name, file) in by_table else ():
                 owner = owning_id(place)
                 users.setdefault((name, file, id), {})[place.file if owner is None else subject_of(entry_of(owner))] = (

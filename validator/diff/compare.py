@@ -49,7 +49,7 @@ class Comparer:
 
     def key_of(self, id: Value) -> EntryKey:
         table = id.keyword("x-id")
-        return table, id.file if table in self.contract.local_tables else "", id_of(id.value, id.is_key)
+        return table, self.contract.scope_of(table, id.file), id_of(id.value, id.is_key)
 
     def _compare(self, old: Value | None, new: Value | None, stored: Stored) -> None:
         if old is None or new is None:
@@ -168,7 +168,7 @@ def _ids_in(value: Value) -> Iterator[Value]:
 
 
 def hidden_tables(side: Side) -> set[str]:
-    return reached(filter(None, map(side.contract.schema_of, side.unread)), "x-id")
+    return {table for name in side.unread for table in side.contract.tables_in(name, "x-id")}
 
 
 def _list_name(entry: Value) -> Hashable:

@@ -80,7 +80,7 @@ class Judgement:
         if not (self.version_step and manifest and manifest.version):
             return
         document = self.new.documents[manifest.file]
-        at = _descend(Value.root(document, None), steps_to(document, manifest.version)).locate()
+        at = Value.root(document, None).descend(steps_to(document, manifest.version)).locate()
         step = f"`configVersion` went from {self.old.version} to {self.new.version}"
         if self.version_step < 0:
             yield _finding("version-lowered", at, f"{step}, but may only rise", f"use {self.old.version} or more")
@@ -120,14 +120,14 @@ class Judgement:
         """A reviewer sees the new files, so this points at the list or object there that used to hold it."""
         at = Location(old.file, self.new.path_of(old.file))
         if document := self.new.documents.get(old.file):
-            at = _descend(Value.root(document, None), old.steps, through_lists=False).locate()
+            at = _follow_keys(Value.root(document, None), old.steps).locate()
         return at._replace(subject=subject_of(old))
 
 
-def _descend(value: Value, steps: Steps, through_lists: bool = True) -> Value:
+def _follow_keys(value: Value, steps: Steps) -> Value:
+    """As far as they exist. An index may name another entry by now."""
     for step in steps:
-        is_there = step in value.value if isinstance(value.value, dict) else through_lists
-        if not is_there:
+        if not isinstance(value.value, dict) or step not in value.value:
             break
         value = value[step]
     return value
@@ -162,5 +162,4 @@ class _Acceptances:
                 yield _finding("stale-acceptance", self._locate(index), message, "remove this entry", Severity.WARNING)
 
     def _locate(self, index: int) -> Location:
-        steps = ("accepted", index)
-        return self._document.locate(self._document.source.span(steps), steps, self._entries[index]["subject"])
+        return self._document.locate_at(("accepted", index), self._entries[index]["subject"])

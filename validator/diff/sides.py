@@ -93,7 +93,7 @@ class Side:
         came = {
             name: new.documents[name].data
             for name in self.contract.required
-            if name in new.documents.keys() - self.documents.keys()
+            if name in new.documents and name not in self.documents
         }
         for name in [name for name in self.documents if not self.contract.owner_of(name) and name not in new.documents]:
             old = self.documents[name]

@@ -1,4 +1,3 @@
-import json
 from collections.abc import Iterator
 from itertools import islice
 from typing import Literal, NamedTuple
@@ -8,6 +7,7 @@ from validator.contract.node import Node
 from validator.contract.value import Value
 from validator.editor.spot import Spot
 from validator.model.values import Json
+from validator.model.wording import as_json
 
 MOST_IDS = 2000
 
@@ -52,7 +52,9 @@ def _keys(spot: Spot) -> Iterator[Suggestion]:
     for key, field in {key: field for node in reversed(nodes) for key, field in node.properties.items()}.items():
         if key not in taken:
             description = next((n.keywords["description"] for n in field.possible if "description" in n.keywords), None)
-            yield Suggestion(key, _json(key) + colon, "key", "required" if key in required else "optional", description)
+            yield Suggestion(
+                key, as_json(key) + colon, "key", "required" if key in required else "optional", description
+            )
     names = [node for holder in nodes if holder.property_names for node in holder.property_names.possible]
     for suggestion in _values(spot, names, as_key=True):
         if suggestion.label not in taken:
@@ -61,8 +63,8 @@ def _keys(spot: Spot) -> Iterator[Suggestion]:
 
 def _values(spot: Spot, nodes: list[Node], as_key: bool) -> Iterator[Suggestion]:
     def suggest(value: Json, kind: Literal["value", "id"], detail: str) -> Suggestion:
-        label = value if isinstance(value, str) else _json(value)
-        return Suggestion(label, _json(label if as_key else value), kind, detail)
+        label = value if isinstance(value, str) else as_json(value)
+        return Suggestion(label, as_json(label if as_key else value), kind, detail)
 
     typed = str(spot.value.value).lower()
     for node in nodes:
@@ -73,7 +75,3 @@ def _values(spot: Spot, nodes: list[Node], as_key: bool) -> Iterator[Suggestion]
             near = iter(ids) if len(ids) <= MOST_IDS else (id for id in ids if typed in str(id).lower())
             wants_text = node.types == ("string",)
             yield from (suggest(str(id) if wants_text else id, "id", name) for id in islice(near, MOST_IDS))
-
-
-def _json(value: Json) -> str:
-    return json.dumps(value, ensure_ascii=False)

@@ -1,15 +1,12 @@
 """Finds every use of an id, and renames it."""
 
-import json
 from collections import Counter
 from collections.abc import Iterator
 
-from validator.contract.marks import reached
 from validator.contract.value import Value
 from validator.editor.spot import Spot
-from validator.model.findings import Severity
 from validator.model.values import Id
-from validator.model.wording import code, listed, show
+from validator.model.wording import as_json, code, listed, show
 from validator.validate.batches import index_of
 from validator.validate.tables import Index, Table, id_of
 
@@ -49,7 +46,7 @@ def rename(spot: Spot, new_name: str) -> list[tuple[Value, str]]:
         for place in (same.id_value(old), *uses_of(index, same, old)) if old in same.positions else ():
             value = str(new) if isinstance(place.value, str) else new
             _require_valid(place, value)
-            edits[place.document.path, place.steps, place.is_key] = place, json.dumps(value, ensure_ascii=False)
+            edits[place.document.path, place.steps, place.is_key] = place, as_json(value)
     _require_none_missed(spot, table, old, [place for place, _ in edits.values()])
     return list(edits.values())
 
@@ -85,16 +82,10 @@ def _shipped_index(spot: Spot) -> Iterator[Index]:
 
 
 def _require_all_read(spot: Spot) -> None:
-    contract, dataset = spot.project.contract, spot.project.dataset
-    unread = [issue.name for issue in dataset.issues if issue.severity is Severity.ERROR]
-    unread += [name for name, document in dataset.documents.items() if document.faults]
-    for name in unread:
-        schemas = list(filter(None, [contract.schema_of(name)]))
-        if (
-            reached(schemas, "x-id")
-            or reached(schemas, "x-ref")
-            or (contract.manifest and contract.manifest.file == name)
-        ):
+    contract = spot.project.contract
+    for name in spot.project.dataset.unread:
+        is_manifest = contract.manifest and contract.manifest.file == name
+        if is_manifest or contract.tables_in(name, "x-id") or contract.tables_in(name, "x-ref"):
             raise Refusal(f"fix {name} first: it cannot be read, and may name this id")
 
 

@@ -14,9 +14,7 @@ class Spot:
     def __init__(self, project: Project, root: Value, cursor: Cursor) -> None:
         self.project = project
         self.cursor = cursor
-        self.value = root
-        for step in cursor.steps[:-1] if cursor.is_key else cursor.steps:
-            self.value = self.value[step]
+        self.value = root.descend(cursor.steps[:-1] if cursor.is_key else cursor.steps)
         if cursor.is_key:
             if not isinstance(self.value.value, dict):
                 raise LookupError

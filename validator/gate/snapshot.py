@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from validator.model.findings import Finding, Location
 from validator.model.values import Json, identity
-from validator.model.wording import printable
+from validator.model.wording import as_json, printable
 from validator.parse.document import Document
 from validator.project.stored import FORMAT, SCALAR, load_entries
 from validator.project.writing import write_atomically
@@ -54,8 +54,7 @@ class Snapshot:
 
     def locate(self, index: int) -> Location:
         assert self.document
-        steps = ("warnings", index)
-        return self.document.locate(self.document.source.span(steps), steps, self.entries[index].subject)
+        return self.document.locate_at(("warnings", index), self.entries[index].subject)
 
     def write(self, entries: Iterable[Entry]) -> None:
         ordered = sorted(entries, key=lambda entry: (*entry[:3], json.dumps(entry.value), entry.reason or ""))
@@ -71,4 +70,4 @@ class Snapshot:
 
 def _line(entry: Entry) -> str:
     fields = {name: value for name, value in entry._asdict().items() if value is not None}
-    return printable(json.dumps(fields, ensure_ascii=False))
+    return printable(as_json(fields))

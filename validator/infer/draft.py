@@ -13,7 +13,7 @@ from validator.infer.schemas import as_text, schema_of
 from validator.infer.shapes import Hints, Shape
 from validator.model.errors import ToolError
 from validator.model.similar import Names
-from validator.model.wording import code, count, listed, show
+from validator.model.wording import as_json, code, count, listed, show
 from validator.parse.dialect import Dialect
 from validator.read.folder import Folder
 
@@ -62,7 +62,7 @@ def infer_contract(name: str, folder: Folder) -> Draft:
 
 
 def toml_text(text: str) -> str:
-    return json.dumps(text, ensure_ascii=False).replace("\x7f", "\\u007f")
+    return as_json(text).replace("\x7f", "\\u007f")
 
 
 def _settings(name: str, dialect: Dialect, local_tables: list[str], entries: Iterator[tuple[str, str]]) -> str:

@@ -1,11 +1,10 @@
 """Writes a shape as a schema, laid out as a person would."""
 
-import json
 from collections import Counter
 
 from validator.infer.shapes import Shape
 from validator.model.values import TYPE_NAMES, Json
-from validator.model.wording import printable
+from validator.model.wording import as_json, printable
 
 _WIDTH = 110
 
@@ -49,7 +48,7 @@ def _enum(shape: Shape) -> dict[str, Json]:
 
 def as_text(value: Json, indent: str = "", used: int = 0) -> str:
     """Whatever fits on a line stays on one."""
-    flat = printable(json.dumps(value, ensure_ascii=False))
+    flat = printable(as_json(value))
     if not isinstance(value, dict | list) or used + len(flat) <= _WIDTH:
         return flat
     inner = indent + "  "

@@ -4,10 +4,10 @@ from collections.abc import Callable
 from validator.model.values import Json
 
 
-def to_json(value: Json, indent: bool = True) -> bytes:
+def to_json(value: Json) -> bytes:
     import orjson  # here, because it would add a sixth to the time of a boot, which does not need it
 
-    option = orjson.OPT_INDENT_2 | orjson.OPT_APPEND_NEWLINE if indent else 0
+    option = orjson.OPT_INDENT_2 | orjson.OPT_APPEND_NEWLINE
     try:
         text = orjson.dumps(value, option=option)
     except TypeError:

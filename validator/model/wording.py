@@ -30,6 +30,11 @@ def code(name: object) -> str:
     return f"`{printable(shorten(str(name)))}`"
 
 
+def as_json(value: Json) -> str:
+    """A value whole, as it is written into a file."""
+    return json.dumps(value, ensure_ascii=False)
+
+
 def show(value: Json, unit: str | None = None) -> str:
     """A value as JSON, cut to a readable length, with its unit if it is a number."""
     text = printable(shorten(json.dumps(_head(value, 3), ensure_ascii=False, default=str)))

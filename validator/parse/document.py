@@ -55,6 +55,9 @@ class Document:
 
         return Source((self.raw or b"").decode())
 
+    def locate_at(self, steps: Steps, subject: str = "", is_key: bool = False) -> Location:
+        return self.locate(self.source.span(steps, is_key), steps, subject)
+
     def locate(self, span: tuple[int, int] | None, steps: Steps = (), subject: str = "") -> Location:
         if span is None:
             return Location(self.name, self.path)

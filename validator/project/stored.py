@@ -20,7 +20,7 @@ def load_entries(
         _check_form(document.data, key)
         for index, entry in enumerate(document.data[key]):
             if problem := _entry_problem(entry, dict.fromkeys(required, (str,)), optional):
-                raise ValueError(f"line {document.locate(document.source.span((key, index))).line}: {problem}")
+                raise ValueError(f"line {document.locate_at((key, index)).line}: {problem}")
     except ValueError as error:
         raise ToolError(f"the {what} {path} cannot be used, and is left as it is: {error}") from None
     return document

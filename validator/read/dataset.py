@@ -24,3 +24,9 @@ class Dataset(NamedTuple):
     overridden: frozenset[str] = frozenset()
     issues: tuple[FileIssue, ...] = ()
     assets: dict[str, frozenset[str] | None] = {}  # noqa: RUF012  by `x-path` root; never changed
+
+    @property
+    def unread(self) -> list[str]:
+        """The files that are wanted, and absent or unreadable."""
+        absent = [issue.name for issue in self.issues if issue.severity is Severity.ERROR]
+        return absent + [name for name, document in self.documents.items() if document.faults]

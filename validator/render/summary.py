@@ -66,6 +66,10 @@ def snapshot_status(snapshot: SnapshotResult) -> str:
     }[snapshot.status]
 
 
+def verdict_style(report: Report) -> str:
+    return "passed" if report.passes else "breach" if report.can_boot else "error"
+
+
 def verdict(report: Report) -> str:
     if report.is_plain:
         files, bad = count(len(report.files), "file"), len({finding.at.file for finding in report.findings})

@@ -40,7 +40,7 @@ def render(report: Report, width: int | None = None) -> Page:
     if report.snapshot:
         page.line(summary.snapshot_status(report.snapshot))  # never wrapped, so that the command can be copied
     page.gap()
-    page.paragraph("", summary.verdict(report), "passed" if report.passes else "breach" if report.can_boot else "error")
+    page.paragraph("", summary.verdict(report), summary.verdict_style(report))
     return page
 
 

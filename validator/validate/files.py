@@ -36,10 +36,7 @@ def _from_fault(contract: Contract, document: Document, fault: Fault) -> Finding
 
 
 def _value_at(contract: Contract, document: Document, steps: Steps) -> Value:
-    value = Value.root(document, contract.schema_of(document.name))
-    for step in steps:
-        value = value[step]
-    return value
+    return Value.root(document, contract.schema_of(document.name)).descend(steps)
 
 
 def missing_list(manifest: Manifest, document: Document) -> Finding | None:

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Mapping
 
-from validator.contract.marks import reached
 from validator.contract.model import Contract, Stage
 from validator.model.findings import Finding, Severity
 from validator.model.report import FileRecord, GateResult, NotChecked, Report, StageResult, Status
@@ -53,13 +52,12 @@ class _Run:
         self.findings = list(files.file_findings(contract, dataset))
         self.results: list[StageResult] = []
         self.gates: list[GateResult] = []
-        self.not_checked: list[NotChecked] = []
-        self.not_checked += [NotChecked("schema", reason, None) for reason in contract.idle_constraints]
-        if self.has_manifest and contract.manifest and contract.manifest.version:
+        self.not_checked = [NotChecked("schema", reason, None) for reason in contract.idle_constraints]
+        self.version = files.config_version(contract, dataset)
+        if self.has_manifest and contract.manifest and contract.manifest.version and self.version is None:
             reason = f"the manifest has no integer at {contract.manifest.version}"
-            self.not_checked += [NotChecked("version", reason, 0)] * (files.config_version(contract, dataset) is None)
-        self.unread = [issue.name for issue in dataset.issues if issue.severity is Severity.ERROR]
-        self.unread += [name for name, document in dataset.documents.items() if document.faults]
+            self.not_checked.append(NotChecked("version", reason, 0))
+        self.unread = dataset.unread
 
     def check(self, stage: Stage) -> None:
         blockers = self._blockers(stage)
@@ -98,8 +96,7 @@ class _Run:
         ledger = Ledger()
         unread = [name for name in self.unread if self.contract.stage_of(name) == stage.number]
         for name in unread:
-            schemas = filter(None, [self.contract.schema_of(name)])
-            ledger.lost_tables |= {(table, name) for table in reached(schemas, "x-id")}
+            ledger.lost_tables |= {(table, name) for table in self.contract.tables_in(name, "x-id")}
         if unread:
             self._skip(["schema"], f"{listed(unread, most=5)} could not be read", stage)
         for batch in self.batches:
@@ -160,7 +157,7 @@ class _Run:
         return Report(
             contract=contract.name,
             contract_path=None if contract.is_bundled else contract.folder,
-            config_version=files.config_version(contract, self.dataset),
+            config_version=self.version,
             data_hash=hashes.data_hash(wire_tables) if has_hashes else None,
             content_hash=hashes.content_hash(documents) if has_hashes else None,
             stages=tuple(self.results),

@@ -1,6 +1,5 @@
 """Words for a value that has the wrong type, or is out of range, or is not one of those allowed."""
 
-import json
 import math
 import re
 from collections.abc import Sequence
@@ -13,7 +12,7 @@ from validator.contract.value import Value
 from validator.model.findings import Fix
 from validator.model.similar import Names
 from validator.model.values import TYPE_NAMES, Json, is_number
-from validator.model.wording import code, count, listed, show
+from validator.model.wording import as_json, code, count, listed, show
 
 _TYPE_WORDS = {
     "integer": "a whole number",
@@ -48,11 +47,6 @@ def problem(at: Value, message: str, help: str | None = None, fixes: tuple[Fix, 
     while field.parent is not None and isinstance(field.step, int) and not field.keyword("description"):
         field = field.parent
     return Problem(at, message, help=help, note=field.keyword("description"), fixes=fixes)
-
-
-def as_json(text: str) -> str:
-
-    return json.dumps(text, ensure_ascii=False)
 
 
 def suggest(written: str, names: Names) -> tuple[list[str], tuple[Fix, ...]]:

@@ -127,7 +127,7 @@ class Index:
         self.references: list[References] = []
 
     def table(self, name: str, file: str = "") -> Table:
-        key = name, file if name in self.contract.local_tables else ""
+        key = name, self.contract.scope_of(name, file)
         if key not in self.tables:
             self.tables[key] = Table(name)
         return self.tables[key]

@@ -12,7 +12,7 @@ _MOST_TABLES_DRAWN = 40
 
 
 def render(report: Report) -> bytes:
-    kind = "passed" if report.passes else "breach" if report.can_boot else "error"
+    kind = summary.verdict_style(report)
     facts = {
         "Contract": summary.contract_name(report),
         "Config version": report.config_version,
