@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 import pytest
 
-from validator.cases.runner import label
 from validator.model.values import descend, from_pointer
+from validator.testing.runner import label
 
 ROOT = Path(__file__).resolve().parent.parent
 SAMPLE = ROOT / "schemas/cases/data"

@@ -4,9 +4,9 @@ import jsonschema
 import pytest
 from helpers import ROOT, SAMPLE, labels, set_value, write
 
-from validator.cases.runner import CaseRunner
-from validator.read.folder import DiskFolder
 from validator.render.json_report import render
+from validator.sources.folder import DiskFolder
+from validator.testing.runner import CaseRunner
 from validator.validate.hashes import fnv1a, wire_order
 
 CASES = [case for file in sorted((ROOT / "schemas/cases").glob("*.json")) for case in json.loads(file.read_bytes())]

@@ -2,8 +2,8 @@ import codecs
 
 import pytest
 
-from validator.parse.dialect import Dialect
-from validator.parse.parser import parse
+from validator.formats.json.dialect import Dialect
+from validator.formats.json.parser import parse
 
 LENIENT = Dialect(comments=True, trailing_commas=True)
 

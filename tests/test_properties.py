@@ -6,13 +6,13 @@ from helpers import SAMPLE
 from hypothesis import given
 from hypothesis import strategies as st
 
+from validator.formats.digest import digest
+from validator.formats.json.dialect import Dialect
+from validator.formats.json.parser import parse
 from validator.model.values import descend, from_pointer
-from validator.parse.dialect import Dialect
-from validator.parse.digest import digest
-from validator.parse.parser import parse
-from validator.read.memory import MemoryFolder
-from validator.read.reader import read
 from validator.render import concise, json_report, text
+from validator.sources.memory import MemoryFolder
+from validator.sources.reader import read
 from validator.validate.run import validate
 
 FILES = {path.name: path.read_bytes() for path in sorted(SAMPLE.iterdir())}

@@ -9,8 +9,8 @@ from helpers import ROOT, contract_toml, shared, write
 
 from validator.contract.load import load_contract
 from validator.model.values import is_number, to_pointer
-from validator.read.folder import DiskFolder
-from validator.read.reader import read
+from validator.sources.folder import DiskFolder
+from validator.sources.reader import read
 from validator.validate.batches import index_of
 
 GRASS = [f"unknown-id blockLoot.json#/{at}" for at in ("346/block", "346/drops/0/item", "832/drops/0/item")]

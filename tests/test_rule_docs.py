@@ -5,11 +5,11 @@ from pathlib import Path
 import pytest
 from helpers import ROOT, SAMPLE, commit, contract_toml, git, write
 
-from validator.cases.runner import CaseRunner
 from validator.contract.load import load_contract
 from validator.explain.docstrings import case_of, page_of
 from validator.explain.manual import engine_rules
-from validator.read.folder import DiskFolder
+from validator.sources.folder import DiskFolder
+from validator.testing.runner import CaseRunner
 
 RULES = load_contract(None).rules
 

@@ -7,10 +7,10 @@ import pytest
 from helpers import shared, write
 
 from validator.contract.plain import plain_contract
+from validator.formats.files import parse_file
+from validator.formats.json.dialect import Dialect
 from validator.model.errors import ContractError
-from validator.parse.dialect import Dialect
-from validator.parse.files import parse_file
-from validator.read.reader import read_files
+from validator.sources.reader import read_files
 from validator.validate.run import validate
 
 # We refuse these, as exit 2: each needs a schema from the suite's server, and nothing is ever fetched.

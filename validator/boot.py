@@ -52,8 +52,8 @@ def _check(arguments: list[str]) -> "Report":
     from validator.contract.facts import checked_facts, parse_facts
     from validator.contract.load import load_contract
     from validator.model.errors import ToolError
-    from validator.read.folder import DiskFolder
-    from validator.read.reader import read
+    from validator.sources.folder import DiskFolder
+    from validator.sources.reader import read
     from validator.validate.run import validate
 
     os.environ.pop("POSIXLY_CORRECT", None)  # with it, options after DIR would not be options

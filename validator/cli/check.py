@@ -5,12 +5,12 @@ from typer import Argument, Exit, Option
 from validator.cli import options
 from validator.cli.formats import Format, FormatOption, emit_report
 from validator.cli.progress import progress
-from validator.gate.warnings import preview
 from validator.model.errors import ToolError
 from validator.model.wording import listed
 from validator.project.plain import PlainProject
 from validator.project.project import Choices, Project
 from validator.project.settings import find_settings
+from validator.snapshot.comparison import preview
 
 
 def check(

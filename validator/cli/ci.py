@@ -7,13 +7,13 @@ from validator.cli.formats import Format, FormatOption, emit_report
 from validator.cli.output import say
 from validator.cli.progress import progress
 from validator.cli.second_opinion import check_schemas
-from validator.gate.snapshot import Snapshot
-from validator.gate.warnings import Comparison
 from validator.model.errors import ToolError
 from validator.model.report import Report
 from validator.model.wording import code, count
 from validator.project.project import Choices, Project
 from validator.project.settings import SETTINGS_FILE, find_settings
+from validator.snapshot.comparison import Comparison
+from validator.snapshot.file import Snapshot
 
 
 def ci(

@@ -3,8 +3,8 @@
 from codecs import BOM_UTF8
 
 from validator.cli.output import emit_bytes, say
+from validator.formats.document import Document
 from validator.model.wording import code, count
-from validator.parse.document import Document
 from validator.project.fixing import Repair
 from validator.project.writing import write_atomically
 from validator.render.patch import patch

@@ -10,8 +10,8 @@ from validator.model.wording import count
 from validator.project.project import Choices, Project
 from validator.project.settings import SETTINGS_FILE, Settings, find_upwards, relative
 from validator.project.writing import write_atomically
-from validator.read.folder import DiskFolder
 from validator.render.page import Page, Span
+from validator.sources.folder import DiskFolder
 
 
 def init(

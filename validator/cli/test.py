@@ -10,8 +10,8 @@ from validator.model.errors import ToolError
 from validator.model.wording import listed
 from validator.project.project import Choices, Project
 from validator.project.settings import find_settings
-from validator.read.folder import DiskFolder
 from validator.render.page import Page, Span
+from validator.sources.folder import DiskFolder
 
 
 def test(
@@ -29,8 +29,8 @@ def test(
     A case edits good data, and lists every finding that the edit must give.
     The good data is DIR, else the contract's cases/data, else the project's data. Exits 1 if a case fails.
     """
-    from validator.cases import suite
-    from validator.cases.runner import CaseRunner
+    from validator.testing import suite
+    from validator.testing.runner import CaseRunner
 
     project = Project(find_settings(), Choices(data, contract))
     folder = project.contract.folder

@@ -12,14 +12,14 @@ from validator.cli.formats import Format, emit_report
 from validator.cli.output import emit_bytes, emit_page
 from validator.cli.progress import progress
 from validator.contract.load import bundled_folder
-from validator.gate.warnings import preview
 from validator.model.errors import ToolError, describe_failure
 from validator.project.project import Project
 from validator.project.session import Session
-from validator.read.folder import is_ignored
 from validator.render import summary
 from validator.render.news import News
 from validator.render.page import Page, Span
+from validator.snapshot.comparison import preview
+from validator.sources.folder import is_ignored
 
 _ALWAYS_READ = (".json", ".toml", ".py", ".asset")
 

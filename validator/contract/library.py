@@ -7,16 +7,16 @@ from urllib.parse import quote, unquote, urljoin
 
 import jsonschema_rs
 
-from validator.contract import drafts
-from validator.contract.compiler import Compiler, first_line
 from validator.contract.marks import OWN_KEYWORDS
-from validator.contract.node import Node
-from validator.contract.union import Union
+from validator.formats.files import load_own_file
+from validator.formats.json.dialect import Dialect
 from validator.model.errors import ContractError
 from validator.model.values import Json, descend, from_pointer, to_pointer
 from validator.model.wording import code
-from validator.parse.dialect import Dialect
-from validator.parse.files import load_own_file
+from validator.schema import drafts
+from validator.schema.compiler import Compiler, first_line
+from validator.schema.node import Node
+from validator.schema.union import Union
 
 _DIALECT = Dialect(comments=True, trailing_commas=True)
 _SINGLE = {

@@ -4,13 +4,13 @@ from collections.abc import Callable, Iterator
 
 import jsonschema_rs
 
-from validator.contract import drafts
 from validator.contract.library import Library
 from validator.contract.marks import CHECKED, OWN_KEYWORDS
-from validator.contract.node import Node
 from validator.model.errors import ContractError
 from validator.model.values import Json, is_scalar
 from validator.model.wording import code, listed
+from validator.schema import drafts
+from validator.schema.node import Node
 
 _KNOWN = drafts.ALL_CONSTRAINTS | drafts.ANNOTATIONS | OWN_KEYWORDS
 _SHORTHANDS = {"min": "minimum", "max": "maximum", "unique": "uniqueItems", "regex": "pattern", "unit": "x-unit"}

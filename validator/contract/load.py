@@ -4,16 +4,17 @@ import os
 from collections.abc import Iterable
 from typing import NoReturn
 
-from validator.contract import drafts, lint, marks, patterns
+from validator.contract import globs, lint, marks
 from validator.contract.facts import FACT_TYPES
 from validator.contract.library import Library
 from validator.contract.model import Contract, Fact, Manifest, Stage
 from validator.contract.plugins import load_rules
 from validator.contract.rule import Rule
+from validator.formats.json.dialect import Dialect
 from validator.model.errors import ContractError, ToolError
 from validator.model.toml import Table
 from validator.model.wording import code, listed
-from validator.parse.dialect import Dialect
+from validator.schema import drafts
 
 CONTRACT_FILE = "contract.toml"
 _TABLE_LISTS = ("wire-tables", "saved-tables", "must-use", "local-tables")
@@ -87,7 +88,7 @@ def _stages(settings: Table, library: Library) -> list[Stage]:
                 files.fail(f"{code(pattern)} already belongs to an earlier stage")
             if "\\" in pattern or {"", ".", ".."}.intersection(pattern.split("/")):
                 files.fail(f"{code(pattern)} must be a plain path inside the data folder, written with `/`")
-            if problem := patterns.problem_with(pattern):
+            if problem := globs.problem_with(pattern):
                 files.fail(f"{code(pattern)} is not a valid glob: {problem}")
             claimed.add(pattern)
         schemas = {key: library.load(os.path.join(library.folder, files.require(key, str))) for key in files.values}

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable
 
-from validator.contract.node import Node
 from validator.model.values import Json
+from validator.schema.node import Node
 
 CHECKED = ("x-id", "x-ref", "x-unique", "x-order", "x-forbid-keys", "x-path")
 OWN_KEYWORDS = frozenset((*CHECKED, "x-ref-none", "x-unit", "x-stored"))

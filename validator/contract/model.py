@@ -1,12 +1,12 @@
 from functools import cached_property
 from typing import NamedTuple
 
-from validator.contract import patterns
+from validator.contract import globs
 from validator.contract.library import Library
 from validator.contract.marks import reached
-from validator.contract.node import Node
 from validator.contract.rule import Rule
-from validator.parse.dialect import Dialect
+from validator.formats.json.dialect import Dialect
+from validator.schema.node import Node
 
 
 class Manifest(NamedTuple):
@@ -65,16 +65,16 @@ class Contract:
 
     @cached_property
     def required(self) -> dict[str, Owner]:
-        return {owner.pattern: owner for owner in self.owners if not patterns.is_glob(owner.pattern)}
+        return {owner.pattern: owner for owner in self.owners if not globs.is_glob(owner.pattern)}
 
     @cached_property
     def globs(self) -> list[Owner]:
-        return [owner for owner in self.owners if patterns.is_glob(owner.pattern)]
+        return [owner for owner in self.owners if globs.is_glob(owner.pattern)]
 
     def owner_of(self, name: str) -> Owner | None:
         """A file's name wins over a glob, and an earlier glob over a later one."""
         if name not in self._owners:
-            matching = (owner for owner in self.globs if patterns.matches(owner.pattern, name))
+            matching = (owner for owner in self.globs if globs.matches(owner.pattern, name))
             self._owners[name] = self.required.get(name) or next(matching, None)
         return self._owners[name]
 

@@ -1,11 +1,11 @@
 import os
 
-from validator.contract import drafts
 from validator.contract.library import Library
 from validator.contract.model import Contract, Stage
+from validator.formats.json.dialect import Dialect
 from validator.model.errors import ToolError
 from validator.model.wording import listed
-from validator.parse.dialect import Dialect
+from validator.schema import drafts
 
 
 def plain_contract(schema_path: str, draft: str | None, is_jsonc: bool) -> Contract:

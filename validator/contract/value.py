@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 from fractions import Fraction
 
-from validator.contract.node import Node
+from validator.formats.document import Document
 from validator.model.findings import Location
 from validator.model.values import Json, Step, Steps
 from validator.model.wording import shorten, show
-from validator.parse.document import Document
+from validator.schema.node import Node
 
 
 class Value:

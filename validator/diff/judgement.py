@@ -15,7 +15,7 @@ from validator.model.findings import Finding, Location, Severity
 from validator.model.values import Json, Steps
 from validator.model.wording import code, listed, show
 from validator.project.stored import load_entries
-from validator.read.reader import steps_to
+from validator.sources.reader import steps_to
 from validator.validate.tables import own_id
 
 _WAIVED_BY_A_NEW_VERSION = ("removed-id", "stored-value-changed")

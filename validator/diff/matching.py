@@ -8,8 +8,8 @@ import orjson
 
 from validator.contract.marks import reached
 from validator.contract.value import Value
+from validator.formats.digest import digest
 from validator.model.values import Json, identity, is_scalar
-from validator.parse.digest import digest
 from validator.validate.tables import own_id
 
 Pair = tuple[Value | None, Value | None]

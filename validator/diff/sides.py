@@ -7,19 +7,19 @@ from pathlib import Path
 
 from validator.contract.load import CONTRACT_FILE
 from validator.contract.model import Contract
+from validator.formats.document import Document
+from validator.formats.json.parser import parse
 from validator.model.errors import ToolError
 from validator.model.findings import Severity
 from validator.model.report import Report
 from validator.model.values import Json
 from validator.model.wording import code
-from validator.parse.document import Document
-from validator.parse.parser import parse
 from validator.project.project import Project
 from validator.project.settings import SETTINGS_FILE, find_upwards
-from validator.read.dataset import Dataset
-from validator.read.folder import DiskFolder, Folder
-from validator.read.git import GitFolder, Repository, Revision
-from validator.read.reader import read
+from validator.sources.dataset import Dataset
+from validator.sources.folder import DiskFolder, Folder
+from validator.sources.git import GitFolder, Repository, Revision
+from validator.sources.reader import read
 from validator.validate.batches import index_of
 from validator.validate.files import config_version
 from validator.validate.tables import Index

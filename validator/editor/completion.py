@@ -3,11 +3,11 @@ from itertools import islice
 from typing import Literal, NamedTuple
 
 from validator.contract.marks import as_list
-from validator.contract.node import Node
 from validator.contract.value import Value
 from validator.editor.spot import Spot
 from validator.model.values import Json
 from validator.model.wording import as_json
+from validator.schema.node import Node
 
 MOST_IDS = 2000
 

@@ -4,9 +4,9 @@ import json
 import re
 from typing import NamedTuple
 
+from validator.formats.document import MAX_DEPTH
+from validator.formats.json.dialect import STRING, Dialect, blank
 from validator.model.values import Json, Step, Steps
-from validator.parse.dialect import STRING, Dialect, blank
-from validator.parse.document import MAX_DEPTH
 
 _TOKEN = re.compile(rf'{STRING}|[\[\]{{}},:]|[^\s\[\]{{}},:"]+')
 _REST_OF_TEXT = re.compile(r'[^"\\\n,:\[\]{}]*"(?=\s*(?:[,:\]}"]|$))')

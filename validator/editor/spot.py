@@ -4,7 +4,7 @@ from functools import cached_property
 
 from validator.contract.value import Value
 from validator.editor.cursor import Cursor, Sketch
-from validator.parse.document import Document
+from validator.formats.document import Document
 from validator.project.project import Project
 from validator.validate.batches import index_of
 from validator.validate.tables import Index, Table, id_of

@@ -4,8 +4,8 @@ import json
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from validator.contract.drafts import DEFAULT_DRAFT, META_SCHEMAS
 from validator.contract.load import CONTRACT_FILE
+from validator.formats.json.dialect import Dialect
 from validator.infer.globs import file_patterns
 from validator.infer.groups import Survey, group_by_shape, read_all, shape_of
 from validator.infer.links import Links
@@ -14,8 +14,8 @@ from validator.infer.shapes import Hints, Shape
 from validator.model.errors import ToolError
 from validator.model.similar import Names
 from validator.model.wording import as_json, code, count, listed, show
-from validator.parse.dialect import Dialect
-from validator.read.folder import Folder
+from validator.schema.drafts import DEFAULT_DRAFT, META_SCHEMAS
+from validator.sources.folder import Folder
 
 _UNREADABLE = "unreadable.schema.json"
 

@@ -2,7 +2,7 @@ import posixpath
 from collections import Counter
 from collections.abc import Iterator
 
-from validator.contract import patterns
+from validator.contract.globs import literal
 
 
 def file_patterns(schemas: dict[str, str]) -> Iterator[tuple[str, str]]:
@@ -21,9 +21,9 @@ def file_patterns(schemas: dict[str, str]) -> Iterator[tuple[str, str]]:
         schema, uses = usual[0] if usual else ("", 0)
         has_glob = uses >= (2 if folder else 5) and uses > 0.7 * len(names)
         if has_glob:
-            top = patterns.literal(folder.removesuffix("/**"))
+            top = literal(folder.removesuffix("/**"))
             globs.append((posixpath.join(top, "**/*.json" if folder.endswith("/**") else "*.json"), schema))
         for name in names:
             if not (has_glob and schemas[name] == schema and name.endswith(".json")):
-                yield patterns.literal(name), schemas[name]
+                yield literal(name), schemas[name]
     yield from globs

@@ -5,12 +5,12 @@ from collections import Counter
 from itertools import chain
 
 from validator.contract.value import Value
+from validator.formats.document import Document
+from validator.formats.json.dialect import Dialect
 from validator.infer.shapes import Hints, Shape
 from validator.infer.words import as_identifier, id_rank, nouns
 from validator.model.values import TYPE_NAMES, Json
-from validator.parse.dialect import Dialect
-from validator.parse.document import Document
-from validator.read.folder import Folder
+from validator.sources.folder import Folder
 from validator.validate.columns import Column
 
 _DIALECTS = (Dialect(), Dialect(comments=True), Dialect(trailing_commas=True), Dialect(True, True))

@@ -6,12 +6,12 @@ from pathlib import Path
 
 from lsprotocol import types
 
-from validator.gate.warnings import preview
 from validator.lsp.workspace import Places, Workspace
 from validator.model.errors import ContractError, describe_failure
 from validator.model.findings import Finding, Severity
 from validator.model.wording import count, printable
 from validator.render import summary
+from validator.snapshot.comparison import preview
 
 MOST_PER_FILE = 1000
 _TOP = types.Range(types.Position(0, 0), types.Position(0, 0))

@@ -7,12 +7,12 @@ from lsprotocol import types
 from pygls.uris import to_fs_path
 
 from validator.editor.spot import Spot
+from validator.formats.document import Document
 from validator.lsp.positions import Lines
 from validator.model.findings import Location
-from validator.parse.document import Document
 from validator.project.project import Project
 from validator.project.session import Session
-from validator.read.folder import DiskFolder
+from validator.sources.folder import DiskFolder
 
 
 class Workspace:

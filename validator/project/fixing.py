@@ -4,14 +4,14 @@ import codecs
 from collections.abc import Iterable
 from typing import NamedTuple
 
+from validator.formats.document import Document
+from validator.formats.json.dialect import Dialect
+from validator.formats.json.parser import parse
+from validator.formats.json.quotes import misquoted_from
 from validator.model.findings import Finding, Location
 from validator.model.values import to_pointer
-from validator.parse.dialect import Dialect
-from validator.parse.document import Document
-from validator.parse.parser import parse
-from validator.parse.quotes import misquoted_from
 from validator.project.project import Project
-from validator.read.dataset import Dataset
+from validator.sources.dataset import Dataset
 
 # UTF-32's little-endian mark begins with UTF-16's, so it comes first.
 _CODECS = ("utf-32-le", "utf-32-be", "utf-16-le", "utf-16-be", "utf-8")

@@ -6,8 +6,8 @@ from validator.contract.plain import plain_contract
 from validator.model.errors import ToolError
 from validator.project.project import Choices, Project
 from validator.project.settings import Settings
-from validator.read.dataset import Dataset
-from validator.read.reader import read_files
+from validator.sources.dataset import Dataset
+from validator.sources.reader import read_files
 
 
 class PlainProject(Project):

@@ -8,15 +8,15 @@ from typing import NamedTuple
 from validator.contract.facts import checked_facts, parse_facts
 from validator.contract.load import load_contract
 from validator.contract.model import Contract
+from validator.formats.document import Document
 from validator.model.errors import ToolError
 from validator.model.report import Report
 from validator.model.values import Json
-from validator.parse.document import Document
 from validator.project.settings import SETTINGS_FILE, Settings
-from validator.read.dataset import Dataset
-from validator.read.folder import DiskFolder, Folder
-from validator.read.memory import MemoryFolder
-from validator.read.reader import read
+from validator.sources.dataset import Dataset
+from validator.sources.folder import DiskFolder, Folder
+from validator.sources.memory import MemoryFolder
+from validator.sources.reader import read
 from validator.validate.run import validate
 
 

@@ -7,14 +7,14 @@ from collections.abc import Hashable, Iterator
 from functools import cached_property
 
 from validator.contract.model import Contract
-from validator.parse.dialect import Dialect
-from validator.parse.document import Document
-from validator.parse.files import parse_file
-from validator.parse.parser import parse
+from validator.formats.document import Document
+from validator.formats.files import parse_file
+from validator.formats.json.dialect import Dialect
+from validator.formats.json.parser import parse
 from validator.project.project import Choices, Project
 from validator.project.settings import find_settings, relative
-from validator.read.folder import DiskFolder, Folder
-from validator.read.memory import MemoryFolder
+from validator.sources.folder import DiskFolder, Folder
+from validator.sources.memory import MemoryFolder
 
 _CLOCK_TICK_NS = 2 * 10**9  # the coarsest that a file system has
 

@@ -1,11 +1,11 @@
 """Reads the small JSON files that people keep for us, and refuses any that we might misread."""
 
+from validator.formats.document import Document
+from validator.formats.files import load_own_file
+from validator.formats.json.dialect import Dialect
 from validator.model.errors import ToolError
 from validator.model.values import TYPE_NAMES, Json
 from validator.model.wording import code, listed, show
-from validator.parse.dialect import Dialect
-from validator.parse.document import Document
-from validator.parse.files import load_own_file
 
 FORMAT = 1
 SCALAR = (str, int, float, bool, type(None))

@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 from validator.contract.marks import reached
 from validator.contract.model import Contract, Owner
-from validator.contract.node import Node
 from validator.contract.value import Value
-from validator.parse.document import Document
+from validator.formats.document import Document
+from validator.schema.node import Node
 from validator.validate.columns import Column, walk
 from validator.validate.tables import Index
 

@@ -9,9 +9,9 @@ from functools import cached_property
 from itertools import accumulate, chain, compress
 from operator import itemgetter, not_
 
-from validator.contract.node import Node
 from validator.contract.value import Value
 from validator.model.values import Json
+from validator.schema.node import Node
 
 
 class Column:

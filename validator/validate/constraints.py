@@ -4,11 +4,11 @@ import posixpath
 from collections.abc import Hashable, Iterator
 from itertools import pairwise
 
-from validator.contract.node import Node
 from validator.contract.rule import Problem
 from validator.contract.value import Value
 from validator.model.values import TYPE_NAMES, identity, is_number
 from validator.model.wording import code, show
+from validator.schema.node import Node
 from validator.validate.columns import Column
 from validator.validate.ledger import Ledger
 

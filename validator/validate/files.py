@@ -4,12 +4,12 @@ from collections.abc import Iterator
 
 from validator.contract.model import Contract, Manifest
 from validator.contract.value import Value
+from validator.formats.document import Document, Fault
 from validator.model.findings import Finding, Location, Severity
 from validator.model.values import Steps, descend, from_pointer
 from validator.model.wording import code
-from validator.parse.document import Document, Fault
-from validator.read.dataset import Dataset
-from validator.read.reader import listed_files
+from validator.sources.dataset import Dataset
+from validator.sources.reader import listed_files
 
 
 def file_findings(contract: Contract, dataset: Dataset) -> Iterator[Finding]:

@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator, Mapping
 
-from validator.contract import patterns
+from validator.contract import globs
 from validator.contract.model import Contract, Stage
 from validator.contract.value import Value
+from validator.formats.document import Document
 from validator.model.values import Id, Json
-from validator.parse.document import Document
 from validator.validate.tables import Index, Table, entry_of
 
 
@@ -30,7 +30,7 @@ class Game:
         return file in self._documents
 
     def files(self, pattern: str) -> list[Value]:
-        return [self[name] for name in self._documents if patterns.matches(pattern, name)]
+        return [self[name] for name in self._documents if globs.matches(pattern, name)]
 
     def entries(self, table: str) -> Iterator[Value]:
         """Every entry of a table, from all its files."""

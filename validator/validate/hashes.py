@@ -1,8 +1,8 @@
 import hashlib
 from collections.abc import Iterable, Mapping
 
+from validator.formats.document import Document
 from validator.model.values import Id
-from validator.parse.document import Document
 
 
 def fnv1a(data: bytes) -> int:

@@ -7,7 +7,7 @@ from validator.model.findings import Finding, Severity
 from validator.model.report import FileRecord, GateResult, NotChecked, Report, StageResult, Status
 from validator.model.values import Json
 from validator.model.wording import code, listed
-from validator.read.dataset import Dataset
+from validator.sources.dataset import Dataset
 from validator.validate import files, hashes
 from validator.validate.batches import batches_of
 from validator.validate.game import Game

@@ -6,13 +6,13 @@ from collections.abc import Sequence
 from decimal import Decimal
 from functools import lru_cache
 
-from validator.contract.node import Node
 from validator.contract.rule import Problem
 from validator.contract.value import Value
 from validator.model.findings import Fix
 from validator.model.similar import Names
 from validator.model.values import TYPE_NAMES, Json, is_number
 from validator.model.wording import as_json, code, count, listed, show
+from validator.schema.node import Node
 
 _TYPE_WORDS = {
     "integer": "a whole number",

@@ -10,12 +10,12 @@ from operator import not_
 
 from validator.contract.library import Library
 from validator.contract.marks import reached
-from validator.contract.node import Node
 from validator.contract.rule import Problem
-from validator.contract.union import Union
 from validator.contract.value import Value
 from validator.model.values import Json, identity, is_number
 from validator.model.wording import code, listed, shorten, show
+from validator.schema.node import Node
+from validator.schema.union import Union
 from validator.validate import scalars
 from validator.validate.keys import KeyProblems, lose_what_depends_on
 from validator.validate.ledger import Ledger

@@ -4,8 +4,8 @@ from collections.abc import Mapping
 
 from validator.contract.marks import CHECKED, INTEGER
 from validator.contract.model import Stage
-from validator.contract.node import Node
 from validator.contract.value import Value
+from validator.schema.node import Node
 from validator.validate import constraints, links
 from validator.validate.batches import Batch
 from validator.validate.columns import Column

@@ -8,9 +8,9 @@ from typing import NamedTuple
 
 from validator.contract.marks import as_list
 from validator.contract.model import Contract, Owner
-from validator.contract.node import Node
 from validator.contract.value import Value
 from validator.model.values import Id, Json
+from validator.schema.node import Node
 from validator.validate.columns import Column
 
 _is_integer_key = re.compile(r"0|-?[1-9][0-9]{0,18}").fullmatch

@@ -4,11 +4,11 @@ import os
 from collections import deque
 from collections.abc import Callable, Hashable
 
-from validator.gate.snapshot import Entry, Snapshot
 from validator.model.findings import Finding, Location, Severity
 from validator.model.report import Report, SnapshotResult
 from validator.model.wording import code, show
 from validator.project.project import Project
+from validator.snapshot.file import Entry, Snapshot
 
 
 class Comparison:

@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING
 from validator.model.values import TYPE_NAMES, Json, Step
 
 if TYPE_CHECKING:
-    from validator.contract.compiler import Compiler
-    from validator.contract.union import Union
+    from validator.schema.compiler import Compiler
+    from validator.schema.union import Union
 
 Test = Callable[[Json], bool]
 

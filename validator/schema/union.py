@@ -1,8 +1,8 @@
 from collections.abc import Hashable
 from functools import cached_property
 
-from validator.contract.node import Node
 from validator.model.values import Json, identity, is_scalar
+from validator.schema.node import Node
 
 
 class Union:

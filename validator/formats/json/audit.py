@@ -7,12 +7,12 @@ from typing import TYPE_CHECKING
 
 import jiter
 
+from validator.formats.document import MAX_DEPTH, Fault
 from validator.model.values import Json, Steps
 from validator.model.wording import code
-from validator.parse.document import MAX_DEPTH, Fault
 
 if TYPE_CHECKING:
-    from validator.parse.source import Source
+    from validator.formats.json.source import Source
 
 _WRITER_DEPTH = 200
 _DIGITS_IN_A_DOUBLE = 309

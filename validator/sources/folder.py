@@ -4,10 +4,10 @@ import os
 from collections.abc import Callable, Iterator
 from typing import Protocol
 
+from validator.formats.document import Document
+from validator.formats.files import parse_file
+from validator.formats.json.dialect import Dialect
 from validator.model.errors import ToolError
-from validator.parse.dialect import Dialect
-from validator.parse.document import Document
-from validator.parse.files import parse_file
 
 _LITTER = (".meta", "~", ".tmp")
 

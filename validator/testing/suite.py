@@ -4,14 +4,14 @@ import os
 from collections.abc import Iterator
 from pathlib import Path
 
-from validator.cases.runner import CaseRunner
 from validator.contract.plain import plain_contract
 from validator.explain.docstrings import case_of, page_of
 from validator.model.errors import ToolError
 from validator.model.values import Json
 from validator.model.wording import listed
-from validator.read.reader import read_files
 from validator.render import concise
+from validator.sources.reader import read_files
+from validator.testing.runner import CaseRunner
 from validator.validate.run import validate
 
 

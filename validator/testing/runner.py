@@ -5,7 +5,6 @@ from collections import Counter
 from collections.abc import Iterator
 from functools import cached_property
 
-from validator.cases.edits import apply
 from validator.contract.facts import checked_facts
 from validator.contract.model import Contract
 from validator.model.errors import ToolError
@@ -13,10 +12,11 @@ from validator.model.findings import Finding, Severity
 from validator.model.report import Report
 from validator.model.values import Json, descend, from_pointer, identity
 from validator.model.wording import code, show
-from validator.read.folder import Folder
-from validator.read.memory import MemoryFolder
-from validator.read.reader import read
 from validator.render.json_report import report_document
+from validator.sources.folder import Folder
+from validator.sources.memory import MemoryFolder
+from validator.sources.reader import read
+from validator.testing.edits import apply
 from validator.validate.run import validate
 
 

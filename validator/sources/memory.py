@@ -1,9 +1,9 @@
 from collections.abc import Callable
 
-from validator.parse.dialect import Dialect
-from validator.parse.document import Document
-from validator.parse.parser import parse
-from validator.read.folder import Folder, NeedsAlias, is_ignored, never
+from validator.formats.document import Document
+from validator.formats.json.dialect import Dialect
+from validator.formats.json.parser import parse
+from validator.sources.folder import Folder, NeedsAlias, is_ignored, never
 
 
 class MemoryFolder:

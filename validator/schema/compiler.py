@@ -7,12 +7,12 @@ from typing import Any
 
 import jsonschema_rs
 
-from validator.contract import drafts
-from validator.contract.node import Node, Test
-from validator.contract.runaway import BACKTRACK_LIMIT, Watchdog
 from validator.model.errors import ContractError
 from validator.model.values import Json, to_pointer
 from validator.model.wording import shorten
+from validator.schema import drafts
+from validator.schema.node import Node, Test
+from validator.schema.runaway import BACKTRACK_LIMIT, Watchdog
 
 _MAY_BACKTRACK = r"\(\?[^:]|\\[1-9kbB]"
 

@@ -2,9 +2,9 @@
 
 import json
 
+from validator.formats.json.dialect import Dialect
 from validator.model.values import Json, descend, from_pointer
-from validator.parse.dialect import Dialect
-from validator.read.memory import MemoryFolder
+from validator.sources.memory import MemoryFolder
 
 
 def apply(edit: Json, data: MemoryFolder, overrides: MemoryFolder, dialect: Dialect) -> None:

@@ -5,13 +5,13 @@ import unicodedata
 from collections.abc import Callable
 from typing import NamedTuple
 
+from validator.formats.document import Fault
+from validator.formats.json.audit import TOO_DEEP
+from validator.formats.json.dialect import STRING, Dialect
+from validator.formats.json.quotes import CURLY, ENDS_CURLY, MISQUOTED, requoted
+from validator.formats.json.source import Source
 from validator.model.findings import Fix
 from validator.model.wording import code
-from validator.parse.audit import TOO_DEEP
-from validator.parse.dialect import STRING, Dialect
-from validator.parse.document import Fault
-from validator.parse.quotes import CURLY, ENDS_CURLY, MISQUOTED, requoted
-from validator.parse.source import Source
 
 _NEARBY = 200
 _CLOSERS = {"[": "]", "{": "}"}

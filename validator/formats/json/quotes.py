@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from validator.parse.dialect import STRING
+from validator.formats.json.dialect import STRING
 
 CURLY = "“”„‘’"
 # What may follow a whole text. Anything else means that the quote was inside it.

@@ -1,8 +1,8 @@
 from typing import NamedTuple
 
+from validator.formats.document import Document
 from validator.model.findings import Severity
 from validator.model.values import Steps
-from validator.parse.document import Document
 
 
 class FileIssue(NamedTuple):

@@ -5,10 +5,10 @@ import os
 from collections.abc import Hashable, Iterable
 from typing import NamedTuple
 
+from validator.formats.document import Document
 from validator.model.findings import Finding, Location
 from validator.model.values import Json, identity
 from validator.model.wording import as_json, printable
-from validator.parse.document import Document
 from validator.project.stored import FORMAT, SCALAR, load_entries
 from validator.project.writing import write_atomically
 

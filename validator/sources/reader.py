@@ -4,17 +4,17 @@ import os
 from collections.abc import Callable, Iterable
 from functools import cached_property
 
+from validator.contract.globs import matches
 from validator.contract.model import Contract, Manifest
-from validator.contract.patterns import matches
+from validator.formats.document import Document
+from validator.formats.files import parse_file
+from validator.formats.json.dialect import Dialect
 from validator.model.errors import ContractError, ToolError
 from validator.model.findings import Severity
 from validator.model.values import Steps, descend, from_pointer
 from validator.model.wording import code, listed
-from validator.parse.dialect import Dialect
-from validator.parse.document import Document
-from validator.parse.files import parse_file
-from validator.read.dataset import Dataset, FileIssue
-from validator.read.folder import Folder
+from validator.sources.dataset import Dataset, FileIssue
+from validator.sources.folder import Folder
 
 
 def read(contract: Contract, data: Folder, overrides: Folder | None = None, needs_assets: bool = True) -> Dataset:

@@ -4,10 +4,10 @@ import json
 
 import jiter
 
+from validator.formats.document import Document, Fault
+from validator.formats.json import audit
+from validator.formats.json.dialect import Dialect, blank, shrink_huge_numbers
 from validator.model.values import Json
-from validator.parse import audit
-from validator.parse.dialect import Dialect, blank, shrink_huge_numbers
-from validator.parse.document import Document, Fault
 
 _WORTH_A_THREAD = 8 * 2**20
 
@@ -42,8 +42,8 @@ def _accept(document: Document, value: Json, utf8: bytes) -> None:
 
 
 def _parse_as_text(document: Document, raw: bytes, dialect: Dialect) -> None:
-    from validator.parse import syntax
-    from validator.parse.source import Source
+    from validator.formats.json import syntax
+    from validator.formats.json.source import Source
 
     encoding = json.detect_encoding(raw)
     if encoding.endswith(("-le", "-be")):

@@ -2,12 +2,12 @@ import hashlib
 from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple
 
+from validator.formats.digest import digest
 from validator.model.findings import Fix, Location
 from validator.model.values import Json, Steps, to_pointer
-from validator.parse.digest import digest
 
 if TYPE_CHECKING:
-    from validator.parse.source import Source
+    from validator.formats.json.source import Source
 
 MAX_BYTES = 256 * 2**20
 MAX_DEPTH = 64
@@ -51,7 +51,7 @@ class Document:
     @cached_property
     def source(self) -> "Source":
         """Plain UTF-8 JSON is decoded only on demand; for anything else the parser has set this."""
-        from validator.parse.source import Source
+        from validator.formats.json.source import Source
 
         return Source((self.raw or b"").decode())
 

@@ -5,13 +5,13 @@ import subprocess
 from collections.abc import Callable
 from functools import cached_property
 
+from validator.formats.document import MAX_BYTES, Document, Fault
+from validator.formats.files import TOO_LARGE
+from validator.formats.json.dialect import Dialect
+from validator.formats.json.parser import parse, unreadable
 from validator.model.errors import ToolError
 from validator.model.wording import code
-from validator.parse.dialect import Dialect
-from validator.parse.document import MAX_BYTES, Document, Fault
-from validator.parse.files import TOO_LARGE
-from validator.parse.parser import parse, unreadable
-from validator.read.folder import NeedsAlias, is_ignored, never
+from validator.sources.folder import NeedsAlias, is_ignored, never
 
 _REGULAR_FILE = b"100"
 

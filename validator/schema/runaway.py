@@ -9,10 +9,10 @@ from collections.abc import Callable, Iterable
 
 import jsonschema_rs
 
-from validator.contract.node import Test
 from validator.model.errors import ContractError
 from validator.model.values import Json
 from validator.model.wording import code, show
+from validator.schema.node import Test
 
 BACKTRACK_LIMIT = 100_000
 

@@ -3,9 +3,9 @@
 import os
 import stat
 
-from validator.parse.dialect import Dialect
-from validator.parse.document import MAX_BYTES, Document, Fault
-from validator.parse.parser import parse, unreadable
+from validator.formats.document import MAX_BYTES, Document, Fault
+from validator.formats.json.dialect import Dialect
+from validator.formats.json.parser import parse, unreadable
 
 TOO_LARGE = Fault("unreadable-file", f"the file is larger than {MAX_BYTES // 2**20} MiB", "split it into several")
 

@@ -1,0 +1,1 @@
+"""JSON as games write it: perhaps with comments and trailing commas."""

@@ -1,1 +1,0 @@
-"""What CI asks beyond a plain check."""

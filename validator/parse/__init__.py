@@ -1,1 +1,0 @@
-"""From bytes to a document that knows its values, its faults and where they are."""

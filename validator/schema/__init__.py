@@ -1,0 +1,1 @@
+"""JSON Schemas as a graph that can be walked beside the data."""
