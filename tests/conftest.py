@@ -1,3 +1,4 @@
+import shlex
 import shutil
 from pathlib import Path
 
@@ -36,6 +37,18 @@ def gamedata(capfd):
         with pytest.raises(SystemExit) as stop:
             run([str(argument) for argument in arguments])
         return Result(stop.value.code, *capfd.readouterr())
+
+    return call
+
+
+@pytest.fixture
+def report(gamedata):
+    """Runs a command line with `--format json`. It must give a verdict."""
+
+    def call(line="check"):
+        result = gamedata(*shlex.split(line), "--format", "json")
+        assert result.code in (0, 1), result.err
+        return result
 
     return call
 

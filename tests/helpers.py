@@ -7,8 +7,13 @@ from typing import NamedTuple
 
 import pytest
 
+from validator.compose.compose import compose
+from validator.formats.json.parser import JsonFormat
+from validator.formats.source import SourceFile
 from validator.model.values import descend, from_pointer
+from validator.sources.reader import Folders, read
 from validator.testing.runner import label
+from validator.validate.run import validate
 
 ROOT = Path(__file__).resolve().parent.parent
 SAMPLE = ROOT / "schemas/cases/data"
@@ -25,6 +30,16 @@ class Result(NamedTuple):
     @property
     def json(self):
         return json.loads(self.out)
+
+    @property
+    def rules(self):
+        return sorted(finding["rule"] for finding in self.json["findings"] if not finding["accepted"])
+
+    @property
+    def places(self):
+        """Each finding that is not accepted, by the path of its file."""
+        standing = [found for found in self.json["findings"] if not found["accepted"]]
+        return sorted(f"{f['rule']} {f['path'].replace(os.sep, '/')}#{f['pointer']}" for f in standing)
 
     @property
     def labels(self):
@@ -61,6 +76,16 @@ def replace(path, old, new):
     Path(path).write_bytes(raw.replace(old.encode(), new.encode(), 1))
 
 
+def parse(content, dialect):
+    return SourceFile(
+        "a.json", "a.json", JsonFormat(dialect), content if isinstance(content, bytes) else content.encode()
+    )
+
+
+def validated(contract, folder):
+    return validate(contract, compose(contract, read(contract, Folders(folder))), {})
+
+
 def labels(report):
     return [label(finding) for finding in report.findings]
 
@@ -72,6 +97,33 @@ def contract_toml(files, extra=""):
 
 def record(**properties):
     return {"type": "object", "additionalProperties": False, "required": list(properties), "properties": properties}
+
+
+def fields(**properties):
+    return {"type": "object", "properties": properties}
+
+
+def rows(*required, **properties):
+    return {"type": "array", "items": fields(**properties) | {"required": list(required)}}
+
+
+def id_of(table):
+    return {"type": "string", "x-id": table}
+
+
+def ref(table, **more):
+    return {"type": "string", "x-ref": table} | {f"x-{key.replace('_', '-')}": value for key, value in more.items()}
+
+
+def write_game(files, settings="", rules=""):
+    """A project with one stage, named main. `files` gives each pattern's schema."""
+    names = {pattern: f"{number}.json" for number, pattern in enumerate(files)}
+    write("schemas", {names[pattern]: schema for pattern, schema in files.items()})
+    if rules:
+        write("schemas", {"rules.py": f"from validator.rules import *\n{rules}"})
+        settings = f'rules = "rules"\n{settings}'
+    write("schemas", {"contract.toml": contract_toml(names, settings)})
+    write(".", {"gamedata.toml": 'data = "data"\ncontract = "schemas"\n'})
 
 
 def spawn(program, *arguments, env=None, **options):

@@ -138,8 +138,8 @@ def test_a_broken_snapshot_is_exit_2_and_is_left_alone(gamedata, repository, con
 
 def test_the_second_opinion_counts(gamedata, check_one, monkeypatch):
     check_one({"title": 5}, {})
-    monkeypatch.setattr("validator.contract.library.Library._check_against_draft", lambda *_, **__: None)
-    monkeypatch.setattr("validator.contract.library.Library.test_for", lambda *_: lambda _: True)
+    monkeypatch.setattr("validator.schema.files._first_error", lambda _: None)
+    monkeypatch.setattr("validator.schema.compiler.Compiler.test_at", lambda *_: lambda _: True)
     assert "jsonschema library rejects" in gamedata("ci", "data", "--contract", "contract").err
 
 

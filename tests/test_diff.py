@@ -37,7 +37,13 @@ def test_tuning(diff):
     assert (result.code, result.json["impact"], result.json["findings"]) == (0, "tuning", [])
     assert result.json["changes"] == [
         {"kind": "changed", "impact": "tuning", "file": "enemies.json", "subject": "enemies[bulwark].maxHp"}
-        | {"old": 110, "new": 99, "percent": -10, "usedBy": ["templates[copper_crag]", "templates[crystal_reef]"]}
+        | {
+            "entry": "enemies[bulwark]",
+            "old": 110,
+            "new": 99,
+            "percent": -10,
+            "usedBy": ["templates[copper_crag]", "templates[crystal_reef]"],
+        }
     ]
     assert result.json["gates"] == [
         {"rule": "too-many-hits", "subject": "enemies[bulwark].id", "old": 11, "new": 10, "limit": 12}
@@ -162,7 +168,9 @@ def test_old_data_that_the_contract_rejects_is_still_compared(diff):
         ("added", "tuning", "gates.json"),
         ("removed", "tuning", "legacy"),
     ]
-    assert result.json["verdict"].startswith("Tuning only in what could be compared")
+    assert result.json["verdict"].startswith("Saves may be affected") and findings(result) == [
+        ("not-compared", "items.json")
+    ]
     assert result.json["notCompared"][0].startswith("items.json, because in old")
     assert ("unaccepted-difference", "items.json") in findings(diff("--parity"))
 
@@ -171,7 +179,8 @@ def test_a_broken_new_file_removes_no_ids(diff):
     write("data", {"items.json": "{"})
     os.remove("data/structures.json")
     result = diff()
-    assert (changes(result), findings(result), result.json["new"]["errors"]) == ([], [], 2)
+    assert (changes(result), result.json["new"]["errors"]) == ([], 2)
+    assert findings(result) == [("not-compared", "items.json"), ("not-compared", "structures.json")]
 
 
 def test_overrides_against_the_shipped_data(gamedata, data):

@@ -32,10 +32,10 @@ def test_the_shipped_data_and_the_example_override_boot(gamedata, monkeypatch):
 
 
 def test_every_field_has_a_description_and_every_number_a_unit(driftlands):
-    for node in driftlands.library.nodes.values():
-        is_field = node.pointer.split("/")[-2:-1] == ["properties"] and "/allOf/" not in node.pointer
-        assert not is_field or node.keywords["description"], node.pointer
-        assert not {"integer", "number"} & set(node.types) or node.keywords["x-unit"], node.pointer
+    for node in driftlands.schemas.library.nodes:
+        is_field = node.address.pointer.split("/")[-2:-1] == ["properties"] and "/allOf/" not in node.address.pointer
+        assert not is_field or node.keywords["description"], node.address.pointer
+        assert not {"integer", "number"} & set(node.types) or node.keywords["x-unit"], node.address.pointer
 
 
 def test_the_engine_names_nothing_of_driftlands(driftlands):

@@ -7,21 +7,24 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from validator.editor.completion import suggestions
+from validator.editor.context import CursorContext
 from validator.editor.hover import hover
 from validator.editor.rename import Refusal, rename
-from validator.editor.spot import Spot
-from validator.project.project import Choices
 from validator.project.session import Session
+from validator.project.setup import Choices
 
 ITEMS = {"driftwood", "stone", "kelp", "copper_ore", "tide_crystal", "plank", "rope", "copper_ingot"}
 ITEMS |= {"stone_club", "copper_blade", "kelp_vest", "crystal_mail"}
 
 
-def spot(name, marked, choices=Choices("data")):  # noqa: B008
+def context_at(name, marked, choices=Choices("data")):  # noqa: B008
     """The cursor is at the |."""
     session, text = Session(choices), marked.replace("|", "")
     session.unsaved[os.path.realpath(f"data/{name}")] = text.encode()
-    return Spot.at(session.project(), name, text, marked.index("|"))
+    project = session.project()
+    validation = project.validate_without_rules()
+    layer, files = validation.dataset.sources.layers[0]
+    return CursorContext.at(project, validation, files[name], layer, marked.index("|"))
 
 
 @pytest.mark.parametrize(
@@ -46,13 +49,13 @@ def spot(name, marked, choices=Choices("data")):  # noqa: B008
     ],
 )
 def test_completion_in_text_that_is_being_typed(data, name, marked, labels, replaced):
-    found = spot(name, marked)
+    found = context_at(name, marked)
     assert {suggestion.label for suggestion in suggestions(found)} == labels
     assert marked.replace("|", "")[found.cursor.start : found.cursor.end] == replaced
 
 
 def test_nothing_is_offered_in_a_comment(data):
-    assert spot("tide.json", "{ // a|\n}") is None
+    assert context_at("tide.json", "{ // a|\n}") is None
 
 
 def test_ids_from_the_file_that_does_not_parse_and_a_union_s_tags():
@@ -61,7 +64,7 @@ def test_ids_from_the_file_that_does_not_parse_and_a_union_s_tags():
     write("data", {"a.json": []})
 
     def labels(marked):
-        return {suggestion.label for suggestion in suggestions(spot("a.json", marked, Choices("data", "c")))}
+        return {suggestion.label for suggestion in suggestions(context_at("a.json", marked, Choices("data", "c")))}
 
     assert labels('[{"kind": "a", "id": "one", "x": "|}, {"kind": "b", "id": "two"}]') == {"one", "two"}
     assert labels('[{"kind": "a|"}]') == {"a", "b"}
@@ -78,7 +81,7 @@ def test_ids_from_the_file_that_does_not_parse_and_a_union_s_tags():
 def test_no_half_typed_text_crashes_a_feature(data, name, where, cut, typed):
     text = (SAMPLE / name).read_text()
     at = int(where * len(text))
-    if found := spot(name, f"{text[:at]}{typed}|{text[at + cut :]}"):
+    if found := context_at(name, f"{text[:at]}{typed}|{text[at + cut :]}"):
         assert found.cursor.start <= at + len(typed) <= found.cursor.end
         assert all(suggestion.text for suggestion in suggestions(found))
         assert hover(found) != ""
@@ -87,15 +90,15 @@ def test_no_half_typed_text_crashes_a_feature(data, name, where, cut, typed):
 def test_hover(data, snapshot):
     items = (data / "items.json").read_text()
     write(data, {"items.json": items.replace('"Stone"', '"```\\n<img src=x> [a](b)"')})
-    assert hover(spot("harvest.json", '{"nodes": [{"item": "st|one"}]}')) == snapshot
-    assert hover(spot("movement.json", '{"move|Speed": 6}')) == snapshot
+    assert hover(context_at("harvest.json", '{"nodes": [{"item": "st|one"}]}')) == snapshot
+    assert hover(context_at("movement.json", '{"move|Speed": 6}')) == snapshot
 
 
 def renamed(data, name, marker, new, choices=Choices("data")):  # noqa: B008
     text = (data / name).read_text().replace(marker.replace("|", ""), marker, 1)
-    return sorted(
-        {(os.path.dirname(at.document.path), at.file, text) for at, text in rename(spot(name, text, choices), new)}
-    )
+    context = context_at(name, text, choices)
+    files = rename(context.project, context.validation, context.entry(context.index).key, new)
+    return sorted({(os.path.dirname(file.path), file.name, edit[1]) for file, edits in files for edit in edits})
 
 
 @pytest.mark.parametrize(
@@ -104,7 +107,6 @@ def renamed(data, name, marker, new, choices=Choices("data")):  # noqa: B008
         ('"st|one"', "kelp", "already an id"),
         ('"st|one"', "Big Rock", "not valid"),
         ('"st|one"', "", "not a valid"),
-        ('"St|one"', "a", "only an id"),
     ],
 )
 def test_a_rename_is_refused(data, marker, new, words):
@@ -121,9 +123,9 @@ def test_a_rename_is_refused_while_a_file_that_may_name_it_is_broken(data):
 def test_an_integer_id_is_renamed_in_an_override_and_behind_it(data):
     write("over", {"enemies.json": (data / "enemies.json").read_bytes()})
     assert renamed(data, "combat.json", '"tier": |2', "7", Choices("data", overrides="over")) == [
-        ("data", "combat.json", "7"),
-        ("data", "enemies.json", "7"),
-        ("over", "enemies.json", "7"),
+        ("data", "combat.json", 7),
+        ("data", "enemies.json", 7),
+        ("over", "enemies.json", 7),
     ]
 
 

@@ -119,6 +119,9 @@ async def test_renaming_stone_to_rock(data, gamedata):
         at = editor.at("harvest.json", '"stone"')
         with pytest.raises(JsonRpcException, match="already an id"):
             await editor.client.text_document_rename_async(types.RenameParams(new_name="kelp", **at))
+        with pytest.raises(JsonRpcException, match="only an id"):
+            params = types.RenameParams(new_name="a", **editor.at("harvest.json", '"range"'))
+            await editor.client.text_document_rename_async(params)
         edit = await editor.client.text_document_rename_async(types.RenameParams(new_name="rock", **at))
     names = sorted(uri.rpartition("/")[2] for uri in edit.changes)
     assert names == ["crafting.json", "harvest.json", "items.json", "structures.json"]

@@ -1,19 +1,20 @@
 import codecs
 
 import pytest
+from helpers import parse
 
 from validator.formats.json.dialect import Dialect
-from validator.formats.json.parser import parse
+from validator.model.digest import digest
 
 LENIENT = Dialect(comments=True, trailing_commas=True)
 
 
 def read(content, dialect=LENIENT):
-    return parse("a.json", "a.json", content if isinstance(content, bytes) else content.encode(), dialect)
+    return parse(content, dialect)
 
 
 def summary(document):
-    places = [document.locate(fault.span, fault.steps) for fault in document.faults]
+    places = [document.locate_span(fault.span, fault.steps) for fault in document.faults]
     return [(fault.rule, at.pointer, at.line, at.column) for fault, at in zip(document.faults, places, strict=True)]
 
 
@@ -140,4 +141,4 @@ def test_nesting_stops_at_64(core):
     ],
 )
 def test_digest(left, right, same):
-    assert (read(left).digest(in_bulk=True) == read(right).digest(in_bulk=False)) is same
+    assert (digest(read(left).data, in_bulk=True) == digest(read(right).data, in_bulk=False)) is same

@@ -2,18 +2,15 @@ import json
 import random
 import re
 
-from helpers import SAMPLE
+from helpers import SAMPLE, parse, validated
 from hypothesis import given
 from hypothesis import strategies as st
 
-from validator.formats.digest import digest
 from validator.formats.json.dialect import Dialect
-from validator.formats.json.parser import parse
+from validator.model.digest import digest
 from validator.model.values import descend, from_pointer
 from validator.render import concise, json_report, text
 from validator.sources.memory import MemoryFolder
-from validator.sources.reader import read
-from validator.validate.run import validate
 
 FILES = {path.name: path.read_bytes() for path in sorted(SAMPLE.iterdir())}
 SCALARS = (
@@ -60,7 +57,7 @@ def restyle(value, rng):
 
 
 def check(contract, name, raw):
-    return validate(contract, read(contract, MemoryFolder(FILES | {name: raw})), {})
+    return validated(contract, MemoryFolder(FILES | {name: raw})).report
 
 
 @given(edited(), st.integers())
@@ -112,13 +109,13 @@ def test_we_accept_exactly_what_a_strict_parser_does(tokens):
         return dict(pairs) if len(dict(pairs)) == len(pairs) else refuse()
 
     content = "".join(tokens)
-    document = parse("a", "a", content.encode(), Dialect())
+    document = parse(content, Dialect())
     try:
         expected = json.loads(content, parse_constant=refuse, object_pairs_hook=distinct)
         json.dumps(expected, allow_nan=False)
     except ValueError:
         assert document.faults
-        assert document.locate(document.faults[0].span).line >= 1
+        assert document.locate_span(document.faults[0].span).line >= 1
     else:
         assert (document.data, document.faults) == (expected, ())
 

@@ -5,13 +5,11 @@ import random
 import shutil
 
 import pytest
-from helpers import ROOT, contract_toml, shared, write
+from helpers import ROOT, contract_toml, shared, validated, write
 
 from validator.contract.load import load_contract
 from validator.model.values import is_number, to_pointer
 from validator.sources.folder import DiskFolder
-from validator.sources.reader import read
-from validator.validate.batches import index_of
 
 GRASS = [f"unknown-id blockLoot.json#/{at}" for at in ("346/block", "346/drops/0/item", "832/drops/0/item")]
 DANGLING_ITEMS = [
@@ -96,14 +94,16 @@ def test_an_inferred_contract_catches_seeded_typos(gamedata, game, kind):
     source, rng = shared(GAMES[game]), random.Random(1)
     gamedata("init", source)
     truth = load_contract(written_contract(game))
-    documents = read(truth, DiskFolder(str(source))).documents
+    validation = validated(truth, DiskFolder(str(source)))
+    documents = validation.dataset.documents
     files = {name: document.data for name, document in documents.items()}
     everything = [(name, steps, value) for name in files for steps, value in members(files[name])]
     places = {
         "references": [
             (place.file, place.steps)
-            for references in index_of(truth, documents.values()).references
-            for place in references.column.only(str).places()
+            for stage in truth.stages
+            for link in validation.index.links_in(stage)
+            for place in link.references.column.only(str).places()
             if not place.is_key
         ],
         "keys": [

@@ -17,9 +17,10 @@ RULES = load_contract(None).rules
 @pytest.mark.parametrize("side", ["bad", "good"])
 @pytest.mark.parametrize("name", engine_rules())
 def test_an_engine_rule_s_example(gamedata, name, side):
-    entry = engine_rules()[name]
+    severity, page = engine_rules()[name]
+    entry = {key: value for key, value in page._asdict().items() if value is not None}
     files = entry[side] if isinstance(entry[side], dict) else {"data/a.json": entry[side]}
-    encoding = entry.get("saved-as", "utf-8") if side == "bad" else "utf-8"
+    encoding = entry.get("saved_as", "utf-8") if side == "bad" else "utf-8"
     files = entry.get("files", {}) | files
     committed, settings = files.pop("HEAD:contract.toml", None), files.pop("contract.toml", entry.get("settings", ""))
     write(".", {path: text.encode(encoding) for path, text in files.items()})
@@ -31,7 +32,7 @@ def test_an_engine_rule_s_example(gamedata, name, side):
     write("contract", {"contract.toml": contract_toml({"a.json": "s.json"}, settings)})
     findings = gamedata(*entry.get("run", "check").split(), "--format", "json").json["findings"]
     found = [(f["rule"], f["severity"]) for f in findings if entry["group"] != "Snapshot" or f["stage"] is None]
-    assert found == ([(name, entry.get("severity", "error"))] if side == "bad" else [])
+    assert found == ([(name, severity)] if side == "bad" else [])
 
 
 @pytest.mark.parametrize("rule", RULES, ids=lambda rule: rule.name)
@@ -45,7 +46,7 @@ def test_a_contract_rule_has_a_page_working_examples_and_a_case(driftlands, rule
 
 
 def test_every_rule_that_the_engine_reports_has_a_page():
-    makers = {"Fault", "Finding", "to_finding", "add", "_add", "_note", "breach", "_finding"}
+    makers = {"Fault", "Finding", "FileIssue", "KeywordRule", "UsageCheck", "_error", "_warn", "breach", "_breach"}
     calls = [
         node
         for file in (ROOT / "validator").rglob("*.py")

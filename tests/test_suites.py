@@ -4,10 +4,10 @@ import json
 from pathlib import Path
 
 import pytest
-from helpers import shared, write
+from helpers import parse, shared, write
 
+from validator.compose.compose import compose
 from validator.contract.plain import plain_contract
-from validator.formats.files import parse_file
 from validator.formats.json.dialect import Dialect
 from validator.model.errors import ContractError
 from validator.sources.reader import read_files
@@ -34,7 +34,7 @@ def test_json_schema(draft, passed, refused):
                 continue
             for case in group["tests"]:
                 write(".", {"data": json.dumps(case["data"])})
-                report = validate(contract, read_files(["data"], Dialect()), {})
+                report = validate(contract, compose(contract, read_files(["data"], contract.format)), {}).report
                 assert report.can_boot == case["valid"], (file.name, group["description"], case["description"])
                 outcomes["passed"] += 1
     assert outcomes == {"passed": passed, "refused": refused}
@@ -43,10 +43,10 @@ def test_json_schema(draft, passed, refused):
 def test_json_parsing():
     counts = dict.fromkeys("yn", 0)
     for file in sorted(Path(shared("suites/json-parsing")).rglob("[yn]_*.json")):
-        document = parse_file(file.name, str(file), Dialect())
-        rules = [fault.rule for fault in document.faults if document.locate(fault.span, fault.steps)]
+        document = parse(file.read_bytes(), Dialect())
+        rules = [fault.rule for fault in document.faults if document.locate_span(fault.span, fault.steps)]
         if file.name.startswith("y_"):
-            assert rules == ["duplicate-key"] * (file.name in DUPLICATE_KEYS), file.name
+            assert rules == (["duplicate-key"] if file.name in DUPLICATE_KEYS else []), file.name
         else:
             assert rules, file.name
         counts[file.name[0]] += 1

@@ -14,9 +14,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from validator.project import session as session_module
-from validator.project.project import Choices, Project
+from validator.project.project import Project
 from validator.project.session import Session
-from validator.project.settings import Settings
+from validator.project.setup import Choices, Setup
 
 
 @posix_only
@@ -93,7 +93,7 @@ def test_a_warm_result_equals_a_cold_one(monkeypatch, clock_tick, steps):
     shutil.copytree(SAMPLE, "data")
     os.mkdir("over")
     session = Session(Choices("data", overrides="over"))
-    session.project().check()
+    session.project().validate()
     for action, name, other, swap in steps:
         path = Path("data", name)
         edited = (path.read_text() if path.exists() else "{}").replace(*swap, 1).encode()
@@ -105,7 +105,7 @@ def test_a_warm_result_equals_a_cold_one(monkeypatch, clock_tick, steps):
             session.unsaved.pop(os.path.realpath(path), None)
         elif path.exists():
             path.unlink() if action == "delete" else path.replace(Path("data", other))
-        warm = session.project().check()
+        warm = session.project().validate().report
         session.tidy()
         with monkeypatch.context() as patch:
             shutil.rmtree("cold", ignore_errors=True)
@@ -113,4 +113,4 @@ def test_a_warm_result_equals_a_cold_one(monkeypatch, clock_tick, steps):
                 shutil.copytree(folder, f"cold/{folder}")
             write("cold/data", {os.path.basename(path): text for path, text in session.unsaved.items()})
             patch.chdir("cold")
-            assert warm == Project(Settings(), session.choices).check()
+            assert warm == Project.open(Setup(session.choices)).validate().report

@@ -1,3 +1,5 @@
+"""`python -m validator` is the `gamedata` command."""
+
 from validator.cli.app import main
 
 main()

@@ -1,61 +1,55 @@
-"""`gamedata-boot`: the validation as the game runs it. Every import here is paid for at each start of the game."""
+"""`gamedata-boot`: the validation as the game runs it. Every import here is paid for at each start of the game.
+
+The game must get a document even if a library cannot be imported, so what needs one is imported inside the `try`.
+"""
 
 import gc
 import json
 import os
 import sys
 from contextlib import suppress
-from typing import TYPE_CHECKING, NoReturn
+from getopt import GetoptError, gnu_getopt
+from types import ModuleType
+from typing import NoReturn
 
-if TYPE_CHECKING:
-    from validator.model.report import Report
-    from validator.model.values import Json
+from validator.model.errors import ToolError, describe_failure
+from validator.model.report import FORMAT, Report
+from validator.model.values import Json
+from validator.project.setup import Choices, Setup
+from validator.render import screen
+from validator.render.json_report import report_document
 
 USAGE = "usage: gamedata-boot DIR [--overrides DIR] [--fact NAME=VALUE]... [--contract DIR] [--unity-project DIR]"
+_STANDARD_ERROR = 2
 
 
 def main() -> NoReturn:
     gc.disable()
     sys.dont_write_bytecode = True
-    while os.open(os.devnull, os.O_RDWR) <= 2:
+    while os.open(os.devnull, os.O_RDWR) <= _STANDARD_ERROR:
         pass  # this fills the place of each standard stream that the caller closed
     # The document gets a descriptor of its own, so that nothing a rule prints, by any means, can reach it.
     output = os.dup(1)
-    os.dup2(2, 1)
+    os.dup2(_STANDARD_ERROR, 1)
     sys.stdout = sys.stderr
+    failure = None
     try:
-        document, code = _verdict(sys.argv[1:])
+        report = _check(_choices(sys.argv[1:]))
+        document, code = _document(report), 0 if report.can_boot else 1
     except BaseException as error:
-        document, code = _failure(error), 2
+        failure = describe_failure(error)
+        document, code = _failure_document(failure), 2
     try:
         with open(output, "wb") as stream:
             stream.write(json.dumps(document).encode() + b"\n")
     except OSError:
         code = 2
     with suppress(OSError, ValueError):
-        print(f"gamedata-boot: error: {document['log'][0]}\n" if not document["stages"] else "", end="", flush=True)
+        print(f"gamedata-boot: error: {screen.plain(failure)}\n" if failure else "", end="", flush=True)
     os._exit(code)  # skips the interpreter's tear-down, and anything that a rule left running
 
 
-def _verdict(arguments: list[str]) -> tuple[dict[str, "Json"], int]:
-    from validator.render import screen
-    from validator.render.json_report import report_document
-
-    report = _check(arguments)
-    extras = {"screen": screen.screen(report), "debugLine": screen.debug_line(report), "log": screen.log(report)}
-    return report_document(report) | extras, 0 if report.can_boot else 1
-
-
-def _check(arguments: list[str]) -> "Report":
-    from getopt import GetoptError, gnu_getopt
-
-    from validator.contract.facts import checked_facts, parse_facts
-    from validator.contract.load import load_contract
-    from validator.model.errors import ToolError
-    from validator.sources.folder import DiskFolder
-    from validator.sources.reader import read
-    from validator.validate.run import validate
-
+def _choices(arguments: list[str]) -> Choices:
     os.environ.pop("POSIXLY_CORRECT", None)  # with it, options after DIR would not be options
     try:
         pairs, folders = gnu_getopt(arguments, "", ["overrides=", "fact=", "contract=", "unity-project="])
@@ -64,24 +58,42 @@ def _check(arguments: list[str]) -> "Report":
     if len(folders) != 1:
         raise ToolError(f"name one data folder; {USAGE}")
     options = dict(pairs)
-    contract = load_contract(options.get("--contract"))
-    facts: dict[str, Json] = parse_facts(contract, [value for name, value in pairs if name == "--fact"])
-    if "--unity-project" in options:
-        from validator.project.unity import unity_facts
+    overrides = options.get("--overrides")
+    return Choices(
+        data=folders[0],
+        contract=options.get("--contract"),
+        overrides=overrides if overrides and os.path.exists(overrides) else None,  # most players have none
+        facts=tuple(value for name, value in pairs if name == "--fact"),
+        unity_project=options.get("--unity-project"),
+    )
 
-        facts |= checked_facts(contract, unity_facts(options["--unity-project"], contract.facts.keys() - facts))
-    named = options.get("--overrides")
-    overrides = DiskFolder(named, "overrides") if named and os.path.exists(named) else None  # most players have none
-    return validate(contract, read(contract, DiskFolder(folders[0]), overrides, needs_assets=False), facts)
+
+def _check(choices: Choices) -> Report:
+    _import_jsonschema_rs()
+    from validator.project.project import Project  # noqa: PLC0415
+
+    project = Project.open(Setup(choices))
+    return project.validate(project.read(needs_assets=False), looks_ahead=False).report
 
 
-def _failure(error: BaseException) -> dict[str, "Json"]:
-    """Uses no third-party library, because failing to import one is among the failures."""
-    from validator.model.errors import describe_failure
-    from validator.model.report import FORMAT
-    from validator.render import screen
+def _import_jsonschema_rs() -> None:
+    """It imports `email.utils` only to parse its own build date. Lending it a stand-in saves a tenth of a boot."""
+    stand_in = ModuleType("email.utils")
+    stand_in.parsedate_to_datetime = str  # type: ignore[attr-defined]
+    sys.modules.setdefault("email.utils", stand_in)
+    try:
+        import jsonschema_rs  # noqa: F401, PLC0415
+    finally:
+        if sys.modules["email.utils"] is stand_in:
+            del sys.modules["email.utils"]
 
-    message = describe_failure(error)
+
+def _document(report: Report) -> dict[str, Json]:
+    extras = {"screen": screen.screen(report), "debugLine": screen.debug_line(report), "log": screen.log(report)}
+    return report_document(report) | extras
+
+
+def _failure_document(message: str) -> dict[str, Json]:
     return {
         "format": FORMAT,
         "contract": "",

@@ -1,7 +1,8 @@
 """All that a contract's Python needs to import."""
 
-from validator.contract.rule import Measurement, Problem, gate, rule
-from validator.contract.value import Value
+from validator.contract.rule import Measurement, gate, rule
+from validator.documents.problem import Problem
+from validator.documents.value import Value
 from validator.model.findings import Severity
 from validator.validate.game import Game
 

@@ -1,32 +1,36 @@
+"""The `gamedata` command: its list of subcommands, and how a failure ends it."""
+
 import contextlib
 import gc
 import os
 import sys
+from importlib import import_module
 from typing import Annotated, NoReturn
 
 from typer import Exit, Option, Typer
 
 from validator import __version__
-from validator.cli.check import check
-from validator.cli.ci import ci
-from validator.cli.diff import diff
-from validator.cli.explain import explain
-from validator.cli.init import init
-from validator.cli.lsp import lsp
 from validator.cli.output import emit_bytes, prepare_streams, say
-from validator.cli.test import test
-from validator.model.errors import describe_failure
+from validator.model.errors import ToolError, describe_failure
 
-app = Typer(
-    name="gamedata",
-    add_completion=False,
-    no_args_is_help=True,
-    pretty_exceptions_enable=False,
-    rich_markup_mode=None,
-    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
-)
-for command in (check, ci, diff, init, test, explain, lsp):
-    app.command()(command)
+# Each is the function of that name, in the module of that name.
+_COMMANDS = ("check", "ci", "diff", "init", "test", "explain", "lsp")
+
+
+def _build_app(arguments: list[str]) -> Typer:
+    """With only the subcommand that is asked for, which spares a check 40 ms of the others' imports."""
+    app = Typer(
+        name="gamedata",
+        add_completion=False,
+        no_args_is_help=True,
+        pretty_exceptions_enable=False,
+        rich_markup_mode=None,
+        context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
+    )
+    app.callback()(_root)
+    for name in arguments[:1] if arguments and arguments[0] in _COMMANDS else _COMMANDS:
+        app.command()(getattr(import_module(f"validator.cli.{name}"), name))
+    return app
 
 
 def _show_version(is_asked: bool) -> None:
@@ -35,7 +39,6 @@ def _show_version(is_asked: bool) -> None:
         raise Exit
 
 
-@app.callback()
 def _root(
     version: Annotated[
         bool, Option("--version", callback=_show_version, is_eager=True, help="Show the version.")
@@ -47,22 +50,25 @@ def _root(
     """
 
 
-def run(arguments: list[str] | None = None) -> None:
+def run(arguments: list[str]) -> None:
     """Always ends in SystemExit."""
     try:
-        app(arguments, prog_name="gamedata")
+        _build_app(arguments)(arguments, prog_name="gamedata")
     except (SystemExit, KeyboardInterrupt):
         raise
     except BaseException as error:  # a panic in a native library is no Exception
-        say(describe_failure(error), "gamedata: error: ", "error")
+        first, *others = error.lines if isinstance(error, ToolError) else [describe_failure(error)]
+        say(first, "gamedata: error: ", "error")
+        for line in others:
+            say(line)
         raise SystemExit(2) from None
 
 
 def main() -> NoReturn:
     prepare_streams()
-    gc.disable()  # JSON holds no cycles, and looking for them in a large file takes most of the run
+    gc.disable()  # JSON holds no cycles, and looking for them doubles the time of a large file
     try:
-        run()
+        run(sys.argv[1:])
     except SystemExit as stop:
         for stream in (sys.stdout, sys.stderr):
             with contextlib.suppress(OSError):

@@ -1,15 +1,18 @@
+"""`gamedata check`."""
+
 from typing import Annotated
 
 from typer import Argument, Exit, Option
 
 from validator.cli import options
+from validator.cli.fix import fix_or_show
 from validator.cli.formats import Format, FormatOption, emit_report
+from validator.cli.opening import open_project
 from validator.cli.progress import progress
-from validator.model.errors import ToolError
-from validator.model.wording import listed
+from validator.project.outputs import refuse_as_output
 from validator.project.plain import PlainProject
-from validator.project.project import Choices, Project
-from validator.project.settings import find_settings
+from validator.project.project import Project
+from validator.project.setup import Choices
 from validator.snapshot.comparison import preview
 
 
@@ -37,39 +40,33 @@ def check(
     Exits 0 if it boots and passes every gate, 1 on errors or breaches, and 2 if it could not check.
     """
     paths = paths or []
-    project: Project
     if schema is not None:
         for_contracts = {"--contract": contract, "--overrides": overrides, "--fact": facts, "--snapshot": snapshot}
-        _refuse(for_contracts | {"--unity-project": unity_project, "--watch": watch}, "with --schema")
-        project = PlainProject(schema, paths, draft, jsonc)
-    else:
-        _refuse({"--draft": draft, "--jsonc": jsonc, "more than one path": paths[1:]}, "without --schema")
-        choices = Choices(next(iter(paths), None), contract, overrides, tuple(facts or ()), snapshot, unity_project)
-        project = Project(find_settings(), choices)
-    project.refuse_as_output(output)
+        options.refuse(for_contracts | {"--unity-project": unity_project, "--watch": watch}, "with --schema")
+        _check_once(PlainProject(schema, paths, draft, jsonc), format, output, fix, diff)
+    options.refuse({"--draft": draft, "--jsonc": jsonc, "more than one path": paths[1:]}, "without --schema")
+    choices = Choices(
+        data=paths[0] if paths else None,
+        contract=contract,
+        overrides=overrides,
+        facts=tuple(facts or ()),
+        snapshot=snapshot,
+        unity_project=unity_project,
+    )
     if watch:
-        from validator.cli.watch import watch as keep_checking
-        from validator.project.session import Session
+        from validator.cli.watch import keep_checking  # noqa: PLC0415  watchfiles takes 30 ms
 
-        _refuse({"--fix": fix, "--diff": diff}, "with --watch")
-        return keep_checking(Session(project.choices), format, output)
-    if fix or diff:
-        from validator.cli.fix import show_repairs, write_repairs
-        from validator.project.fixing import plan_repairs
+        options.refuse({"--fix": fix, "--diff": diff}, "with --watch")
+        keep_checking(choices, format, output)
+    else:
+        _check_once(open_project(choices), format, output, fix, diff)
 
-        with progress("Looking for fixes"):
-            repairs = plan_repairs(project)
-        if diff:
-            show_repairs(repairs, output)
-            raise Exit(1 if repairs or not project.check(with_hashes=False).passes else 0)
-        write_repairs(repairs)
-        del project.dataset  # the report is of what is now on disk
+
+def _check_once(project: Project, format: Format, output: str | None, fixes: bool, shows_fixes: bool) -> None:
+    refuse_as_output(project, output)
+    if fixes or shows_fixes:
+        fix_or_show(project, shows_fixes, output)
     with progress("Checking"):
-        report = preview(project)
-    emit_report(report, project, format, output)
-    raise Exit(0 if report.passes else 1)
-
-
-def _refuse(given: dict[str, object], circumstance: str) -> None:
-    if names := [name for name, value in given.items() if value]:
-        raise ToolError(f"{listed(names)} cannot be used {circumstance}")
+        validation = preview(project)
+    emit_report(validation.report, project, format, output)
+    raise Exit(0 if validation.report.passes else 1)

@@ -1,3 +1,6 @@
+"""`gamedata diff`."""
+
+import os
 from enum import StrEnum
 from functools import partial
 from importlib import import_module
@@ -6,11 +9,19 @@ from typing import Annotated
 from typer import Argument, Exit, Option
 
 from validator.cli import options
+from validator.cli.opening import open_project
 from validator.cli.output import emit_bytes, emit_page
 from validator.cli.progress import progress
+from validator.diff import run
+from validator.diff.acceptances import Acceptances
+from validator.diff.sides import new_side
+from validator.diff.versions import named_versions, shipped_version, working_version
+from validator.model.diff import Diff
 from validator.model.errors import ToolError
-from validator.project.project import Choices, Project
-from validator.project.settings import find_settings
+from validator.project.commands import suggested
+from validator.project.outputs import refuse_as_output
+from validator.project.project import Project
+from validator.project.setup import Choices
 
 
 class Format(StrEnum):
@@ -21,9 +32,9 @@ class Format(StrEnum):
 
 
 def diff(
-    old: Annotated[str | None, Argument(metavar="[OLD]", help="A folder or a git revision.")] = None,
+    old: Annotated[str | None, Argument(metavar="[OLD]", help="A folder, a git revision, or A...B as in git.")] = None,
     new: Annotated[str | None, Argument(metavar="[NEW]", help="The same. Default: the working data.")] = None,
-    data: Annotated[str | None, Option(metavar="DIR", help="The data folder. Default: gamedata.toml's.")] = None,
+    data: options.DataOption = None,
     contract: options.ContractFolder = None,
     overrides: options.Overrides = None,
     facts: options.Facts = None,
@@ -37,20 +48,40 @@ def diff(
 
     With --overrides and no OLD, show what the overrides change. Exits 1 on breaches.
     """
-    from validator.diff import run, sides
-
-    project = Project(find_settings(), Choices(data, contract, overrides, tuple(facts or ()), None, unity_project))
     if old is None and overrides is None:
         raise ToolError("name the folder or git revision to compare with, as in `gamedata diff main`")
-    for folder in filter(None, (old, new, data or project.settings.data)):
-        Project(project.settings, Choices(folder, overrides=overrides)).refuse_as_output(output)
+    choices = Choices(
+        data=data,
+        contract=contract,
+        overrides=overrides,
+        facts=tuple(facts or ()),
+        accepted=accepted,
+        unity_project=unity_project,
+    )
+    project = open_project(choices)
+    refuse_as_output(project, output, other_folders=[name for name in (old, new) if name and os.path.isdir(name)])
     with progress("Comparing"):
-        after = sides.working_side(project) if new is None else sides.named_side(new, project, is_old=False)
-        before = sides.shipped_side(project) if old is None else sides.named_side(old, project, is_old=True)
-        result = run.diff(before, after, accepted or (project.settings.accepted if old else None), parity)
+        outcome = _compare(project, old, new, parity)
+    emit_diff(outcome, format, output)
+    raise Exit(0 if outcome.passes else 1)
+
+
+def emit_diff(result: Diff, format: Format, output: str | None) -> None:
     render = import_module(f"validator.render.diff.{'json_diff' if format is Format.JSON else format}").render
     if format is Format.TEXT:
         emit_page(partial(render, result), output)
     else:
         emit_bytes(render(result), output)
-    raise Exit(0 if result.passes else 1)
+
+
+def _compare(project: Project, old: str | None, new: str | None, is_parity: bool) -> Diff:
+    if old is None:
+        before, after = shipped_version(project), working_version(project)
+    else:
+        before, after = named_versions(old, new, project)
+    choices = project.setup.choices
+    acceptances = Acceptances(project.setup, before) if old or choices.accepted else None
+    command = None
+    if old and before.revision and new is None and after.revision is None:
+        command = suggested("accept", "--base", old, "--reason", "WHY", like=choices)
+    return run.diff(project, before, new_side(after, project), acceptances, command, is_parity).diff

@@ -1,3 +1,5 @@
+"""`gamedata explain`."""
+
 from enum import StrEnum
 from functools import partial
 from typing import Annotated
@@ -5,11 +7,15 @@ from typing import Annotated
 from typer import Argument, Option
 
 from validator.cli import options
+from validator.cli.opening import open_project
 from validator.cli.output import emit_bytes, emit_page
+from validator.explain.manual import manual
 from validator.model.errors import ToolError
+from validator.model.similar import hint
 from validator.model.wording import code
-from validator.project.project import Choices, Project
-from validator.project.settings import find_settings
+from validator.project.outputs import refuse_as_output
+from validator.project.setup import Choices
+from validator.render import manual as render
 
 
 class Format(StrEnum):
@@ -24,11 +30,9 @@ def explain(
     output: options.Output = None,
 ) -> None:
     """Show what a rule finds and why, with examples."""
-    from validator.explain.manual import manual
-    from validator.model.similar import hint
-    from validator.render import manual as render
-
-    pages = manual(Project(find_settings(), Choices(contract=contract)).contract)
+    project = open_project(Choices(contract=contract))
+    refuse_as_output(project, output)
+    pages = manual(project.contract)
     if rule is not None and rule not in pages:
         raise ToolError(f"there is no rule {code(rule)}{hint(rule, pages) or '; `gamedata explain` lists them'}")
     chosen = list(pages.values()) if rule is None else [pages[rule]]

@@ -1,25 +1,36 @@
 """`check --fix` and `check --diff`."""
 
-from codecs import BOM_UTF8
+from typer import Exit
 
 from validator.cli.output import emit_bytes, say
-from validator.formats.document import Document
+from validator.cli.progress import progress
 from validator.model.wording import code, count
+from validator.project import fixing
 from validator.project.fixing import Repair
+from validator.project.outputs import file_identity
+from validator.project.project import Project
 from validator.project.writing import write_atomically
 from validator.render.patch import patch
 from validator.render.summary import place
 
-_MOST_LISTED = 10
+_MOST_LISTED = 10  # of each file's fixes
 
 
-def show_repairs(repairs: list[Repair], output: str | None) -> None:
-    patches = (patch(before.path, _with_mark(before), _with_mark(after)) for before, after, _ in repairs)
-    emit_bytes("".join(patches).encode(), output)
+def fix_or_show(project: Project, only_shows: bool, output: str | None) -> None:
+    """Showing ends the command."""
+    with progress("Looking for fixes"):
+        # Of a file with two names, the fixes for the first are made now, and any others by the next run.
+        by_file = {file_identity(repair.before.path): repair for repair in reversed(fixing.plan_repairs(project))}
+        repairs = list(reversed(by_file.values()))
+    if not only_shows:
+        _write(repairs)
+        return
+    emit_bytes("".join(patch(repair.before, repair.after) for repair in repairs).encode(), output)
     say(f"{_tally(repairs)} would be made with --fix." if repairs else "Nothing can be fixed safely.")
+    raise Exit(1 if repairs or not project.validate(with_hashes=False).report.passes else 0)
 
 
-def write_repairs(repairs: list[Repair]) -> None:
+def _write(repairs: list[Repair]) -> None:
     written = []
     for repair in repairs:
         assert repair.after.raw is not None
@@ -27,14 +38,11 @@ def write_repairs(repairs: list[Repair]) -> None:
             say(f"{repair.before.path} changed while it was being checked, and was left alone.")
             continue
         written.append(repair)
-        for at, text in repair.changes[:_MOST_LISTED]:
+        for at, text in repair.corrections[:_MOST_LISTED]:
             say(f"{place(at)}: {code(at.excerpt.marked if at.excerpt else '')} is now {code(text)}", "Fixed ", "passed")
     say(f"Made {_tally(written)}." if written else "Nothing was fixed.")
 
 
 def _tally(repairs: list[Repair]) -> str:
-    return f"{count(sum(len(repair.changes) for repair in repairs), 'fix', 'fixes')} in {count(len(repairs), 'file')}"
-
-
-def _with_mark(document: Document) -> str:
-    return "\ufeff" * (document.raw or b"").startswith(BOM_UTF8) + document.source.text
+    fixes = sum(len(repair.corrections) for repair in repairs)
+    return f"{count(fixes, 'fix', 'fixes')} in {count(len(repairs), 'file')}"

@@ -7,9 +7,13 @@ from typing import Annotated
 
 from typer import Option
 
-from validator.cli.output import emit_bytes, emit_page
+from validator.cli.output import emit_bytes, emit_page, say
+from validator.explain.manual import manual
+from validator.model.diff import Diff
 from validator.model.report import Report
 from validator.project.project import Project
+from validator.project.repository import with_repository_paths
+from validator.render import summary
 
 
 class Format(StrEnum):
@@ -26,21 +30,22 @@ class Format(StrEnum):
 
 
 FormatOption = Annotated[Format, Option("--format", metavar="FORMAT", help=f"One of {', '.join(Format)}.")]
-_MODULES = {Format.JSON: "json_report", Format.HTML: "html.report"}
+_MODULES = {Format.JSON: "json_report", Format.HTML: "html.report"}  # where that is not the format's own name
 _FOR_PLATFORMS = (Format.SARIF, Format.GITHUB, Format.GITLAB, Format.JUNIT, Format.MARKDOWN)
+_WITH_THE_DIFF = (Format.MARKDOWN, Format.HTML)
+_ONLY_FINDINGS = (Format.CONCISE, Format.GITLAB, Format.SCREEN)  # these have no place for what was not checked
 
 
-def emit_report(report: Report, project: Project, format: Format, output: str | None, appendix: bytes = b"") -> None:
+def emit_report(report: Report, project: Project, format: Format, output: str | None, diff: Diff | None = None) -> None:
     render = import_module(f"validator.render.{_MODULES.get(format, format)}").render
     if format in _FOR_PLATFORMS:
-        from validator.project.repository import with_repository_paths
-
-        report = with_repository_paths(report, project.data_folder)
+        report = with_repository_paths(report, project.setup.data_folder)
     if format is Format.TEXT:
         emit_page(partial(render, report), output)
     elif format is Format.SARIF:
-        from validator.explain.manual import manual
-
         emit_bytes(render(report, manual(project.contract)), output)
     else:
-        emit_bytes(render(report) + appendix, output)
+        emit_bytes(render(report, diff) if format in _WITH_THE_DIFF else render(report), output)
+    if format in _ONLY_FINDINGS:
+        for sentence in summary.caveats(report):
+            say(sentence)

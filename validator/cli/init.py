@@ -1,3 +1,5 @@
+"""`gamedata init`."""
+
 import os
 from typing import Annotated
 
@@ -5,12 +7,12 @@ from typer import Argument, Option
 
 from validator.cli.output import emit_page
 from validator.cli.progress import progress
+from validator.infer.draft import infer_contract, toml_text
 from validator.model.errors import ToolError
 from validator.model.wording import count
-from validator.project.project import Choices, Project
-from validator.project.settings import SETTINGS_FILE, Settings, find_upwards, relative
+from validator.project.settings import SETTINGS_FILE, find_upwards, relative
 from validator.project.writing import write_atomically
-from validator.render.page import Page, Span
+from validator.render.page import Page, Styled
 from validator.sources.folder import DiskFolder
 
 
@@ -22,11 +24,9 @@ def init(
 
     Infers shapes, id tables and references. Overwrites nothing.
     """
-    from validator.infer.draft import infer_contract, toml_text
-
-    folder, project = DiskFolder(data), Project(Settings(), Choices(data))
+    folder = DiskFolder(data)
     needs_settings = find_upwards(".", SETTINGS_FILE) is None
-    if project.is_in_data(os.path.join(contract, "file")):
+    if folder.name_of(os.path.realpath(contract)) is not None:
         raise ToolError(
             f"{contract} is inside the data folder, and nothing is written there; run this from a folder above it"
         )
@@ -36,7 +36,7 @@ def init(
     for path in reversed(files):
         if os.path.lexists(path):
             raise ToolError(f"{path} exists, and init overwrites nothing; choose another folder with --contract")
-    needs_settings = needs_settings and not project.is_in_data(SETTINGS_FILE)
+    needs_settings = needs_settings and folder.name_of(os.path.realpath(SETTINGS_FILE)) is None
     if needs_settings:
         paths = {"data": data, "contract": contract}
         lines = (f"{key} = {toml_text(relative(path).replace(os.sep, '/'))}\n" for key, path in paths.items())
@@ -54,7 +54,7 @@ def _page(findings: dict[str, list[str]], closing: str, width: int | None) -> Pa
     page = Page(width)
     for heading, lines in findings.items():
         if lines:
-            page.line(Span(heading, "strong"))
+            page.line(Styled(heading, "strong"))
         for line in lines:
             page.paragraph("  ", line, hang=6)
         page.gap()

@@ -1,9 +1,11 @@
+"""`gamedata lsp`."""
+
 from typing import Annotated
 
 from typer import Option
 
 from validator.cli import options
-from validator.project.project import Choices
+from validator.project.setup import Choices
 
 
 def lsp(
@@ -15,6 +17,10 @@ def lsp(
     stdio: Annotated[bool, Option("--stdio", hidden=True)] = False,  # some clients always pass it
 ) -> None:
     """Run the language server on standard input and output. An editor starts this for you."""
-    from validator.lsp.server import serve
+    from validator.lsp.server import serve  # noqa: PLC0415  pygls takes 400 ms, which `--help` should not pay
 
-    serve(Choices(data, contract, overrides, tuple(facts or ()), None, unity_project))
+    serve(
+        Choices(
+            data=data, contract=contract, overrides=overrides, facts=tuple(facts or ()), unity_project=unity_project
+        )
+    )

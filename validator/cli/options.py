@@ -4,6 +4,9 @@ from typing import Annotated
 
 from typer import Argument, Option
 
+from validator.model.errors import ToolError
+from validator.model.wording import listed
+
 Data = Annotated[str | None, Argument(metavar="[DIR]", help="The data folder. Default: `data` in gamedata.toml.")]
 ContractFolder = Annotated[
     str | None,
@@ -36,3 +39,16 @@ UnityProject = Annotated[
 AcceptedFile = Annotated[
     str | None, Option("--accepted", metavar="FILE", help="The accepted changes. Default: `accepted` in gamedata.toml.")
 ]
+DataOption = Annotated[
+    str | None, Option("--data", metavar="DIR", help="The data folder. Default: `data` in gamedata.toml.")
+]
+Base = Annotated[
+    str | None,
+    Option("--base", metavar="REV", help="Also judge what changed for saves since the merge base with this revision."),
+]
+
+
+def refuse(given: dict[str, object], circumstance: str) -> None:
+    """Raises if any of these options has a value."""
+    if names := [name for name, value in given.items() if value]:
+        raise ToolError(f"{listed(names)} cannot be used {circumstance}")

@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterator
 from typing import TextIO
 
 from validator.project.writing import write_atomically
-from validator.render.page import Page, Span
+from validator.render.page import Page, Styled
 
 _STYLES = {
     "error": "bold red",
@@ -58,7 +58,7 @@ def say(message: str, lead: str = "", style: str = "") -> None:
 
     def draw(_: int | None) -> Page:
         page = Page()
-        page.line(Span(lead, style), message)
+        page.line(Styled(lead, style), message)
         return page
 
     _print(draw, sys.stderr)
@@ -71,8 +71,9 @@ def _print(draw: Callable[[int | None], Page], stream: TextIO) -> None:
         if not is_terminal or os.environ.get("NO_COLOR"):
             stream.write(page.plain())
             return
-        from rich.console import Console
-        from rich.text import Text
+        # 50 ms, which a script never pays.
+        from rich.console import Console  # noqa: PLC0415
+        from rich.text import Text  # noqa: PLC0415
 
         lines = [Text.assemble(*((text, _STYLES.get(style, "")) for text, style in line)) for line in page.lines]
         Console(file=stream, soft_wrap=True).print(Text("\n").join(lines))

@@ -1,8 +1,13 @@
+"""Shows that slow work goes on."""
+
 import contextlib
 import sys
 import threading
 import time
 from collections.abc import Iterator
+
+_QUIET_SECONDS = 1  # quicker work would only make the line flicker
+_TICK_SECONDS = 0.25
 
 
 @contextlib.contextmanager
@@ -15,7 +20,7 @@ def progress(activity: str) -> Iterator[None]:
 
     def tick() -> None:
         line = ""
-        while not done.wait(0.25 if line else 1):
+        while not done.wait(_TICK_SECONDS if line else _QUIET_SECONDS):
             line = f"{activity}... {time.monotonic() - start:.0f} s"
             print(f"\r{line}", end="", file=sys.stderr, flush=True)
         if line:

@@ -1,17 +1,21 @@
+"""`gamedata test`."""
+
 from typing import Annotated
 
 from typer import Exit, Option
 
 from validator.cli import options
+from validator.cli.opening import open_project
 from validator.cli.output import emit_page
 from validator.cli.progress import progress
 from validator.cli.second_opinion import check_schemas
 from validator.model.errors import ToolError
 from validator.model.wording import listed
-from validator.project.project import Choices, Project
-from validator.project.settings import find_settings
-from validator.render.page import Page, Span
+from validator.project.setup import Choices
+from validator.render.page import Page, Styled
 from validator.sources.folder import DiskFolder
+from validator.testing import suite
+from validator.testing.runner import CaseRunner
 
 
 def test(
@@ -29,14 +33,11 @@ def test(
     A case edits good data, and lists every finding that the edit must give.
     The good data is DIR, else the contract's cases/data, else the project's data. Exits 1 if a case fails.
     """
-    from validator.testing import suite
-    from validator.testing.runner import CaseRunner
-
-    project = Project(find_settings(), Choices(data, contract))
+    project = open_project(Choices(data=data, contract=contract))
     folder = project.contract.folder
-    check_schemas(project.contract.library)
+    check_schemas(project.contract.schemas.library)
     loaded = suite.load_cases(cases or suite.case_files(folder))
-    runner = CaseRunner(project.contract, DiskFolder(data or suite.own_data(folder) or project.data_folder))
+    runner = CaseRunner(project.contract, DiskFolder(data or suite.own_data(folder) or project.setup.data_folder))
     known = {case["name"] for case in loaded} | {rule.name for rule in project.contract.rules}
     if unknown := [name for name in only or () if name not in known]:
         raise ToolError(f"there is no case or rule named {listed(unknown, 'or')}")
@@ -52,10 +53,12 @@ def _page(results: list[tuple[str, list[str]]], untested: list[str], width: int 
     page = Page(width)
     failures = [(name, problems) for name, problems in results if problems]
     for name, problems in failures:
-        page.line(Span("FAILED ", "error"), name)
+        page.line(Styled("FAILED ", "error"), name)
         for problem in problems:
             page.paragraph("  ", problem, hang=4)
     if untested:
-        page.paragraph(Span("No case sets off: ", "warning"), listed(untested), hang=2)
-    page.line(Span(f"{len(results) - len(failures)} passed, {len(failures)} failed", "error" if failures else "passed"))
+        page.paragraph(Styled("No case sets off: ", "warning"), listed(untested), hang=2)
+    page.line(
+        Styled(f"{len(results) - len(failures)} passed, {len(failures)} failed", "error" if failures else "passed")
+    )
     return page

@@ -4,8 +4,9 @@ import json
 import math
 from collections.abc import Iterable, Mapping
 
-from validator.contract.model import Contract
+from validator.contract.contract import Contract
 from validator.model.errors import ToolError
+from validator.model.similar import hint
 from validator.model.values import Json
 from validator.model.wording import code, show
 
@@ -37,8 +38,6 @@ def parse_facts(contract: Contract, arguments: Iterable[str]) -> dict[str, Json]
 def checked_facts(contract: Contract, facts: Mapping[str, Json]) -> dict[str, Json]:
     for name, value in facts.items():
         if name not in contract.facts:
-            from validator.model.similar import hint
-
             raise ToolError(f"the contract {contract.name} declares no fact {code(name)}{hint(name, contract.facts)}")
         kind = contract.facts[name].type
         if type(value) not in FACT_TYPES[kind] or (type(value) is float and not math.isfinite(value)):

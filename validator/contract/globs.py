@@ -1,10 +1,14 @@
 """The names and globs with which a stage picks its files."""
 
 import re
+from collections import Counter
+from collections.abc import Sequence
 from functools import cache
+from typing import NamedTuple
 
 _WILDCARD = r"(\*\*/|\*\*|\*|\?|\[[^\]/]+\])"
 _MEANINGS = {"**/": "(?:[^/]+/)*", "**": ".*", "*": "[^/]*", "?": "[^/]"}
+_FEW = 16  # up to this many globs, trying each is quicker than any look-up
 
 
 def is_glob(pattern: str) -> bool:
@@ -28,15 +32,87 @@ def literal(name: str) -> str:
     return re.sub(r"([*?\[])", r"[\1]", name)
 
 
+def split(pattern: str) -> list[str]:
+    """Plain text and wildcards in turn, beginning and ending with text, which may be empty."""
+    return re.split(_WILDCARD, pattern)
+
+
+def can_overlap(one: str, other: str) -> bool:
+    """Whether some name matches both."""
+    left, right = _steps(one), _steps(other)
+    alphabet = {*one, *other, *map(chr, range(ord(" "), ord("~") + 1))}
+    seen, pending = set(), [(0, 0)]
+    while pending:
+        at_left, at_right = state = pending.pop()
+        if state in seen:
+            continue
+        seen.add(state)
+        this, that = left[at_left : at_left + 1], right[at_right : at_right + 1]
+        pending += [(at_left + skip, at_right) for step in this for skip in step.skips]
+        pending += [(at_left, at_right + skip) for step in that for skip in step.skips]
+        for step, its_step in zip(this, that, strict=False):
+            if any(re.fullmatch(step.letter, char) and re.fullmatch(its_step.letter, char) for char in alphabet):
+                pending.append((at_left + step.advance, at_right + its_step.advance))
+    return (len(left), len(right)) in seen
+
+
+class _Step(NamedTuple):
+    letter: str  # a regular expression for one character
+    advance: int = 1  # 0 if it may repeat
+    skips: tuple[int, ...] = ()  # how far on a match may go without taking a character
+
+
+def _steps(pattern: str) -> list[_Step]:
+    steps = []
+    for index, part in enumerate(split(pattern)):
+        if index % 2 == 0:
+            steps += [_Step(re.escape(char)) for char in part]
+        elif part == "**/":
+            steps += [_Step("(?!)", skips=(1, 3)), _Step(".", advance=0, skips=(1,)), _Step("/")]
+        elif part in ("*", "**"):
+            steps.append(_Step("[^/]" if part == "*" else ".", advance=0, skips=(1,)))
+        else:
+            steps.append(_Step(_wildcard(part)))
+    return steps
+
+
+class GlobSet:
+    """Finds the first of many globs that matches a name, without trying them all.
+
+    Each glob is filed under its rarest piece of plain text, and is tried only on the names that contain that piece.
+    """
+
+    def __init__(self, patterns: Sequence[str]) -> None:
+        self._patterns = patterns
+        pieces = [split(pattern)[::2] for pattern in patterns] if len(patterns) > _FEW else []
+        frequency = Counter(piece for some in pieces for piece in set(some))
+        self._by_piece: dict[str, list[int]] = {}
+        for index, some in enumerate(pieces):
+            rarest = min(some, key=lambda piece: (not piece, frequency[piece]))
+            self._by_piece.setdefault(rarest, []).append(index)
+        self._lengths = set(map(len, self._by_piece))
+
+    def first_match(self, name: str) -> int | None:
+        """The glob's index."""
+        return next((index for index in self._candidates(name) if matches(self._patterns[index], name)), None)
+
+    def _candidates(self, name: str) -> Sequence[int]:
+        if not self._by_piece:
+            return range(len(self._patterns))
+        parts = {name[start : start + length] for length in self._lengths for start in range(len(name) - length + 1)}
+        return sorted(index for part in parts for index in self._by_piece.get(part, ()))
+
+
 @cache
 def _compiled(pattern: str) -> re.Pattern[str]:
-    parts = re.split(_WILDCARD, pattern)
-    return re.compile("".join(_wildcard(part) if at % 2 else re.escape(part) for at, part in enumerate(parts)), re.S)
+    parts = (_wildcard(part) if index % 2 else re.escape(part) for index, part in enumerate(split(pattern)))
+    return re.compile("".join(parts), re.S)
 
 
 def _wildcard(part: str) -> str:
     if part in _MEANINGS:
         return _MEANINGS[part]
-    letters = part[1:-1]
-    negation = "^/" if letters.startswith("!") and len(letters) > 1 else ""
-    return f"[{negation}{'-'.join(map(re.escape, letters[bool(negation) :].split('-')))}]"
+    letters, negation = part[1:-1], ""
+    if letters.startswith("!") and len(letters) > 1:
+        letters, negation = letters[1:], "^/"
+    return f"[{negation}{'-'.join(map(re.escape, letters.split('-')))}]"

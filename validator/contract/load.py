@@ -1,23 +1,29 @@
-"""Reads `contract.toml`."""
+"""Reads a contract from its folder. A broken one is refused with all its faults at once."""
 
 import os
-from collections.abc import Iterable
-from typing import NoReturn
+from collections.abc import Collection
 
-from validator.contract import globs, lint, marks
+from validator.contract import lint
+from validator.contract.contract import CONTRACT_FILE, Contract, Fact, Manifest, Schemas
 from validator.contract.facts import FACT_TYPES
-from validator.contract.library import Library
-from validator.contract.model import Contract, Fact, Manifest, Stage
+from validator.contract.file_kinds import FileKind, FileKinds
 from validator.contract.plugins import load_rules
 from validator.contract.rule import Rule
+from validator.contract.schemas import load_schemas
+from validator.contract.stages import FileLine, read_stages
+from validator.contract.tables import TABLE_LISTS, read_tables
+from validator.documents import naming
+from validator.formats.disk import DISK, FileTree
+from validator.formats.format import Fault
 from validator.formats.json.dialect import Dialect
-from validator.model.errors import ContractError, ToolError
-from validator.model.toml import Table
+from validator.formats.json.parser import JsonFormat
+from validator.model.errors import ContractError, ContractFault, ToolError, broken_contract
+from validator.model.similar import hint
+from validator.model.toml import Section, parse_toml
 from validator.model.wording import code, listed
 from validator.schema import drafts
 
-CONTRACT_FILE = "contract.toml"
-_TABLE_LISTS = ("wire-tables", "saved-tables", "must-use", "local-tables")
+_SETTINGS = ("name", "rules", "draft", "json", "manifest", "facts", "stages", *TABLE_LISTS)
 
 
 def bundled_folder() -> str:
@@ -27,136 +33,123 @@ def bundled_folder() -> str:
     return inside if os.path.isdir(inside) else os.path.join(os.path.dirname(package), "schemas")
 
 
-def load_contract(folder: str | None) -> Contract:
-    """With no folder, the bundled contract."""
+def load_contract(folder: str | None, tree: FileTree = DISK, is_history: bool = False) -> Contract:
+    """With no folder, the bundled contract. An old revision's is not linted, and none of its Python is run."""
     path = os.path.join(bundled_folder() if folder is None else folder, CONTRACT_FILE)
-    if not os.path.isfile(path):
-        raise ToolError(f"there is no contract at {path}; --contract names the folder that holds {CONTRACT_FILE}")
-    settings = Table.read(path, ContractError)
-    settings.allow("name", "rules", "draft", "json", "manifest", "facts", "stages", *_TABLE_LISTS)
-    library = Library(os.path.dirname(path) or ".", _draft(settings))
-    contract = Contract(settings.require("name", str), library, _stages(settings, library), _dialect(settings))
-    contract.is_bundled = folder is None
-    library.finish([owner.schema for owner in contract.owners])
-    lint.check_keywords(library)
-    marks.spread(library.nodes.values(), contract.dialect.strict_integers)
-    lint.check_placement(library)
-    contract.idle_constraints = tuple(lint.idle_constraints(library))
-    contract.manifest = _manifest(settings)
-    if contract.manifest and contract.stage_of(contract.manifest.file) != 0:
-        settings.fail("the manifest must belong to the first stage")
-    contract.facts = _facts(settings.table("facts"))
-    _add_tables(settings, contract)
-    if rules := settings.get("rules", str):
-        contract.rules = _checked_rules(settings, contract, load_rules(os.path.join(library.folder, rules)))
+    home = os.path.dirname(path) or "."
+    faults: list[ContractFault] = []
+    settings = Section(
+        _read_toml(path, tree), path, lambda where, problem: faults.append(ContractFault(where, problem))
+    )
+    name = settings.allow(*_SETTINGS).require("name", str)
+    json = settings.section("json").allow("comments", "trailing-commas", "strict-integers")
+    stages, lines = read_stages(settings)
+    schema_paths = [os.path.join(home, line.schema_file) for line in lines]
+    schemas = load_schemas(home, schema_paths, _draft(settings), json.flag("strict-integers"), tree)
+    schema_faults = schemas.library.faults + ([] if is_history else list(lint.faults_in(schemas, home)))
+    faults += schema_faults
+    files = _file_kinds(lines, schema_paths, schemas)
+    facts = _facts(settings.section("facts"))
+    rules: list[Rule] = []
+    if not is_history and (package := settings.get("rules", str)):
+        try:
+            rules = load_rules(os.path.join(home, package))
+        except ContractError as error:
+            faults += error.faults
+    contract = Contract(
+        name=name,
+        folder=home,
+        stages=tuple(stages),
+        files=files,
+        schemas=schemas,
+        format=JsonFormat(Dialect(comments=json.flag("comments"), trailing_commas=json.flag("trailing-commas"))),
+        tables=read_tables(settings, files, are_schemas_whole=not schema_faults),
+        facts=facts,
+        wire_tables=settings.names("wire-tables"),
+        asset_roots=tuple(sorted(schemas.reach.names(schemas.library.roots.values(), "x-path"))),
+        manifest=_manifest(settings, files),
+        rules=_in_stage_order(settings, rules, [stage.name for stage in stages], facts),
+        is_bundled=folder is None,
+    )
+    if faults:
+        raise ContractError(faults)
     return contract
 
 
-def _unknown(settings: Table, problem: str, name: str, known: Iterable[str]) -> NoReturn:
-    from validator.model.similar import hint
-
-    settings.fail(problem + hint(name, known))
-
-
-def _draft(settings: Table) -> str:
-    name = str(settings.values.get("draft", drafts.DEFAULT_DRAFT))
-    return drafts.draft_called(name) or settings.fail(f"`draft` must be {listed(list(drafts.META_SCHEMAS), 'or')}")
-
-
-def _dialect(settings: Table) -> Dialect:
-    options = ("comments", "trailing-commas", "strict-integers")
-    table = settings.table("json").allow(*options)
-    return Dialect(*(bool(table.get(option, bool)) for option in options))
+def _read_toml(path: str, tree: FileTree) -> dict[str, object]:
+    if not tree.is_file(path):
+        raise ToolError(f"there is no contract at {path}; --contract names the folder that holds {CONTRACT_FILE}")
+    raw = tree.read(path)
+    if isinstance(raw, Fault):
+        raise broken_contract(path, raw.message)
+    try:
+        return parse_toml(raw)
+    except ValueError as error:
+        raise broken_contract(path, str(error)) from None
 
 
-def _stages(settings: Table, library: Library) -> list[Stage]:
-    stages: dict[str, Stage] = {}
-    claimed: set[str] = set()
-    for number, table in enumerate(settings.tables("stages")):
-        name = table.allow("name", "needs", "files").require("name", str)
-        if name in stages:
-            table.fail(f"two stages are named {code(name)}")
-        for need in table.names("needs"):
-            if need not in stages:
-                _unknown(table, f"{code(name)} needs {code(need)}, which is not an earlier stage", need, stages)
-        needs = [stages[need] for need in table.names("needs")]
-        files = table.table("files")
-        for pattern, schema in files.values.items():
-            if isinstance(schema, dict):
-                files.fail(f'put each file\'s name in quotes, as in "{pattern}.json" = "{pattern}.schema.json"')
-            if pattern in claimed:
-                files.fail(f"{code(pattern)} already belongs to an earlier stage")
-            if "\\" in pattern or {"", ".", ".."}.intersection(pattern.split("/")):
-                files.fail(f"{code(pattern)} must be a plain path inside the data folder, written with `/`")
-            if problem := globs.problem_with(pattern):
-                files.fail(f"{code(pattern)} is not a valid glob: {problem}")
-            claimed.add(pattern)
-        schemas = {key: library.load(os.path.join(library.folder, files.require(key, str))) for key in files.values}
-        sees = frozenset([number]).union(*(need.sees for need in needs))
-        stages[name] = Stage(number, name, tuple(need.number for need in needs), sees, schemas)
-    if not claimed:
-        settings.fail("no stage has `files`, so nothing would be checked")
-    return list(stages.values())
+def _draft(settings: Section) -> str:
+    draft = drafts.draft_called(str(settings.values.get("draft", drafts.DEFAULT_DRAFT)))
+    if draft is None:
+        settings.complain(f"`draft` must be {listed(list(drafts.META_SCHEMAS), 'or')}")
+    return draft or drafts.DEFAULT_DRAFT
 
 
-def _manifest(settings: Table) -> Manifest | None:
+def _file_kinds(lines: list[FileLine], schema_paths: list[str], schemas: Schemas) -> FileKinds:
+    kinds = []
+    for rank, (line, path) in enumerate(zip(lines, schema_paths, strict=True)):
+        schema = schemas.library.roots[path]
+        kind = FileKind(
+            rank=rank,
+            pattern=line.pattern,
+            stage=line.stage,
+            schema=schema,
+            defines=frozenset(schemas.reach.names([schema], naming.ID)),
+            refers_to=frozenset(schemas.reach.names([schema], naming.REFERENCE)),
+        )
+        kinds.append(kind)
+    return FileKinds(kinds)
+
+
+def _manifest(settings: Section, kinds: FileKinds) -> Manifest | None:
     if "manifest" not in settings.values:
         return None
-    table = settings.table("manifest").allow("file", "files", "version")
-    files, version = table.get("files", str), table.get("version", str)
+    section = settings.section("manifest").allow("file", "files", "version")
+    file, files, version = section.require("file", str), section.get("files", str), section.get("version", str)
     if files is None or files[:1] not in ("", "/") or (version is not None and not version.startswith("/")):
-        table.fail('`files` and `version` are JSON Pointers into the manifest, such as "/files"')
-    return Manifest(table.require("file", str), files, version)
+        section.complain('`files` and `version` are JSON Pointers into the manifest, such as "/files"')
+    if (kind := kinds.of(file)) and kind.stage.number != 0:
+        settings.complain("the manifest must belong to the first stage")
+    return Manifest(file=file, files=files or "", version=version)
 
 
-def _facts(table: Table) -> dict[str, Fact]:
+def _facts(section: Section) -> dict[str, Fact]:
     facts = {}
-    for name, declared in table.values.items():
+    for name, declared in section.values.items():
         if isinstance(declared, dict):
-            details = table.table(name).allow("type", "optional")
-            facts[name] = Fact(details.require("type", str), bool(details.get("optional", bool)))
+            details = section.section(name).allow("type", "optional")
+            facts[name] = Fact(type=details.require("type", str), is_optional=details.flag("optional"))
         else:
-            facts[name] = Fact(table.require(name, str), False)
-        if facts[name].type not in FACT_TYPES:
-            table.fail(f"the type of {code(name)} must be {listed(list(FACT_TYPES), 'or')}")
+            facts[name] = Fact(type=section.require(name, str), is_optional=False)
+        if facts[name].type and facts[name].type not in FACT_TYPES:
+            section.complain(f"the type of {code(name)} must be {listed(list(FACT_TYPES), 'or')}")
     return facts
 
 
-def _add_tables(settings: Table, contract: Contract) -> None:
-    defined = contract.tables("x-id")
-    for setting in _TABLE_LISTS:
-        for name in settings.names(setting):
-            if name not in defined:
-                _unknown(settings, f"{code(setting)} names {code(name)}, which no `x-id` defines", name, defined)
-    lists = [settings.names(setting) for setting in _TABLE_LISTS]
-    contract.wire_tables, contract.saved_tables, contract.must_use, contract.local_tables = lists
-    for name in set(contract.wire_tables).intersection(contract.local_tables):
-        settings.fail(f"{code(name)} cannot be both a wire table and a local table")
-    for owner in contract.owners:
-        visible = set().union(*(contract.stages[number].tables("x-id") for number in owner.stage.sees))
-        for name in sorted(marks.reached([owner.schema], "x-ref")):
-            problem = f"{contract.library.where(owner.schema)} refers to the table {code(name)}"
-            if name not in defined:
-                _unknown(settings, f"{problem}, which no `x-id` defines", name, defined)
-            if name in contract.local_tables and ("x-id", name) not in owner.schema.reach:
-                settings.fail(f"{problem}, which is local and not defined in that schema")
-            if name not in visible:
-                definer = next(stage.name for stage in contract.stages if name in stage.tables("x-id"))
-                settings.fail(f"{problem} of stage {code(definer)}, which stage {code(owner.stage.name)} does not need")
-
-
-def _checked_rules(settings: Table, contract: Contract, rules: list[Rule]) -> tuple[Rule, ...]:
-    stages = [stage.name for stage in contract.stages]
+def _in_stage_order(
+    settings: Section, rules: list[Rule], stages: list[str], facts: Collection[str]
+) -> tuple[Rule, ...]:
+    numbers = {name: number for number, name in enumerate(stages)}
     seen = set()
     for rule in rules:
         if rule.name in seen:
-            settings.fail(f"two rules are named {code(rule.name)}")
+            settings.complain(f"two rules are named {code(rule.name)}")
         seen.add(rule.name)
-        if rule.stage not in stages:
+        if rule.stage not in numbers:
             problem = f"the rule {code(rule.name)} is for stage {code(rule.stage)}, which does not exist"
-            _unknown(settings, problem, rule.stage, stages)
+            settings.complain(problem + hint(rule.stage, stages))
         for fact in rule.facts:
-            if fact not in contract.facts:
+            if fact not in facts:
                 problem = f"the rule {code(rule.name)} needs the fact {code(fact)}, which is not in [facts]"
-                _unknown(settings, problem, fact, contract.facts)
-    return tuple(sorted(rules, key=lambda rule: stages.index(rule.stage)))
+                settings.complain(problem + hint(fact, facts))
+    return tuple(sorted(rules, key=lambda rule: numbers.get(rule.stage, 0)))

@@ -1,20 +1,36 @@
+"""The contract of `--schema`: one schema for every file, exactly as the standard says, with no lint."""
+
 import os
 
-from validator.contract.library import Library
-from validator.contract.model import Contract, Stage
-from validator.formats.json.dialect import Dialect
-from validator.model.errors import ToolError
+from validator.contract.contract import Contract, Schemas
+from validator.contract.file_kinds import FileKind, FileKinds
+from validator.formats.json.parser import JSON_WITH_COMMENTS, STRICT_JSON
+from validator.model.errors import ContractError, ToolError
+from validator.model.stages import Stage
 from validator.model.wording import listed
 from validator.schema import drafts
+from validator.schema.library import load_library
+from validator.schema.reach import Reach
+from validator.schema.shape import Shapes
 
 
 def plain_contract(schema_path: str, draft: str | None, is_jsonc: bool) -> Contract:
-    """One schema for every file, exactly as the standard says: none of our keywords, and no lint."""
     known = drafts.draft_called(draft or drafts.DEFAULT_DRAFT)
     if known is None:
         raise ToolError(f"--draft must be {listed(list(drafts.META_SCHEMAS), 'or')}")
-    library = Library(os.path.dirname(schema_path) or ".", known, is_plain=True)
-    schema = library.load(schema_path)
-    library.finish([schema])
-    stage = Stage(0, "schema", (), frozenset([0]), {"**": schema})
-    return Contract(os.path.basename(schema_path), library, [stage], Dialect(is_jsonc, is_jsonc))
+    folder = os.path.dirname(schema_path) or "."
+    library = load_library(folder, [schema_path], known, is_plain=True)
+    if library.faults:
+        raise ContractError(library.faults)
+    stage = Stage.after([], number=0, name="schema")
+    return Contract(
+        name=os.path.basename(schema_path),
+        folder=folder,
+        stages=(stage,),
+        files=FileKinds([FileKind(rank=0, pattern="**", stage=stage, schema=library.roots[schema_path])]),
+        schemas=Schemas(library=library, shapes=Shapes(), reach=Reach([], lambda _: []), keywords={}),
+        format=JSON_WITH_COMMENTS if is_jsonc else STRICT_JSON,
+        tables={},
+        facts={},
+        is_plain=True,
+    )

@@ -7,7 +7,7 @@ import sys
 from collections.abc import Iterator
 
 from validator.contract.rule import Rule
-from validator.model.errors import ContractError
+from validator.model.errors import broken_contract
 
 _PACKAGE = "_gamedata_contract_rules"
 
@@ -16,7 +16,7 @@ def load_rules(path: str) -> list[Rule]:
     """Every module of the package is imported, so that a rule cannot be left out by a forgotten import."""
     is_package = os.path.isdir(path)
     if not is_package and not os.path.isfile(path + ".py"):
-        raise ContractError(path, "`rules` names no Python package or module")
+        raise broken_contract(path, "`rules` names no Python package or module")
     _forget_package()
     wrote_bytecode, sys.dont_write_bytecode = sys.dont_write_bytecode, True
     try:
@@ -26,19 +26,19 @@ def load_rules(path: str) -> list[Rule]:
     except KeyboardInterrupt:
         raise
     except BaseException as error:  # even `sys.exit(0)` must not look like a pass
-        raise ContractError(path, f"the rules cannot be imported: {describe_crash(error, path)}") from None
+        raise broken_contract(path, f"the rules cannot be imported: {describe_crash(error, path)}") from None
     finally:
         sys.dont_write_bytecode = wrote_bytecode
     modules = [module for name, module in sorted(sys.modules.items()) if name.partition(".")[0] == _PACKAGE]
     found = [member for module in modules for member in vars(module).values() if isinstance(member, Rule)]
     if not found:
-        raise ContractError(path, "there is no function with `@rule(...)` or `@gate(...)` in it")
+        raise broken_contract(path, "there is no function with `@rule(...)` or `@gate(...)` in it")
     return list(dict.fromkeys(found))
 
 
 def describe_crash(error: BaseException, inside: str) -> str:
     """The exception, and the last line of the contract's own code that it came through."""
-    import traceback
+    import traceback  # noqa: PLC0415  2 ms, which a sound contract never pays
 
     frames = traceback.extract_tb(error.__traceback__)
     own = [frame for frame in frames if os.path.abspath(frame.filename).startswith(os.path.abspath(inside))]

@@ -4,19 +4,11 @@ from collections.abc import Callable, Iterable, Sequence
 from fractions import Fraction
 from typing import Any, Literal, NamedTuple
 
-from validator.contract.value import Value
-from validator.model.findings import Fix, Severity
+from validator.documents.problem import Problem
+from validator.documents.value import Value
+from validator.model.findings import Severity
 
 Number = int | float | Fraction
-
-
-class Problem(NamedTuple):
-    at: Value
-    message: str
-    related: Sequence[Value] = ()
-    help: str | None = None
-    note: str | None = None
-    fixes: tuple[Fix, ...] = ()
 
 
 class Measurement(NamedTuple):
@@ -42,7 +34,9 @@ def rule(
     *, stage: str, severity: Severity = Severity.ERROR, facts: Sequence[str] = ()
 ) -> Callable[[Callable[[Any], Iterable[Problem]]], Rule]:
     """Declares a rule. It is named after its function, and is not checked unless all its `facts` are given."""
-    return lambda check: Rule(_name_of(check), stage, Severity(severity), check, tuple(facts))
+    return lambda check: Rule(
+        name=_name_of(check), stage=stage, severity=Severity(severity), check=check, facts=tuple(facts)
+    )
 
 
 def gate(
@@ -51,7 +45,15 @@ def gate(
     """Declares a gate: a measurement above a `max` limit, or below a `min` one, is a breach."""
     if bound not in ("min", "max"):
         raise ValueError('bound must be "min" or "max"')
-    return lambda check: Rule(_name_of(check), stage, Severity.BREACH, check, tuple(facts), bound, unit)
+    return lambda check: Rule(
+        name=_name_of(check),
+        stage=stage,
+        severity=Severity.BREACH,
+        check=check,
+        facts=tuple(facts),
+        bound=bound,
+        unit=unit,
+    )
 
 
 def _name_of(check: Callable[[Any], object]) -> str:

@@ -1,150 +1,127 @@
-"""Says what each difference means: its name, its impact, and who uses the entry."""
+"""Says what each difference means: its name, its impact, and who uses its entry."""
 
 from collections.abc import Iterable
-from functools import cached_property
 from itertools import groupby
 
-from validator.contract.marks import reached
-from validator.contract.value import Value
-from validator.diff.compare import Comparer, Difference, EntryKey, hidden_tables
+from validator.diff.compare import Difference
+from validator.diff.saves import SaveBreaks
 from validator.diff.sides import Side
+from validator.documents import naming
+from validator.documents.value import Value
+from validator.index.entry import entry_around
 from validator.model.diff import Change, Impact, Shift, WireChange
+from validator.model.subjects import EntryKey
 from validator.model.values import Id, Steps, to_pointer
 from validator.validate.hashes import wire_order
-from validator.validate.tables import Table, entry_of, own_id, owning_id
 
 
-def subject_of(value: Value) -> str:
-    """As in a finding, except that a file that is one entity is named after it, so that no two subjects are alike."""
-    root = value
-    while root.parent is not None:
-        root = root.parent
-    if (id := own_id(root)) is None:
-        return value.subject or value.file
-    return f"{id.keyword('x-id')}[{id.value}]" + (f".{value.subject}" if value.subject else "")
+class _Places:
+    """Some places in one version of the data."""
+
+    def __init__(self, values: Iterable[Value | None]) -> None:
+        self._exact = {(value.file, value.steps) for value in values if value is not None}
+        self._around = {(file, steps[:depth]) for file, steps in self._exact for depth in range(len(steps))}
+
+    def touch(self, value: Value | None) -> bool:
+        """Whether that value is one of them, holds one, or is inside one."""
+        if value is None or not self._exact:
+            return False
+        file, steps = value.file, value.steps
+        outer: Iterable[Steps] = (steps[:depth] for depth in range(len(steps) + 1))
+        return (file, steps) in self._around or any((file, some) in self._exact for some in outer)
 
 
-def _likeness(value: Value) -> str:
-    if value.parent is None:
-        return ""
-    nodes = value.parent.nodes
-    is_map = any(node.additional or node.pattern_properties or node.property_names for node in nodes)
-    is_named = not is_map or any(value.step in node.properties for node in nodes)
-    outer = _likeness(value.parent)
-    return (
-        f"{outer}[]" if isinstance(value.step, int) else f"{outer}.{value.step if is_named else '*'}".removeprefix(".")
+def describe(differences: list[Difference], breaks: SaveBreaks, old: Side, new: Side) -> list[Change]:
+    saved_before = _Places(
+        [*(entry.definition for entry in breaks.lost_entries), *(old for old, _ in breaks.changed_values)]
+    )
+    saved_after = _Places(new for _, new in breaks.changed_values)
+    wire_before, wire_after = _Places(_wire_ids_only_in(old, new)), _Places(_wire_ids_only_in(new, old))
+
+    def impact_of(difference: Difference) -> Impact:
+        if difference.is_move:
+            return Impact.TUNING
+        if saved_before.touch(difference.old) or saved_after.touch(difference.new):
+            return Impact.SAVE
+        return Impact.WIRE if wire_before.touch(difference.old) or wire_after.touch(difference.new) else Impact.TUNING
+
+    return [_change(difference, impact_of(difference), new) for difference in differences]
+
+
+def users_of(changes: list[Change], old: Side, new: Side) -> dict[EntryKey, tuple[str, ...]]:
+    """For each entry that changed, the entries that refer to it: today's, or if it is gone, those that did."""
+    entries = {change.entry for change in changes if change.entry}
+    kept = {key for key in entries if key in new.index}
+    uses = old.index.uses_of(entries - kept) | new.index.uses_of(kept)
+    return {key: tuple(sorted({user_of(use.at) for use in some})) for key, some in uses.items()}
+
+
+def user_of(reference: Value) -> str:
+    entry = entry_around(reference)
+    return entry.record.subject.standalone(reference.file) if entry else reference.file
+
+
+def wire_changes(old: Side, new: Side) -> list[WireChange]:
+    changes = []
+    for table in _comparable_wire_tables(old, new):
+        if (before := old.index.ids(table)) != (after := new.index.ids(table)):
+            changes.append(_wire_change(table, before, after))
+    return changes
+
+
+def _change(difference: Difference, impact: Impact, new: Side) -> Change:
+    place, manifest = difference.place, new.contract.manifest
+    kind = new.contract.files.of(place.file)
+    is_version = manifest and place.file == manifest.file and to_pointer(place.steps) == manifest.version
+    is_quantity = not is_version and not naming.tables_named(place.shape)
+    before, after = (_shown(value, difference.is_move) for value in (difference.old, difference.new))
+    return Change(
+        kind=difference.kind,
+        impact=impact,
+        file=place.file,
+        subject=place.subject,
+        old=before,
+        new=after,
+        unit=place.unit if is_quantity else None,
+        field=f"{kind.pattern if kind else place.file} {_field_of(place)}".strip(),
+        is_quantity=is_quantity,
     )
 
 
-class Changes:
-    def __init__(self, old: Side, new: Side) -> None:
-        self.old = old
-        self.new = new
-        self.contract = new.contract
-        self.comparer = Comparer(old, new)
-        self.differences = sorted(self.comparer.differences, key=lambda difference: difference.place.file)
-
-    @cached_property
-    def lost_ids(self) -> list[Value]:
-        """Of the saved tables."""
-        return self._ids_only_in(self.old, self.new, self.contract.saved_tables)
-
-    @cached_property
-    def described(self) -> list[Change]:
-        owners = [owning_id(difference.place) for difference in self.differences]
-        keys = [None if id is None else self.comparer.key_of(id) for id in owners]
-        wanted = list(zip(self.differences, keys, strict=True))
-        users = {
-            side.is_old: _users(side, {key for found, key in wanted if key and (found.new is None) == side.is_old})
-            for side in (self.old, self.new)
-        }
-        return [self._describe(found, users[found.new is None].get(key, ())) for found, key in wanted]
-
-    def _describe(self, difference: Difference, used_by: tuple[str, ...]) -> Change:
-        kind, old, new, stored, is_move = difference
-        place = difference.place
-        impacts = [
-            self._impacts.get((is_old, at.file, at.steps))
-            for is_old, at in ((True, old), (False, new))
-            if at is not None
-        ]
-        impact = (
-            Impact.SAVE if stored else Impact.TUNING if is_move else max(filter(None, impacts), default=Impact.TUNING)
-        )
-        before, after = (None if at is None else at.subject if is_move else at.value for at in (old, new))
-        owner = self.contract.owner_of(place.file)
-        likeness = f"{owner.pattern if owner else place.file} {_likeness(place)}".strip()
-        manifest = self.contract.manifest
-        is_version = manifest and place.file == manifest.file and to_pointer(place.steps) == manifest.version
-        is_quantity = not is_version and not place.keyword("x-ref")
-        unit = place.unit if is_quantity else None
-        return Change(kind, impact, place.file, subject_of(place), before, after, unit, used_by, likeness, is_quantity)
-
-    @cached_property
-    def unknown_to_contract(self) -> list[Value]:
-        """Old lists and objects that no schema describes now, as after a key's renaming. Their ids are unseen."""
-        matters = self.contract.saved_tables or self.contract.wire_tables or self.contract.tables("x-stored")
-        gone = [found.old for found in self.differences if found.new is None and found.old is not None and matters]
-        return [old for old in gone if isinstance(old.value, dict | list) and old and self._may_hide_marks(old)]
-
-    def _may_hide_marks(self, old: Value) -> bool:
-        if any(node.keywords for node in old.nodes):
-            return False
-        if old.parent is None:
-            return bool(self.new.documents.keys() - self.old.documents.keys())
-        return bool(reached(old.parent.nodes, "x-id") or reached(old.parent.nodes, "x-stored"))
-
-    @cached_property
-    def _impacts(self) -> dict[tuple[bool, str, Steps], Impact]:
-        """For each place that holds an id which only one side has."""
-        wire = self.contract.wire_tables
-        impacts: dict[tuple[bool, str, Steps], Impact] = {}
-        for is_old, ids, impact in (
-            (False, self._ids_only_in(self.new, self.old, wire), Impact.WIRE),
-            (True, self._ids_only_in(self.old, self.new, wire), Impact.WIRE),
-            (True, self.lost_ids, Impact.SAVE),
-        ):
-            for file, steps in ((id.file, id.steps) for id in ids):
-                impacts |= {(is_old, file, steps[:depth]): impact for depth in range(len(steps) + 1)}
-        return impacts
-
-    def _ids_only_in(self, side: Side, other: Side, names: Iterable[str]) -> list[Value]:
-        comparable = set(names) - hidden_tables(other)
-        ids = []
-        for (name, file), table in side.index.tables.items() if comparable else ():
-            if name in comparable:
-                others = other.index.table(name, file).positions
-                ids += [table.id_value(id) for id in table.positions if id not in others]
-        return ids
-
-    @cached_property
-    def wire(self) -> list[WireChange]:
-        hidden = hidden_tables(self.old) | hidden_tables(self.new)
-        tables = [(self.old.index.table(name), self.new.index.table(name)) for name in self.contract.wire_tables]
-        changed = [pair for pair in tables if pair[0].positions.keys() != pair[1].positions.keys()]
-        return [_wire_change(old, new) for old, new in changed if old.name not in hidden]
+def _shown(value: Value | None, is_move: bool) -> object:
+    if value is None:
+        return None
+    return str(value.subject) if is_move else value.value
 
 
-def _wire_change(old: Table, new: Table) -> WireChange:
-    before, after = ({id: at for at, id in enumerate(wire_order(table.positions))} for table in (old, new))
+def _field_of(value: Value) -> str:
+    """The same for the same field of every entry, such as `enemies[].maxHp`."""
+    if value.parent is None:
+        return ""
+    outer, shape = _field_of(value.parent), value.parent.shape
+    if isinstance(value.step, int):
+        return f"{outer}[]"
+    is_map = any(node.additional or node.pattern_properties or node.property_names for node in shape.nodes)
+    return f"{outer}.{'*' if is_map and value.step not in shape.declared_keys else value.step}".removeprefix(".")
+
+
+def _comparable_wire_tables(old: Side, new: Side) -> list[str]:
+    hidden = old.hidden_tables | new.hidden_tables
+    return [table for table in new.contract.wire_tables if table in old.contract.tables and table not in hidden]
+
+
+def _wire_ids_only_in(side: Side, other: Side) -> list[Value]:
+    tables = _comparable_wire_tables(*((side, other) if side.is_old else (other, side)))
+    only = [(table, id) for table in tables for id in set(side.index.ids(table)).difference(other.index.ids(table))]
+    return [entry.definition for table, id in only if (entry := side.index.find(table, id))]
+
+
+def _wire_change(table: str, old: Iterable[Id], new: Iterable[Id]) -> WireChange:
+    before, after = ({id: index for index, id in enumerate(wire_order(ids))} for ids in (old, new))
     kept = [id for id in before if id in after]
     runs = [list(run) for moved, run in groupby(kept, lambda id: after[id] - before[id]) if moved]
-    shifts = tuple(Shift(run[0], run[-1], before[run[0]], after[run[0]], len(run)) for run in runs)
-    return WireChange(old.name, len(after) - len(kept), len(before) - len(kept), shifts)
-
-
-def _users(side: Side, wanted: set[EntryKey]) -> dict[EntryKey | None, tuple[str, ...]]:
-    """One pass over the references, however many entries changed."""
-    by_table: dict[tuple[str, str], set[Id]] = {}
-    for name, file, id in wanted:
-        by_table.setdefault((name, file), set()).add(id)
-    users: dict[EntryKey, dict[str, None]] = {}
-    for references in side.index.references if wanted else ():
-        for name in references.tables:
-            file = side.contract.scope_of(name, references.scope)
-            for id, place in references.to(by_table[name, file]) if (name, file) in by_table else ():
-                owner = owning_id(place)
-                users.setdefault((name, file, id), {})[place.file if owner is None else subject_of(entry_of(owner))] = (
-                    None
-                )
-    return {key: tuple(sorted(names)) for key, names in users.items()}
+    shifts = tuple(
+        Shift(first=run[0], last=run[-1], old_index=before[run[0]], new_index=after[run[0]], entries=len(run))
+        for run in runs
+    )
+    return WireChange(table=table, added=len(after) - len(kept), removed=len(before) - len(kept), shifts=shifts)

@@ -1,26 +1,22 @@
 """Walks two versions side by side. An entry that leaves one place and turns up in another has only moved."""
 
-from collections.abc import Hashable, Iterator
 from typing import NamedTuple
 
-from validator.contract.marks import reached
-from validator.contract.value import Value
-from validator.diff import matching
+from validator.diff.equality import is_reordering, is_same, is_unchanged
+from validator.diff.matching import is_order_changed, match_elements
 from validator.diff.sides import Side
+from validator.documents.value import Value
+from validator.keywords.stored import STORED
 from validator.model.diff import Kind
-from validator.model.values import Id
-from validator.validate.tables import entry_of, id_of, own_id, owning_id
-
-EntryKey = tuple[str, str, Id]  # a table; a file, if the table is local; an id
-Stored = tuple[Value | None, Value | None] | None  # the `x-stored` value that something is in, old and new
+from validator.model.subjects import EntryKey
+from validator.model.values import is_scalar
 
 
 class Difference(NamedTuple):
     kind: Kind
     old: Value | None
     new: Value | None
-    stored: Stored = None
-    is_move: bool = False
+    is_move: bool = False  # an entry is now in another list
 
     @property
     def place(self) -> Value:
@@ -29,147 +25,123 @@ class Difference(NamedTuple):
         return place
 
 
-class Comparer:
+class Comparison(NamedTuple):
+    differences: list[Difference]
+    gone: dict[EntryKey, Value]  # whole entries, and not those inside them
+    came: dict[EntryKey, Value]
+
+
+def compare(old: Side, new: Side) -> Comparison:
+    comparer = _Comparer(old, new)
+    for name in sorted((old.documents.keys() | new.documents.keys()) - old.unread.keys() - new.unread.keys()):
+        before, after = old.documents.get(name), new.documents.get(name)
+        if not (before and is_unchanged(before, after)):
+            comparer.compare(Value.root(before) if before else None, Value.root(after) if after else None)
+    comparer.match_moved_entries()
+    gone, came = _surely(comparer.gone, missing_from=new), _surely(comparer.came, missing_from=old)
+    differences = [
+        *comparer.differences,
+        *(Difference("removed", old=record, new=None) for records in gone.values() for record in records),
+        *(Difference("added", old=None, new=record) for records in came.values() for record in records),
+    ]
+    return Comparison(
+        differences=sorted(differences, key=lambda difference: difference.place.file),
+        gone={key: records[0] for key, records in gone.items()},
+        came={key: records[0] for key, records in came.items()},
+    )
+
+
+def compare_values(before: Value | None, after: Value | None, old: Side, new: Side) -> list[Difference]:
+    """For values that hold no entries."""
+    comparer = _Comparer(old, new)
+    comparer.compare(before, after)
+    return comparer.differences
+
+
+def _surely(entries: dict[EntryKey, list[Value]], missing_from: Side) -> dict[EntryKey, list[Value]]:
+    """Without those that may be in a file which could not be read."""
+    hidden = missing_from.hidden_tables
+    return {key: records for key, records in entries.items() if records and (key.scope or key.table not in hidden)}
+
+
+class _Comparer:
     def __init__(self, old: Side, new: Side) -> None:
-        self.contract = new.contract
+        self.old = old
+        self.new = new
         self.differences: list[Difference] = []
         self.gone: dict[EntryKey, list[Value]] = {}
         self.came: dict[EntryKey, list[Value]] = {}
-        for name in sorted(old.documents.keys() | new.documents.keys()):
-            before, after = old.documents.get(name), new.documents.get(name)
-            if name not in old.unread and name not in new.unread and not (before and after and before.raw == after.raw):
-                schema = self.contract.schema_of(name)
-                old_root, new_root = (Value.root(found, schema) if found else None for found in (before, after))
-                self._compare(old_root, new_root, None)
-        self._match_moved_entries()
-        self._report_unmatched("removed", self.gone, old, new)
-        self._report_unmatched("added", self.came, new, old)
-        if {"added", "removed"} <= {difference.kind for difference in self.differences}:
-            self._compare_nested_entries()
 
-    def key_of(self, id: Value) -> EntryKey:
-        table = id.keyword("x-id")
-        return table, self.contract.scope_of(table, id.file), id_of(id.value, id.is_key)
-
-    def _compare(self, old: Value | None, new: Value | None, stored: Stored) -> None:
+    def compare(self, old: Value | None, new: Value | None, is_stored: bool = False) -> None:
+        """Inside a stored value, the order of every list counts."""
         if old is None or new is None:
-            self._one_sided(Difference("added" if old is None else "removed", old, new, stored))
+            self._one_sided(Difference("added" if old is None else "removed", old, new), is_stored)
             return
-        if matching.is_same(old.value, new.value):
+        if is_same(old.value, new.value):
             return
-        if stored is None and (new.keyword("x-stored") or old.keyword("x-stored")):
-            stored = old, new
-        if isinstance(old.value, dict) and isinstance(new.value, dict):
-            self._objects(old, new, stored)
-        elif not (isinstance(old.value, list) and isinstance(new.value, list)):
-            self._note(Difference("changed", old, new, stored))
-        elif stored and matching.is_reordering(old.value, new.value):
-            self.differences.append(Difference("reordered", old, new, stored))
-        elif not matching.are_plain_lists(old, new):
-            self._arrays(old, new, stored)
-        elif not (new.keyword("uniqueItems") and matching.is_reordering(old.value, new.value)):
-            self.differences.append(Difference("changed", old, new, stored))
+        is_stored = is_stored or bool(old.keyword(STORED) or new.keyword(STORED))
+        if old.parent is None and _are_other_entries(old, new):  # the file now holds another one
+            self.compare(old, None)
+            self.compare(None, new)
+        elif isinstance(old.value, dict) and isinstance(new.value, dict):
+            self._objects(old, new, is_stored)
+        elif isinstance(old.value, list) and isinstance(new.value, list):
+            self._arrays(old, new, is_stored)
+        else:
+            self.differences.append(Difference("changed", old, new))
 
-    def _objects(self, old: Value, new: Value, stored: Stored) -> None:
-        if old.parent is None and self._entry_key(old) != self._entry_key(new):  # the file now holds another entity
-            self._compare(old, None, stored)
-            self._compare(None, new, stored)
-            return
+    def match_moved_entries(self) -> None:
+        while moved := [key for key, records in self.came.items() if records and self.gone.get(key)]:
+            for key in moved:
+                old, new = self.gone[key].pop(), self.came[key].pop()
+                if self._have_one_schema(old, new) and old.steps[:-1] != new.steps[:-1]:  # as from weapons to tools
+                    self.differences.append(Difference("changed", old, new, is_move=True))
+                self.compare(old, new)
+
+    def _have_one_schema(self, old: Value, new: Value) -> bool:
+        return self.new.contract.slot_of(old.file) is self.new.contract.slot_of(new.file)
+
+    def _objects(self, old: Value, new: Value, is_stored: bool) -> None:
         before, after = old.value, new.value
         for key in after | before:
             if key not in before or key not in after:
-                self._compare(old.get(key), new.get(key), stored)
-            elif not matching.is_same(before[key], after[key]):
-                self._compare(old[key], new[key], stored)
+                self.compare(old.get(key), new.get(key), is_stored)
+            elif not is_same(before[key], after[key]):
+                self.compare(old[key], new[key], is_stored)
 
-    def _arrays(self, old: Value, new: Value, stored: Stored) -> None:
-        count = len(self.differences)
-        for before, after in matching.pair_up(old, new):
-            self._compare(before, after, stored)
-        if stored and (len(self.differences) == count or matching.order_changed(old, new)):
-            self.differences.append(Difference("reordered", old, new, stored))
-
-    def _entry_key(self, value: Value) -> EntryKey | None:
-        id = own_id(value)
-        return None if id is None else self.key_of(id)
-
-    def _one_sided(self, difference: Difference) -> None:
-        value, is_new = difference.place, difference.old is None
-        is_free = difference.stored is None and (value.parent is None or owning_id(value.parent) is None)
-        if is_free and (key := self._entry_key(value)):
-            (self.came if is_new else self.gone).setdefault(key, []).append(value)
-        elif is_free and isinstance(value.value, dict | list) and value and reached(value.nodes, "x-id"):
-            for member in _members(value):
-                self._compare(None if is_new else member, member if is_new else None, None)
+    def _arrays(self, old: Value, new: Value, is_stored: bool) -> None:
+        has_stored_elements = not is_stored and (self.old.may_hold(STORED, old) or self.new.may_hold(STORED, new))
+        are_scalars = all(map(is_scalar, old.value)) and all(map(is_scalar, new.value))
+        order_counts = is_stored or (has_stored_elements and are_scalars)
+        if order_counts and is_reordering(old.value, new.value):
+            self.differences.append(Difference("reordered", old, new))
+        elif are_scalars and not has_stored_elements and self._reads_best_as_one_change(old, new):
+            if not is_reordering(old.value, new.value):
+                self.differences.append(Difference("changed", old, new))
         else:
-            self._note(difference)
+            matching = match_elements(old, new, by_position=has_stored_elements)
+            for before, after in matching.pairs:
+                self.compare(before, after, is_stored)
+            if matching.is_reordered or (is_stored and is_order_changed(old, new)):
+                self.differences.append(Difference("reordered", old, new))
 
-    def _note(self, difference: Difference) -> None:
-        """What was removed or replaced may have held stored values."""
-        old = difference.old
-        if difference.stored is None and old is not None and _holds_stored(old):
-            difference = difference._replace(stored=(old, difference.new))
-        self.differences.append(difference)
+    def _reads_best_as_one_change(self, old: Value, new: Value) -> bool:
+        """A list of names or numbers that gains or loses some."""
+        return bool(new.keyword("uniqueItems") or len(old) != len(new)) and not self.new.may_hold_entries(new)
 
-    def _compare_nested_entries(self) -> None:
-        """An entry that changed its parent shows as removed and added, but its stored values still must not change."""
-        sides: tuple[dict[EntryKey, Value], dict[EntryKey, Value]] = {}, {}
-        for difference in self.differences:
-            if difference.kind in ("added", "removed") and difference.stored is None:
-                sides[difference.old is None].update(
-                    (self.key_of(id), entry_of(id)) for id in _ids_in(difference.place)
-                )
-        listed, self.differences = self.differences, []
-        for key, old in sides[0].items():
-            if key in sides[1]:
-                self._compare(old, sides[1][key], None)
-        stored = {
-            (found.place.file, found.place.steps, found.kind): found for found in self.differences if found.stored
-        }
-        self.differences = listed + list(stored.values())
-
-    def _match_moved_entries(self) -> None:
-        for key in [key for key in self.came if key in self.gone]:
-            while self.gone[key] and self.came[key]:
-                old, new = self.gone[key].pop(), self.came[key].pop()
-                is_same_schema = self.contract.schema_of(old.file) is self.contract.schema_of(new.file)
-                if is_same_schema and _list_name(old) != _list_name(new):  # as from "weapons" to "tools"
-                    self.differences.append(Difference("changed", old, new, is_move=True))
-                self._compare(old, new, None)
-
-    def _report_unmatched(self, kind: Kind, entries: dict[EntryKey, list[Value]], side: Side, other: Side) -> None:
-        hidden = hidden_tables(other)  # the entry may be in a file that could not be read
-        for key in [key for key, values in entries.items() if not values or (key[0] in hidden and not key[1])]:
-            del entries[key]
-        for value in (value for values in entries.values() for value in values):
-            self.differences.append(Difference(kind, value, None) if side.is_old else Difference(kind, None, value))
+    def _one_sided(self, difference: Difference, is_stored: bool) -> None:
+        value, is_new = difference.place, difference.old is None
+        side, entries = (self.new, self.came) if is_new else (self.old, self.gone)
+        may_move = not is_stored and (value.parent is None or value.parent.subject.nearest_entry is None)
+        if may_move and value.subject.entry:
+            entries.setdefault(value.subject.entry, []).append(value)
+        elif may_move and not is_scalar(value.value) and value and side.may_hold_entries(value):
+            for member in value.members():
+                self.compare(None if is_new else member, member if is_new else None)
+        else:
+            self.differences.append(difference)
 
 
-def _members(value: Value) -> Iterator[Value]:
-    if isinstance(value.value, dict):
-        return (member for _, member in value.items())
-    return iter(value) if isinstance(value.value, list) else iter(())
-
-
-def _holds_stored(value: Value) -> bool:
-    """Not counting those of entries, which may go as a whole."""
-    if not reached(value.nodes, "x-stored") or own_id(value) is not None:
-        return False
-    return bool(value.keyword("x-stored")) or any(map(_holds_stored, _members(value)))
-
-
-def _ids_in(value: Value) -> Iterator[Value]:
-    """Of the entries that may have stored values."""
-    if reached(value.nodes, "x-stored"):
-        if (id := own_id(value)) is not None:
-            yield id
-        for member in _members(value):
-            yield from _ids_in(member)
-
-
-def hidden_tables(side: Side) -> set[str]:
-    return {table for name in side.unread for table in side.contract.tables_in(name, "x-id")}
-
-
-def _list_name(entry: Value) -> Hashable:
-    return entry.steps[:-1]
+def _are_other_entries(old: Value, new: Value) -> bool:
+    before, after = old.subject.entry, new.subject.entry
+    return before is not None and after is not None and before.id != after.id

@@ -2,41 +2,39 @@
 
 from collections.abc import Hashable, Iterator
 
-from validator.contract.value import Value
-from validator.diff.compare import EntryKey
+from validator.documents.value import Value
+from validator.model.subjects import EntryKey
 from validator.model.values import identity
-from validator.validate.tables import own_id
 
-_MOST_PAIRS = 40_000
+_MOST_PAIRS = 40_000  # of entries that are compared field by field; beyond it, only exact twins are found
+_LEAST_LIKENESS = 0.6  # the share of fields that must be the same
 
 _Fields = frozenset[tuple[str, Hashable]]
 
 
-def likely_renames(gone: dict[EntryKey, list[Value]], came: dict[EntryKey, list[Value]]) -> dict[EntryKey, EntryKey]:
+def likely_renames(gone: dict[EntryKey, Value], came: dict[EntryKey, Value]) -> dict[EntryKey, EntryKey]:
     renames: dict[EntryKey, EntryKey] = {}
     old, new = _by_table(gone), _by_table(came)
     for table in sorted(old.keys() & new.keys()):
-        before, after = (
-            {key: _fields(gone[key][0]) for key in old[table]},
-            {key: _fields(came[key][0]) for key in new[table]},
-        )
+        before = {key: _fields(gone[key]) for key in old[table]}
+        after = {key: _fields(came[key]) for key in new[table]}
         renames |= _pairs(before, after)
     return renames
 
 
-def _by_table(entries: dict[EntryKey, list[Value]]) -> dict[tuple[str, str], list[EntryKey]]:
+def _by_table(entries: dict[EntryKey, Value]) -> dict[tuple[str, str], list[EntryKey]]:
     tables: dict[tuple[str, str], list[EntryKey]] = {}
     for key in entries:
-        tables.setdefault(key[:2], []).append(key)
+        tables.setdefault((key.table, key.scope), []).append(key)
     return tables
 
 
-def _fields(entry: Value) -> _Fields:
-    id = own_id(entry)
-    if not isinstance(entry.value, dict):
-        return frozenset() if id is entry else frozenset([("", identity(entry.value))])
-    own_key = None if id is None or id.is_key else id.step
-    return frozenset((key, identity(value)) for key, value in entry.value.items() if key != own_key)
+def _fields(record: Value) -> _Fields:
+    """Without its id."""
+    own = record.own_ids[0]
+    if isinstance(record.value, dict):
+        return frozenset((key, identity(value)) for key, value in record.value.items() if key != own.field)
+    return frozenset() if own.stands == "as itself" else frozenset([("", identity(record.value))])
 
 
 def _pairs(old: dict[EntryKey, _Fields], new: dict[EntryKey, _Fields]) -> Iterator[tuple[EntryKey, EntryKey]]:
@@ -50,8 +48,12 @@ def _pairs(old: dict[EntryKey, _Fields], new: dict[EntryKey, _Fields]) -> Iterat
             yield key, twin
     if len(old) * len(new) > _MOST_PAIRS:
         return
-    scores = [(len(a & b) / max(len(a), len(b), 1), gone, came) for gone, a in old.items() for came, b in new.items()]
-    for score, gone, came in sorted(scores, key=lambda scored: -scored[0]):
-        if score >= 0.6 and gone in old and came in new:
+    likeness = {(gone, came): _likeness(old[gone], new[came]) for gone in old for came in new}
+    for gone, came in sorted(likeness, key=likeness.__getitem__, reverse=True):
+        if likeness[gone, came] >= _LEAST_LIKENESS and gone in old and came in new:
             del old[gone], new[came]
             yield gone, came
+
+
+def _likeness(old: _Fields, new: _Fields) -> float:
+    return len(old & new) / max(len(old), len(new), 1)

@@ -1,90 +1,137 @@
-from collections.abc import Hashable, Iterator
+"""Compares two versions of the data, and puts together all that the diff says."""
 
-from validator.diff.changes import Changes
-from validator.diff.judgement import Judgement
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from validator.contract.contract import Contract
+from validator.contract.manifest import version_name
+from validator.diff.acceptances import Acceptable, Acceptances
+from validator.diff.changes import describe, users_of, wire_changes
+from validator.diff.compare import compare
+from validator.diff.findings import gate_moves, warnings_only_in
+from validator.diff.other_files import compare_other_files
 from validator.diff.renames import likely_renames
-from validator.diff.sides import Side, working_side
-from validator.model.diff import Diff, GateMove, Rename
-from validator.model.findings import Finding, Severity
+from validator.diff.rules import WAIVED_BY_A_NEW_VERSION, Judge, wire_tables_of
+from validator.diff.saves import SaveBreaks, save_breaks
+from validator.diff.sides import Side, new_side, old_side
+from validator.diff.versions import Version, working_version
+from validator.model.diff import Diff, Rename
+from validator.model.findings import Severity
 from validator.model.report import NotChecked, Report
 from validator.model.wording import count
+from validator.project.project import Project
 from validator.render.diff.words import headline
 from validator.render.summary import place
+from validator.validate.run import Validation
 
 
-def diff(old: Side, new: Side, accepted_file: str | None, is_parity: bool) -> Diff:
-    old.follow_renamed_files(new)
-    changes = Changes(old, new)
-    renames = likely_renames(changes.comparer.gone, changes.comparer.came)
-    judgement = Judgement(changes, renames, is_parity)
-    findings, accepted = judgement.findings(accepted_file)
-    return Diff(
+class Outcome(NamedTuple):
+    diff: Diff
+    unaccepted: list[Acceptable]  # the breaches that stand
+
+
+def diff(
+    project: Project,
+    before: Version,
+    new: Side,
+    acceptances: Acceptances | None,
+    accept_command: str | None = None,
+    is_parity: bool = False,
+) -> Outcome:
+    # Today's rules measure the old data too, but only its own contract knows for sure what its ids were.
+    today = old_side(before, project.contract, new)
+    readings = [today]
+    if before.own_contract and not _say_the_same(before.own_contract, project.contract):
+        readings.insert(0, old_side(before, before.own_contract, new))
+    old = readings[0]
+    comparison = compare(old, new)
+    breaks = save_breaks(readings, new)
+    renames = likely_renames(comparison.gone, comparison.came)
+    differences = comparison.differences
+    judge = Judge(old, new, accept_command)
+    is_complete = not (old.unread or new.unread or breaks.gaps or before.contract_problem)
+    affects_saves = bool(breaks.lost_entries or breaks.changed_values)
+    found = [
+        *judge.save_findings(breaks, renames),
+        *judge.version_findings(affects_saves or not is_complete),
+        *judge.wire_order_findings(),
+    ]
+    if is_parity:
+        others = compare_other_files(old, new)
+        differences = differences + others.differences
+        found += judge.parity_findings(differences, others.opaque)
+    judged = [(one, acceptances.reason_for(one) if acceptances else None) for one in found]
+    if judge.version_step > 0:
+        judged = [(one, reason) for one, reason in judged if one.finding.rule not in WAIVED_BY_A_NEW_VERSION]
+    standing = [one for one, reason in judged if reason is None]
+    stale = list(acceptances.stale(is_parity)) if acceptances and is_complete else []
+    changes = describe(differences, breaks, old, new)
+    wire_orders = wire_tables_of(old), wire_tables_of(new)
+    result = Diff(
         old_name=old.name,
         new_name=new.name,
-        old_version=old.version,
-        new_version=new.version,
-        changes=tuple(changes.described),
-        renames=tuple(Rename(before[0], before[2], after[2]) for before, after in renames.items()),
-        wire=tuple(changes.wire),
-        wire_tables_changed=None not in (old.wire_tables, new.wire_tables) and old.wire_tables != new.wire_tables,
-        loses_saved_ids=bool(changes.lost_ids),
+        version_name=version_name(project.contract.manifest),
+        old_version=old.config_version,
+        new_version=new.config_version,
+        changes=tuple(changes),
+        users=users_of(changes, old, new),
+        renames=tuple(Rename(table=gone.table, old=gone.id, new=came.id) for gone, came in renames.items()),
+        wire=tuple(wire_changes(old, new)),
+        wire_tables_changed=None not in wire_orders and wire_orders[0] != wire_orders[1],
+        affects_saves=affects_saves,
         is_all_new=old.is_empty,
-        gates=tuple(sorted(_gate_moves(old, new), key=lambda move: -move.new.closeness)),
-        warnings_added=_warnings_only_in(new, old),
-        warnings_resolved=_warnings_only_in(old, new),
-        findings=tuple(findings),
-        accepted=tuple(accepted),
-        not_compared=tuple(_not_compared(changes)),
-        is_complete=judgement.is_complete,
+        gates=tuple(gate_moves(today, new)),
+        warnings_added=warnings_only_in(new, today),
+        warnings_resolved=warnings_only_in(today, new),
+        findings=(*(one.finding for one in standing), *stale),
+        accepted=tuple(one.finding._replace(acceptance=reason) for one, reason in judged if reason is not None),
+        not_compared=tuple(_not_compared(old, today, new, breaks)),
+        is_complete=is_complete,
         new_errors=len(new.report.having(Severity.ERROR)),
+        remarks=(before.remark,) if before.remark else (),
+    )
+    return Outcome(result, unaccepted=[one for one in standing if one.finding.severity is Severity.BREACH])
+
+
+def against_base(
+    project: Project, validation: Validation, base: Version, acceptances: Acceptances, accept_command: str
+) -> Outcome | None:
+    """None if the working data has errors, which would make any comparison a guess."""
+    if not validation.report.can_boot:
+        return None
+    new = new_side(working_version(project), project, validation)
+    return diff(project, base, new, acceptances, accept_command)
+
+
+def with_findings_of(outcome: Outcome | None, report: Report, base: Version) -> Report:
+    """For `ci`: the report of the working data, with the diff's findings added."""
+    if outcome is None:
+        gap = NotChecked("diff", f"the data has errors, so it was not compared with {base.name}", stage=None)
+        return report._replace(not_checked=(*report.not_checked, gap))
+    result = outcome.diff
+    name = f"{base.name}, which has no data" if result.is_all_new else base.name
+    return report._replace(
+        findings=(*report.findings, *result.findings),
+        not_checked=(*report.not_checked, *(NotChecked("diff", reason, stage=None) for reason in result.not_compared)),
+        remarks=(*report.remarks, *result.remarks, f"Against {name}: {headline(result)}"),
     )
 
 
-def _name(rule: str, file: str, subject: str) -> Hashable:
-    """An entry that is named by its id is the same entry in whichever file it is."""
-    return rule, subject, "" if "[" in subject and "[#" not in subject else file
+def _say_the_same(old: Contract, new: Contract) -> bool:
+    def essentials(contract: Contract) -> object:
+        files = [(kind.pattern, kind.schema.written) for kind in contract.files]
+        schemas = list(contract.schemas.library.files.values())
+        return files, schemas, contract.tables, contract.format, contract.manifest
+
+    return essentials(old) == essentials(new)
 
 
-def _gate_moves(old: Side, new: Side) -> Iterator[GateMove]:
-    before = {} if old.is_empty else {_name(gate.rule, gate.file, gate.subject): gate for gate in old.report.gates}
-    for gate in new.report.gates:
-        earlier = before.get(_name(gate.rule, gate.file, gate.subject))
-        if (earlier.value, earlier.limit) != (gate.value, gate.limit) if earlier else gate.is_breach:
-            yield GateMove(earlier, gate)
-
-
-def _warnings_only_in(side: Side, other: Side) -> tuple[Finding, ...]:
-    if side.is_empty:
-        return ()
-    others = [] if other.is_empty else other.report.having(Severity.WARNING)
-    known = {_name(found.rule, found.at.file, found.at.subject) for found in others}
-    unchecked = set() if other.is_empty else {gap.rule for gap in other.report.not_checked}
-    warnings = (found for found in side.report.having(Severity.WARNING) if found.rule not in unchecked)
-    return tuple(found for found in warnings if _name(found.rule, found.at.file, found.at.subject) not in known)
-
-
-def _not_compared(changes: Changes) -> Iterator[str]:
-    for value in changes.unknown_to_contract:
-        where = f"{value.file} {value.subject}".strip()
-        yield f"any ids and stored values in {where} of {changes.old.name}, which today's contract does not describe"
-    for side in (changes.old, changes.new):
+def _not_compared(old: Side, today: Side, new: Side, breaks: SaveBreaks) -> Iterator[str]:
+    for gap in breaks.gaps:
+        if gap.file not in old.unread and gap.file not in new.unread:
+            yield f"any ids and stored values in {gap.what}, because {gap.cause}"
+    for side, checked in ((old, today), (new, new)):
         yield from (f"{name}, because in {side.name} {cause}" for name, cause in side.unread.items())
-        if not side.is_empty and (errors := side.report.having(Severity.ERROR)):
+        if errors := checked.report.having(Severity.ERROR):
             first = f"{place(errors[0].at)}: {errors[0].message}"
             yield f"some gates and warnings, because {side.name} has {count(len(errors), 'error')} ({first})"
-
-
-def against_base(report: Report, base: Side, accepted_file: str | None) -> tuple[Report, Diff | None]:
-    """For `ci`: the report of the working data, with the diff's findings added."""
-    if not report.can_boot:
-        gap = NotChecked("diff", f"the data has errors, so it was not compared with {base.name}", None)
-        return report._replace(not_checked=(*report.not_checked, gap)), None
-    working = working_side(base.project)
-    working.dataset, working.report = base.project.dataset, report
-    result = diff(base, working, accepted_file, is_parity=False)
-    gaps = tuple(NotChecked("diff", reason, None) for reason in result.not_compared)
-    return report._replace(
-        findings=(*report.findings, *result.findings),
-        not_checked=(*report.not_checked, *gaps),
-        remarks=(f"Against {base.name}{', which has no data' * result.is_all_new}: {headline(result)}",),
-    ), result

@@ -1,15 +1,17 @@
+"""The keys, values and ids that may be typed at the cursor."""
+
 from collections.abc import Iterator
 from itertools import islice
 from typing import Literal, NamedTuple
 
-from validator.contract.marks import as_list
-from validator.contract.value import Value
-from validator.editor.spot import Spot
+from validator.documents import naming
+from validator.documents.value import Value
+from validator.editor.context import CursorContext
 from validator.model.values import Json
 from validator.model.wording import as_json
 from validator.schema.node import Node
 
-MOST_IDS = 2000
+MOST_IDS = 2000  # an editor filters this many at once; of a larger table, only those like the typed text are offered
 
 
 class Suggestion(NamedTuple):
@@ -20,15 +22,15 @@ class Suggestion(NamedTuple):
     description: str | None = None
 
 
-def suggestions(spot: Spot) -> list[Suggestion]:
-    found = _keys(spot) if spot.cursor.is_key else _values(spot, _nodes_for(spot.value), as_key=False)
+def suggestions(context: CursorContext) -> list[Suggestion]:
+    found = _keys(context) if context.cursor.is_key else _values(context, _nodes_for(context.value), as_key=False)
     return list({suggestion.text: suggestion for suggestion in found}.values())
 
 
 def _open_nodes(at: Value) -> list[Node]:
     """While a union's branch is not yet clear, all its branches are on offer."""
-    undecided = [union for node in at.nodes for union in node.unions if union.choose(at.value) is None]
-    return [*at.nodes, *(node for union in undecided for branch in union.branches for node in branch.possible)]
+    branches = [branch for union in at.shape.undecided for branch in union.branches]
+    return [*at.shape.nodes, *(node for branch in branches for node in branch.possible)]
 
 
 def _nodes_for(at: Value) -> list[Node]:
@@ -36,42 +38,46 @@ def _nodes_for(at: Value) -> list[Node]:
         return _open_nodes(at)
     outer = _open_nodes(at.parent)
     # On a tag, the other branches' tags are choices too.
-    unions = [union for node in outer for union in node.unions if union.tag == at.step]
-    outer += [node for union in unions for branch in union.branches for node in branch.unconditional]
+    unions = [at.shape.shapes.union(alternatives) for node in outer for alternatives in node.alternatives]
+    rivals = [branch for union in unions if union.tag == at.step for branch in union.branches]
+    outer += [node for branch in rivals for node in branch.unconditional]
     return [node for holder in outer for child in holder.children_at(at.step) for node in child.possible]
 
 
-def _keys(spot: Spot) -> Iterator[Suggestion]:
-    record = spot.value.parent
+def _keys(context: CursorContext) -> Iterator[Suggestion]:
+    record = context.value.parent
     assert record is not None
-    nodes = _open_nodes(record)
-    taken = {key for node in record.nodes for key, field in node.properties.items() if field.written is False}
-    taken |= record.value.keys() - {spot.value.value}
-    required = {key for node in record.nodes for key in node.keywords.get("required", ())}
-    colon = "" if spot.cursor.has_colon else ": "
+    nodes, certain = _open_nodes(record), record.shape.nodes
+    taken = {key for node in certain for key, field in node.properties.items() if field.written is False}
+    taken |= record.value.keys() - {context.value.value}
+    required = {key for node in certain for key in node.keywords.get("required", ())}
+    colon = "" if context.cursor.has_colon else ": "
     for key, field in {key: field for node in reversed(nodes) for key, field in node.properties.items()}.items():
         if key not in taken:
-            description = next((n.keywords["description"] for n in field.possible if "description" in n.keywords), None)
             yield Suggestion(
-                key, as_json(key) + colon, "key", "required" if key in required else "optional", description
+                label=key,
+                text=as_json(key) + colon,
+                kind="key",
+                detail="required" if key in required else "optional",
+                description=next(filter(None, (node.keywords.get("description") for node in field.possible)), None),
             )
     names = [node for holder in nodes if holder.property_names for node in holder.property_names.possible]
-    for suggestion in _values(spot, names, as_key=True):
+    for suggestion in _values(context, names, as_key=True):
         if suggestion.label not in taken:
             yield suggestion._replace(text=suggestion.text + colon)
 
 
-def _values(spot: Spot, nodes: list[Node], as_key: bool) -> Iterator[Suggestion]:
-    def suggest(value: Json, kind: Literal["value", "id"], detail: str) -> Suggestion:
+def _values(context: CursorContext, nodes: list[Node], as_key: bool) -> Iterator[Suggestion]:
+    def offer(value: Json, kind: Literal["value", "id"], detail: str) -> Suggestion:
         label = value if isinstance(value, str) else as_json(value)
-        return Suggestion(label, as_json(label if as_key else value), kind, detail)
+        return Suggestion(label=label, text=as_json(label if as_key else value), kind=kind, detail=detail)
 
-    typed = str(spot.value.value).lower()
+    typed = str(context.value.value).lower()
     for node in nodes:
         options = node.allowed or ([True, False] if "boolean" in node.types else [])
-        yield from (suggest(option, "value", "") for option in (*options, *node.keywords.get("x-ref-none", ())))
-        for name in as_list(node.keywords.get("x-ref", ())):
-            ids = spot.rough_index.table(name, spot.value.file).positions
+        yield from (offer(option, "value", "") for option in (*options, *naming.no_target_values(node)))
+        for table in naming.tables_named_by(node):
+            ids = context.rough_index.ids(table, context.value.file)
             near = iter(ids) if len(ids) <= MOST_IDS else (id for id in ids if typed in str(id).lower())
             wants_text = node.types == ("string",)
-            yield from (suggest(str(id) if wants_text else id, "id", name) for id in islice(near, MOST_IDS))
+            yield from (offer(str(id) if wants_text else id, "id", table) for id in islice(near, MOST_IDS))

@@ -16,10 +16,15 @@ def page_of(rule: Rule, contract_name: str) -> ManualPage:
     prose, *labelled = re.split(r"^(Bad|Good):[ \t]*$", inspect.getdoc(rule.check) or "", flags=re.M)
     examples = {label: textwrap.dedent(text).strip() for label, text in zip(labelled[::2], labelled[1::2], strict=True)}
     finds, *reasons = (" ".join(paragraph.split()) for paragraph in prose.strip().split("\n\n"))
-    group = f"{contract_name}: {rule.stage}"
-    finds = finds or f"A rule of {contract_name} that has no docstring."
-    bad, good = examples.get("Bad", ""), examples.get("Good", "")
-    return ManualPage(rule.name, rule.severity, group, finds, "\n\n".join(reasons), "", bad, good)
+    return ManualPage(
+        name=rule.name,
+        severity=rule.severity,
+        group=f"{contract_name}: {rule.stage}",
+        finds=finds or f"A rule of {contract_name} that has no docstring.",
+        why="\n\n".join(reasons),
+        bad=examples.get("Bad", ""),
+        good=examples.get("Good", ""),
+    )
 
 
 def case_of(name: str, example: str) -> Json:

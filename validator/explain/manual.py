@@ -1,38 +1,56 @@
+"""Gathers the manual page of every rule: the engine's, our keywords' and a contract's."""
+
 import tomllib
 from pathlib import Path
+from typing import NamedTuple
 
-from validator.contract.model import Contract
+from validator.contract.contract import Contract
 from validator.explain.docstrings import page_of
+from validator.keywords.table import load_keywords
 from validator.model.findings import Severity
-from validator.model.manual import ManualPage
-from validator.model.values import Json
+from validator.model.manual import EnginePage, ManualPage
 
 
-def engine_rules() -> dict[str, Json]:
-    return tomllib.loads(Path(__file__).with_name("engine_rules.toml").read_text(encoding="utf-8"))
+class EngineRule(NamedTuple):
+    severity: Severity
+    page: EnginePage
+
+
+def engine_rules() -> dict[str, EngineRule]:
+    """With the rules of each group together."""
+    entries = tomllib.loads(Path(__file__).with_name("engine_rules.toml").read_text(encoding="utf-8"))
+    rules = {}
+    for name, entry in entries.items():
+        severity = Severity(entry.pop("severity", "error"))
+        rules[name] = EngineRule(severity, EnginePage(**{key.replace("-", "_"): value for key, value in entry.items()}))
+    groups = list(dict.fromkeys(rule.page.group for rule in rules.values()))
+    for keyword in load_keywords().values():
+        rules |= {rule.name: EngineRule(rule.severity, rule.page) for rule, _ in keyword.checks if rule.page}
+    return dict(sorted(rules.items(), key=lambda pair: groups.index(pair[1].page.group)))
 
 
 def manual(contract: Contract) -> dict[str, ManualPage]:
-    pages = [_engine_page(name, entry) for name, entry in engine_rules().items()]
+    pages = [_engine_page(name, rule) for name, rule in engine_rules().items()]
     pages += [page_of(rule, contract.name) for rule in contract.rules]
     return {page.name: page for page in pages}
 
 
-def _engine_page(name: str, entry: Json) -> ManualPage:
-    setup = {"contract.toml": entry.get("settings"), "schema": entry.get("schema"), **entry.get("files", {})}
+def _engine_page(name: str, rule: EngineRule) -> ManualPage:
+    page = rule.page
+    setup = {"contract.toml": page.settings, "schema": page.schema, **(page.files or {})}
     return ManualPage(
-        name,
-        Severity(entry.get("severity", "error")),
-        entry["group"],
-        entry["finds"],
-        entry["why"],
-        _listing(setup | {"run": entry.get("run") and f"gamedata {entry['run']}"}),
-        _listing(entry["bad"]) + (f"  (saved as {entry['saved-as']})" if "saved-as" in entry else ""),
-        _listing(entry["good"]),
+        name=name,
+        severity=rule.severity,
+        group=page.group,
+        finds=page.finds,
+        why=page.why,
+        setup=_listing(setup | {"run": page.run and f"gamedata {page.run}"}),
+        bad=_listing(page.bad) + (f"  (saved as {page.saved_as})" if page.saved_as else ""),
+        good=_listing(page.good),
     )
 
 
-def _listing(files: str | dict[str, str | None]) -> str:
+def _listing(files: str | dict[str, str] | dict[str, str | None]) -> str:
     if isinstance(files, str):
         return files
     return "\n".join(f"{name}: {content}" for name, content in files.items() if content is not None)

@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from validator.contract.load import CONTRACT_FILE
+from validator.contract.contract import CONTRACT_FILE
 from validator.formats.json.dialect import Dialect
 from validator.infer.globs import file_patterns
 from validator.infer.groups import Survey, group_by_shape, read_all, shape_of
@@ -29,7 +29,7 @@ def infer_contract(name: str, folder: Folder) -> Draft:
     documents, dialect = read_all(folder)
     if not documents:
         raise ToolError(f"there is no .json file in {folder.path('') or '.'} to learn from")
-    parsed = [document for document in documents if document.has_data]
+    parsed = [document for document in documents if document.source.has_data]
     survey = Survey(parsed)
     groups = group_by_shape(parsed, survey)
     # Whether `{"wood": 3}` is a record or a map depends on the tables, and they depend on the shapes.
@@ -39,7 +39,7 @@ def infer_contract(name: str, folder: Folder) -> Draft:
     head = {"$schema": META_SCHEMAS[DEFAULT_DRAFT]}
     files = {f"{name}.schema.json": as_text(head | schema_of(shape)) + "\n" for name, shape in shapes.items()}
     schemas = {document.name: f"{group.name}.schema.json" for group in groups for document in group.documents}
-    unread = [document.name for document in documents if not document.has_data]
+    unread = [document.name for document in documents if not document.source.has_data]
     if unread:
         reason = "These files did not parse, so their shape is unknown. This refuses them until they get a schema."
         files[_UNREADABLE] = as_text(head | {"description": reason, "not": {}}) + "\n"

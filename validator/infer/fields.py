@@ -4,12 +4,12 @@ from collections import Counter
 from collections.abc import Sequence
 from functools import cached_property
 
+from validator.documents.column import Column
+from validator.documents.tables import as_id
 from validator.infer.shapes import Shape
 from validator.infer.words import id_rank, is_id_key, nouns
 from validator.model.similar import Names
 from validator.model.values import Id
-from validator.validate.columns import Column
-from validator.validate.tables import id_of
 
 NO_TARGET = ("", "none", "None", "NONE", "null", "-", "*", "any", 0, -1)
 
@@ -21,7 +21,7 @@ class Field:
         self.group = group
         self.shape = shape
         self.column: Column = shape.column.only(str if str in shape.column.types else int)
-        is_numbered = self.column.holds_keys and all(type(id_of(key, True)) is int for key in self.column.values)
+        is_numbered = self.column.holds_keys and all(type(as_id(key, True)) is int for key in self.column.values)
         self.uses: Counter[Id] = Counter(map(int, self.column.values) if is_numbered else self.column.values)
         self.is_text = str in shape.column.types and not is_numbered
 

@@ -1,3 +1,5 @@
+"""Chooses the names and globs that give each file its schema."""
+
 import posixpath
 from collections import Counter
 from collections.abc import Iterator

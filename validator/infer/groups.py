@@ -4,16 +4,25 @@ import posixpath
 from collections import Counter
 from itertools import chain
 
-from validator.contract.value import Value
-from validator.formats.document import Document
+from validator.documents.column import Column
+from validator.documents.document import Document
+from validator.documents.value import Value
 from validator.formats.json.dialect import Dialect
+from validator.formats.json.parser import JsonFormat
 from validator.infer.shapes import Hints, Shape
 from validator.infer.words import as_identifier, id_rank, nouns
+from validator.model.layers import SHIPPED
 from validator.model.values import TYPE_NAMES, Json
+from validator.schema.shape import Shapes
 from validator.sources.folder import Folder
-from validator.validate.columns import Column
+from validator.sources.reader import parse_afresh
 
-_DIALECTS = (Dialect(), Dialect(comments=True), Dialect(trailing_commas=True), Dialect(True, True))
+_DIALECTS = (
+    Dialect(),
+    Dialect(comments=True),
+    Dialect(trailing_commas=True),
+    Dialect(comments=True, trailing_commas=True),
+)
 _SUFFIXES = (".json", ".jsonc")
 
 
@@ -23,17 +32,20 @@ def _is_data(name: str) -> bool:
 
 def read_all(folder: Folder) -> tuple[list[Document], Dialect]:
     documents, needed = [], [Dialect()]
+    no_schema = Shapes().slot([])
     for name in filter(_is_data, folder.names(_is_data)):
         for dialect in _DIALECTS:
-            if (document := folder.document(name, dialect)).has_data:
+            if (source := parse_afresh(folder, name, JsonFormat(dialect))).has_data:
                 needed.append(dialect)
                 break
-        documents.append(document)
+        documents.append(Document(source, SHIPPED, source.data, no_schema, tables={}))
     return documents, Dialect(*map(any, zip(*needed, strict=True)))
 
 
 def shape_of(documents: list[Document], hints: Hints) -> Shape:
-    return Shape(Column.of([Value.root(document, None) for document in documents]), None, "", hints)
+    return Shape(
+        Column([document.data for document in documents], lambda index: Value.root(documents[index])), None, "", hints
+    )
 
 
 class Survey:
@@ -116,7 +128,7 @@ def _outline(document: Document, hints: Hints) -> dict[str, str]:
 def group_by_shape(documents: list[Document], survey: Survey) -> list[Group]:
     groups: list[Group] = []
     by_place: dict[str, list[Group]] = {}
-    for document in sorted(documents, key=lambda document: -len(document.raw or b"")):
+    for document in sorted(documents, key=lambda document: -len(document.source.raw or b"")):
         outline, ids, topic = _outline(document, Hints(survey.texts)), survey.rare_ids(document), survey.topic(document)
         near = dict.fromkeys(group for place in outline if place for group in by_place.get(place, ())[-50:])
         scores = {group: group.likeness(document, outline, ids) for group in near if _may_share(group, document, topic)}

@@ -13,8 +13,8 @@ def schema_of(shape: Shape) -> dict[str, Json]:
     types = [name for kind, name in TYPE_NAMES.items() if kind in shape.column.types]
     types = [name for name in types if name != "integer" or "number" not in types]
     schema: dict[str, Json] = {"type": types[0] if len(types) == 1 else types}
-    if "x-ref" in shape.keywords and {"string", "integer"} <= set(types):
-        schema |= {"if": {"type": "string"}, "then": shape.keywords}
+    if "x-ref" in shape.keywords and ({"string", "integer"} <= set(types) or ("array" in types and shape.elements)):
+        schema |= {"if": {"type": "string" if "string" in types else "integer"}, "then": shape.keywords}
     else:
         schema |= shape.keywords or _enum(shape)
     if shape.variants:

@@ -5,9 +5,9 @@ from collections.abc import Callable, Container, Iterator, Sequence
 from itertools import chain
 from typing import NamedTuple
 
+from validator.documents.column import Column
 from validator.infer.words import id_rank, look_like_ids
 from validator.model.values import Json
-from validator.validate.columns import Column
 
 _DEEPEST = 24  # a schema nests twice as deep as its data, and must itself stay under the nesting limit
 

@@ -2,89 +2,111 @@
 
 import os
 import re
-from pathlib import Path
+from collections.abc import Iterator
+from typing import NamedTuple
 
 from lsprotocol import types
 
+from validator.formats.source import SourceFile
 from validator.lsp.workspace import Places, Workspace
-from validator.model.errors import ContractError, describe_failure
+from validator.model.errors import ContractError, ContractFault, describe_failure
 from validator.model.findings import Finding, Severity
 from validator.model.wording import count, printable
 from validator.render import summary
 from validator.snapshot.comparison import preview
 
-MOST_PER_FILE = 1000
+MOST_PER_FILE = 1000  # more would stall an editor
 _TOP = types.Range(types.Position(0, 0), types.Position(0, 0))
 
-Found = dict[str, list[tuple[types.Diagnostic, Finding | None]]]
+
+class Shown(NamedTuple):
+    diagnostic: types.Diagnostic
+    finding: Finding | None = None
+    source: SourceFile | None = None  # the file that its fixes edit
 
 
-def diagnose(workspace: Workspace) -> tuple[Found, str | None]:
-    """By URI; and the reason if nothing could be checked."""
+class Diagnosis(NamedTuple):
+    by_uri: dict[str, list[Shown]]
+    failure: str | None = None  # why nothing could be checked
+
+
+def diagnose(workspace: Workspace) -> Diagnosis:
     try:
-        project = workspace.session.project()
-        report = preview(project, with_hashes=False)
+        validation = preview(workspace.session.project(), with_hashes=False)
     except Exception as error:
-        return _failure(workspace, error), describe_failure(error)
-    places = Places(workspace, project)
-    by_path: dict[str, list[Finding]] = {}
-    for finding in sorted(report.findings, key=summary.urgency):
-        by_path.setdefault(finding.at.path, []).append(finding)
-    found: Found = {}
-    for findings in by_path.values():
-        listed = found.setdefault(places.of(findings[0].at).uri, [])
-        listed += [(_diagnostic(finding, places), finding) for finding in findings[:MOST_PER_FILE]]
-        if more := len(findings) - len(listed):
-            listed.append((_remark(f"{count(more, 'more finding')} in this file; `gamedata check` counts them"), None))
-    return found, None
+        return Diagnosis(_failure(workspace, error), describe_failure(error))
+    places = Places(workspace)
+    sources = {source.path: source for source in validation.dataset.sources.files}
+    by_uri: dict[str, dict[object, Finding]] = {}
+    for finding in sorted(validation.report.findings, key=summary.urgency):
+        uri, _ = places.file(finding.at.path, finding.at.text)
+        # A file with two names is checked under each.
+        by_uri.setdefault(uri, {}).setdefault((finding.rule, finding.at.span, finding.message), finding)
+    diagnosis = Diagnosis({})
+    for uri, findings in by_uri.items():
+        first = list(findings.values())[:MOST_PER_FILE]
+        shown = [Shown(_diagnostic(finding, places), finding, sources.get(finding.at.path)) for finding in first]
+        if more := len(findings) - len(shown):
+            shown.append(_remark(f"{count(more, 'more finding')} in this file; `gamedata check` counts them"))
+        diagnosis.by_uri[uri] = shown
+    return diagnosis
 
 
 def _diagnostic(finding: Finding, places: Places) -> types.Diagnostic:
-    severity = (
-        types.DiagnosticSeverity.Warning if finding.severity is Severity.WARNING else types.DiagnosticSeverity.Error
-    )
     related = [
-        types.DiagnosticRelatedInformation(places.of(at), printable(at.subject or at.file)) for at in finding.related
+        types.DiagnosticRelatedInformation(places.of(at), printable(str(at.subject) or at.file))
+        for at in finding.related
     ]
     return types.Diagnostic(
         range=places.of(finding.at).range,
         message=printable(summary.with_help(finding)),
-        severity=severity if finding.acceptance is None else types.DiagnosticSeverity.Information,
+        severity=_severity(finding),
         code=finding.rule,
         source="gamedata",
         related_information=related or None,
     )
 
 
-def _remark(message: str, at: types.Range = _TOP) -> types.Diagnostic:
-    return types.Diagnostic(at, printable(message), types.DiagnosticSeverity.Error, source="gamedata")
+def _severity(finding: Finding) -> types.DiagnosticSeverity:
+    if finding.acceptance is not None:
+        return types.DiagnosticSeverity.Information
+    return types.DiagnosticSeverity.Warning if finding.severity is Severity.WARNING else types.DiagnosticSeverity.Error
 
 
-def _failure(workspace: Workspace, error: Exception) -> Found:
-    """On the contract's file if we know it, and on each open JSON file, which must not look as if it had passed."""
-    message = describe_failure(error)
-    uris = [uri for uri, _ in workspace.open.values() if uri.endswith(".json")]
-    found: Found = {uri: [(_remark(f"nothing was checked: {message}"), None)] for uri in uris}
-    if isinstance(error, ContractError) and os.path.isfile(path := re.split(r"#| \[", error.where)[0]):
-        uri = workspace.open.get(os.path.realpath(path), (Path(os.path.abspath(path)).as_uri(),))[0]
-        line = re.search(r"\bline (\d+)", message)
-        start = types.Position(max(int(line[1]) - 1, 0) if line else 0, 0)
-        found[uri] = [(_remark(message, types.Range(start, start)), None)]
-    return found
+def _remark(message: str, at: types.Range = _TOP) -> Shown:
+    return Shown(types.Diagnostic(at, printable(message), types.DiagnosticSeverity.Error, source="gamedata"))
 
 
-def quick_fixes(found: Found, uri: str, selection: types.Range) -> list[types.CodeAction]:
-    return [
-        types.CodeAction(
-            title=f"Change to {printable(fix.text)}",
-            kind=types.CodeActionKind.QuickFix,
-            diagnostics=[diagnostic],
-            is_preferred=fix.is_safe,
-            edit=types.WorkspaceEdit(changes={uri: [types.TextEdit(diagnostic.range, fix.text)]}),
+def _failure(workspace: Workspace, error: Exception) -> dict[str, list[Shown]]:
+    """On the contract's files if we know them, and on each open JSON file, which must not look as if it had passed."""
+    uris = [file.uri for file in workspace.open.values() if file.uri.endswith((".json", ".jsonc"))]
+    on_open_files = {uri: [_remark(f"nothing was checked: {describe_failure(error)}")] for uri in uris}
+    on_contract: dict[str, list[Shown]] = {}
+    for fault in error.faults if isinstance(error, ContractError) else ():
+        if os.path.isfile(path := re.split(r"#| \[", fault.where)[0]):
+            on_contract.setdefault(workspace.uri_of(path), []).append(_on_its_line(fault))
+    return on_open_files | on_contract
+
+
+def _on_its_line(fault: ContractFault) -> Shown:
+    line = re.search(r"\bline (\d+)", fault.problem)
+    start = types.Position(max(int(line[1]) - 1, 0) if line else 0, 0)
+    return _remark(f"broken contract: {fault}", types.Range(start, start))
+
+
+def quick_fixes(shown: list[Shown], selection: types.Range, places: Places) -> Iterator[types.CodeAction]:
+    for diagnostic, finding, source in shown:
+        is_selected = (
+            diagnostic.range.start.line <= selection.end.line and selection.start.line <= diagnostic.range.end.line
         )
-        for diagnostic, finding in found.get(uri, ())
-        if finding
-        and diagnostic.range.start.line <= selection.end.line
-        and selection.start.line <= diagnostic.range.end.line
-        for fix in finding.fixes
-    ]
+        if not (is_selected and finding and source):
+            continue
+        for fix in finding.fixes:
+            uri, edits = places.text_edits(source, [fix.edit])
+            yield types.CodeAction(
+                title=f"Change to {printable(edits[0].new_text)}",
+                kind=types.CodeActionKind.QuickFix,
+                diagnostics=[diagnostic],
+                is_preferred=fix.is_safe,
+                edit=types.WorkspaceEdit(changes={uri: edits}),
+            )

@@ -2,13 +2,11 @@
 
 from lsprotocol import types
 
-from validator.contract.value import Value
 from validator.editor import completion, hover, rename
-from validator.editor.spot import Spot
+from validator.editor.context import CursorContext
 from validator.lsp.positions import Lines
 from validator.lsp.workspace import Places, Workspace
 from validator.model.wording import printable
-from validator.validate.tables import id_of
 
 _KINDS = {
     "key": types.CompletionItemKind.Property,
@@ -18,11 +16,11 @@ _KINDS = {
 
 
 class Request:
-    def __init__(self, workspace: Workspace, spot: Spot, lines: Lines) -> None:
-        self.spot = spot
-        self.range = lines.range(spot.cursor.start, spot.cursor.end)
+    def __init__(self, workspace: Workspace, context: CursorContext, lines: Lines) -> None:
+        self._context = context
+        self._range = lines.range(context.cursor.start, context.cursor.end)
         self._lines = lines
-        self._places = Places(workspace, spot.project)
+        self._places = Places(workspace)
 
     def complete(self) -> types.CompletionList:
         items = [
@@ -32,40 +30,41 @@ class Request:
                 detail=found.detail or None,
                 documentation=found.description,
                 filter_text=found.text,
-                text_edit=types.TextEdit(self.range, found.text),
+                text_edit=types.TextEdit(self._range, found.text),
             )
-            for found in completion.suggestions(self.spot)
+            for found in completion.suggestions(self._context)
         ]
         return types.CompletionList(items=items, is_incomplete=len(items) >= completion.MOST_IDS)
 
     def hover(self) -> types.Hover | None:
-        text = hover.hover(self.spot)
-        return types.Hover(types.MarkupContent(types.MarkupKind.Markdown, text), self.range) if text else None
+        text = hover.hover(self._context)
+        return types.Hover(types.MarkupContent(types.MarkupKind.Markdown, text), self._range) if text else None
 
     def definition(self) -> types.Location | None:
-        found = self.spot.definition(self.spot.index)
-        return self._location(found[1]) if found else None
+        entry = self._context.entry(self._context.index)
+        return self._places.of(entry.definition.locate()) if entry else None
 
     def references(self, with_definition: bool) -> list[types.Location] | None:
-        if not (found := self.spot.definition(self.spot.index)):
+        index = self._context.index
+        if not (entry := self._context.entry(index)):
             return None
-        table, id = found
-        uses = rename.uses_of(self.spot.index, table, id_of(id.value, id.is_key))
-        return [self._location(place) for place in (*([id] if with_definition else ()), *uses)]
+        places = [entry.definition] if with_definition else []
+        places += [use.at for use in index.uses(entry.key)]
+        locations = (self._places.of(place.locate()) for place in places)
+        return list({repr(location): location for location in locations}.values())
 
     def renamable(self) -> types.PrepareRenamePlaceholder | None:
-        if not self.spot.definition(self.spot.rough_index):
+        context = self._context
+        if not context.entry(context.rough_index):
             return None
-        quotes = isinstance(self.spot.value.value, str)
-        inside = self._lines.range(self.spot.cursor.start + quotes, self.spot.cursor.end - quotes)
-        return types.PrepareRenamePlaceholder(inside, str(self.spot.value.value))
+        quote = len('"') if isinstance(context.value.value, str) else 0
+        inside = self._lines.range(context.cursor.start + quote, context.cursor.end - quote)
+        return types.PrepareRenamePlaceholder(inside, str(context.value.value))
 
     def rename(self, new_name: str) -> types.WorkspaceEdit:
-        changes: dict[str, list[types.TextEdit]] = {}
-        for place, text in rename.rename(self.spot, new_name):
-            location = self._location(place)
-            changes.setdefault(location.uri, []).append(types.TextEdit(location.range, text))
-        return types.WorkspaceEdit(changes=dict(changes))
-
-    def _location(self, place: Value) -> types.Location:
-        return self._places.of(place.locate(), place.document)
+        context = self._context
+        rename.require_all_read(context.project, context.validation)
+        if not (entry := context.entry(context.index)):
+            raise rename.Refusal("only an id, or a reference to one, can be renamed")
+        files = rename.rename(context.project, context.validation, entry.key, new_name)
+        return types.WorkspaceEdit(changes=dict(self._places.text_edits(source, edits) for source, edits in files))

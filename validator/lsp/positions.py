@@ -14,7 +14,7 @@ _UNITS = {"utf-8": ("utf-8", 1), "utf-16": ("utf-16-le", 2), "utf-32": ("utf-32-
 class Lines:
     def __init__(self, text: str, encoding: str) -> None:
         """Offsets count after a byte-order mark, which only some editors keep in their text."""
-        self._mark = int(text.startswith("\ufeff"))
+        self._mark = 1 if text.startswith("\ufeff") else 0
         self._text = text
         self._codec, self._size = _UNITS[encoding]
 

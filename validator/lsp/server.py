@@ -1,3 +1,5 @@
+"""The language server: it follows the editor's files, publishes diagnostics and answers requests."""
+
 import asyncio
 import os
 import sys
@@ -11,14 +13,14 @@ from pygls.uris import to_fs_path
 
 from validator import __version__
 from validator.editor.rename import Refusal
-from validator.lsp.diagnostics import Found, diagnose, quick_fixes
+from validator.lsp.diagnostics import Diagnosis, diagnose, quick_fixes
 from validator.lsp.features import Request
-from validator.lsp.workspace import Workspace
+from validator.lsp.workspace import Places, Workspace
 from validator.model.errors import ToolError
 from validator.model.wording import printable
-from validator.project.project import Choices
 from validator.project.session import Session
 from validator.project.settings import SETTINGS_FILE, find_upwards
+from validator.project.setup import Choices
 
 T = TypeVar("T")
 _REQUEST_FAILED = -32803
@@ -30,8 +32,7 @@ class Server(LanguageServer):
         # Whole texts, because pygls splits lines at more characters than the protocol does.
         super().__init__("gamedata", __version__, types.TextDocumentSyncKind.Full)
         self.files = Workspace(Session(choices), "utf-16")
-        self.found: Found = {}
-        self._failure: str | None = None
+        self.diagnosis = Diagnosis({})
         self._touched: set[str] = set()
         self._due: asyncio.TimerHandle | None = None
 
@@ -49,23 +50,23 @@ class Server(LanguageServer):
         if not self._due:
             return
         self._due.cancel()
-        self._due, before = None, self.found
-        self.found, failure = diagnose(self.files)
-        if failure and failure != self._failure:
+        self._due, before = None, self.diagnosis
+        self.diagnosis = after = diagnose(self.files)
+        if (failure := after.failure) and failure != before.failure:
             self.window_show_message(
                 types.ShowMessageParams(types.MessageType.Error, printable(f"gamedata: {failure}"))
             )
         # The edited file goes last, so that when its diagnostics arrive, all have.
-        for uri in (*sorted((before.keys() | self.found.keys()) - self._touched), *self._touched):
-            old, new = ([diagnostic for diagnostic, _ in found.get(uri, ())] for found in (before, self.found))
+        for uri in (*sorted((before.by_uri.keys() | after.by_uri.keys()) - self._touched), *self._touched):
+            old, new = ([shown.diagnostic for shown in found.by_uri.get(uri, ())] for found in (before, after))
             if old != new or uri in self._touched:
                 self.text_document_publish_diagnostics(types.PublishDiagnosticsParams(uri, new))
-        self._failure, self._touched = failure, set()
+        self._touched = set()
         self.files.session.tidy()
 
     def answer(self, params: Any, feature: Callable[[Request], T]) -> T | None:
         try:
-            found = self.files.spot(params.text_document.uri, params.position)
+            found = self.files.context(params.text_document.uri, params.position)
             return feature(Request(self.files, *found)) if found else None
         except Refusal as refusal:
             raise JsonRpcException(printable(str(refusal)), _REQUEST_FAILED) from None
@@ -134,4 +135,5 @@ def _answer_requests(server: Server) -> None:
     @server.feature(types.TEXT_DOCUMENT_CODE_ACTION, types.CodeActionOptions([types.CodeActionKind.QuickFix]))
     def actions(params: types.CodeActionParams) -> list[types.CodeAction]:
         server.check_if_due()
-        return quick_fixes(server.found, params.text_document.uri, params.range)
+        shown = server.diagnosis.by_uri.get(params.text_document.uri, [])
+        return list(quick_fixes(shown, params.range, Places(server.files)))

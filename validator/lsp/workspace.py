@@ -1,75 +1,97 @@
 """The editor's files and ours: URIs, unsaved text and positions."""
 
 import os
+from collections.abc import Hashable
 from pathlib import Path
+from typing import NamedTuple
 
 from lsprotocol import types
 from pygls.uris import to_fs_path
 
-from validator.editor.spot import Spot
-from validator.formats.document import Document
+from validator.editor.context import CursorContext
+from validator.formats.source import SourceFile
 from validator.lsp.positions import Lines
+from validator.model.edits import Edit
 from validator.model.findings import Location
-from validator.project.project import Project
+from validator.model.text import SourceText
+from validator.project.outputs import file_identity
 from validator.project.session import Session
-from validator.sources.folder import DiskFolder
+
+
+class _OpenFile(NamedTuple):
+    uri: str
+    text: str
 
 
 class Workspace:
     def __init__(self, session: Session, encoding: str) -> None:
         self.session = session
         self.encoding = encoding
-        self.open: dict[str, tuple[str, str]] = {}  # by real path: the URI as the client spells it, and the text
+        self.open: dict[str, _OpenFile] = {}  # by real path
+        # A client may spell a URI in its own way, and take ours for the same file. So we keep to its spelling.
+        self._spellings: dict[str, str] = {}
 
     def update(self, uri: str, text: str | None) -> None:
         """No text closes the file."""
         if (path := _real_path(uri)) is None:
             return
-        if text is None:
-            self.open.pop(path, None)
-            self.session.unsaved.pop(path, None)
-        else:
-            self.open[path], self.session.unsaved[path] = (uri, text), text.encode(errors="replace")
+        if text is not None:
+            self._spellings[path] = uri
+            self.open[path], self.session.unsaved[path] = _OpenFile(uri, text), text.encode(errors="replace")
+        elif path in self.open and self.open[path].uri == uri:
+            del self.open[path], self.session.unsaved[path]
 
-    def spot(self, uri: str, position: types.Position) -> tuple[Spot, Lines] | None:
-        path, project = _real_path(uri), self.session.project()
-        folders = filter(None, (project.choices.overrides, project.data_folder))
-        name = next(filter(None, (DiskFolder(folder).name_of(path or "") for folder in folders)), None)
-        if path is None or name is None:
+    def uri_of(self, path: str) -> str:
+        return self._spellings.get(os.path.realpath(path)) or Path(os.path.abspath(path)).as_uri()
+
+    def context(self, uri: str, position: types.Position) -> tuple[CursorContext, Lines] | None:
+        if (path := _real_path(uri)) is None:
             return None
-        document = project.dataset.documents.get(name)
-        text = self.open[path][1] if path in self.open else _text_of(document)
-        lines = Lines(text, self.encoding)
-        spot = Spot.at(project, name, text.removeprefix("\ufeff"), lines.offset(position))
-        return (spot, lines) if spot else None
+        project = self.session.project()
+        validation = project.validate_without_rules()
+        wanted = file_identity(path)
+        for layer, files in validation.dataset.sources.layers:
+            for source in files.values():
+                if file_identity(source.path) == wanted:
+                    _, lines = Places(self).file(source.path, source.text)
+                    context = CursorContext.at(project, validation, source, layer, lines.offset(position))
+                    return (context, lines) if context else None
+        return None
 
 
 class Places:
     """Turns our locations into the protocol's, working out each file's lines once."""
 
-    def __init__(self, workspace: Workspace, project: Project) -> None:
+    def __init__(self, workspace: Workspace) -> None:
         self._workspace = workspace
-        self._documents = {document.path: document for document in project.dataset.documents.values()}
-        self._files: dict[str, tuple[str, Lines]] = {}
+        self._open = {file_identity(path): file for path, file in workspace.open.items()}
+        self._identities: dict[str, Hashable] = {}
+        self._files: dict[Hashable, tuple[str, Lines]] = {}
 
-    def of(self, at: Location, document: Document | None = None) -> types.Location:
-        if at.path not in self._files:
-            closed = Path(os.path.abspath(at.path)).as_uri(), None
-            uri, text = self._workspace.open.get(os.path.realpath(at.path), closed)
-            if text is None:
-                text = _text_of(document or self._documents.get(at.path)) if at.span != (0, 0) else None
-            if text is None:
-                return types.Location(uri, Lines("", self._workspace.encoding).range(0, 0))
-            self._files[at.path] = uri, Lines(text, self._workspace.encoding)
-        uri, lines = self._files[at.path]
+    def of(self, at: Location) -> types.Location:
+        uri, lines = self.file(at.path, at.text)
         return types.Location(uri, lines.range(*at.span))
+
+    def text_edits(self, source: SourceFile, edits: list[Edit]) -> tuple[str, list[types.TextEdit]]:
+        uri, lines = self.file(source.path, source.text)
+        return uri, [types.TextEdit(lines.range(start, end), text) for start, end, text in source.layout.splices(edits)]
+
+    def file(self, path: str, text: SourceText | None) -> tuple[str, Lines]:
+        """The same for every path that leads to one file."""
+        if path not in self._identities:
+            self._identities[path] = file_identity(path)
+        identity = self._identities[path]
+        if identity not in self._files:
+            uri, characters = self._open.get(identity) or (
+                self._workspace.uri_of(path),
+                text.characters if text else "",
+            )
+            if not characters:
+                return uri, Lines("", self._workspace.encoding)
+            self._files[identity] = uri, Lines(characters, self._workspace.encoding)
+        return self._files[identity]
 
 
 def _real_path(uri: str) -> str | None:
     path = to_fs_path(uri) if uri.startswith("file:") else None
     return os.path.realpath(path) if path else None
-
-
-def _text_of(document: Document | None) -> str:
-    is_text = document and document.raw and not any(fault.span is None for fault in document.faults)
-    return document.source.text if document and is_text else ""

@@ -1,11 +1,16 @@
+"""The diff: how two versions of the data differ, as plain values that any format can show."""
+
+from collections.abc import Mapping
 from enum import IntEnum
 from typing import Literal, NamedTuple
 
 from validator.model.findings import Finding, Severity
 from validator.model.report import GateResult
+from validator.model.subjects import EntryKey, Subject
 from validator.model.values import Id, Json, is_number
 
 Kind = Literal["added", "removed", "changed", "reordered"]
+_LARGEST_PERCENT = 1e15  # beyond it, a percentage says nothing that the two numbers do not
 
 
 class Impact(IntEnum):
@@ -21,24 +26,29 @@ class Change(NamedTuple):
     kind: Kind
     impact: Impact
     file: str
-    subject: str
+    subject: Subject
     old: Json
     new: Json
     unit: str | None
-    used_by: tuple[str, ...]
-    likeness: str  # the same for the same field of every entry, such as `enemies[].maxHp`
+    field: str  # the same for the same field of every entry, such as `enemies.json enemies[].maxHp`
     is_quantity: bool  # and not a version or a reference, of which a percentage means nothing
 
     @property
+    def name(self) -> str:
+        return self.subject.standalone(self.file)
+
+    @property
+    def entry(self) -> EntryKey | None:
+        return self.subject.nearest_entry
+
+    @property
     def percent(self) -> float | None:
-        if (
-            self.kind != "changed"
-            or not self.is_quantity
-            or not (is_number(self.old) and is_number(self.new) and self.old)
+        if not (
+            self.kind == "changed" and self.is_quantity and is_number(self.old) and is_number(self.new) and self.old
         ):
             return None
-        share = (float(self.new) - float(self.old)) / abs(self.old) * 100
-        return (round(share, 2) or float(f"{share:.2g}")) if abs(share) < 1e15 else None
+        share: float = (float(self.new) - float(self.old)) / abs(self.old) * 100
+        return (round(share, 2) or float(f"{share:.2g}")) if abs(share) < _LARGEST_PERCENT else None
 
 
 class Rename(NamedTuple):
@@ -72,13 +82,15 @@ class GateMove(NamedTuple):
 class Diff(NamedTuple):
     old_name: str
     new_name: str
+    version_name: str | None  # what the game calls its version
     old_version: int | None
     new_version: int | None
     changes: tuple[Change, ...]
+    users: Mapping[EntryKey, tuple[str, ...]]  # of each entry that changed and has any
     renames: tuple[Rename, ...]
     wire: tuple[WireChange, ...]
     wire_tables_changed: bool
-    loses_saved_ids: bool
+    affects_saves: bool
     is_all_new: bool  # the old side has no data
     gates: tuple[GateMove, ...]
     warnings_added: tuple[Finding, ...]
@@ -88,13 +100,18 @@ class Diff(NamedTuple):
     not_compared: tuple[str, ...]
     is_complete: bool  # every file was compared
     new_errors: int
+    remarks: tuple[str, ...]
+
+    def users_of(self, change: Change) -> tuple[str, ...]:
+        return self.users.get(change.entry, ()) if change.entry else ()
 
     @property
     def impact(self) -> Impact | None:
-        impacts = [change.impact for change in self.changes] + [Impact.WIRE] * (
-            self.wire_tables_changed or bool(self.wire)
-        )
-        return max(impacts + [Impact.SAVE] * self.loses_saved_ids, default=None)
+        if self.affects_saves:
+            return Impact.SAVE
+        if self.wire_tables_changed or self.wire:
+            return Impact.WIRE
+        return max((change.impact for change in self.changes), default=None)
 
     @property
     def passes(self) -> bool:

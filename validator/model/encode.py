@@ -1,3 +1,5 @@
+"""Writes the JSON that programs read."""
+
 import re
 from collections.abc import Callable
 
@@ -5,7 +7,7 @@ from validator.model.values import Json
 
 
 def to_json(value: Json) -> bytes:
-    import orjson  # here, because it would add a sixth to the time of a boot, which does not need it
+    import orjson  # noqa: PLC0415  it would add an eighth to the time of a boot, which does not need it
 
     option = orjson.OPT_INDENT_2 | orjson.OPT_APPEND_NEWLINE
     try:

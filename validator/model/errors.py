@@ -1,13 +1,42 @@
+"""Failures of the tool itself, as opposed to findings about the data. They are exit 2."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+
 class ToolError(Exception):
     """The tool cannot do its job: exit 2, with this message and no traceback."""
+
+    @property
+    def lines(self) -> list[str]:
+        """The message as it is printed. A line break inside a line came from a user's file, and is escaped."""
+        return [str(self)]
+
+
+class ContractFault(NamedTuple):
+    where: str  # a file, perhaps with a pointer or a section
+    problem: str
+
+    def __str__(self) -> str:
+        return f"{self.where}: {self.problem}"
 
 
 class ContractError(ToolError):
     """The contract is broken, so no verdict on the data could be trusted."""
 
-    def __init__(self, where: str, problem: str) -> None:
-        super().__init__(f"broken contract: {where}: {problem}")
-        self.where = where
+    def __init__(self, faults: Iterable[ContractFault]) -> None:
+        self.faults = list(dict.fromkeys(faults))
+        super().__init__("broken contract: " + "; ".join(map(str, self.faults)))
+
+    @property
+    def lines(self) -> list[str]:
+        if len(self.faults) == 1:
+            return [str(self)]
+        return [f"broken contract, with {len(self.faults):,} faults:", *(f"  {fault}" for fault in self.faults)]
+
+
+def broken_contract(where: str, problem: str) -> ContractError:
+    return ContractError([ContractFault(where, problem)])
 
 
 def describe_failure(error: BaseException) -> str:

@@ -1,7 +1,15 @@
+"""A finding: one mistake, at one place in one file."""
+
 from enum import StrEnum
 from typing import NamedTuple
 
-from validator.model.values import Json
+from validator.model.edits import Edit
+from validator.model.layers import SHIPPED, Layer
+from validator.model.subjects import WHOLE_FILE, Subject
+from validator.model.text import Excerpt, SourceText, Span
+from validator.model.values import Json, Steps, to_pointer
+
+_NOWHERE = Span(0, 0)
 
 
 class Severity(StrEnum):
@@ -10,30 +18,35 @@ class Severity(StrEnum):
     WARNING = "warning"
 
 
-class Excerpt(NamedTuple):
-    """The part of a source line that a finding shows."""
-
-    before: str
-    marked: str
-    after: str
-
-
 class Location(NamedTuple):
-    file: str
+    file: str  # the name within its layer's folder
     path: str
-    pointer: str = ""
-    subject: str = ""
+    layer: Layer = SHIPPED
+    steps: Steps = ()
+    subject: Subject = WHOLE_FILE
     line: int = 1
     column: int = 1
-    end_column: int = 1  # exclusive, on the same line
-    excerpt: Excerpt | None = None
-    span: tuple[int, int] = (0, 0)  # offsets into the text
+    span: Span = _NOWHERE
+    text: SourceText | None = None  # none if this is the file as a whole
+
+    @property
+    def pointer(self) -> str:
+        return to_pointer(self.steps)
+
+    @property
+    def end_column(self) -> int:
+        """Exclusive, and on the same line."""
+        return self.column + self.span.end - self.span.start
+
+    @property
+    def excerpt(self) -> Excerpt | None:
+        return self.text.excerpt(self.span) if self.text else None
 
 
 class Fix(NamedTuple):
-    """New text for the key or value that a finding points at."""
+    """An edit to the file that a finding points at."""
 
-    text: str
+    edit: Edit
     is_safe: bool  # the only right answer, and not just a likely one
 
 
@@ -49,4 +62,4 @@ class Finding(NamedTuple):
     fixes: tuple[Fix, ...] = ()
     value: Json = None  # what it points at, if that is a scalar
     spans_files: bool = False  # a file other than its own may be the cause
-    acceptance: str | None = None  # for a warning that is in the snapshot: the reason, which may be empty
+    acceptance: str | None = None  # for one that was accepted: the reason, which may be empty

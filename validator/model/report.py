@@ -1,8 +1,12 @@
+"""The report: all that one validation found, as plain values that any format can show."""
+
 from collections.abc import Iterable
 from enum import StrEnum
 from typing import Literal, NamedTuple
 
 from validator.model.findings import Finding, Severity
+from validator.model.layers import Layer
+from validator.model.subjects import Subject
 
 FORMAT = 1
 
@@ -29,7 +33,7 @@ class StageResult(NamedTuple):
 class FileRecord(NamedTuple):
     name: str
     path: str
-    is_override: bool
+    layer: Layer
     sha256: str | None
     stage: int
 
@@ -37,7 +41,7 @@ class FileRecord(NamedTuple):
 class GateResult(NamedTuple):
     rule: str
     file: str
-    subject: str
+    subject: Subject
     value: float
     limit: float
     bound: Literal["min", "max"]
@@ -54,7 +58,9 @@ class GateResult(NamedTuple):
         used, available = (self.value, self.limit) if self.bound == "max" else (self.limit, self.value)
         if available > 0 and used >= 0:
             return used / available
-        return 0 if self.is_yes_or_no and not self.is_breach else 1 + (used - available) / (abs(self.limit) or 1)
+        if self.is_yes_or_no and not self.is_breach:
+            return 0
+        return 1 + (used - available) / (abs(self.limit) or 1)
 
 
 class NotChecked(NamedTuple):
@@ -85,6 +91,7 @@ class Report(NamedTuple):
     stages: tuple[StageResult, ...]
     files: tuple[FileRecord, ...]
     findings: tuple[Finding, ...]
+    upcoming: tuple[Finding, ...]  # what the skipped stages will find in shapes and links, once they run
     gates: tuple[GateResult, ...]
     not_checked: tuple[NotChecked, ...]
     tables: tuple[TableSummary, ...]
@@ -99,7 +106,8 @@ class Report(NamedTuple):
         """These stages, and all that they need, directly or through others."""
         found = set(numbers)
         for stage in reversed(self.stages):
-            found.update(stage.needs if stage.number in found else ())
+            if stage.number in found:
+                found.update(stage.needs)
         return found
 
     @property
@@ -112,4 +120,4 @@ class Report(NamedTuple):
 
     @property
     def overrides(self) -> list[FileRecord]:
-        return [file for file in self.files if file.is_override]
+        return [file for file in self.files if file.layer.is_override]

@@ -39,6 +39,15 @@ def descend(value: Json, steps: Iterable[str]) -> Json:
     return value
 
 
+def steps_to(value: Json, pointer: str) -> Steps:
+    """A pointer's steps, with an index as a number. Raises LookupError where it leads to nothing."""
+    steps: list[Step] = []
+    for step in from_pointer(pointer):
+        steps.append(int(step) if isinstance(value, list) and step.isdecimal() else step)
+        value = descend(value, [step])
+    return tuple(steps)
+
+
 def is_number(value: Json) -> bool:
     return type(value) in (int, float)
 

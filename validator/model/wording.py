@@ -4,9 +4,14 @@ import json
 from collections.abc import Sequence
 from itertools import islice
 
+from validator.model.sequences import common_head
 from validator.model.values import Json
 
 LONGEST_QUOTE = 80
+_LEAD_IN = 20  # characters before the first difference between two long texts
+# More of a value than this never fits in a quote.
+_DEPTH_SHOWN, _ELEMENTS_SHOWN, _KEYS_SHOWN = 3, 30, 12
+_LONGEST_SYMBOL = 3  # a unit such as `ms` or `pts` has no singular
 
 
 def printable(text: str) -> str:
@@ -37,11 +42,21 @@ def as_json(value: Json) -> str:
 
 def show(value: Json, unit: str | None = None) -> str:
     """A value as JSON, cut to a readable length, with its unit if it is a number."""
-    text = printable(shorten(json.dumps(_head(value, 3), ensure_ascii=False, default=str)))
+    text = printable(shorten(json.dumps(_head(value, _DEPTH_SHOWN), ensure_ascii=False, default=str)))
     if not unit or type(value) not in (int, float):
         return text
-    is_plural_word = unit.isalpha() and unit.endswith("s") and len(unit) > 3
+    is_plural_word = unit.isalpha() and unit.endswith("s") and len(unit) > _LONGEST_SYMBOL
     return f"{text} {unit[:-1] if value == 1 and is_plural_word else unit}"
+
+
+def contrast(old: Json, new: Json, unit: str | None = None) -> tuple[str, str]:
+    """Two values as `show` gives them, except that two long texts are cut to where they differ."""
+    if not (isinstance(old, str) and isinstance(new, str)) or max(len(old), len(new)) < LONGEST_QUOTE - 2:
+        return show(old, unit), show(new, unit)
+    start = common_head(old, new) - _LEAD_IN
+    if start <= 0:
+        return show(old), show(new)
+    return show("..." + old[start:]), show("..." + new[start:])
 
 
 def _head(value: Json, depth: int) -> Json:
@@ -49,9 +64,9 @@ def _head(value: Json, depth: int) -> Json:
     if isinstance(value, str):
         return value[:LONGEST_QUOTE]
     if isinstance(value, list):
-        return [_head(element, depth - 1) for element in value[:30]] if depth else ["..."]
+        return [_head(element, depth - 1) for element in value[:_ELEMENTS_SHOWN]] if depth else ["..."]
     if isinstance(value, dict):
-        members = islice(value.items(), 12)
+        members = islice(value.items(), _KEYS_SHOWN)
         return {_head(key, 0): _head(member, depth - 1) for key, member in members} if depth else {"...": "..."}
     return value
 

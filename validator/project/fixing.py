@@ -1,86 +1,81 @@
-"""Applies the fixes that have exactly one right answer, and changes no other byte."""
+"""Plans the fixes that have exactly one right answer. It writes nothing."""
 
-import codecs
-from collections.abc import Iterable
 from typing import NamedTuple
 
-from validator.formats.document import Document
-from validator.formats.json.dialect import Dialect
-from validator.formats.json.parser import parse
+from validator.formats.format import Format
 from validator.formats.json.quotes import misquoted_from
+from validator.formats.source import SourceFile
+from validator.model.edits import Edit, RenameKey, Splice
 from validator.model.findings import Finding, Location
-from validator.model.values import to_pointer
+from validator.model.text import Span
 from validator.project.project import Project
-from validator.sources.dataset import Dataset
-
-# UTF-32's little-endian mark begins with UTF-16's, so it comes first.
-_CODECS = ("utf-32-le", "utf-32-be", "utf-16-le", "utf-16-be", "utf-8")
+from validator.sources.folder import Folder
+from validator.sources.reader import parse_afresh
 
 
-class Edit(NamedTuple):
-    start: int
-    end: int
-    text: str
+class Correction(NamedTuple):
+    at: Location
+    text: str  # what stands there now
 
 
 class Repair(NamedTuple):
-    before: Document
-    after: Document
-    changes: list[tuple[Location, str]]
+    before: SourceFile
+    after: SourceFile
+    corrections: list[Correction]
 
 
 def plan_repairs(project: Project) -> list[Repair]:
-    """Works in memory. One fix can uncover another, such as in a stage that was skipped, so it repeats until done."""
-    dataset = project.dataset
+    """One fix can uncover another, as in a file that did not parse, so this repeats until none is left."""
+    files: dict[str, SourceFile] = {}  # by path, as they are with the fixes so far
+
+    def parse_once(folder: Folder, name: str, format: Format) -> SourceFile:
+        path = folder.path(name)
+        if path not in files:
+            files[path] = parse_afresh(folder, name, format)
+        return files[path]
+
     repairs: dict[str, Repair] = {}
     seen: set[tuple[str, str | None]] = set()  # two schemas could pull one value to and fro
-    while True:
-        fixable: dict[str, list[Finding]] = {}
-        for finding in project.check(dataset, with_hashes=False).findings:
-            if finding.fixes and finding.fixes[0].is_safe and not _follows_an_override(finding, dataset):
-                fixable.setdefault(finding.at.file, []).append(finding)
-        fixed = {}
-        for name, findings in fixable.items():
-            old = dataset.documents[name]
-            new, changes = _fix(old, findings, project.contract.dialect)
-            seen.add((name, old.sha256))
-            if (name, new.sha256) not in seen:
-                earlier = repairs.get(name, Repair(old, old, []))
-                fixed[name], repairs[name] = new, Repair(earlier.before, new, earlier.changes + changes)
-        if not fixed:
-            break
-        if project.contract.manifest and project.contract.manifest.file in fixed:
-            dataset = project.read(edited=fixed)  # the other files may now be read for the first time
-        dataset = dataset._replace(documents=dataset.documents | {name: done.after for name, done in repairs.items()})
+    is_done = False
+    while not is_done:
+        is_done = True
+        report = project.validate_without_rules(project.read(parse_once)).report
+        for path, edits in _safe_edits([*report.findings, *report.upcoming]).items():
+            old = files[path]
+            seen.add((path, old.sha256))
+            new, corrections = _apply(old, edits)
+            if (path, new.sha256) not in seen:
+                earlier = repairs.get(path, Repair(before=old, after=old, corrections=[]))
+                repairs[path] = earlier._replace(after=new, corrections=earlier.corrections + corrections)
+                files[path], is_done = new, False
     return list(repairs.values())
 
 
-def _follows_an_override(finding: Finding, dataset: Dataset) -> bool:
-    """Shipped data must not be bent to fit an id that only one person's override has."""
-    return finding.at.file not in dataset.overridden and any(at.file in dataset.overridden for at in finding.related)
+def _safe_edits(findings: list[Finding]) -> dict[str, list[Edit]]:
+    edits: dict[str, dict[Span, Edit]] = {}
+    for finding in findings:
+        # Shipped data must not be bent to fit an id that only a later layer has.
+        follows_a_later_layer = any(other.layer > finding.at.layer for other in finding.related)
+        if finding.fixes and finding.fixes[0].is_safe and not follows_a_later_layer:
+            edits.setdefault(finding.at.path, {}).setdefault(finding.at.span, finding.fixes[0].edit)
+    return {path: list(by_span.values()) for path, by_span in edits.items()}
 
 
-def _fix(document: Document, findings: list[Finding], dialect: Dialect) -> tuple[Document, list[tuple[Location, str]]]:
-    edits = [Edit(*finding.at.span, finding.fixes[0].text) for finding in findings]
-    if findings[0].rule == "invalid-json":  # the parser stops at the first of them
-        edits = [Edit(*edit) for edit in misquoted_from(document.source.text, edits[0].start)] or edits
-    fixed = parse(document.name, document.path, _edited(document, edits), dialect)
-    # Two keys that would both become the same one: only a person can say which to keep.
-    clashes = {to_pointer(fault.steps).lower() for fault in fixed.faults if fault.rule == "duplicate-key"}
-    if clashes and not document.faults:
-        findings = [found for found in findings if found.at.pointer.lower() not in clashes]
-        edits = [Edit(*finding.at.span, finding.fixes[0].text) for finding in findings]
-        fixed = parse(document.name, document.path, _edited(document, edits), dialect)
-    if fixed.faults and not document.faults:
-        return document, []
-    return fixed, [(document.locate((edit.start, edit.end)), edit.text) for edit in edits]
+def _apply(source: SourceFile, edits: list[Edit]) -> tuple[SourceFile, list[Correction]]:
+    if isinstance(first := edits[0], Splice):  # wrong quotes, at the first of which the parser stopped
+        edits = [*misquoted_from(source.text.characters, first.start)] or edits
+    edits = _without_clashes(edits)
+    splices = source.layout.splices(edits)
+    fixed = source.edited(splices)
+    if fixed.faults and not source.faults:
+        return source, []
+    return fixed, [Correction(source.locate_span(Span(start, end)), text) for start, end, text in splices]
 
 
-def _edited(document: Document, edits: Iterable[Edit]) -> bytes:
-    assert document.raw is not None
-    text, pieces, done = document.source.text, [], 0
-    for edit in sorted(edits):
-        pieces += [text[done : edit.start], edit.text]
-        done = edit.end
-    codec = next((codec for codec in _CODECS if document.raw.startswith(codecs.encode("\ufeff", codec))), None)
-    return "".join(["\ufeff" if codec else "", *pieces, text[done:]]).encode(codec or "utf-8")
+def _without_clashes(edits: list[Edit]) -> list[Edit]:
+    """Of two keys that would become the same one, only a person can say which to keep."""
+    by_target: dict[object, list[Edit]] = {}
+    for index, edit in enumerate(edits):
+        target = (edit.steps[:-1], edit.key) if isinstance(edit, RenameKey) else index
+        by_target.setdefault(target, []).append(edit)
+    return [some[0] for some in by_target.values() if len(some) == 1]

@@ -1,34 +1,22 @@
-import os
-from functools import cached_property
+"""The project of `check --schema`: some files and one schema, with no settings."""
 
-from validator.contract.model import Contract
+import os
+
 from validator.contract.plain import plain_contract
 from validator.model.errors import ToolError
-from validator.project.project import Choices, Project
-from validator.project.settings import Settings
-from validator.sources.dataset import Dataset
-from validator.sources.reader import read_files
+from validator.project.project import Project
+from validator.project.setup import Choices, Setup
+from validator.sources.reader import Parser, parse_afresh, read_files
+from validator.sources.sources import Sources
 
 
 class PlainProject(Project):
-    """Files and one schema, with no settings and no contract."""
-
     def __init__(self, schema: str, files: list[str], draft: str | None, is_jsonc: bool) -> None:
         if not files:
             raise ToolError("name the files to check: gamedata check --schema SCHEMA FILE...")
-        super().__init__(Settings(), Choices(os.path.dirname(files[0]) or "."))
-        self._schema = schema
-        self._files = files
-        self._draft = draft
-        self._is_jsonc = is_jsonc
+        setup = Setup(Choices(data=os.path.dirname(files[0]) or "."))
+        super().__init__(setup, plain_contract(schema, draft, is_jsonc))
+        self.files = files
 
-    @cached_property
-    def contract(self) -> Contract:
-        return plain_contract(self._schema, self._draft, self._is_jsonc)
-
-    @cached_property
-    def dataset(self) -> Dataset:
-        return read_files(self._files, self.contract.dialect)
-
-    def is_in_data(self, path: str) -> bool:
-        return os.path.realpath(path) in map(os.path.realpath, (self._schema, *self._files))
+    def read(self, parser: Parser | None = None, needs_assets: bool = True) -> Sources:
+        return read_files(self.files, self.contract.format, parser or parse_afresh)

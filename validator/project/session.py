@@ -3,106 +3,118 @@
 import gc
 import os
 import time
-from collections.abc import Hashable, Iterator
-from functools import cached_property
+from collections.abc import Hashable
+from typing import NamedTuple
 
-from validator.contract.model import Contract
-from validator.formats.document import Document
-from validator.formats.files import parse_file
-from validator.formats.json.dialect import Dialect
-from validator.formats.json.parser import parse
-from validator.project.project import Choices, Project
-from validator.project.settings import find_settings, relative
+from validator.contract.contract import Contract
+from validator.formats.format import Format
+from validator.formats.source import SourceFile
+from validator.project.outputs import contract_files, file_identity
+from validator.project.project import Project, contract_of
+from validator.project.settings import find_settings
+from validator.project.setup import Choices, Setup
 from validator.sources.folder import DiskFolder, Folder
 from validator.sources.memory import MemoryFolder
+from validator.sources.reader import Parser
 
 _CLOCK_TICK_NS = 2 * 10**9  # the coarsest that a file system has
+_RUNS_PER_FULL_COLLECTION = 20  # a full one visits all the data, which a designer would feel at every keystroke
 
 
-def stamp(path: str) -> Hashable:
+class _Stamp(NamedTuple):
+    file: tuple[int, int]  # as `file_identity` gives it
+    state: Hashable
+
+
+def _stamp(path: str) -> _Stamp | None:
     """Equal only if the file is unchanged. One that changed just now could do so again unseen, so it equals nothing."""
     try:
         status = os.stat(path)
     except OSError:
         return None
-    if abs(time.time_ns() - max(status.st_mtime_ns, status.st_ctime_ns)) < _CLOCK_TICK_NS:
-        return object()
-    return status.st_mtime_ns, status.st_ctime_ns, status.st_size, status.st_ino
+    is_recent = abs(time.time_ns() - max(status.st_mtime_ns, status.st_ctime_ns)) < _CLOCK_TICK_NS
+    state = object() if is_recent else (status.st_mtime_ns, status.st_ctime_ns, status.st_size)
+    return _Stamp(file=(status.st_dev, status.st_ino), state=state)
+
+
+class _KeptContract(NamedTuple):
+    stamps: Hashable
+    contract: Contract
+
+
+class _KeptFile(NamedTuple):
+    stamp: _Stamp | None
+    source: SourceFile
 
 
 class Session:
     def __init__(self, choices: Choices, start: str = ".") -> None:
         self.choices = choices
-        self.start = start
-        self.unsaved: dict[str, bytes] = {}  # by real path
-        self.contract: tuple[Hashable, Contract] | None = None
-        self.documents: dict[Hashable, tuple[Hashable, Document]] = {}
-        self.used: set[Hashable] = set()
-        self.also_read: list[str] = []  # asset folders, and schemas outside the contract's folder
-        self.linked: list[str] = []  # data files that are links, whose targets no watched folder holds
+        self.start = start  # where the search for gamedata.toml begins
+        self.unsaved: dict[str, bytes] = {}  # an editor's text, by real path
+        self._contract: _KeptContract | None = None
+        self._files: dict[Hashable, _KeptFile] = {}
+        self._used: set[Hashable] = set()
         self._runs = 0
 
     @property
     def paths(self) -> list[str]:
-        return [document.path for _, document in self.documents.values()]
+        """Of the files that the last run read."""
+        return [kept.source.path for kept in self._files.values()]
+
+    def setup(self) -> Setup:
+        return Setup(self.choices, find_settings(self.start))
 
     def project(self) -> Project:
         """The project as it is now."""
-        return _WarmProject(self)
+        setup = self.setup()
+        if self._contract is None or self._contract.stamps != _contract_stamps(setup, self._contract.contract):
+            contract = contract_of(setup)
+            self._contract = _KeptContract(_contract_stamps(setup, contract), contract)
+        return _WarmProject(setup, self._contract.contract, self)
+
+    def parser(self) -> Parser:
+        unsaved = {file_identity(path): text for path, text in self.unsaved.items()}
+
+        def parse(folder: Folder, name: str, format: Format) -> SourceFile:
+            path = folder.path(name)
+            key, stamp = (name, path, format), _stamp(path)
+            text = unsaved.get(stamp.file if stamp and stamp.file[1] else file_identity(path))
+            kept = self._files.get(key)
+            self._used.add(key)
+            if kept and stamp and text is None and kept.stamp == stamp:
+                return kept.source
+            content = folder.read(name) if text is None else text
+            source = kept.source if kept and kept.source.raw == content else SourceFile(name, path, format, content)
+            self._files[key] = _KeptFile(stamp if text is None else None, source)
+            return source
+
+        return parse
 
     def tidy(self) -> None:
         """Call between runs, when nobody is waiting. The collector is otherwise off."""
-        self.documents = {key: kept for key, kept in self.documents.items() if key in self.used}
-        self.used = set()
+        self._files = {key: kept for key, kept in self._files.items() if key in self._used}
+        self._used = set()
         self._runs += 1
-        gc.collect(0 if self._runs % 20 else 2)
+        gc.collect(0 if self._runs % _RUNS_PER_FULL_COLLECTION else 2)
+
+
+def _contract_stamps(setup: Setup, contract: Contract) -> Hashable:
+    paths = [*contract.schemas.library.files, *(p for p in contract_files(contract) if p.endswith((".py", ".toml")))]
+    return setup.contract_folder, tuple((path, _stamp(path)) for path in paths)
 
 
 class _WarmProject(Project):
-    def __init__(self, session: Session) -> None:
-        super().__init__(find_settings(session.start), session.choices)
+    def __init__(self, setup: Setup, contract: Contract, session: Session) -> None:
+        super().__init__(setup, contract)
         self._session = session
 
-    @cached_property
-    def contract(self) -> Contract:
-        kept = self._session.contract
-        if kept and kept[0] == self._contract_stamp(kept[1]):
-            return kept[1]
-        self._session.contract = None
-        contract = super().contract
-        self._session.contract = self._contract_stamp(contract), contract
-        outside = [path for path in contract.library.paths.values() if relative(path, contract.folder).startswith("..")]
-        self._session.also_read = outside + [os.path.join(self.data_folder, root) for root in contract.tables("x-path")]
-        return contract
+    def _folder(self, path: str, role: str) -> Folder:
+        """With the files that so far exist only in the editor."""
+        disk = DiskFolder(path, role)
+        new = {disk.name_of(real): text for real, text in self._session.unsaved.items() if not os.path.exists(real)}
+        return MemoryFolder({name: text for name, text in new.items() if name}, disk)
 
-    def _contract_stamp(self, contract: Contract) -> Hashable:
-        return self.contract_folder, tuple((path, stamp(path)) for path in contract_files(contract))
-
-    def folder(self, path: str, role: str) -> Folder:
-        return _WarmFolder(DiskFolder(path, role), self._session)
-
-
-def contract_files(contract: Contract) -> Iterator[str]:
-    yield from contract.library.paths.values()
-    for folder, subfolders, names in os.walk(contract.folder):
-        subfolders[:] = [name for name in subfolders if not name.startswith((".", "__"))]
-        yield from (os.path.join(folder, name) for name in names if name.endswith((".py", ".toml")))
-
-
-class _WarmFolder(MemoryFolder):
-    def __init__(self, disk: DiskFolder, session: Session) -> None:
-        names = {disk.name_of(path): text for path, text in session.unsaved.items()}
-        super().__init__({name: text for name, text in names.items() if name is not None}, disk)
-        self._session = session
-
-    def document(self, name: str, dialect: Dialect) -> Document:
-        path, unsaved = self.path(name), self.files.get(name)
-        key, now = (name, path, dialect), stamp(path) if unsaved is None else unsaved
-        self._session.used.add(key)
-        then, document = self._session.documents.get(key, (None, None))
-        if document is None or now is None or now != then:
-            document = (
-                parse_file(name, path, dialect, document) if unsaved is None else parse(name, path, unsaved, dialect)
-            )
-            self._session.documents[key] = now, document
-        return document
+    @property
+    def _parser(self) -> Parser:
+        return self._session.parser()

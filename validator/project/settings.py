@@ -4,7 +4,7 @@ import os
 from typing import NamedTuple
 
 from validator.model.errors import ToolError
-from validator.model.toml import Table
+from validator.model.toml import Section, parse_toml
 from validator.model.values import Json
 
 SETTINGS_FILE = "gamedata.toml"
@@ -25,8 +25,9 @@ def find_upwards(start: str, name: str) -> str | None:
     """The nearest folder, from this one upwards, that holds the name."""
     folder = os.path.abspath(start)
     while not os.path.exists(os.path.join(folder, name)):
-        if folder == (folder := os.path.dirname(folder)):
+        if os.path.dirname(folder) == folder:
             return None
+        folder = os.path.dirname(folder)
     return folder
 
 
@@ -42,7 +43,30 @@ def find_settings(start: str = ".") -> Settings:
     if folder is None:
         return Settings()
     file = relative(os.path.join(folder, SETTINGS_FILE))
-    table = Table.read(file, lambda where, problem: ToolError(f"{where}: {problem}")).allow(*_PATHS, "facts")
-    paths = [table.get(key, str) for key in _PATHS]
-    data, contract, snapshot, unity, accepted = (path and relative(os.path.join(folder, path)) for path in paths)
-    return Settings(file, data, contract, snapshot, unity, accepted, table.get("facts", dict))
+    section = Section(_read(file), file, _refuse).allow(*_PATHS, "facts")
+
+    def path(key: str) -> str | None:
+        written = section.get(key, str)
+        return written and relative(os.path.join(folder, written))
+
+    return Settings(
+        file=file,
+        data=path("data"),
+        contract=path("contract"),
+        snapshot=path("snapshot"),
+        unity_project=path("unity-project"),
+        accepted=path("accepted"),
+        facts=section.get("facts", dict),
+    )
+
+
+def _read(file: str) -> dict[str, Json]:
+    try:
+        with open(file, "rb") as stream:
+            return parse_toml(stream.read())
+    except ValueError as error:
+        raise ToolError(f"{file}: {error}") from None
+
+
+def _refuse(where: str, problem: str) -> None:
+    raise ToolError(f"{where}: {problem}")

@@ -1,29 +1,45 @@
-"""Reads the small JSON files that people keep for us, and refuses any that we might misread."""
+"""The small JSON files that people keep for us, such as the snapshot. Any that we might misread is refused."""
 
-from validator.formats.document import Document
-from validator.formats.files import load_own_file
-from validator.formats.json.dialect import Dialect
+from typing import NamedTuple
+
+from validator.formats.disk import DISK, FileTree, read_own_file
+from validator.formats.json.parser import STRICT_JSON
+from validator.formats.source import SourceFile
 from validator.model.errors import ToolError
 from validator.model.values import TYPE_NAMES, Json
-from validator.model.wording import code, listed, show
+from validator.model.wording import as_json, code, listed, printable, show
 
 FORMAT = 1
 SCALAR = (str, int, float, bool, type(None))
 
 
-def load_entries(
-    path: str, what: str, key: str, required: tuple[str, ...], optional: dict[str, tuple[type, ...]]
-) -> Document:
-    """A file of the form `{"format": 1, key: [entry, ...]}`, in which every required field is text."""
+class StoredForm(NamedTuple):
+    """A file of the form `{"format": 1, key: [entry, ...]}`."""
+
+    what: str  # for messages
+    key: str
+    required: tuple[str, ...]  # each of them text
+    optional: dict[str, tuple[type, ...]]
+
+
+def load_stored(path: str, form: StoredForm, tree: FileTree = DISK) -> SourceFile:
     try:
-        document = load_own_file(path, Dialect())
-        _check_form(document.data, key)
-        for index, entry in enumerate(document.data[key]):
-            if problem := _entry_problem(entry, dict.fromkeys(required, (str,)), optional):
-                raise ValueError(f"line {document.locate_at((key, index)).line}: {problem}")
+        source = read_own_file(path, STRICT_JSON, tree)
+        _check_form(source.data, form.key)
+        for index, entry in enumerate(source.data[form.key]):
+            if problem := _entry_problem(entry, dict.fromkeys(form.required, (str,)), form.optional):
+                raise ValueError(f"line {source.locate((form.key, index)).line}: {problem}")
     except ValueError as error:
-        raise ToolError(f"the {what} {path} cannot be used, and is left as it is: {error}") from None
-    return document
+        raise ToolError(f"the {form.what} {path} cannot be used, and is left as it is: {error}") from None
+    return source
+
+
+def stored_text(form: StoredForm, entries: list[dict[str, Json]], like: SourceFile | None) -> bytes:
+    """One entry a line, so that two branches' changes merge. The line ends are those of the file that it replaces."""
+    lines = ",\n".join(f"    {printable(as_json(entry))}" for entry in entries)
+    listing = f"[\n{lines}\n  ]" if lines else "[]"
+    content = f'{{\n  "format": {FORMAT},\n  "{form.key}": {listing}\n}}\n'.encode()
+    return content.replace(b"\n", b"\r\n") if like and b"\r\n" in (like.raw or b"") else content
 
 
 def _check_form(content: Json, key: str) -> None:

@@ -1,3 +1,5 @@
+"""Replaces a file so that a reader never sees a part of it."""
+
 import contextlib
 import os
 import shutil

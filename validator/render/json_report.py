@@ -29,12 +29,18 @@ def report_document(report: Report) -> dict[str, Json]:
             for stage in report.stages
         ],
         "files": [
-            {"name": file.name, "path": file.path, "override": file.is_override, "sha256": file.sha256}
+            {"name": file.name, "path": file.path, "override": file.layer.is_override, "sha256": file.sha256}
             for file in report.files
         ],
         "findings": [finding_document(finding) for finding in report.findings],
         "gates": [
-            {"rule": gate.rule, "subject": gate.subject, "value": gate.value, "limit": gate.limit, "bound": gate.bound}
+            {
+                "rule": gate.rule,
+                "subject": str(gate.subject),
+                "value": gate.value,
+                "limit": gate.limit,
+                "bound": gate.bound,
+            }
             for gate in report.gates
         ],
         "notChecked": [{"rule": gap.rule, "stage": gap.stage, "reason": gap.reason} for gap in report.not_checked],
@@ -62,7 +68,7 @@ def _location(at: Location) -> dict[str, Json]:
         "file": at.file,
         "path": at.path,
         "pointer": at.pointer,
-        "subject": at.subject,
+        "subject": str(at.subject),
         "line": at.line,
         "column": at.column,
         "endColumn": at.end_column,

@@ -7,6 +7,8 @@ from validator.model.report import Report, Status
 from validator.model.wording import printable
 from validator.render import concise, summary
 
+_SHORT_FINGERPRINT = 6
+
 
 def render(report: Report) -> bytes:
     root = Element("testsuites", name="gamedata")
@@ -43,7 +45,10 @@ def _add_findings(suite: Element, findings: list[Finding]) -> None:
     for finding, fingerprint in zip(findings, summary.fingerprints(findings), strict=True):
         at = finding.at
         # Viewers merge cases of one name.
-        case = _case(suite, " ".join(filter(None, (finding.rule, at.file, at.subject, f"({fingerprint[:6]})"))))
+        case = _case(
+            suite,
+            " ".join(filter(None, (finding.rule, at.file, str(at.subject), f"({fingerprint[:_SHORT_FINGERPRINT]})"))),
+        )
         case.attrib |= {"file": printable(at.path), "line": str(at.line)}
         if finding.severity is Severity.WARNING:
             body = SubElement(case, "system-out")

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from itertools import groupby
 
 from validator.model.manual import ManualPage
-from validator.render.page import Page, Span
+from validator.render.page import Page, Styled
 
 
 def _examples(rule: ManualPage) -> Iterator[tuple[str, str]]:
@@ -14,13 +14,13 @@ def _examples(rule: ManualPage) -> Iterator[tuple[str, str]]:
 
 def as_text(rule: ManualPage, width: int | None = None) -> Page:
     page = Page(width)
-    page.line(Span(f"{rule.severity}[{rule.name}]", rule.severity.value), Span(f"  {rule.group}", "dim"))
+    page.line(Styled(f"{rule.severity}[{rule.name}]", rule.severity.value), Styled(f"  {rule.group}", "dim"))
     for paragraph in filter(None, (rule.finds, *rule.why.split("\n\n"))):
         page.gap()
         page.paragraph("", paragraph)
     for label, text in _examples(rule):
         page.gap()
-        page.line(Span(f"{label}:", "strong"))
+        page.line(Styled(f"{label}:", "strong"))
         for line in text.splitlines():
             page.line(f"    {line}")
     return page
@@ -31,9 +31,9 @@ def as_list(rules: list[ManualPage], width: int | None = None) -> Page:
     widest = max(len(rule.name) for rule in rules)
     for group, members in groupby(rules, lambda rule: rule.group):
         page.gap()
-        page.line(Span(group, "strong"))
+        page.line(Styled(group, "strong"))
         for rule in members:
-            page.paragraph(Span(f"  {rule.name:<{widest}}  {rule.severity:<8} ", rule.severity.value), rule.finds)
+            page.paragraph(Styled(f"  {rule.name:<{widest}}  {rule.severity:<8} ", rule.severity.value), rule.finds)
     return page
 
 

@@ -1,38 +1,32 @@
 """`--format markdown`: for a job summary or a review comment."""
 
-from collections.abc import Sequence
-
-from validator.model.findings import Finding
+from validator.model.diff import Diff
 from validator.model.report import Report
 from validator.render import markup, summary
+from validator.render.diff import markdown as diff_markdown
+from validator.render.diff import words
+from validator.render.markdown_findings import findings_table
 
-_ROOM_FOR_FINDINGS = 30_000  # a GitHub comment holds 65,536 characters, and a diff may follow
 
-
-def render(report: Report) -> bytes:
+def render(report: Report, diff: Diff | None = None) -> bytes:
     stages = [
         (f"{stage.number} {markup.text(stage.name)}", stage.status.value, markup.text(details))
         for stage, details in summary.stage_details(report)
     ]
-    parts = [
+    return markup.document(
         f"## {markup.text(summary.verdict(report))}",
         *findings_table(report.findings),
-        "\n".join(f"- {markup.text(sentence)}" for sentence in summary.caveats(report)),
+        markup.bullets(summary.caveats(report)),
+        *(_changes(diff) if diff else ()),
         f"### Stages of {markup.text(report.contract)}",
         markup.table(("Stage", "Status", "Details"), stages),
+    )
+
+
+def _changes(diff: Diff) -> list[str]:
+    return [
+        f"## {markup.text(words.headline(diff))}",
+        markup.bullets(words.consequences(diff)),
+        *diff_markdown.tables(diff),
+        markup.text(words.closing(diff)),
     ]
-    return ("\n\n".join(filter(None, parts)) + "\n").encode()
-
-
-def findings_table(findings: Sequence[Finding]) -> list[str]:
-    rows = markup.fitting(map(_row, sorted(findings, key=summary.urgency)), _ROOM_FOR_FINDINGS)
-    parts = [markup.table(("Severity", "Rule", "Where", "What"), rows)] if rows else []
-    if left_out := len(findings) - len(rows):
-        parts.append(summary.left_out(left_out, "a comment has only so much room"))
-    return parts
-
-
-def _row(finding: Finding) -> tuple[str, ...]:
-    severity = f"**{finding.severity}**" if finding.acceptance is None else "accepted"
-    where = f"{markup.name(f'{finding.at.path}:{finding.at.line}')} {markup.name(finding.at.subject)}"
-    return severity, markup.name(finding.rule), where.strip(), markup.text(summary.with_help(finding))

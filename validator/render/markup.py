@@ -29,6 +29,14 @@ def name(words: str) -> str:
     return f"`{words}`" if re.fullmatch(r"[\w./:\[\]#*-][\w./:\[\]#* -]*", words) else text(words)
 
 
+def document(*parts: str) -> bytes:
+    return ("\n\n".join(filter(None, parts)) + "\n").encode()
+
+
+def bullets(sentences: Iterable[str]) -> str:
+    return "\n".join(f"- {text(sentence)}" for sentence in sentences)
+
+
 def table(heads: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
     return "\n".join(f"| {' | '.join(row)} |" for row in (heads, ["---"] * len(heads), *rows))
 
@@ -37,7 +45,7 @@ def fitting(rows: Iterable[Sequence[str]], room: int) -> list[Sequence[str]]:
     """As many of the rows as fit in this many bytes."""
     kept = []
     for row in rows:
-        room -= sum(len(cell.encode()) + 3 for cell in row) + 2
+        room -= len(f"| {' | '.join(row)} |\n".encode())
         if room < 0:
             break
         kept.append(row)

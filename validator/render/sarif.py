@@ -15,6 +15,7 @@ from validator.render import summary
 from validator.render.manual import as_markdown, as_text
 
 MOST_RESULTS = 25_000
+_LONGEST_DESCRIPTION = 1024
 _LEVELS = {Severity.ERROR: "error", Severity.BREACH: "error", Severity.WARNING: "warning"}
 
 
@@ -42,8 +43,8 @@ def render(report: Report, manual: Mapping[str, ManualPage]) -> bytes:
 def _rule(page: ManualPage) -> Json:
     return {
         "id": page.name,
-        "shortDescription": {"text": shorten(page.finds, 1024)},
-        "fullDescription": {"text": shorten(f"{page.finds} {page.why}".strip(), 1024)},
+        "shortDescription": {"text": shorten(page.finds, _LONGEST_DESCRIPTION)},
+        "fullDescription": {"text": shorten(f"{page.finds} {page.why}".strip(), _LONGEST_DESCRIPTION)},
         "help": {"text": as_text(page).plain(), "markdown": as_markdown(page)},
         "defaultConfiguration": {"level": _LEVELS[page.severity]},
     }

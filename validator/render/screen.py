@@ -6,8 +6,13 @@ from validator.model.wording import count, listed, printable, shorten
 from validator.render import concise, summary
 
 COLUMNS, LINES = 80, 40
+# These share the screen's lines out, so that the first error and the way out always fit.
 _MOST_OVERRIDES = 3
+_LINES_FOR_OVERRIDES = 10
+_LINES_FOR_STAGES = 4
 _LONGEST = 230
+_LONGEST_SUBJECT = 120
+_LONGEST_FAILURE = 1200
 
 
 def render(report: Report) -> bytes:
@@ -34,7 +39,7 @@ def screen(report: Report) -> str | None:
 
 def failure_screen(message: str) -> str:
     head = "The game cannot start: its data could not be checked."
-    return "\n".join([head, "", *_wrap(shorten(message, 1200))][:LINES])
+    return "\n".join([head, "", *_wrap(shorten(message, _LONGEST_FAILURE))][:LINES])
 
 
 def debug_line(report: Report) -> str:
@@ -56,8 +61,8 @@ def plain(text: str) -> str:
 
 def _error(number: int, error: Finding) -> list[str]:
     at = error.at
-    where = _tail(at.path if error.rule == "wrong-case" else at.file) + (f", line {at.line}" if at.excerpt else "")
-    lines = _wrap(f"{number}. {where}{': ' if at.subject else ''}{shorten(at.subject, 120)}", "   ")
+    where = _tail(at.path if error.rule == "wrong-case" else at.file) + (f", line {at.line}" if at.text else "")
+    lines = _wrap(f"{number}. {where}{': ' if at.subject else ''}{shorten(str(at.subject), _LONGEST_SUBJECT)}", "   ")
     lines += _wrap(f"   {shorten(error.message, _LONGEST)} [{error.rule}]", "   ")
     return [*lines, *(_wrap(f"   Fix: {shorten(error.help, _LONGEST)}", "   ") if error.help else ()), ""]
 
@@ -73,16 +78,16 @@ def _override_advice(report: Report, errors: list[Finding]) -> list[str]:
     lines = _wrap(f"An override {'is involved' if guilty else 'may be the cause'}. To use the shipped data, remove:")
     for index, path in enumerate(paths):
         block = _wrap(f"   {_tail(path)}", "   ")
-        if index and (index == _MOST_OVERRIDES or len(lines) + len(block) > 10):
+        if index and (index == _MOST_OVERRIDES or len(lines) + len(block) > _LINES_FOR_OVERRIDES):
             lines.append(f"   ... and {len(paths) - index} more, which the log lists.")
             break
-        lines += block[:9]
+        lines += block[: _LINES_FOR_OVERRIDES - 1]
     return [*lines, ""]
 
 
 def _not_checked(report: Report) -> list[str]:
     skipped = [stage.name for stage in report.stages if stage.status is Status.SKIPPED]
-    return _wrap(f"Stages not checked because of this: {listed(skipped)}.")[:4] if skipped else []
+    return _wrap(f"Stages not checked because of this: {listed(skipped)}.")[:_LINES_FOR_STAGES] if skipped else []
 
 
 def _tail(path: str) -> str:
@@ -90,9 +95,10 @@ def _tail(path: str) -> str:
 
 
 def _wrap(text: str, indent: str = "") -> list[str]:
-    import textwrap  # here, because good data never needs it
+    # 1.5 ms, which a boot with good data never pays.
+    import textwrap  # noqa: PLC0415
 
-    from validator.render.page import cells
+    from validator.render.page import cells  # noqa: PLC0415
 
     text = plain(text)
     width = COLUMNS if cells(text) <= len(text) else COLUMNS // 2

@@ -1,8 +1,9 @@
 """One finding, with its source line, as a compiler shows it."""
 
-from validator.model.findings import Excerpt, Finding
+from validator.model.findings import Finding
+from validator.model.text import Excerpt
 from validator.model.wording import printable
-from validator.render.page import Page, Span, cells
+from validator.render.page import Page, Styled, cells
 from validator.render.summary import place
 
 _MOST_RELATED = 3
@@ -11,24 +12,24 @@ _MOST_RELATED = 3
 def add_finding(page: Page, finding: Finding) -> None:
     at, severity = finding.at, finding.severity.value
     page.gap()
-    page.paragraph(Span(f"{severity}[{finding.rule}]: ", severity), finding.message, "strong", hang=2)
+    page.paragraph(Styled(f"{severity}[{finding.rule}]: ", severity), finding.message, "strong", hang=2)
     margin = " " * max(len(str(at.line)), 2)
     where = place(at) if at.excerpt else at.path
     if page.wraps and cells(f"{margin}--> {where}  {at.subject}") > page.width:
-        page.line(Span(f"{margin}--> ", "gutter"), where)  # never broken, so that it can be clicked
+        page.line(Styled(f"{margin}--> ", "gutter"), where)  # never broken, so that it can be clicked
         if at.subject:
-            page.paragraph(f"{margin}    ", at.subject, "dim")
+            page.paragraph(f"{margin}    ", str(at.subject), "dim")
     else:
-        page.line(Span(f"{margin}--> ", "gutter"), where, Span(f"  {at.subject}", "dim"))
+        page.line(Styled(f"{margin}--> ", "gutter"), where, Styled(f"  {at.subject}", "dim"))
     if at.excerpt and any(at.excerpt):
         before, marked, after = _fit(at.excerpt, page.width - len(margin) - 3)
-        page.line(Span(f"{margin} |", "gutter"))
-        page.line(Span(f"{at.line:>{len(margin)}} | ", "gutter"), before, Span(marked, severity), after)
-        page.line(Span(f"{margin} | ", "gutter"), " " * cells(before), Span("^" * max(cells(marked), 1), severity))
+        page.line(Styled(f"{margin} |", "gutter"))
+        page.line(Styled(f"{at.line:>{len(margin)}} | ", "gutter"), before, Styled(marked, severity), after)
+        page.line(Styled(f"{margin} | ", "gutter"), " " * cells(before), Styled("^" * max(cells(marked), 1), severity))
     remarks = [("see", f"{place(other)}  {other.subject}") for other in finding.related[:_MOST_RELATED]]
     for label, remark in (*remarks, ("note", finding.note), ("help", finding.help)):
         if remark:
-            page.paragraph(Span(f"{margin} = {label}: ", "gutter"), remark, hang=len(margin) + 5)
+            page.paragraph(Styled(f"{margin} = {label}: ", "gutter"), remark, hang=len(margin) + 5)
 
 
 def _fit(excerpt: Excerpt, width: int) -> Excerpt:

@@ -8,8 +8,10 @@ from validator.model.findings import Finding, Location, Severity
 from validator.model.report import GateResult, Report, SnapshotResult, StageResult, Status
 from validator.model.wording import count, listed, show
 
-FLOOD = 50
+FLOOD = 50  # with more findings than this, text shows only the first few of each rule
 _FIRST_OF_EACH = 5
+_FINGERPRINT_DIGITS = 32
+_WHOLE_FROM = 1000  # below it, a measurement has four significant digits
 
 
 def place(at: Location) -> str:
@@ -44,9 +46,9 @@ def fingerprints(findings: Sequence[Finding]) -> list[str]:
     seen: Counter[tuple[str, ...]] = Counter()
     marks = []
     for finding in findings:
-        key = finding.rule, finding.at.file, finding.at.subject
+        key = finding.rule, finding.at.file, str(finding.at.subject)
         seen[key] += 1
-        marks.append(hashlib.sha256(ascii((*key, seen[key])).encode()).hexdigest()[:32])
+        marks.append(hashlib.sha256(ascii((*key, seen[key])).encode()).hexdigest()[:_FINGERPRINT_DIGITS])
     return marks
 
 
@@ -67,7 +69,9 @@ def snapshot_status(snapshot: SnapshotResult) -> str:
 
 
 def verdict_style(report: Report) -> str:
-    return "passed" if report.passes else "breach" if report.can_boot else "error"
+    if report.passes:
+        return "passed"
+    return "breach" if report.can_boot else "error"
 
 
 def verdict(report: Report) -> str:
@@ -131,9 +135,9 @@ def thin_out(findings: Sequence[Finding]) -> tuple[list[Finding], list[str]]:
 
 
 def figure(number: float, unit: str | None = None) -> str:
-    return show(
-        number if isinstance(number, int) else float(f"{number:.4g}") if abs(number) < 1000 else round(number), unit
-    )
+    if isinstance(number, float):
+        number = float(f"{number:.4g}") if abs(number) < _WHOLE_FROM else round(number)
+    return show(number, unit)
 
 
 def margin(gate: GateResult) -> str:

@@ -3,7 +3,7 @@
 from validator.model.report import Report
 from validator.render import summary
 from validator.render.concise import line
-from validator.render.page import Page, Span
+from validator.render.page import Page, Styled
 from validator.render.snippet import add_finding
 
 _SNAPSHOT_DIFFERENCES = ("warning-added", "warning-changed", "warning-resolved")
@@ -21,7 +21,7 @@ def render(report: Report, width: int | None = None) -> Page:
         if finding.acceptance is not None:
             page.paragraph("", line(finding), "dim", hang=2)
         elif finding.rule in _SNAPSHOT_DIFFERENCES:
-            lead = Span(f"{finding.severity}[{finding.rule}]: ", finding.severity.value)
+            lead = Styled(f"{finding.severity}[{finding.rule}]: ", finding.severity.value)
             page.paragraph(lead, f"{finding.message} ({summary.place(finding.at)})", hang=2)
     page.gap()
     for sentence in left_out:
@@ -32,9 +32,9 @@ def render(report: Report, width: int | None = None) -> Page:
         _stages(page, report)
     page.gap()
     for sentence in summary.gaps(report):
-        page.paragraph(Span("Not checked: ", "skipped"), sentence, hang=2)
+        page.paragraph(Styled("Not checked: ", "skipped"), sentence, hang=2)
     for file in report.overrides:
-        page.paragraph(Span("OVERRIDE ACTIVE: ", "loud"), f"{file.path} replaces {file.name}", "strong", hang=2)
+        page.paragraph(Styled("OVERRIDE ACTIVE: ", "loud"), f"{file.path} replaces {file.name}", "strong", hang=2)
     for remark in report.remarks:
         page.paragraph("", remark, hang=2)
     if report.snapshot:
@@ -46,11 +46,11 @@ def render(report: Report, width: int | None = None) -> Page:
 
 def _stages(page: Page, report: Report) -> None:
     page.gap()
-    page.paragraph(Span("Contract: ", "strong"), summary.contract_name(report), hang=2)
+    page.paragraph(Styled("Contract: ", "strong"), summary.contract_name(report), hang=2)
     widest = max(len(stage.name) for stage in report.stages)
     for stage, details in summary.stage_details(report):
         start, status = f"{stage.number:>4} {stage.name:<{widest}}  ", f"{stage.status.value:<10}"
         fits = not page.wraps or len(start + status + details) <= page.width
-        page.line(start, Span(status if fits else status.rstrip(), stage.status.value), details if fits else "")
+        page.line(start, Styled(status if fits else status.rstrip(), stage.status.value), details if fits else "")
         if not fits and details:
             page.paragraph("       ", details)

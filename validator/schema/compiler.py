@@ -1,83 +1,94 @@
 """Has jsonschema-rs compile any part of the loaded schemas, when it is first needed."""
 
 import re
-from collections.abc import Iterable
-from functools import cached_property
-from typing import Any
+from collections.abc import Iterable, Mapping
+from typing import Any, NamedTuple
 
 import jsonschema_rs
 
-from validator.model.errors import ContractError
+from validator.model.errors import broken_contract
 from validator.model.values import Json, to_pointer
 from validator.model.wording import shorten
 from validator.schema import drafts
-from validator.schema.node import Node, Test
-from validator.schema.runaway import BACKTRACK_LIMIT, Watchdog
+from validator.schema.runaway import BACKTRACK_LIMIT, Test, Watchdog
+
+__all__ = ["Address", "Compiler", "Test", "first_line"]
 
 _MAY_BACKTRACK = r"\(\?[^:]|\\[1-9kbB]"
+_LONGEST_COMPLAINT = 300
+
+
+class Address(NamedTuple):
+    """Where a subschema stands."""
+
+    path: str  # of its file
+    uri: str
+    pointer: str
+    draft: str
+    is_built_in: bool = False  # a draft's own meta-schema, which is inside jsonschema-rs
+
+    def where(self, *steps: str) -> str:
+        pointer = self.pointer + to_pointer(steps)
+        return f"{self.path}#{pointer}" if pointer else self.path
 
 
 class Compiler:
-    def __init__(self, folder: str, is_plain: bool) -> None:
-        self.folder = folder
-        self.is_plain = is_plain  # exactly the standard: no `x-` keywords, and formats as the draft has them
-        self.nodes: dict[tuple[str, str], Node] = {}
-        self.paths: dict[str, str] = {}
-        self.files: dict[str, Json] = {}  # by URI, each with a `$schema`
+    def __init__(
+        self, folder: str, files: Mapping[str, Json], subschemas: list[dict[str, Json]], is_plain: bool
+    ) -> None:
+        """`files` are by URI, and `subschemas` are all that they hold. If plain, formats are as the draft has them."""
+        self._registry = jsonschema_rs.Registry(files.items(), retriever=_refuse_to_fetch)
+        self._watchdog = _watchdog_for(folder, subschemas)
+        self._options: dict[str, Any] = {
+            "offline": True,
+            "pattern_options": jsonschema_rs.FancyRegexOptions(BACKTRACK_LIMIT),
+        }
+        if self._watchdog:
+            self._options["keywords"] = {"pattern": self._watchdog.keyword()}
+        if not is_plain:
+            self._options |= {"validate_formats": True, "formats": _newest_formats(subschemas)}
         self._alone: dict[str, Test] = {}
 
-    def where(self, node: Node, *steps: str) -> str:
-        pointer = node.pointer + to_pointer(steps)
-        return self.paths[node.uri] + (f"#{pointer}" if pointer else "")
-
-    def test_for(self, node: Node) -> Test:
-        if isinstance(node.written, bool):
-            return lambda _: bool(node.written)
+    def test_at(self, address: Address) -> Test:
         try:
-            return self._guarded(self.validator_for(node))
+            return self._guarded(self.validator_at(address))
         except (ValueError, jsonschema_rs.ReferencingError) as error:
-            raise ContractError(self.where(node), first_line(error)) from None
+            raise broken_contract(address.where(), first_line(error)) from None
 
-    def validator_for(self, node: Node) -> jsonschema_rs.Validator:
-        return jsonschema_rs.validator_at(node.uri, node.pointer, registry=self._registry, **self._options)
+    def validator_at(self, address: Address) -> jsonschema_rs.Validator:
+        if address.is_built_in:
+            return self._validator_for(address.draft, {"$ref": f"{address.uri}#{address.pointer}"})
+        return jsonschema_rs.validator_at(address.uri, address.pointer, registry=self._registry, **self._options)
 
     def test_alone(self, draft: str, schema: Json) -> Test:
         key = f"{draft}{schema!r}"
         if key not in self._alone:
-            whole = {"$schema": drafts.META_SCHEMAS[draft], **schema}
-            self._alone[key] = self._guarded(jsonschema_rs.validator_for(whole, **self._options))
+            self._alone[key] = self._guarded(self._validator_for(draft, schema))
         return self._alone[key]
+
+    def _validator_for(self, draft: str, schema: Json) -> jsonschema_rs.Validator:
+        return jsonschema_rs.validator_for({"$schema": drafts.META_SCHEMAS[draft], **schema}, **self._options)
 
     def _guarded(self, validator: jsonschema_rs.Validator) -> Test:
         return self._watchdog.guard(validator.is_valid) if self._watchdog else validator.is_valid
 
-    @cached_property
-    def _watchdog(self) -> Watchdog | None:
-        def risky(patterns: Iterable[str]) -> list[str]:
-            return [text for text in patterns if ("(?" in text or "\\" in text) and re.search(_MAY_BACKTRACK, text)]
 
-        nodes = self.nodes.values()
-        for_keys = risky(pattern for node in nodes for pattern in node.pattern_properties)
-        for_text = risky(node.keywords["pattern"] for node in nodes if "pattern" in node.keywords)
-        return Watchdog(self.folder, for_keys) if for_keys or for_text else None
+def _watchdog_for(folder: str, subschemas: list[dict[str, Json]]) -> Watchdog | None:
+    for_keys = _risky(pattern for schema in subschemas for pattern in schema.get("patternProperties", ()))
+    for_text = _risky(schema["pattern"] for schema in subschemas if "pattern" in schema)
+    return Watchdog(folder, for_keys) if for_keys or for_text else None
 
-    @cached_property
-    def _registry(self) -> jsonschema_rs.Registry:
-        return jsonschema_rs.Registry(self.files.items(), retriever=_refuse_to_fetch)
 
-    @cached_property
-    def _options(self) -> dict[str, Any]:
-        options = {"offline": True, "pattern_options": jsonschema_rs.FancyRegexOptions(BACKTRACK_LIMIT)}
-        options |= {"keywords": {"pattern": self._watchdog.keyword()}} if self._watchdog else {}
-        if self.is_plain:
-            return options
-        # An older draft lacks some formats, such as `uuid`: lend it the newest draft's check.
-        older = [node for node in self.nodes.values() if "format" in node.keywords and node.draft != "2020-12"]
-        formats = {
-            name: jsonschema_rs.Draft202012Validator({"format": name}, validate_formats=True).is_valid
-            for name in {node.keywords["format"] for node in older}
-        }
-        return options | {"validate_formats": True, "formats": formats}
+def _risky(patterns: Iterable[str]) -> list[str]:
+    return [text for text in patterns if ("(?" in text or "\\" in text) and re.search(_MAY_BACKTRACK, text)]
+
+
+def _newest_formats(subschemas: list[dict[str, Json]]) -> dict[str, Test]:
+    """An older draft lacks some formats, such as `uuid`, so every draft gets the newest one's checks."""
+    names = {schema["format"] for schema in subschemas if "format" in schema}
+    return {
+        name: jsonschema_rs.Draft202012Validator({"format": name}, validate_formats=True).is_valid for name in names
+    }
 
 
 def _refuse_to_fetch(uri: str) -> Json:
@@ -85,4 +96,4 @@ def _refuse_to_fetch(uri: str) -> Json:
 
 
 def first_line(error: Exception) -> str:
-    return shorten(str(error).partition("\n")[0], 300)
+    return shorten(str(error).partition("\n")[0], _LONGEST_COMPLAINT)

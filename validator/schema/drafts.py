@@ -43,6 +43,16 @@ ANNOTATIONS = frozenset(
 )
 
 
+def effective_keywords(schema: dict[str, Json], draft: str) -> dict[str, Json]:
+    """Leaves out the constraints that this draft ignores here."""
+    if "$ref" in schema and draft in REF_HIDES_SIBLINGS:
+        ignored = ALL_CONSTRAINTS.intersection(schema) - {"$ref"}
+    else:
+        # jsonschema-rs still acts on `dependencies` in the drafts that split it.
+        ignored = ALL_CONSTRAINTS.intersection(schema) - CONSTRAINTS[draft] - {"dependencies"}
+    return {keyword: value for keyword, value in schema.items() if keyword not in ignored} if ignored else schema
+
+
 def draft_named_by(uri: Json) -> str | None:
     address = str(uri).partition("://")[2].rstrip("#")
     return next(

@@ -9,12 +9,13 @@ from collections.abc import Callable, Iterable
 
 import jsonschema_rs
 
-from validator.model.errors import ContractError
+from validator.model.errors import ContractError, broken_contract
 from validator.model.values import Json
 from validator.model.wording import code, show
-from validator.schema.node import Test
 
-BACKTRACK_LIMIT = 100_000
+BACKTRACK_LIMIT = 100_000  # steps for one value: about a millisecond, and far more than a sound pattern takes
+
+Test = Callable[[Json], bool]
 
 
 class Watchdog:
@@ -48,10 +49,10 @@ class Watchdog:
         if error and isinstance(error.kind, jsonschema_rs.ValidationErrorKind.BacktrackLimitExceeded):
             remedy = "rewrite it without nested repeats, or without look-around and back-references"
             problem = f"the pattern {code(pattern)} backtracks without end on {show(text)}; {remedy}"
-            self.runaway = ContractError(self.where, problem)
+            self.runaway = broken_contract(self.where, problem)
         return error is None
 
-    def guard(self, test: Test) -> Callable[[Json], bool]:
+    def guard(self, test: Test) -> Test:
         def guarded(value: Json) -> bool:
             self.runaway = None
             for key in _keys_in(value) if self.key_patterns else ():

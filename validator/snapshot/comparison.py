@@ -7,8 +7,10 @@ from collections.abc import Callable, Hashable
 from validator.model.findings import Finding, Location, Severity
 from validator.model.report import Report, SnapshotResult
 from validator.model.wording import code, show
+from validator.project.commands import suggested
 from validator.project.project import Project
-from validator.snapshot.file import Entry, Snapshot
+from validator.snapshot.file import Accepted, Snapshot
+from validator.validate.run import Validation
 
 
 class Comparison:
@@ -16,7 +18,7 @@ class Comparison:
         self.report = report
         self.snapshot = snapshot
         findings = enumerate(report.findings)
-        self.added = {at: Entry.of(found) for at, found in findings if found.severity is Severity.WARNING}
+        self.added = {at: Accepted.of(found) for at, found in findings if found.severity is Severity.WARNING}
         self.resolved = dict(enumerate(snapshot.entries))
         self.accepted = self._pair(lambda entry: entry.identity)
         self.changed = self._pair(lambda entry: entry.place)
@@ -24,7 +26,7 @@ class Comparison:
         unchecked = {gap.rule for gap in report.not_checked}
         self.unknown = [self.resolved.pop(at) for at, entry in list(self.resolved.items()) if entry.rule in unchecked]
 
-    def _pair(self, key: Callable[[Entry], Hashable]) -> dict[int, Entry]:
+    def _pair(self, key: Callable[[Accepted], Hashable]) -> dict[int, Accepted]:
         """Takes out the warnings that match an entry, and returns that entry for each."""
         waiting: dict[Hashable, deque[int]] = {}
         for index, entry in self.resolved.items():
@@ -46,7 +48,7 @@ class Comparison:
     def previewed(self, accept_command: str) -> Report:
         """The marked report, which also says if `ci` would fail on the snapshot. It gets no breach for that."""
         report = self._marked()
-        differs = self.snapshot.document and (self.added or self.changed or self.resolved)
+        differs = self.snapshot.source and (self.added or self.changed or self.resolved)
         if differs and report.can_boot and not report.overrides:
             return report._replace(snapshot=SnapshotResult(self.snapshot.path, "differs", accept_command))
         return report
@@ -57,22 +59,26 @@ class Comparison:
         if not report.can_boot:
             return report._replace(snapshot=SnapshotResult(self.snapshot.path, "not-compared", accept_command))
         differences = self._differences(accept_command)
-        status = "missing" if not self.snapshot.document else "differs" if differences else "matches"
+        status = "differs" if differences else "matches"
+        if not self.snapshot.source:
+            status = "missing"
         result = SnapshotResult(self.snapshot.path, status, accept_command)
         return report._replace(findings=(*report.findings, *differences), snapshot=result)
 
-    def updated_entries(self) -> list[Entry]:
+    def updated_entries(self) -> list[Accepted]:
         """A warning whose value changed keeps its reason: the reviewer sees the two together."""
-        changed = [Entry.of(self.report.findings[at])._replace(reason=old.reason) for at, old in self.changed.items()]
+        changed = [
+            Accepted.of(self.report.findings[at])._replace(reason=old.reason) for at, old in self.changed.items()
+        ]
         return [*self.accepted.values(), *changed, *self.added.values(), *self.unknown]
 
     def _differences(self, command: str) -> list[Finding]:
         def breach(rule: str, at: Location, message: str, remedy: str) -> Finding:
-            return Finding(rule, Severity.BREACH, None, at, message, f"{remedy} `{command}`")
+            return Finding(rule, Severity.BREACH, stage=None, at=at, message=message, help=f"{remedy} `{command}`")
 
         path, findings = self.snapshot.path, self.report.findings
-        if not self.snapshot.document:
-            at = Location(os.path.basename(path), path)
+        if not self.snapshot.source:
+            at = Location(file=os.path.basename(path), path=path)
             return [breach("missing-snapshot", at, "there is no snapshot of the accepted warnings", "create it with")]
         differences = []
         for index, entry in self.added.items():
@@ -89,13 +95,18 @@ class Comparison:
         return differences
 
 
-def _name(entry: Entry) -> str:
+def _name(entry: Accepted) -> str:
     return f"{code(entry.rule)} on {code(entry.subject or entry.file)}"
 
 
-def preview(project: Project, with_hashes: bool = True) -> Report:
+def update_command(project: Project) -> str:
+    return suggested("ci", "--update-snapshot", like=project.setup.choices._replace(accepted=None))
+
+
+def preview(project: Project, with_hashes: bool = True) -> Validation:
     """What `check` reports."""
-    report = project.check(with_hashes=with_hashes)
-    if report.is_plain:
-        return report
-    return Comparison(report, Snapshot(project.snapshot_file)).previewed(project.choices.accept_command)
+    validation = project.validate(with_hashes=with_hashes)
+    if project.contract.is_plain:
+        return validation
+    comparison = Comparison(validation.report, Snapshot(project.setup.snapshot_file))
+    return validation.with_report(comparison.previewed(update_command(project)))

@@ -5,15 +5,19 @@ import os
 from collections.abc import Hashable, Iterable
 from typing import NamedTuple
 
-from validator.formats.document import Document
 from validator.model.findings import Finding, Location
+from validator.model.subjects import Subject
 from validator.model.values import Json, identity
-from validator.model.wording import as_json, printable
-from validator.project.stored import FORMAT, SCALAR, load_entries
+from validator.project.stored import SCALAR, StoredForm, load_stored, stored_text
 from validator.project.writing import write_atomically
 
+FORM = StoredForm(
+    what="snapshot", key="warnings", required=("rule", "file", "subject"), optional={"value": SCALAR, "reason": (str,)}
+)
+_LARGEST_EXACT_FLOAT = 2**53
 
-class Entry(NamedTuple):
+
+class Accepted(NamedTuple):
     """No line, wording or total is part of it, so that reformatting changes nothing and branches merge."""
 
     rule: str
@@ -23,14 +27,14 @@ class Entry(NamedTuple):
     reason: str | None = None
 
     @classmethod
-    def of(cls, warning: Finding) -> "Entry":
+    def of(cls, warning: Finding) -> "Accepted":
         value = warning.value
-        is_whole = type(value) is float and value.is_integer() and abs(value) < 2**53
+        is_whole = type(value) is float and value.is_integer() and abs(value) < _LARGEST_EXACT_FLOAT
         return cls(
-            warning.rule,
-            warning.at.file.encode(errors="backslashreplace").decode(),
-            warning.at.subject,
-            int(value) if is_whole else value,
+            rule=warning.rule,
+            file=warning.at.file.encode(errors="backslashreplace").decode(),
+            subject=str(warning.at.subject),
+            value=int(value) if is_whole else value,
         )
 
     @property
@@ -45,29 +49,16 @@ class Entry(NamedTuple):
 class Snapshot:
     def __init__(self, path: str) -> None:
         self.path = path
-        self.document: Document | None = None
-        self.entries: list[Entry] = []
-        if os.path.lexists(path):
-            optional: dict[str, tuple[type, ...]] = {"value": SCALAR, "reason": (str,)}
-            self.document = load_entries(path, "snapshot", "warnings", ("rule", "file", "subject"), optional)
-            self.entries = [Entry(**entry) for entry in self.document.data["warnings"]]
+        self.source = load_stored(path, FORM) if os.path.lexists(path) else None
+        self.entries = [Accepted(**entry) for entry in self.source.data[FORM.key]] if self.source else []
 
     def locate(self, index: int) -> Location:
-        assert self.document
-        return self.document.locate_at(("warnings", index), self.entries[index].subject)
+        assert self.source
+        return self.source.locate((FORM.key, index), Subject.called(self.entries[index].subject))
 
-    def write(self, entries: Iterable[Entry]) -> None:
-        ordered = sorted(entries, key=lambda entry: (*entry[:3], json.dumps(entry.value), entry.reason or ""))
-        lines = ",\n".join(f"    {_line(entry)}" for entry in ordered)
-        warnings = f"[\n{lines}\n  ]" if lines else "[]"
-        content = f'{{\n  "format": {FORMAT},\n  "warnings": {warnings}\n}}\n'.encode()
-        old = self.document.raw if self.document else None
-        if old and b"\r\n" in old:
-            content = content.replace(b"\n", b"\r\n")
-        if content != old:
+    def write(self, entries: Iterable[Accepted]) -> None:
+        ordered = sorted(entries, key=lambda e: (e.rule, e.file, e.subject, json.dumps(e.value), e.reason or ""))
+        fields = [{name: value for name, value in entry._asdict().items() if value is not None} for entry in ordered]
+        content = stored_text(FORM, fields, like=self.source)
+        if self.source is None or content != self.source.raw:
             write_atomically(self.path, content)
-
-
-def _line(entry: Entry) -> str:
-    fields = {name: value for name, value in entry._asdict().items() if value is not None}
-    return printable(as_json(fields))

@@ -4,9 +4,8 @@ import os
 from collections.abc import Callable, Iterator
 from typing import Protocol
 
-from validator.formats.document import Document
-from validator.formats.files import parse_file
-from validator.formats.json.dialect import Dialect
+from validator.formats.disk import DISK, is_dangling
+from validator.formats.format import Fault
 from validator.model.errors import ToolError
 
 _LITTER = (".meta", "~", ".tmp")
@@ -19,13 +18,20 @@ def never(*_: str) -> bool:
     return False
 
 
+def always(*_: str) -> bool:
+    return True
+
+
 class Folder(Protocol):
     def names(self, is_data: Callable[[str], bool], needs_alias: NeedsAlias = never) -> list[str]:
         """Every file at any depth, with `/`. A folder that stands where a data file should be is listed too."""
 
     def path(self, name: str) -> str: ...
 
-    def document(self, name: str, dialect: Dialect) -> Document: ...
+    def read(self, name: str) -> bytes | Fault: ...
+
+    def dead_end(self, name: str) -> str | None:
+        """The cause, if this name stands for something that is not there, and so may be a file or a folder."""
 
     def assets(self, root: str) -> frozenset[str] | None:
         """Every file under a folder that is named relative to this one, or None if it is not there."""
@@ -34,6 +40,14 @@ class Folder(Protocol):
 def is_ignored(name: str) -> bool:
     """What editors, Unity and version control leave beside the data."""
     return name.startswith(".") or "/." in name or name.endswith(_LITTER)
+
+
+def name_within(real_folder: str, real_path: str) -> str | None:
+    """A path's name from a folder, with `/`. It is empty for the folder itself, and None for a path outside it."""
+    inside, path = os.path.join(real_folder, ""), os.path.join(real_path, "")
+    if not os.path.normcase(path).startswith(os.path.normcase(inside)):
+        return None
+    return path[len(inside) :].replace(os.sep, "/").rstrip("/")
 
 
 class DiskFolder:
@@ -55,19 +69,20 @@ class DiskFolder:
 
     def name_of(self, real_path: str) -> str | None:
         """The reverse of `path`, or None for a file that is elsewhere."""
-        inside = os.path.join(os.path.realpath(self.root), "")
-        is_inside = os.path.normcase(real_path).startswith(os.path.normcase(inside))
-        return real_path[len(inside) :].replace(os.sep, "/") if is_inside else None
+        return name_within(os.path.realpath(self.root), real_path)
 
-    def document(self, name: str, dialect: Dialect) -> Document:
-        return parse_file(name, self.path(name), dialect)
+    def read(self, name: str) -> bytes | Fault:
+        return DISK.read(self.path(name))
+
+    def dead_end(self, name: str) -> str | None:
+        return "it is a link to nothing" if is_dangling(self.path(name)) else None
 
     def assets(self, root: str) -> frozenset[str] | None:
         folder = os.path.join(self.root, root)
         if not os.path.isdir(folder):
             return None
         art = DiskFolder(folder)
-        return frozenset(name for name in art.names(never, lambda *_: True) if os.path.exists(art.path(name)))
+        return frozenset(name for name in art.names(never, always) if os.path.exists(art.path(name)))
 
 
 def _walk(root: str, is_data: Callable[[str], bool], needs_alias: NeedsAlias) -> Iterator[str]:

@@ -1,48 +1,52 @@
 """Applies a case's edits in memory."""
 
-import json
-
-from validator.formats.json.dialect import Dialect
-from validator.model.values import Json, descend, from_pointer
+from validator.formats.format import Format
+from validator.formats.source import SourceFile
+from validator.model.edits import Edit, Insert, Remove, RenameKey, SetValue
+from validator.model.values import Json, descend, from_pointer, steps_to, to_pointer
 from validator.sources.memory import MemoryFolder
+from validator.sources.reader import parse_afresh
 
 
-def apply(edit: Json, data: MemoryFolder, overrides: MemoryFolder, dialect: Dialect) -> None:
-    """Raises LookupError or ValueError if the edit does not fit the data."""
-    name, folder = edit["file"], overrides if edit.get("override") else data
+def apply(edit: Json, folder: MemoryFolder, data: MemoryFolder, format: Format) -> None:
+    """A file that `folder` lacks starts as the data's. Raises LookupError or ValueError if the edit does not fit."""
+    name = edit["file"]
     if "write" in edit:
         folder.files[name] = edit["write"].encode()
         return
-    document = (folder if folder.files.get(name) else data).document(name, dialect)
-    if document.raw is None or folder.files.get(name, b"") is None:
+    source = parse_afresh(folder if name in folder.files else data, name, format)
+    if source.raw is None:
         raise LookupError(f"there is no file {name}")
+    text = source.text.characters
     if "delete" in edit:
         folder.files[name] = None
     elif "move" in edit:
-        folder.files[name], folder.files[name[: name.rfind("/") + 1] + edit["move"]] = None, document.raw
+        folder.files[name], folder.files[name[: name.rfind("/") + 1] + edit["move"]] = None, source.raw
     elif "encode" in edit:
-        folder.files[name] = document.source.text.encode(edit["encode"])
+        folder.files[name] = text.encode(edit["encode"])
     elif "replace" in edit:
-        if edit["replace"] not in document.source.text:
+        if edit["replace"] not in text:
             raise LookupError(f"{name} does not hold that text")
-        folder.files[name] = document.source.text.replace(edit["replace"], edit["with"], edit.get("count", 1)).encode()
+        folder.files[name] = text.replace(edit["replace"], edit["with"], edit.get("count", 1)).encode()
     else:
-        _edit_value(document.data, edit)
-        folder.files[name] = json.dumps(document.data, indent=2, ensure_ascii=False).encode()
+        folder.files[name] = source.edited(_value_edits(edit, source)).raw
 
 
-def _edit_value(root: Json, edit: Json) -> None:
-    *steps, last = from_pointer(edit.get("set") or edit.get("remove") or edit["rename"])
-    parent = descend(root, steps)
-    if not isinstance(parent, dict | list) or ("rename" in edit and isinstance(parent, list)):
+def _value_edits(edit: Json, source: SourceFile) -> list[Edit]:
+    *outer, last = from_pointer(edit.get("set") or edit.get("remove") or edit["rename"])
+    container, steps = descend(source.data, outer), steps_to(source.data, to_pointer(outer))
+    if isinstance(container, list) and "rename" not in edit:
+        if last == "-" and "set" in edit:
+            return [Insert((*steps, len(container)), edit["to"])]
+        place = (*steps, range(len(container))[int(last)])
+    elif isinstance(container, dict):
+        place = (*steps, last)
+    else:
         raise LookupError("the pointer leads into a value that cannot be edited like that")
-    container: Json = parent
-    step = int(last) if isinstance(parent, list) and last != "-" else last
     if "remove" in edit:
-        del container[step]
-    elif "rename" in edit:
-        container[edit["to"]] = container.pop(step)
-    elif isinstance(parent, list) and step == "-":
-        parent.append(edit["to"])
-    else:
-        container[step] = edit["to"]
+        return [Remove(place)]
+    if "rename" in edit:
+        replaced = [Remove((*steps, edit["to"]))] if edit["to"] in container and edit["to"] != last else []
+        return [RenameKey(place, edit["to"]), *replaced]
+    is_new = isinstance(container, dict) and last not in container
+    return [Insert(place, edit["to"]) if is_new else SetValue(place, edit["to"])]

@@ -5,8 +5,9 @@ from collections import Counter
 from collections.abc import Iterator
 from functools import cached_property
 
+from validator.compose.compose import compose
+from validator.contract.contract import Contract
 from validator.contract.facts import checked_facts
-from validator.contract.model import Contract
 from validator.model.errors import ToolError
 from validator.model.findings import Finding, Severity
 from validator.model.report import Report
@@ -15,7 +16,7 @@ from validator.model.wording import code, show
 from validator.render.json_report import report_document
 from validator.sources.folder import Folder
 from validator.sources.memory import MemoryFolder
-from validator.sources.reader import read
+from validator.sources.reader import Folders, read
 from validator.testing.edits import apply
 from validator.validate.run import validate
 
@@ -38,13 +39,14 @@ class CaseRunner:
         data, overrides = MemoryFolder({}, self.base), MemoryFolder({})
         for edit in case.get("edits", ()):
             try:
-                apply(edit, data, overrides, self.contract.dialect)
+                apply(edit, overrides if edit.get("override") else data, data, self.contract.format)
             except (LookupError, ValueError, TypeError) as error:
                 raise ToolError(
                     f"in {code(case['name'])}, the edit {show(edit)} does not fit the data: {error}"
                 ) from None
         facts = checked_facts(self.contract, case.get("facts", {}))
-        return validate(self.contract, read(self.contract, data, overrides), facts)
+        sources = read(self.contract, Folders(data=data, overrides=overrides))
+        return validate(self.contract, compose(self.contract, sources), facts).report
 
     def new_rules(self, case: Json) -> set[str]:
         """The rules that the edits set off."""
@@ -67,7 +69,7 @@ def _other_differences(case: Json, report: Report, found: list[Finding]) -> Iter
     actual = {
         "worst": next((kind.value for kind in Severity if any(finding.severity is kind for finding in found)), None),
         "line": found[0].at.line if found else None,
-        "subject": found[0].at.subject if found else None,
+        "subject": str(found[0].at.subject) if found else None,
         "skipped": [stage["number"] for stage in document["stages"] if stage["status"] == "skipped"],
         "overridden": [file.name for file in report.overrides],
         "dataHash": report.data_hash,

@@ -4,6 +4,7 @@ import os
 from collections.abc import Iterator
 from pathlib import Path
 
+from validator.compose.compose import compose
 from validator.contract.plain import plain_contract
 from validator.explain.docstrings import case_of, page_of
 from validator.model.errors import ToolError
@@ -29,8 +30,8 @@ def own_data(contract_folder: str) -> str | None:
 def load_cases(paths: list[str]) -> list[Json]:
     """A misspelt expectation would check nothing, so the files are validated like any other data."""
     form = plain_contract(str(Path(__file__).with_name("case.schema.json")), None, is_jsonc=True)
-    dataset = read_files(paths, form.dialect)
-    for finding in validate(form, dataset, {}).findings:
+    dataset = compose(form, read_files(paths, form.format))
+    for finding in validate(form, dataset, {}).report.findings:
         raise ToolError(f"broken case file: {concise.line(finding)}")
     return [case for document in dataset.documents.values() for case in document.data]
 

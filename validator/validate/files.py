@@ -1,58 +1,42 @@
-"""Findings about files as a whole: those that are absent, misnamed or unread, and a manifest that lists none."""
+"""Findings about files as a whole: those that are absent, misnamed or unread."""
 
 from collections.abc import Iterator
 
-from validator.contract.model import Contract, Manifest
-from validator.contract.value import Value
-from validator.formats.document import Document, Fault
+from validator.compose.dataset import Dataset
+from validator.contract.contract import Contract
+from validator.documents.document import Document
+from validator.documents.value import Value
+from validator.formats.format import Fault
 from validator.model.findings import Finding, Location, Severity
-from validator.model.values import Steps, descend, from_pointer
-from validator.model.wording import code
-from validator.sources.dataset import Dataset
-from validator.sources.reader import listed_files
+from validator.model.subjects import WHOLE_FILE
 
 
 def file_findings(contract: Contract, dataset: Dataset) -> Iterator[Finding]:
-    for issue in dataset.issues:
-        at = Location(issue.name, issue.path)
+    for issue in dataset.sources.issues:
+        at = Location(file=issue.name, path=issue.path, layer=issue.layer)
         if issue.in_manifest is not None and contract.manifest:
-            at = _value_at(contract, dataset.documents[contract.manifest.file], issue.in_manifest).locate()
-        stage = contract.stage_of(issue.name) if issue.severity is Severity.ERROR else 0
-        yield Finding(issue.rule, issue.severity, stage, at, issue.message, issue.help)
+            at = Value.root(dataset.documents[contract.manifest.file]).descend(issue.in_manifest).locate()
+        stage = contract.stage_of(issue.name).number if issue.severity is Severity.ERROR else 0
+        yield Finding(issue.rule, severity=issue.severity, stage=stage, at=at, message=issue.message, help=issue.help)
     for document in dataset.documents.values():
-        for fault in document.faults:
-            yield _from_fault(contract, document, fault)
+        for fault in document.source.faults:
+            yield _from_fault(fault, document, contract.stage_of(document.name).number)
 
 
-def _from_fault(contract: Contract, document: Document, fault: Fault) -> Finding:
+def _from_fault(fault: Fault, document: Document, stage: int) -> Finding:
     try:
-        subject = _value_at(contract, document, fault.steps).subject if fault.steps else ""
+        subject = Value.root(document).descend(fault.steps).subject if fault.steps else WHOLE_FILE
     except (LookupError, TypeError, ValueError):
-        subject = ""  # inside a value that a duplicate key replaced
-    at = document.locate(fault.span, fault.steps, subject)
-    related = (document.locate(fault.earlier, fault.steps, subject),) if fault.earlier else ()
-    stage = contract.stage_of(document.name)
-    return Finding(fault.rule, Severity.ERROR, stage, at, fault.message, fault.help, None, related, fault.fixes)
-
-
-def _value_at(contract: Contract, document: Document, steps: Steps) -> Value:
-    return Value.root(document, contract.schema_of(document.name)).descend(steps)
-
-
-def missing_list(manifest: Manifest, document: Document) -> Finding | None:
-    """For a manifest whose schema, if it has one, lets through something other than a list of names."""
-    if listed_files(manifest, document) is not None:
-        return None
-    message = f"the manifest must have a list of file names at {code(manifest.files)}"
-    return Finding("wrong-type", Severity.ERROR, 0, Value.root(document, None).locate(), message)
-
-
-def config_version(contract: Contract, dataset: Dataset) -> int | None:
-    manifest = contract.manifest
-    if manifest is None or manifest.version is None:
-        return None
-    try:
-        version = descend(dataset.documents[manifest.file].data, from_pointer(manifest.version))
-    except LookupError:
-        return None
-    return int(version) if type(version) is int or (type(version) is float and version.is_integer()) else None
+        subject = WHOLE_FILE  # inside a value that a duplicate key replaced
+    spans = [fault.span, fault.earlier] if fault.earlier else [fault.span]
+    at, *related = (document.source.locate_span(span, fault.steps, subject, document.layer) for span in spans)
+    return Finding(
+        fault.rule,
+        severity=Severity.ERROR,
+        stage=stage,
+        at=at,
+        message=fault.message,
+        help=fault.help,
+        related=tuple(related),
+        fixes=fault.fixes,
+    )

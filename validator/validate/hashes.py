@@ -1,14 +1,19 @@
+"""The hashes by which two builds find out whether they have the same data. docs/report.md defines them."""
+
 import hashlib
 from collections.abc import Iterable, Mapping
 
-from validator.formats.document import Document
+from validator.documents.document import Document
 from validator.model.values import Id
+
+_FNV_BASIS, _FNV_PRIME, _64_BITS = 0xCBF29CE484222325, 0x100000001B3, 2**64 - 1
+_WORTH_BULK = 300_000  # bytes; from here on, the quicker way to hash pays for its import
 
 
 def fnv1a(data: bytes) -> int:
-    state = 0xCBF29CE484222325
+    state = _FNV_BASIS
     for byte in data:
-        state = (state ^ byte) * 0x100000001B3 & 0xFFFFFFFFFFFFFFFF
+        state = (state ^ byte) * _FNV_PRIME & _64_BITS
     return state
 
 
@@ -24,7 +29,7 @@ def data_hash(tables: Iterable[Iterable[Id]]) -> str:
 
 
 def content_hash(documents: Mapping[str, Document]) -> str:
-    in_bulk = sum(len(document.raw or b"") for document in documents.values()) > 300_000
+    in_bulk = sum(len(document.source.raw or b"") for document in documents.values()) > _WORTH_BULK
     parts = [
         name.encode(errors="surrogatepass") + b"\0" + documents[name].digest(in_bulk) for name in sorted(documents)
     ]

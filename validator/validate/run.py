@@ -1,178 +1,205 @@
 """The one validation that every command calls."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Mapping
 
-from validator.contract.model import Contract, Stage
+from validator.compose.dataset import Dataset
+from validator.contract.contract import Contract
+from validator.contract.manifest import version_in
+from validator.contract.rule import Rule
+from validator.documents.problem import to_finding
+from validator.index.index import Index
+from validator.keywords.ledger import Unwalked
 from validator.model.findings import Finding, Severity
-from validator.model.report import FileRecord, GateResult, NotChecked, Report, StageResult, Status
+from validator.model.report import FileRecord, GateResult, NotChecked, Report, StageResult, Status, TableSummary
+from validator.model.stages import Stage
 from validator.model.values import Json
 from validator.model.wording import code, listed
-from validator.sources.dataset import Dataset
-from validator.validate import files, hashes
-from validator.validate.batches import batches_of
+from validator.validate import hashes
+from validator.validate.files import file_findings
 from validator.validate.game import Game
-from validator.validate.ledger import Ledger
-from validator.validate.links import unused_ids
-from validator.validate.runner import run_rule, to_finding
-from validator.validate.stage import check_links, check_shapes
-from validator.validate.summaries import summaries
-from validator.validate.tables import Index
+from validator.validate.manifest import manifest_alone, manifest_errors
+from validator.validate.runner import run_rule
+from validator.validate.stage import ShapeChecker
+from validator.validate.usage import usage_checks
 
 
-def validate(contract: Contract, dataset: Dataset, facts: Mapping[str, Json], with_hashes: bool = True) -> Report:
+class Validation:
+    """The report, and what the diff and the editor need to go on from it."""
+
+    def __init__(self, report: Report, index: Index, dataset: Dataset, unwalked: list[Unwalked]) -> None:
+        self.report = report
+        self.index = index
+        self.dataset = dataset  # as it was given, unless a broken manifest hid the other files
+        self.unwalked = unwalked  # the values that the index may lack something of
+
+    def with_report(self, report: Report) -> "Validation":
+        return Validation(report, index=self.index, dataset=self.dataset, unwalked=self.unwalked)
+
+
+def validate(
+    contract: Contract, dataset: Dataset, facts: Mapping[str, Json], with_hashes: bool = True, looks_ahead: bool = True
+) -> Validation:
+    """Opens no file, prints nothing and changes none of its inputs."""
     run = _Run(contract, dataset, facts)
     for stage in contract.stages:
-        run.check(stage)
-    return run.report(with_hashes)
-
-
-def _is_manifest_sound(contract: Contract, dataset: Dataset) -> bool:
-    if contract.manifest is None:
-        return True
-    document = dataset.documents.get(contract.manifest.file)
-    if document is None or document.faults or files.missing_list(contract.manifest, document):
-        return False
-    ledger = Ledger()
-    for batch in batches_of(contract, [document]):
-        if batch.documents:
-            check_shapes(Index(contract), batch, {}, ledger)
-    return not any(ledger)
+        run.check(stage, looks_ahead)
+    return Validation(
+        report=run.report(with_hashes), index=run.shapes.index, dataset=run.dataset, unwalked=run.shapes.unwalked
+    )
 
 
 class _Run:
     def __init__(self, contract: Contract, dataset: Dataset, facts: Mapping[str, Json]) -> None:
-        self.has_manifest = _is_manifest_sound(contract, dataset)
-        if contract.manifest and not self.has_manifest and contract.manifest.file in dataset.documents:
-            dataset = Dataset({contract.manifest.file: dataset.documents[contract.manifest.file]})
+        manifest = contract.manifest
+        stoppers = manifest_errors(contract, dataset, manifest) if manifest else []
         self.contract = contract
-        self.dataset = dataset
+        self.dataset = manifest_alone(dataset, manifest) if manifest and stoppers else dataset
         self.facts = facts
-        self.index = Index(contract)
-        self.batches = batches_of(contract, (doc for doc in dataset.documents.values() if not doc.faults))
-        self.findings = list(files.file_findings(contract, dataset))
+        self.is_manifest_broken = bool(stoppers)
+        self.shapes = ShapeChecker(contract, self.dataset)
+        self.usage_checks = usage_checks(contract)
+        self.stage_numbers = {stage.name: stage.number for stage in contract.stages}
+        self.rules: dict[str, list[Rule]] = {}
+        for rule in contract.rules:
+            self.rules.setdefault(rule.stage, []).append(rule)
+        self.findings: list[list[Finding]] = [[] for _ in contract.stages]
+        for finding in stoppers or file_findings(contract, dataset):
+            self.findings[finding.stage or 0].append(finding)
+        self.upcoming: list[Finding] = []
         self.results: list[StageResult] = []
         self.gates: list[GateResult] = []
-        self.not_checked = [NotChecked("schema", reason, None) for reason in contract.idle_constraints]
-        self.version = files.config_version(contract, dataset)
-        if self.has_manifest and contract.manifest and contract.manifest.version and self.version is None:
-            reason = f"the manifest has no integer at {contract.manifest.version}"
-            self.not_checked.append(NotChecked("version", reason, 0))
-        self.unread = dataset.unread
+        self.not_checked = [NotChecked("schema", reason, stage=None) for reason in contract.schemas.idle_constraints]
+        self.version = self._read_version()
 
-    def check(self, stage: Stage) -> None:
+    def _read_version(self) -> int | None:
+        manifest = self.contract.manifest
+        if manifest is None or manifest.file not in self.dataset.documents:
+            return None
+        version = version_in(manifest, self.dataset.documents[manifest.file].data)
+        if manifest.version and version is None and not self.is_manifest_broken:
+            self._skip(["version"], f"the manifest has no integer at {manifest.version}", self.contract.stages[0])
+        return version
+
+    def check(self, stage: Stage, looks_ahead: bool) -> None:
         blockers = self._blockers(stage)
         if blockers:
             reason = f"stage {stage.name} was skipped because {listed(blockers)} failed"
-            engine = ["schema"] * bool(stage.files) + ["unknown-id"] * bool(stage.tables("x-ref"))
-            self._skip([*engine, *self._rule_names(stage)], reason, stage)
+            self._skip([*self._engine_checks(stage), *self._rule_names(stage)], reason, stage)
+            if looks_ahead and not self.is_manifest_broken:
+                self.upcoming += self.shapes.check(stage).findings
         else:
-            self._shapes_and_links(stage)
+            self._check_shapes(stage)
             if self._has(Severity.ERROR, stage):
                 self._skip(self._rule_names(stage), f"stage {stage.name} has errors", stage)
             else:
-                self._rules(stage)
+                self._run_rules(stage)
+                self._check_usage(stage)
+        status = self._status(stage, blockers)
+        blocked_by = tuple(blockers) if status is Status.SKIPPED else ()
+        self.results.append(
+            StageResult(number=stage.number, name=stage.name, status=status, blocked_by=blocked_by, needs=stage.needs)
+        )
+
+    def _status(self, stage: Stage, blockers: list[str]) -> Status:
         if self._has(Severity.ERROR, stage):
-            status, blockers = Status.FAILED, []
-        else:
-            status = (
-                Status.SKIPPED if blockers else Status.BREACHED if self._has(Severity.BREACH, stage) else Status.PASSED
-            )
-        self.results.append(StageResult(stage.number, stage.name, status, tuple(blockers), stage.needs))
+            return Status.FAILED
+        if blockers:
+            return Status.SKIPPED
+        return Status.BREACHED if self._has(Severity.BREACH, stage) else Status.PASSED
 
     def _has(self, severity: Severity, stage: Stage) -> bool:
-        return any(finding.stage == stage.number and finding.severity is severity for finding in self.findings)
+        return any(finding.severity is severity for finding in self.findings[stage.number])
 
-    def _skip(self, rules: list[str], reason: str, stage: Stage) -> None:
-        self.not_checked += [NotChecked(rule, reason, stage.number) for rule in rules]
+    def _skip(self, rules: Iterable[str], reason: str, stage: Stage) -> None:
+        self.not_checked += [NotChecked(rule, reason, stage=stage.number) for rule in rules]
 
     def _blockers(self, stage: Stage) -> list[str]:
-        needs = stage.needs if self.has_manifest or stage.number == 0 else (0,)
+        """The failed stages at the root of it, in their order."""
+        needs = (0,) if self.is_manifest_broken and stage.number > 0 else stage.needs
         roots = set()
         for result in (self.results[number] for number in needs):
             roots |= {result.name} if result.status is Status.FAILED else set(result.blocked_by)
-        return [result.name for result in self.results if result.name in roots]
+        return sorted(roots, key=self.stage_numbers.__getitem__)
 
-    def _shapes_and_links(self, stage: Stage) -> None:
-        ledger = Ledger()
-        unread = [name for name in self.unread if self.contract.stage_of(name) == stage.number]
-        for name in unread:
-            ledger.lost_tables |= {(table, name) for table in self.contract.tables_in(name, "x-id")}
-        if unread:
-            self._skip(["schema"], f"{listed(unread, most=5)} could not be read", stage)
-        for batch in self.batches:
-            if batch.owner.stage is not stage:
-                continue
-            if batch.documents:
-                check_shapes(self.index, batch, self.dataset.assets, ledger)
-            elif not unread and self.has_manifest:
-                self._skip(["schema"], f"no file is left for {batch.owner.pattern} to match", stage)
-        if self.has_manifest:
-            for table, culprits in sorted(check_links(self.index, stage, ledger).items()):
-                reason = f"a mistake in {listed(sorted(culprits), most=5)} may hide ids of the table {code(table)}"
-                self._skip(["unknown-id"], reason, stage)
-        for root in sorted(stage.tables("x-path")):
-            if self.dataset.assets.get(root) is None:
-                self._skip(["missing-asset"], f"the folder {root} is not there", stage)
-        self.findings += [to_finding(rule, Severity.ERROR, stage.number, problem) for rule, problem in ledger]
-        if self.contract.manifest and not self.has_manifest and not self._has(Severity.ERROR, stage):
-            manifest = self.contract.manifest
-            self.findings += filter(None, [files.missing_list(manifest, self.dataset.documents[manifest.file])])
+    def _engine_checks(self, stage: Stage) -> list[str]:
+        kinds = self.contract.files.in_stage(stage)
+        names = ["schema"] if kinds else []
+        if any(kind.refers_to for kind in kinds):
+            names.append("unknown-id")
+        return names
 
     def _rule_names(self, stage: Stage) -> list[str]:
-        names = [rule.name for rule in self.contract.rules if rule.stage == stage.name]
-        return names + ["unused-id"] * any(self._must_use_due(stage))
+        usage = dict.fromkeys(check.rule for check in self.usage_checks.get(stage.number, ()))
+        return [*(rule.name for rule in self.rules.get(stage.name, ())), *usage]
 
-    def _must_use_due(self, stage: Stage) -> Iterator[tuple[str, list[Stage]]]:
-        """The must-use tables whose last stage this is, each with the other stages that concern it."""
-        for table in self.contract.must_use:
-            *others, last = (s for s in self.contract.stages if table in s.tables("x-ref") | s.tables("x-id"))
-            if last is stage:
-                yield table, others
+    def _check_shapes(self, stage: Stage) -> None:
+        if self.is_manifest_broken:
+            if unread := self.dataset.unread:
+                self._skip(["schema"], f"{listed(unread)} could not be read", stage)
+            return
+        outcome = self.shapes.check(stage)
+        self.findings[stage.number] += outcome.findings
+        self.not_checked += outcome.gaps
 
-    def _rules(self, stage: Stage) -> None:
-        for rule in self.contract.rules:
-            if rule.stage != stage.name:
-                continue
+    def _run_rules(self, stage: Stage) -> None:
+        for rule in self.rules.get(stage.name, ()):
             if absent := [name for name in rule.facts if name not in self.facts]:
                 self._skip([rule.name], f"the fact {listed([code(name) for name in absent])} was not given", stage)
                 continue
-            game = Game(self.index, stage, self.dataset.documents, {name: self.facts[name] for name in rule.facts})
+            facts = {name: self.facts[name] for name in rule.facts}
+            game = Game(self.contract, stage, self.dataset.documents, self.shapes.index, facts)
             findings, measurements = run_rule(rule, stage.number, game, self.contract.folder)
-            self.findings += findings
+            self.findings[stage.number] += findings
             self.gates += measurements
             if rule.bound and not measurements:
                 self._skip([rule.name], "there was nothing to measure", stage)
-        for table, others in self._must_use_due(stage):
-            if stopped := [other.name for other in others if not self.results[other.number].status.lets_others_run]:
-                self._skip(["unused-id"], f"{listed(stopped)} did not pass, and may use {code(table)}", stage)
-            else:
-                problems = unused_ids(self.index, table)
-                self.findings += [to_finding("unused-id", Severity.WARNING, stage.number, found) for found in problems]
+
+    def _check_usage(self, stage: Stage) -> None:
+        for check in self.usage_checks.get(stage.number, ()):
+            earlier = [self.results[other.number] for other in check.earlier_stages]
+            if stopped := [result.name for result in earlier if not result.status.lets_others_run]:
+                self._skip([check.rule], f"{listed(stopped)} did not pass, and may use {code(check.table)}", stage)
+                continue
+            for problem in check.problems(self.shapes.index):
+                self.findings[stage.number].append(to_finding(problem, check.rule, Severity.WARNING, stage.number))
 
     def report(self, with_hashes: bool) -> Report:
-        contract, documents = self.contract, self.dataset.documents
-        is_sound = not any(finding.severity is Severity.ERROR for finding in self.findings)
-        has_hashes = with_hashes and is_sound and not contract.library.is_plain
-        wire_tables = (self.index.table(name).positions for name in contract.wire_tables)
+        contract, documents, index = self.contract, self.dataset.documents, self.shapes.index
+        is_sound = all(result.status is not Status.FAILED for result in self.results)
+        has_hashes = with_hashes and is_sound and not contract.is_plain
         return Report(
             contract=contract.name,
             contract_path=None if contract.is_bundled else contract.folder,
             config_version=self.version,
-            data_hash=hashes.data_hash(wire_tables) if has_hashes else None,
+            data_hash=hashes.data_hash(map(index.ids, contract.wire_tables)) if has_hashes else None,
             content_hash=hashes.content_hash(documents) if has_hashes else None,
             stages=tuple(self.results),
             files=tuple(
                 FileRecord(
-                    name, document.path, name in self.dataset.overridden, document.sha256, contract.stage_of(name)
+                    name=name,
+                    path=document.source.path,
+                    layer=document.layer,
+                    sha256=document.source.sha256,
+                    stage=contract.stage_of(name).number,
                 )
                 for name, document in documents.items()
             ),
-            findings=tuple(sorted(self.findings, key=_reading_order)),
+            findings=tuple(finding for some in self.findings for finding in sorted(some, key=_reading_order)),
+            upcoming=tuple(sorted(self.upcoming, key=_reading_order)),
             gates=tuple(self.gates),
             not_checked=tuple(self.not_checked),
-            tables=tuple(summaries(self.index)),
-            is_plain=contract.library.is_plain,
+            tables=tuple(_summary(name, contract, index) for name in contract.tables),
+            is_plain=contract.is_plain,
         )
+
+
+def _summary(table: str, contract: Contract, index: Index) -> TableSummary:
+    return TableSummary(
+        name=table,
+        entries=index.count(table),
+        files=tuple(kind.pattern for kind in contract.files.defining(table)),
+        references=tuple(index.count_uses(table).items()),
+    )
 
 
 def _reading_order(finding: Finding) -> tuple[int, str, int, int, str, str]:

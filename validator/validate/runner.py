@@ -5,40 +5,23 @@ import sys
 from fractions import Fraction
 
 from validator.contract.plugins import describe_crash
-from validator.contract.rule import Measurement, Number, Problem, Rule
-from validator.contract.value import Value
+from validator.contract.rule import Measurement, Number, Rule
+from validator.documents.problem import Problem, to_finding
+from validator.documents.value import Value
 from validator.model.errors import ToolError
-from validator.model.findings import Finding, Severity
+from validator.model.findings import Finding
 from validator.model.report import GateResult
-from validator.model.values import is_scalar
 from validator.model.wording import code, show
 from validator.validate.game import Game
 
-
-def to_finding(rule: str, severity: Severity, stage: int, problem: Problem) -> Finding:
-    at, related = problem.at, tuple([other.locate() for other in problem.related])
-    value = at.value if is_scalar(at.value) else None
-    help, note = (None if text is None else str(text) for text in (problem.help, problem.note))
-    return Finding(
-        rule,
-        severity,
-        stage,
-        at.locate(),
-        str(problem.message),
-        help,
-        note,
-        related,
-        problem.fixes,
-        value,
-        rule == "unknown-id",
-    )
+_LARGEST_INT64 = 2**63 - 1  # the readers of a report can hold no larger integer
 
 
 def run_rule(rule: Rule, stage: int, game: Game, contract_folder: str) -> tuple[list[Finding], list[GateResult]]:
     findings, results = [], []
+    expected = Measurement if rule.bound else Problem
     try:
         for found in rule.check(game):
-            expected = Measurement if rule.bound else Problem
             if not isinstance(found, expected) or not isinstance(found.at, Value):
                 raise TypeError(f"it must yield {expected.__name__}s, each at a value from the data")
             if isinstance(found, Measurement):
@@ -47,8 +30,8 @@ def run_rule(rule: Rule, stage: int, game: Game, contract_folder: str) -> tuple[
                     continue
                 found = _breach(found, results[-1])
             assert isinstance(found, Problem)
-            findings.append(to_finding(rule.name, rule.severity, stage, found)._replace(spans_files=True))
-    except KeyboardInterrupt:
+            findings.append(to_finding(found, rule.name, rule.severity, stage, spans_files=True))
+    except (KeyboardInterrupt, MemoryError):
         raise
     except BaseException as error:  # even `sys.exit(0)` must not look like a pass
         raise ToolError(f"the rule {code(rule.name)} crashed: {describe_crash(error, contract_folder)}") from None
@@ -58,9 +41,16 @@ def run_rule(rule: Rule, stage: int, game: Game, contract_folder: str) -> tuple[
 def _judge(rule: Rule, measured: Measurement) -> GateResult:
     assert rule.bound
     value, limit = _exact(measured.value), _exact(measured.limit)
-    is_breach = value > limit if rule.bound == "max" else value < limit
-    at = measured.at
-    return GateResult(rule.name, at.file, at.subject, _plain(value), _plain(limit), rule.bound, rule.unit, is_breach)
+    return GateResult(
+        rule=rule.name,
+        file=measured.at.file,
+        subject=measured.at.subject,
+        value=_plain(value),
+        limit=_plain(limit),
+        bound=rule.bound,
+        unit=rule.unit,
+        is_breach=value > limit if rule.bound == "max" else value < limit,
+    )
 
 
 def _exact(number: Number | Value) -> int | Fraction:
@@ -76,7 +66,7 @@ def _exact(number: Number | Value) -> int | Fraction:
 
 
 def _plain(number: int | Fraction) -> float:
-    if number.denominator == 1 and abs(number.numerator) < 2**63:
+    if number.denominator == 1 and abs(number.numerator) <= _LARGEST_INT64:
         return number.numerator
     largest = Fraction(sys.float_info.max)
     return float(max(min(Fraction(number), largest), -largest))
@@ -85,5 +75,5 @@ def _plain(number: int | Fraction) -> float:
 def _breach(measured: Measurement, result: GateResult) -> Problem:
     side = "above" if result.bound == "max" else "below"
     default = f"this measures {show(result.value, result.unit)}, {side} the limit of {show(result.limit, result.unit)}"
-    related = [*measured.related, *([measured.limit] if isinstance(measured.limit, Value) else [])]
-    return Problem(measured.at, measured.message or default, related, measured.help)
+    related = [*measured.related, measured.limit] if isinstance(measured.limit, Value) else measured.related
+    return Problem(measured.at, measured.message or default, related=related, help=measured.help)

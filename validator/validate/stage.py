@@ -1,52 +1,87 @@
-"""Checks the shapes and links of one stage's files."""
+"""Checks the shapes and links of each stage's files: JSON Schema first, and then our keywords."""
 
-from collections.abc import Mapping
+from typing import NamedTuple
 
-from validator.contract.marks import CHECKED, INTEGER
-from validator.contract.model import Stage
-from validator.contract.value import Value
-from validator.schema.node import Node
-from validator.validate import constraints, links
-from validator.validate.batches import Batch
-from validator.validate.columns import Column
-from validator.validate.ledger import Ledger
-from validator.validate.tables import Index
-
-_KEYWORDS = frozenset((*CHECKED, INTEGER))
-
-
-def check_shapes(index: Index, batch: Batch, assets: Mapping[str, frozenset[str] | None], ledger: Ledger) -> None:
-    """Also enters the batch's ids and references in the index."""
-    contract, schema = index.contract, batch.owner.schema
-    for document in batch.documents:
-        if document.accepted_by is schema or schema.accepts(document.data):
-            document.accepted_by = schema
-        else:
-            from validator.validate.shape import explain
-
-            explain(contract.library, schema, Value.root(document, schema), ledger)
-    later: list[tuple[Node, Column]] = []
-    for scope, node, column in batch.marks(contract, _KEYWORDS):
-        if contract.dialect.strict_integers:
-            constraints.check_strict_integers(node, column, ledger)
-        if "x-id" in node.keywords or "x-ref" in node.keywords:
-            constraints.check_id_types(node, column, ledger)
-        if not node.keywords.keys().isdisjoint(CHECKED):
-            index.add(batch.owner, scope, node, column)
-            later.append((node, column))
-    # These pass over values that failed their schema, so they wait until all of those are known.
-    for node, column in later:
-        if key := node.keywords.get("x-unique"):
-            constraints.check_unique(key, column, ledger)
-        if orders := node.keywords.get("x-order"):
-            constraints.check_order(orders, column, ledger)
-        if words := node.keywords.get("x-forbid-keys"):
-            constraints.check_forbidden_keys(words, column, ledger)
-        if setting := node.keywords.get("x-path"):
-            constraints.check_paths(setting, assets.get(setting["root"]), column, ledger)
+from validator.compose.dataset import Dataset
+from validator.compose.survey import by_kind, sites_of
+from validator.contract.contract import Contract
+from validator.documents import naming
+from validator.documents.problem import to_finding
+from validator.documents.value import Value
+from validator.index.index import Index
+from validator.index.sites import Site
+from validator.keywords.inspection import Inspection
+from validator.keywords.ledger import Ledger, Unwalked
+from validator.model.findings import Finding
+from validator.model.report import NotChecked
+from validator.model.stages import Stage
+from validator.model.wording import listed
 
 
-def check_links(index: Index, stage: Stage, ledger: Ledger) -> dict[str, set[str]]:
-    """Returns the tables into which references could not be checked, each with the files that are to blame."""
-    links.check_duplicates(index, stage, ledger)
-    return links.ReferenceCheck(index, stage, ledger).run()
+class Outcome(NamedTuple):
+    findings: list[Finding]
+    gaps: list[NotChecked]
+
+
+class ShapeChecker:
+    """Ask it about stages in their order, because a mistake in one may hide ids from a later one."""
+
+    def __init__(self, contract: Contract, dataset: Dataset) -> None:
+        self._contract = contract
+        self._assets = dataset.sources.assets
+        self._documents = by_kind(contract, dataset.readable)
+        self._unread: dict[int, list[str]] = {}
+        for name in dataset.unread:
+            self._unread.setdefault(contract.stage_of(name).number, []).append(name)
+        sites = sites_of(contract, dataset.readable, contract.schemas.keywords)
+        self.index = Index(contract.tables, sites)
+        self._sites: dict[int, list[Site]] = {}
+        for site in sites:
+            self._sites.setdefault(site.group.stage.number, []).append(site)
+        checks = [check for keyword in contract.schemas.keywords.values() for check in keyword.checks]
+        self._checks = sorted(checks, key=lambda check: check.rule.precedence)
+        self._ledger = Ledger()
+        self.unwalked: list[Unwalked] = []
+        self._hidden_ids: dict[str, dict[str, Stage]] = {}  # for each table, the files whose mistakes may hide some
+
+    def check(self, stage: Stage) -> Outcome:
+        gaps = self._check_schemas(stage)
+        inspection = Inspection(
+            stage=stage,
+            sites=self._sites.get(stage.number, []),
+            index=self.index,
+            ledger=self._ledger,
+            assets=self._assets,
+            hidden_ids=self._hidden_ids,
+        )
+        for rule, run in self._checks:
+            for problem in run(inspection):
+                self._ledger.add(rule, problem)
+        findings = [
+            to_finding(problem, rule.name, rule.severity, stage.number, rule.spans_files)
+            for rule, problem in self._ledger.take_causes()
+        ]
+        return Outcome(findings, [*gaps, *sorted(inspection.gaps)])
+
+    def _check_schemas(self, stage: Stage) -> list[NotChecked]:
+        unread = self._unread.get(stage.number, [])
+        reasons = [f"{listed(unread, most=5)} could not be read"] if unread else []
+        for kind in self._contract.files.in_stage(stage):
+            if kind.rank not in self._documents and not unread:
+                reasons.append(f"no file is left for {kind.pattern} to match")
+            for document in self._documents.get(kind.rank, ()):
+                if not kind.schema.accepts(document.data):
+                    from validator.keywords.standard.explain import explain  # noqa: PLC0415  1 ms; good data never pays
+
+                    explain(kind.schema, Value.root(document), self._ledger)
+        hidden = {name: self._contract.tables_in(name) for name in unread}
+        reach = self._contract.schemas.reach
+        for unwalked in self._ledger.take_unwalked():
+            if reach.marks(unwalked.nodes):
+                self.unwalked.append(unwalked)
+                file = unwalked.at.file
+                hidden[file] = hidden.get(file, frozenset()) | reach.names(unwalked.nodes, naming.ID)
+        for name, tables in hidden.items():
+            for table in tables:
+                self._hidden_ids.setdefault(table, {})[name] = stage
+        return [NotChecked(rule="schema", reason=reason, stage=stage.number) for reason in reasons]

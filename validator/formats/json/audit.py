@@ -3,41 +3,40 @@
 import re
 import sys
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
+from functools import cache
 
 import jiter
 
-from validator.formats.document import MAX_DEPTH, Fault
-from validator.model.values import Json, Steps
+from validator.formats.format import MAX_DEPTH, Fault
+from validator.formats.json.spans import JsonSpans
+from validator.model.text import Span
+from validator.model.values import Json, Step, Steps, is_number, is_scalar
 from validator.model.wording import code
 
-if TYPE_CHECKING:
-    from validator.formats.json.source import Source
-
-_WRITER_DEPTH = 200
+_DEEPEST_PROBE = 1000
+_QUICK_TO_COUNT = 10_000  # bytes; in a file this small, counting brackets is quicker than padding
 _DIGITS_IN_A_DOUBLE = 309
 _DIGITS_TO_ZERO = bytes.maketrans(b"123456789", b"000000000")
+_SAMPLE_STRIDE = 23  # every 23rd byte of 309 digits is a run of 13, which ordinary data seldom has
 
 TOO_DEEP = Fault(
     "unreadable-file",
-    f"the file nests arrays and objects more than {MAX_DEPTH} deep",
+    message=f"the file nests arrays and objects more than {MAX_DEPTH} deep",
     help="look for brackets that were pasted or repeated by mistake",
 )
 
 
 def is_surely_sound(value: Json, utf8: bytes) -> bool:
-    """Writes the value out again and compares, which is far quicker than looking at every key and number.
+    """A quick test that passes nearly every good file. False means only that `faults` must take a closer look.
 
-    A duplicate key loses a colon. The writer refuses a number that is not finite and, once the value is padded to
-    near the writer's own limit, deep nesting. False means only that `faults` must take a closer look.
+    It writes the value out again, which at 50 MB takes a tenth of the time of visiting every value in Python.
+    A duplicate key then shows as a lost colon. The writer itself refuses a number that is not finite, and a value
+    that is too deep once we have wrapped it in enough lists.
     """
-    could_be_deep = len(utf8) > 10_000 or utf8.count(b"[") + utf8.count(b"{") > MAX_DEPTH
-    padding = _WRITER_DEPTH - MAX_DEPTH + 2 if could_be_deep else 0
-    for _ in range(padding):
-        value = [value]
-    try:
-        again = jiter.to_json(value, allow_inf_nan=False)
-    except (ValueError, RecursionError):
+    padding: int | None = 0
+    if len(utf8) > _QUICK_TO_COUNT or utf8.count(b"[") + utf8.count(b"{") > MAX_DEPTH:
+        padding = _padding()
+    if padding is None or (again := _written(_wrapped(value, padding))) is None:
         return False
     # A minified file usually comes back as it was, and comparing is quicker still than counting.
     is_same = utf8.startswith(memoryview(again)[padding : len(again) - padding])
@@ -47,44 +46,80 @@ def is_surely_sound(value: Json, utf8: bytes) -> bool:
     return not has_escaped_colon and not _has_many_digits(utf8)
 
 
+@cache
+def _padding() -> int | None:
+    """How many lists around a value make the writer refuse it if it is too deep for us. None if it has no limit."""
+    too_deep = _wrapped([], MAX_DEPTH)
+    if _written(_wrapped(too_deep, _DEEPEST_PROBE)) is not None:
+        return None
+    least, most = 0, _DEEPEST_PROBE
+    while least < most:
+        middle = (least + most) // 2
+        if _written(_wrapped(too_deep, middle)) is None:
+            most = middle
+        else:
+            least = middle + 1
+    return least
+
+
+def _wrapped(value: Json, lists: int) -> Json:
+    for _ in range(lists):
+        value = [value]
+    return value
+
+
+def _written(value: Json) -> bytes | None:
+    try:
+        return jiter.to_json(value, allow_inf_nan=False)
+    except (ValueError, RecursionError):
+        return None
+
+
 def _has_many_digits(utf8: bytes) -> bool:
     """Whether there may be an integer too large for a double. A sample of the bytes usually settles it."""
-    return all(b"0" * (_DIGITS_IN_A_DOUBLE // step) in utf8[::step].translate(_DIGITS_TO_ZERO) for step in (23, 1))
+    return all(
+        b"0" * (_DIGITS_IN_A_DOUBLE // stride) in utf8[::stride].translate(_DIGITS_TO_ZERO)
+        for stride in (_SAMPLE_STRIDE, 1)
+    )
 
 
-def faults(value: Json, source: "Source") -> tuple[Fault, ...]:
-    level = [value]
+def faults(value: Json, spans: JsonSpans) -> tuple[Fault, ...]:
+    return (TOO_DEEP,) if _is_too_deep(value) else tuple(_faults_in(spans, spans.root, ()))
+
+
+def _is_too_deep(value: Json) -> bool:
+    containers = [] if is_scalar(value) else [value]
     for _ in range(MAX_DEPTH):
-        level = [
-            member
-            for container in level
-            if type(container) in (dict, list)
-            for member in (container.values() if type(container) is dict else container)
-            if type(member) in (dict, list)
-        ]
-    return (TOO_DEEP,) if level else tuple(_faults_in(source, source.root, ()))
+        members = (member for outer in containers for member in (outer.values() if type(outer) is dict else outer))
+        containers = [member for member in members if type(member) in (dict, list)]
+    return bool(containers)
 
 
-def _faults_in(source: "Source", start: int, steps: Steps) -> Iterator[Fault]:
-    end = source.end_of(start)
-    utf8 = source.plain[start:end].encode()
+def _faults_in(spans: JsonSpans, start: int, steps: Steps) -> Iterator[Fault]:
+    span = Span(start, spans.end_of(start))
+    utf8 = spans.plain[span.start : span.end].encode()
     value = jiter.from_json(utf8)
-    if type(value) in (int, float) and not abs(value) <= sys.float_info.max:
-        written = code(source.text[start:end])
+    if is_number(value) and not abs(value) <= sys.float_info.max:
+        written = code(spans.text.characters[span.start : span.end])
         problem = "too large for a double" if utf8[-1:].isdigit() else "not a finite number"
-        yield Fault("not-finite", f"{written} is {problem}", "write an ordinary number", (start, end), steps)
-    elif type(value) in (dict, list) and not (steps and is_surely_sound(value, utf8)):
-        del value, utf8
-        first_seen: dict[object, int] = {}
-        for step, key_start, member_start in source.members(start):
-            earlier = first_seen.setdefault(step, key_start)
-            if earlier != key_start:
-                yield Fault(
-                    "duplicate-key",
-                    f"{code(step)} occurs twice in this object",
-                    "keep one of them: a game's reader would drop the other in silence",
-                    (key_start, source.end_of(key_start)),
-                    (*steps, step),
-                    (earlier, source.end_of(earlier)),
-                )
-            yield from _faults_in(source, member_start, (*steps, step))
+        message = f"{written} is {problem}"
+        yield Fault("not-finite", message=message, help="write an ordinary number", span=span, steps=steps)
+    elif not is_scalar(value) and not (steps and is_surely_sound(value, utf8)):
+        del value, utf8  # or each level of a large file would hold a copy of it
+        yield from _faults_among_members(spans, start, steps)
+
+
+def _faults_among_members(spans: JsonSpans, container: int, steps: Steps) -> Iterator[Fault]:
+    first_seen: dict[Step, int] = {}
+    for member in spans.members(container):
+        earlier = first_seen.setdefault(member.step, member.key_start)
+        if earlier != member.key_start:
+            yield Fault(
+                "duplicate-key",
+                message=f"{code(member.step)} occurs twice in this object",
+                help="keep one of them: a game's reader would drop the other in silence",
+                span=Span(member.key_start, spans.end_of(member.key_start)),
+                steps=(*steps, member.step),
+                earlier=Span(earlier, spans.end_of(earlier)),
+            )
+        yield from _faults_in(spans, member.start, (*steps, member.step))

@@ -10,7 +10,7 @@ STRING = r'"[^"\\\n]*+(?:\\.[^"\\\n]*+)*+"?'
 class Dialect(NamedTuple):
     comments: bool = False
     trailing_commas: bool = False
-    strict_integers: bool = False
+    duplicate_keys: bool = False  # the last one wins
 
 
 def blank(text: str, dialect: Dialect) -> str:

@@ -1,75 +1,63 @@
-"""Bytes to a document. Plain JSON takes the short way; the modules that explain a failure load only for one."""
+"""The JSON format: from bytes to values, or to the cause that they hold none."""
 
-import json
+from typing import NamedTuple
 
 import jiter
 
-from validator.formats.document import Document, Fault
+from validator.formats.encoding import decode
+from validator.formats.format import Parsed, unparsed
 from validator.formats.json import audit
 from validator.formats.json.dialect import Dialect, blank, shrink_huge_numbers
+from validator.formats.json.layout import JsonLayout
+from validator.formats.json.spans import JsonSpans
 from validator.model.values import Json
 
-_WORTH_A_THREAD = 8 * 2**20
+
+class JsonFormat(NamedTuple):
+    dialect: Dialect
+
+    def parse(self, raw: bytes) -> Parsed:
+        try:
+            value = _load(raw)
+        except ValueError:
+            return _parse_as_text(raw, self.dialect)
+        # Plain UTF-8 JSON is decoded only when there is a finding to place.
+        return _audited(value, raw, JsonLayout(lambda: JsonSpans(raw.decode())), self.dialect)
 
 
-def parse(name: str, path: str, raw: bytes, dialect: Dialect) -> Document:
-    document = Document(name, path, raw)
-    if len(raw) > _WORTH_A_THREAD:
-        from threading import Thread
-
-        Thread(target=lambda: document.sha256).start()  # hashing lets go of the interpreter, so it runs alongside
-    try:
-        _accept(document, _load(raw), raw)
-    except ValueError:
-        _parse_as_text(document, raw, dialect)
-    return document
-
-
-def unreadable(name: str, path: str, fault: Fault) -> Document:
-    document = Document(name, path, None)
-    document.faults = (fault,)
-    return document
+STRICT_JSON = JsonFormat(Dialect())
+JSON_WITH_COMMENTS = JsonFormat(Dialect(comments=True, trailing_commas=True))
 
 
 def _load(utf8: bytes) -> Json:
     return jiter.from_json(utf8, cache_mode="keys")
 
 
-def _accept(document: Document, value: Json, utf8: bytes) -> None:
-    document.data, document.has_data = value, True
-    if not audit.is_surely_sound(value, utf8):
-        document.faults = audit.faults(value, document.source)
+def _audited(value: Json, utf8: bytes, layout: JsonLayout, dialect: Dialect) -> Parsed:
+    faults = () if audit.is_surely_sound(value, utf8) else audit.faults(value, layout.spans)
+    tolerated = tuple(fault for fault in faults if fault.rule == "duplicate-key" and dialect.duplicate_keys)
+    if tolerated:
+        faults = tuple(fault for fault in faults if fault.rule != "duplicate-key")
+        spans = layout.spans
+        layout = JsonLayout(lambda: JsonSpans(spans.text.characters, spans.plain, has_duplicates=True))
+    return Parsed(layout=layout, data=value, has_data=True, faults=faults, tolerated=tolerated)
 
 
-def _parse_as_text(document: Document, raw: bytes, dialect: Dialect) -> None:
-    from validator.formats.json import syntax
-    from validator.formats.json.source import Source
+def _parse_as_text(raw: bytes, dialect: Dialect) -> Parsed:
+    text = decode(raw)
+    if not isinstance(text, str):
+        return text
+    return _parse_blanked(text, blank(text, dialect), dialect)
 
-    encoding = json.detect_encoding(raw)
-    if encoding.endswith(("-le", "-be")):
-        message = f"the file is not UTF-8: it has zero bytes, like {encoding[:6].upper()} with no byte-order mark"
-        document.faults = (Fault("bad-encoding", message, "save it as UTF-8"),)
-        return
+
+def _parse_blanked(text: str, plain: str, dialect: Dialect) -> Parsed:
+    utf8 = plain.encode()
     try:
-        text = raw.decode(encoding)
-    except UnicodeDecodeError as error:
-        document.source = Source(raw.decode(encoding, "replace"))
-        at = len(error.object[: error.start].decode(encoding))
-        name = encoding.removesuffix("-sig").upper()
-        message = f"the file is not {name}: the game would garble the byte 0x{error.object[error.start]:02X} here"
-        document.faults = (Fault("bad-encoding", message, "save it as UTF-8", (at, at + 1)),)
-        return
-    plain = blank(text, dialect)
-    for may_retry in (True, False):
-        document.source = Source(text, plain)
-        utf8 = plain.encode()
-        try:
-            value = _load(utf8)
-        except ValueError as error:
-            if may_retry and str(error).startswith("number out of range"):
-                plain = shrink_huge_numbers(plain)
-                continue
-            document.faults = (syntax.explain(document.source, utf8, str(error), dialect),)
-        else:
-            _accept(document, value, utf8)
-        return
+        value = _load(utf8)
+    except ValueError as error:
+        if str(error).startswith("number out of range") and (shrunk := shrink_huge_numbers(plain)) != plain:
+            return _parse_blanked(text, shrunk, dialect)
+        from validator.formats.json import syntax  # noqa: PLC0415  1.5 ms, which good data never pays
+
+        return unparsed(syntax.explain(text, plain, utf8, str(error), dialect), text)
+    return _audited(value, utf8, JsonLayout(lambda: JsonSpans(text, plain)), dialect)

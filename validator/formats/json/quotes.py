@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 
 from validator.formats.json.dialect import STRING
+from validator.model.edits import Splice
 
 CURLY = "“”„‘’"
 # What may follow a whole text. Anything else means that the quote was inside it.
@@ -17,11 +18,11 @@ def requoted(token: str) -> str:
     return f'"{token[1:-1]}"'
 
 
-def misquoted_from(text: str, start: int) -> Iterator[tuple[int, int, str]]:
+def misquoted_from(text: str, start: int) -> Iterator[Splice]:
     """Each misquoted text with its right form. It stops at anything odd, where an apostrophe could mislead it."""
     sound = rf"""[^"'{CURLY}/]++|{STRING}(?=\s*+[,:\]}}/])|//[^\r\n]*+|/\*[\s\S]*?\*/"""
     tokens = re.compile(rf"{sound}|({MISQUOTED.pattern}|{ENDS_CURLY.pattern})")
     while token := tokens.match(text, start):
         if token[1]:
-            yield token.start(), token.end(), requoted(token[1])
+            yield Splice(token.start(), token.end(), requoted(token[1]))
         start = token.end()

@@ -5,15 +5,16 @@ import unicodedata
 from collections.abc import Callable
 from typing import NamedTuple
 
-from validator.formats.document import Fault
+from validator.formats.format import Fault
 from validator.formats.json.audit import TOO_DEEP
 from validator.formats.json.dialect import STRING, Dialect
 from validator.formats.json.quotes import CURLY, ENDS_CURLY, MISQUOTED, requoted
-from validator.formats.json.source import Source
+from validator.model.edits import Splice
 from validator.model.findings import Fix
+from validator.model.text import SourceText, Span
 from validator.model.wording import code
 
-_NEARBY = 200
+_NEARBY = 200  # characters on either side of the stop in which its cause is looked for
 _CLOSERS = {"[": "]", "{": "}"}
 _LITERALS = {"true": "true", "false": "false", "null": "null", "none": "null", "nil": "null", "undefined": "null"}
 
@@ -21,53 +22,59 @@ _LITERALS = {"true": "true", "false": "false", "null": "null", "none": "null", "
 class _Stop(NamedTuple):
     """Where the parser gave up, and what it said."""
 
-    source: Source
+    text: str
+    plain: str  # the text with its comments blanked
     at: int
     complaint: str
     dialect: Dialect
 
     @property
     def char(self) -> str:
-        return self.source.plain[self.at : self.at + 1]
+        return self.plain[self.at : self.at + 1]
 
     @property
     def before(self) -> str:
-        return self.source.plain[max(self.at - _NEARBY, 0) : self.at]
+        return self.plain[max(self.at - _NEARBY, 0) : self.at]
 
     @property
     def after(self) -> str:
-        return self.source.plain[self.at : self.at + _NEARBY]
+        return self.plain[self.at : self.at + _NEARBY]
 
     @property
     def previous(self) -> int:
         """The offset of the last character before the stop that is not white space."""
-        return max(len(self.source.plain[: self.at].rstrip()) - 1, 0)
+        return max(len(self.plain[: self.at].rstrip()) - 1, 0)
 
     def says(self, *beginnings: str) -> bool:
         return self.complaint.startswith(beginnings)
 
 
-def explain(source: Source, utf8: bytes, error: str, dialect: Dialect) -> Fault:
+def explain(text: str, plain: str, utf8: bytes, error: str, dialect: Dialect) -> Fault:
     complaint, _, place = error.rpartition(" at line ")
     if complaint.startswith("recursion limit"):
         return TOO_DEEP
     line, column = map(int, place.split(" column "))
     line_start = len(utf8) - len(utf8.split(b"\n", line - 1)[-1])
     at = len(utf8[: max(line_start + column - 1, 0)].decode(errors="ignore"))
-    stop = _Stop(source, at, complaint, dialect)
+    stop = _Stop(text=text, plain=plain, at=at, complaint=complaint, dialect=dialect)
     for cause in _CAUSES:
         if fault := cause(stop):
             return fault
     return _fault(at, f"{code(stop.char)} is not expected here: {complaint}", None)
 
 
-def _fault(at: int, message: str, help: str | None, length: int = 1, fixes: tuple[Fix, ...] = ()) -> Fault:
-    return Fault("invalid-json", message, help, (at, at + length), fixes=fixes)
+def _fault(at: int, message: str, help: str | None, length: int = 1) -> Fault:
+    return Fault("invalid-json", message=message, help=help, span=Span(at, at + length))
+
+
+def _misquoted(token: re.Match[str], message: str, help: str) -> Fault:
+    fix = Fix(Splice(token.start(), token.end(), requoted(token[0])), is_safe=True)
+    return _fault(token.start(), message, help, len(token[0]))._replace(fixes=(fix,))
 
 
 def _whole_file(stop: _Stop) -> Fault | None:
-    text = stop.source.text
-    if not stop.source.plain.strip():
+    text = stop.text
+    if not stop.plain.strip():
         message = "the file is empty but for comments" if text.strip() else "the file is empty"
         return _fault(0, message, "restore it from version control, or save it again", 0)
     if text.startswith("version https://git-lfs"):
@@ -82,10 +89,10 @@ def _whole_file(stop: _Stop) -> Fault | None:
 
 def _inside_text(stop: _Stop) -> Fault | None:
     if "surrogate" in stop.complaint or "hex escape" in stop.complaint:
-        at = stop.source.plain.rfind("\\u", 0, stop.at + 1)
+        at = stop.plain.rfind("\\u", 0, stop.at + 1)
         return _fault(at, "this escape is half of a character (a lone surrogate)", "type the character itself", 2)
     if stop.says("invalid escape"):
-        at = stop.source.plain.rfind("\\", 0, stop.at)
+        at = stop.plain.rfind("\\", 0, stop.at)
         return _fault(at, "this backslash starts no valid escape", "write a backslash as `\\\\`, or use `/` in a path")
     if stop.says("control character") and stop.char not in "\r\n":
         message = f"text holds a raw {'tab' if stop.char == chr(9) else 'control character'}"
@@ -102,8 +109,8 @@ def _curly_closing(stop: _Stop) -> Fault | None:
         return None
     at = stop.at - len(stop.before) + match.start(1)
     message, help = "text ends with a curly quote", 'use a straight quote, `"`'
-    if token := ENDS_CURLY.match(stop.source.text, at - match.start(1) + match.start()):
-        return _fault(token.start(), message, help, len(token[0]), (Fix(requoted(token[0]), is_safe=True),))
+    if token := ENDS_CURLY.match(stop.text, at - match.start(1) + match.start()):
+        return _misquoted(token, message, help)
     return _fault(at, message, help)
 
 
@@ -111,19 +118,20 @@ def _cut_short(stop: _Stop) -> Fault | None:
     if not stop.says("EOF"):
         return None
     help = "add the closing bracket; if the file was cut short, restore it"
-    return _fault(len(stop.source.plain.rstrip()) - 1, f"the file ends{_still_open(stop, stop.at + 1)}", help)
+    return _fault(len(stop.plain.rstrip()) - 1, f"the file ends{_still_open(stop, stop.at + 1)}", help)
 
 
 def _still_open(stop: _Stop, end: int) -> str:
     opened = []
-    for token in re.compile(rf"{STRING}|([\[{{])|([\]}}])").finditer(stop.source.plain, 0, end):
+    for token in re.compile(rf"{STRING}|([\[{{])|([\]}}])").finditer(stop.plain, 0, end):
         if token[1]:
             opened.append(token.start())
         elif token[2] and opened:
             opened.pop()
     if not opened:
         return " unexpectedly"
-    bracket, (line, _) = stop.source.plain[opened[-1]], stop.source.position(opened[-1])
+    bracket = stop.plain[opened[-1]]
+    line, _ = SourceText(stop.text).position(opened[-1])
     return f" while the `{bracket}` on line {line} still lacks its `{_CLOSERS[bracket]}`"
 
 
@@ -132,9 +140,8 @@ def _wrong_quotes(stop: _Stop) -> Fault | None:
         return None
     kind = "curly" if stop.char in CURLY else "single" if stop.char == "'" else "back"
     message = f"text is in {kind} quotes, and JSON takes only straight double quotes"
-    if token := MISQUOTED.match(stop.source.text, stop.at):
-        right = requoted(token[0])
-        return _fault(stop.at, message, f"write {code(right)}", len(token[0]), (Fix(right, is_safe=True),))
+    if token := MISQUOTED.match(stop.text, stop.at):
+        return _misquoted(token, message, f"write {code(requoted(token[0]))}")
     return _fault(stop.at, message, 'use `"` at both ends')
 
 
@@ -171,7 +178,7 @@ def _decimal_comma(stop: _Stop) -> Fault | None:
 def _comma(stop: _Stop) -> Fault | None:
     if stop.says("trailing comma") and not stop.dialect.trailing_commas:
         return _fault(stop.previous, "a trailing comma is not allowed in this file", "remove the comma")
-    if stop.says("expected value") and stop.char in ",}" and stop.source.plain[stop.previous] == ":":
+    if stop.says("expected value") and stop.char in ",}" and stop.plain[stop.previous] == ":":
         return _fault(stop.previous, "this key has no value", "write a value after the colon")
     if stop.char == ",":
         return _fault(stop.at, "there is one comma too many", "remove it")
@@ -181,7 +188,7 @@ def _comma(stop: _Stop) -> Fault | None:
         return _fault(stop.at, "a semicolon stands where a comma belongs", "write `,`")
     if stop.char in '"[{' or (stop.before[-1:].isspace() and re.match(r"-?\d|true|false|null", stop.after)):
         return _fault(stop.previous, "a comma is missing after this value", "add `,` between it and the next")
-    if stop.source.plain[stop.previous] == '"' and stop.char not in "]}:":
+    if stop.plain[stop.previous] == '"' and stop.char not in "]}:":
         help = 'close the text before it, or write a quote inside text as `\\"`'
         return _curly_closing(stop) or _fault(stop.previous, "this quote ends the text too early", help)
     return None

@@ -6,7 +6,7 @@ from validator.render.html import gates
 from validator.render.html.findings import findings_list
 from validator.render.html.shell import page, prose, section, text
 
-_MOST = 200
+_MOST = 200  # rows in each panel
 
 
 def render(diff: Diff) -> bytes:
@@ -15,17 +15,22 @@ def render(diff: Diff) -> bytes:
         f'<header class="{diff.impact or "passed"!s}"><h1>{prose(words.headline(diff))}</h1>'
         f'<p class="quiet">{text(words.closing(diff))}</p>{f"<ul>{notes}</ul>" if notes else ""}</header>'
     )
+    changes, side = sections(diff)
+    if findings := [*diff.findings, *diff.accepted]:
+        side += section("Findings", findings_list(findings))
+    return page(words.headline(diff), f'{header}<div class="columns"><div>{changes}</div><div>{side}</div></div>')
+
+
+def sections(diff: Diff) -> tuple[str, str]:
+    """The changes, and what they did to the gates and warnings."""
     rows, left_out = words.gathered(diff.changes)
-    changes = "".join(map(_row, rows)) + _more(left_out)
+    changes = "".join(_row(row, diff) for row in rows) + _more(left_out)
     warnings = [
         f"<p><b>{label}:</b> {text(found.rule)}: {prose(found.message)}</p>" for label, found in words.warnings(diff)
     ]
     side = section("Gates", _panel([_gate(move) for move in diff.gates[:_MOST]], len(diff.gates)))
     side += section("Warnings", _panel(warnings[:_MOST], len(warnings)))
-    findings = [*diff.findings, *diff.accepted]
-    side += section("Findings", findings_list(findings) if findings else "")
-    main = section("Changes", f'<div class="panel">{changes}</div>' if rows else "")
-    return page(words.headline(diff), f'{header}<div class="columns"><div>{main}</div><div>{side}</div></div>')
+    return section("Changes", f'<div class="panel">{changes}</div>' if rows else ""), side
 
 
 def _more(left_out: int) -> str:
@@ -36,17 +41,17 @@ def _panel(parts: list[str], total: int) -> str:
     return f'<div class="panel">{"".join(parts)}{_more(total - len(parts))}</div>' if parts else ""
 
 
-def _row(row: Change | words.Crowd) -> str:
+def _row(row: Change | words.ChangeGroup, diff: Diff) -> str:
     if isinstance(row, Change):
-        return _change(row)
+        return _change(row, diff)
     largest = sorted(row.changes, key=lambda change: -abs(change.percent or 0))[:_MOST]
     return (
         f'<details class="{row.impact!s}"><summary><span class="tag">{row.impact!s}</span> {text(row.title)}</summary>'
-        f"{''.join(map(_change, largest))}{_more(len(row.changes) - len(largest))}</details>"
+        f"{''.join(_change(change, diff) for change in largest)}{_more(len(row.changes) - len(largest))}</details>"
     )
 
 
-def _change(change: Change) -> str:
+def _change(change: Change, diff: Diff) -> str:
     bar = ""
     if change.percent is not None:
         # From the middle, which is the old value; either end is a change of 100% or more.
@@ -54,10 +59,11 @@ def _change(change: Change) -> str:
         start = 50 - length if change.percent < 0 else 50
         bar = f'<div class="track"><div class="bar" style="left:{start:g}%;width:{length:g}%"></div>'
         bar += '<div class="limit" style="left:50%"></div></div>'
-    used_by = f'<span class="quiet">used by {text(words.users(change))}</span>' if change.used_by else ""
+    users = words.users(diff.users_of(change))
+    used_by = f'<span class="quiet">used by {text(users)}</span>' if users else ""
     return (
         f'<div class="measure change {change.impact!s}"><span><span class="tag">{change.impact!s}</span> '
-        f'<span class="name">{text(change.file)} {text(change.subject.removeprefix(change.file))}</span></span>'
+        f'<span class="name">{text(words.where(change))}</span></span>'
         f"<b>{text(words.with_arrow(words.what_happened(change)))}</b>{bar}{used_by}</div>"
     )
 
@@ -65,5 +71,9 @@ def _change(change: Change) -> str:
 def _gate(move: GateMove) -> str:
     low, span = gates.scale([gate for gate in move if gate])
     return gates.bar(
-        move.new, low, span, f"{move.new.rule} {move.new.subject}", text(words.with_arrow(words.gate_move(move)))
+        move.new,
+        low,
+        span,
+        f"{move.new.rule} {words.gate_subject(move.new)}",
+        text(words.with_arrow(words.gate_move(move))),
     )

@@ -1,8 +1,15 @@
-from validator.model.diff import Diff
+"""`diff --format json`; docs/diff.md describes it."""
+
+from validator.model.diff import Change, Diff, GateMove, WireChange
 from validator.model.encode import to_json
 from validator.model.report import FORMAT
+from validator.model.subjects import EntryKey
+from validator.model.values import Json
 from validator.render.diff import words
 from validator.render.json_report import finding_document
+
+# On each change. With them all, a much-used entry with many changes would make the output grow as their product.
+_MOST_USERS = 10
 
 
 def render(diff: Diff) -> bytes:
@@ -13,42 +20,11 @@ def render(diff: Diff) -> bytes:
             "verdict": words.headline(diff),
             "old": {"name": diff.old_name, "configVersion": diff.old_version},
             "new": {"name": diff.new_name, "configVersion": diff.new_version, "errors": diff.new_errors},
-            "changes": [
-                {
-                    "kind": change.kind,
-                    "impact": str(change.impact),
-                    "file": change.file,
-                    "subject": change.subject,
-                    "old": change.old,
-                    "new": change.new,
-                    "percent": change.percent,
-                    "usedBy": change.used_by,
-                }
-                for change in diff.changes
-            ],
+            "changes": [_change(change, diff) for change in diff.changes],
+            "users": {_entry_name(key): diff.users[key] for key in sorted(diff.users, key=_entry_name)},
             "renames": [rename._asdict() for rename in diff.renames],
-            "wire": [
-                {
-                    "table": table,
-                    "added": added,
-                    "removed": removed,
-                    "shifts": [
-                        {"first": first, "last": last, "old": old, "new": new, "entries": entries}
-                        for first, last, old, new, entries in shifts
-                    ],
-                }
-                for table, added, removed, shifts in diff.wire
-            ],
-            "gates": [
-                {
-                    "rule": new.rule,
-                    "subject": new.subject,
-                    "old": old and old.value,
-                    "new": new.value,
-                    "limit": new.limit,
-                }
-                for old, new in diff.gates
-            ],
+            "wire": list(map(_wire, diff.wire)),
+            "gates": list(map(_gate, diff.gates)),
             "warnings": {
                 "added": list(map(finding_document, diff.warnings_added)),
                 "resolved": list(map(finding_document, diff.warnings_resolved)),
@@ -56,5 +32,37 @@ def render(diff: Diff) -> bytes:
             "findings": list(map(finding_document, diff.findings)),
             "accepted": list(map(finding_document, diff.accepted)),
             "notCompared": diff.not_compared,
+            "remarks": diff.remarks,
         }
     )
+
+
+def _entry_name(key: EntryKey) -> str:
+    return f"{key.scope}:{key.table}[{key.id}]" if key.scope else f"{key.table}[{key.id}]"
+
+
+def _change(change: Change, diff: Diff) -> Json:
+    return {
+        "kind": change.kind,
+        "impact": str(change.impact),
+        "file": change.file,
+        "subject": change.name,
+        "entry": _entry_name(change.entry) if change.entry else None,
+        "old": change.old,
+        "new": change.new,
+        "percent": change.percent,
+        "usedBy": diff.users_of(change)[:_MOST_USERS],
+    }
+
+
+def _wire(change: WireChange) -> Json:
+    shifts = [
+        {"first": run.first, "last": run.last, "old": run.old_index, "new": run.new_index, "entries": run.entries}
+        for run in change.shifts
+    ]
+    return {"table": change.table, "added": change.added, "removed": change.removed, "shifts": shifts}
+
+
+def _gate(move: GateMove) -> Json:
+    old, new = move.old.value if move.old else None, move.new
+    return {"rule": new.rule, "subject": str(new.subject), "old": old, "new": new.value, "limit": new.limit}

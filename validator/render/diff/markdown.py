@@ -1,4 +1,4 @@
-"""A review comment."""
+"""The diff as a review comment."""
 
 from collections.abc import Sequence
 
@@ -6,55 +6,66 @@ from validator.model.diff import Change, Diff
 from validator.model.wording import code
 from validator.render import markup
 from validator.render.diff import words
-from validator.render.markdown import findings_table
+from validator.render.markdown_findings import findings_table
 
 _ROOM = 6000  # for each table, so that with `ci`'s own report it all fits one comment
 
+Row = Sequence[str]
 
-def render(diff: Diff, with_findings: bool = True) -> bytes:
-    shown = words.first_of_each(diff.findings) if with_findings else []
-    rows, left_out = words.gathered(diff.changes)
-    gates = [(move.new.rule, move.new.subject, words.gate_move(move)) for move in diff.gates]
-    warnings = [(label, found.rule, found.at.subject, found.message) for label, found in words.warnings(diff)]
-    accepted = [(found.rule, found.at.subject, found.acceptance or "") for found in diff.accepted]
-    parts = [
+
+def render(diff: Diff) -> bytes:
+    shown = words.first_of_each(diff.findings)
+    return markup.document(
         f"## {markup.text(words.headline(diff))}",
-        "\n".join(f"- {markup.text(sentence)}" for sentence in words.consequences(diff)),
+        markup.bullets(words.consequences(diff)),
         *findings_table([finding for finding, _ in shown]),
         *(f"{markup.name(finding.rule)}: {markup.text(words.more(others))}" for finding, others in shown if others),
-        *_table("Changes", ("Impact", "Where", "Change", "Used by"), list(map(_change, rows)), left_out, names=(1,)),
-        *_table("Gates", ("Gate", "Of", "Now"), gates[: words.FEW], len(gates[words.FEW :]), names=(0, 1)),
-        *_table(
-            "Warnings", ("", "Rule", "On", "What"), warnings[: words.FEW], len(warnings[words.FEW :]), names=(1, 2)
-        ),
-        *_table("Accepted", ("Rule", "On", "Reason"), accepted[: words.FEW], len(accepted[words.FEW :]), names=(0, 1)),
+        *tables(diff),
         markup.text(words.closing(diff)),
+    )
+
+
+def tables(diff: Diff) -> list[str]:
+    rows, left_out = words.gathered(diff.changes)
+    name = markup.name
+    gates = [
+        (name(move.new.rule), name(words.gate_subject(move.new)), _prose(words.gate_move(move)))
+        for move in diff.gates[: words.FEW]
     ]
-    return ("\n\n".join(filter(None, parts)) + "\n").encode()
+    all_warnings = words.warnings(diff)
+    warnings = [
+        (label, name(found.rule), name(str(found.at.subject)), _prose(found.message))
+        for label, found in all_warnings[: words.FEW]
+    ]
+    accepted = [
+        (name(found.rule), name(str(found.at.subject)), _prose(found.acceptance or ""))
+        for found in diff.accepted[: words.FEW]
+    ]
+    changes = [_change(row, diff) for row in rows]
+    return [
+        *_table("Changes", ("Impact", "Where", "Change", "Used by"), changes, total=len(rows) + left_out),
+        *_table("Gates", ("Gate", "Of", "Now"), gates, total=len(diff.gates)),
+        *_table("Warnings", ("", "Rule", "On", "What"), warnings, total=len(all_warnings)),
+        *_table("Accepted", ("Rule", "On", "Reason"), accepted, total=len(diff.accepted)),
+    ]
 
 
-def _change(row: Change | words.Crowd) -> tuple[str, ...]:
+def _change(row: Change | words.ChangeGroup, diff: Diff) -> Row:
     if isinstance(row, Change):
-        where = f"{row.file} {row.subject.removeprefix(row.file)}".strip()
-        return str(row.impact), where, words.what_happened(row), words.users(row, code)
+        users = words.users(diff.users_of(row), code)
+        return str(row.impact), markup.name(words.where(row)), _prose(words.what_happened(row)), _prose(users)
     first = row.changes[0]
-    return (
-        str(row.impact),
-        first.likeness,
-        f"{len(row.changes):,} {first.kind}: {row.sample}",
-        "",
-    )
+    return str(row.impact), markup.name(first.field), _prose(f"{len(row.changes):,} {first.kind}: {row.sample}"), ""
 
 
-def _table(
-    title: str, heads: Sequence[str], rows: Sequence[Sequence[str]], left_out: int, names: Sequence[int]
-) -> list[str]:
-    cells = ([(markup.name if at in names else _prose)(cell) for at, cell in enumerate(row)] for row in rows)
-    kept = markup.fitting(cells, _ROOM)
-    left_out += len(rows) - len(kept)
-    return (
-        [f"### {title}", markup.table(heads, kept), markup.text(words.more(left_out)) * bool(left_out)] if rows else []
-    )
+def _table(title: str, heads: Row, rows: Sequence[Row], total: int) -> list[str]:
+    if not rows:
+        return []
+    kept = markup.fitting(rows, _ROOM)
+    parts = [f"### {title}", markup.table(heads, kept)]
+    if total > len(kept):
+        parts.append(markup.text(words.more(total - len(kept))))
+    return parts
 
 
 def _prose(cell: str) -> str:

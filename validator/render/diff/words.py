@@ -6,16 +6,23 @@ from typing import NamedTuple
 
 from validator.model.diff import Change, Diff, GateMove, Impact, Shift, WireChange
 from validator.model.findings import Finding
-from validator.model.wording import code, count, listed, show
+from validator.model.report import GateResult
+from validator.model.values import Json, identity
+from validator.model.wording import code, contrast, count, listed, show
 from validator.render import summary
 
-FEW = 30  # up to this many, each one is shown
+# These keep a diff of any size to about one screen.
+FEW = 30  # up to this many changes, each one is shown
 _FEW_ALIKE = 3
 _MOST_GROUPS = 40
+_MOST_NAMES = 4
+_MOST_SENTENCES = 5
+_MOST_OF_A_RULE = 10
+_WHOLE_PERCENT_FROM = 10
 
 
-class Crowd(NamedTuple):
-    """Many like changes."""
+class ChangeGroup(NamedTuple):
+    """Many changes to the same field of different entries."""
 
     changes: list[Change]
 
@@ -25,36 +32,40 @@ class Crowd(NamedTuple):
 
     @property
     def title(self) -> str:
-        return f"{len(self.changes):,} {self.changes[0].kind}: {self.changes[0].likeness}"
+        return f"{len(self.changes):,} {self.changes[0].kind}: {self.changes[0].field}"
 
     @property
     def sample(self) -> str:
         first = self.changes[0]
         if first.kind != "changed":
-            return listed([change.subject for change in self.changes], most=3)
+            return listed([change.name for change in self.changes], most=_FEW_ALIKE)
         shares = [share for change in self.changes if (share := change.percent) is not None]
         is_quantity = shares and self.impact is Impact.TUNING
         extent = f"; from {_percent(min(shares))} to {_percent(max(shares))}" if is_quantity else ""
-        return f"such as {first.subject}: {what_happened(first)}{extent}"
+        return f"such as {first.name}: {what_happened(first)}{extent}"
 
 
 def headline(diff: Diff) -> str:
     rules = {finding.rule for finding in diff.findings}
     if diff.impact is Impact.SAVE:
+        version = code(diff.version_name)
         if rules & {"removed-id", "stored-value-changed"}:
-            must = "the change must be" if diff.new_version is None else "`configVersion` must be raised or the change"
+            must = "the change must be" if diff.new_version is None else f"{version} must be raised or the change"
             return f"Saves are affected: {must} accepted."
         is_raised = diff.old_version is not None and (diff.new_version or 0) > diff.old_version
-        return f"Saves are affected; {'`configVersion` was raised' if is_raised else 'that is accepted'}."
+        return f"Saves are affected; {f'{version} was raised' if is_raised else 'that is accepted'}."
+    if "not-compared" in rules:
+        return "Saves may be affected: some of what they depend on could not be compared."
     if diff.impact is Impact.WIRE:
         return "Old and new builds cannot play together."
     scope = "" if diff.is_complete else " in what could be compared"
-    return (
-        f"No changes{scope}." if diff.impact is None else f"Tuning only{scope}: {count(len(diff.changes), 'change')}."
-    )
+    if diff.impact is None:
+        return f"No changes{scope}." if diff.passes else f"No value changed{scope}, but something else did."
+    return f"Tuning only{scope}: {count(len(diff.changes), 'change')}."
 
 
 def consequences(diff: Diff) -> Iterator[str]:
+    yield from diff.remarks
     if diff.is_all_new:
         yield f"There is no data in {diff.old_name}, so everything counts as added."
     if diff.impact is Impact.SAVE and (diff.wire or diff.wire_tables_changed):
@@ -62,14 +73,13 @@ def consequences(diff: Diff) -> Iterator[str]:
     yield from map(_wire_sentence, diff.wire)
     if diff.wire_tables_changed:
         yield "The contract's `wire-tables` changed, and `dataHash` with it."
-    renames = [f"{code(rename.old)} to {code(rename.new)} in {rename.table}" for rename in diff.renames]
-    if renames:
-        yield f"Likely renamed: {listed(renames, most=5)}."
+    if renames := [f"{code(rename.old)} to {code(rename.new)} in {rename.table}" for rename in diff.renames]:
+        yield f"Likely renamed: {listed(renames, most=_MOST_SENTENCES)}."
     if diff.new_errors:
         yield f"The game will not boot: {diff.new_name} has {count(diff.new_errors, 'error')}."
-    yield from (f"Not compared: {gap}" for gap in diff.not_compared[:5])
-    if len(diff.not_compared) > 5:
-        yield f"Not compared: {len(diff.not_compared) - 5:,} more, which `--format json` lists."
+    yield from (f"Not compared: {gap}" for gap in diff.not_compared[:_MOST_SENTENCES])
+    if left_out := len(diff.not_compared[_MOST_SENTENCES:]):
+        yield f"Not compared: {left_out:,} more, which `--format json` lists."
 
 
 def closing(diff: Diff) -> str:
@@ -98,36 +108,45 @@ def _shift(shift: Shift) -> str:
     return f"{code(shift.first)} through {code(shift.last)} from {before} to {after}"
 
 
-def gathered(changes: Sequence[Change]) -> tuple[list[Change | Crowd], int]:
+def gathered(changes: Sequence[Change]) -> tuple[list[Change | ChangeGroup], int]:
     """The worst impact first, with like changes as one where there are many; and how many did not fit."""
     ordered = sorted(changes, key=lambda change: -change.impact)
     if len(changes) <= FEW:
         return list(ordered), 0
     groups: dict[object, list[Change]] = {}
     for change in ordered:
-        groups.setdefault((change.impact, change.kind, change.likeness), []).append(change)
+        groups.setdefault((change.impact, change.kind, change.field), []).append(change)
     shown = list(groups.values())[:_MOST_GROUPS]
-    rows = [row for group in shown for row in _rows(group)]
+    rows: list[Change | ChangeGroup] = []
+    for group in shown:
+        rows += [ChangeGroup(group)] if len(group) > _FEW_ALIKE else group
     return rows, len(changes) - sum(map(len, shown))
 
 
-def _rows(group: list[Change]) -> Sequence[Change | Crowd]:
-    return [Crowd(group)] if len(group) > _FEW_ALIKE else group
+def where(change: Change) -> str:
+    return change.file if change.name == change.file else f"{change.file} {change.name}"
 
 
 def what_happened(change: Change) -> str:
     if change.kind == "changed" and isinstance(change.old, list) and isinstance(change.new, list):
-        before, after = (Counter(map(show, members)) for members in (change.old, change.new))
-        moves = (("gains", after - before), ("loses", before - after))
-        return "; ".join(f"{verb} {listed(list(some.elements()), most=4)}" for verb, some in moves if some) or "changed"
+        moves = (("gains", _only_in(change.new, change.old)), ("loses", _only_in(change.old, change.new)))
+        return "; ".join(f"{verb} {listed(some, most=_MOST_NAMES)}" for verb, some in moves if some) or "changed"
     if change.kind == "changed":
-        share = change.percent if change.impact is Impact.TUNING or change.unit else None
-        old = show(change.old, None if change.percent is not None else change.unit)
-        return f"{old} -> {show(change.new, change.unit)}" + ("" if share is None else f" ({_percent(share)})")
+        old, new = contrast(change.old, change.new, change.unit)
+        if change.percent is None:
+            return f"{old} -> {new}"
+        share = f" ({_percent(change.percent)})" if change.impact is Impact.TUNING or change.unit else ""
+        return f"{show(change.old)} -> {new}{share}"
     value = change.old if change.kind == "removed" else change.new
-    is_named = change.subject.endswith("]") and "[#" not in change.subject.rpartition(".")[2]
+    is_named = change.subject.kind == "name" or (change.subject.entry is not None and not change.subject)
     is_brief = change.kind == "reordered" or (is_named and isinstance(value, dict))
     return change.kind if is_brief else f"{change.kind}: {show(value, change.unit)}"
+
+
+def _only_in(elements: list[Json], others: list[Json]) -> list[str]:
+    by_identity = {identity(element): element for element in elements}
+    spare = Counter(map(identity, elements)) - Counter(map(identity, others))
+    return [show(by_identity[key]) for key in spare.elements()]
 
 
 def with_arrow(sentence: str) -> str:
@@ -135,21 +154,25 @@ def with_arrow(sentence: str) -> str:
     return sentence.replace(" -> ", " → ", 1)
 
 
-def users(change: Change, style: Callable[[str], str] = str) -> str:
-    return listed([*map(style, change.used_by[:4]), *change.used_by[4:]], most=4)
+def users(names: Sequence[str], style: Callable[[str], str] = str) -> str:
+    return listed([*map(style, names[:_MOST_NAMES]), *names[_MOST_NAMES:]], most=_MOST_NAMES)
 
 
 def _percent(share: float) -> str:
-    return f"{share:+,.0f}%" if abs(share) >= 10 else f"{share:+.2g}%"
+    return f"{share:+,.0f}%" if abs(share) >= _WHOLE_PERCENT_FROM else f"{share:+.2g}%"
+
+
+def gate_subject(gate: GateResult) -> str:
+    return gate.subject.standalone(gate.file)
 
 
 def gate_move(move: GateMove) -> str:
-    old, new = move
+    old, new = move.old, move.new
     if new.is_yes_or_no:
         return "now breached" if new.is_breach else "now holds"
     start = f"{summary.figure(old.value)} -> " if old and old.value != new.value else ""
     earlier = f", was {summary.figure(old.limit)}" if old and old.limit != new.limit else ""
-    standing = f"{'BREACH, ' * new.is_breach}{summary.margin(new)}"
+    standing = f"BREACH, {summary.margin(new)}" if new.is_breach else summary.margin(new)
     return f"{start}{summary.figure(new.value, new.unit)}; {standing} ({summary.bound(new)}{earlier})"
 
 
@@ -165,11 +188,10 @@ def first_of_each(findings: Sequence[Finding]) -> list[tuple[Finding, int]]:
     by_rule: dict[str, list[Finding]] = {}
     for finding in findings:
         by_rule.setdefault(finding.rule, []).append(finding)
-    return [
-        (finding, len(some) - 1 if len(some) > 10 else 0)
-        for some in by_rule.values()
-        for finding in (some[:1] if len(some) > 10 else some)
-    ]
+    shown = []
+    for some in by_rule.values():
+        shown += [(some[0], len(some) - 1)] if len(some) > _MOST_OF_A_RULE else [(finding, 0) for finding in some]
+    return shown
 
 
 def more(total: int) -> str:

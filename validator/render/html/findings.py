@@ -1,3 +1,5 @@
+"""The list of findings on a page, with its filters."""
+
 from collections import Counter
 from collections.abc import Sequence
 
@@ -6,7 +8,8 @@ from validator.render import summary
 from validator.render.html.shell import prose, text
 
 _SHOWN_AT_FIRST = 100  # as in page.js; the rest are hidden, and so cost the browser no layout
-_MOST = 20_000
+_MOST = 20_000  # a page of more takes a browser too long to open
+_MOST_RELATED = 3
 
 
 def findings_list(findings: Sequence[Finding]) -> str:
@@ -42,13 +45,13 @@ def _finding(finding: Finding, file: int, is_hidden: bool) -> str:
         source = (
             f'<pre><span class="quiet">{at.line}</span>  {before.lstrip()}<mark>{marked or " "}</mark>{after}</pre>'
         )
-    remarks = [("See", f"{summary.place(other)} {other.subject}") for other in finding.related[:3]]
+    remarks = [("See", f"{summary.place(other)} {other.subject}") for other in finding.related[:_MOST_RELATED]]
     remarks += [(label, words) for label, words in (("Note", finding.note), ("Help", finding.help)) if words]
     if finding.acceptance is not None:
         remarks = [("Accepted", finding.acceptance or "in the snapshot")]
     return (
         f'<article class="panel finding {finding.severity}" data-severity="{finding.severity}" data-file="{file}"'
-        f'{" hidden" * is_hidden}><h3><span class="tag">{finding.severity}: {text(finding.rule)}</span> '
+        f'{" hidden" if is_hidden else ""}><h3><span class="tag">{finding.severity}: {text(finding.rule)}</span> '
         f'{prose(finding.message)}</h3><p class="quiet">{text(summary.place(at))} {text(at.subject)}</p>{source}'
         f"{''.join(f'<p><b>{label}:</b> {prose(words)}</p>' for label, words in remarks)}</article>\n"
     )

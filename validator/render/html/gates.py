@@ -5,7 +5,9 @@ from validator.model.wording import count
 from validator.render.html.shell import text
 from validator.render.summary import bound, figure, margin
 
-_SHOWN, _FOLDED = 5, 200
+_SHOWN, _FOLDED = 5, 200  # of each gate's measurements
+_NEAR_THE_LIMIT = 0.9
+_MARGIN = 1.08  # so that the longest bar stops short of its track's end
 
 
 def by_gate(results: tuple[GateResult, ...]) -> dict[str, list[GateResult]]:
@@ -34,7 +36,7 @@ def charts(results: tuple[GateResult, ...]) -> str:
 
 
 def _name(gate: GateResult) -> str:
-    return gate.subject if "[" in gate.subject else f"{gate.file} {gate.subject}"
+    return gate.subject.standalone(gate.file) if gate.subject.nearest_entry else f"{gate.file} {gate.subject}"
 
 
 def _against(gate: GateResult) -> str:
@@ -45,10 +47,12 @@ def _chart(rule: str, measured: list[GateResult]) -> str:
     first, shown = measured[0], measured[: _SHOWN + _FOLDED]
     low, span = scale(shown)
     bars = [bar(result, low, span, _name(result), _reading(result)) for result in shown]
-    left_out = f"<p>{len(measured) - len(shown):,} more are in the JSON report.</p>" * (len(measured) > len(shown))
-    folded = f"<details><summary>{len(measured) - _SHOWN:,} more</summary>{''.join(bars[_SHOWN:])}{left_out}</details>"
+    if len(measured) > len(shown):
+        bars.append(f"<p>{len(measured) - len(shown):,} more are in the JSON report.</p>")
     heading = f'<h3>{text(rule)} <span class="quiet">{"yes or no" if first.is_yes_or_no else bound(first)}</span></h3>'
-    body = "".join(bars[:_SHOWN]) + folded * (len(bars) > _SHOWN)
+    body = "".join(bars[:_SHOWN])
+    if len(bars) > _SHOWN:
+        body += f"<details><summary>{len(measured) - _SHOWN:,} more</summary>{''.join(bars[_SHOWN:])}</details>"
     return f'<div class="panel" id="gate-{text(rule)}">{heading}{body}</div>'
 
 
@@ -59,11 +63,13 @@ def _reading(gate: GateResult) -> str:
 def scale(results: list[GateResult]) -> tuple[float, float]:
     """The value at the left end of a track, and how much the track spans."""
     numbers = [0, *(number for result in results for number in (result.value, result.limit))]
-    return min(numbers), (max(numbers) - min(numbers)) * 1.08 or 1
+    return min(numbers), (max(numbers) - min(numbers)) * _MARGIN or 1
 
 
 def bar(gate: GateResult, low: float, span: float, name: str, reading: str) -> str:
-    kind = "breach" if gate.is_breach else "warning" if gate.closeness >= 0.9 else "passed"
+    kind = "warning" if gate.closeness >= _NEAR_THE_LIMIT else "passed"
+    if gate.is_breach:
+        kind = "breach"
     length, limit = ((number - low) / span for number in (gate.value, gate.limit))
     return (
         f'<div class="measure {kind}"><span class="name">{text(name)}</span><span>{reading}</span>'

@@ -1,17 +1,19 @@
 """`--format html`: one page for a lead to open from a CI artifact."""
 
+from validator.model.diff import Diff
 from validator.model.report import Report, StageResult, TableSummary
 from validator.model.wording import count, listed
 from validator.render import summary
+from validator.render.diff import html as diff_html
 from validator.render.html import gates
 from validator.render.html.findings import findings_list
 from validator.render.html.graph import Box, svg
 from validator.render.html.shell import page, prose, section, text
 
-_MOST_TABLES_DRAWN = 40
+_MOST_TABLES_DRAWN = 40  # a graph of more cannot be read
 
 
-def render(report: Report) -> bytes:
+def render(report: Report, diff: Diff | None = None) -> bytes:
     kind = summary.verdict_style(report)
     facts = {
         "Contract": summary.contract_name(report),
@@ -26,12 +28,20 @@ def render(report: Report) -> bytes:
         f"{gates.breach_cards(report.gates)}{f'<ul>{caveats}</ul>' if caveats else ''}</header>"
     )
     stages = [
-        Box(f"{stage.number} {stage.name}", stage.status.value, stage.status.value, _direct_needs(stage, report))
+        Box(
+            title=f"{stage.number} {stage.name}",
+            detail=stage.status.value,
+            kind=stage.status.value,
+            after=_direct_needs(stage, report),
+        )
         for stage in report.stages
     ]
     main = section("Findings", findings_list(report.findings)) + section("Tables", _tables(report.tables))
     side = section("Gates", gates.charts(report.gates))
     main = section("Stages", f'<div class="panel">{svg("The stages, and which needs which", stages)}</div>') + main
+    if diff:
+        changes, _ = diff_html.sections(diff)
+        main = changes + main
     return page(
         f"{report.contract}: {summary.verdict(report)}",
         f'{header}<div class="columns"><div>{main}</div><div>{side}</div></div>',
@@ -63,5 +73,8 @@ def _table_graph(tables: tuple[TableSummary, ...]) -> str:
     names = list(dict.fromkeys(name for table, some in sources.items() if some for name in (*some, table)))
     if not 0 < len(names) <= _MOST_TABLES_DRAWN:
         return ""
-    boxes = [Box(name, sizes.get(name, "file"), "", tuple(map(names.index, sources.get(name, ())))) for name in names]
+    boxes = [
+        Box(title=name, detail=sizes.get(name, "file"), kind="", after=tuple(map(names.index, sources.get(name, ()))))
+        for name in names
+    ]
     return svg("The tables, with an arrow for each reference", boxes)

@@ -1,3 +1,5 @@
+"""The frame of every page, and the escaping of all that goes into it."""
+
 import base64
 import hashlib
 import html

@@ -1,0 +1,32 @@
+"""Loads a contract's schemas, and finds which of our keywords they use where."""
+
+from collections.abc import Iterable
+from functools import partial
+
+from validator.contract import lint
+from validator.contract.contract import Schemas
+from validator.formats.disk import FileTree
+from validator.keywords.keyword import Keyword
+from validator.keywords.table import load_keywords
+from validator.schema.library import load_library
+from validator.schema.node import Node
+from validator.schema.reach import Mark, Reach
+from validator.schema.shape import Shapes
+
+
+def load_schemas(folder: str, paths: Iterable[str], draft: str, has_strict_integers: bool, tree: FileTree) -> Schemas:
+    library = load_library(folder, paths, draft, tree=tree)
+    used = {keyword for node in library.nodes for keyword in node.keywords}
+    keywords = load_keywords(used if has_strict_integers else used - {"type"})
+    reach = Reach(library.nodes, partial(_marks_on, keywords))
+    idle = tuple(lint.idle_constraints(library.nodes))
+    return Schemas(library=library, shapes=Shapes(), reach=reach, keywords=keywords, idle_constraints=idle)
+
+
+def _marks_on(keywords: dict[str, Keyword], node: Node) -> list[Mark]:
+    return [
+        Mark(name, named)
+        for name, setting in node.keywords.items()
+        if name in keywords and keywords[name].is_well_formed(setting)
+        for named in keywords[name].marks(setting)
+    ]

@@ -1,0 +1,94 @@
+"""What saves rely on and no longer have: saved ids, and stored values.
+
+This goes from the old side's schema to the new data directly, so it does not depend on how changes are listed.
+"""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from validator.compose.survey import sites_of
+from validator.diff.counterparts import Counterpart, Counterparts
+from validator.diff.equality import is_same, is_unchanged
+from validator.diff.gaps import Gap, gaps_in, heirs_of, is_broken_alike
+from validator.diff.sides import Side
+from validator.documents.value import Value
+from validator.index.entry import Entry
+from validator.keywords.stored import STORED
+from validator.model.values import Steps
+from validator.schema.node import Node
+
+
+class SaveBreaks(NamedTuple):
+    lost_entries: list[Entry]
+    changed_values: list[Counterpart]
+    gaps: list[Gap]
+
+
+def save_breaks(readings: list[Side], new: Side) -> SaveBreaks:
+    """The old side may be read twice: with its own contract, which comes first, and with today's."""
+    lost: dict[tuple[str, Steps], Entry] = {}
+    changed: dict[tuple[str, Steps], Counterpart] = {}
+    for old in readings:
+        for entry in _lost(old, new):
+            lost.setdefault((entry.definition.file, entry.definition.steps), entry)
+        for found in _changed_values(old, new):
+            changed.setdefault((found.old.file, found.old.steps), found)
+    return SaveBreaks(
+        lost_entries=list(lost.values()), changed_values=list(changed.values()), gaps=gaps_in(readings, new)
+    )
+
+
+def _lost(old: Side, new: Side) -> Iterator[Entry]:
+    for name, table in old.contract.tables.items():
+        heirs = heirs_of(name, old, new)
+        if not table.is_saved or not heirs:
+            continue
+        for key in old.index.keys(name):
+            is_kept = any(key._replace(table=heir) in new.index for heir in heirs)
+            if not is_kept and (entry := old.index.get(key)) and not _may_be_unread(entry, heirs, old, new):
+                yield entry
+
+
+def _may_be_unread(entry: Entry, tables: list[str], old: Side, new: Side) -> bool:
+    """Whether a new file that cannot be read may have this entry. That file is then reported as a gap."""
+    if entry.key.scope:
+        return entry.key.scope in new.unread
+    return any(
+        not new.contract.tables_in(name).isdisjoint(tables) and not is_broken_alike(name, old, new)
+        for name in new.unread
+    )
+
+
+def _changed_values(old: Side, new: Side) -> Iterator[Counterpart]:
+    if STORED not in old.contract.schemas.keywords:
+        return
+    documents = [found for name, found in old.documents.items() if not is_unchanged(found, new.documents.get(name))]
+    counterparts = Counterparts(new)
+    for site in sites_of(old.contract, documents, [STORED]):
+        for value in site.column.places() if _is_stored(site.shape.nodes) else ():
+            if not _is_inside_stored(value) and (found := _stored_change(value, counterparts)):
+                yield found
+
+
+def _stored_change(value: Value, counterparts: Counterparts) -> Counterpart | None:
+    if value.is_key and value.parent is not None:
+        member = counterparts.of(value.parent[value.step]) or Counterpart(value, None)
+        return member if member.new is None else None
+    found = counterparts.of(value)
+    if found is None or (found.old is value and found.new is not None and is_same(value.value, found.new.value)):
+        return None
+    return found
+
+
+def _is_stored(nodes: tuple[Node, ...]) -> bool:
+    return any(node.keywords.get(STORED) for node in nodes)
+
+
+def _is_inside_stored(value: Value) -> bool:
+    """Whether an outer stored value covers it. One in an outer entry does not: that may go while this one moves."""
+    outer = value.parent
+    while outer is not None:
+        if _is_stored(outer.shape.nodes) and outer.subject.nearest_entry in (None, value.subject.nearest_entry):
+            return True
+        outer = outer.parent
+    return False

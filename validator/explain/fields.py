@@ -1,0 +1,30 @@
+"""What a schema says about one field, in words."""
+
+from validator.documents import naming
+from validator.model.values import is_number
+from validator.model.wording import listed, show
+from validator.schema.shape import Shape
+
+_BOUNDS = {"minimum": "at least", "exclusiveMinimum": "above", "maximum": "at most", "exclusiveMaximum": "below"}
+
+
+def facts_about(shape: Shape) -> dict[str, str]:
+    """Each with its label."""
+    options = next((node.allowed for node in shape.nodes if node.allowed), [])
+    facts = {
+        "Unit": shape.keywords.get("x-unit", ""),
+        "Range": listed(_bounds(shape)),
+        "Allowed": listed([show(option) for option in options], "or"),
+        "Defines an entry of": listed(naming.tables_defined(shape)),
+    }
+    return {label: text for label, text in facts.items() if text}
+
+
+def _bounds(shape: Shape) -> list[str]:
+    bounds = []
+    for keyword, words in _BOUNDS.items():
+        if is_number(limit := shape.keywords.get(keyword)):
+            if shape.keywords.get(flag := "exclusive" + keyword.title()) is True:  # as draft 4 has it
+                words = _BOUNDS[flag]
+            bounds.append(f"{words} {show(limit, shape.keywords.get('x-unit'))}")
+    return bounds

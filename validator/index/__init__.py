@@ -1,0 +1,1 @@
+"""The entries that the data defines, and the references to them."""

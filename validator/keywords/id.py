@@ -1,0 +1,45 @@
+"""`x-id`: this value is the id of an entry."""
+
+from collections.abc import Iterator
+
+from validator.documents.naming import ID
+from validator.documents.problem import Problem
+from validator.keywords.inspection import Inspection
+from validator.keywords.keyword import Check, Keyword, is_name
+from validator.keywords.names import ID_TYPES, unreached_elements, values_that_name_nothing
+from validator.keywords.rules import WRONG_TYPE, KeywordRule, Precedence
+from validator.model.manual import EnginePage
+from validator.model.wording import code
+
+DUPLICATE_ID = KeywordRule(
+    "duplicate-id",
+    Precedence.IDENTITY,
+    EnginePage(
+        group="Links",
+        finds="An id is defined twice in one table.",
+        why="One entry hides the other, and which one depends on the order of loading.",
+        schema='{"items": {"properties": {"id": {"x-id": "items"}}}}',
+        bad='[{"id": "ore"}, {"id": "ore"}]',
+        good='[{"id": "ore"}, {"id": "bar"}]',
+    ),
+)
+
+
+def _duplicates(inspection: Inspection) -> Iterator[Problem]:
+    for first, later in inspection.index.repeats(inspection.stage):
+        message = f"{code(later.key.id)} is already an id in {code(later.key.table)}"
+        yield Problem(later.definition, message, related=[first.definition], help="give one of them another id")
+
+
+KEYWORD = Keyword(
+    example='"items"',
+    says="Defines an entry of that table. A table may span files. On `propertyNames`, each key is an id.",
+    is_well_formed=is_name,
+    types=ID_TYPES,
+    misuse=lambda node: unreached_elements(node, ID),
+    checks=(
+        Check(WRONG_TYPE, lambda inspection: values_that_name_nothing(inspection, ID, ("string", "integer"))),
+        Check(DUPLICATE_ID, _duplicates),
+    ),
+    marks=lambda table: [table],
+)

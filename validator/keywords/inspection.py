@@ -1,0 +1,56 @@
+"""What a keyword's check can see of one stage."""
+
+from collections.abc import Iterator, Mapping
+
+from validator.documents import naming
+from validator.documents.column import Column
+from validator.documents.value import Value
+from validator.index.index import Index
+from validator.index.sites import Site
+from validator.keywords.ledger import Ledger
+from validator.model.report import NotChecked
+from validator.model.stages import Stage
+from validator.schema.node import Node
+
+
+class Inspection:
+    def __init__(
+        self,
+        stage: Stage,
+        sites: list[Site],
+        index: Index,
+        ledger: Ledger,
+        assets: Mapping[str, frozenset[str] | None],
+        hidden_ids: Mapping[str, Mapping[str, Stage]],
+    ) -> None:
+        self.stage = stage
+        self.index = index
+        self.assets = assets  # the files under each `x-path` root; none if that folder is not there
+        self.gaps: dict[NotChecked, None] = {}
+        self._sites = sites
+        self._ledger = ledger
+        self._hidden_ids = hidden_ids
+
+    def columns(self, keyword: str) -> Iterator[tuple[Node, Column]]:
+        """Each node with this keyword, with values that it describes."""
+        return ((node, site.column) for site in self._sites for node in site.shape.nodes_with(keyword))
+
+    def first_choices(self, keyword: str) -> Iterator[tuple[Node, Column]]:
+        """The same, for a keyword that a further branch of an `anyOf` could only contradict."""
+        return ((node, site.column) for site in self._sites for node in site.shape.first_choices(keyword))
+
+    def names(self, keyword: str) -> Iterator[tuple[Node, Column]]:
+        """The same, for a keyword that makes a value the name of something."""
+        return ((node, site.column) for site in self._sites for node in naming.naming_nodes(site.shape, keyword))
+
+    def has_failed(self, at: Value) -> bool:
+        """Whether the value is at fault in itself, so that nothing should be concluded from it."""
+        return self._ledger.has_failed(at)
+
+    def files_that_hide_ids(self, table: str, file: str) -> list[str]:
+        """Those with a mistake because of which the table, as this file sees it, may lack some ids."""
+        culprits = [name for name, stage in self._hidden_ids.get(table, {}).items() if self.stage.sees(stage)]
+        return sorted(name for name in culprits if name == file or not self.index.settings[table].is_local)
+
+    def not_checked(self, rule: str, reason: str) -> None:
+        self.gaps[NotChecked(rule=rule, reason=reason, stage=self.stage.number)] = None

@@ -1,0 +1,1 @@
+"""Says in a designer's words why a value fails JSON Schema's own keywords."""

@@ -1,0 +1,80 @@
+"""The text of a file, and the line and column of any offset in it."""
+
+from functools import cached_property
+from typing import NamedTuple
+
+# Lines are counted once for each block of this many characters, so that a position never costs the whole file.
+_BLOCK = 2048
+_EXCERPT_CONTEXT = 120  # characters shown on either side of a mistake; a minified file is one endless line
+
+
+class Span(NamedTuple):
+    """Offsets into a text. The end is exclusive."""
+
+    start: int
+    end: int
+
+
+class Excerpt(NamedTuple):
+    """The part of a line that a finding shows."""
+
+    before: str
+    marked: str
+    after: str
+
+
+class _BlockStart(NamedTuple):
+    line: int
+    line_start: int
+
+
+class SourceText:
+    """A file's characters, after any byte-order mark. Lines end at LF, CRLF or CR."""
+
+    def __init__(self, characters: str) -> None:
+        self.characters = characters
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, SourceText) and self.characters == other.characters
+
+    def __hash__(self) -> int:
+        return hash(self.characters)
+
+    def position(self, offset: int) -> tuple[int, int]:
+        """The line and the column, both counted from 1."""
+        block_start = offset - offset % _BLOCK
+        line, line_start = self._block_starts[offset // _BLOCK]
+        line += self._with_plain_line_ends.count("\n", block_start, offset)
+        line_start = self._with_plain_line_ends.rfind("\n", block_start, offset) + 1 or line_start
+        return line, offset - line_start + 1
+
+    def excerpt(self, span: Span) -> Excerpt:
+        _, column = self.position(span.start)
+        before = self.characters[span.start - min(column - 1, _EXCERPT_CONTEXT) : span.start]
+        if column - 1 > _EXCERPT_CONTEXT:
+            before = "..." + before
+        rest = rest_of_line(self.characters, span.start, 2 * _EXCERPT_CONTEXT + 1)
+        marked_length = min(span.end - span.start, _EXCERPT_CONTEXT)
+        after = rest[marked_length : 2 * _EXCERPT_CONTEXT]
+        if len(rest) > 2 * _EXCERPT_CONTEXT:
+            after += "..."
+        return Excerpt(before=before, marked=rest[:marked_length], after=after)
+
+    @cached_property
+    def _with_plain_line_ends(self) -> str:
+        """The text with every line end as one LF, at unchanged offsets."""
+        return self.characters.replace("\r\n", " \n").replace("\r", "\n")
+
+    @cached_property
+    def _block_starts(self) -> list[_BlockStart]:
+        text = self._with_plain_line_ends
+        starts = [_BlockStart(line=1, line_start=0)]
+        for start in range(0, len(text), _BLOCK):
+            line = starts[-1].line + text.count("\n", start, start + _BLOCK)
+            line_start = text.rfind("\n", start, start + _BLOCK) + 1 or starts[-1].line_start
+            starts.append(_BlockStart(line=line, line_start=line_start))
+        return starts
+
+
+def rest_of_line(text: str, start: int, longest: int) -> str:
+    return text[start : start + longest].partition("\n")[0].partition("\r")[0]

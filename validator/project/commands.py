@@ -1,0 +1,22 @@
+"""Commands that a message tells the user to run."""
+
+import shlex
+
+from validator.project.setup import Choices
+
+
+def suggested(*words: str, like: Choices) -> str:
+    """A `gamedata` command on the same inputs as this run."""
+    arguments = ["gamedata", *words]
+    if like.data:
+        arguments.append(like.data)
+    named = {
+        "--contract": like.contract,
+        "--snapshot": like.snapshot,
+        "--accepted": like.accepted,
+        "--unity-project": like.unity_project,
+    }
+    for flag, value in (*named.items(), *(("--fact", fact) for fact in like.facts)):
+        if value:
+            arguments += [flag, value]
+    return shlex.join(arguments)

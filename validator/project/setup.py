@@ -1,0 +1,58 @@
+"""Where a run's inputs are: what the user named, and otherwise what `gamedata.toml` says."""
+
+import os
+from typing import NamedTuple
+
+from validator.model.errors import ToolError
+from validator.project.settings import SETTINGS_FILE, Settings
+
+
+class Choices(NamedTuple):
+    """What the user named."""
+
+    data: str | None = None
+    contract: str | None = None
+    overrides: str | None = None
+    facts: tuple[str, ...] = ()  # each NAME=VALUE
+    snapshot: str | None = None
+    accepted: str | None = None
+    unity_project: str | None = None
+
+
+class Setup(NamedTuple):
+    choices: Choices
+    settings: Settings = Settings()
+
+    @property
+    def named_data_folder(self) -> str | None:
+        return self.settings.data if self.choices.data is None else self.choices.data
+
+    @property
+    def data_folder(self) -> str:
+        if self.named_data_folder is None:
+            raise ToolError(f'name the data folder, or set `data = "..."` in a {SETTINGS_FILE}')
+        return self.named_data_folder
+
+    @property
+    def contract_folder(self) -> str | None:
+        """None for the bundled contract."""
+        return self.settings.contract if self.choices.contract is None else self.choices.contract
+
+    @property
+    def unity_project(self) -> str | None:
+        return self.choices.unity_project or self.settings.unity_project
+
+    @property
+    def snapshot_file(self) -> str:
+        return self.choices.snapshot or self.settings.snapshot or self._beside_settings("warnings.json")
+
+    @property
+    def named_accepted_file(self) -> str | None:
+        return self.choices.accepted or self.settings.accepted
+
+    @property
+    def accepted_file(self) -> str:
+        return self.named_accepted_file or self._beside_settings("accepted.json")
+
+    def _beside_settings(self, name: str) -> str:
+        return os.path.join(os.path.dirname(self.settings.file or ""), "snapshots", name)

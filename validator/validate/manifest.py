@@ -1,0 +1,31 @@
+"""Checks the manifest on its own, because while it is wrong the other files are not known."""
+
+from validator.compose.dataset import Dataset
+from validator.contract.contract import Contract, Manifest
+from validator.contract.manifest import listed_files
+from validator.documents.value import Value
+from validator.model.findings import Finding, Severity
+from validator.model.wording import code
+from validator.validate.files import file_findings
+from validator.validate.stage import ShapeChecker
+
+
+def manifest_alone(dataset: Dataset, manifest: Manifest) -> Dataset:
+    if manifest.file not in dataset.documents:
+        return dataset
+    return Dataset({manifest.file: dataset.documents[manifest.file]}, dataset.sources._replace(issues=()))
+
+
+def manifest_errors(contract: Contract, dataset: Dataset, manifest: Manifest) -> list[Finding]:
+    alone = manifest_alone(dataset, manifest)
+    if unread := list(file_findings(contract, alone)):
+        return unread
+    findings = ShapeChecker(contract, alone).check(contract.stages[0]).findings
+    # What it refers to is in the other files.
+    if errors := [found for found in findings if found.severity is Severity.ERROR and not found.spans_files]:
+        return errors
+    document = alone.documents[manifest.file]
+    if listed_files(manifest, document.data) is not None:
+        return []
+    message = f"the manifest must have a list of file names at {code(manifest.files)}"
+    return [Finding("wrong-type", severity=Severity.ERROR, stage=0, at=Value.root(document).locate(), message=message)]
