@@ -9,7 +9,7 @@ from typer import Argument, Option
 from validator.cli import options
 from validator.cli.opening import open_project
 from validator.cli.output import emit_bytes, emit_page
-from validator.explain.manual import manual
+from validator.explain.manual import keyword_summaries, manual
 from validator.model.errors import ToolError
 from validator.model.similar import hint
 from validator.model.wording import code
@@ -37,6 +37,6 @@ def explain(
         raise ToolError(f"there is no rule {code(rule)}{hint(rule, pages) or '; `gamedata explain` lists them'}")
     chosen = list(pages.values()) if rule is None else [pages[rule]]
     if format is Format.MARKDOWN:
-        emit_bytes(render.as_reference(chosen).encode(), output)
+        emit_bytes(render.as_reference(chosen, keyword_summaries() if rule is None else ()).encode(), output)
     else:
         emit_page(partial(render.as_list, chosen) if rule is None else partial(render.as_text, chosen[0]), output)

@@ -8,7 +8,7 @@ from validator.contract.contract import Contract
 from validator.explain.docstrings import page_of
 from validator.keywords.table import load_keywords
 from validator.model.findings import Severity
-from validator.model.manual import EnginePage, ManualPage
+from validator.model.manual import EnginePage, KeywordSummary, ManualPage
 
 
 class EngineRule(NamedTuple):
@@ -33,6 +33,13 @@ def manual(contract: Contract) -> dict[str, ManualPage]:
     pages = [_engine_page(name, rule) for name, rule in engine_rules().items()]
     pages += [page_of(rule, contract.name) for rule in contract.rules]
     return {page.name: page for page in pages}
+
+
+def keyword_summaries() -> list[KeywordSummary]:
+    return [
+        KeywordSummary(name=name, example=keyword.example, types=keyword.types, says=keyword.says)
+        for name, keyword in load_keywords().items()
+    ]
 
 
 def _engine_page(name: str, rule: EngineRule) -> ManualPage:

@@ -16,6 +16,13 @@ class ManualPage(NamedTuple):
     good: str = ""
 
 
+class KeywordSummary(NamedTuple):
+    name: str
+    example: str
+    types: tuple[str, ...]
+    says: str
+
+
 class EnginePage(NamedTuple):
     """The page of one of the engine's rules. The tests build both examples and run them."""
 
