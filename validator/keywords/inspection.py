@@ -47,6 +47,9 @@ class Inspection:
         """Whether the value is at fault in itself, so that nothing should be concluded from it."""
         return self._ledger.has_failed(at)
 
+    def has_wrong_keys(self, record: Value) -> bool:
+        return self._ledger.has_wrong_keys(record)
+
     def files_that_hide_ids(self, table: str, file: str) -> list[str]:
         """Those with a mistake because of which the table, as this file sees it, may lack some ids."""
         culprits = [name for name, stage in self._hidden_ids.get(table, {}).items() if self.stage.sees(stage)]

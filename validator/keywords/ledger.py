@@ -39,12 +39,15 @@ class Ledger:
     def __init__(self) -> None:
         self._noted: dict[_Place, Noted] = {}
         self._fresh: list[_Place] = []
+        self._incomplete: set[tuple[str, Steps]] = set()
         self._undecided: dict[tuple[str, Steps], _Undecided] = {}
         self._unwalked: list[Unwalked] = []
 
     def add(self, rule: KeywordRule, problem: Problem, missing_key: str | None = None) -> None:
         at = problem.at
         place = _Place(file=at.file, steps=at.steps, is_key=at.is_key, missing_key=missing_key)
+        if missing_key is not None:
+            self._incomplete.add((place.file, place.steps))
         earlier = self._noted.get(place)
         if earlier is None:
             self._fresh.append(place)
@@ -63,6 +66,12 @@ class Ledger:
     def has_failed(self, at: Value) -> bool:
         rule = self._rule_at(at.file, at.steps, at.is_key) if self._noted else None
         return rule is not None and rule.precedence <= Precedence.OTHER_SHAPE
+
+    def has_wrong_keys(self, record: Value) -> bool:
+        """Whether an object lacks a key that it needs, or has one that it may not."""
+        file, steps = record.file, record.steps
+        is_unknown = (self._rule_at(file, (*steps, key), is_key=True) for key in record.value)
+        return (file, steps) in self._incomplete or UNKNOWN_KEY in is_unknown
 
     def take_unwalked(self) -> list[Unwalked]:
         unwalked, self._unwalked = self._unwalked, []
