@@ -12,6 +12,7 @@ MODULES = {
     "x-ref-none": "no_target",
     "x-unique": "unique",
     "x-order": "order",
+    "x-sum": "sum",
     "x-forbid-keys": "forbidden_keys",
     "x-path": "asset_path",
     "x-unit": "unit",
