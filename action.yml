@@ -14,8 +14,10 @@ inputs:
   unity-project:
     description: A Unity project to take facts from.
   base:
-    description: The revision to compare with, for changes that break saves. Empty turns that off.
-    default: ${{ github.event.pull_request.base.sha }}
+    description: >-
+      The revision to compare with, for changes that break saves. Empty turns that off. By default it is the commit
+      that the pull request, or the merge queue's group, would be merged onto.
+    default: ${{ github.event.pull_request.base.sha || github.event.merge_group.base_sha }}
   accepted:
     description: The file of accepted changes.
   facts:
@@ -34,7 +36,12 @@ runs:
       shell: bash
       env:
         PYTHON: ${{ steps.python.outputs.python-path }}
-      run: '"$PYTHON" -m pip install --quiet "$GITHUB_ACTION_PATH"'
+      run: |
+        # Without update-environment, nothing tells this Python where its shared library is.
+        library="$(dirname "$PYTHON")/../lib"
+        export LD_LIBRARY_PATH="$library${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}"
+        # -P: a `pip` or `validator` folder in the game's repository must not stand in for the real one.
+        "$PYTHON" -P -m pip install --quiet "$GITHUB_ACTION_PATH"
 
     - name: Check the data
       shell: bash
@@ -49,22 +56,35 @@ runs:
         BASE: ${{ inputs.base }}
         ACCEPTED: ${{ inputs.accepted }}
         FACTS: ${{ inputs.facts }}
+        EVENT_BASE: ${{ github.event.pull_request.base.sha }}
+        EVENT_HEAD: ${{ github.event.pull_request.head.sha }}
       run: |
-        # -P: a `validator` folder in the game's repository must not stand in for ours.
-        gate=("$PYTHON" -P -m validator ci)
-        if [ -n "$DATA" ]; then gate+=("$DATA"); fi
-        if [ -n "$CONTRACT" ]; then gate+=(--contract "$CONTRACT"); fi
-        if [ -n "$SNAPSHOT" ]; then gate+=(--snapshot "$SNAPSHOT"); fi
-        if [ -n "$UNITY_PROJECT" ]; then gate+=(--unity-project "$UNITY_PROJECT"); fi
+        library="$(dirname "$PYTHON")/../lib"
+        export LD_LIBRARY_PATH="$library${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}"
+        check=("$PYTHON" -P -m validator ci)
+        if [ -n "$DATA" ]; then check+=("$DATA"); fi
+        if [ -n "$CONTRACT" ]; then check+=(--contract "$CONTRACT"); fi
+        if [ -n "$SNAPSHOT" ]; then check+=(--snapshot "$SNAPSHOT"); fi
+        if [ -n "$UNITY_PROJECT" ]; then check+=(--unity-project "$UNITY_PROJECT"); fi
         if [ -n "$BASE" ]; then
+          # A pull request is checked out as a merge commit, whose first parent may be newer than the event's base.
+          # A shallow clone hides the parents from rev-parse, but the commit itself still names them.
+          read -r -a parents <<< "$(git cat-file commit HEAD | sed -n '/^$/q; s/^parent //p' | tr '\n' ' ')"
+          is_merge_commit=false
+          if [ "${#parents[@]}" = 2 ] && [ "${parents[1]}" = "${EVENT_HEAD:-${parents[1]}}" ]; then is_merge_commit=true; fi
+          if $is_merge_commit && [ "$BASE" = "${EVENT_BASE:-$BASE}" ]; then BASE=${parents[0]}; fi
           # The default checkout has one commit. If this fetch fails, gamedata says what to do.
           git rev-parse --verify --quiet --end-of-options "$BASE^{commit}" > /dev/null \
             || git fetch --quiet --no-tags --depth=1 --end-of-options origin "$BASE" || true
-          gate+=("--base=$BASE")
-          if [ -n "$ACCEPTED" ]; then gate+=(--accepted "$ACCEPTED"); fi
+          # With the parents of a merge commit in the clone, the first of them is the merge base.
+          if $is_merge_commit && [ "$(git rev-parse --is-shallow-repository)" = true ]; then
+            git fetch --quiet --no-tags --depth=2 origin "$(git rev-parse HEAD)" || true
+          fi
+          check+=("--base=$BASE")
+          if [ -n "$ACCEPTED" ]; then check+=(--accepted "$ACCEPTED"); fi
         fi
         while read -r fact; do
-          if [ -n "$fact" ]; then gate+=(--fact "$fact"); fi
+          if [ -n "$fact" ]; then check+=(--fact "$fact"); fi
         done <<< "$FACTS"
-        "${gate[@]}" --format markdown >> "$GITHUB_STEP_SUMMARY" 2> /dev/null || true
-        "${gate[@]}" --format github
+        "${check[@]}" --format markdown >> "$GITHUB_STEP_SUMMARY" 2> /dev/null || true
+        "${check[@]}" --format github
