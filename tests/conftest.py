@@ -18,6 +18,8 @@ settings.load_profile("quick")
 @pytest.fixture(autouse=True)
 def _empty_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
+    for variable in ("XDG_CONFIG_HOME", "APPDATA"):  # where answers about trust are kept
+        monkeypatch.setenv(variable, str(tmp_path.with_name(f"{tmp_path.name}-settings")))
 
 
 @pytest.fixture(scope="session")

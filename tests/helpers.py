@@ -141,3 +141,21 @@ def git(*arguments, cwd="."):
 def commit(message="change", cwd="."):
     git("add", "--all", cwd=cwd)
     git("commit", "--quiet", "--allow-empty", "-m", message, cwd=cwd)
+
+
+def in_terminal(arguments, typed=b"", **env):
+    import pty
+
+    main, side = pty.openpty()
+    environment = {key: value for key, value in os.environ.items() if key != "NO_COLOR"} | {"TERM": "xterm"} | env
+    process = subprocess.Popen([BIN / "gamedata", *arguments], stdin=side, stdout=side, stderr=side, env=environment)
+    os.write(main, typed)
+    os.close(side)
+    chunks = []
+    try:
+        while chunk := os.read(main, 65536):
+            chunks.append(chunk)
+    except OSError:
+        pass
+    process.wait()
+    return b"".join(chunks).decode()

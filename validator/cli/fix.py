@@ -9,7 +9,7 @@ from validator.project import fixing
 from validator.project.fixing import Repair
 from validator.project.outputs import file_identity
 from validator.project.project import Project
-from validator.project.writing import write_atomically
+from validator.project.writing import FileChange, LeftAlone, write_together
 from validator.render.patch import patch
 from validator.render.summary import place
 
@@ -33,9 +33,10 @@ def fix_or_show(project: Project, only_shows: bool, output: str | None) -> None:
 def _write(repairs: list[Repair]) -> None:
     written = []
     for repair in repairs:
-        assert repair.after.raw is not None
-        if not write_atomically(repair.before.path, repair.after.raw, expected=repair.before.raw):
-            say(f"{repair.before.path} changed while it was being checked, and was left alone.")
+        try:
+            write_together([FileChange(repair.before.path, before=repair.before.raw, after=repair.after.raw)])
+        except LeftAlone as refusal:
+            say(f"{refusal}.")
             continue
         written.append(repair)
         for at, text in repair.corrections[:_MOST_LISTED]:
