@@ -1,10 +1,11 @@
 PYTHON ?= python3
 CONTRACT ?= schemas
+ACTIONLINT ?= actionlint
 BIN := .venv/bin
 READY := .venv/ready
 INSTALL := -m pip install --quiet --disable-pip-version-check
 
-.PHONY: check test test-system lint docs bundle bench
+.PHONY: check test test-system lint lint-workflows docs bundle bench
 
 check: $(READY)
 	$(BIN)/gamedata check
@@ -12,15 +13,23 @@ check: $(READY)
 test: $(READY)-dev
 	$(BIN)/pytest -n auto
 
-# Needs Debian's mono-mcs, libnewtonsoft-json5.0-cil and chromium.
-test-system: $(READY)-dev $(READY)-system bundle
+# Needs micromamba, and the Debian packages that .ci/run lists.
+test-system: $(READY)-dev $(READY)-system bundle build/tools/sdk
 	$(BIN)/pytest -n auto tests/system
+
+# For Newtonsoft.Json 13 and the .NET Standard 2.1 assemblies.
+build/tools/sdk:
+	CONDA_OVERRIDE_GLIBC=2.36 micromamba create --quiet --yes --prefix $(CURDIR)/$@ --platform linux-64 -c conda-forge dotnet-sdk=8
 
 lint: $(READY)-dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+# Needs actionlint, and shellcheck for the scripts.
+lint-workflows: $(READY)
+	$(BIN)/python packaging/lint_workflows.py $(ACTIONLINT)
 
 docs: $(READY)
 	$(BIN)/gamedata explain --format markdown --output docs/rules.md

@@ -78,3 +78,10 @@ def test_nothing_is_written_to_the_data_folder(gamedata, data):
     assert gamedata("check", data).code == 0
     assert gamedata("check", data, "--output", data / "tide.json").code == 2
     assert {path: path.read_bytes() for path in data.iterdir()} == before
+
+
+@linux_only
+def test_running_out_of_memory_is_a_plain_message(data):
+    (data / "gates.json").write_text("[" + "{}," * 30_000_000 + "{}]")
+    result = spawn("gamedata", "check", data, preexec_fn=cap_memory)
+    assert (result.code, len(result.err.splitlines())) == (2, 1) and "not enough memory" in result.err

@@ -1,5 +1,5 @@
 import pytest
-from helpers import contract_toml, record, write
+from helpers import contract_toml, record, write, write_game
 
 DRAFT_4, DRAFT_7 = "http://json-schema.org/draft-04/schema#", "http://json-schema.org/draft-07/schema#"
 IMPORTS = "from validator.rules import *\n"
@@ -38,6 +38,12 @@ def assert_refused(result, *words):
         ({"type": "array", "properties": {"a": {"x-id": "t"}}}, "`properties` does nothing on array"),
         ({"items": {"type": "string"}, "x-unique": "id"}, "use `uniqueItems`"),
         ({"anyOf": [{"x-ref": "t"}, {"x-ref": "u"}]}, "only the first"),
+        (record(a={}) | {"drop": {"type": "string"}}, "move it into `properties`"),
+        (record(a={}) | {"id": {"x-id": "t"}}, "move it into `properties`"),
+        ({"type": ["string", "array"], "items": {"type": "string"}, "x-path": {"root": "."}}, "put it on `items` too"),
+        ({"not": {"$ref": "#/$defs/a"}, "$defs": {"a": {"x-id": "t"}}}, "does nothing under"),
+        ({"format": "int23"}, "did you mean `int32`"),
+        ({"pattern": "\\Aa"}, "write `^`"),
         ({"$ref": "gone.json"}, "names no file"),
         ({"$ref": "#/$defs/gone"}, "points at no schema"),
         ({"$ref": "https://example.invalid/a.json"}, "nothing is fetched"),
@@ -100,6 +106,8 @@ def test_a_contract_that_matches_no_file(gamedata, settings):
         ("yield game['a.json']['n'] == 1", "compare `.value`"),
         ("yield game.fact('speed')", "declare it"),
         ("yield game['b.json']", "does not need"),
+        ("yield from game.files('itmes/*.json')", "can have a file like itmes/*.json"),
+        ("yield 'c.json' in game", "no stage can have a file c.json"),
     ],
 )
 def test_a_crashing_rule(check_one, body, words):
@@ -125,3 +133,21 @@ def test_what_a_rule_prints_does_not_spoil_the_report(check_one):
     )
     result = check_one({}, {}, 'rules = "rules"')
     assert (result.json["canBoot"], result.err) == (True, "a\nb\n")
+
+
+@pytest.mark.parametrize(
+    ("names", "words"), [(["a", "a"], "two rules are named `a`"), (["wrong_sum"], "gamedata's own")]
+)
+def test_a_rule_is_never_lost_to_another_of_its_name(check_one, names, words):
+    write(
+        "contract", {"rules.py": IMPORTS + "".join(f"@rule(stage='main')\ndef {name}(game): yield\n" for name in names)}
+    )
+    assert_refused(check_one({}, {}, 'rules = "rules"'), words)
+
+
+def test_all_faults_come_in_one_run(gamedata):
+    first = record(hp={"minimun": 1}, mp={"type": "strng"}, xp={"maximum": "9"}, name={"pattern": "("})
+    write_game({"a.json": first, "b.json": {"$ref": "gone.json"}, "c.json": "{"}, "wire-table = []", rules="def (")
+    result = gamedata("check")
+    assert_refused(result, "8 faults", "minimun", "strng", "xp/maximum", "/name", "gone.json", "wire-table", "Syntax")
+    assert len(result.err.splitlines()) == 9

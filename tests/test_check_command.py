@@ -4,7 +4,7 @@ import sys
 from pathlib import Path
 
 import pytest
-from helpers import BIN, contract_toml, posix_only, replace, set_value, spawn, write
+from helpers import BIN, contract_toml, in_terminal, posix_only, replace, set_value, spawn, write
 
 from validator import __version__
 
@@ -20,23 +20,6 @@ def broken(data):
     replace(data / "tide.json", "720.0", "7,5")
     write("overrides", {"movement.json": (data / "movement.json").read_text().replace("moveSpeed", "moveSped")})
     return ["check", "data", "--overrides", "overrides"]
-
-
-def in_terminal(arguments, **env):
-    import pty
-
-    main, side = pty.openpty()
-    environment = {key: value for key, value in os.environ.items() if key != "NO_COLOR"} | {"TERM": "xterm"} | env
-    process = subprocess.Popen([BIN / "gamedata", *arguments], stdout=side, stderr=side, env=environment)
-    os.close(side)
-    chunks = []
-    try:
-        while chunk := os.read(main, 65536):
-            chunks.append(chunk)
-    except OSError:
-        pass
-    process.wait()
-    return b"".join(chunks).decode()
 
 
 @pytest.mark.parametrize("format", ["text", "concise"])

@@ -51,6 +51,7 @@ def test_sarif_fits_its_schema(gamedata, drifted):
     for result in run["results"]:
         rule = run["tool"]["driver"]["rules"][result["ruleIndex"]]
         assert rule["id"] == result["ruleId"] and "Bad:" in rule["help"]["text"]
+    assert [result["ruleId"] for result in run["results"]].count("outside-band") == 1  # and not the accepted one
     assert "data/my%20%C3%A9.json" in json.dumps(run["results"])
     assert r"\[d\](e)" in run["results"][0]["message"]["text"]
 
@@ -128,3 +129,9 @@ def test_text_shows_the_first_of_each_rule_and_exact_counts(gamedata, flood):
     out = gamedata("check", "data").out
     assert (out.count("error[unknown-key]"), out.count("warning[outside-band]")) == (5, 1)
     assert "395 more of unknown-key, 400 in all" in out and "400 errors, 14 warnings" in out
+
+
+@pytest.mark.parametrize("format", [*FORMATS, "screen"])
+def test_every_format_says_what_was_not_checked(gamedata, data, format):
+    result = gamedata("check", "data", "--format", format)
+    assert "fixedDeltaTime" in (result.err if format in ("concise", "gitlab", "screen") else result.out)

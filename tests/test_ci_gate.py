@@ -164,3 +164,25 @@ def test_the_action(repository):
     assert done.returncode == 1
     assert done.stdout.startswith("::error file=data/enemies.json,line=15,col=26,endColumn=29,")
     assert "The game will not boot" in Path("summary.md").read_text(encoding="utf-8")
+
+
+@posix_only
+def test_the_action_compares_with_the_merge_commit_s_first_parent(repository):
+    """Since the event's base, someone else raised the version. That must not waive this pull request's breach."""
+    stale = git("rev-parse", "HEAD").strip()
+    git("checkout", "-q", "-b", "mine")
+    replace("data/structures.json", '"chest"', '"crate"')
+    commit()
+    head = git("rev-parse", "HEAD").strip()
+    git("checkout", "-q", "main")
+    set_value("data/manifest.json", "/configVersion", 2)
+    commit()
+    git("checkout", "-q", "-b", "merged")
+    git("merge", "-q", "--no-ff", "mine", "-m", "parent of nothing")
+    git("clone", "--quiet", "--depth=1", Path.cwd().as_uri(), "runner")
+    step = yaml.safe_load((ROOT / "action.yml").read_text())["runs"]["steps"][-1]
+    inputs = {"PYTHON": sys.executable, "BASE": stale, "EVENT_BASE": stale, "EVENT_HEAD": head}
+    env = os.environ | dict.fromkeys(step["env"], "") | inputs | {"GITHUB_STEP_SUMMARY": "summary.md"}
+    command = ["bash", "-eo", "pipefail", "-c", step["run"]]
+    done = subprocess.run(command, cwd="runner", env=env, capture_output=True, text=True)
+    assert done.returncode == 1 and "title=removed-id" in done.stdout and "no merge base" not in done.stdout

@@ -19,7 +19,7 @@ ITEMS |= {"stone_club", "copper_blade", "kelp_vest", "crystal_mail"}
 
 def context_at(name, marked, choices=Choices("data")):  # noqa: B008
     """The cursor is at the |."""
-    session, text = Session(choices), marked.replace("|", "")
+    session, text = Session(choices, may_run_python=lambda _: True), marked.replace("|", "")
     session.unsaved[os.path.realpath(f"data/{name}")] = text.encode()
     project = session.project()
     validation = project.validate_without_rules()

@@ -6,7 +6,7 @@ import shutil
 from pathlib import Path
 
 import pytest
-from helpers import BIN, ROOT, replace, write
+from helpers import BIN, ROOT, id_of, posix_only, record, ref, replace, write, write_game
 from lsprotocol import types
 from pygls.exceptions import JsonRpcException
 from pytest_lsp import ClientServerConfig, client_capabilities
@@ -58,10 +58,17 @@ def applied(text, edits):
 
 
 @contextlib.asynccontextmanager
-async def editing(settings='data = "data"'):
+async def editing(settings='data = "data"', answer=None):
     write(".", {"gamedata.toml": settings})
     client = await ClientServerConfig([str(BIN / "gamedata"), "lsp"]).start()
     client.feature(types.CLIENT_REGISTER_CAPABILITY)(lambda _: None)
+    client.questions = []
+
+    @client.feature(types.WINDOW_SHOW_MESSAGE_REQUEST)
+    def asked(params):
+        client.questions.append(params.message)
+        return next((action for action in params.actions if answer and action.title.startswith(answer)), None)
+
     abilities = client_capabilities("visual-studio-code")
     await client.initialize_session(types.InitializeParams(abilities, root_uri=Path.cwd().as_uri()))
     try:
@@ -130,9 +137,11 @@ async def test_renaming_stone_to_rock(data, gamedata):
     assert not any('"stone"' in text_of(name) for name in names) and '"stone_club"' in text_of("items.json")
 
 
-async def test_a_broken_contract_is_shown_and_survived(data):
+async def test_a_broken_contract_is_shown_and_survived(data, gamedata):
     shutil.copytree(ROOT / "schemas", "schemas", ignore=shutil.ignore_patterns("cases", "__pycache__"))
     replace("schemas/tide.schema.json", '"minimum"', '"minimun"')
+    write(".", {"gamedata.toml": 'contract = "schemas"'})
+    gamedata("trust")
     async with editing('data = "data"\ncontract = "schemas"') as editor:
         [diagnostic] = await editor.type("tide.json", text_of("tide.json"))
         assert "nothing was checked" in diagnostic.message and "minimun" in editor.client.messages[0].message
@@ -143,3 +152,37 @@ async def test_a_broken_contract_is_shown_and_survived(data):
         replace("schemas/tide.schema.json", '"minimun"', '"minimum"')
         assert not await editor.type("tide.json", text_of("tide.json"))
         assert not editor.client.diagnostics[Path("schemas/tide.schema.json").absolute().as_uri()]
+
+
+SETTINGS = 'data = "data"\ncontract = "schemas"'
+
+
+@pytest.mark.parametrize(("answer", "asked_again"), [("Yes", False), ("No", False), (None, True)])
+async def test_the_editor_asks_before_a_contract_s_python_runs(answer, asked_again):
+    rules = "open('ran', 'w')\n@rule(stage='main')\ndef odd(game):\n    yield Problem(game['a.json'], 'x')"
+    write_game({"a.json": {}}, rules=rules)
+    write("data", {"a.json": "{}"})
+    for questions in (1, int(asked_again)):
+        async with editing(SETTINGS, answer) as editor:
+            await editor.type("a.json", "{}")
+            await editor.type("a.json", "{ }")
+            await editor.type("a.json", "{}")
+            assert len(editor.client.questions) == questions
+            assert editor.codes("a.json") == (["odd"] if answer == "Yes" else ["untrusted-contract"])
+        assert Path("ran").exists() == (answer == "Yes")
+
+
+@posix_only
+@pytest.mark.parametrize("opened", ["a.json", "b.json", "../real.json"])
+async def test_a_file_behind_links_is_checked_and_renamed_as_it_is_in_the_editor(opened):
+    write_game({"ids.json": {"items": id_of("t")}, "?.json": record(hp={"type": "integer"}, next=ref("t"))})
+    write(".", {"data/ids.json": '["stone"]', "real.json": '{"hp": 1, "next": "stone"}'})
+    for name in ("a.json", "b.json"):
+        Path("data", name).symlink_to("../real.json")
+    async with editing(SETTINGS) as editor:
+        assert [found.code for found in await editor.type(opened, '{"hp": 1.5, "next": "stone"}')] == ["wrong-type"]
+        await editor.type(opened, '{"hp": 123456, "next": "stone"}')
+        params = types.RenameParams(new_name="rock", **editor.at(opened, '"stone"'))
+        changes = (await editor.client.text_document_rename_async(params)).changes
+    assert changes.keys() == {editor.uri("ids.json"), editor.uri(opened)}
+    assert applied(editor.texts[opened], changes[editor.uri(opened)]) == '{"hp": 123456, "next": "rock"}'

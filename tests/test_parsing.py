@@ -142,3 +142,11 @@ def test_nesting_stops_at_64(core):
 )
 def test_digest(left, right, same):
     assert (digest(read(left).data, in_bulk=True) == digest(read(right).data, in_bulk=False)) is same
+
+
+@pytest.mark.parametrize(
+    ("text", "words"), [('{"a" /* x */ // y\n : 1}', "between a key and its colon"), ("{} //", "bare `//`")]
+)
+def test_comments_that_newtonsoft_throws_on(text, words):
+    assert read(text).faults == ()
+    assert words in read(text, LENIENT._replace(strict_comments=True)).faults[0].message

@@ -45,9 +45,7 @@ def restyle(value, rng):
         return rng.choice(["", " ", "\n", "\r\n", "\r", "\t", ' /* é🔥\n" ,] */ ', ' // "x": [\n'])
 
     if isinstance(value, dict):
-        members = [
-            f"{json.dumps(k)}{gap()}:{gap()}{restyle(v, rng)}" for k, v in rng.sample(list(value.items()), len(value))
-        ]
+        members = [f"{json.dumps(k)} :{gap()}{restyle(v, rng)}" for k, v in rng.sample(list(value.items()), len(value))]
     elif isinstance(value, list):
         members = [restyle(element, rng) for element in value]
     else:

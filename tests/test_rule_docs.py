@@ -15,7 +15,7 @@ RULES = load_contract(None).rules
 
 
 @pytest.mark.parametrize("side", ["bad", "good"])
-@pytest.mark.parametrize("name", engine_rules())
+@pytest.mark.parametrize("name", [name for name in engine_rules() if name != "untrusted-contract"])  # test_trust.py
 def test_an_engine_rule_s_example(gamedata, name, side):
     severity, page = engine_rules()[name]
     entry = {key: value for key, value in page._asdict().items() if value is not None}

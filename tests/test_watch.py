@@ -92,7 +92,7 @@ def test_a_warm_result_equals_a_cold_one(monkeypatch, clock_tick, steps):
         shutil.rmtree(folder, ignore_errors=True)
     shutil.copytree(SAMPLE, "data")
     os.mkdir("over")
-    session = Session(Choices("data", overrides="over"))
+    session = Session(Choices("data", overrides="over"), may_run_python=lambda _: True)
     session.project().validate()
     for action, name, other, swap in steps:
         path = Path("data", name)
@@ -113,4 +113,4 @@ def test_a_warm_result_equals_a_cold_one(monkeypatch, clock_tick, steps):
                 shutil.copytree(folder, f"cold/{folder}")
             write("cold/data", {os.path.basename(path): text for path, text in session.unsaved.items()})
             patch.chdir("cold")
-            assert warm == Project.open(Setup(session.choices)).validate().report
+            assert warm == Project(Setup(session.choices), session.project().contract).validate().report

@@ -70,9 +70,10 @@ def _choices(arguments: list[str]) -> Choices:
 
 def _check(choices: Choices) -> Report:
     _import_jsonschema_rs()
+    from validator.contract.load import load_contract  # noqa: PLC0415
     from validator.project.project import Project  # noqa: PLC0415
 
-    project = Project.open(Setup(choices))
+    project = Project(Setup(choices), load_contract(choices.contract))
     return project.validate(project.read(needs_assets=False), looks_ahead=False).report
 
 

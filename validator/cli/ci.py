@@ -14,6 +14,7 @@ from validator.model.wording import count
 from validator.project.outputs import refuse_as_output
 from validator.project.project import Project
 from validator.project.setup import Choices
+from validator.project.writing import write_together
 from validator.snapshot.comparison import Comparison
 from validator.snapshot.file import Snapshot
 
@@ -61,7 +62,7 @@ def _updated(snapshot: Snapshot, report: Report, project: Project) -> Snapshot:
         return snapshot
     refuse_as_output(project, snapshot.path, own=snapshot.path)
     comparison = Comparison(report, snapshot)
-    snapshot.write(comparison.updated_entries())
+    write_together(snapshot.change_to(comparison.updated_entries()))
     written = Snapshot(snapshot.path)
     changes = f"{len(comparison.added)} added, {len(comparison.changed)} changed, {len(comparison.resolved)} resolved"
     unexplained = sum(not entry.reason for entry in written.entries)

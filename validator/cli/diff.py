@@ -18,7 +18,7 @@ from validator.diff.sides import new_side
 from validator.diff.versions import named_versions, shipped_version, working_version
 from validator.model.diff import Diff
 from validator.model.errors import ToolError
-from validator.project.commands import suggested
+from validator.project.commands import accept_command
 from validator.project.outputs import refuse_as_output
 from validator.project.project import Project
 from validator.project.setup import Choices
@@ -82,6 +82,6 @@ def _compare(project: Project, old: str | None, new: str | None, is_parity: bool
     choices = project.setup.choices
     acceptances = Acceptances(project.setup, before) if old or choices.accepted else None
     command = None
-    if old and before.revision and new is None and after.revision is None:
-        command = suggested("accept", "--base", old, "--reason", "WHY", like=choices)
+    if old and after.revision is None:  # `accept` judges data that is on disk
+        command = accept_command(choices._replace(data=new or choices.data), base=old, is_parity=is_parity)
     return run.diff(project, before, new_side(after, project), acceptances, command, is_parity).diff

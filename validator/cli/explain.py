@@ -8,7 +8,7 @@ from typer import Argument, Option
 
 from validator.cli import options
 from validator.cli.opening import open_project
-from validator.cli.output import emit_bytes, emit_page
+from validator.cli.output import emit_bytes, emit_page, say
 from validator.explain.manual import keyword_summaries, manual
 from validator.model.errors import ToolError
 from validator.model.similar import hint
@@ -33,6 +33,8 @@ def explain(
     project = open_project(Choices(contract=contract))
     refuse_as_output(project, output)
     pages = manual(project.contract)
+    if project.contract.withheld is not None:
+        say("The contract's own rules are left out, because its Python is not trusted; `gamedata trust` changes that.")
     if rule is not None and rule not in pages:
         raise ToolError(f"there is no rule {code(rule)}{hint(rule, pages) or '; `gamedata explain` lists them'}")
     chosen = list(pages.values()) if rule is None else [pages[rule]]

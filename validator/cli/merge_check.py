@@ -1,17 +1,18 @@
 """What `ci` judges, and `accept` therefore records."""
 
+import os
 from typing import NamedTuple
 
 from validator.cli.progress import progress
 from validator.cli.second_opinion import check_schemas
 from validator.diff.acceptances import Acceptances
 from validator.diff.run import Outcome, against_base, with_findings_of
-from validator.diff.versions import base_version
+from validator.diff.versions import Version, base_version, named_version
 from validator.model.diff import Diff
 from validator.model.errors import ToolError
 from validator.model.report import Report
 from validator.model.wording import code
-from validator.project.commands import suggested
+from validator.project.commands import accept_command
 from validator.project.project import Project
 from validator.project.settings import SETTINGS_FILE
 from validator.snapshot.comparison import Comparison, update_command
@@ -24,24 +25,30 @@ class Verdict(NamedTuple):
 
 
 class MergeCheck:
-    def __init__(self, project: Project, base: str | None) -> None:
+    def __init__(self, project: Project, base: str | None, is_accepting: bool = False, is_parity: bool = False) -> None:
+        """`accept` may also compare with a folder, as `diff` does, and creates the files that it needs."""
         self.project = project
         self.snapshot = Snapshot(project.setup.snapshot_file)
         _require_facts(project)
         check_schemas(project.contract.schemas.library)
-        self.base = None if base is None else base_version(base, project)
+        self.base: Version | None = None
+        if base is not None:
+            is_folder = is_accepting and os.path.isdir(base)
+            self.base = named_version(base, project, is_old=True) if is_folder else base_version(base, project)
         with progress("Checking"):
             self.validation = project.validate()
         self.acceptances: Acceptances | None = None
         self.outcome: Outcome | None = None
         if base is not None and self.base:
-            self.acceptances = Acceptances(project.setup, self.base)
-            command = suggested("accept", "--base", base, "--reason", "WHY", like=project.setup.choices)
+            self.acceptances = Acceptances(project.setup, self.base, may_be_absent=is_accepting)
+            command = accept_command(project.setup.choices, base)
             with progress("Comparing"):
-                self.outcome = against_base(project, self.validation, self.base, self.acceptances, command)
+                self.outcome = against_base(project, self.validation, self.base, self.acceptances, command, is_parity)
 
     def verdict(self, snapshot: Snapshot) -> Verdict:
-        report = Comparison(self.validation.report, snapshot).judged(update_command(self.project))
+        report = Comparison(self.validation.report, snapshot).judged(
+            update_command(self.project), accept_command(self.project.setup.choices)
+        )
         if self.base:
             report = with_findings_of(self.outcome, report, self.base)
         return Verdict(report, self.outcome.diff if self.outcome else None)

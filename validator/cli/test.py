@@ -5,7 +5,7 @@ from typing import Annotated
 from typer import Exit, Option
 
 from validator.cli import options
-from validator.cli.opening import open_project
+from validator.cli.opening import open_project, require_trust
 from validator.cli.output import emit_page
 from validator.cli.progress import progress
 from validator.cli.second_opinion import check_schemas
@@ -34,6 +34,7 @@ def test(
     The good data is DIR, else the contract's cases/data, else the project's data. Exits 1 if a case fails.
     """
     project = open_project(Choices(data=data, contract=contract))
+    require_trust(project)
     folder = project.contract.folder
     check_schemas(project.contract.schemas.library)
     loaded = suite.load_cases(cases or suite.case_files(folder))

@@ -10,6 +10,7 @@ from functools import partial
 import watchfiles
 
 from validator.cli.formats import Format, emit_report
+from validator.cli.opening import may_run_python
 from validator.cli.output import emit_bytes, emit_page
 from validator.cli.progress import progress
 from validator.contract.load import bundled_folder
@@ -32,7 +33,7 @@ _CLEAR_SCREEN = b"\x1b[H\x1b[2J"
 
 def keep_checking(choices: Choices, format: Format, output: str | None) -> None:
     """Runs until Ctrl-C."""
-    session = Session(choices)
+    session = Session(choices, may_run_python)
     setup = session.setup()
     for folder in filter(None, (setup.data_folder, choices.overrides)):  # a wrong path is wrong usage
         DiskFolder(folder)

@@ -51,6 +51,7 @@ class Contract(NamedTuple):
     asset_roots: tuple[str, ...] = ()
     manifest: Manifest | None = None
     rules: tuple[Rule, ...] = ()
+    withheld: tuple[str, ...] | None = None  # if its Python is not trusted, and was not run: the names of its rules
     is_bundled: bool = False
     is_plain: bool = False  # one schema from `--schema`, which knows of no game
 

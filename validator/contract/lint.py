@@ -10,9 +10,10 @@ from validator.keywords.keyword import Keyword
 from validator.keywords.table import MODULES
 from validator.model.errors import ContractFault
 from validator.model.similar import Names, hint
-from validator.model.values import TYPE_NAMES, Json, is_number
+from validator.model.values import Json
 from validator.model.wording import code, listed
 from validator.schema import drafts
+from validator.schema.files import is_valid_in
 from validator.schema.node import Node
 
 _OWN = frozenset(name for name in MODULES if name.startswith("x-"))
@@ -34,6 +35,7 @@ _DESCRIBES = {
         ("properties", "patternProperties", "additionalProperties", "propertyNames", "required"), frozenset(("object",))
     ),
 }
+_OTHER_TOOLS_FORMATS = ("int", "uint", "float16")  # near misses of ours, but meant
 _BARE_REFERENCE = frozenset((REFERENCE, "type", "title", "description"))
 
 
@@ -116,7 +118,7 @@ def _misspelt_keyword(keyword: str) -> str | None:
 
 def _misplaced_field(node: Node, key: str, schemas: Schemas) -> str | None:
     """A field's schema that stands beside `properties`, where a brace closed too early, and not inside it."""
-    if key.startswith(("x-", "$")) or ":" in key or not _looks_like_a_schema(node.written[key]):
+    if key.startswith(("x-", "$")) or ":" in key or not _looks_like_a_schema(node.written[key], node.address.draft):
         return None
     inside = f"{node.address.where(key)}/"
     if any(f"{other.address.where()}/".startswith(inside) for other in schemas.library.nodes):
@@ -124,22 +126,23 @@ def _misplaced_field(node: Node, key: str, schemas: Schemas) -> str | None:
     return f"{code(key)} looks like a field's schema, but checks nothing here; move it into `properties`"
 
 
-def _looks_like_a_schema(value: Json) -> bool:
+def _looks_like_a_schema(value: Json, draft: str) -> bool:
+    """Another tool's settings may have a `type` or a `format` too, but seldom one that is JSON Schema's."""
     if not isinstance(value, dict):
         return False
-    types = value["type"] if isinstance(value.get("type"), list) else [value.get("type")]
-    return (
-        any(name in TYPE_NAMES.values() for name in types)
-        or any(is_number(value.get(bound)) for bound in (*_BOUNDS, "minLength", "maxLength", "minItems", "maxItems"))
-        or any(isinstance(value.get(key), list) for key in ("enum", "required", "allOf", "anyOf", "oneOf"))
-        or any(isinstance(value.get(key), dict) for key in ("properties", "items", "additionalProperties"))
-        or not value.keys().isdisjoint((*_OWN, "$ref", "const", "pattern"))
-    )
+    has_constraint = not value.keys().isdisjoint((drafts.ALL_CONSTRAINTS | _OWN) - {"format"})
+    return (has_constraint or value.get("format") in _known_formats()) and is_valid_in(draft, value)
+
+
+def _known_formats() -> list[str]:
+    from validator.keywords.sized_numbers import SIZED_FORMATS  # noqa: PLC0415  only a contract with a `format` pays
+
+    return [*jsonschema_rs.known_formats(jsonschema_rs.Draft202012), *SIZED_FORMATS]
 
 
 def _misspelt_format(name: str) -> str | None:
-    known = jsonschema_rs.known_formats(jsonschema_rs.Draft202012)
-    suggestion = "" if name in known else hint(name, known)
+    known = _known_formats()
+    suggestion = "" if name in known or name in _OTHER_TOOLS_FORMATS else hint(name, known)
     return f"the format {code(name)} is unknown and would check nothing{suggestion}" if suggestion else None
 
 

@@ -7,7 +7,7 @@ from validator.contract import lint
 from validator.contract.contract import CONTRACT_FILE, Contract, Fact, Manifest, Schemas
 from validator.contract.facts import FACT_TYPES
 from validator.contract.file_kinds import FileKind, FileKinds
-from validator.contract.plugins import load_rules
+from validator.contract.plugins import load_rules, names_in_source
 from validator.contract.rule import Rule
 from validator.contract.schemas import load_schemas
 from validator.contract.stages import FileLine, read_stages
@@ -33,8 +33,21 @@ def bundled_folder() -> str:
     return inside if os.path.isdir(inside) else os.path.join(os.path.dirname(package), "schemas")
 
 
-def load_contract(folder: str | None, tree: FileTree = DISK, is_history: bool = False) -> Contract:
-    """With no folder, the bundled contract. An old revision's is not linted, and none of its Python is run."""
+def has_python(folder: str) -> bool:
+    try:
+        return "rules" in _read_toml(os.path.join(folder, CONTRACT_FILE), DISK)
+    except ToolError:
+        return False  # loading it fails the same way, before any Python could run
+
+
+def load_contract(
+    folder: str | None,
+    with_python: bool = True,
+    reserved_names: Collection[str] = (),
+    history: FileTree | None = None,
+) -> Contract:
+    """With no folder, the bundled contract. One from `history` is not linted, and none of its Python is run."""
+    tree = history or DISK
     path = os.path.join(bundled_folder() if folder is None else folder, CONTRACT_FILE)
     home = os.path.dirname(path) or "."
     faults: list[ContractFault] = []
@@ -42,33 +55,38 @@ def load_contract(folder: str | None, tree: FileTree = DISK, is_history: bool = 
         _read_toml(path, tree), path, lambda where, problem: faults.append(ContractFault(where, problem))
     )
     name = settings.allow(*_SETTINGS).require("name", str)
-    json = settings.section("json").allow("comments", "trailing-commas", "strict-integers")
+    json = settings.section("json").allow("strict-integers", *(name.replace("_", "-") for name in Dialect._fields))
     stages, lines = read_stages(settings)
     schema_paths = [os.path.join(home, line.schema_file) for line in lines]
     schemas = load_schemas(home, schema_paths, _draft(settings), json.flag("strict-integers"), tree)
-    schema_faults = schemas.library.faults + ([] if is_history else list(lint.faults_in(schemas, home)))
+    schema_faults = schemas.library.faults + ([] if history else list(lint.faults_in(schemas, home)))
     faults += schema_faults
     files = _file_kinds(lines, schema_paths, schemas)
     facts = _facts(settings.section("facts"))
+    package = None if history else settings.get("rules", str)
     rules: list[Rule] = []
-    if not is_history and (package := settings.get("rules", str)):
+    if package and with_python:
         try:
             rules = load_rules(os.path.join(home, package))
         except ContractError as error:
             faults += error.faults
+    for rule in rules:
+        if rule.name in reserved_names:
+            settings.complain(f"the rule {code(rule.name)} has the name of one of gamedata's own; rename its function")
     contract = Contract(
         name=name,
         folder=home,
         stages=tuple(stages),
         files=files,
         schemas=schemas,
-        format=JsonFormat(Dialect(comments=json.flag("comments"), trailing_commas=json.flag("trailing-commas"))),
+        format=JsonFormat(Dialect(**{name: json.flag(name.replace("_", "-")) for name in Dialect._fields})),
         tables=read_tables(settings, files, are_schemas_whole=not schema_faults),
         facts=facts,
         wire_tables=settings.names("wire-tables"),
         asset_roots=tuple(sorted(schemas.reach.names(schemas.library.roots.values(), "x-path"))),
         manifest=_manifest(settings, files),
         rules=_in_stage_order(settings, rules, [stage.name for stage in stages], facts),
+        withheld=names_in_source(os.path.join(home, package)) if package and not with_python else None,
         is_bundled=folder is None,
     )
     if faults:
@@ -143,7 +161,7 @@ def _in_stage_order(
     seen = set()
     for rule in rules:
         if rule.name in seen:
-            settings.complain(f"two rules are named {code(rule.name)}")
+            settings.complain(f"two rules are named {code(rule.name)}; rename one of their functions")
         seen.add(rule.name)
         if rule.stage not in numbers:
             problem = f"the rule {code(rule.name)} is for stage {code(rule.stage)}, which does not exist"

@@ -3,13 +3,16 @@
 import importlib
 import importlib.util
 import os
+import re
 import sys
 from collections.abc import Iterator
 
-from validator.contract.rule import Rule
+from validator.contract.rule import Rule, declarations
+from validator.formats.disk import DISK
 from validator.model.errors import broken_contract
 
 _PACKAGE = "_gamedata_contract_rules"
+_DECLARATION = r"^@(?:\w+\.)*(?:rule|gate)\(.{0,500}?^def (\w+)"
 
 
 def load_rules(path: str) -> list[Rule]:
@@ -18,6 +21,7 @@ def load_rules(path: str) -> list[Rule]:
     if not is_package and not os.path.isfile(path + ".py"):
         raise broken_contract(path, "`rules` names no Python package or module")
     _forget_package()
+    declarations.clear()
     wrote_bytecode, sys.dont_write_bytecode = sys.dont_write_bytecode, True
     try:
         _import_root(path, is_package)
@@ -31,9 +35,19 @@ def load_rules(path: str) -> list[Rule]:
         sys.dont_write_bytecode = wrote_bytecode
     modules = [module for name, module in sorted(sys.modules.items()) if name.partition(".")[0] == _PACKAGE]
     found = [member for module in modules for member in vars(module).values() if isinstance(member, Rule)]
+    found += declarations
     if not found:
         raise broken_contract(path, "there is no function with `@rule(...)` or `@gate(...)` in it")
     return list(dict.fromkeys(found))
+
+
+def names_in_source(path: str) -> tuple[str, ...]:
+    """The rules that the Python seems to declare, found without running it."""
+    names = []
+    for file in DISK.files_under(path) if os.path.isdir(path) else [path + ".py"]:
+        if file.endswith(".py") and isinstance(source := DISK.read(file), bytes):
+            names += re.findall(_DECLARATION, source.decode(errors="replace"), re.M | re.S)
+    return tuple(name.replace("_", "-") for name in names)
 
 
 def describe_crash(error: BaseException, inside: str) -> str:

@@ -30,12 +30,16 @@ class Rule(NamedTuple):
     unit: str | None = None
 
 
+# Every rule, as it is declared. A module's own names would not show one that a later function of its name replaced.
+declarations: list[Rule] = []
+
+
 def rule(
     *, stage: str, severity: Severity = Severity.ERROR, facts: Sequence[str] = ()
 ) -> Callable[[Callable[[Any], Iterable[Problem]]], Rule]:
     """Declares a rule. It is named after its function, and is not checked unless all its `facts` are given."""
-    return lambda check: Rule(
-        name=_name_of(check), stage=stage, severity=Severity(severity), check=check, facts=tuple(facts)
+    return lambda check: _declare(
+        Rule(name=_name_of(check), stage=stage, severity=Severity(severity), check=check, facts=tuple(facts))
     )
 
 
@@ -45,15 +49,22 @@ def gate(
     """Declares a gate: a measurement above a `max` limit, or below a `min` one, is a breach."""
     if bound not in ("min", "max"):
         raise ValueError('bound must be "min" or "max"')
-    return lambda check: Rule(
-        name=_name_of(check),
-        stage=stage,
-        severity=Severity.BREACH,
-        check=check,
-        facts=tuple(facts),
-        bound=bound,
-        unit=unit,
+    return lambda check: _declare(
+        Rule(
+            name=_name_of(check),
+            stage=stage,
+            severity=Severity.BREACH,
+            check=check,
+            facts=tuple(facts),
+            bound=bound,
+            unit=unit,
+        )
     )
+
+
+def _declare(rule: Rule) -> Rule:
+    declarations.append(rule)
+    return rule
 
 
 def _name_of(check: Callable[[Any], object]) -> str:

@@ -13,7 +13,7 @@ from validator.model.values import TYPE_NAMES, Json, identity
 from validator.model.wording import code
 from validator.project.setup import Setup
 from validator.project.stored import StoredForm, load_stored, stored_text
-from validator.project.writing import write_atomically
+from validator.project.writing import FileChange
 
 _ANY = tuple(TYPE_NAMES)
 FORM = StoredForm(
@@ -39,10 +39,10 @@ class Acceptable(NamedTuple):
 
 
 class Acceptances:
-    def __init__(self, setup: Setup, old: Version) -> None:
+    def __init__(self, setup: Setup, old: Version, may_be_absent: bool = False) -> None:
         self.path = setup.accepted_file
         self.source = None
-        if setup.named_accepted_file or os.path.lexists(self.path):
+        if (setup.named_accepted_file and not may_be_absent) or os.path.lexists(self.path):
             self.source = load_stored(self.path, FORM)
         self.entries: list[dict[str, Json]] = self.source.data[FORM.key] if self.source else []
         self._used: set[int] = set()
@@ -78,7 +78,7 @@ class Acceptances:
                 "stale-acceptance", Severity.WARNING, stage=None, at=at, message=message, help="remove this entry"
             )
 
-    def add(self, entries: list[dict[str, Json]]) -> None:
+    def with_entries(self, entries: list[dict[str, Json]]) -> FileChange:
         """Each takes the place of an unmerged one for the same place, whose values no longer hold."""
         places = {(entry["rule"], entry["file"], entry["subject"]) for entry in entries}
         kept = [
@@ -89,7 +89,8 @@ class Acceptances:
             or (entry["rule"], entry.get("file"), entry["subject"]) not in places
         ]
         ordered = sorted([*kept, *entries], key=lambda entry: (entry.get("file", ""), entry["subject"], entry["rule"]))
-        write_atomically(self.path, stored_text(FORM, ordered, like=self.source))
+        before = self.source.raw if self.source else None
+        return FileChange(self.path, before=before, after=stored_text(FORM, ordered, like=self.source))
 
     def _locate(self, index: int) -> Location:
         assert self.source

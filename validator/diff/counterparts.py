@@ -13,8 +13,16 @@ class Counterpart(NamedTuple):
     new: Value | None
 
 
+def heirs_of(table: str, old: Side, new: Side) -> list[str]:
+    """The tables in which an old table's ids may live on: itself, or if it is gone, the saved ones that are new."""
+    if table in new.contract.tables:
+        return [table]
+    return [name for name, found in new.contract.tables.items() if found.is_saved and name not in old.contract.tables]
+
+
 class Counterparts:
-    def __init__(self, new: Side) -> None:
+    def __init__(self, old: Side, new: Side) -> None:
+        self._old = old
         self._new = new
         self._positions: dict[tuple[int, str], dict[Json, int]] = {}
 
@@ -22,11 +30,13 @@ class Counterparts:
         """None if it went with an entry, which may go as a whole, or if its file cannot be read now."""
         # An id that is only itself has nothing that could change but its position.
         entries = [entry for entry in entries_at(old) if entry.definition is not old]
-        if entries and (found := self._new.index.get(entries[0].key)):
-            return Counterpart(old, found.record)
+        heirs = heirs_of(entries[0].key.table, self._old, self._new) if entries else []
+        for table in heirs:
+            if found := self._new.index.get(entries[0].key._replace(table=table)):
+                return Counterpart(old, found.record)
         counterpart = self._in_same_file(old, entries) if old.parent is None else self._in_same_parent(old, old.parent)
         is_missing = counterpart is not None and (counterpart.old is not old or counterpart.new is None)
-        if is_missing and entries and entries[0].key.table in self._new.contract.tables:
+        if is_missing and heirs:
             return None
         return counterpart
 

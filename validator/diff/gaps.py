@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from validator.diff.counterparts import Counterparts
+from validator.diff.counterparts import Counterparts, heirs_of
 from validator.diff.equality import is_unchanged
 from validator.diff.sides import Side
 from validator.documents import naming
@@ -32,13 +32,6 @@ def gaps_in(readings: list[Side], new: Side) -> list[Gap]:
     for gap in (*gaps, *_hidden_by_mistakes(own, new), *_dropped_tables(own, new)):
         by_file.setdefault(gap.file, gap)
     return list(by_file.values())
-
-
-def heirs_of(table: str, old: Side, new: Side) -> list[str]:
-    """The tables in which an old table's ids may live on: itself, or if it is gone, the saved ones that are new."""
-    if table in new.contract.tables:
-        return [table]
-    return [name for name, found in new.contract.tables.items() if found.is_saved and name not in old.contract.tables]
 
 
 def is_broken_alike(name: str, old: Side, new: Side) -> bool:
@@ -98,7 +91,7 @@ def _no_longer_described(old: Side, new: Side) -> Iterator[Gap]:
     for name, document in old.documents.items():
         if is_unchanged(document, new.documents.get(name)):
             continue
-        counterparts = Counterparts(new)
+        counterparts = Counterparts(old, new)
         for value in _undescribed(Value.root(document), old):
             found = counterparts.of(value)
             if found is not None and found.new is None:

@@ -76,7 +76,7 @@ class Judge(NamedTuple):
         yield Acceptable(finding, {"old": list(old), "new": list(new)})
 
     def parity_findings(self, differences: list[Difference], opaque: list[str]) -> Iterator[Acceptable]:
-        help = "make the two equal, or accept it, with a reason, in the `accepted` file"
+        help = self._or_accept("make the two equal")
         for kind, old, new, _ in differences:
             at, how = self._where(old, new), f"was {kind}"
             if kind == "changed" and old is not None and new is not None:

@@ -17,7 +17,7 @@ from validator.diff.sides import Side, new_side, old_side
 from validator.diff.versions import Version, working_version
 from validator.model.diff import Diff, Rename
 from validator.model.findings import Severity
-from validator.model.report import NotChecked, Report
+from validator.model.report import UNTRUSTED, NotChecked, Report
 from validator.model.wording import count
 from validator.project.project import Project
 from validator.render.diff.words import headline
@@ -65,6 +65,7 @@ def diff(
         judged = [(one, reason) for one, reason in judged if one.finding.rule not in WAIVED_BY_A_NEW_VERSION]
     standing = [one for one, reason in judged if reason is None]
     stale = list(acceptances.stale(is_parity)) if acceptances and is_complete else []
+    untrusted = [finding for finding in new.report.findings if finding.rule == UNTRUSTED]
     changes = describe(differences, breaks, old, new)
     wire_orders = wire_tables_of(old), wire_tables_of(new)
     result = Diff(
@@ -83,7 +84,7 @@ def diff(
         gates=tuple(gate_moves(today, new)),
         warnings_added=warnings_only_in(new, today),
         warnings_resolved=warnings_only_in(today, new),
-        findings=(*(one.finding for one in standing), *stale),
+        findings=(*(one.finding for one in standing), *stale, *untrusted),
         accepted=tuple(one.finding._replace(acceptance=reason) for one, reason in judged if reason is not None),
         not_compared=tuple(_not_compared(old, today, new, breaks)),
         is_complete=is_complete,
@@ -94,13 +95,18 @@ def diff(
 
 
 def against_base(
-    project: Project, validation: Validation, base: Version, acceptances: Acceptances, accept_command: str
+    project: Project,
+    validation: Validation,
+    base: Version,
+    acceptances: Acceptances,
+    accept_command: str,
+    is_parity: bool,
 ) -> Outcome | None:
     """None if the working data has errors, which would make any comparison a guess."""
     if not validation.report.can_boot:
         return None
     new = new_side(working_version(project), project, validation)
-    return diff(project, base, new, acceptances, accept_command)
+    return diff(project, base, new, acceptances, accept_command, is_parity)
 
 
 def with_findings_of(outcome: Outcome | None, report: Report, base: Version) -> Report:
@@ -111,7 +117,7 @@ def with_findings_of(outcome: Outcome | None, report: Report, base: Version) -> 
     result = outcome.diff
     name = f"{base.name}, which has no data" if result.is_all_new else base.name
     return report._replace(
-        findings=(*report.findings, *result.findings),
+        findings=(*report.findings, *(found for found in result.findings if found.rule != UNTRUSTED)),
         not_checked=(*report.not_checked, *(NotChecked("diff", reason, stage=None) for reason in result.not_compared)),
         remarks=(*report.remarks, *result.remarks, f"Against {name}: {headline(result)}"),
     )

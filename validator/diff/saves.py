@@ -7,9 +7,9 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from validator.compose.survey import sites_of
-from validator.diff.counterparts import Counterpart, Counterparts
+from validator.diff.counterparts import Counterpart, Counterparts, heirs_of
 from validator.diff.equality import is_same, is_unchanged
-from validator.diff.gaps import Gap, gaps_in, heirs_of, is_broken_alike
+from validator.diff.gaps import Gap, gaps_in, is_broken_alike
 from validator.diff.sides import Side
 from validator.documents.value import Value
 from validator.index.entry import Entry
@@ -27,21 +27,31 @@ class SaveBreaks(NamedTuple):
 def save_breaks(readings: list[Side], new: Side) -> SaveBreaks:
     """The old side may be read twice: with its own contract, which comes first, and with today's."""
     lost: dict[tuple[str, Steps], Entry] = {}
-    changed: dict[tuple[str, Steps], Counterpart] = {}
+    judged: dict[tuple[str, Steps], Counterpart | None] = {}
     for old in readings:
         for entry in _lost(old, new):
-            lost.setdefault((entry.definition.file, entry.definition.steps), entry)
-        for found in _changed_values(old, new):
-            changed.setdefault((found.old.file, found.old.steps), found)
+            if old is readings[0] or _has_the_right_type(entry.record):
+                lost.setdefault((entry.definition.file, entry.definition.steps), entry)
+        counterparts = Counterparts(old, new)
+        for value in _stored_values(old, new):
+            if (value.file, value.steps) not in judged:
+                judged[value.file, value.steps] = _stored_change(value, counterparts)
+    changed = {(found.old.file, found.old.steps): found for found in judged.values() if found}
     return SaveBreaks(
         lost_entries=list(lost.values()), changed_values=list(changed.values()), gaps=gaps_in(readings, new)
     )
 
 
+def _has_the_right_type(record: Value) -> bool:
+    """Today's schema may take something else in an old file for an entry, if the file's layout has changed since."""
+    return all(node.fits_type(record.value) for node in record.shape.nodes) and not record.shape.undecided
+
+
 def _lost(old: Side, new: Side) -> Iterator[Entry]:
     for name, table in old.contract.tables.items():
         heirs = heirs_of(name, old, new)
-        if not table.is_saved or not heirs:
+        is_saved_now = name in new.contract.tables and new.contract.tables[name].is_saved
+        if not (table.is_saved or is_saved_now) or not heirs:
             continue
         for key in old.index.keys(name):
             is_kept = any(key._replace(table=heir) in new.index for heir in heirs)
@@ -59,15 +69,14 @@ def _may_be_unread(entry: Entry, tables: list[str], old: Side, new: Side) -> boo
     )
 
 
-def _changed_values(old: Side, new: Side) -> Iterator[Counterpart]:
+def _stored_values(old: Side, new: Side) -> Iterator[Value]:
+    """The outermost ones, in the files that changed."""
     if STORED not in old.contract.schemas.keywords:
         return
     documents = [found for name, found in old.documents.items() if not is_unchanged(found, new.documents.get(name))]
-    counterparts = Counterparts(new)
     for site in sites_of(old.contract, documents, [STORED]):
-        for value in site.column.places() if _is_stored(site.shape.nodes) else ():
-            if not _is_inside_stored(value) and (found := _stored_change(value, counterparts)):
-                yield found
+        if _is_stored(site.shape.nodes):
+            yield from (value for value in site.column.places() if not _is_inside_stored(value))
 
 
 def _stored_change(value: Value, counterparts: Counterparts) -> Counterpart | None:

@@ -18,7 +18,6 @@ from validator.project.settings import SETTINGS_FILE, find_upwards
 from validator.sources.folder import DiskFolder, Folder, never
 from validator.sources.reader import Folders
 
-_SHORT_COMMIT = 10
 _MOST_PROBES = 20  # of today's files, whose old paths may show where the data folder was
 
 
@@ -49,8 +48,8 @@ def named_versions(old: str, new: str | None, project: Project) -> tuple[Version
         if dots == "..":
             return _revision(left or "HEAD", project, is_old=True), after
         return base_version(left or "HEAD", project, heads=[right or "HEAD"]), after
-    after = working_version(project) if new is None else _named(new, project, is_old=False)
-    return _named(old, project, is_old=True), after
+    after = working_version(project) if new is None else named_version(new, project, is_old=False)
+    return named_version(old, project, is_old=True), after
 
 
 def base_version(name: str, project: Project, heads: list[str] | None = None) -> Version:
@@ -66,12 +65,13 @@ def base_version(name: str, project: Project, heads: list[str] | None = None) ->
             f"there is no merge base and the comparison is with {name} itself: what was added there counts as removed."
         )
         return _at(Revision(repository, name, tip), project, is_old=True)._replace(remark=remark)
-    label = name if base == tip else base[:_SHORT_COMMIT]
-    version = _at(Revision(repository, label, base), project, is_old=True)
-    return version if base == tip else version._replace(name=f"the merge base with {name} ({label})")
+    if base == tip:
+        return _at(Revision(repository, name, base), project, is_old=True)
+    revision = Revision(repository, f"{name}...", base)
+    return _at(revision, project, is_old=True)._replace(name=f"the merge base with {name} ({revision.short_commit})")
 
 
-def _named(name: str, project: Project, is_old: bool) -> Version:
+def named_version(name: str, project: Project, is_old: bool) -> Version:
     if not os.path.isdir(name):
         return _revision(name, project, is_old)
     start = project.setup.named_data_folder or "."
@@ -129,7 +129,7 @@ def _at(revision: Revision, project: Project, is_old: bool) -> Version:
     if (contract_folder := _contract_at(revision, project, then)) is None:
         return version
     try:
-        return version._replace(own_contract=load_contract(contract_folder, tree=revision, is_history=True))
+        return version._replace(own_contract=load_contract(contract_folder, history=revision))
     except ToolError as error:
         return version._replace(contract_problem=error.lines[-1].strip())
 

@@ -29,6 +29,11 @@ def engine_rules() -> dict[str, EngineRule]:
     return dict(sorted(rules.items(), key=lambda pair: groups.index(pair[1].page.group)))
 
 
+def engine_rule_names() -> set[str]:
+    """Also the names under which checks that are no rules are listed as not checked."""
+    return {*engine_rules(), "schema", "version", "diff"}
+
+
 def manual(contract: Contract) -> dict[str, ManualPage]:
     pages = [_engine_page(name, rule) for name, rule in engine_rules().items()]
     pages += [page_of(rule, contract.name) for rule in contract.rules]

@@ -10,6 +10,7 @@ from validator.git.blobs import behind_lfs_pointer, is_lfs_pointer, read_blobs
 from validator.git.repository import Repository
 from validator.sources.folder import name_within
 
+_SHORT_COMMIT = 10
 _MOST_LINKS = 40  # in one path, as Linux allows
 _KINDS: dict[str, "Kind"] = {"040000": "folder", "120000": "link", "160000": "submodule"}
 
@@ -33,6 +34,10 @@ class Revision:
         self._root = Item("folder", commit, repository, name="")
         self._listings: dict[str, dict[str, Item]] = {}
         self._blobs: dict[str, bytes | Fault] = {}
+
+    @property
+    def short_commit(self) -> str:
+        return self.commit[:_SHORT_COMMIT]
 
     def name_of(self, path: str) -> str | None:
         """A path as git names it, or None if it is outside the repository."""
@@ -143,7 +148,7 @@ class Revision:
             kept = item.repository.answer("rev-parse", "--path-format=absolute", "--git-path", f"modules/{name}")
             inner = Repository(path, git_folder=kept)
         if inner.commit_of(item.id) is None:
-            cause = f"it is a submodule, and this clone lacks its commit {item.id[:10]}"
+            cause = f"it is a submodule, and this clone lacks its commit {item.id[:_SHORT_COMMIT]}"
             return item._replace(kind="dead end", id=cause)
         return item._replace(kind="folder", repository=inner)
 

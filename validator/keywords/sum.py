@@ -95,7 +95,7 @@ def _plain(number: Decimal) -> str:
 
 KEYWORD = Keyword(
     example='{"key": "chance", "equals": 100}',
-    says="The elements, or that key of each, add up to this, in exact decimals. An element without the key counts as 0.",
+    says="The elements, or that key of each, add up to this, in exact decimals. An absent key counts as 0.",
     is_well_formed=_is_well_formed,
     types=("array",),
     misuse=_misuse,

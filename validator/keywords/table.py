@@ -17,6 +17,7 @@ MODULES = {
     "x-path": "asset_path",
     "x-unit": "unit",
     "x-stored": "stored",
+    "format": "sized_numbers",
     "type": "strict_integers",
 }
 

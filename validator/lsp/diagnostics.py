@@ -11,6 +11,7 @@ from validator.formats.source import SourceFile
 from validator.lsp.workspace import Places, Workspace
 from validator.model.errors import ContractError, ContractFault, describe_failure
 from validator.model.findings import Finding, Severity
+from validator.model.report import UNTRUSTED
 from validator.model.wording import count, printable
 from validator.render import summary
 from validator.snapshot.comparison import preview
@@ -42,6 +43,9 @@ def diagnose(workspace: Workspace) -> Diagnosis:
         uri, _ = places.file(finding.at.path, finding.at.text)
         # A file with two names is checked under each.
         by_uri.setdefault(uri, {}).setdefault((finding.rule, finding.at.span, finding.message), finding)
+    for finding in validation.report.findings:
+        for file in workspace.open_data_files() if finding.rule == UNTRUSTED else ():  # none may look as if it passed
+            by_uri.setdefault(file, {})[UNTRUSTED] = finding._replace(at=finding.at._replace(path=""))
     diagnosis = Diagnosis({})
     for uri, findings in by_uri.items():
         first = list(findings.values())[:MOST_PER_FILE]
@@ -79,7 +83,7 @@ def _remark(message: str, at: types.Range = _TOP) -> Shown:
 
 def _failure(workspace: Workspace, error: Exception) -> dict[str, list[Shown]]:
     """On the contract's files if we know them, and on each open JSON file, which must not look as if it had passed."""
-    uris = [file.uri for file in workspace.open.values() if file.uri.endswith((".json", ".jsonc"))]
+    uris = workspace.open_data_files()
     on_open_files = {uri: [_remark(f"nothing was checked: {describe_failure(error)}")] for uri in uris}
     on_contract: dict[str, list[Shown]] = {}
     for fault in error.faults if isinstance(error, ContractError) else ():

@@ -1,6 +1,7 @@
 """The language server: it follows the editor's files, publishes diagnostics and answers requests."""
 
 import asyncio
+import contextlib
 import os
 import sys
 from collections.abc import Callable
@@ -18,11 +19,13 @@ from validator.lsp.features import Request
 from validator.lsp.workspace import Places, Workspace
 from validator.model.errors import ToolError
 from validator.model.wording import printable
+from validator.project import trust
 from validator.project.session import Session
 from validator.project.settings import SETTINGS_FILE, find_upwards
-from validator.project.setup import Choices
+from validator.project.setup import Choices, Setup
 
 T = TypeVar("T")
+_YES, _NO = "Yes, trust it", "No"
 _REQUEST_FAILED = -32803
 _GATHER_SECONDS = 0.003  # edits that queued up behind a check arrive within this, and share the next one
 
@@ -31,10 +34,32 @@ class Server(LanguageServer):
     def __init__(self, choices: Choices) -> None:
         # Whole texts, because pygls splits lines at more characters than the protocol does.
         super().__init__("gamedata", __version__, types.TextDocumentSyncKind.Full)
-        self.files = Workspace(Session(choices), "utf-16")
+        self.files = Workspace(Session(choices, self._may_run_python), "utf-16")
+        self._answers: dict[str, bool | None] = {}  # for each contract that was asked about; none until it comes
         self.diagnosis = Diagnosis({})
         self._touched: set[str] = set()
         self._due: asyncio.TimerHandle | None = None
+
+    def _may_run_python(self, setup: Setup) -> bool:
+        if (folder := trust.folder_in_question(setup)) is None:
+            return True
+        answer = trust.answer_for(folder)
+        if answer is None and folder not in self._answers:
+            self._answers[folder] = None
+            question = types.ShowMessageRequestParams(
+                types.MessageType.Warning,
+                printable(f"gamedata: {trust.question_about(folder)}"),
+                [types.MessageActionItem(_YES), types.MessageActionItem(_NO)],
+            )
+            self.window_show_message_request(question, lambda chosen: self._answered(folder, chosen))
+        return bool(self._answers.get(folder) if answer is None else answer)
+
+    def _answered(self, folder: str, chosen: types.MessageActionItem | None) -> None:
+        if chosen is not None:
+            self._answers[folder] = chosen.title == _YES
+            with contextlib.suppress(ToolError):  # then the answer holds until the editor closes
+                trust.remember(folder, chosen.title == _YES)
+            self.check_soon()
 
     def edited(self, uri: str, text: str | None) -> None:
         self.files.update(uri, text)

@@ -41,6 +41,9 @@ class Workspace:
         elif path in self.open and self.open[path].uri == uri:
             del self.open[path], self.session.unsaved[path]
 
+    def open_data_files(self) -> list[str]:
+        return [file.uri for file in self.open.values() if file.uri.endswith((".json", ".jsonc"))]
+
     def uri_of(self, path: str) -> str:
         return self._spellings.get(os.path.realpath(path)) or Path(os.path.abspath(path)).as_uri()
 

@@ -43,8 +43,9 @@ def describe_failure(error: BaseException) -> str:
     """The message for exit 2."""
     if isinstance(error, ToolError):
         return str(error)
-    if isinstance(error, MemoryError):
-        return "there is not enough memory to check this data"
+    is_failed_allocation = type(error).__name__ == "PanicException" and "null" in str(error)  # in a native library
+    if isinstance(error, MemoryError) or is_failed_allocation:
+        return "there is not enough memory to check this data; close other programs, or split the largest files"
     if isinstance(error, RecursionError):
         return "the contract's schemas refer to each other in too long a chain"
     if isinstance(error, OSError):

@@ -9,6 +9,7 @@ from validator.model.layers import Layer
 from validator.model.subjects import Subject
 
 FORMAT = 1
+UNTRUSTED = "untrusted-contract"
 
 
 class Status(StrEnum):
@@ -113,6 +114,10 @@ class Report(NamedTuple):
     @property
     def can_boot(self) -> bool:
         return not self.having(Severity.ERROR)
+
+    @property
+    def is_trusted(self) -> bool:
+        return not any(finding.rule == UNTRUSTED for finding in self.findings)
 
     @property
     def passes(self) -> bool:

@@ -4,6 +4,15 @@ import shlex
 
 from validator.project.setup import Choices
 
+REASON_PLACEHOLDER = "WHY"
+
+
+def accept_command(like: Choices, base: str | None = None, is_parity: bool = False) -> str:
+    words = ["--base", base] if base else []
+    if is_parity:
+        words.append("--parity")
+    return suggested("accept", *words, "--reason", REASON_PLACEHOLDER, like=like)
+
 
 def suggested(*words: str, like: Choices) -> str:
     """A `gamedata` command on the same inputs as this run."""

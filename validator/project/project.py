@@ -17,19 +17,18 @@ from validator.sources.sources import Sources
 from validator.validate.run import Validation, validate
 
 
-def contract_of(setup: Setup) -> Contract:
+def contract_of(setup: Setup, with_python: bool) -> Contract:
+    """Boot alone loads its contract without the engine's rule names, which take 6 ms and change no verdict."""
+    from validator.explain.manual import engine_rule_names  # noqa: PLC0415
+
     with redirect_stdout(sys.stderr):  # what a contract's Python prints must not spoil our output
-        return load_contract(setup.contract_folder)
+        return load_contract(setup.contract_folder, with_python, engine_rule_names())
 
 
 class Project:
     def __init__(self, setup: Setup, contract: Contract) -> None:
         self.setup = setup
         self.contract = contract
-
-    @classmethod
-    def open(cls, setup: Setup) -> "Project":
-        return cls(setup, contract_of(setup))
 
     @cached_property
     def facts(self) -> dict[str, Json]:

@@ -3,7 +3,7 @@
 import gc
 import os
 import time
-from collections.abc import Hashable
+from collections.abc import Callable, Hashable
 from typing import NamedTuple
 
 from validator.contract.contract import Contract
@@ -39,6 +39,7 @@ def _stamp(path: str) -> _Stamp | None:
 
 class _KeptContract(NamedTuple):
     stamps: Hashable
+    with_python: bool
     contract: Contract
 
 
@@ -48,9 +49,10 @@ class _KeptFile(NamedTuple):
 
 
 class Session:
-    def __init__(self, choices: Choices, start: str = ".") -> None:
+    def __init__(self, choices: Choices, may_run_python: Callable[[Setup], bool]) -> None:
         self.choices = choices
-        self.start = start  # where the search for gamedata.toml begins
+        self._may_run_python = may_run_python
+        self.start = "."  # where the search for gamedata.toml begins
         self.unsaved: dict[str, bytes] = {}  # an editor's text, by real path
         self._contract: _KeptContract | None = None
         self._files: dict[Hashable, _KeptFile] = {}
@@ -68,10 +70,11 @@ class Session:
     def project(self) -> Project:
         """The project as it is now."""
         setup = self.setup()
-        if self._contract is None or self._contract.stamps != _contract_stamps(setup, self._contract.contract):
-            contract = contract_of(setup)
-            self._contract = _KeptContract(_contract_stamps(setup, contract), contract)
-        return _WarmProject(setup, self._contract.contract, self)
+        with_python, kept = self._may_run_python(setup), self._contract
+        if kept is None or kept.with_python != with_python or kept.stamps != _contract_stamps(setup, kept.contract):
+            contract = contract_of(setup, with_python)
+            kept = self._contract = _KeptContract(_contract_stamps(setup, contract), with_python, contract)
+        return _WarmProject(setup, kept.contract, self)
 
     def parser(self) -> Parser:
         unsaved = {file_identity(path): text for path, text in self.unsaved.items()}

@@ -20,10 +20,14 @@ def render(report: Report) -> bytes:
             _case(suite, stage.name)
         _add_findings(suite, [finding for finding in report.findings if finding.stage == stage.number])
         for gap in report.not_checked:
-            if gap.stage == stage.number and stage.status.lets_others_run:
+            if gap.stage == stage.number and stage.status is not Status.SKIPPED:
                 SubElement(_case(suite, gap.rule), "skipped", message=printable(gap.reason))
     if compared := [finding for finding in report.findings if finding.stage is None]:
         _add_findings(SubElement(root, "testsuite", name="comparisons"), compared)
+    if gaps := [gap for gap in report.not_checked if gap.stage is None]:
+        suite = SubElement(root, "testsuite", name="not checked")
+        for gap in gaps:
+            SubElement(_case(suite, gap.rule), "skipped", message=printable(gap.reason))
     for element in (root, *root):
         for attribute, tag in {
             "tests": "testcase",

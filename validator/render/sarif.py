@@ -10,7 +10,7 @@ from validator.model.findings import Finding, Location, Severity
 from validator.model.manual import ManualPage
 from validator.model.report import Report
 from validator.model.values import Json
-from validator.model.wording import printable, shorten
+from validator.model.wording import count, printable, shorten
 from validator.render import summary
 from validator.render.manual import as_markdown, as_text
 
@@ -20,10 +20,13 @@ _LEVELS = {Severity.ERROR: "error", Severity.BREACH: "error", Severity.WARNING: 
 
 
 def render(report: Report, manual: Mapping[str, ManualPage]) -> bytes:
-    marked = list(zip(report.findings, summary.fingerprints(report.findings), strict=True))
+    pairs = zip(report.findings, summary.fingerprints(report.findings), strict=True)
+    marked = [pair for pair in pairs if pair[0].acceptance is None]  # GitHub would open an alert even if suppressed
     marked.sort(key=lambda pair: summary.urgency(pair[0]))
     indexes = {name: index for index, name in enumerate(manual)}
     notes = summary.caveats(report)
+    if accepted := len(report.findings) - len(marked):
+        notes.append(f"Left out: {count(accepted, 'accepted finding')}.")
     if len(marked) > MOST_RESULTS:
         notes.append(summary.left_out(len(marked) - MOST_RESULTS, f"a SARIF run holds {MOST_RESULTS:,} results"))
     run = {
@@ -51,18 +54,15 @@ def _rule(page: ManualPage) -> Json:
 
 
 def _result(finding: Finding, fingerprint: str, rule_index: int) -> Json:
-    result = {
+    return {
         "ruleId": finding.rule,
         "ruleIndex": rule_index,
         "level": _LEVELS[finding.severity],
         "message": _message(summary.with_help(finding)),
         "locations": [_location(finding.at)],
         "relatedLocations": [{"id": id, **_location(at)} for id, at in enumerate(finding.related, 1)],
-        "partialFingerprints": {"gamedata/v1": fingerprint},
+        "partialFingerprints": {"gamedata/v1": fingerprint, "primaryLocationLineHash": f"{fingerprint}:1"},
     }
-    if finding.acceptance is not None:
-        result["suppressions"] = [{"kind": "external", "justification": printable(finding.acceptance)}]
-    return result
 
 
 def _location(at: Location) -> Json:

@@ -16,7 +16,8 @@ _LONGEST_FAILURE = 1200
 
 
 def render(report: Report) -> bytes:
-    return (screen(report) or f"No fatal-config screen: the game boots.\n{debug_line(report)}").encode() + b"\n"
+    outcome = "the game boots" if report.is_trusted else "no error was found, but the rules were not run"
+    return (screen(report) or f"No fatal-config screen: {outcome}.\n{debug_line(report)}").encode() + b"\n"
 
 
 def screen(report: Report) -> str | None:

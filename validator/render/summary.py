@@ -80,6 +80,8 @@ def verdict(report: Report) -> str:
         return f"Not valid: {tally(report.findings)} in {bad:,} of {files}." if bad else f"Valid: {files}."
     if not report.can_boot:
         outcome = "The game will not boot"
+    elif not report.is_trusted:
+        outcome = "Not fully checked"
     else:
         is_accepted = report.snapshot is None or report.snapshot.status == "matches"
         outcome = "The game boots" if report.passes and is_accepted else "The game boots, but CI will fail"

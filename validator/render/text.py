@@ -17,12 +17,16 @@ def render(report: Report, width: int | None = None) -> Page:
             add_finding(page, finding)
     page.gap()
     # These are either old news or restate a warning that is shown above, so one line each is enough.
+    remedies: dict[str | None, None] = {}
     for finding in shown:
         if finding.acceptance is not None:
             page.paragraph("", line(finding), "dim", hang=2)
         elif finding.rule in _SNAPSHOT_DIFFERENCES:
             lead = Styled(f"{finding.severity}[{finding.rule}]: ", finding.severity.value)
             page.paragraph(lead, f"{finding.message} ({summary.place(finding.at)})", hang=2)
+            remedies[finding.help] = None
+    for remedy in remedies:
+        page.line(Styled("help: ", "gutter"), remedy or "")  # never wrapped, so that the command can be copied
     page.gap()
     for sentence in left_out:
         page.paragraph("... and ", sentence, "strong", hang=2)

@@ -12,7 +12,7 @@ from validator.model.wording import shorten
 from validator.schema import drafts
 from validator.schema.runaway import BACKTRACK_LIMIT, Test, Watchdog
 
-__all__ = ["Address", "Compiler", "Test", "first_line"]
+__all__ = ["Address", "Compiler", "Test", "first_line", "problem_with_pattern"]
 
 _MAY_BACKTRACK = r"\(\?[^:]|\\[1-9kbB]"
 _LONGEST_COMPLAINT = 300
@@ -89,6 +89,14 @@ def _newest_formats(subschemas: list[dict[str, Json]]) -> dict[str, Test]:
     return {
         name: jsonschema_rs.Draft202012Validator({"format": name}, validate_formats=True).is_valid for name in names
     }
+
+
+def problem_with_pattern(pattern: str) -> str | None:
+    try:
+        jsonschema_rs.validator_for({"pattern": pattern})
+    except ValueError as error:
+        return first_line(error)
+    return None
 
 
 def _refuse_to_fetch(uri: str) -> Json:

@@ -11,9 +11,10 @@ from validator.model.errors import ContractError, ContractFault
 from validator.model.values import Json, descend, from_pointer, to_pointer
 from validator.model.wording import code
 from validator.schema import drafts
-from validator.schema.compiler import Address, Compiler
+from validator.schema.compiler import Address, Compiler, problem_with_pattern
 from validator.schema.files import id_of_schema, is_valid_in, read_schema
 from validator.schema.node import Alternatives, Node
+from validator.schema.patterns import for_rust
 
 # Each keyword that holds subschemas, with the attribute of a node that it becomes.
 _SINGLE = {
@@ -52,10 +53,11 @@ def load_library(
     roots = {path: loader.load(path) for path in dict.fromkeys(paths)}
     loader.follow_references()
     loader.cut_loops()
-    if not loader.faults:
-        loader.compile(roots.values())
+    compile_faults = [] if loader.faults else loader.compile(roots.values())
+    if loader.faults or compile_faults:
+        loader.find_bad_patterns()
     files = {loader.paths[uri]: schema for uri, schema in loader.schemas.items()}
-    return Library(roots=roots, nodes=list(loader.nodes.values()), files=files, faults=loader.faults)
+    return Library(roots=roots, nodes=list(loader.nodes.values()), files=files, faults=loader.faults or compile_faults)
 
 
 class _Loader:
@@ -102,15 +104,16 @@ class _Loader:
             if node.always and node not in is_finished:
                 visit(node)
 
-    def compile(self, roots: Iterable[Node]) -> None:
+    def compile(self, roots: Iterable[Node]) -> list[ContractFault]:
+        faults = []
         for root in roots:
             try:
                 root.accepts(None)
             except ContractError as error:
-                self.faults += error.faults
+                faults += error.faults
             except ValueError as error:  # from the registry, which reads every file
-                self._complain(root, str(error))
-                return
+                return [ContractFault(root.address.where(), str(error))]
+        return faults
 
     def _make_compiler(self) -> Compiler:
         return Compiler(self.folder, self.schemas, [node.keywords for node in self.nodes.values()], self.is_plain)
@@ -136,6 +139,8 @@ class _Loader:
             if self.is_plain:
                 keywords = {keyword: value for keyword, value in keywords.items() if not keyword.startswith("x-")}
         node = self.nodes[address.uri, address.pointer] = Node(self._compiler, address, written, keywords)
+        if "pattern" in keywords or "patternProperties" in keywords:
+            self._translate_patterns(node)
         self._bases[node] = base
         if not ("$ref" in keywords and address.draft in drafts.REF_HIDES_SIBLINGS):
             self._register_names(node)
@@ -147,6 +152,30 @@ class _Loader:
             if keyword in _LINKING:
                 self._link(node, keyword, keywords[keyword])
         return node
+
+    def _translate_patterns(self, node: Node) -> None:
+        """In the schema itself, because that is what jsonschema-rs compiles."""
+
+        def translated(pattern: str) -> str:
+            try:
+                return for_rust(pattern)
+            except ValueError as error:
+                self._complain(node, str(error))
+                return ""
+
+        if "pattern" in node.keywords:
+            node.pattern = node.keywords["pattern"]
+            node.written["pattern"] = node.keywords["pattern"] = translated(node.pattern)
+        if "patternProperties" in node.keywords:
+            children = {translated(key): child for key, child in node.keywords["patternProperties"].items()}
+            node.written["patternProperties"] = node.keywords["patternProperties"] = children
+
+    def find_bad_patterns(self) -> None:
+        """Compiling stops at the first, and does not say where it is."""
+        for node in self.nodes.values():
+            for pattern in (*filter(None, [node.keywords.get("pattern")]), *node.pattern_properties):
+                if problem := problem_with_pattern(pattern):
+                    self._complain(node, problem)
 
     def _register_names(self, node: Node) -> None:
         identifier = node.keywords.get("id" if node.address.draft == "4" else "$id")

@@ -27,6 +27,7 @@ class Node:
     dependents: Mapping[str, "Node"] = {}
     alternatives: Sequence["Alternatives"] = ()
     negated: "Node | None" = None
+    pattern = ""  # as its author wrote it; the one among the keywords is in jsonschema-rs's dialect
 
     def __init__(
         self, compiler: Callable[[], Compiler], address: Address, written: Json, keywords: dict[str, Json]

@@ -53,45 +53,60 @@ class Comparison:
             return report._replace(snapshot=SnapshotResult(self.snapshot.path, "differs", accept_command))
         return report
 
-    def judged(self, accept_command: str) -> Report:
+    def judged(self, update: str, accept: str) -> Report:
         """The marked report, with a breach for each difference."""
         report = self._marked()
         if not report.can_boot:
-            return report._replace(snapshot=SnapshotResult(self.snapshot.path, "not-compared", accept_command))
-        differences = self._differences(accept_command)
+            return report._replace(snapshot=SnapshotResult(self.snapshot.path, "not-compared", update))
+        differences = self._differences(update, accept)
         status = "differs" if differences else "matches"
         if not self.snapshot.source:
             status = "missing"
-        result = SnapshotResult(self.snapshot.path, status, accept_command)
+        result = SnapshotResult(self.snapshot.path, status, update)
         return report._replace(findings=(*report.findings, *differences), snapshot=result)
 
-    def updated_entries(self) -> list[Accepted]:
-        """A warning whose value changed keeps its reason: the reviewer sees the two together."""
+    def updated_entries(self, reason: str | None = None) -> list[Accepted]:
+        """With no new reason, a warning whose value changed keeps its old one: the reviewer sees the two together."""
         changed = [
-            Accepted.of(self.report.findings[at])._replace(reason=old.reason) for at, old in self.changed.items()
+            Accepted.of(self.report.findings[index])._replace(reason=reason or old.reason)
+            for index, old in self.changed.items()
         ]
-        return [*self.accepted.values(), *changed, *self.added.values(), *self.unknown]
+        added = [entry._replace(reason=reason) for entry in self.added.values()]
+        return [*self.accepted.values(), *changed, *added, *self.unknown]
 
-    def _differences(self, command: str) -> list[Finding]:
-        def breach(rule: str, at: Location, message: str, remedy: str) -> Finding:
-            return Finding(rule, Severity.BREACH, stage=None, at=at, message=message, help=f"{remedy} `{command}`")
+    def _differences(self, update: str, accept: str) -> list[Finding]:
+        def breach(rule: str, at: Location, message: str, help: str) -> Finding:
+            return Finding(rule, Severity.BREACH, stage=None, at=at, message=message, help=help)
 
         path, findings = self.snapshot.path, self.report.findings
         if not self.snapshot.source:
             at = Location(file=os.path.basename(path), path=path)
-            return [breach("missing-snapshot", at, "there is no snapshot of the accepted warnings", "create it with")]
+            return [
+                breach(
+                    "missing-snapshot",
+                    at,
+                    "there is no snapshot of the accepted warnings",
+                    f"create it with `{update}`",
+                )
+            ]
         differences = []
         for index, entry in self.added.items():
             message = f"the warning {_name(entry)} is new, and not in the snapshot"
-            differences.append(breach("warning-added", findings[index].at, message, "fix it, or accept it with"))
+            differences.append(
+                breach("warning-added", findings[index].at, message, f"fix it, or accept it with `{accept}`")
+            )
         for index, old in self.changed.items():
             message = (
                 f"the warning {_name(old)} was accepted at {show(old.value)}, but is now {show(findings[index].value)}"
             )
-            differences.append(breach("warning-changed", findings[index].at, message, "fix it, or accept it with"))
+            differences.append(
+                breach("warning-changed", findings[index].at, message, f"fix it, or accept it with `{accept}`")
+            )
         for index, entry in self.resolved.items():
             message = f"the warning {_name(entry)} is resolved, but still in the snapshot"
-            differences.append(breach("warning-resolved", self.snapshot.locate(index), message, "remove it with"))
+            differences.append(
+                breach("warning-resolved", self.snapshot.locate(index), message, f"remove it with `{update}`")
+            )
         return differences
 
 

@@ -9,7 +9,7 @@ from validator.model.findings import Finding, Location
 from validator.model.subjects import Subject
 from validator.model.values import Json, identity
 from validator.project.stored import SCALAR, StoredForm, load_stored, stored_text
-from validator.project.writing import write_atomically
+from validator.project.writing import FileChange
 
 FORM = StoredForm(
     what="snapshot", key="warnings", required=("rule", "file", "subject"), optional={"value": SCALAR, "reason": (str,)}
@@ -56,9 +56,10 @@ class Snapshot:
         assert self.source
         return self.source.locate((FORM.key, index), Subject.called(self.entries[index].subject))
 
-    def write(self, entries: Iterable[Accepted]) -> None:
+    def change_to(self, entries: Iterable[Accepted]) -> list[FileChange]:
+        """None if the file already holds just these."""
         ordered = sorted(entries, key=lambda e: (e.rule, e.file, e.subject, json.dumps(e.value), e.reason or ""))
         fields = [{name: value for name, value in entry._asdict().items() if value is not None} for entry in ordered]
         content = stored_text(FORM, fields, like=self.source)
-        if self.source is None or content != self.source.raw:
-            write_atomically(self.path, content)
+        before = self.source.raw if self.source else None
+        return [] if content == before else [FileChange(self.path, before=before, after=content)]

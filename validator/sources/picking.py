@@ -1,11 +1,12 @@
 """Decides which files of the data folder are the data, and notes each one that is absent, misnamed or not wanted."""
 
+import posixpath
 from collections.abc import Callable, Collection
 from functools import cached_property
 from typing import NamedTuple
 
 from validator.contract.contract import Contract, Manifest
-from validator.contract.globs import GlobSet
+from validator.contract.globs import GlobSet, is_glob
 from validator.contract.manifest import listed_files
 from validator.formats.source import SourceFile
 from validator.model.errors import broken_contract
@@ -46,6 +47,7 @@ class _Picking:
         self.kinds = contract.files
         self.folder = folder
         self.parse = parse
+        self._read_by_alias: set[str] = set()
         self.unclaimed = Unclaimed(folder.names(lambda name: could_be_data(contract, name), self._needs_alias))
         self.files: dict[str, SourceFile] = {}
         self.issues: list[FileIssue] = []
@@ -79,7 +81,7 @@ class _Picking:
         for name in wanted:
             if name in self.files and not self.kinds.of(name):
                 self._no_schema(name)
-        for name in filter(_is_json, self.unclaimed.names):
+        for name in filter(self._looks_like_data, self.unclaimed.names):
             self._unlisted(name, manifest)
         return wanted
 
@@ -93,7 +95,10 @@ class _Picking:
                 self._error("unreadable-file", inside, message, "restore what it leads to, or remove it")
 
     def _needs_alias(self, alias: str, real: str) -> bool:
-        return self.kinds.of(alias) not in (None, self.kinds.of(real))
+        is_needed = self.kinds.of(alias) not in (None, self.kinds.of(real))
+        if is_needed:
+            self._read_by_alias.add(real)
+        return is_needed
 
     def _require_a_match(self, names: Collection[str]) -> None:
         if not self.kinds.required and not any(map(self.kinds.of, names)):
@@ -102,7 +107,16 @@ class _Picking:
             raise broken_contract(self.contract.folder, problem)
 
     def _looks_like_data(self, name: str) -> bool:
-        return _is_json(name) or self._globs_in_any_case.first_match(name.lower()) is not None
+        """It has the suffix of a file that the contract reads, or would match a glob in other letter case."""
+        if name in self._read_by_alias:
+            return False
+        lower = name.lower()
+        return lower.endswith(self._suffixes) or self._globs_in_any_case.first_match(lower) is not None
+
+    @cached_property
+    def _suffixes(self) -> tuple[str, ...]:
+        suffixes = {posixpath.splitext(f"x{kind.pattern}")[1].lower() for kind in self.kinds}
+        return (".json", *(suffix for suffix in suffixes if suffix and not is_glob(suffix)))
 
     @cached_property
     def _globs_in_any_case(self) -> GlobSet:

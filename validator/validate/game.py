@@ -35,10 +35,15 @@ class Game:
         return Value.root(document)
 
     def __contains__(self, file: str) -> bool:
+        if file not in self._documents and not self._contract.manifest and not self._contract.files.of(file):
+            raise LookupError(f"no stage can have a file {file}")
         return file in self._documents
 
     def files(self, pattern: str) -> list[Value]:
-        return [self[name] for name in self._documents if globs.matches(pattern, name)]
+        found = [self[name] for name in self._documents if globs.matches(pattern, name)]
+        if not found and not any(self._stage.sees(kind.stage) for kind in self._contract.files.overlapping(pattern)):
+            raise LookupError(f"neither stage {self._stage.name} nor one that it needs can have a file like {pattern}")
+        return found
 
     def entries(self, table: str) -> Iterator[Value]:
         """Every entry of a table, from all its files: each once, and in reading order."""

@@ -1,15 +1,16 @@
 """The one validation that every command calls."""
 
+import os
 from collections.abc import Iterable, Mapping
 
 from validator.compose.dataset import Dataset
-from validator.contract.contract import Contract
+from validator.contract.contract import CONTRACT_FILE, Contract
 from validator.contract.manifest import version_in
 from validator.contract.rule import Rule
 from validator.documents.problem import to_finding
 from validator.index.index import Index
 from validator.keywords.ledger import Unwalked
-from validator.model.findings import Finding, Severity
+from validator.model.findings import Finding, Location, Severity
 from validator.model.report import FileRecord, GateResult, NotChecked, Report, StageResult, Status, TableSummary
 from validator.model.stages import Stage
 from validator.model.values import Json
@@ -70,6 +71,10 @@ class _Run:
         self.gates: list[GateResult] = []
         self.not_checked = [NotChecked("schema", reason, stage=None) for reason in contract.schemas.idle_constraints]
         self.version = self._read_version()
+        if contract.withheld is not None:
+            self.findings[-1].append(_untrusted(contract))
+            reason = "the contract's Python is not trusted, and was not run"
+            self.not_checked += [NotChecked(rule, reason, stage=None) for rule in contract.withheld or ["rules"]]
 
     def _read_version(self) -> int | None:
         manifest = self.contract.manifest
@@ -191,6 +196,17 @@ class _Run:
             tables=tuple(_summary(name, contract, index) for name in contract.tables),
             is_plain=contract.is_plain,
         )
+
+
+def _untrusted(contract: Contract) -> Finding:
+    return Finding(
+        "untrusted-contract",
+        severity=Severity.BREACH,
+        stage=None,
+        at=Location(file=CONTRACT_FILE, path=os.path.join(contract.folder, CONTRACT_FILE)),
+        message="the contract's rules were not checked, because its Python is not trusted",
+        help="read its Python, and if you trust it, run `gamedata trust`",
+    )
 
 
 def _summary(table: str, contract: Contract, index: Index) -> TableSummary:

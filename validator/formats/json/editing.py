@@ -4,15 +4,15 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from validator.formats.json.dialect import COMMENT
 from validator.formats.json.spans import JsonSpans
 from validator.formats.json.style import Style
 from validator.model.edits import Edit, Insert, Remove, RenameKey, SetValue, Splice
 from validator.model.values import Step, Steps
 from validator.model.wording import as_json
 
-_COMMENT = r"//[^\r\n]*+|/\*[\s\S]*?\*/"
-_UP_TO_COMMA = re.compile(rf"(?:\s++|{_COMMENT})*+,")
-_REST_OF_LINE = re.compile(rf"(?:[ \t]*+(?:{_COMMENT}))*+[ \t]*+(?=[\r\n])")
+_UP_TO_COMMA = re.compile(rf"(?:\s++|{COMMENT})*+,")
+_REST_OF_LINE = re.compile(rf"(?:[ \t]*+(?:{COMMENT}))*+[ \t]*+(?=[\r\n])")
 _SPACES = re.compile(r"[ \t]*")
 
 

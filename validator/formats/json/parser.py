@@ -9,6 +9,7 @@ from validator.formats.format import Parsed, unparsed
 from validator.formats.json import audit
 from validator.formats.json.dialect import Dialect, blank, shrink_huge_numbers
 from validator.formats.json.layout import JsonLayout
+from validator.formats.json.memory import require_room_to_parse
 from validator.formats.json.spans import JsonSpans
 from validator.model.values import Json
 
@@ -17,6 +18,7 @@ class JsonFormat(NamedTuple):
     dialect: Dialect
 
     def parse(self, raw: bytes) -> Parsed:
+        require_room_to_parse(raw)
         try:
             value = _load(raw)
         except ValueError:

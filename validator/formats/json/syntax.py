@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from validator.formats.format import Fault
 from validator.formats.json.audit import TOO_DEEP
-from validator.formats.json.dialect import STRING, Dialect
+from validator.formats.json.dialect import COMMENT, STRING, Dialect
 from validator.formats.json.quotes import CURLY, ENDS_CURLY, MISQUOTED, requoted
 from validator.model.edits import Splice
 from validator.model.findings import Fix
@@ -146,6 +146,11 @@ def _wrong_quotes(stop: _Stop) -> Fault | None:
 
 
 def _comment(stop: _Stop) -> Fault | None:
+    if stop.dialect.strict_comments and stop.after == "//":
+        return _fault(stop.at, "the game cannot read a file that ends in a bare `//`", "remove it", 2)
+    if stop.dialect.strict_comments and stop.says("expected `:`") and re.compile(COMMENT).match(stop.text, stop.at):
+        message = "the game cannot read a comment between a key and its colon"
+        return _fault(stop.at, message, "move the comment to the end of the line", 2)
     if stop.after.startswith("/*") and stop.dialect.comments:
         return _fault(stop.at, "this comment is never closed", "end it with `*/`", 2)
     if stop.after.startswith(("//", "/*")):

@@ -140,7 +140,7 @@ def bad_text(at: Value, node: Node, keyword: str) -> Problem:
     wanted = node.keywords[keyword]
     start = f"{name_of(at)} is {at}"
     if keyword == "pattern":
-        return with_note(at, f"{start}, which does not match the pattern {code(wanted)}")
+        return with_note(at, f"{start}, which does not match the pattern {code(node.pattern)}")
     if keyword == "format":
         return with_note(at, f"{start}, which is not a valid {code(wanted)}")
     if not at.value:

@@ -1,0 +1,91 @@
+"""`gamedata accept`."""
+
+from typing import Annotated
+
+from typer import Exit, Option
+
+from validator.cli import options
+from validator.cli.merge_check import MergeCheck
+from validator.cli.opening import open_project, require_trust
+from validator.cli.output import say
+from validator.model.errors import ToolError
+from validator.model.findings import Finding, Severity
+from validator.model.wording import count
+from validator.project.commands import REASON_PLACEHOLDER
+from validator.project.outputs import refuse_as_output
+from validator.project.setup import Choices
+from validator.project.writing import write_together
+from validator.render import concise
+from validator.snapshot.comparison import Comparison
+
+_MOST_LISTED = 20
+
+
+def accept(
+    reason: Annotated[str, Option(metavar="TEXT", help="Why this is meant. A reviewer reads it beside the change.")],
+    data: options.Data = None,
+    base: options.Base = None,
+    parity: Annotated[
+        bool, Option("--parity", help="Also accept every other difference, for `diff --parity`.")
+    ] = False,
+    contract: options.ContractFolder = None,
+    facts: options.Facts = None,
+    unity_project: options.UnityProject = None,
+    snapshot: options.SnapshotFile = None,
+    accepted: options.AcceptedFile = None,
+) -> None:
+    """Record that what `ci` fails on is meant.
+
+    Warnings go into the snapshot, and with --base the diff's findings go into the accepted-changes file.
+    Exits 1 if `ci` would still fail.
+    """
+    if reason.strip() in ("", REASON_PLACEHOLDER):
+        raise ToolError("give a --reason that says, in your own words, why this is meant")
+    if base is None:
+        options.refuse({"--parity": parity}, "without --base")
+    choices = Choices(
+        data=data,
+        contract=contract,
+        facts=tuple(facts or ()),
+        snapshot=snapshot,
+        accepted=accepted,
+        unity_project=unity_project,
+    )
+    project = open_project(choices)
+    require_trust(project)
+    check = MergeCheck(project, base, is_accepting=True, is_parity=parity)
+    if check.validation.report.can_boot:
+        _record(check, reason)
+    else:
+        say("Nothing was accepted: with errors, the warnings of skipped stages are unknown.")
+    after = MergeCheck(project, base, is_accepting=True, is_parity=parity)
+    report, _ = after.verdict(after.snapshot)
+    standing = [
+        found for found in report.findings if found.severity is not Severity.WARNING and found.acceptance is None
+    ]
+    _list("Still fails: ", standing, "error")
+    raise Exit(0 if report.passes else 1)
+
+
+def _record(check: MergeCheck, reason: str) -> None:
+    comparison = Comparison(check.validation.report, check.snapshot)
+    changes = check.snapshot.change_to(comparison.updated_entries(reason))
+    findings = [comparison.report.findings[index] for index in (*comparison.added, *comparison.changed)]
+    if check.outcome and check.outcome.unaccepted and check.acceptances:
+        commit = check.base.revision.short_commit if check.base and check.base.revision else None
+        changes.append(check.acceptances.with_entries([one.entry(reason, commit) for one in check.outcome.unaccepted]))
+        findings += [one.finding for one in check.outcome.unaccepted]
+    for change in changes:
+        refuse_as_output(check.project, change.path, own=change.path)
+    write_together(changes)
+    _list("Accepted: ", [finding._replace(help=None) for finding in findings], "passed")
+    if comparison.resolved:
+        say(f"Removed {count(len(comparison.resolved), 'finding')} that no longer occurs.")
+    say(f"Wrote {' and '.join(change.path for change in changes)}." if changes else "There was nothing to accept.")
+
+
+def _list(lead: str, findings: list[Finding], style: str) -> None:
+    for finding in findings[:_MOST_LISTED]:
+        say(concise.line(finding), lead, style)
+    if len(findings) > _MOST_LISTED:
+        say(f"{len(findings) - _MOST_LISTED:,} more", lead, style)

@@ -1,0 +1,54 @@
+"""Whether a person has said that a contract's Python may run. The answers are kept in their own settings folder."""
+
+import json
+import os
+import sys
+from pathlib import Path
+
+from validator.contract.load import bundled_folder, has_python
+from validator.project.setup import Setup
+from validator.project.writing import write_atomically
+
+
+def folder_in_question(setup: Setup) -> str | None:
+    """The contract's folder, if only `gamedata.toml` named it and it has Python that is not ours."""
+    folder = setup.settings.contract
+    if setup.choices.contract is not None or folder is None or not has_python(folder):
+        return None
+    return None if _key(folder) == _key(bundled_folder()) else os.path.realpath(folder)
+
+
+def question_about(folder: str) -> str:
+    return f"The contract in {folder} has Python rules, which can do whatever you can. Do you trust it to run them?"
+
+
+def answer_for(folder: str) -> bool | None:
+    answer = _answers().get(_key(folder))
+    return answer if isinstance(answer, bool) else None
+
+
+def remember(folder: str, is_trusted: bool) -> None:
+    answers = _answers() | {_key(folder): is_trusted}
+    write_atomically(str(answers_file()), json.dumps(answers, indent=2).encode() + b"\n")
+
+
+def answers_file() -> Path:
+    """Never inside a project, which could then answer for itself."""
+    if os.path.isabs(chosen := os.environ.get("APPDATA" if os.name == "nt" else "XDG_CONFIG_HOME", "")):
+        settings = Path(chosen)
+    else:
+        settings = Path.home() / ("Library/Application Support" if sys.platform == "darwin" else ".config")
+    return settings / "gamedata" / "trust.json"
+
+
+def _key(folder: str) -> str:
+    return os.path.normcase(os.path.realpath(folder))
+
+
+def _answers() -> dict[str, object]:
+    """A file that cannot be read holds no yes."""
+    try:
+        answers = json.loads(answers_file().read_bytes())
+    except (OSError, ValueError):
+        return {}
+    return answers if isinstance(answers, dict) else {}
