@@ -101,7 +101,7 @@ def _failure_document(message: str) -> dict[str, Json]:
         "canBoot": False,
         **dict.fromkeys(("contractPath", "configVersion", "dataHash", "contentHash")),
         "counts": {"errors": 0, "breaches": 0, "warnings": 0},
-        **{key: [] for key in ("stages", "files", "findings", "gates", "notChecked")},
+        **{key: [] for key in ("stages", "files", "findings", "upcoming", "gates", "notChecked")},
         "screen": screen.failure_screen(message),
         "debugLine": "data not checked",
         "log": [screen.plain(message)],

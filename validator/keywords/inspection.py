@@ -17,6 +17,7 @@ class Inspection:
     def __init__(
         self,
         stage: Stage,
+        is_skipped: bool,
         sites: list[Site],
         index: Index,
         ledger: Ledger,
@@ -24,6 +25,7 @@ class Inspection:
         hidden_ids: Mapping[str, Mapping[str, Stage]],
     ) -> None:
         self.stage = stage
+        self.is_skipped = is_skipped  # then this only looks ahead, past errors that may explain what it finds
         self.index = index
         self.assets = assets  # the files under each `x-path` root; none if that folder is not there
         self.gaps: dict[NotChecked, None] = {}
@@ -46,6 +48,10 @@ class Inspection:
     def has_failed(self, at: Value) -> bool:
         """Whether the value is at fault in itself, so that nothing should be concluded from it."""
         return self._ledger.has_failed(at)
+
+    def has_faulty_ids(self, table: str) -> bool:
+        """Whether one of the table's ids is at fault so far, and so may have been meant to be another."""
+        return table in self._ledger.tables_with_faulty_ids
 
     def has_wrong_keys(self, record: Value) -> bool:
         return self._ledger.has_wrong_keys(record)

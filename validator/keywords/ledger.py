@@ -3,11 +3,12 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
+from validator.documents import naming
 from validator.documents.problem import Problem
 from validator.documents.value import Value
 from validator.keywords.rules import DUPLICATE_ITEM, UNKNOWN_KEY, WRONG_TYPE, KeywordRule, Precedence
 from validator.model.findings import Severity
-from validator.model.values import Steps
+from validator.model.values import Steps, is_scalar
 from validator.schema.node import Node
 
 
@@ -42,12 +43,15 @@ class Ledger:
         self._incomplete: set[tuple[str, Steps]] = set()
         self._undecided: dict[tuple[str, Steps], _Undecided] = {}
         self._unwalked: list[Unwalked] = []
+        self.tables_with_faulty_ids: set[str] = set()
 
     def add(self, rule: KeywordRule, problem: Problem, missing_key: str | None = None) -> None:
         at = problem.at
         place = _Place(file=at.file, steps=at.steps, is_key=at.is_key, missing_key=missing_key)
         if missing_key is not None:
             self._incomplete.add((place.file, place.steps))
+        if rule.precedence <= Precedence.IDENTITY and is_scalar(at.value):
+            self.tables_with_faulty_ids.update(naming.tables_defined(at.shape))
         earlier = self._noted.get(place)
         if earlier is None:
             self._fresh.append(place)

@@ -43,7 +43,8 @@ def _unknown_ids(inspection: Inspection) -> Iterator[Problem]:
         for use in inspection.index.unresolved(link):
             if (file, *tables) not in targets:
                 targets[file, *tables] = _Targets(inspection, tables, file)
-            yield targets[file, *tables].explain(use)
+            if not (inspection.is_skipped and targets[file, *tables].may_have_lost(use)):
+                yield targets[file, *tables].explain(use)
 
 
 def _can_be_checked(inspection: Inspection, tables: list[str], file: str) -> bool:
@@ -62,6 +63,14 @@ class _Targets:
         self._index = inspection.index
         self._tables = tables
         self._file = file
+
+    def may_have_lost(self, use: Use) -> bool:
+        """Whether a faulty id may be the one that is meant. It is not, if this is a near miss of a sound one."""
+        if not any(map(self._inspection.has_faulty_ids, self._tables)):
+            return False
+        near = self._names.closest(use.id) if isinstance(use.id, str) else []
+        meant = [entry.definition for name in near for entry in self._entries_called(name)]
+        return not meant or any(map(self._inspection.has_failed, meant))
 
     def explain(self, use: Use) -> Problem:
         at = use.at

@@ -39,7 +39,7 @@ def diagnose(workspace: Workspace) -> Diagnosis:
     places = Places(workspace)
     sources = {source.path: source for source in validation.dataset.sources.files}
     by_uri: dict[str, dict[object, Finding]] = {}
-    for finding in sorted(validation.report.findings, key=summary.urgency):
+    for finding in sorted([*validation.report.findings, *validation.report.upcoming], key=summary.urgency):
         uri, _ = places.file(finding.at.path, finding.at.text)
         # A file with two names is checked under each.
         by_uri.setdefault(uri, {}).setdefault((finding.rule, finding.at.span, finding.message), finding)
@@ -61,9 +61,10 @@ def _diagnostic(finding: Finding, places: Places) -> types.Diagnostic:
         types.DiagnosticRelatedInformation(places.of(at), printable(str(at.subject) or at.file))
         for at in finding.related
     ]
+    remark = " (upcoming: this counts once the errors in earlier stages are fixed)" if finding.is_upcoming else ""
     return types.Diagnostic(
         range=places.of(finding.at).range,
-        message=printable(summary.with_help(finding)),
+        message=printable(summary.with_help(finding) + remark),
         severity=_severity(finding),
         code=finding.rule,
         source="gamedata",

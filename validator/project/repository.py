@@ -3,7 +3,7 @@
 import os
 from functools import cache
 
-from validator.model.findings import Location
+from validator.model.findings import Finding, Location
 from validator.model.report import Report
 from validator.project.settings import find_upwards, relative
 
@@ -22,7 +22,7 @@ def with_repository_paths(report: Report, inside: str) -> Report:
     def moved(at: Location) -> Location:
         return at._replace(path=from_root(at.path))
 
-    findings = [
-        found._replace(at=moved(found.at), related=tuple(map(moved, found.related))) for found in report.findings
-    ]
-    return report._replace(findings=tuple(findings))
+    def all_moved(findings: tuple[Finding, ...]) -> tuple[Finding, ...]:
+        return tuple(found._replace(at=moved(found.at), related=tuple(map(moved, found.related))) for found in findings)
+
+    return report._replace(findings=all_moved(report.findings), upcoming=all_moved(report.upcoming))

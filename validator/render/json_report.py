@@ -33,6 +33,7 @@ def report_document(report: Report) -> dict[str, Json]:
             for file in report.files
         ],
         "findings": [finding_document(finding) for finding in report.findings],
+        "upcoming": [finding_document(finding) for finding in report.upcoming],
         "gates": [
             {
                 "rule": gate.rule,

@@ -15,7 +15,8 @@ def render(report: Report, diff: Diff | None = None) -> bytes:
     ]
     return markup.document(
         f"## {markup.text(summary.verdict(report))}",
-        *findings_table(report.findings),
+        *findings_table([*report.findings, *report.upcoming]),
+        summary.UPCOMING if report.upcoming else "",
         markup.bullets(summary.caveats(report)),
         *(_changes(diff) if diff else ()),
         f"### Stages of {markup.text(report.contract)}",

@@ -17,6 +17,6 @@ def findings_table(findings: Sequence[Finding]) -> list[str]:
 
 
 def _row(finding: Finding) -> tuple[str, ...]:
-    severity = f"**{finding.severity}**" if finding.acceptance is None else "accepted"
+    severity = f"**{summary.level(finding)}**" if finding.acceptance is None else "accepted"
     where = f"{markup.name(f'{finding.at.path}:{finding.at.line}')} {markup.name(str(finding.at.subject))}"
     return severity, markup.name(finding.rule), where.strip(), markup.text(summary.with_help(finding))

@@ -4,7 +4,7 @@ from validator.model.findings import Finding
 from validator.model.text import Excerpt
 from validator.model.wording import printable
 from validator.render.page import Page, Styled, cells
-from validator.render.summary import place
+from validator.render.summary import level, place
 
 _MOST_RELATED = 3
 
@@ -12,7 +12,7 @@ _MOST_RELATED = 3
 def add_finding(page: Page, finding: Finding) -> None:
     at, severity = finding.at, finding.severity.value
     page.gap()
-    page.paragraph(Styled(f"{severity}[{finding.rule}]: ", severity), finding.message, "strong", hang=2)
+    page.paragraph(Styled(f"{level(finding)}[{finding.rule}]: ", severity), finding.message, "strong", hang=2)
     margin = " " * max(len(str(at.line)), 2)
     where = place(at) if at.excerpt else at.path
     if page.wraps and cells(f"{margin}--> {where}  {at.subject}") > page.width:

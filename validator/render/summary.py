@@ -14,6 +14,9 @@ _FINGERPRINT_DIGITS = 32
 _WHOLE_FROM = 1000  # below it, a measurement has four significant digits
 
 
+UPCOMING = "Upcoming findings are in stages that were skipped. They count once those stages run, so fix them now too."
+
+
 def place(at: Location) -> str:
     return f"{at.path}:{at.line}:{at.column}"
 
@@ -32,9 +35,13 @@ def tally(findings: Sequence[Finding]) -> str:
     return f"{words} ({accepted:,} accepted)" if accepted else words
 
 
-def urgency(finding: Finding) -> tuple[int, bool]:
+def level(finding: Finding) -> str:
+    return f"upcoming {finding.severity}" if finding.is_upcoming else finding.severity.value
+
+
+def urgency(finding: Finding) -> tuple[int, bool, bool]:
     """Sorts what matters most to the front, where a platform's limit spares it."""
-    return list(Severity).index(finding.severity), finding.acceptance is not None
+    return list(Severity).index(finding.severity), finding.is_upcoming, finding.acceptance is not None
 
 
 def left_out(number: int, reason: str) -> str:
@@ -86,7 +93,8 @@ def verdict(report: Report) -> str:
         is_accepted = report.snapshot is None or report.snapshot.status == "matches"
         outcome = "The game boots" if report.passes and is_accepted else "The game boots, but CI will fail"
     gaps = f"; {count(len(report.not_checked), 'check')} not run" if report.not_checked else ""
-    return f"{outcome}: {tally(report.findings) or 'no findings'}{gaps}."
+    upcoming = f"; {len(report.upcoming):,} more upcoming" if report.upcoming else ""
+    return f"{outcome}: {tally(report.findings) or 'no findings'}{upcoming}{gaps}."
 
 
 def contract_name(report: Report) -> str:

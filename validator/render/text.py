@@ -32,6 +32,7 @@ def render(report: Report, width: int | None = None) -> Page:
         page.paragraph("... and ", sentence, "strong", hang=2)
     if left_out:
         page.paragraph("", "--format concise lists them all.")
+    _upcoming(page, report)
     if not report.is_plain:
         _stages(page, report)
     page.gap()
@@ -46,6 +47,19 @@ def render(report: Report, width: int | None = None) -> Page:
     page.gap()
     page.paragraph("", summary.verdict(report), summary.verdict_style(report))
     return page
+
+
+def _upcoming(page: Page, report: Report) -> None:
+    if not report.upcoming:
+        return
+    page.gap()
+    page.paragraph("", summary.UPCOMING, "strong")
+    shown, left_out = summary.thin_out(report.upcoming)
+    for finding in shown:
+        add_finding(page, finding)
+    page.gap()
+    for sentence in left_out:
+        page.paragraph("... and, upcoming, ", sentence, "strong", hang=2)
 
 
 def _stages(page: Page, report: Report) -> None:

@@ -15,7 +15,8 @@ class FindingTracker:
         self._fixed: list[Finding] = []
 
     def update(self, report: Report) -> None:
-        now = dict(zip(summary.fingerprints(report.findings), report.findings, strict=True))
+        findings = [*report.findings, *report.upcoming]
+        now = dict(zip(summary.fingerprints(findings), findings, strict=True))
         known = now if self._known is None else self._known
         gone = {mark: finding for mark, finding in known.items() if mark not in now}
         hidden = {mark: finding for mark, finding in gone.items() if not _was_looked_for(finding, report)}

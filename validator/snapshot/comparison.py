@@ -43,7 +43,9 @@ class Comparison:
         findings = list(self.report.findings)
         for at, entry in self.accepted.items():
             findings[at] = findings[at]._replace(acceptance=entry.reason or "")
-        return self.report._replace(findings=tuple(findings))
+        known = {entry.place for entry in self.snapshot.entries} if self.report.upcoming else set()
+        upcoming = [found for found in self.report.upcoming if Accepted.of(found).place not in known]
+        return self.report._replace(findings=tuple(findings), upcoming=tuple(upcoming))
 
     def previewed(self, accept_command: str) -> Report:
         """The marked report, which also says if `ci` would fail on the snapshot. It gets no breach for that."""

@@ -91,7 +91,8 @@ class _Run:
             reason = f"stage {stage.name} was skipped because {listed(blockers)} failed"
             self._skip([*self._engine_checks(stage), *self._rule_names(stage)], reason, stage)
             if looks_ahead and not self.is_manifest_broken:
-                self.upcoming += self.shapes.check(stage).findings
+                findings = self.shapes.check(stage, is_skipped=True).findings
+                self.upcoming += [finding._replace(is_upcoming=True) for finding in findings]
         else:
             self._check_shapes(stage)
             if self._has(Severity.ERROR, stage):

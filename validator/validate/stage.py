@@ -44,10 +44,11 @@ class ShapeChecker:
         self.unwalked: list[Unwalked] = []
         self._hidden_ids: dict[str, dict[str, Stage]] = {}  # for each table, the files whose mistakes may hide some
 
-    def check(self, stage: Stage) -> Outcome:
+    def check(self, stage: Stage, is_skipped: bool = False) -> Outcome:
         gaps = self._check_schemas(stage)
         inspection = Inspection(
             stage=stage,
+            is_skipped=is_skipped,
             sites=self._sites.get(stage.number, []),
             index=self.index,
             ledger=self._ledger,

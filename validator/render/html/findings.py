@@ -47,11 +47,12 @@ def _finding(finding: Finding, file: int, is_hidden: bool) -> str:
         )
     remarks = [("See", f"{summary.place(other)} {other.subject}") for other in finding.related[:_MOST_RELATED]]
     remarks += [(label, words) for label, words in (("Note", finding.note), ("Help", finding.help)) if words]
+    tag = f"{summary.level(finding)}: {text(finding.rule)}"
     if finding.acceptance is not None:
         remarks = [("Accepted", finding.acceptance or "in the snapshot")]
     return (
         f'<article class="panel finding {finding.severity}" data-severity="{finding.severity}" data-file="{file}"'
-        f'{" hidden" if is_hidden else ""}><h3><span class="tag">{finding.severity}: {text(finding.rule)}</span> '
+        f'{" hidden" if is_hidden else ""}><h3><span class="tag">{tag}</span> '
         f'{prose(finding.message)}</h3><p class="quiet">{text(summary.place(at))} {text(at.subject)}</p>{source}'
         f"{''.join(f'<p><b>{label}:</b> {prose(words)}</p>' for label, words in remarks)}</article>\n"
     )

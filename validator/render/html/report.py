@@ -36,7 +36,10 @@ def render(report: Report, diff: Diff | None = None) -> bytes:
         )
         for stage in report.stages
     ]
-    main = section("Findings", findings_list(report.findings)) + section("Tables", _tables(report.tables))
+    findings = findings_list([*report.findings, *report.upcoming])
+    if report.upcoming:
+        findings = f"<p>{summary.UPCOMING}</p>{findings}"
+    main = section("Findings", findings) + section("Tables", _tables(report.tables))
     side = section("Gates", gates.charts(report.gates))
     main = section("Stages", f'<div class="panel">{svg("The stages, and which needs which", stages)}</div>') + main
     if diff:
