@@ -16,6 +16,7 @@ KEYWORDS = {
     "x-unique": ({"x-unique": "k"}, [{"k": 1}, {"k": 2}], [{"k": 1}, {"k": 1}]),
     "x-order": ({"x-order": [["lo", "hi"]]}, {"lo": 1, "hi": 2}, {"lo": 3, "hi": 2}),
     "x-sum": ({"x-sum": {"equals": 3}}, [1, 2], [1, 1]),
+    "x-usual": ({"x-usual": [1, 5]}, 3, 9),
     "x-forbid-keys": ({"x-forbid-keys": ["bad"]}, {"good": 1}, {"bad": 1}),
     "x-path": ({"x-path": {"root": "."}}, "ids.json", "nope.png"),
     "format": ({"format": "int32"}, 5, 2**31),
@@ -60,7 +61,8 @@ def outcome(gamedata, schema, value, applicators, is_behind_a_ref):
     write_game({"ids.json": {"items": id_of("t")}, "a.json": schema | definitions}, "json.strict-integers = true")
     write("data", {"ids.json": ["ok"], "a.json": [value]})
     write("schemas", {"1.json": {"items": schema} | definitions})
-    return gamedata("check").code
+    result = gamedata("check", "--format", "concise")
+    return result.code or int(bool(result.out))  # a warning counts too
 
 
 @pytest.mark.parametrize("keyword", KEYWORDS)

@@ -14,6 +14,7 @@ def facts_about(shape: Shape) -> dict[str, str]:
     facts = {
         "Unit": shape.keywords.get("x-unit", ""),
         "Range": listed(_bounds(shape)),
+        "Usually": _usual(shape),
         "Allowed": listed([show(option) for option in options], "or"),
         "Defines an entry of": listed(naming.tables_defined(shape)),
     }
@@ -28,3 +29,8 @@ def _bounds(shape: Shape) -> list[str]:
                 words = _BOUNDS[flag]
             bounds.append(f"{words} {show(limit, shape.keywords.get('x-unit'))}")
     return bounds
+
+
+def _usual(shape: Shape) -> str:
+    ends = shape.keywords.get("x-usual")
+    return f"{show(ends[0])} to {show(ends[1], shape.keywords.get('x-unit'))}" if ends else ""

@@ -13,6 +13,7 @@ MODULES = {
     "x-unique": "unique",
     "x-order": "order",
     "x-sum": "sum",
+    "x-usual": "usual",
     "x-forbid-keys": "forbidden_keys",
     "x-path": "asset_path",
     "x-unit": "unit",

@@ -169,6 +169,14 @@ class _Run:
             for problem in check.problems(self.shapes.index):
                 self.findings[stage.number].append(to_finding(problem, check.rule, Severity.WARNING, stage.number))
 
+    def _findings_in_order(self) -> tuple[Finding, ...]:
+        """That a value is unusual goes without saying where a rule says what is wrong with it."""
+        findings = [finding for some in self.findings for finding in sorted(some, key=_reading_order)]
+        if advice := self.shapes.advice_rules.intersection(finding.rule for finding in findings):
+            blamed = {(finding.at.path, finding.at.steps) for finding in findings if finding.rule not in advice}
+            findings = [one for one in findings if one.rule not in advice or (one.at.path, one.at.steps) not in blamed]
+        return tuple(findings)
+
     def report(self, with_hashes: bool) -> Report:
         contract, documents, index = self.contract, self.dataset.documents, self.shapes.index
         is_sound = all(result.status is not Status.FAILED for result in self.results)
@@ -190,7 +198,7 @@ class _Run:
                 )
                 for name, document in documents.items()
             ),
-            findings=tuple(finding for some in self.findings for finding in sorted(some, key=_reading_order)),
+            findings=self._findings_in_order(),
             upcoming=tuple(sorted(self.upcoming, key=_reading_order)),
             gates=tuple(self.gates),
             not_checked=tuple(self.not_checked),

@@ -12,6 +12,7 @@ from validator.index.index import Index
 from validator.index.sites import Site
 from validator.keywords.inspection import Inspection
 from validator.keywords.ledger import Ledger, Unwalked
+from validator.keywords.rules import Precedence
 from validator.model.findings import Finding
 from validator.model.report import NotChecked
 from validator.model.stages import Stage
@@ -40,6 +41,7 @@ class ShapeChecker:
             self._sites.setdefault(site.group.stage.number, []).append(site)
         checks = [check for keyword in contract.schemas.keywords.values() for check in keyword.checks]
         self._checks = sorted(checks, key=lambda check: check.rule.precedence)
+        self.advice_rules = {check.rule.name for check in checks if check.rule.precedence is Precedence.ADVICE}
         self._ledger = Ledger()
         self.unwalked: list[Unwalked] = []
         self._hidden_ids: dict[str, dict[str, Stage]] = {}  # for each table, the files whose mistakes may hide some

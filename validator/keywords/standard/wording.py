@@ -9,6 +9,7 @@ from functools import lru_cache
 from validator.documents.problem import Problem
 from validator.documents.value import Value
 from validator.keywords.messages import name_of, suggest, with_note
+from validator.keywords.units import in_another_unit
 from validator.model.edits import Verbatim
 from validator.model.findings import Fix
 from validator.model.similar import Names
@@ -129,6 +130,9 @@ def out_of_range(at: Value, node: Node, keyword: str) -> Problem:
         return with_note(at, f"{start}, but must be {side} {limit}", f"use {'more' if is_low else 'less'} than {plain}")
     message = f"{start}, {'below the minimum' if is_low else 'above the maximum'} of {limit}"
     low, high = at.keyword("minimum"), at.keyword("maximum")
+    likely = at.keyword("x-usual") or [low, high]
+    if all(map(is_number, likely)) and (guess := in_another_unit(at, *likely)):
+        return with_note(at, message, guess.help, guess.fixes)
     if low == high:
         return with_note(at, message, f"use {plain}")
     if low is not None and high is not None and high < _LARGEST_INT32 and not at.keyword("exclusiveMinimum"):
