@@ -164,6 +164,7 @@ def shallow_guards(game: Game) -> Iterator[Problem]:
                 f"`{land.value['id']}` has no more deep spawn points ({points['deep']}) "
                 f"than shore ones ({points['shore']})",
                 help="add a deep spawn point, or move one inland",
+                value=f"{points['deep']} deep, {points['shore']} shore",
             )
 
 

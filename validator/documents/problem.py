@@ -1,11 +1,13 @@
 """What a rule or a keyword says about one value."""
 
+import math
 from collections.abc import Sequence
+from fractions import Fraction
 from typing import NamedTuple
 
 from validator.documents.value import Value
 from validator.model.findings import Finding, Fix, Severity
-from validator.model.values import is_scalar
+from validator.model.values import Json, is_scalar
 
 
 class Problem(NamedTuple):
@@ -15,6 +17,7 @@ class Problem(NamedTuple):
     help: str | None = None
     note: str | None = None
     fixes: tuple[Fix, ...] = ()
+    value: str | float | Fraction | None = None  # how bad it is, for the snapshot; by default, the value at `at`
 
 
 def to_finding(
@@ -30,6 +33,17 @@ def to_finding(
         note=None if problem.note is None else str(problem.note),
         related=tuple([other.locate() for other in problem.related]),
         fixes=problem.fixes,
-        value=problem.at.value if is_scalar(problem.at.value) else None,
+        value=_figure_of(problem),
         spans_files=spans_files,
     )
+
+
+def _figure_of(problem: Problem) -> Json:
+    figure = problem.value
+    if figure is None:
+        return problem.at.value if is_scalar(problem.at.value) else None
+    if isinstance(figure, Fraction):
+        return float(figure)
+    if not isinstance(figure, str | int | float) or (isinstance(figure, float) and not math.isfinite(figure)):
+        raise TypeError("the `value` of a Problem must be text or a finite number")
+    return figure

@@ -22,6 +22,8 @@ class Comparison:
         self.resolved = dict(enumerate(snapshot.entries))
         self.accepted = self._pair(lambda entry: entry.identity)
         self.changed = self._pair(lambda entry: entry.place)
+        for at in [at for at, entry in self.changed.items() if entry.value is None]:  # it matches any, until updated
+            self.accepted[at] = self.changed.pop(at)._replace(value=Accepted.of(report.findings[at]).value)
         # A rule that did not run, for want of an optional fact, has not resolved anything.
         unchecked = {gap.rule for gap in report.not_checked}
         self.unknown = [self.resolved.pop(at) for at, entry in list(self.resolved.items()) if entry.rule in unchecked]
