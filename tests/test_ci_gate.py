@@ -186,3 +186,23 @@ def test_the_action_compares_with_the_merge_commit_s_first_parent(repository):
     command = ["bash", "-eo", "pipefail", "-c", step["run"]]
     done = subprocess.run(command, cwd="runner", env=env, capture_output=True, text=True)
     assert done.returncode == 1 and "title=removed-id" in done.stdout and "no merge base" not in done.stdout
+
+
+def test_an_accepted_warning_on_a_list_cannot_get_worse_unseen(repository, report):
+    set_value("data/lands.json", "/templates/0/spawnPoints/1/band", "shore")
+    [changed] = [found for found in report("ci").json["findings"] if found["rule"] == "warning-changed"]
+    assert '"1 deep, 1 shore", but is now "1 deep, 2 shore"' in changed["message"]
+
+
+def test_an_entry_with_no_value_matches_until_it_is_updated(repository, gamedata):
+    replace("snapshots/warnings.json", ', "value": "1 deep, 1 shore"', "")
+    assert gamedata("ci").code == 0
+    gamedata("ci", "--update-snapshot")
+    assert "1 deep, 1 shore" in Path("snapshots/warnings.json").read_text()
+
+
+def test_a_needless_new_version_fails_until_it_is_accepted(repository, report, gamedata):
+    set_value("data/manifest.json", "/configVersion", 2)
+    assert report("ci --base main").rules == ["needless-bump"]
+    assert gamedata("accept", "--base", "main", "--reason", "saves now hold the weather").code == 0
+    assert report("ci --base main").code == 0

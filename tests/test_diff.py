@@ -4,7 +4,7 @@ import shutil
 from pathlib import Path
 
 import pytest
-from helpers import contract_toml, record, replace, set_value, write
+from helpers import contract_toml, fields, record, replace, set_value, write, write_game
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -140,7 +140,8 @@ def test_saves(diff, name, change, expected_changes, expected_findings):
     )
     set_value("data/manifest.json", "/configVersion", 2)
     bumped = diff()
-    assert (bumped.code, findings(bumped)) == (0, [] if expected_findings else [("needless-bump", "configVersion")])
+    needless = [] if expected_findings else [("needless-bump", "configVersion")]
+    assert (bumped.code, findings(bumped)) == (len(needless), needless)
 
 
 def test_accepting_a_change(diff):
@@ -315,3 +316,53 @@ def test_any_difference_is_found_and_nothing_else(diff_any, old, new, is_stored)
     result = diff_any(schema, {"1.json": [A | {"n": old}]}, {"1.json": [A | {"n": new}]})
     differs = identity(old) != identity(new)
     assert (bool(changes(result)), len(findings(result))) == (differs, differs and is_stored)
+
+
+@pytest.mark.parametrize(
+    ("file", "pointer", "safe", "breaking"),
+    [
+        ("inventory", "/bagSlots", 12, 8),
+        ("inventory", "/storageSlots", 30, 6),
+        ("items", "/items/0/maxStack", 60, 40),
+        ("items", "/items/8/gear/slot", "weapon", "armor"),
+        ("structures", "/structures/2/category", "storage", "wall"),
+        ("structures", "/structures/4/footprint/w", 1, 3),
+        ("home-island", "/placeable/minY", -30, -14),
+        ("home-island", "/placeable/maxX", 30, 20),
+        ("tide", "/cycleSecs", 1200, 1300),
+    ],
+)
+def test_what_driftlands_saves_depend_on(diff, file, pointer, safe, breaking):
+    set_value(f"data/{file}.json", pointer, safe)
+    assert diff().rules == [] and diff().json["impact"] in (None, "tuning")
+    set_value(f"data/{file}.json", pointer, breaking)
+    assert (diff().rules, diff().json["impact"]) == (["stored-value-changed"], "save")
+
+
+@pytest.mark.parametrize(
+    ("direction", "new", "breaks"),
+    [
+        ("grows", [1, 2, 3], False),
+        ("grows", [0, 1, 2], True),
+        ("grows", [1], True),
+        ("grows", [1, 5, 3], True),
+        ("grows", 7, True),
+        ("shrinks", [1], False),
+        ("shrinks", [2], True),
+        ("shrinks", [1, 2, 3], True),
+    ],
+)
+def test_a_stored_list_changes_only_at_its_end(report, direction, new, breaks):
+    write_game({"a.json": fields(list={"x-stored": direction})})
+    write(".", {"old/a.json": {"list": [1, 2]}, "data/a.json": {"list": new}})
+    assert report("diff old").rules == (["stored-value-changed"] if breaks else [])
+
+
+def test_text_has_no_direction(check_one):
+    assert "only a number or a list" in check_one({"type": "string", "x-stored": "grows"}, '"a"').err
+
+
+def test_a_removed_structure_is_told_with_what_the_game_does_and_what_a_new_version_costs(diff):
+    edit("structures.json", lambda document: document["structures"].pop(0))
+    [finding] = diff().json["findings"]
+    assert "relic" in finding["note"] and "cost every player their save" in finding["help"]

@@ -131,7 +131,7 @@ def test_the_gate_with_a_base(gamedata, repository, format):
 def test_the_diff_s_findings_never_enter_the_snapshot(gamedata, repository):
     set_value("data/manifest.json", "/configVersion", 2)
     result = gamedata("ci", "--base", "main", "--update-snapshot")
-    assert result.code == 0 and "needless-bump" in result.out
+    assert result.code == 1 and "needless-bump" in result.out
     assert git("status", "--short", "snapshots") == ""
     set_value("data/tide.json", "/graceSecs", -1)
     assert "was not compared with main" in gamedata("ci", "--base", "main").out

@@ -47,6 +47,7 @@ def test_a_contract_rule_has_a_page_working_examples_and_a_case(driftlands, rule
 
 def test_every_rule_that_the_engine_reports_has_a_page():
     makers = {"Fault", "Finding", "FileIssue", "KeywordRule", "UsageCheck", "_error", "_warn", "breach", "_breach"}
+    makers |= {"_save_breach"}
     calls = [
         node
         for file in (ROOT / "validator").rglob("*.py")

@@ -11,11 +11,12 @@ from validator.diff.acceptances import Acceptable
 from validator.diff.compare import Difference
 from validator.diff.equality import is_reordering
 from validator.diff.gaps import Gap
-from validator.diff.saves import SaveBreaks
+from validator.diff.saves import SaveBreaks, directions_of
 from validator.diff.sides import Side
 from validator.documents.value import Value
 from validator.formats.disk import DISK
 from validator.index.entry import Entry
+from validator.keywords.stored import GROWS, SHRINKS
 from validator.model.findings import Finding, Location, Severity
 from validator.model.subjects import EntryKey, Subject
 from validator.model.values import Json, Steps, is_scalar, steps_to
@@ -49,7 +50,8 @@ class Judge(NamedTuple):
         if not (self.version_step and manifest and manifest.version):
             return
         document = self.new.documents[manifest.file]
-        at = Value.root(document).descend(steps_to(document.data, manifest.version)).locate()
+        version = Value.root(document).descend(steps_to(document.data, manifest.version))
+        at = version.locate()
         values = {"old": self.old.config_version, "new": self.new.config_version}
         step = f"{code(version_name(manifest))} went from {values['old']} to {values['new']}"
         if self.version_step < 0:
@@ -58,9 +60,9 @@ class Judge(NamedTuple):
                 _breach("version-lowered", at, f"{step}, but may only rise", self._or_accept(help)), values
             )
         elif not affects_saves:
-            help = "put it back, unless the game's code changed what a save means"
+            help = self._or_accept("put it back, unless the game's code changed what a save means")
             finding = _breach("needless-bump", at, f"{step}, but no change affects saves", help)
-            yield Acceptable(finding._replace(severity=Severity.WARNING), values)
+            yield Acceptable(finding._replace(note=version.keyword("description")), values)
 
     def wire_order_findings(self) -> Iterator[Acceptable]:
         old, new = wire_tables_of(self.old), wire_tables_of(self.new)
@@ -95,7 +97,9 @@ class Judge(NamedTuple):
         if successor:
             message += f"; it seems to be renamed to {successor.definition}"
             at = successor.definition.locate()._replace(subject=at.subject)
-        return Acceptable(_breach("removed-id", at, message, self._save_remedy("bring it back")), {"old": entry.key.id})
+        return Acceptable(
+            self._save_breach("removed-id", at, message, "bring it back", entry.definition), {"old": entry.key.id}
+        )
 
     def _stored_value(self, old: Value, new: Value | None) -> Acceptable:
         at, how = self._where(old, new), "changed"
@@ -105,19 +109,26 @@ class Judge(NamedTuple):
             how = "was reordered"
         elif is_scalar(new.value):
             how = "changed from {} to {}".format(*contrast(old.value, new.value, new.unit))
-        message = f"{code(at.subject)} {how}, and saves depend on it as it was"
-        return Acceptable(
-            _breach("stored-value-changed", at, message, self._save_remedy("put it back")), _values(old, new)
-        )
+        directions = directions_of(old)
+        reason = "saves depend on it as it was"
+        if directions in ({GROWS}, {SHRINKS}):
+            reason = (
+                f"saves survive only if it {directions.pop()}{' at its end' if isinstance(old.value, list) else ''}"
+            )
+        message = f"{code(at.subject)} {how}, and {reason}"
+        finding = self._save_breach("stored-value-changed", at, message, "put it back", old if new is None else new)
+        return Acceptable(finding, _values(old, new))
 
     def _not_compared(self, gap: Gap) -> Acceptable:
         message = f"{gap.what} could not be compared, so a change that breaks saves may be in it: {gap.cause}"
         help = self._or_accept("make it readable; or compare it yourself")
         return Acceptable(_breach("not-compared", self._at_file(gap.file), message, help), self._versions_of(gap.file))
 
-    def _save_remedy(self, undo: str) -> str:
+    def _save_breach(self, rule: str, at: Location, message: str, undo: str, field: Value) -> Finding:
+        """The field's description is the note: only the contract knows what the game does with such a save."""
         version = version_name(self.new.contract.manifest)
-        return self._or_accept(f"{undo}; or raise {code(version)}" if version else undo)
+        remedy = f"{undo}; or raise {code(version)}, which can cost every player their save" if version else undo
+        return _breach(rule, at, message, self._or_accept(remedy))._replace(note=field.keyword("description"))
 
     def _or_accept(self, remedy: str) -> str:
         if self.accept_command is None:

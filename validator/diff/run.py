@@ -91,7 +91,7 @@ def diff(
         new_errors=len(new.report.having(Severity.ERROR)),
         remarks=(before.remark,) if before.remark else (),
     )
-    return Outcome(result, unaccepted=[one for one in standing if one.finding.severity is Severity.BREACH])
+    return Outcome(result, unaccepted=standing)
 
 
 def against_base(

@@ -13,8 +13,8 @@ from validator.diff.gaps import Gap, gaps_in, is_broken_alike
 from validator.diff.sides import Side
 from validator.documents.value import Value
 from validator.index.entry import Entry
-from validator.keywords.stored import STORED
-from validator.model.values import Steps
+from validator.keywords.stored import GROWS, SHRINKS, STORED
+from validator.model.values import Json, Steps, is_number
 from validator.schema.node import Node
 
 
@@ -84,9 +84,32 @@ def _stored_change(value: Value, counterparts: Counterparts) -> Counterpart | No
         member = counterparts.of(value.parent[value.step]) or Counterpart(value, None)
         return member if member.new is None else None
     found = counterparts.of(value)
-    if found is None or (found.old is value and found.new is not None and is_same(value.value, found.new.value)):
+    if found is None or (found.old is value and found.new is not None and _saves_survive(value, found.new.value)):
         return None
     return found
+
+
+def directions_of(value: Value) -> set[Json]:
+    """Every `x-stored` that applies to a value."""
+    return {node.keywords[STORED] for node in value.shape.nodes if node.keywords.get(STORED)}
+
+
+def _saves_survive(old: Value, new: Json) -> bool:
+    directions = directions_of(old)
+    if directions == {GROWS}:
+        return _grew(old.value, new)
+    if directions == {SHRINKS}:
+        return _grew(new, old.value)
+    return is_same(old.value, new)
+
+
+def _grew(less: Json, more: Json) -> bool:
+    """Or stayed as it was."""
+    if is_number(less) and is_number(more):
+        return bool(less <= more)
+    if isinstance(less, list) and isinstance(more, list):
+        return is_same(less, more[: len(less)])
+    return is_same(less, more)
 
 
 def _is_stored(nodes: tuple[Node, ...]) -> bool:
