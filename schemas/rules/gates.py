@@ -80,7 +80,7 @@ def material_too_rare(game: Game) -> Iterator[Measurement]:
     """Players wait too many dockings for a material that only lands give.
 
     Progress stalls until the right land comes. The average wait is the sum of every `poolWeight`, divided by that
-    of the lands that give the item.
+    of the lands that give the item. An item that can be crafted without its own nodes is not measured.
 
     Bad:
         lands.json /templates/2/poolWeight = 0.5
@@ -88,15 +88,16 @@ def material_too_rare(game: Game) -> Iterator[Measurement]:
         lands.json /templates/2/poolWeight = 0.75
     """
     limit = game["gates.json"]["maxDockingsPerMaterial"]
-    at_hand = items_from(game, game["home-island.json"].value["nodes"])
-    at_hand |= {recipe["output"]["item"] for recipe in game["crafting.json"].value["recipes"]}
+    at_home = items_from(game, game["home-island.json"].value["nodes"])
     total = Fraction()
     weights: dict[str, Fraction] = defaultdict(Fraction)
     for land in game.entries("lands"):
         weight = land["poolWeight"].exact
         total += weight
-        for given in items_from(game, land.value["nodes"]) - at_hand:
+        for given in items_from(game, land.value["nodes"]) - at_home:
             weights[given] += weight
+    for crafted in _craftable_without_their_nodes(game, set(weights)):
+        del weights[crafted]
     for item in game["items.json"]["items"]:
         if (id := item.value["id"]) in weights:
             wait = total / weights[id]
@@ -105,6 +106,15 @@ def material_too_rare(game: Game) -> Iterator[Measurement]:
             shown = f"{whole}.{hundredths:02}".rstrip("0").rstrip(".")
             message = f"`{id}` comes once in {shown} dockings, above the limit of {limit.value}"
             yield Measurement(item["id"], wait, limit, message, help="raise the `poolWeight` of a land that gives it")
+
+
+def _craftable_without_their_nodes(game: Game, items: set[str]) -> set[str]:
+    """A recipe is no other source of an item if it needs that item first, as salvage does."""
+    doubtful = items & {recipe["output"]["item"] for recipe in game["crafting.json"].value["recipes"]}
+    if not doubtful:
+        return set()
+    without_any = Progression(game, unharvested=doubtful)
+    return {item for item in doubtful if without_any.can_get(item) or Progression(game, {item}).can_get(item)}
 
 
 @gate(stage="gates", unit="hits")

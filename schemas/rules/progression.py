@@ -2,6 +2,7 @@
 
 from bisect import bisect_left
 from collections import defaultdict
+from collections.abc import Set
 from typing import Any, NamedTuple
 
 from validator.rules import Game
@@ -33,7 +34,8 @@ def _inputs(stacks: list[dict[str, Any]]) -> list[Thing]:
 
 
 class Progression:
-    def __init__(self, game: Game) -> None:
+    def __init__(self, game: Game, unharvested: Set[str] = frozenset()) -> None:
+        """`unharvested` are items whose nodes do not count."""
         structures = game["structures.json"].value["structures"]
         ways = [Way(s["id"], Thing("structure", s["id"]), _inputs(s["cost"]), 0) for s in structures]
         for recipe in game["crafting.json"].value["recipes"]:
@@ -43,7 +45,7 @@ class Progression:
         self._stations = sorted((s["stationTier"], s["id"]) for s in structures if "stationTier" in s)
         self._roots: dict[Thing, Thing] = {}
         placed = [node for land in game["lands.json"].value["templates"] for node in land["nodes"]]
-        harvest = items_from(game, game["home-island.json"].value["nodes"] + placed)
+        harvest = items_from(game, game["home-island.json"].value["nodes"] + placed) - unharvested
         self._had = self._spread([Thing("item", item) for item in harvest], ways)
 
     def can_get(self, item: str) -> bool:
