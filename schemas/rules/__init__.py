@@ -1,1 +1,1 @@
-"""Driftlands' rules, one module for each stage. A docstring is the rule's manual page, and its examples are run."""
+"""Driftlands' rules. A docstring is the rule's manual page, and its examples are run."""

@@ -83,3 +83,75 @@ def _outside(found: Value, band: Value, kind: str) -> Problem:
         related=[band[kind]],
         help="bring it into the band, or change the enemy's tier",
     )
+
+
+@rule(stage="enemies", severity=Severity.WARNING)
+def instant_knockback(game: Game) -> Iterator[Problem]:
+    """A knockback has a distance, but takes no time.
+
+    The player would jump there in one step, which other players see as lag, or would not be moved at all.
+
+    Bad:
+        enemies.json /enemies/0/attacks/0/knockback/secs = 0
+    Good:
+        enemies.json /enemies/0/attacks/0/knockback = {"distance": 0, "secs": 0}
+    """
+    enemies = game["enemies.json"]["enemies"]
+    for index, enemy in enumerate(enemies.value):
+        for position, attack in enumerate(enemy["attacks"]):
+            if attack["knockback"]["distance"] and not attack["knockback"]["secs"]:
+                knockback = enemies[index]["attacks"][position]["knockback"]
+                yield Problem(
+                    knockback["secs"],
+                    f"this knockback pushes a player {knockback['distance']} in no time",
+                    help="give it a time, such as 0.15, or make `distance` 0 too",
+                    value=knockback["distance"].value,
+                )
+
+
+@rule(stage="enemies", severity=Severity.WARNING)
+def range_beyond_leash(game: Game) -> Iterator[Problem]:
+    """An enemy's `preferredRange` is beyond the `leashRadius`.
+
+    It would back away until it gives up the chase, and never attack.
+
+    Bad:
+        enemies.json /enemies/1/preferredRange = 15
+    Good:
+        enemies.json /enemies/1/preferredRange = 14
+    """
+    enemies, leash = game["enemies.json"]["enemies"], game["enemy-ai.json"]["leashRadius"]
+    for index, enemy in enumerate(enemies.value):
+        if enemy["preferredRange"] > leash.value:
+            distance = enemies[index]["preferredRange"]
+            message = f"`{enemy['id']}` tries to keep {distance} away, but enemies give up at {leash}"
+            yield Problem(distance, message, related=[leash], help=f"use {leash.value} or less")
+
+
+@rule(stage="enemies", severity=Severity.WARNING)
+def health_on_some_enemies(game: Game) -> Iterator[Problem]:
+    """Some enemies have a `maxHp`, and others do not.
+
+    The key is optional so that health can be kept elsewhere for all enemies. On only some, it was probably lost or
+    forgotten. The finding is on the smaller group.
+
+    Bad:
+        enemies.json /enemies/0 = {"id": "rusher", "tier": 1, "moveSpeed": 4.5, "patrolSpeed": 1.5,
+            "preferredRange": 0, "backpedalsWhenClosed": false, "interruptible": true, "attacks": [{"attackId": "a",
+            "telegraphMs": 450, "activeMs": 120, "recoveryMs": 600, "shape": "arc", "damage": 10,
+            "knockback": {"distance": 0, "secs": 0}, "lungeDistance": 2, "uninterruptible": false}]}
+    Good:
+        enemies.json /enemies/0/maxHp = 30
+    """
+    enemies = game["enemies.json"]["enemies"]
+    lacking = [index for index, enemy in enumerate(enemies.value) if "maxHp" not in enemy]
+    having = len(enemies) - len(lacking)
+    if len(lacking) <= having:
+        for enemy in (enemies[index] for index in lacking):
+            hp = game.target(enemy["tier"]).value["hp"]
+            message = f"`{enemy.value['id']}` has no `maxHp`, though other enemies do"
+            yield Problem(enemy, message, help=f"add one, from {hp['min']} to {hp['max']} for its tier")
+    elif having:
+        for enemy in (enemy for enemy in enemies if "maxHp" in enemy):
+            message = f"`{enemy.value['id']}` has a `maxHp`, though most enemies do not"
+            yield Problem(enemy, message, help="give the others one too, or remove this one")

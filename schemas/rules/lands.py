@@ -93,7 +93,8 @@ def too_few_cells(game: Game) -> Iterator[Problem]:
                 cells,
                 f"`{land.value['id']}` needs a cell for each of its nodes, {needed} in all, but has {len(cells)}",
                 related=[land["nodes"]],
-                help=f"add {needed - len(cells)} at the end of this list, or lower the counts",
+                help="undo the last change to this list or to the counts: saves depend on both. "
+                f"Only on a land that has not shipped, you may add {needed - len(cells)} here, or lower the counts",
             )
 
 

@@ -1,12 +1,13 @@
 from collections.abc import Iterator
 from fractions import Fraction
-from math import ceil
+from math import ceil, floor
 
 from validator.rules import Game, Problem, rule
 
 TIMESTEP_TOLERANCE = Fraction(1, 10**6)  # Unity stores 0.02 as 0.0199999929
 BYTES_PER_SLOT = 8
 CARRY_SYNC_HEADER_BYTES = 10
+LEAST_MILLISECONDS = 10  # a smaller number was not meant as a wind-up in milliseconds
 
 
 @rule(stage="netcode", facts=["fixedDeltaTime"])
@@ -103,7 +104,8 @@ def seq_window_too_small(game: Game) -> Iterator[Problem]:
 def windup_too_long(game: Game) -> Iterator[Problem]:
     """A strike lands further ahead than the host will schedule.
 
-    A strike resolves `windupSecs` after the input. Past `maxResolveAheadTicks`, the host refuses every strike.
+    A strike resolves `windupSecs` after the input. Past `maxResolveAheadTicks`, the host refuses every strike. The
+    finding is on `windupSecs` if that is longer than usual, and otherwise on `maxResolveAheadTicks`.
 
     Bad:
         netcode.json /maxResolveAheadTicks = 7
@@ -113,10 +115,15 @@ def windup_too_long(game: Game) -> Iterator[Problem]:
     net, windup = game["netcode.json"], game["combat.json"]["windupSecs"]
     rate, ahead = net["tickRate"], net["maxResolveAheadTicks"]
     ticks = ceil(windup.exact * rate.value)
-    if ticks > ahead.value:
-        yield Problem(
-            ahead,
-            f"a wind-up of {windup} at {rate} needs {ticks} ticks, but the host schedules only {ahead} ahead",
-            related=[windup, rate],
-            help=f"use {ticks} or more, or shorten `windupSecs`",
-        )
+    if ticks <= ahead.value:
+        return
+    message = f"a wind-up of {windup} at {rate} needs {ticks} ticks, but the host schedules only {ahead} ahead"
+    longest = f"{floor(Fraction(100 * ahead.value, rate.value)) / 100:g}"  # in whole hundredths of a second
+    if windup.value <= windup.keyword("x-usual")[1]:
+        help = f"use {ticks} or more, or shorten `windupSecs` to {longest}"
+        yield Problem(ahead, message, related=[windup, rate], help=help)
+    elif windup.value >= LEAST_MILLISECONDS and ticks <= 1000 * ahead.value:
+        help = f"the unit is seconds: if you meant {windup.value} ms, write {float(windup.exact / 1000):g}"
+        yield Problem(windup, message, related=[ahead, rate], help=help)
+    else:
+        yield Problem(windup, message, related=[ahead, rate], help=f"use {longest} or less")

@@ -1,6 +1,6 @@
 from collections.abc import Iterator
 
-from validator.rules import Game, Problem, rule
+from validator.rules import Game, Problem, Severity, rule
 
 
 @rule(stage="structures")
@@ -47,3 +47,23 @@ def too_few_sockets(game: Game) -> Iterator[Problem]:
             related=[needed],
             help="add a cell for each socket",
         )
+
+
+@rule(stage="structures", severity=Severity.WARNING)
+def structure_too_large(game: Game) -> Iterator[Problem]:
+    """A structure's footprint is wider or taller than the island's `placeable` area.
+
+    Players could pay for it, and never place it.
+
+    Bad:
+        structures.json /structures/0/footprint/h = 34
+    Good:
+        structures.json /structures/0/footprint/h = 4
+    """
+    area = game["home-island.json"]["placeable"]
+    width, height = (area.value[f"max{axis}"] - area.value[f"min{axis}"] + 1 for axis in "XY")
+    for structure in game.entries("structures"):
+        for side, room, extent in (("w", width, "wide"), ("h", height, "high")):
+            if (length := structure.value["footprint"][side]) > room:
+                message = f"`{structure.value['id']}` is {length} cells {extent}, but the island is only {room}"
+                yield Problem(structure["footprint"][side], message, related=[area], help=f"use far less than {room}")
