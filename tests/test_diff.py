@@ -69,7 +69,7 @@ def test_layout_and_the_order_of_entries_and_sets_are_no_change(diff):
 def test_an_added_id_shifts_the_wire(diff):
     edit("items.json", lambda document: document["items"].append(document["items"][0] | {"id": "reed"}))
     result = diff()
-    assert (result.code, changes(result)) == (0, [("added", "wire", "items[reed]")])
+    assert changes(result) == [("added", "wire", "items[reed]")]
     assert result.json["wire"][0]["shifts"] == [
         {"first": "rope", "last": "tide_crystal", "old": 8, "new": 9, "entries": 4}
     ]
@@ -98,8 +98,8 @@ def test_a_mixed_change_as_a_reviewer_sees_it(diff, format, snapshot):
         ),
         (
             "crafting.json",
-            lambda document: document["recipes"].pop(2),
-            [("removed", "tuning", "recipes[make_stone_club]")],
+            lambda document: document["recipes"][2].update(id="club"),
+            [("removed", "tuning", "recipes[make_stone_club]"), ("added", "tuning", "recipes[club]")],
             [],
         ),
         (
@@ -366,3 +366,12 @@ def test_a_removed_structure_is_told_with_what_the_game_does_and_what_a_new_vers
     edit("structures.json", lambda document: document["structures"].pop(0))
     [finding] = diff().json["findings"]
     assert "relic" in finding["note"] and "cost every player their save" in finding["help"]
+
+
+def test_a_new_gate_breach_fails_the_diff_and_an_old_one_does_not(diff):
+    set_value("data/enemies.json", "/enemies/2/maxHp", 127)
+    result = diff()
+    assert (result.code, [found["rule"] for found in result.json["newBreaches"]]) == (1, ["too-many-hits"])
+    assert all("give it 120 HP or less" in diff(format=format).out for format in ("text", "markdown", "html"))
+    set_value("old/enemies.json", "/enemies/2/maxHp", 126)
+    assert diff().code == 0

@@ -26,6 +26,13 @@ def warnings_only_in(side: Side, other: Side) -> tuple[Finding, ...]:
     return tuple(found for found in warnings if found.rule not in unchecked and _place_of(found) not in known)
 
 
+def new_breaches(old: Side, new: Side) -> tuple[Finding, ...]:
+    """One that could not be measured before counts as new."""
+    known = set(map(_place_of, old.report.having(Severity.BREACH)))
+    breaches = new.report.having(Severity.BREACH)
+    return tuple(found for found in breaches if found.stage is not None and _place_of(found) not in known)
+
+
 def _place_of(finding: Finding) -> Hashable:
     return finding.rule, finding.at.subject.identity(finding.at.file)
 

@@ -8,7 +8,7 @@ from validator.contract.manifest import version_name
 from validator.diff.acceptances import Acceptable, Acceptances
 from validator.diff.changes import describe, users_of, wire_changes
 from validator.diff.compare import compare
-from validator.diff.findings import gate_moves, warnings_only_in
+from validator.diff.findings import gate_moves, new_breaches, warnings_only_in
 from validator.diff.other_files import compare_other_files
 from validator.diff.renames import likely_renames
 from validator.diff.rules import WAIVED_BY_A_NEW_VERSION, Judge, wire_tables_of
@@ -86,6 +86,7 @@ def diff(
         warnings_resolved=warnings_only_in(today, new),
         findings=(*(one.finding for one in standing), *stale, *untrusted),
         accepted=tuple(one.finding._replace(acceptance=reason) for one, reason in judged if reason is not None),
+        new_breaches=new_breaches(today, new),
         not_compared=tuple(_not_compared(old, today, new, breaks)),
         is_complete=is_complete,
         new_errors=len(new.report.having(Severity.ERROR)),

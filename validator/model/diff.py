@@ -97,6 +97,7 @@ class Diff(NamedTuple):
     warnings_resolved: tuple[Finding, ...]
     findings: tuple[Finding, ...]
     accepted: tuple[Finding, ...]
+    new_breaches: tuple[Finding, ...]  # of gates and rules: those that the new data has, and the old had not
     not_compared: tuple[str, ...]
     is_complete: bool  # every file was compared
     new_errors: int
@@ -115,4 +116,4 @@ class Diff(NamedTuple):
 
     @property
     def passes(self) -> bool:
-        return all(finding.severity is Severity.WARNING for finding in self.findings)
+        return not self.new_breaches and all(finding.severity is Severity.WARNING for finding in self.findings)

@@ -16,7 +16,7 @@ def render(diff: Diff) -> bytes:
         f'<p class="quiet">{text(words.closing(diff))}</p>{f"<ul>{notes}</ul>" if notes else ""}</header>'
     )
     changes, side = sections(diff)
-    if findings := [*diff.findings, *diff.accepted]:
+    if findings := [*diff.findings, *diff.new_breaches, *diff.accepted]:
         side += section("Findings", findings_list(findings))
     return page(words.headline(diff), f'{header}<div class="columns"><div>{changes}</div><div>{side}</div></div>')
 
@@ -30,6 +30,8 @@ def sections(diff: Diff) -> tuple[str, str]:
     ]
     side = section("Gates", _panel([_gate(move) for move in diff.gates[:_MOST]], len(diff.gates)))
     side += section("Warnings", _panel(warnings[:_MOST], len(warnings)))
+    shifts = [f"<p>{prose(line)}</p>" for line in words.wire_shifts(diff)]
+    side += section("Wire indexes that shift", _panel(shifts, len(shifts)))
     return section("Changes", f'<div class="panel">{changes}</div>' if rows else ""), side
 
 

@@ -31,6 +31,7 @@ def render(diff: Diff) -> bytes:
             },
             "findings": list(map(finding_document, diff.findings)),
             "accepted": list(map(finding_document, diff.accepted)),
+            "newBreaches": list(map(finding_document, diff.new_breaches)),
             "notCompared": diff.not_compared,
             "remarks": diff.remarks,
         }

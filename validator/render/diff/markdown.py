@@ -14,7 +14,7 @@ Row = Sequence[str]
 
 
 def render(diff: Diff) -> bytes:
-    shown = words.first_of_each(diff.findings)
+    shown = words.first_of_each([*diff.findings, *diff.new_breaches])
     return markup.document(
         f"## {markup.text(words.headline(diff))}",
         markup.bullets(words.consequences(diff)),
@@ -41,11 +41,13 @@ def tables(diff: Diff) -> list[str]:
         (name(found.rule), name(str(found.at.subject)), _prose(found.acceptance or ""))
         for found in diff.accepted[: words.FEW]
     ]
+    shifts = [(markup.text(line),) for line in words.wire_shifts(diff)]
     changes = [_change(row, diff) for row in rows]
     return [
         *_table("Changes", ("Impact", "Where", "Change", "Used by"), changes, total=len(rows) + left_out),
         *_table("Gates", ("Gate", "Of", "Now"), gates, total=len(diff.gates)),
         *_table("Warnings", ("", "Rule", "On", "What"), warnings, total=len(all_warnings)),
+        *_table("Wire indexes that shift", ("Table",), shifts, total=len(shifts)),
         *_table("Accepted", ("Rule", "On", "Reason"), accepted, total=len(diff.accepted)),
     ]
 

@@ -22,7 +22,8 @@ def render(diff: Diff, width: int | None = None) -> Page:
     warnings = words.warnings(diff)
     _list(page, "Warnings", [f"{label}: {found.rule} {found.at.subject}: {found.message}" for label, found in warnings])
     _list(page, "Accepted", [f"{found.rule} {found.at.subject}: {found.acceptance}" for found in diff.accepted])
-    for finding, others in words.first_of_each(diff.findings):
+    _list(page, "Wire indexes that shift", words.wire_shifts(diff))
+    for finding, others in words.first_of_each([*diff.findings, *diff.new_breaches]):
         add_finding(page, finding)
         if others:
             page.paragraph("", words.more(others), "strong")

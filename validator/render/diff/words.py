@@ -61,7 +61,8 @@ def headline(diff: Diff) -> str:
     scope = "" if diff.is_complete else " in what could be compared"
     if diff.impact is None:
         return f"No changes{scope}." if diff.passes else f"No value changed{scope}, but something else did."
-    return f"Tuning only{scope}: {count(len(diff.changes), 'change')}."
+    outcome = ", with which CI will fail" if diff.new_breaches else ""
+    return f"Tuning only{scope}: {count(len(diff.changes), 'change')}{outcome}."
 
 
 def consequences(diff: Diff) -> Iterator[str]:
@@ -70,7 +71,9 @@ def consequences(diff: Diff) -> Iterator[str]:
         yield f"There is no data in {diff.old_name}, so everything counts as added."
     if diff.impact is Impact.SAVE and (diff.wire or diff.wire_tables_changed):
         yield "Also, old and new builds cannot play together."
-    yield from map(_wire_sentence, diff.wire)
+    if diff.wire:
+        sizes = listed([f"{code(change.table)} {_sizes(change)}" for change in diff.wire])
+        yield f"Players in one game must have the same ids, and {sizes}."
     if diff.wire_tables_changed:
         yield "The contract's `wire-tables` changed, and `dataHash` with it."
     if renames := [f"{code(rename.old)} to {code(rename.new)} in {rename.table}" for rename in diff.renames]:
@@ -86,19 +89,22 @@ def closing(diff: Diff) -> str:
     kinds = Counter(change.kind for change in diff.changes)
     changes = ", ".join(f"{total:,} {kind}" for kind, total in sorted(kinds.items())) or "no changes"
     accepted = f"; {len(diff.accepted):,} accepted" if diff.accepted else ""
-    findings = summary.tally(diff.findings) or "no findings"
+    findings = summary.tally([*diff.findings, *diff.new_breaches]) or "no findings"
     return f"From {diff.old_name} to {diff.new_name}: {changes}; {findings}{accepted}."
 
 
-def _wire_sentence(change: WireChange) -> str:
-    sizes = listed(
-        [f"{verb} {total:,}" for verb, total in (("gains", change.added), ("loses", change.removed)) if total]
-    )
-    moved = sum(shift.entries for shift in change.shifts)
-    if not moved:
-        return f"The wire table {code(change.table)} {sizes}; no other entry's index shifts."
-    runs = listed([_shift(shift) for shift in change.shifts], most=3)
-    return f"The wire table {code(change.table)} {sizes}, which shifts {count(moved, 'index', 'indexes')}: {runs}."
+def _sizes(change: WireChange) -> str:
+    moves = (("gains", change.added), ("loses", change.removed))
+    return listed([f"{verb} {count(total, 'id')}" for verb, total in moves if total])
+
+
+def wire_shifts(diff: Diff) -> list[str]:
+    """For a programmer: the numbers by which entries travel."""
+    return [
+        f"{code(change.table)}: {listed([_shift(shift) for shift in change.shifts], most=_FEW_ALIKE)}"
+        for change in diff.wire
+        if change.shifts
+    ]
 
 
 def _shift(shift: Shift) -> str:
