@@ -52,7 +52,7 @@ def carry_sync_too_large(game: Game) -> Iterator[Problem]:
             cap,
             f"a bag of {slots} takes {needed} bytes to send, but an outcome may have only {cap}",
             related=[slots],
-            help=f"use {needed} or more, or lower `bagSlots`",
+            help=f"use {needed} or more",
         )
 
 
@@ -74,7 +74,7 @@ def heartbeat_too_slow(game: Game) -> Iterator[Problem]:
             heartbeat,
             f"a heartbeat every {heartbeat} is too slow for a timeout of {timeout}",
             related=[timeout],
-            help=f"use less than {timeout}",
+            help=f"use a small part of the timeout, such as {timeout.value / 10:g}",
         )
 
 

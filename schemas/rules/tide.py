@@ -22,5 +22,5 @@ def tide_overruns_cycle(game: Game) -> Iterator[Problem]:
             window,
             f"a window of {window} and a grace time of {grace} do not fit in a cycle of {cycle}",
             related=[grace, cycle],
-            help=f"use {float(room):.15g} or less, or lengthen `cycleSecs`" if room > 0 else "lengthen `cycleSecs`",
+            help=f"use {float(room):.15g} or less" if room > 0 else "shorten `graceSecs`, or put `cycleSecs` back",
         )

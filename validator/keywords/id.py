@@ -28,7 +28,9 @@ DUPLICATE_ID = KeywordRule(
 def _duplicates(inspection: Inspection) -> Iterator[Problem]:
     for first, later in inspection.index.repeats(inspection.stage):
         message = f"{code(later.key.id)} is already an id in {code(later.key.table)}"
-        yield Problem(later.definition, message, related=[first.definition], help="give one of them another id")
+        yield Problem(
+            later.definition, message, related=[first.definition], help="give this one another id, or remove it"
+        )
 
 
 KEYWORD = Keyword(

@@ -103,8 +103,18 @@ class _Targets:
     @cached_property
     def _some_ids(self) -> str:
         if not 0 < len(self._ids) <= _FEW_ENOUGH_TO_LIST:
-            return "add that entry, or name one that exists"
-        return f"use {listed(sorted(show(id) for id in self._ids if id != ''), 'or')}, or add that entry"
+            return f"name one that exists, or add that entry{self._home}"
+        return f"use {listed(sorted(show(id) for id in self._ids if id != ''), 'or')}, or add that entry{self._home}"
+
+    @property
+    def _home(self) -> str:
+        """Where the table's first entry stands, as the end of a sentence."""
+        for first in self._entries_called(self._ids[0]) if self._ids else ():
+            holder = first.record.parent
+            if holder is None:
+                return f" in a file like {first.record.file}"
+            return f" to {code(holder.subject)} in {holder.file}" if holder.subject else f" to {holder.file}"
+        return ""
 
 
 KEYWORD = Keyword(

@@ -51,5 +51,7 @@ def in_another_unit(at: Value, low: float, high: float) -> Guess | None:
         meant = exact.numerator if exact.denominator == 1 else float(f"{float(exact):.{_DIGITS}g}")
         if all(node.accepts(meant) for node in at.shape.nodes):
             help = f"if you meant {show(at.value)} {mix.unit}, write {show(meant)}"
-            return Guess(f"the unit is {at.unit}: {help}" if at.unit else help, (Fix(at.replaced_by(meant), False),))
+            unit = "seconds" if at.unit == "s" else at.unit
+            fix = Fix(at.replaced_by(meant), is_safe=False)
+            return Guess(f"the unit is {unit}: {help}" if unit else help, (fix,))
     return None

@@ -8,6 +8,7 @@ from validator.model.sequences import common_head
 from validator.model.values import Json
 
 LONGEST_QUOTE = 80
+TRUTH_WORDS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
 _LEAD_IN = 20  # characters before the first difference between two long texts
 # More of a value than this never fits in a quote.
 _DEPTH_SHOWN, _ELEMENTS_SHOWN, _KEYS_SHOWN = 3, 30, 12

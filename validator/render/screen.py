@@ -76,7 +76,8 @@ def _override_advice(report: Report, errors: list[Finding]) -> list[str]:
     paths = guilty + [file.path for file in report.overrides if file.stage in stages and file.path not in blamed]
     if not paths:
         return []
-    lines = _wrap(f"An override {'is involved' if guilty else 'may be the cause'}. To use the shipped data, remove:")
+    blame = "is involved" if guilty else "may be the cause"
+    lines = [f"An override {blame}: each replaces a whole file.", "To use the shipped data, remove:"]
     for index, path in enumerate(paths):
         block = _wrap(f"   {_tail(path)}", "   ")
         if index and (index == _MOST_OVERRIDES or len(lines) + len(block) > _LINES_FOR_OVERRIDES):

@@ -6,17 +6,20 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from validator.formats.format import Fault
+from validator.formats.json import brackets
 from validator.formats.json.audit import TOO_DEEP
-from validator.formats.json.dialect import COMMENT, STRING, Dialect
+from validator.formats.json.dialect import COMMENT, Dialect
 from validator.formats.json.quotes import CURLY, ENDS_CURLY, MISQUOTED, requoted
 from validator.model.edits import Splice
 from validator.model.findings import Fix
 from validator.model.text import SourceText, Span
-from validator.model.wording import code
+from validator.model.wording import TRUTH_WORDS, as_json, code
 
 _NEARBY = 200  # characters on either side of the stop in which its cause is looked for
-_CLOSERS = {"[": "]", "{": "}"}
-_LITERALS = {"true": "true", "false": "false", "null": "null", "none": "null", "nil": "null", "undefined": "null"}
+_LITERALS = {
+    **{word: as_json(truth) for word, truth in TRUTH_WORDS.items()},
+    **dict.fromkeys(("null", "none", "nil", "undefined"), "null"),
+}
 
 
 class _Stop(NamedTuple):
@@ -82,7 +85,7 @@ def _whole_file(stop: _Stop) -> Fault | None:
     if text.startswith("```"):
         return _fault(0, "the file is wrapped in a Markdown code fence", "delete the first and last lines", 3)
     if marker := re.search(r"(?<![^\r\n])(?:<{7}|={7}|>{7})(?!\S)", text):
-        help = "keep one side of the conflict and delete the marker lines"
+        help = "combine the two sides, since each has someone's work, and then delete the marker lines"
         return _fault(marker.start(), "the file has an unresolved merge conflict", help, 7)
     return None
 
@@ -122,17 +125,29 @@ def _cut_short(stop: _Stop) -> Fault | None:
 
 
 def _still_open(stop: _Stop, end: int) -> str:
-    opened = []
-    for token in re.compile(rf"{STRING}|([\[{{])|([\]}}])").finditer(stop.plain, 0, end):
-        if token[1]:
-            opened.append(token.start())
-        elif token[2] and opened:
-            opened.pop()
-    if not opened:
+    offset = brackets.innermost_open(stop.plain, end)
+    if offset is None:
         return " unexpectedly"
-    bracket = stop.plain[opened[-1]]
-    line, _ = SourceText(stop.text).position(opened[-1])
-    return f" while the `{bracket}` on line {line} still lacks its `{_CLOSERS[bracket]}`"
+    bracket = stop.plain[offset]
+    line, _ = SourceText(stop.text).position(offset)
+    return f" while the `{bracket}` on line {line} still lacks its `{brackets.CLOSERS[bracket]}`"
+
+
+def _unclosed_bracket(stop: _Stop) -> Fault | None:
+    may_follow_from_it = stop.says("EOF") or (stop.says("expected `,`", "key must be") and stop.char in '"[]{}:')
+    found = brackets.left_by_indentation(stop.plain, stop.at) if may_follow_from_it else None
+    if found is None:
+        return None
+    opener, text = stop.plain[found.offset], SourceText(stop.text)
+    closer, last = brackets.CLOSERS[opener], len(stop.plain[: found.due].rstrip()) - 1
+    (opened_on, _), (line, _) = text.position(found.offset), text.position(last)
+    help = f"add `{closer}` after this"
+    if stop.plain[last] == ",":
+        help = f"add `{closer}` before this comma"
+    elif stop.plain[found.due] not in "]}":
+        help = f"add `{closer},` after this"
+    where = "on this line" if opened_on == line else f"on line {opened_on}"
+    return _fault(last, f"a `{closer}` is missing: the `{opener}` {where} is never closed", help)
 
 
 def _wrong_quotes(stop: _Stop) -> Fault | None:
@@ -191,6 +206,8 @@ def _comma(stop: _Stop) -> Fault | None:
         return None
     if stop.char == ";":
         return _fault(stop.at, "a semicolon stands where a comma belongs", "write `,`")
+    if stop.char in "[{" and stop.says("expected `,` or `}`"):  # after a comma there, only a key could come
+        return _fault(stop.at, f"`{stop.char}` comes{_still_open(stop, stop.at)}", "close that one first")
     if stop.char in '"[{' or (stop.before[-1:].isspace() and re.match(r"-?\d|true|false|null", stop.after)):
         return _fault(stop.previous, "a comma is missing after this value", "add `,` between it and the next")
     if stop.plain[stop.previous] == '"' and stop.char not in "]}:":
@@ -244,6 +261,7 @@ def _bad_number(word: str) -> tuple[str, str]:
 _CAUSES: tuple[Callable[[_Stop], Fault | None], ...] = (
     _whole_file,
     _inside_text,
+    _unclosed_bracket,
     _cut_short,
     _wrong_quotes,
     _comment,

@@ -73,7 +73,11 @@ def _report_record(problems: _Record, ledger: Ledger) -> None:
         ledger.add(UNKNOWN_KEY, Problem(record.key(key), message, help=help, fixes=fixes))
     for key in missing:
         note_unreliable_key(record, key, ledger)
-        ledger.add(MISSING_KEY, _missing(record, key), missing_key=key)
+    if missing and record.document.layer.is_override:
+        ledger.add(MISSING_KEY, _left_out_of_override(record, list(missing)), missing_key=next(iter(missing)))
+    else:
+        for key in missing:
+            ledger.add(MISSING_KEY, _missing(record, key), missing_key=key)
 
 
 def _lookalikes(record: Value, missing: dict[str, None]) -> dict[str, None]:
@@ -99,3 +103,9 @@ def _missing(record: Value, key: str) -> Problem:
     is_declared = any(node.declared_at(key) for node in record.shape.nodes)
     description = record.shape.member(key).base.keywords.get("description") if is_declared else None
     return Problem(record, f"the key {code(key)} is missing", help=f"add {show(key)} and its value", note=description)
+
+
+def _left_out_of_override(record: Value, keys: list[str]) -> Problem:
+    """However many they are, they are one mistake: the belief that the shipped file would fill them in."""
+    message = f"an override replaces the whole file, and this one lacks {listed([code(key) for key in keys])}"
+    return Problem(record, message, help=f"start from a copy of the shipped {record.file}, and change only that copy")

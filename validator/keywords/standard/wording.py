@@ -9,12 +9,13 @@ from functools import lru_cache
 from validator.documents.problem import Problem
 from validator.documents.value import Value
 from validator.keywords.messages import name_of, suggest, with_note
+from validator.keywords.standard.spelling import respelt
 from validator.keywords.units import in_another_unit
 from validator.model.edits import Verbatim
 from validator.model.findings import Fix
 from validator.model.similar import Names
 from validator.model.values import TYPE_NAMES, Json, is_number
-from validator.model.wording import code, count, listed, show
+from validator.model.wording import TRUTH_WORDS, code, count, listed, show
 from validator.schema.node import Node
 
 _TYPE_WORDS = {
@@ -46,6 +47,8 @@ def wrong_type(at: Value, types: Sequence[str]) -> Problem:
     right = None if at.is_key else _same_value_as(at, types)
     if right is not None:
         return with_note(at, message, f"write {right}", _write(at, right, is_safe=True))
+    if "boolean" in types and not at.is_key and (truth := _as_truth(data)) is not None:
+        return with_note(at, message, f"write {show(truth)}, with no quotes", _write(at, show(truth), is_safe=False))
     if "integer" in types and type(data) is float:
         return with_note(at, message, *_rounding_help(at))
     if "string" in types and is_number(data):
@@ -53,6 +56,12 @@ def wrong_type(at: Value, types: Sequence[str]) -> Problem:
     if "array" in types and data is not None:
         return with_note(at, message, "if this is the only entry, put it in `[` and `]`")
     return with_note(at, message)
+
+
+def _as_truth(data: Json) -> bool | None:
+    if type(data) is int and data in (0, 1):
+        return bool(data)
+    return TRUTH_WORDS.get(data.lower()) if isinstance(data, str) else None
 
 
 def _as_written(at: Value) -> str:
@@ -130,8 +139,10 @@ def out_of_range(at: Value, node: Node, keyword: str) -> Problem:
         return with_note(at, f"{start}, but must be {side} {limit}", f"use {'more' if is_low else 'less'} than {plain}")
     message = f"{start}, {'below the minimum' if is_low else 'above the maximum'} of {limit}"
     low, high = at.keyword("minimum"), at.keyword("maximum")
-    likely = at.keyword("x-usual") or [low, high]
-    if all(map(is_number, likely)) and (guess := in_another_unit(at, *likely)):
+    usual = at.keyword("x-usual")
+    if usual and all(other.accepts(end) for other in at.shape.nodes for end in usual):
+        low, high = usual  # advice that ends in a warning is poor advice
+    if is_number(low) and is_number(high) and (guess := in_another_unit(at, low, high)):
         return with_note(at, message, guess.help, guess.fixes)
     if low == high:
         return with_note(at, message, f"use {plain}")
@@ -143,6 +154,9 @@ def out_of_range(at: Value, node: Node, keyword: str) -> Problem:
 def bad_text(at: Value, node: Node, keyword: str) -> Problem:
     wanted = node.keywords[keyword]
     start = f"{name_of(at)} is {at}"
+    if keyword == "pattern" and (meant := respelt(at)):
+        fix = Fix(at.replaced_by(meant), is_safe=False)
+        return with_note(at, f"{start}, which is not spelt as the game needs it", f"write {show(meant)}", (fix,))
     if keyword == "pattern":
         return with_note(at, f"{start}, which does not match the pattern {code(node.pattern)}")
     if keyword == "format":
