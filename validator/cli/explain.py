@@ -9,6 +9,7 @@ from typer import Argument, Option
 from validator.cli import options
 from validator.cli.opening import open_project
 from validator.cli.output import emit_bytes, emit_page, say
+from validator.explain.field_pages import field_names, field_pages
 from validator.explain.manual import keyword_summaries, manual
 from validator.model.errors import ToolError
 from validator.model.similar import hint
@@ -24,21 +25,30 @@ class Format(StrEnum):
 
 
 def explain(
-    rule: Annotated[str | None, Argument(metavar="[RULE]", help="Without a name, all rules are listed.")] = None,
+    name: Annotated[
+        str | None, Argument(metavar="[RULE | FIELD]", help="A rule or a key. Without one, all rules are listed.")
+    ] = None,
     contract: options.ContractFolder = None,
     format: Annotated[Format, Option(help="How to show it.")] = Format.TEXT,
     output: options.Output = None,
 ) -> None:
-    """Show what a rule finds and why, with examples."""
+    """Show what a rule finds and why, or what a field means."""
     project = open_project(Choices(contract=contract))
     refuse_as_output(project, output)
-    pages = manual(project.contract)
+    rules = manual(project.contract)
     if project.contract.withheld is not None:
         say("The contract's own rules are left out, because its Python is not trusted; `gamedata trust` changes that.")
-    if rule is not None and rule not in pages:
-        raise ToolError(f"there is no rule {code(rule)}{hint(rule, pages) or '; `gamedata explain` lists them'}")
-    chosen = list(pages.values()) if rule is None else [pages[rule]]
-    if format is Format.MARKDOWN:
-        emit_bytes(render.as_reference(chosen, keyword_summaries() if rule is None else ()).encode(), output)
+    if name is None:
+        markdown = partial(render.as_reference, rules.values(), keyword_summaries())
+        text = partial(render.as_list, list(rules.values()))
+    elif name in rules:
+        markdown, text = partial(render.as_reference, [rules[name]]), partial(render.as_text, rules[name])
+    elif fields := field_pages(project.contract, name, rules):
+        markdown, text = partial(render.fields_as_markdown, fields), partial(render.fields_as_text, fields)
     else:
-        emit_page(partial(render.as_list, chosen) if rule is None else partial(render.as_text, chosen[0]), output)
+        suggestion = hint(name, {*rules, *field_names(project.contract)})
+        raise ToolError(f"there is no rule or field {code(name)}{suggestion or '; `gamedata explain` lists the rules'}")
+    if format is Format.MARKDOWN:
+        emit_bytes(markdown().encode(), output)
+    else:
+        emit_page(text, output)

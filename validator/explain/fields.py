@@ -1,11 +1,13 @@
 """What a schema says about one field, in words."""
 
 from validator.documents import naming
+from validator.keywords.stored import GROWS, SHRINKS, STORED
 from validator.model.values import is_number
 from validator.model.wording import listed, show
 from validator.schema.shape import Shape
 
 _BOUNDS = {"minimum": "at least", "exclusiveMinimum": "above", "maximum": "at most", "exclusiveMaximum": "below"}
+_SAVES = {True: "depend on it as it is", GROWS: "survive only if it grows", SHRINKS: "survive only if it shrinks"}
 
 
 def facts_about(shape: Shape) -> dict[str, str]:
@@ -16,6 +18,7 @@ def facts_about(shape: Shape) -> dict[str, str]:
         "Range": listed(_bounds(shape)),
         "Usually": _usual(shape),
         "Allowed": listed([show(option) for option in options], "or"),
+        "Saves": _SAVES.get(shape.keywords.get(STORED, False), ""),
         "Defines an entry of": listed(naming.tables_defined(shape)),
     }
     return {label: text for label, text in facts.items() if text}

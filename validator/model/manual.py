@@ -16,6 +16,14 @@ class ManualPage(NamedTuple):
     good: str = ""
 
 
+class FieldPage(NamedTuple):
+    file: str  # the contract's name or glob
+    path: str
+    description: str
+    facts: dict[str, str]  # by label
+    rules: list[ManualPage]
+
+
 class KeywordSummary(NamedTuple):
     name: str
     example: str

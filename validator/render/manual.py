@@ -1,9 +1,9 @@
-"""A rule's manual page, as text and as Markdown."""
+"""The manual's pages on rules and fields, as text and as Markdown."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
 
-from validator.model.manual import KeywordSummary, ManualPage
+from validator.model.manual import FieldPage, KeywordSummary, ManualPage
 from validator.render import markup
 from validator.render.page import Page, Styled
 
@@ -55,3 +55,29 @@ def as_reference(rules: Iterable[ManualPage], keywords: Sequence[KeywordSummary]
     for group, members in groupby(rules, lambda rule: rule.group):
         parts += [f"## {group}", *(f"### {rule.name}\n\n{as_markdown(rule)}" for rule in members)]
     return "\n\n".join(parts) + "\n"
+
+
+def fields_as_text(fields: list[FieldPage], width: int | None = None) -> Page:
+    page = Page(width)
+    for field in fields:
+        page.gap()
+        page.line(Styled(field.path, "strong"), Styled(f"  in {field.file}", "dim"))
+        if field.description:
+            page.paragraph("  ", field.description)
+        for label, text in field.facts.items():
+            page.paragraph(Styled(f"  {label}: ", "gutter"), text, hang=4)
+        if field.rules:
+            page.line(Styled("  Rules:", "gutter"))
+        for rule in field.rules:
+            page.paragraph(Styled(f"    {rule.severity}[{rule.name}]: ", rule.severity.value), rule.finds, hang=6)
+    return page
+
+
+def fields_as_markdown(fields: list[FieldPage]) -> str:
+    parts = []
+    for field in fields:
+        parts += [f"## {markup.name(field.path)} in {markup.name(field.file)}", markup.text(field.description)]
+        parts.append(markup.bullets(f"{label}: {text}" for label, text in field.facts.items()))
+        rows = [(markup.name(rule.name), rule.severity, markup.text(rule.finds)) for rule in field.rules]
+        parts.append(markup.table(("Rule", "Severity", "Finds"), rows) if rows else "")
+    return markup.document(*parts).decode()
