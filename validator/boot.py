@@ -17,6 +17,7 @@ from validator.model.report import FORMAT, Report
 from validator.model.values import Json
 from validator.project.setup import Choices, Setup
 from validator.render import screen
+from validator.render.boot_log import FAILED_BOOT
 from validator.render.json_report import report_document
 
 USAGE = "usage: gamedata-boot DIR [--overrides DIR] [--fact NAME=VALUE]... [--contract DIR] [--unity-project DIR]"
@@ -104,7 +105,7 @@ def _failure_document(message: str) -> dict[str, Json]:
         **{key: [] for key in ("stages", "files", "findings", "upcoming", "gates", "notChecked")},
         "screen": screen.failure_screen(message),
         "debugLine": "data not checked",
-        "log": [screen.plain(message)],
+        "log": [screen.plain(message), FAILED_BOOT],
     }
 
 

@@ -14,12 +14,13 @@ from validator.cli.output import emit_bytes, emit_page
 from validator.cli.progress import progress
 from validator.diff import run
 from validator.diff.acceptances import Acceptances
+from validator.diff.logs import diff_logs
 from validator.diff.sides import new_side
-from validator.diff.versions import named_versions, shipped_version, working_version
+from validator.diff.versions import is_revision, named_versions, shipped_version, working_version
 from validator.model.diff import Diff
 from validator.model.errors import ToolError
 from validator.project.commands import accept_command
-from validator.project.outputs import refuse_as_output
+from validator.project.outputs import file_identity, refuse_as_output
 from validator.project.project import Project
 from validator.project.setup import Choices
 
@@ -32,7 +33,9 @@ class Format(StrEnum):
 
 
 def diff(
-    old: Annotated[str | None, Argument(metavar="[OLD]", help="A folder, a git revision, or A...B as in git.")] = None,
+    old: Annotated[
+        str | None, Argument(metavar="[OLD]", help="A folder, a git revision, A...B as in git, or a log.")
+    ] = None,
     new: Annotated[str | None, Argument(metavar="[NEW]", help="The same. Default: the working data.")] = None,
     data: options.DataOption = None,
     contract: options.ContractFolder = None,
@@ -46,7 +49,8 @@ def diff(
 ) -> None:
     """Show what a change does to balance, multiplayer and saves.
 
-    With --overrides and no OLD, show what the overrides change. Exits 1 on breaches.
+    With --overrides and no OLD, show what the overrides change. Given two players' logs, show how their data differs.
+    Exits 1 on breaches, and when logs differ.
     """
     if old is None and overrides is None:
         raise ToolError("name the folder or git revision to compare with, as in `gamedata diff main`")
@@ -60,8 +64,11 @@ def diff(
     )
     project = open_project(choices)
     refuse_as_output(project, output, other_folders=[name for name in (old, new) if name and os.path.isdir(name)])
+    logs = [name for name in (old, new) if name and os.path.isfile(name) and not is_revision(name, project)]
+    if output and file_identity(output) in map(file_identity, logs):
+        raise ToolError(f"{output} is one of the logs, and would be overwritten; choose another place")
     with progress("Comparing"):
-        outcome = _compare(project, old, new, parity)
+        outcome = diff_logs(project, old, new) if old and logs else _compare(project, old, new, parity)
     emit_diff(outcome, format, output)
     raise Exit(0 if outcome.passes else 1)
 

@@ -74,8 +74,7 @@ def base_version(name: str, project: Project, heads: list[str] | None = None) ->
 def named_version(name: str, project: Project, is_old: bool) -> Version:
     if not os.path.isdir(name):
         return _revision(name, project, is_old)
-    start = project.setup.named_data_folder or "."
-    if find_upwards(start, ".git") and _is_revision(Repository(start), name):
+    if is_revision(name, project):
         remedy = f"write ./{name} for the folder, or {name}^0 for the revision"
         raise ToolError(f"{code(name)} is both a folder and a git revision; {remedy}")
     folder = DiskFolder(name)
@@ -95,9 +94,10 @@ def _folders(data: Folder, project: Project, is_old: bool) -> Folders:
     return folders._replace(overrides=None) if is_old else folders
 
 
-def _is_revision(repository: Repository, name: str) -> bool:
+def is_revision(name: str, project: Project) -> bool:
+    start = project.setup.named_data_folder or "."
     try:
-        return repository.commit_of(name) is not None
+        return bool(find_upwards(start, ".git") and Repository(start).commit_of(name))
     except ToolError:  # two folders can be compared with no git at all
         return False
 

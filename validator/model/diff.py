@@ -6,6 +6,7 @@ from typing import Literal, NamedTuple
 
 from validator.model.findings import Finding, Severity
 from validator.model.report import GateResult
+from validator.model.stamp import Stamp
 from validator.model.subjects import EntryKey, Subject
 from validator.model.values import Id, Json, is_number
 
@@ -79,35 +80,43 @@ class GateMove(NamedTuple):
     new: GateResult
 
 
+class LogSide(NamedTuple):
+    name: str
+    stamp: Stamp
+
+
 class Diff(NamedTuple):
     old_name: str
     new_name: str
-    version_name: str | None  # what the game calls its version
-    old_version: int | None
-    new_version: int | None
-    changes: tuple[Change, ...]
-    users: Mapping[EntryKey, tuple[str, ...]]  # of each entry that changed and has any
-    renames: tuple[Rename, ...]
-    wire: tuple[WireChange, ...]
-    wire_tables_changed: bool
-    affects_saves: bool
-    is_all_new: bool  # the old side has no data
-    gates: tuple[GateMove, ...]
-    warnings_added: tuple[Finding, ...]
-    warnings_resolved: tuple[Finding, ...]
-    findings: tuple[Finding, ...]
-    accepted: tuple[Finding, ...]
-    new_breaches: tuple[Finding, ...]  # of gates and rules: those that the new data has, and the old had not
-    not_compared: tuple[str, ...]
-    is_complete: bool  # every file was compared
-    new_errors: int
-    remarks: tuple[str, ...]
+    version_name: str | None = None  # what the game calls its version
+    old_version: int | None = None
+    new_version: int | None = None
+    changes: tuple[Change, ...] = ()
+    users: Mapping[EntryKey, tuple[str, ...]] = {}  # of each entry that changed and has any
+    renames: tuple[Rename, ...] = ()
+    wire: tuple[WireChange, ...] = ()
+    wire_tables_changed: bool = False
+    affects_saves: bool = False
+    is_all_new: bool = False  # the old side has no data
+    gates: tuple[GateMove, ...] = ()
+    warnings_added: tuple[Finding, ...] = ()
+    warnings_resolved: tuple[Finding, ...] = ()
+    findings: tuple[Finding, ...] = ()
+    accepted: tuple[Finding, ...] = ()
+    new_breaches: tuple[Finding, ...] = ()  # of gates and rules: those that the new data has, and the old had not
+    not_compared: tuple[str, ...] = ()
+    is_complete: bool = True  # every file was compared
+    new_errors: int = 0
+    remarks: tuple[str, ...] = ()
+    logs: tuple[LogSide, LogSide] | None = None  # if the two sides are players' logs
 
     def users_of(self, change: Change) -> tuple[str, ...]:
         return self.users.get(change.entry, ()) if change.entry else ()
 
     @property
     def impact(self) -> Impact | None:
+        if self.logs:
+            return _impact_between(self.logs[0].stamp, self.logs[1].stamp)
         if self.affects_saves:
             return Impact.SAVE
         if self.wire_tables_changed or self.wire:
@@ -116,4 +125,12 @@ class Diff(NamedTuple):
 
     @property
     def passes(self) -> bool:
+        if self.logs:
+            return self.impact is None
         return not self.new_breaches and all(finding.severity is Severity.WARNING for finding in self.findings)
+
+
+def _impact_between(one: Stamp, other: Stamp) -> Impact | None:
+    if (one.version, one.data_hash) != (other.version, other.data_hash):
+        return Impact.WIRE
+    return Impact.TUNING if one.files_unlike(other) else None

@@ -6,6 +6,7 @@ from typing import Literal, NamedTuple
 
 from validator.model.findings import Finding, Severity
 from validator.model.layers import Layer
+from validator.model.stamp import Stamp
 from validator.model.subjects import Subject
 
 FORMAT = 1
@@ -87,7 +88,7 @@ class Report(NamedTuple):
     contract: str
     contract_path: str | None  # none for the bundled contract
     config_version: int | None
-    data_hash: str | None
+    stamp: Stamp | None  # none if there are errors
     content_hash: str | None
     stages: tuple[StageResult, ...]
     files: tuple[FileRecord, ...]
@@ -110,6 +111,10 @@ class Report(NamedTuple):
             if stage.number in found:
                 found.update(stage.needs)
         return found
+
+    @property
+    def data_hash(self) -> str | None:
+        return self.stamp.data_hash if self.stamp else None
 
     @property
     def can_boot(self) -> bool:

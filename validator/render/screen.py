@@ -4,6 +4,7 @@ from validator.model.findings import Finding, Severity
 from validator.model.report import Report, Status
 from validator.model.wording import count, listed, printable, shorten
 from validator.render import concise, summary
+from validator.render.boot_log import stamp_lines
 
 COLUMNS, LINES = 80, 40
 # These share the screen's lines out, so that the first error and the way out always fit.
@@ -52,7 +53,8 @@ def debug_line(report: Report) -> str:
 
 
 def log(report: Report) -> list[str]:
-    return [plain(line) for line in (*summary.caveats(report), *map(concise.line, report.findings))]
+    lines = (*summary.caveats(report), *map(concise.line, report.findings), *stamp_lines(report.stamp))
+    return list(map(plain, lines))
 
 
 def plain(text: str) -> str:

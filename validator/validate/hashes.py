@@ -1,9 +1,11 @@
 """The hashes by which two builds find out whether they have the same data. docs/report.md defines them."""
 
 import hashlib
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
+from typing import NamedTuple
 
 from validator.documents.document import Document
+from validator.model.stamp import HASH_DIGITS, FileStamp, Stamp, TableStamp
 from validator.model.values import Id
 
 _FNV_BASIS, _FNV_PRIME, _64_BITS = 0xCBF29CE484222325, 0x100000001B3, 2**64 - 1
@@ -23,14 +25,24 @@ def wire_order(ids: Iterable[Id]) -> list[str]:
     return sorted(names) if all(map(str.isascii, names)) else sorted(names, key=lambda name: name.encode("utf-16-be"))
 
 
-def data_hash(tables: Iterable[Iterable[Id]]) -> str:
-    hashes = (fnv1a("\0".join([*wire_order(ids), ""]).encode()) for ids in tables)
-    return f"{fnv1a(b''.join(table.to_bytes(8, 'little') for table in hashes)):016x}"
+class Hashes(NamedTuple):
+    stamp: Stamp
+    content: str  # of all the files together
 
 
-def content_hash(documents: Mapping[str, Document]) -> str:
+def hashes_of(wire_ids: Mapping[str, Collection[Id]], documents: Mapping[str, Document], version: int | None) -> Hashes:
+    """`wire_ids` has the ids of each wire table, in the tables' order."""
+    tables = {name: fnv1a("\0".join([*wire_order(ids), ""]).encode()) for name, ids in wire_ids.items()}
     in_bulk = sum(len(document.source.raw or b"") for document in documents.values()) > _WORTH_BULK
-    parts = [
-        name.encode(errors="surrogatepass") + b"\0" + documents[name].digest(in_bulk) for name in sorted(documents)
-    ]
-    return hashlib.sha256(b"".join(parts)).hexdigest()
+    digests = {name: documents[name].digest(in_bulk) for name in sorted(documents)}
+    stamp = Stamp(
+        version=version,
+        data_hash=f"{fnv1a(b''.join(table.to_bytes(8, 'little') for table in tables.values())):016x}",
+        tables={name: TableStamp(len(wire_ids[name]), f"{table:016x}") for name, table in tables.items()},
+        files={
+            name: FileStamp(digest.hex()[:HASH_DIGITS], is_overridden=documents[name].layer.is_override)
+            for name, digest in digests.items()
+        },
+    )
+    parts = [name.encode(errors="surrogatepass") + b"\0" + digest for name, digest in digests.items()]
+    return Hashes(stamp=stamp, content=hashlib.sha256(b"".join(parts)).hexdigest())

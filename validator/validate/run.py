@@ -15,9 +15,9 @@ from validator.model.report import FileRecord, GateResult, NotChecked, Report, S
 from validator.model.stages import Stage
 from validator.model.values import Json
 from validator.model.wording import code, listed
-from validator.validate import hashes
 from validator.validate.files import file_findings
 from validator.validate.game import Game
+from validator.validate.hashes import hashes_of
 from validator.validate.manifest import manifest_alone, manifest_errors
 from validator.validate.runner import run_rule
 from validator.validate.stage import ShapeChecker
@@ -180,13 +180,15 @@ class _Run:
     def report(self, with_hashes: bool) -> Report:
         contract, documents, index = self.contract, self.dataset.documents, self.shapes.index
         is_sound = all(result.status is not Status.FAILED for result in self.results)
-        has_hashes = with_hashes and is_sound and not contract.is_plain
+        hashes = None
+        if with_hashes and is_sound and not contract.is_plain:
+            hashes = hashes_of({name: index.ids(name) for name in contract.wire_tables}, documents, self.version)
         return Report(
             contract=contract.name,
             contract_path=None if contract.is_bundled else contract.folder,
             config_version=self.version,
-            data_hash=hashes.data_hash(map(index.ids, contract.wire_tables)) if has_hashes else None,
-            content_hash=hashes.content_hash(documents) if has_hashes else None,
+            stamp=hashes.stamp if hashes else None,
+            content_hash=hashes.content if hashes else None,
             stages=tuple(self.results),
             files=tuple(
                 FileRecord(

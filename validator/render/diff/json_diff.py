@@ -1,6 +1,6 @@
 """`diff --format json`; docs/diff.md describes it."""
 
-from validator.model.diff import Change, Diff, GateMove, WireChange
+from validator.model.diff import Change, Diff, GateMove, LogSide, WireChange
 from validator.model.encode import to_json
 from validator.model.report import FORMAT
 from validator.model.subjects import EntryKey
@@ -34,8 +34,17 @@ def render(diff: Diff) -> bytes:
             "newBreaches": list(map(finding_document, diff.new_breaches)),
             "notCompared": diff.not_compared,
             "remarks": diff.remarks,
+            **({"logs": _logs(*diff.logs)} if diff.logs else {}),
         }
     )
+
+
+def _logs(old: LogSide, new: LogSide) -> Json:
+    return {
+        "tables": old.stamp.tables_unlike(new.stamp),
+        "files": old.stamp.files_unlike(new.stamp),
+        "overrides": {"old": old.stamp.overrides, "new": new.stamp.overrides},
+    }
 
 
 def _entry_name(key: EntryKey) -> str:

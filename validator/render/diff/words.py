@@ -10,6 +10,7 @@ from validator.model.report import GateResult
 from validator.model.values import Json, identity
 from validator.model.wording import code, contrast, count, listed, show
 from validator.render import summary
+from validator.render.diff import log_words
 
 # These keep a diff of any size to about one screen.
 FEW = 30  # up to this many changes, each one is shown
@@ -46,6 +47,8 @@ class ChangeGroup(NamedTuple):
 
 
 def headline(diff: Diff) -> str:
+    if diff.logs:
+        return log_words.headline(*diff.logs)
     rules = {finding.rule for finding in diff.findings}
     if diff.impact is Impact.SAVE:
         version = code(diff.version_name)
@@ -66,6 +69,8 @@ def headline(diff: Diff) -> str:
 
 
 def consequences(diff: Diff) -> Iterator[str]:
+    if diff.logs:
+        yield from log_words.differences(*diff.logs)
     yield from diff.remarks
     if diff.is_all_new:
         yield f"There is no data in {diff.old_name}, so everything counts as added."
@@ -86,6 +91,8 @@ def consequences(diff: Diff) -> Iterator[str]:
 
 
 def closing(diff: Diff) -> str:
+    if diff.logs:
+        return log_words.closing(*diff.logs)
     kinds = Counter(change.kind for change in diff.changes)
     changes = ", ".join(f"{total:,} {kind}" for kind, total in sorted(kinds.items())) or "no changes"
     accepted = f"; {len(diff.accepted):,} accepted" if diff.accepted else ""
