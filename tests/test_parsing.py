@@ -5,6 +5,7 @@ from helpers import parse
 
 from validator.formats.json.dialect import Dialect
 from validator.model.digest import digest
+from validator.model.edits import Insert, Remove, SetValue
 
 LENIENT = Dialect(comments=True, trailing_commas=True)
 
@@ -150,3 +151,29 @@ def test_digest(left, right, same):
 def test_comments_that_newtonsoft_throws_on(text, words):
     assert read(text).faults == ()
     assert words in read(text, LENIENT._replace(strict_comments=True)).faults[0].message
+
+
+LOOSE = Dialect(comments=True, trailing_commas=True, control_characters=True, optional_commas=True, duplicate_keys=True)
+
+
+def test_the_loosest_dialect_keeps_values_and_places():
+    text = '{"a\tb": "x // y\n z" // why\n"list": [1\r\n{"c": true\n"c": null}\n-2,]\n"last": "two\n\nlines"}'
+    source = parse(text, LOOSE)
+    assert source.data == {"a\tb": "x // y\n z", "list": [1, {"c": None}, -2], "last": "two\n\nlines"}
+    assert (source.faults, [fault.rule for fault in source.tolerated]) == ((), ["duplicate-key"])
+    assert [source.locate(steps).line for steps in (("a\tb",), ("list", 1, "c"), ("last",))] == [1, 5, 7]
+    edited = source.edited([Remove(("list", 1)), Insert(("new",), 5), SetValue(("a\tb",), 0)])
+    assert edited.data == {"a\tb": 0, "list": [1, -2], "last": "two\n\nlines", "new": 5}
+
+
+@pytest.mark.parametrize("text", ['{"a": 1 "b": 2}', '{"a"\n"b": 2}', "{}\n{}", '["a\n, 1]', '{"a":\n"b": 1}'])
+def test_the_loosest_dialect_still_refuses_what_is_broken(text):
+    assert [fault.rule for fault in parse(text, LOOSE).faults] == ["invalid-json"]
+
+
+def test_a_duplicate_key_that_the_game_allows_is_a_warning_and_the_last_is_checked(check_one):
+    result = check_one({"properties": {"hp": {"minimum": 1}}}, '{"hp": 5, "hp": 0}', "json.duplicate-keys = true")
+    assert [(found["rule"], found["severity"]) for found in result.json["findings"]] == [
+        ("duplicate-key", "warning"),
+        ("out-of-range", "error"),
+    ]

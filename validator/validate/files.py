@@ -19,11 +19,14 @@ def file_findings(contract: Contract, dataset: Dataset) -> Iterator[Finding]:
         stage = contract.stage_of(issue.name).number if issue.severity is Severity.ERROR else 0
         yield Finding(issue.rule, severity=issue.severity, stage=stage, at=at, message=issue.message, help=issue.help)
     for document in dataset.documents.values():
-        for fault in document.source.faults:
-            yield _from_fault(fault, document, contract.stage_of(document.name).number)
+        source = document.source
+        for faults, severity in ((source.faults, Severity.ERROR), (source.tolerated, Severity.WARNING)):
+            yield from (
+                _from_fault(fault, severity, document, contract.stage_of(source.name).number) for fault in faults
+            )
 
 
-def _from_fault(fault: Fault, document: Document, stage: int) -> Finding:
+def _from_fault(fault: Fault, severity: Severity, document: Document, stage: int) -> Finding:
     try:
         subject = Value.root(document).descend(fault.steps).subject if fault.steps else WHOLE_FILE
     except (LookupError, TypeError, ValueError):
@@ -32,7 +35,7 @@ def _from_fault(fault: Fault, document: Document, stage: int) -> Finding:
     at, *related = (document.source.locate_span(span, fault.steps, subject, document.layer) for span in spans)
     return Finding(
         fault.rule,
-        severity=Severity.ERROR,
+        severity=severity,
         stage=stage,
         at=at,
         message=fault.message,

@@ -18,7 +18,7 @@ def manifest_alone(dataset: Dataset, manifest: Manifest) -> Dataset:
 
 def manifest_errors(contract: Contract, dataset: Dataset, manifest: Manifest) -> list[Finding]:
     alone = manifest_alone(dataset, manifest)
-    if unread := list(file_findings(contract, alone)):
+    if unread := [found for found in file_findings(contract, alone) if found.severity is Severity.ERROR]:
         return unread
     findings = ShapeChecker(contract, alone).check(contract.stages[0]).findings
     # What it refers to is in the other files.

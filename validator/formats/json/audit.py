@@ -83,8 +83,9 @@ def _has_many_digits(utf8: bytes) -> bool:
     )
 
 
-def faults(value: Json, spans: JsonSpans) -> tuple[Fault, ...]:
-    return (TOO_DEEP,) if _is_too_deep(value) else tuple(_faults_in(spans, spans.root, ()))
+def faults(value: Json, spans: JsonSpans, standard: str) -> tuple[Fault, ...]:
+    """`standard` is the text as standard JSON, at the same offsets."""
+    return (TOO_DEEP,) if _is_too_deep(value) else tuple(_faults_in(spans, standard, spans.root, ()))
 
 
 def _is_too_deep(value: Json) -> bool:
@@ -95,21 +96,21 @@ def _is_too_deep(value: Json) -> bool:
     return bool(containers)
 
 
-def _faults_in(spans: JsonSpans, start: int, steps: Steps) -> Iterator[Fault]:
+def _faults_in(spans: JsonSpans, standard: str, start: int, steps: Steps) -> Iterator[Fault]:
     span = Span(start, spans.end_of(start))
-    utf8 = spans.plain[span.start : span.end].encode()
+    utf8 = standard[span.start : span.end].encode()
     value = jiter.from_json(utf8)
     if is_number(value) and not abs(value) <= sys.float_info.max:
         written = code(spans.text.characters[span.start : span.end])
-        problem = "too large for a double" if utf8[-1:].isdigit() else "not a finite number"
+        problem = "a larger number than the game can hold" if utf8[-1:].isdigit() else "not a finite number"
         message = f"{written} is {problem}"
         yield Fault("not-finite", message=message, help="write an ordinary number", span=span, steps=steps)
     elif not is_scalar(value) and not (steps and is_surely_sound(value, utf8)):
         del value, utf8  # or each level of a large file would hold a copy of it
-        yield from _faults_among_members(spans, start, steps)
+        yield from _faults_among_members(spans, standard, start, steps)
 
 
-def _faults_among_members(spans: JsonSpans, container: int, steps: Steps) -> Iterator[Fault]:
+def _faults_among_members(spans: JsonSpans, standard: str, container: int, steps: Steps) -> Iterator[Fault]:
     first_seen: dict[Step, int] = {}
     for member in spans.members(container):
         earlier = first_seen.setdefault(member.step, member.key_start)
@@ -117,9 +118,9 @@ def _faults_among_members(spans: JsonSpans, container: int, steps: Steps) -> Ite
             yield Fault(
                 "duplicate-key",
                 message=f"{code(member.step)} occurs twice in this object",
-                help="keep one of them: a game's reader would drop the other in silence",
+                help="keep one of them: the game reads only the last",
                 span=Span(member.key_start, spans.end_of(member.key_start)),
                 steps=(*steps, member.step),
                 earlier=Span(earlier, spans.end_of(earlier)),
             )
-        yield from _faults_in(spans, member.start, (*steps, member.step))
+        yield from _faults_in(spans, standard, member.start, (*steps, member.step))

@@ -1,5 +1,6 @@
 """The JSON format: from bytes to values, or to the cause that they hold none."""
 
+import json
 from typing import NamedTuple
 
 import jiter
@@ -7,7 +8,7 @@ import jiter
 from validator.formats.encoding import decode
 from validator.formats.format import Parsed, unparsed
 from validator.formats.json import audit
-from validator.formats.json.dialect import Dialect, blank, shrink_huge_numbers
+from validator.formats.json.dialect import Dialect, blank, shrink_huge_numbers, with_every_comma, without_controls
 from validator.formats.json.layout import JsonLayout
 from validator.formats.json.memory import require_room_to_parse
 from validator.formats.json.spans import JsonSpans
@@ -36,12 +37,13 @@ def _load(utf8: bytes) -> Json:
 
 
 def _audited(value: Json, utf8: bytes, layout: JsonLayout, dialect: Dialect) -> Parsed:
-    faults = () if audit.is_surely_sound(value, utf8) else audit.faults(value, layout.spans)
+    """`utf8` is the file as standard JSON."""
+    faults = () if audit.is_surely_sound(value, utf8) else audit.faults(value, layout.spans, utf8.decode())
     tolerated = tuple(fault for fault in faults if fault.rule == "duplicate-key" and dialect.duplicate_keys)
     if tolerated:
         faults = tuple(fault for fault in faults if fault.rule != "duplicate-key")
         spans = layout.spans
-        layout = JsonLayout(lambda: JsonSpans(spans.text.characters, spans.plain, has_duplicates=True))
+        layout = JsonLayout(lambda: JsonSpans(spans.text.characters, spans.plain, spans.whole, has_duplicates=True))
     return Parsed(layout=layout, data=value, has_data=True, faults=faults, tolerated=tolerated)
 
 
@@ -53,7 +55,9 @@ def _parse_as_text(raw: bytes, dialect: Dialect) -> Parsed:
 
 
 def _parse_blanked(text: str, plain: str, dialect: Dialect) -> Parsed:
-    utf8 = plain.encode()
+    whole = with_every_comma(plain, dialect)
+    standard = without_controls(whole, dialect)
+    utf8 = standard.encode()
     try:
         value = _load(utf8)
     except ValueError as error:
@@ -61,5 +65,7 @@ def _parse_blanked(text: str, plain: str, dialect: Dialect) -> Parsed:
             return _parse_blanked(text, shrunk, dialect)
         from validator.formats.json import syntax  # noqa: PLC0415  1.5 ms, which good data never pays
 
-        return unparsed(syntax.explain(text, plain, utf8, str(error), dialect), text)
-    return _audited(value, utf8, JsonLayout(lambda: JsonSpans(text, plain)), dialect)
+        return unparsed(syntax.explain(text, standard, utf8, str(error), dialect), text)
+    if standard != whole:  # the strings must keep their control characters, which only this parser allows
+        value = json.loads(whole, strict=False)
+    return _audited(value, utf8, JsonLayout(lambda: JsonSpans(text, plain, whole)), dialect)

@@ -12,7 +12,7 @@ from validator.model.values import Step, Steps
 _LONGEST_MARKED = 120  # a longer list or object is marked by its opening bracket alone
 _WORTH_KEEPING = 2048  # a shorter container is quicker to read again than a flood's worth of them is to keep
 _SEPARATORS = re.compile(r"[ \t\r\n,:]*")
-_scan = json.JSONDecoder().raw_decode
+_scan = json.JSONDecoder(strict=False).raw_decode
 
 
 class Member(NamedTuple):
@@ -29,10 +29,15 @@ class _Container(NamedTuple):
 
 
 class JsonSpans:
-    def __init__(self, text: str, plain: str | None = None, has_duplicates: bool = False) -> None:
-        """`plain` is the text with comments and trailing commas blanked, so that every offset is the same."""
+    def __init__(
+        self, text: str, plain: str | None = None, whole: str | None = None, has_duplicates: bool = False
+    ) -> None:
+        """`plain` is the text with comments and trailing commas blanked, and `whole` also has any comma that was
+        left out. Every offset is the same in all three.
+        """
         self.text = SourceText(text)
         self.plain = text if plain is None else plain
+        self.whole = self.plain if whole is None else whole
         self._has_duplicates = has_duplicates  # then the last of them counts, so an object is read to its end
         self._containers: dict[int, _Container] = {}
         self._last_visited: set[int] = set()
@@ -65,7 +70,7 @@ class JsonSpans:
         return Span(start, start + length)
 
     def end_of(self, start: int) -> int:
-        _, end = _scan(self.plain, start)
+        _, end = _scan(self.whole, start)
         return end
 
     def members(self, container: int) -> Iterator[Member]:
