@@ -47,8 +47,12 @@ def missing_addressable(game: Game) -> Iterator[Problem]:
         elif group in groups:
             yield Problem(key, f"the group `{group}` has no address {key}", help="in Unity, give the land that address")
         else:
-            help = f"in Unity, create it and add the land with the address {key}"
-            yield Problem(key, f"the Unity project has no Addressables group `{group}`", help=help)
+            yield Problem(
+                key,
+                f"the Unity project has no Addressables group `{group}`",
+                note="a group's file counts only if `m_GroupAssets` in the Addressables settings lists it",
+                help=f"in Unity's Addressables Groups window, add the group, and the land with the address {key}",
+            )
 
 
 @rule(stage="lands")

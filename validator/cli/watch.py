@@ -118,6 +118,8 @@ class _Watcher:
 
     def _matters(self, change: watchfiles.Change, path: str) -> bool:
         """Not our own output, nor a log that grows in a watched folder: each check would set off the next."""
+        if path.endswith(".asset.meta"):  # it holds the GUID by which Unity's assets find each other
+            path = path.removesuffix(".meta")
         if is_ignored(os.path.basename(path)) or "__pycache__" in path:
             return False
         if self._output and os.path.realpath(path) == os.path.realpath(self._output):
@@ -127,7 +129,7 @@ class _Watcher:
     def _places(self) -> dict[str, object]:
         """The folders to watch and the single files to poll, each with what tells us that it was replaced."""
         try:
-            paths = [*_inputs(self._session.setup()), *self._elsewhere]
+            paths = [*_inputs(self._session.setup()), *self._elsewhere, *self._session.unity_assets.outliers]
         except ToolError as error:
             return {str(error): None}
         return {path: _identity(path) for path in paths}

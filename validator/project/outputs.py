@@ -72,7 +72,7 @@ def _input_files(project: Project) -> Iterator[str]:
     if isinstance(project, PlainProject):
         yield from project.files
     if setup.unity_project:
-        for folder in ("ProjectSettings", "Assets"):
+        for folder in ("ProjectSettings", "Assets", "Packages"):
             under = DISK.files_under(os.path.join(setup.unity_project, folder))
             yield from (path for path in under if path.endswith((".asset", ".asset.meta")))
     for root in project.contract.asset_roots if setup.named_data_folder else ():

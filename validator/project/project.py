@@ -3,6 +3,7 @@
 import sys
 from contextlib import redirect_stdout
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 from validator.compose.compose import compose
 from validator.contract.contract import Contract
@@ -15,6 +16,9 @@ from validator.sources.folder import DiskFolder, Folder
 from validator.sources.reader import Folders, Parser, parse_afresh, read
 from validator.sources.sources import Sources
 from validator.validate.run import Validation, validate
+
+if TYPE_CHECKING:  # 0.6 ms, which boot should not pay
+    from validator.project.unity.asset import AssetMemory
 
 
 def contract_of(setup: Setup, with_python: bool) -> Contract:
@@ -39,9 +43,9 @@ class Project:
             defaults = {name: value for name, value in defaults.items() if name in declared}
         named = parse_facts(self.contract, self.setup.choices.facts)
         if self.setup.unity_project:
-            from validator.project.unity import unity_facts  # noqa: PLC0415  PyYAML takes 15 ms
+            from validator.project.unity.facts import unity_facts  # noqa: PLC0415  PyYAML takes 15 ms
 
-            defaults = defaults | unity_facts(self.setup.unity_project, declared.keys() - named)
+            defaults = defaults | unity_facts(self.setup.unity_project, declared.keys() - named, self._unity_assets)
         return checked_facts(self.contract, defaults) | named
 
     def folders(self, data: Folder | None = None) -> Folders:
@@ -81,3 +85,7 @@ class Project:
     @property
     def _parser(self) -> Parser:
         return parse_afresh
+
+    @property
+    def _unity_assets(self) -> "AssetMemory | None":
+        return None

@@ -13,6 +13,7 @@ from validator.project.outputs import contract_files, file_identity
 from validator.project.project import Project, contract_of
 from validator.project.settings import find_settings
 from validator.project.setup import Choices, Setup
+from validator.project.unity.asset import AssetMemory
 from validator.sources.folder import DiskFolder, Folder
 from validator.sources.memory import MemoryFolder
 from validator.sources.reader import Parser
@@ -54,6 +55,7 @@ class Session:
         self._may_run_python = may_run_python
         self.start = "."  # where the search for gamedata.toml begins
         self.unsaved: dict[str, bytes] = {}  # an editor's text, by real path
+        self.unity_assets = AssetMemory()
         self._contract: _KeptContract | None = None
         self._files: dict[Hashable, _KeptFile] = {}
         self._used: set[Hashable] = set()
@@ -121,3 +123,7 @@ class _WarmProject(Project):
     @property
     def _parser(self) -> Parser:
         return self._session.parser()
+
+    @property
+    def _unity_assets(self) -> AssetMemory:
+        return self._session.unity_assets
