@@ -15,7 +15,9 @@ def tick_rate_mismatch(game: Game) -> Iterator[Problem]:
     """Unity's fixed timestep is not 1 / `tickRate`.
 
     Physics would step at one rate and the network at another, so every time that is counted in ticks would be
-    wrong. The two may differ by a millionth of a second. Without the fact `fixedDeltaTime` this is not checked.
+    wrong. The two may differ by a millionth of a second. Boot compares the timestep that the game was built with,
+    before the game sets it from `tickRate`, so neither an override nor an edit to a built game's data can change the
+    rate. Without the fact `fixedDeltaTime` this is not checked.
 
     Bad:
         netcode.json /tickRate = 60
@@ -26,10 +28,22 @@ def tick_rate_mismatch(game: Game) -> Iterator[Problem]:
     """
     rate, timestep = game["netcode.json"]["tickRate"], game.fact("fixedDeltaTime")
     if abs(Fraction(repr(timestep)) - 1 / rate.exact) > TIMESTEP_TOLERANCE:
+        allowed = range(rate.keyword("minimum"), rate.keyword("maximum") + 1)
+        fitting = [hz for hz in allowed if abs(Fraction(repr(timestep)) - Fraction(1, hz)) <= TIMESTEP_TOLERANCE]
+        # A player cannot open Unity, so the remedy that works in a built game comes first.
+        rebuild = f"set Fixed Timestep to {1 / rate.value:.6g} in Unity's Project Settings > Time and build again"
+        if fitting:
+            built_for = f"{fitting[0]} Hz (a fixed timestep of {timestep:.6g} s)"
+            where = " in this override" if rate.locate().layer.is_override else ""
+            help = f"set `tickRate` to {fitting[0]}{where}; to run at {rate}, a developer must {rebuild}"
+        else:
+            built_for = f"a fixed timestep of {timestep:.6g} s, which fits no allowed `tickRate`"
+            help = f"a developer must {rebuild}"
         yield Problem(
             rate,
-            f"{rate} needs a fixed timestep of {1 / rate.value:.6g} s, but the game's is {timestep} s",
-            help=f"put `tickRate` back, or set Fixed Timestep to {1 / rate.value:.6g} in Unity's Time settings",
+            f"`tickRate` is {rate}, but the game is built for {built_for}",
+            note="if `gamedata.toml` gives the fact `fixedDeltaTime`, it must change along with the Unity project",
+            help=help,
         )
 
 
