@@ -34,6 +34,23 @@ static class Harness
         options.SetFact("fixedDeltaTime", 0.02f);
         var runner = (string)request["runner"] == "posix" ? (IProcessRunner)new PosixRunner() : new ManagedRunner();
         var result = Launcher.Run(options, runner);
-        return new { result, texts = result.FileNames.ToDictionary(name => name, result.TextOf) };
+        return new
+        {
+            result = new { result.CanBoot, result.Screen, result.DebugLine, result.DataHash, result.Overrides },
+            texts = TextsOrRefusal(result),
+            eachText = result.FileNames.ToDictionary(name => name, result.TextOf),
+        };
+    }
+
+    static object TextsOrRefusal(BootResult result)
+    {
+        try
+        {
+            return result.Texts;
+        }
+        catch (InvalidOperationException refusal)
+        {
+            return refusal.Message;
+        }
     }
 }

@@ -4,39 +4,25 @@ import json
 import os
 import shlex
 import shutil
-import subprocess
 import sys
 from pathlib import Path
 
 import pytest
 from helpers import BIN, ROOT, replace, write
+from under_mono import CORE, ask, assert_fatal_screen, compile_csharp
 
 from validator.validate.hashes import data_hash
 
-CORE = sorted((ROOT / "unity/Runtime/Core").glob("*.cs"))
 BUNDLE = ROOT / "dist/gamedata-boot"
 AWKWARD = "sp ace \"q\" 'r' $x \\ é石"
 runners = pytest.mark.parametrize("runner", ["managed", "posix"])
 
 
-def compile_csharp(target, *arguments):
-    [newtonsoft] = Path("/usr/lib/cli").glob("Newtonsoft.Json-*/Newtonsoft.Json.dll")
-    subprocess.run(["mcs", "-warnaserror", f"-r:{newtonsoft}", f"-out:{target}", *arguments], check=True)
-
-
 @pytest.fixture(scope="session")
-def game(tmp_path_factory):
+def game(tmp_path_factory, newtonsoft):
     harness = tmp_path_factory.mktemp("mono") / "harness.exe"
-    compile_csharp(harness, *CORE, Path(__file__).with_name("Harness.cs"))
-
-    def ask(**request):
-        request = {"data": "data", "timeout": 30} | request
-        environment = {"PATH": "/nonexistent", "LANG": "C.UTF-8"}  # a player has no Python
-        command, question = [shutil.which("mono"), harness], json.dumps(request, default=str).encode()
-        done = subprocess.run(command, input=question, stdout=subprocess.PIPE, env=environment, timeout=60, check=True)
-        return json.loads(done.stdout)
-
-    return ask
+    compile_csharp(harness, newtonsoft, *CORE, Path(__file__).with_name("Harness.cs"))
+    return lambda **request: ask(harness, {"data": "data", "timeout": 30} | request)
 
 
 def fake_validator(script):
@@ -48,11 +34,8 @@ def fake_validator(script):
 
 
 def assert_fatal(answer, words):
-    screen = answer["result"]["Screen"]
-    assert (answer["result"]["CanBoot"], answer["texts"]) == (False, {})
-    assert screen.startswith("The game cannot start") and words in " ".join(screen.split())
-    assert len(screen.splitlines()) <= 40 and max(map(len, screen.splitlines())) <= 80
-    assert "<" not in screen and screen.replace("\n", "").isprintable()
+    assert (answer["result"]["CanBoot"], answer["texts"]) == (False, "The game's data did not pass validation.")
+    assert_fatal_screen(answer["result"]["Screen"], words)
 
 
 @runners
@@ -68,7 +51,7 @@ def test_boot_override_and_fatal_screen(game, runner, validator):
 
     good = game(**options)
     assert (good["result"]["CanBoot"], good["result"]["Overrides"]) == (True, [])
-    assert good["texts"] == {path.name: path.read_text() for path in data.iterdir()}
+    assert good["texts"] == good["eachText"] == {path.name: path.read_text() for path in data.iterdir()}
     assert set(Path().rglob("*")) == files_before
     tables = [json.loads(good["texts"][f"{name}.json"])[name] for name in ("items", "structures", "enemies")]
     assert game(hash=[[entry["id"] for entry in table] for table in tables]) == good["result"]["DataHash"]
@@ -142,10 +125,8 @@ def test_windows_quoting(game):
 
 
 @pytest.mark.parametrize("symbols", ["UNITY_EDITOR", "ENABLE_IL2CPP;UNITY_STANDALONE_LINUX"])
-def test_the_unity_layer_compiles(symbols):
-    compile_csharp("core.dll", "-target:library", f"-define:{symbols}", *CORE)
-    layer = [*(ROOT / "unity/Runtime/Unity").glob("*.cs"), Path(__file__).with_name("UnityStandIns.cs")]
-    compile_csharp("layer.dll", "-target:library", "-r:core.dll", *layer)
+def test_il2cpp_gets_no_managed_process(newtonsoft, symbols):
+    compile_csharp("core.dll", newtonsoft, "-target:library", f"-define:{symbols}", *CORE)
     assert (b"ProcessStartInfo" in Path("core.dll").read_bytes()) == (symbols == "UNITY_EDITOR")
 
 

@@ -1,11 +1,12 @@
 using System;
 using System.Collections.Generic;
+using System.Collections.ObjectModel;
 
 namespace GameData
 {
     public sealed class BootResult
     {
-        internal readonly Dictionary<string, string> Texts = new Dictionary<string, string>(StringComparer.Ordinal);
+        internal readonly Dictionary<string, string> CheckedTexts = new Dictionary<string, string>(StringComparer.Ordinal);
 
         internal BootResult() { }
 
@@ -19,13 +20,20 @@ namespace GameData
         public long? ConfigVersion { get; internal set; }
         public string DataHash { get; internal set; }
         public IReadOnlyList<string> Overrides { get; internal set; } = new string[0];
-        public IEnumerable<string> FileNames => Texts.Keys;
+        public IEnumerable<string> FileNames => CheckedTexts.Keys;
 
-        /// <summary>Exactly the text that was validated, with any override in place.</summary>
+        /// <summary>
+        /// Each file's name, with exactly the text that was validated and any override in place.
+        /// It throws unless <see cref="CanBoot"/>, so that a game which forgot to ask loads nothing.
+        /// </summary>
+        public IReadOnlyDictionary<string, string> Texts =>
+            CanBoot
+                ? new ReadOnlyDictionary<string, string>(CheckedTexts)
+                : throw new InvalidOperationException("The game's data did not pass validation.");
+
+        /// <summary>One of the <see cref="Texts"/>.</summary>
         public string TextOf(string name)
         {
-            if (!CanBoot)
-                throw new InvalidOperationException("The game's data did not pass validation.");
             if (!Texts.TryGetValue(name, out string text))
                 throw new KeyNotFoundException(name + " is not one of the validated files.");
             return text;

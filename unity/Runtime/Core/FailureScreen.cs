@@ -1,6 +1,7 @@
 using System;
 using System.Collections.Generic;
 using System.Globalization;
+using System.Linq;
 using System.Text;
 
 namespace GameData
@@ -9,22 +10,27 @@ namespace GameData
     static class FailureScreen
     {
         const int Columns = 80;
-        const int MostLines = 30;
+        const int MostLinesOfCause = 28;
+        const string Reinstall = "Verify or reinstall the game's files, and check that no virus scanner blocks gamedata-boot.";
 
-        public static BootResult For(string cause)
+        public static BootResult For(string cause, string remedy = Reinstall)
         {
             string plain = Plain(cause);
             var lines = new List<string> { "The game cannot start: its data could not be checked.", "" };
-            for (string rest = plain; rest.Length > 0 && lines.Count < MostLines;)
-            {
-                int length = LineLength(rest);
-                lines.Add(rest.Substring(0, length));
-                rest = rest.Substring(length).TrimStart();
-            }
+            lines.AddRange(Wrapped(plain).Take(MostLinesOfCause));
             lines.Add("");
-            lines.Add("Verify or reinstall the game's files, and check that no virus scanner blocks");
-            lines.Add("gamedata-boot.");
+            lines.AddRange(Wrapped(remedy));
             return new BootResult { Screen = string.Join("\n", lines), Log = new[] { plain } };
+        }
+
+        static IEnumerable<string> Wrapped(string text)
+        {
+            while (text.Length > 0)
+            {
+                int length = LineLength(text);
+                yield return text.Substring(0, length);
+                text = text.Substring(length).TrimStart();
+            }
         }
 
         static int LineLength(string text)
@@ -43,7 +49,7 @@ namespace GameData
         }
 
         /// <summary>Unity's console takes angle brackets for rich text.</summary>
-        static string Plain(string text)
+        public static string Plain(string text)
         {
             var plain = new StringBuilder();
             foreach (char letter in text.Trim())

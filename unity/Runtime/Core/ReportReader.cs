@@ -66,7 +66,7 @@ namespace GameData
             result.Overrides = files.Where(file => (bool)Field(file, "override", JTokenType.Boolean))
                 .Select(file => Text(file, "name")).ToList();
             foreach (var file in files)
-                result.Texts[Text(file, "name")] = VerifiedText(Text(file, "path"), Text(file, "sha256"));
+                result.CheckedTexts[Text(file, "name")] = VerifiedText(Text(file, "path"), Text(file, "sha256"));
             return result;
         }
 

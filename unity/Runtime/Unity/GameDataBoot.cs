@@ -1,31 +1,35 @@
-using System.IO;
+using System;
+using System.Linq;
 using UnityEngine;
 
 namespace GameData
 {
-    /// <summary>Validates the data before any scene loads. Read files through <c>GameDataBoot.Result.TextOf</c>.</summary>
+    /// <summary>Validates the data before any scene loads. Load the files from <c>GameDataBoot.Result.Texts</c>.</summary>
     public static class GameDataBoot
     {
-        const string OverridesFolder = "Driftlands/data-overrides";
+        const string InSettings = "In Unity, select the asset " + GameDataSettings.AssetName + ". ";
 
         public static BootResult Result { get; private set; }
 
         [RuntimeInitializeOnLoadMethod(RuntimeInitializeLoadType.SubsystemRegistration)]
         static void Validate()
         {
-            var options = new BootOptions
+            try
             {
-                Executable = Executable(),
-                DataFolder = Path.Combine(Application.streamingAssetsPath, "data"),
-                OverridesFolder = Path.Combine(Application.persistentDataPath, OverridesFolder),
-            };
-            options.SetFact("fixedDeltaTime", Time.fixedDeltaTime);
-            Result = Launcher.Run(options);
+                Result = Run(Resources.Load<GameDataSettings>(GameDataSettings.AssetName));
+            }
+            catch (Exception error) // as from a game's own Configure
+            {
+                Debug.LogException(error);
+                Result = FailureScreen.For(
+                    $"The settings could not be applied. {error.GetType().Name}: {error.Message}",
+                    "The log says where this happened.");
+            }
             foreach (string line in Result.Log)
-                Debug.LogWarning(line);
-            Debug.Log(Result.DebugLine);
+                Log(LogType.Warning, line);
+            Log(LogType.Log, Result.DebugLine);
             if (!Result.CanBoot)
-                Debug.LogError(Result.Screen);
+                Log(LogType.Error, Result.Screen);
         }
 
         // Game objects cannot be made as early as SubsystemRegistration.
@@ -36,12 +40,35 @@ namespace GameData
                 FatalScreen.Show(Result.Screen);
         }
 
-        /// <summary>Beside Assets in the Editor, beside the player on Windows and Linux, and inside the app on macOS.</summary>
-        static string Executable()
+        /// <summary>It guesses no overrides folder, because a wrong guess would ignore the overrides without a word.</summary>
+        static BootResult Run(GameDataSettings settings)
         {
-            bool isMacPlayer = Application.platform == RuntimePlatform.OSXPlayer;
-            string home = Path.Combine(Application.dataPath, isMacPlayer ? "Resources" : "..");
-            return Path.Combine(home, "gamedata-boot", Path.DirectorySeparatorChar == '\\' ? "gamedata-boot.exe" : "gamedata-boot");
+            if (settings == null)
+                return FailureScreen.For(
+                    $"No Resources folder has the asset {GameDataSettings.AssetName}.",
+                    "In Unity, select a folder named Resources, choose Assets > Create > Game Data Settings, " +
+                    "keep the asset's name, and fill in Overrides Folder.");
+            var options = settings.ToOptions();
+            if (options.OverridesFolder != null)
+                Log(LogType.Log, "Data overrides are read from " + FailureScreen.Plain(options.OverridesFolder));
+            else if (settings.allowOverrides)
+                return FailureScreen.For(
+                    "The settings allow overrides, but name no folder for them.",
+                    InSettings + "Fill in Overrides Folder, or untick Allow Overrides.");
+            return WithAdviceOnFacts(Launcher.Run(options));
         }
+
+        /// <summary>The validator knows that it was given a fact in vain, but not where that is set.</summary>
+        static BootResult WithAdviceOnFacts(BootResult result)
+        {
+            string cause = result.CanBoot || result.Log.Count != 1 ? "" : result.Log.Single();
+            if (!cause.StartsWith("the contract ", StringComparison.Ordinal) || !cause.Contains(" declares no fact "))
+                return result;
+            bool isTimestep = cause.Contains($" declares no fact '{GameDataSettings.TimestepFact}'");
+            return FailureScreen.For(cause, InSettings + (isTimestep ? "Untick Pass Fixed Delta Time." : "Correct its Facts."));
+        }
+
+        /// <summary>Tools read these lines back from the player log, so they get no prefix and no stack trace.</summary>
+        static void Log(LogType type, string line) => Debug.LogFormat(type, LogOption.NoStacktrace, null, "{0}", line);
     }
 }
