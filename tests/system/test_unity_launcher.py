@@ -11,7 +11,7 @@ import pytest
 from helpers import BIN, ROOT, replace, write
 from under_mono import CORE, ask, assert_fatal_screen, compile_csharp
 
-from validator.validate.hashes import data_hash
+from validator.validate.hashes import hashes_of
 
 BUNDLE = ROOT / "dist/gamedata-boot"
 AWKWARD = "sp ace \"q\" 'r' $x \\ é石"
@@ -115,7 +115,8 @@ def test_full_pipes_do_not_deadlock(game, data, runner):
 
 def test_the_hash_orders_ids_as_csharp_does(game):
     tables = [["\uff5e", "\U0001f525", "b", "B", "_"], []]
-    assert game(hash=tables) == data_hash(tables)
+    ours = hashes_of({"first": tables[0], "second": tables[1]}, documents={}, version=None)
+    assert game(hash=tables) == ours.stamp.data_hash
 
 
 def test_windows_quoting(game):

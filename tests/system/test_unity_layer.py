@@ -12,6 +12,8 @@ import pytest
 from helpers import BIN, ROOT, SAMPLE, replace, spawn, write, write_game
 from under_mono import CORE, ask, assert_fatal_screen, compile_csharp
 
+from validator.render.boot_log import FAILED_BOOT
+
 HERE = Path(__file__).parent
 LAYER = ROOT / "unity/Runtime/Unity"
 [HAS_PACKAGE] = [one["define"] for one in json.loads((LAYER / "GameData.Unity.asmdef").read_bytes())["versionDefines"]]
@@ -53,6 +55,7 @@ def installed():
 def assert_halted(game, words):
     assert_fatal_screen(game["screen"], words)
     assert game["screen"] in game["log"] and game["screen"] in game["labels"]
+    assert FAILED_BOOT in game["log"]
     assert not game["isRunning"] and game["hasCursor"]
 
 
@@ -131,6 +134,14 @@ def test_each_line_reaches_the_player_log_unchanged(play, installed, telegraph):
     log = play(settings={"overridesFolder": os.path.basename(overrides)})["log"]
     screen = [report["screen"]] if report["screen"] else []
     assert log == [f"Data overrides are read from {overrides}", *report["log"], report["debugLine"], *screen]
+
+
+def test_two_player_logs_can_be_compared(play, installed):
+    write(".", {"host.log": "\n".join(play(settings=DRIFTLANDS)["log"])})
+    write(OVERRIDES, {"movement.json": (ROOT / "overrides/movement.json").read_text()})
+    write(".", {"guest.log": "\n".join(play(settings=DRIFTLANDS)["log"])})
+    compared = spawn("gamedata", "diff", "host.log", "guest.log")
+    assert "movement.json" in compared.out and "enemies.json" not in compared.out, compared
 
 
 @pytest.mark.parametrize("symbols", INPUTS)

@@ -13,6 +13,9 @@ namespace GameData
         const int MostLinesOfCause = 28;
         const string Reinstall = "Verify or reinstall the game's files, and check that no virus scanner blocks gamedata-boot.";
 
+        // As the validator logs it, so that `gamedata diff` does not take an earlier boot in the log for the last one.
+        const string FailedBoot = "gamedata boot: failed";
+
         public static BootResult For(string cause, string remedy = Reinstall)
         {
             string plain = Plain(cause);
@@ -20,7 +23,7 @@ namespace GameData
             lines.AddRange(Wrapped(plain).Take(MostLinesOfCause));
             lines.Add("");
             lines.AddRange(Wrapped(remedy));
-            return new BootResult { Screen = string.Join("\n", lines), Log = new[] { plain } };
+            return new BootResult { Screen = string.Join("\n", lines), Log = new[] { plain, FailedBoot } };
         }
 
         static IEnumerable<string> Wrapped(string text)

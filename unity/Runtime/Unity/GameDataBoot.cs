@@ -61,11 +61,13 @@ namespace GameData
         /// <summary>The validator knows that it was given a fact in vain, but not where that is set.</summary>
         static BootResult WithAdviceOnFacts(BootResult result)
         {
-            string cause = result.CanBoot || result.Log.Count != 1 ? "" : result.Log.Single();
+            string cause = result.CanBoot ? "" : result.Log.FirstOrDefault() ?? "";
             if (!cause.StartsWith("the contract ", StringComparison.Ordinal) || !cause.Contains(" declares no fact "))
                 return result;
             bool isTimestep = cause.Contains($" declares no fact '{GameDataSettings.TimestepFact}'");
-            return FailureScreen.For(cause, InSettings + (isTimestep ? "Untick Pass Fixed Delta Time." : "Correct its Facts."));
+            string remedy = InSettings + (isTimestep ? "Untick Pass Fixed Delta Time." : "Correct its Facts.");
+            result.Screen = FailureScreen.For(cause, remedy).Screen;
+            return result;
         }
 
         /// <summary>Tools read these lines back from the player log, so they get no prefix and no stack trace.</summary>
