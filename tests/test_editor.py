@@ -97,7 +97,7 @@ def test_hover(data, snapshot):
 def renamed(data, name, marker, new, choices=Choices("data")):  # noqa: B008
     text = (data / name).read_text().replace(marker.replace("|", ""), marker, 1)
     context = context_at(name, text, choices)
-    files = rename(context.project, context.validation, context.entry(context.index).key, new)
+    files = rename(context.project, context.validation, context.entry(context.index).key, new).files
     return sorted({(os.path.dirname(file.path), file.name, edit[1]) for file, edits in files for edit in edits})
 
 

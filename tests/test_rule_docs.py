@@ -48,13 +48,12 @@ def test_a_contract_rule_has_a_page_working_examples_and_a_case(driftlands, rule
 def test_every_rule_that_the_engine_reports_has_a_page():
     makers = {"Fault", "Finding", "FileIssue", "KeywordRule", "UsageCheck", "_error", "_warn", "breach", "_breach"}
     makers |= {"_save_breach"}
-    calls = [
-        node
-        for file in (ROOT / "validator").rglob("*.py")
-        for node in ast.walk(ast.parse(file.read_bytes()))
-        if isinstance(node, ast.Call) and getattr(node.func, "attr", getattr(node.func, "id", "")) in makers
-    ]
+    trees = [ast.parse(file.read_bytes()) for file in (ROOT / "validator").rglob("*.py")]
+    ast_calls = [node for tree in trees for node in ast.walk(tree) if isinstance(node, ast.Call)]
+    calls = [call for call in ast_calls if getattr(call.func, "attr", getattr(call.func, "id", "")) in makers]
     reported = {call.args[0].value for call in calls if call.args and isinstance(call.args[0], ast.Constant)}
+    named_later = [call for call in ast_calls if getattr(call.func, "id", "") == "to_finding"]
+    reported |= {call.args[1].value for call in named_later if isinstance(call.args[1], ast.Constant)}
     assert reported == set(engine_rules())
 
 

@@ -13,6 +13,16 @@ from validator.keywords.table import load_keywords
 KEYWORDS = {
     "x-id": ({"x-id": "t"}, "fresh", "ok"),
     "x-ref": ({"x-ref": "t"}, "ok", "nope"),
+    "x-alias": (
+        {"items": {"properties": {"id": {"x-id": "u"}, "was": {"x-alias": "u"}}}},
+        [{"id": "a"}, {"id": "b", "was": "c"}],
+        [{"id": "a"}, {"id": "b", "was": "a"}],
+    ),
+    "x-acyclic": (
+        {"properties": {"id": {"x-id": "u"}, "needs": {"x-ref": "u", "x-acyclic": True}}},
+        {"id": "a"},
+        {"id": "a", "needs": "a"},
+    ),
     "x-unique": ({"x-unique": "k"}, [{"k": 1}, {"k": 2}], [{"k": 1}, {"k": 1}]),
     "x-order": ({"x-order": [["lo", "hi"]]}, {"lo": 1, "hi": 2}, {"lo": 3, "hi": 2}),
     "x-sum": ({"x-sum": {"equals": 3}}, [1, 2], [1, 1]),

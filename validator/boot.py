@@ -20,7 +20,10 @@ from validator.render import screen
 from validator.render.boot_log import FAILED_BOOT
 from validator.render.json_report import report_document
 
-USAGE = "usage: gamedata-boot DIR [--overrides DIR] [--fact NAME=VALUE]... [--contract DIR] [--unity-project DIR]"
+USAGE = (
+    "usage: gamedata-boot DIR [--overrides DIR] [--mod DIR]... [--fact NAME=VALUE]... "
+    "[--contract DIR] [--unity-project DIR]"
+)
 _STANDARD_ERROR = 2
 
 
@@ -53,7 +56,7 @@ def main() -> NoReturn:
 def _choices(arguments: list[str]) -> Choices:
     os.environ.pop("POSIXLY_CORRECT", None)  # with it, options after DIR would not be options
     try:
-        pairs, folders = gnu_getopt(arguments, "", ["overrides=", "fact=", "contract=", "unity-project="])
+        pairs, folders = gnu_getopt(arguments, "", ["overrides=", "mod=", "fact=", "contract=", "unity-project="])
     except GetoptError as error:
         raise ToolError(f"{error}; {USAGE}") from None
     if len(folders) != 1:
@@ -65,6 +68,7 @@ def _choices(arguments: list[str]) -> Choices:
         contract=options.get("--contract"),
         overrides=overrides if overrides and os.path.exists(overrides) else None,  # most players have none
         facts=tuple(value for name, value in pairs if name == "--fact"),
+        mods=tuple(value for name, value in pairs if name == "--mod"),
         unity_project=options.get("--unity-project"),
     )
 
@@ -75,7 +79,7 @@ def _check(choices: Choices) -> Report:
     from validator.project.project import Project  # noqa: PLC0415
 
     project = Project(Setup(choices), load_contract(choices.contract))
-    return project.validate(project.read(needs_assets=False), looks_ahead=False).report
+    return project.validate(project.read(needs_outside=False), looks_ahead=False).report
 
 
 def _import_jsonschema_rs() -> None:

@@ -29,6 +29,8 @@ def accept(
         bool, Option("--parity", help="Also accept every other difference, for `diff --parity`.")
     ] = False,
     contract: options.ContractFolder = None,
+    mods: options.Mods = None,
+    mods_only: options.ModsOnly = False,
     facts: options.Facts = None,
     unity_project: options.UnityProject = None,
     snapshot: options.SnapshotFile = None,
@@ -46,6 +48,8 @@ def accept(
     choices = Choices(
         data=data,
         contract=contract,
+        mods=tuple(mods or ()),
+        mods_only=mods_only,
         facts=tuple(facts or ()),
         snapshot=snapshot,
         accepted=accepted,

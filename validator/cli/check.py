@@ -23,6 +23,8 @@ def check(
     ] = None,
     contract: options.ContractFolder = None,
     overrides: options.Overrides = None,
+    mods: options.Mods = None,
+    mods_only: options.ModsOnly = False,
     facts: options.Facts = None,
     unity_project: options.UnityProject = None,
     snapshot: options.SnapshotFile = None,
@@ -41,14 +43,22 @@ def check(
     """
     paths = paths or []
     if schema is not None:
-        for_contracts = {"--contract": contract, "--overrides": overrides, "--fact": facts, "--snapshot": snapshot}
-        options.refuse(for_contracts | {"--unity-project": unity_project, "--watch": watch}, "with --schema")
+        for_contracts: dict[str, object] = {
+            "--contract": contract,
+            "--overrides": overrides,
+            "--fact": facts,
+            "--snapshot": snapshot,
+        }
+        for_contracts |= {"--mod": mods, "--mods-only": mods_only, "--unity-project": unity_project}
+        options.refuse(for_contracts | {"--watch": watch}, "with --schema")
         _check_once(PlainProject(schema, paths, draft, jsonc), format, output, fix, diff)
     options.refuse({"--draft": draft, "--jsonc": jsonc, "more than one path": paths[1:]}, "without --schema")
     choices = Choices(
         data=paths[0] if paths else None,
         contract=contract,
         overrides=overrides,
+        mods=tuple(mods or ()),
+        mods_only=mods_only,
         facts=tuple(facts or ()),
         snapshot=snapshot,
         unity_project=unity_project,

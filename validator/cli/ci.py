@@ -22,6 +22,8 @@ from validator.snapshot.file import Snapshot
 def ci(
     data: options.Data = None,
     contract: options.ContractFolder = None,
+    mods: options.Mods = None,
+    mods_only: options.ModsOnly = False,
     facts: options.Facts = None,
     unity_project: options.UnityProject = None,
     snapshot: options.SnapshotFile = None,
@@ -42,6 +44,8 @@ def ci(
     choices = Choices(
         data=data,
         contract=contract,
+        mods=tuple(mods or ()),
+        mods_only=mods_only,
         facts=tuple(facts or ()),
         snapshot=snapshot,
         accepted=accepted,

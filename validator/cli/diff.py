@@ -40,6 +40,8 @@ def diff(
     data: options.DataOption = None,
     contract: options.ContractFolder = None,
     overrides: options.Overrides = None,
+    mods: options.Mods = None,
+    mods_only: options.ModsOnly = False,
     facts: options.Facts = None,
     unity_project: options.UnityProject = None,
     accepted: options.AcceptedFile = None,
@@ -49,15 +51,17 @@ def diff(
 ) -> None:
     """Show what a change does to balance, multiplayer and saves.
 
-    With --overrides and no OLD, show what the overrides change. Given two players' logs, show how their data differs.
+    With --overrides or --mod and no OLD, show what those change. Given two players' logs, show how their data differs.
     Exits 1 on breaches, and when logs differ.
     """
-    if old is None and overrides is None:
+    if old is None and overrides is None and not mods:
         raise ToolError("name the folder or git revision to compare with, as in `gamedata diff main`")
     choices = Choices(
         data=data,
         contract=contract,
         overrides=overrides,
+        mods=tuple(mods or ()),
+        mods_only=mods_only,
         facts=tuple(facts or ()),
         accepted=accepted,
         unity_project=unity_project,
@@ -83,7 +87,7 @@ def emit_diff(result: Diff, format: Format, output: str | None) -> None:
 
 def _compare(project: Project, old: str | None, new: str | None, is_parity: bool) -> Diff:
     if old is None:
-        before, after = shipped_version(project), working_version(project)
+        before, after = shipped_version(project, with_mods=not project.setup.choices.mods), working_version(project)
     else:
         before, after = named_versions(old, new, project)
     choices = project.setup.choices

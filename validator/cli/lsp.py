@@ -12,6 +12,8 @@ def lsp(
     data: options.Data = None,
     contract: options.ContractFolder = None,
     overrides: options.Overrides = None,
+    mods: options.Mods = None,
+    mods_only: options.ModsOnly = False,
     facts: options.Facts = None,
     unity_project: options.UnityProject = None,
     stdio: Annotated[bool, Option("--stdio", hidden=True)] = False,  # some clients always pass it
@@ -21,6 +23,12 @@ def lsp(
 
     serve(
         Choices(
-            data=data, contract=contract, overrides=overrides, facts=tuple(facts or ()), unity_project=unity_project
+            data=data,
+            contract=contract,
+            overrides=overrides,
+            mods=tuple(mods or ()),
+            mods_only=mods_only,
+            facts=tuple(facts or ()),
+            unity_project=unity_project,
         )
     )

@@ -18,6 +18,13 @@ Overrides = Annotated[
     str | None,
     Option("--overrides", metavar="DIR", help="A folder whose files replace the data files of the same name."),
 ]
+Mods = Annotated[
+    list[str] | None,
+    Option("--mod", metavar="DIR", help="A mod to lay over the data. Repeat it in load order."),
+]
+ModsOnly = Annotated[
+    bool, Option("--mods-only", help="Only count the findings that the data has without any mod, and let them pass.")
+]
 Facts = Annotated[
     list[str] | None,
     Option("--fact", metavar="NAME=VALUE", help="Something that only the game knows. May be repeated."),

@@ -24,6 +24,7 @@ from validator.render import summary
 from validator.render.page import Page, Styled
 from validator.render.tracker import FindingTracker
 from validator.snapshot.comparison import preview
+from validator.sources.beside import fixed_part
 from validator.sources.folder import DiskFolder, is_ignored
 
 _ALWAYS_READ = (".json", ".toml", ".py", ".asset")
@@ -35,7 +36,9 @@ def keep_checking(choices: Choices, format: Format, output: str | None) -> None:
     """Runs until Ctrl-C."""
     session = Session(choices, may_run_python)
     setup = session.setup()
-    for folder in filter(None, (setup.data_folder, choices.overrides)):  # a wrong path is wrong usage
+    for folder in filter(
+        None, (setup.data_folder, choices.overrides, *setup.mod_folders)
+    ):  # a wrong path is wrong usage
         DiskFolder(folder)
         refuse_inside(folder, output or os.devnull)
     watcher = _Watcher(session, format, output)
@@ -113,6 +116,7 @@ class _Watcher:
         self._elsewhere = [
             *(path for path in contract.schemas.library.files if relative(path, contract.folder).startswith("..")),
             *(os.path.join(project.setup.data_folder, root) for root in contract.asset_roots),
+            *(os.path.join(project.setup.data_folder, fixed_part(pattern)) for pattern in contract.outside_files),
             *filter(os.path.islink, paths),
         ]
 
@@ -137,7 +141,14 @@ class _Watcher:
 
 def _inputs(setup: Setup) -> list[str]:
     contract = setup.contract_folder or bundled_folder()
-    paths = [setup.settings.file, setup.snapshot_file, setup.data_folder, setup.choices.overrides, contract]
+    paths = [
+        setup.settings.file,
+        setup.snapshot_file,
+        setup.data_folder,
+        setup.choices.overrides,
+        contract,
+        *setup.mod_folders,
+    ]
     if unity := setup.unity_project:
         paths += [os.path.join(unity, "ProjectSettings"), os.path.join(unity, "Assets", "AddressableAssetsData")]
     return [path for path in paths if path]

@@ -8,13 +8,24 @@ from validator.sources.sources import Sources
 
 
 def compose(contract: Contract, sources: Sources) -> Dataset:
+    shipped = _with_overrides(contract, sources)
+    mods = [contract.document_of(file, layer) for layer, files in sources.mods for _, file in sorted(files.items())]
+    dataset = Dataset(documents=shipped, written=[*shipped.values(), *mods], sources=sources)
+    if not mods and not any(table.has_ancestry for table in contract.tables.values()):
+        return dataset
+    from validator.compose.entries import with_finished_entries  # noqa: PLC0415  3 ms, which most games never pay
+
+    return with_finished_entries(contract, dataset)
+
+
+def _with_overrides(contract: Contract, sources: Sources) -> dict[str, Document]:
     documents: dict[str, Document] = {}
     for layer, files in sources.layers:
-        for name, source in files.items():
+        for name, source in files.items() if not layer.is_mod else ():
             # An override replaces the whole file. The shipped one need not be valid, but it must be there.
             if name not in documents or documents[name].source.raw is not None:
                 documents[name] = contract.document_of(source, layer)
     for issue in sources.issues:
         if issue.severity is Severity.ERROR and issue.layer.is_override:
             documents.pop(issue.name, None)  # a broken override never falls back to the shipped file
-    return Dataset(documents=dict(sorted(documents.items())), sources=sources)
+    return dict(sorted(documents.items()))

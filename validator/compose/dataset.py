@@ -1,21 +1,37 @@
 """A dataset: all that validation may look at."""
 
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from validator.documents.document import Document
+from validator.documents.document import Document, Unfinished
+from validator.documents.value import Value
 from validator.model.findings import Severity
+from validator.model.subjects import EntryKey
 from validator.sources.sources import Sources
 
 
+class Contest(NamedTuple):
+    """An entry, or another value, that more than one mod writes."""
+
+    values: list[Value]  # as each layer wrote it, in load order
+    start: int  # the last of them that replaced all before it; the later ones were merged
+    key: EntryKey | None = None
+    ignored: frozenset[str] = frozenset()  # the keys that only say which entry it is
+
+
 class Dataset(NamedTuple):
-    documents: dict[str, Document]  # by name, in the order of the names
+    documents: dict[str, Document]  # as the game ends up with them, in the order of their names
+    written: list[Document]  # the files that those are made of, in load order
     sources: Sources
+    unfinished: Mapping[EntryKey, Unfinished] = {}
+    contests: Sequence[Contest] = ()
+    repeats: Sequence[tuple[Value, Value]] = ()  # an entry that a mod may not define again, after the earlier one
 
     @property
     def unread(self) -> list[str]:
         """The files that are wanted, and absent or unreadable."""
         absent = [issue.name for issue in self.sources.issues if issue.severity is Severity.ERROR]
-        return absent + [name for name, document in self.documents.items() if document.source.faults]
+        return list(dict.fromkeys(absent + [document.name for document in self.written if document.source.faults]))
 
     @property
     def readable(self) -> list[Document]:

@@ -1,6 +1,7 @@
 """Walks each schema over its documents once. The index and the keywords both work from what that finds."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Mapping
+from typing import TYPE_CHECKING
 
 from validator.contract.contract import Contract
 from validator.contract.file_kinds import FileKind
@@ -9,15 +10,20 @@ from validator.documents.column import Column
 from validator.documents.document import Document
 from validator.documents.value import Value
 from validator.documents.walk import walk
+from validator.index.gathering import Gathering
 from validator.index.index import Index
+from validator.index.outside import FoundIds
 from validator.index.sites import FileGroup, Site
+
+if TYPE_CHECKING:
+    from validator.documents.records import RecordFinder
 
 
 def by_kind(contract: Contract, documents: Iterable[Document]) -> dict[int, list[Document]]:
     """By the rank of their name or glob, so that 20,000 small files are walked like one large one."""
     groups: dict[int, list[Document]] = {}
     for document in documents:
-        if kind := contract.files.of(document.name):
+        if kind := contract.files.of(document.source.name):
             groups.setdefault(kind.rank, []).append(document)
     return groups
 
@@ -25,29 +31,54 @@ def by_kind(contract: Contract, documents: Iterable[Document]) -> dict[int, list
 def sites_of(contract: Contract, documents: Iterable[Document], keywords: Iterable[str]) -> list[Site]:
     """The columns on the way to these keywords, in the order of the contract's names and globs."""
     wanted = contract.schemas.reach.on_the_way_to(*keywords)
-    groups = by_kind(contract, documents)
     return [
         Site(group, shape, column)
-        for kind in contract.files
-        if kind.rank in groups and kind.schema in wanted
-        for group, some in _file_groups(contract, kind, groups[kind.rank])
+        for kind, group, some in _file_groups(contract, documents)
+        if kind.schema in wanted
         for shape, column in walk(some[0].slot, _roots(some), wanted)
     ]
 
 
-def index_of(contract: Contract, documents: Iterable[Document]) -> Index:
-    """For documents that are not validated, such as text that is being typed."""
-    return Index(contract.tables, sites_of(contract, documents, naming.KEYWORDS))
+def index_of(
+    contract: Contract,
+    documents: Collection[Document],
+    outside: Mapping[str, FoundIds],
+    sites: list[Site] | None = None,
+) -> Index:
+    """`sites` spares a second walk where there has been one. A file that could not be read has only its path."""
+    gathering = Gathering(contract.tables)
+    readable = [document for document in documents if document.data is not None]
+    for site in sites_of(contract, readable, naming.KEYWORDS) if sites is None else sites:
+        gathering.add_site(site)
+    finder = finder_for(contract, tables) if (tables := tables_with_ancestry(contract)) else None
+    for kind, group, some in _file_groups(contract, documents):
+        if kind.by_path:
+            gathering.add_paths(group, some)
+        if finder:
+            gathering.add_ancestry(group, (record for document in some for record in finder.records_in(document)))
+    return Index(gathering, outside)
+
+
+def tables_with_ancestry(contract: Contract) -> set[str]:
+    return {name for name, table in contract.tables.items() if table.has_ancestry}
+
+
+def finder_for(contract: Contract, tables: Collection[str]) -> "RecordFinder":
+    from validator.documents.records import RecordFinder  # noqa: PLC0415  0.7 ms, which most games never pay
+
+    return RecordFinder(contract.tables, tables, contract.schemas.reach.on_the_way_to(naming.ID))
 
 
 def _file_groups(
-    contract: Contract, kind: FileKind, documents: list[Document]
-) -> Iterator[tuple[FileGroup, list[Document]]]:
-    group = FileGroup(rank=kind.rank, pattern=kind.pattern, stage=kind.stage, scope="")
-    if any(contract.tables[table].is_local for table in kind.defines):
-        yield from ((group._replace(scope=document.name), [document]) for document in documents)
-    else:
-        yield group, documents
+    contract: Contract, documents: Iterable[Document]
+) -> Iterator[tuple[FileKind, FileGroup, list[Document]]]:
+    groups = by_kind(contract, documents)
+    for kind in contract.files:
+        group = FileGroup(rank=kind.rank, pattern=kind.pattern, stage=kind.stage, scope="")
+        if any(contract.tables[table].is_local for table in kind.defines):
+            yield from ((kind, group._replace(scope=one.name), [one]) for one in groups.get(kind.rank, ()))
+        elif kind.rank in groups:
+            yield kind, group, groups[kind.rank]
 
 
 def _roots(documents: list[Document]) -> Column:

@@ -1,20 +1,24 @@
 """A loaded contract: everything that a game says about its data."""
 
 from collections.abc import Mapping
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from validator.contract.file_kinds import FileKinds
-from validator.contract.rule import Rule
+from validator.contract.rule import Combiner, Rule
 from validator.documents.document import Document
-from validator.documents.tables import TableSettings
+from validator.documents.tables import TableSettings, as_id
 from validator.formats.json.parser import JsonFormat
 from validator.formats.source import SourceFile
 from validator.keywords.keyword import Keyword
 from validator.model.layers import SHIPPED, Layer
 from validator.model.stages import Stage
+from validator.model.subjects import EntryKey
 from validator.schema.library import Library
 from validator.schema.reach import Reach
 from validator.schema.shape import Shapes, Slot
+
+if TYPE_CHECKING:
+    from validator.contract.mods import ModSettings
 
 CONTRACT_FILE = "contract.toml"
 
@@ -51,6 +55,9 @@ class Contract(NamedTuple):
     asset_roots: tuple[str, ...] = ()
     manifest: Manifest | None = None
     rules: tuple[Rule, ...] = ()
+    combiners: Mapping[str, Combiner] = {}  # by table
+    mods: "ModSettings | None" = None
+    not_data: tuple[str, ...] = ()  # globs: what `ignore` names
     withheld: tuple[str, ...] | None = None  # if its Python is not trusted, and was not run: the names of its rules
     is_bundled: bool = False
     is_plain: bool = False  # one schema from `--schema`, which knows of no game
@@ -64,9 +71,27 @@ class Contract(NamedTuple):
         return self.schemas.shapes.slot([kind.schema] if kind else [])
 
     def tables_in(self, file: str) -> frozenset[str]:
-        """Those that a file of this name can define entries of."""
-        return frozenset(table for kind in self.files.covering(file) for table in kind.defines)
+        """Those that a file or folder of this name can define entries of."""
+        kinds = self.files.covering(file)
+        if file.endswith("/") or not file:
+            return frozenset(table for kind in kinds for table in kind.defines)
+        return frozenset(
+            [*(table for kind in kinds for table in kind.by_id), *(key.table for key in self.keys_of(file))]
+        )
+
+    def keys_of(self, file: str) -> tuple[EntryKey, ...]:
+        """The entries that a file is, by its path."""
+        kind = self.files.of(file)
+        tables = [self.tables[name] for name in kind.by_path] if kind else []
+        ids = ((table, table.path.id_of(file)) for table in tables if table.path)
+        return tuple(table.key(as_id(id, is_key=True), file) for table, id in ids if id is not None)
+
+    @property
+    def outside_files(self) -> list[str]:
+        """The names and globs, from the data folder, of what it reads beside the data."""
+        return [source.files for table in self.tables.values() for source in table.known_from]
 
     def document_of(self, source: SourceFile, layer: Layer = SHIPPED) -> Document:
         """The file alone, with nothing laid over it."""
-        return Document(source, layer, data=source.data, slot=self.slot_of(source.name), tables=self.tables)
+        slot, keys = self.slot_of(source.name), self.keys_of(source.name)
+        return Document(source, layer, data=source.data, slot=slot, tables=self.tables, path_keys=keys)

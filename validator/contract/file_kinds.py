@@ -15,8 +15,14 @@ class FileKind(NamedTuple):
     pattern: str
     stage: Stage
     schema: Node
-    defines: frozenset[str] = frozenset()  # tables
+    by_id: frozenset[str] = frozenset()  # the tables that its schema defines
+    by_path: tuple[str, ...] = ()  # and those whose `path` one of its files may have
     refers_to: frozenset[str] = frozenset()
+    has_aliases_in: frozenset[str] = frozenset()
+
+    @property
+    def defines(self) -> frozenset[str]:
+        return self.by_id.union(self.by_path) if self.by_path else self.by_id
 
 
 class FileKinds:

@@ -39,6 +39,10 @@ def split(pattern: str) -> list[str]:
 
 def can_overlap(one: str, other: str) -> bool:
     """Whether some name matches both."""
+    texts, others = split(one), split(other)
+    (start, its_start), (end, its_end) = (sorted((texts[at], others[at]), key=len) for at in (0, -1))
+    if not its_start.startswith(start) or not its_end.endswith(end):
+        return False  # most pairs, and far quicker to tell
     left, right = _steps(one), _steps(other)
     alphabet = {*one, *other, *map(chr, range(ord(" "), ord("~") + 1))}
     seen, pending = set(), [(0, 0)]
@@ -51,7 +55,8 @@ def can_overlap(one: str, other: str) -> bool:
         pending += [(at_left + skip, at_right) for step in this for skip in step.skips]
         pending += [(at_left, at_right + skip) for step in that for skip in step.skips]
         for step, its_step in zip(this, that, strict=False):
-            if any(re.fullmatch(step.letter, char) and re.fullmatch(its_step.letter, char) for char in alphabet):
+            letters = step.only or its_step.only or alphabet
+            if any(re.fullmatch(step.letter, char) and re.fullmatch(its_step.letter, char) for char in letters):
                 pending.append((at_left + step.advance, at_right + its_step.advance))
     return (len(left), len(right)) in seen
 
@@ -60,13 +65,14 @@ class _Step(NamedTuple):
     letter: str  # a regular expression for one character
     advance: int = 1  # 0 if it may repeat
     skips: tuple[int, ...] = ()  # how far on a match may go without taking a character
+    only: str = ""  # the one character that it matches, if it is plain text
 
 
 def _steps(pattern: str) -> list[_Step]:
     steps = []
     for index, part in enumerate(split(pattern)):
         if index % 2 == 0:
-            steps += [_Step(re.escape(char)) for char in part]
+            steps += [_Step(re.escape(char), only=char) for char in part]
         elif part == "**/":
             steps += [_Step("(?!)", skips=(1, 3)), _Step(".", advance=0, skips=(1,)), _Step("/")]
         elif part in ("*", "**"):

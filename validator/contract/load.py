@@ -1,18 +1,22 @@
 """Reads a contract from its folder. A broken one is refused with all its faults at once."""
 
 import os
-from collections.abc import Collection
+from collections.abc import Collection, Iterator, Sequence
+from functools import partial
+from typing import TYPE_CHECKING
 
 from validator.contract import lint
 from validator.contract.contract import CONTRACT_FILE, Contract, Fact, Manifest, Schemas
 from validator.contract.facts import FACT_TYPES
 from validator.contract.file_kinds import FileKind, FileKinds
-from validator.contract.plugins import load_rules, names_in_source
-from validator.contract.rule import Rule
+from validator.contract.globs import can_overlap, matches
+from validator.contract.plugins import combiners_in_source, load_rules, names_in_source
+from validator.contract.rule import Combiner, Rule
 from validator.contract.schemas import load_schemas
-from validator.contract.stages import FileLine, read_stages
-from validator.contract.tables import TABLE_LISTS, read_tables
+from validator.contract.stages import FileLine, problem_with_pattern, read_stages
+from validator.contract.tables import TABLE_LISTS, all_tables, declared_tables
 from validator.documents import naming
+from validator.documents.tables import TableSettings
 from validator.formats.disk import DISK, FileTree
 from validator.formats.format import Fault
 from validator.formats.json.dialect import Dialect
@@ -23,7 +27,10 @@ from validator.model.toml import Section, parse_toml
 from validator.model.wording import code, listed
 from validator.schema import drafts
 
-_SETTINGS = ("name", "rules", "draft", "json", "manifest", "facts", "stages", *TABLE_LISTS)
+if TYPE_CHECKING:
+    from validator.contract.mods import ModSettings
+
+_SETTINGS = ("name", "rules", "draft", "json", "manifest", "facts", "stages", "tables", "mods", "ignore", *TABLE_LISTS)
 
 
 def bundled_folder() -> str:
@@ -58,18 +65,22 @@ def load_contract(
     json = settings.section("json").allow("strict-integers", *(name.replace("_", "-") for name in Dialect._fields))
     stages, lines = read_stages(settings)
     schema_paths = [os.path.join(home, line.schema_file) for line in lines]
-    schemas = load_schemas(home, schema_paths, _draft(settings), json.flag("strict-integers"), tree)
+    declared = declared_tables(settings)
+    strictness = json.flag("strict-integers")
+    schemas = load_schemas(home, schema_paths, _draft(settings), strictness, tree, _implied_keywords(declared))
     schema_faults = schemas.library.faults + ([] if history else list(lint.faults_in(schemas, home)))
     faults += schema_faults
-    files = _file_kinds(lines, schema_paths, schemas)
+    files = _file_kinds(lines, schema_paths, schemas, declared)
+    tables = all_tables(settings, declared, files, are_schemas_whole=not schema_faults)
     facts = _facts(settings.section("facts"))
     package = None if history else settings.get("rules", str)
-    rules: list[Rule] = []
-    if package and with_python:
+    python: Sequence[Rule | Combiner] = ()
+    if package:
         try:
-            rules = load_rules(os.path.join(home, package))
+            python = (load_rules if with_python else combiners_in_source)(os.path.join(home, package))
         except ContractError as error:
             faults += error.faults
+    rules = [rule for rule in python if isinstance(rule, Rule)]
     for rule in rules:
         if rule.name in reserved_names:
             settings.complain(f"the rule {code(rule.name)} has the name of one of gamedata's own; rename its function")
@@ -80,12 +91,15 @@ def load_contract(
         files=files,
         schemas=schemas,
         format=JsonFormat(Dialect(**{name: json.flag(name.replace("_", "-")) for name in Dialect._fields})),
-        tables=read_tables(settings, files, are_schemas_whole=not schema_faults),
+        tables=tables,
         facts=facts,
         wire_tables=settings.names("wire-tables"),
         asset_roots=tuple(sorted(schemas.reach.names(schemas.library.roots.values(), "x-path"))),
         manifest=_manifest(settings, files),
         rules=_in_stage_order(settings, rules, [stage.name for stage in stages], facts),
+        combiners=_combiners(settings, [found for found in python if isinstance(found, Combiner)], tables),
+        mods=_mods(settings),
+        not_data=_not_data(settings, files),
         withheld=names_in_source(os.path.join(home, package)) if package and not with_python else None,
         is_bundled=folder is None,
     )
@@ -113,8 +127,11 @@ def _draft(settings: Section) -> str:
     return draft or drafts.DEFAULT_DRAFT
 
 
-def _file_kinds(lines: list[FileLine], schema_paths: list[str], schemas: Schemas) -> FileKinds:
+def _file_kinds(
+    lines: list[FileLine], schema_paths: list[str], schemas: Schemas, declared: dict[str, TableSettings]
+) -> FileKinds:
     kinds = []
+    paths = {name: table.path.glob for name, table in declared.items() if table.path}
     for rank, (line, path) in enumerate(zip(lines, schema_paths, strict=True)):
         schema = schemas.library.roots[path]
         kind = FileKind(
@@ -122,11 +139,56 @@ def _file_kinds(lines: list[FileLine], schema_paths: list[str], schemas: Schemas
             pattern=line.pattern,
             stage=line.stage,
             schema=schema,
-            defines=frozenset(schemas.reach.names([schema], naming.ID)),
+            by_id=frozenset(schemas.reach.names([schema], naming.ID)),
+            by_path=tuple(name for name, glob in paths.items() if can_overlap(line.pattern, glob)),
+            has_aliases_in=frozenset(schemas.reach.names([schema], naming.ALIAS)),
             refers_to=frozenset(schemas.reach.names([schema], naming.REFERENCE)),
         )
         kinds.append(kind)
     return FileKinds(kinds)
+
+
+def _implied_keywords(declared: dict[str, TableSettings]) -> Iterator[str]:
+    """A path is an id, and a parent is a reference, though no keyword says so."""
+    if any(table.path for table in declared.values()):
+        yield naming.ID
+    if any(table.parent_key for table in declared.values()):
+        yield from (naming.REFERENCE, "x-acyclic")
+
+
+def _combiners(settings: Section, found: list[Combiner], tables: dict[str, TableSettings]) -> dict[str, Combiner]:
+    combiners: dict[str, Combiner] = {}
+    for combiner in found:
+        start = f"there is a `@combine` for {code(combiner.table)}"
+        if combiner.function is None:
+            pass  # it was only guessed from the text
+        elif combiner.table not in tables:
+            settings.complain(f"{start}, which is no table{hint(combiner.table, tables)}")
+        elif combiner.table in combiners:
+            settings.complain(f"{start} twice")
+        elif not tables[combiner.table].parent_key and "mods" not in settings.values:
+            settings.complain(f"{start}, but with neither its `inherit` nor `[mods]` it would never run")
+        combiners[combiner.table] = combiner
+    return combiners
+
+
+def _mods(settings: Section) -> "ModSettings | None":
+    if "mods" not in settings.values:
+        return None
+    from validator.contract.mods import read_mods  # noqa: PLC0415  0.4 ms, which most games never pay
+
+    return read_mods(settings)
+
+
+def _not_data(settings: Section, files: FileKinds) -> tuple[str, ...]:
+    patterns = settings.names("ignore")
+    for pattern in patterns:
+        if problem := problem_with_pattern(pattern):
+            settings.complain(f"in `ignore`, {problem}")
+            return ()
+        for name in filter(partial(matches, pattern), files.required):
+            settings.complain(f"`ignore` has {code(pattern)}, but a stage requires {code(name)}")
+    return patterns
 
 
 def _manifest(settings: Section, kinds: FileKinds) -> Manifest | None:

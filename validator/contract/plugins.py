@@ -7,15 +7,16 @@ import re
 import sys
 from collections.abc import Iterator
 
-from validator.contract.rule import Rule, declarations
+from validator.contract.rule import Combiner, Rule, declarations
 from validator.formats.disk import DISK
 from validator.model.errors import broken_contract
 
 _PACKAGE = "_gamedata_contract_rules"
 _DECLARATION = r"^@(?:\w+\.)*(?:rule|gate)\(.{0,500}?^def (\w+)"
+_COMBINER = r"""\bcombine\(\s*table\s*=\s*["']([^"']+)"""
 
 
-def load_rules(path: str) -> list[Rule]:
+def load_rules(path: str) -> list[Rule | Combiner]:
     """Every module of the package is imported, so that a rule cannot be left out by a forgotten import."""
     is_package = os.path.isdir(path)
     if not is_package and not os.path.isfile(path + ".py"):
@@ -34,20 +35,28 @@ def load_rules(path: str) -> list[Rule]:
     finally:
         sys.dont_write_bytecode = wrote_bytecode
     modules = [module for name, module in sorted(sys.modules.items()) if name.partition(".")[0] == _PACKAGE]
-    found = [member for module in modules for member in vars(module).values() if isinstance(member, Rule)]
+    found: list[Rule | Combiner] = [
+        member for module in modules for member in vars(module).values() if isinstance(member, Rule)
+    ]
     found += declarations
     if not found:
-        raise broken_contract(path, "there is no function with `@rule(...)` or `@gate(...)` in it")
+        raise broken_contract(path, "there is no function with `@rule(...)`, `@gate(...)` or `@combine(...)` in it")
     return list(dict.fromkeys(found))
 
 
 def names_in_source(path: str) -> tuple[str, ...]:
     """The rules that the Python seems to declare, found without running it."""
-    names = []
+    return tuple(name.replace("_", "-") for name in _find_in_source(_DECLARATION, path))
+
+
+def combiners_in_source(path: str) -> list[Combiner]:
+    return [Combiner(table, function=None) for table in _find_in_source(_COMBINER, path)]
+
+
+def _find_in_source(pattern: str, path: str) -> Iterator[str]:
     for file in DISK.files_under(path) if os.path.isdir(path) else [path + ".py"]:
         if file.endswith(".py") and isinstance(source := DISK.read(file), bytes):
-            names += re.findall(_DECLARATION, source.decode(errors="replace"), re.M | re.S)
-    return tuple(name.replace("_", "-") for name in names)
+            yield from re.findall(pattern, source.decode(errors="replace"), re.M | re.S)
 
 
 def describe_crash(error: BaseException, inside: str) -> str:

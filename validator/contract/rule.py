@@ -1,14 +1,15 @@
-"""What a contract's Python declares: rules, which yield problems, and gates, which yield measurements."""
+"""What a contract's Python declares: rules, which yield problems, gates, which yield measurements, and combiners."""
 
 from collections.abc import Callable, Iterable, Sequence
 from fractions import Fraction
-from typing import Any, Literal, NamedTuple
+from typing import Any, Literal, NamedTuple, TypeVar
 
 from validator.documents.problem import Problem
 from validator.documents.value import Value
 from validator.model.findings import Severity
 
 Number = int | float | Fraction
+Function = TypeVar("Function", bound=Callable[[Value, Value], object])
 
 
 class Measurement(NamedTuple):
@@ -30,8 +31,13 @@ class Rule(NamedTuple):
     unit: str | None = None
 
 
+class Combiner(NamedTuple):
+    table: str
+    function: Callable[[Value, Value], object] | None  # none while the contract's Python is not trusted
+
+
 # Every rule, as it is declared. A module's own names would not show one that a later function of its name replaced.
-declarations: list[Rule] = []
+declarations: list[Rule | Combiner] = []
 
 
 def rule(
@@ -60,6 +66,19 @@ def gate(
             unit=unit,
         )
     )
+
+
+def combine(*, table: str) -> Callable[[Function], Function]:
+    """Declares how an entry of a table is made from its parent, or from an earlier layer's, and its own record.
+
+    The function takes the earlier and the later `Value`, and returns a dict. A `Value` in that keeps its origin.
+    """
+
+    def declare(function: Function) -> Function:
+        declarations.append(Combiner(table, function))
+        return function
+
+    return declare
 
 
 def _declare(rule: Rule) -> Rule:

@@ -14,9 +14,12 @@ from validator.schema.reach import Mark, Reach
 from validator.schema.shape import Shapes
 
 
-def load_schemas(folder: str, paths: Iterable[str], draft: str, has_strict_integers: bool, tree: FileTree) -> Schemas:
+def load_schemas(
+    folder: str, paths: Iterable[str], draft: str, has_strict_integers: bool, tree: FileTree, implied: Iterable[str]
+) -> Schemas:
+    """`implied` are keywords whose checks are needed even if no schema has them."""
     library = load_library(folder, paths, draft, tree=tree)
-    used = {keyword for node in library.nodes for keyword in node.keywords}
+    used = {keyword for node in library.nodes for keyword in node.keywords}.union(implied)
     keywords = load_keywords(used if has_strict_integers else used - {"type"})
     reach = Reach(library.nodes, partial(_marks_on, keywords))
     idle = tuple(lint.idle_constraints(library.nodes))

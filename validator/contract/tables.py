@@ -1,27 +1,47 @@
 """Reads what `contract.toml` says about tables, and proves that every reference can reach its table."""
 
+from collections.abc import Collection
+from typing import get_args
+
+from validator.contract import globs
 from validator.contract.file_kinds import FileKinds
-from validator.documents.tables import TableSettings
+from validator.contract.stages import problem_with_pattern
+from validator.documents import path_ids
+from validator.documents.path_ids import PathTemplate
+from validator.documents.tables import IdSource, SameId, TableSettings
+from validator.keywords import reference_pattern
 from validator.model.similar import hint
 from validator.model.toml import Section
-from validator.model.wording import code
+from validator.model.values import Id
+from validator.model.wording import code, listed, show
 
 TABLE_LISTS = ("wire-tables", "saved-tables", "must-use", "local-tables")
+_TABLE_SETTINGS = (
+    *("path", "id", "namespace", "ignore-case", "known", "known-from", "external", "starts"),
+    *("inherit", "abstract", "same-id"),
+)
 
 
-def read_tables(settings: Section, files: FileKinds, are_schemas_whole: bool) -> dict[str, TableSettings]:
+def declared_tables(settings: Section) -> dict[str, TableSettings]:
+    """Those under `[tables]`."""
+    tables = settings.section("tables")
+    return {name: _table(name, tables.section(name).allow(*_TABLE_SETTINGS)) for name in tables.values}
+
+
+def all_tables(
+    settings: Section, declared: dict[str, TableSettings], files: FileKinds, are_schemas_whole: bool
+) -> dict[str, TableSettings]:
     """While a schema is broken, a table that seems undefined may be defined there, so that is not reported."""
-    defined = sorted({table for kind in files for table in kind.defines})
+    defined = {table for kind in files for table in kind.defines}
     lists = {setting: set(settings.names(setting)) for setting in TABLE_LISTS}
     tables = {
-        name: TableSettings(
-            name=name,
+        name: declared.get(name, TableSettings(name))._replace(
             is_saved=name in lists["saved-tables"],
             is_wire=name in lists["wire-tables"],
             is_local=name in lists["local-tables"],
             must_be_used=name in lists["must-use"],
         )
-        for name in defined
+        for name in sorted(defined | declared.keys())
     }
     for name in sorted(lists["wire-tables"] & lists["local-tables"]):
         settings.complain(f"{code(name)} cannot be both a wire table and a local table")
@@ -29,20 +49,101 @@ def read_tables(settings: Section, files: FileKinds, are_schemas_whole: bool) ->
         for setting, names in lists.items():
             for name in sorted(names - tables.keys()):
                 settings.complain(f"{code(setting)} names {code(name)}, which no `x-id` defines{hint(name, tables)}")
+        for name in declared:
+            _check_declaration(settings.section("tables").section(name), tables[name], files, defined)
         _check_references(settings, files, tables)
     return tables
 
 
+def same_id_in(section: Section) -> SameId | None:
+    written = section.get("same-id", str)
+    choices: tuple[SameId, ...] = get_args(SameId)
+    if written is not None and written not in choices:
+        section.complain(f"`same-id` must be {listed([show(choice) for choice in choices], 'or')}")
+    return next((choice for choice in choices if choice == written), None)
+
+
+def problem_with_outside_files(pattern: str) -> str | None:
+    """For a name or glob that is relative to the data folder, and may lead out of it."""
+    inside = pattern
+    while inside.startswith("../"):
+        inside = inside.removeprefix("../")
+    if "\\" in inside or {"", ".", ".."}.intersection(inside.split("/")):
+        return (
+            f"{code(pattern)} must be a path from the data folder, written with `/`, and with `../` only at its start"
+        )
+    return problem_with_pattern(inside)
+
+
+def _table(name: str, section: Section) -> TableSettings:
+    return TableSettings(
+        name=name,
+        path=_path(section),
+        namespace=section.get("namespace", str) or None,
+        ignores_case=section.flag("ignore-case"),
+        known=_ids(section, "known"),
+        known_from=tuple(_id_source(source.allow("files", "pattern")) for source in section.sections("known-from")),
+        external=section.names("external"),
+        starts=_ids(section, "starts") if "starts" in section.values else None,
+        parent_key=section.get("inherit", str) or None,
+        abstract_key=section.get("abstract", str) or None,
+        same_id=same_id_in(section),
+    )
+
+
+def _path(section: Section) -> PathTemplate | None:
+    path, id = section.get("path", str), section.get("id", str)
+    if path is None:
+        if id is not None:
+            section.complain("`id` does nothing without `path`")
+        return None
+    parts = path_ids.parts_of(path)
+    template = PathTemplate(path=path, id=id or (f"{{{parts[0]}}}" if len(parts) == 1 else ""))
+    if problem := path_ids.problem_with(template) or problem_with_pattern(template.glob):
+        section.complain(problem)
+        return None
+    return template
+
+
+def _ids(section: Section, key: str) -> tuple[Id, ...]:
+    ids = section.get(key, list) or []
+    if not all(type(id) in (str, int) for id in ids):
+        section.complain(f"{code(key)} must be a list of ids: text in quotes, or whole numbers")
+        return ()
+    return tuple(ids)
+
+
+def _id_source(section: Section) -> IdSource:
+    source = IdSource(files=section.require("files", str), pattern=section.get("pattern", str))
+    if source.files and (problem := problem_with_outside_files(source.files)):
+        section.complain(problem)
+    if source.pattern is not None and (problem := reference_pattern.problem_with_pattern(source.pattern)):
+        section.complain(f"`pattern` {problem}")
+    return source
+
+
+def _check_declaration(section: Section, table: TableSettings, files: FileKinds, defined: Collection[str]) -> None:
+    if table.path and not any(globs.can_overlap(kind.pattern, table.path.glob) for kind in files):
+        section.complain(f"no stage can have a file like {code(table.path.path)}; add it to a stage's `files`")
+    elif table.path and table.is_local:
+        section.complain("a table whose ids are paths cannot be local")
+    elif table.name not in defined and "path" not in section.values:
+        is_outside = table.known or table.known_from or table.external
+        if not is_outside or table.has_ancestry or table.starts is not None:
+            section.complain(f"no `x-id` or `path` defines {code(table.name)}{hint(table.name, defined)}")
+
+
 def _check_references(settings: Section, files: FileKinds, tables: dict[str, TableSettings]) -> None:
     for kind in files:
+        where = kind.schema.address.where()
+        for name in sorted(kind.has_aliases_in - kind.defines):
+            settings.complain(f"{where} has an `x-alias` of {code(name)}, but no entry of that table to put it in")
         for name in sorted(kind.refers_to):
-            problem = f"{kind.schema.address.where()} refers to the table {code(name)}"
+            problem = f"{where} refers to the table {code(name)}"
             if name not in tables:
                 settings.complain(f"{problem}, which no `x-id` defines{hint(name, tables)}")
             elif tables[name].is_local and name not in kind.defines:
                 settings.complain(f"{problem}, which is local and not defined in that schema")
-            elif not any(kind.stage.sees(other.stage) for other in files.defining(name)):
-                definer = files.defining(name)[0].stage.name
-                settings.complain(
-                    f"{problem} of stage {code(definer)}, which stage {code(kind.stage.name)} does not need"
-                )
+            elif (definers := files.defining(name)) and not any(kind.stage.sees(other.stage) for other in definers):
+                definer, here = definers[0].stage.name, kind.stage.name
+                settings.complain(f"{problem} of stage {code(definer)}, which stage {code(here)} does not need")

@@ -4,11 +4,13 @@ from collections.abc import Iterable
 from itertools import groupby
 
 from validator.diff.compare import Difference
+from validator.diff.inherited import by_written_change
 from validator.diff.saves import SaveBreaks
 from validator.diff.sides import Side
 from validator.documents import naming
 from validator.documents.value import Value
 from validator.index.entry import entry_around
+from validator.index.writers import writer_of
 from validator.model.diff import Change, Impact, Shift, WireChange
 from validator.model.subjects import EntryKey
 from validator.model.values import Id, Steps, to_pointer
@@ -45,7 +47,11 @@ def describe(differences: list[Difference], breaks: SaveBreaks, old: Side, new: 
             return Impact.SAVE
         return Impact.WIRE if wire_before.touch(difference.old) or wire_after.touch(difference.new) else Impact.TUNING
 
-    return [_change(difference, impact_of(difference), new) for difference in differences]
+    changes = []
+    for first, *others in by_written_change(differences, lambda difference: (difference.old, difference.new)):
+        change = _change(first, max(map(impact_of, (first, *others))), new)
+        changes.append(change._replace(reaches=tuple(user_of(other.place) for other in others)) if others else change)
+    return changes
 
 
 def users_of(changes: list[Change], old: Side, new: Side) -> dict[EntryKey, tuple[str, ...]]:
@@ -71,7 +77,7 @@ def wire_changes(old: Side, new: Side) -> list[WireChange]:
 
 def _change(difference: Difference, impact: Impact, new: Side) -> Change:
     place, manifest = difference.place, new.contract.manifest
-    kind = new.contract.files.of(place.file)
+    kind = new.contract.files.of(place.document.source.name)
     is_version = manifest and place.file == manifest.file and to_pointer(place.steps) == manifest.version
     is_quantity = not is_version and not naming.tables_named(place.shape)
     before, after = (_shown(value, difference.is_move) for value in (difference.old, difference.new))
@@ -85,6 +91,7 @@ def _change(difference: Difference, impact: Impact, new: Side) -> Change:
         unit=place.unit if is_quantity else None,
         field=f"{kind.pattern if kind else place.file} {_field_of(place)}".strip(),
         is_quantity=is_quantity,
+        writer=writer_of(place) if place is difference.new and not place.document.is_one_file else None,
     )
 
 

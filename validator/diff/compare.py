@@ -99,7 +99,7 @@ class _Comparer:
                 self.compare(old, new)
 
     def _have_one_schema(self, old: Value, new: Value) -> bool:
-        return self.new.contract.slot_of(old.file) is self.new.contract.slot_of(new.file)
+        return self.new.contract.slot_of(old.document.source.name) is new.document.slot
 
     def _objects(self, old: Value, new: Value, is_stored: bool) -> None:
         before, after = old.value, new.value

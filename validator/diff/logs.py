@@ -27,6 +27,7 @@ def diff_logs(project: Project, one: str, other: str | None) -> Diff:
         logs=sides,
     )
     overridden = {name for side in sides for name in side.stamp.overrides}
+    overridden |= {name for side in sides for name in side.stamp.files_of_mods}
     wanted = [name for name in sides[0].stamp.files_unlike(sides[1].stamp) if name not in overridden]
     if not wanted or project.setup.named_data_folder is None:
         return result._replace(remarks=tuple(remarks))

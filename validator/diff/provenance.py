@@ -19,9 +19,10 @@ MOST_COMMITS = 1000  # each takes a few calls of git, and players seldom have an
 
 
 def version_with(stamp: Stamp, likely_to_differ: list[str], project: Project) -> Version | None:
-    """The newest commit whose files are the log's, or else the working data. Overridden files do not count."""
+    """The newest commit whose files are the log's, or else the working data. Overrides and mods do not count."""
     names = [name for name in dict.fromkeys([*likely_to_differ, *stamp.files]) if name in stamp.files]
-    wanted = {name: stamp.files[name].hash for name in names if not stamp.files[name].is_overridden}
+    elsewhere = {*stamp.overrides, *stamp.files_of_mods}
+    wanted = {name: stamp.files[name].hash for name in names if name not in elsewhere}
     folder = project.setup.data_folder
     known: dict[str, str | None] = {}  # by git's id for the content
 

@@ -11,6 +11,7 @@ from validator.diff.acceptances import Acceptable
 from validator.diff.compare import Difference
 from validator.diff.equality import is_reordering
 from validator.diff.gaps import Gap
+from validator.diff.inherited import by_written_change
 from validator.diff.saves import SaveBreaks, directions_of
 from validator.diff.sides import Side
 from validator.documents.value import Value
@@ -79,7 +80,7 @@ class Judge(NamedTuple):
 
     def parity_findings(self, differences: list[Difference], opaque: list[str]) -> Iterator[Acceptable]:
         help = self._or_accept("make the two equal")
-        for kind, old, new, _ in differences:
+        for (kind, old, new, _), *_ in by_written_change(differences, lambda found: (found.old, found.new)):
             at, how = self._where(old, new), f"was {kind}"
             if kind == "changed" and old is not None and new is not None:
                 before, after = contrast(old.value, new.value, new.unit)

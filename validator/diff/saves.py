@@ -10,10 +10,13 @@ from validator.compose.survey import sites_of
 from validator.diff.counterparts import Counterpart, Counterparts, heirs_of
 from validator.diff.equality import is_same, is_unchanged
 from validator.diff.gaps import Gap, gaps_in, is_broken_alike
+from validator.diff.inherited import by_written_change
 from validator.diff.sides import Side
+from validator.documents.document import Unfinished
 from validator.documents.value import Value
 from validator.index.entry import Entry
 from validator.keywords.stored import GROWS, SHRINKS, STORED
+from validator.model.subjects import EntryKey
 from validator.model.values import Json, Steps, is_number
 from validator.schema.node import Node
 
@@ -37,9 +40,8 @@ def save_breaks(readings: list[Side], new: Side) -> SaveBreaks:
             if (value.file, value.steps) not in judged:
                 judged[value.file, value.steps] = _stored_change(value, counterparts)
     changed = {(found.old.file, found.old.steps): found for found in judged.values() if found}
-    return SaveBreaks(
-        lost_entries=list(lost.values()), changed_values=list(changed.values()), gaps=gaps_in(readings, new)
-    )
+    once = [group[0] for group in by_written_change(changed.values(), lambda found: (found.old, found.new))]
+    return SaveBreaks(lost_entries=list(lost.values()), changed_values=once, gaps=gaps_in(readings, new))
 
 
 def _has_the_right_type(record: Value) -> bool:
@@ -54,9 +56,21 @@ def _lost(old: Side, new: Side) -> Iterator[Entry]:
         if not (table.is_saved or is_saved_now) or not heirs:
             continue
         for key in old.index.keys(name):
-            is_kept = any(key._replace(table=heir) in new.index for heir in heirs)
-            if not is_kept and (entry := old.index.get(key)) and not _may_be_unread(entry, heirs, old, new):
+            if (
+                not _is_kept(key, heirs, new)
+                and (entry := old.index.get(key))
+                and not _may_be_unread(entry, heirs, old, new)
+            ):
                 yield entry
+        for key, alias in old.index.aliases(name):  # a save may hold it from before it was one
+            entry = old.index.get(key)
+            if entry and _is_kept(entry.key, heirs, new) and not _is_kept(key, heirs, new):
+                yield Entry(key, record=entry.record, definition=alias)
+
+
+def _is_kept(key: EntryKey, heirs: list[str], new: Side) -> bool:
+    """As an id, as an alias, or as one that the game's code now defines."""
+    return any(key._replace(table=heir) in new.index or key.id in new.index.outside[heir] for heir in heirs)
 
 
 def _may_be_unread(entry: Entry, tables: list[str], old: Side, new: Side) -> bool:
@@ -76,7 +90,9 @@ def _stored_values(old: Side, new: Side) -> Iterator[Value]:
     documents = [found for name, found in old.documents.items() if not is_unchanged(found, new.documents.get(name))]
     for site in sites_of(old.contract, documents, [STORED]):
         if _is_stored(site.shape.nodes):
-            yield from (value for value in site.column.places() if not _is_inside_stored(value))
+            yield from (
+                value for value in site.column.places() if not _is_inside_stored(value) and not _is_abstract(value)
+            )
 
 
 def _stored_change(value: Value, counterparts: Counterparts) -> Counterpart | None:
@@ -124,3 +140,13 @@ def _is_inside_stored(value: Value) -> bool:
             return True
         outer = outer.parent
     return False
+
+
+def _is_abstract(value: Value) -> bool:
+    """No save holds such an entry. Its children have the value too."""
+    unfinished = value.document.unfinished
+    return (
+        bool(unfinished)
+        and (key := value.subject.nearest_entry) is not None
+        and unfinished.get(key) is Unfinished.ABSTRACT
+    )

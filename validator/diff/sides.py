@@ -73,8 +73,9 @@ def old_side(version: Version, contract: Contract, new: Side) -> Side:
     """Today's facts say nothing about an old version: its timestep may have changed along with its tick rate."""
     dialect = (version.own_contract or contract).format.dialect
     contract = contract._replace(format=JsonFormat(dialect._replace(duplicate_keys=True)))  # the game read the last
+    contract = contract._replace(combiners=new.contract.combiners)  # an old revision's Python is never run
     sources = Sources(layers=(LayerFiles(SHIPPED, {}),), assets={})
-    if has_data(version.folders.data, contract):
+    if has_data(version.folders.data, contract) or version.folders.mods:
         sources = _with_todays_names(read(contract, version.folders), contract, new)
     else:
         contract = contract._replace(manifest=None, rules=())
@@ -93,7 +94,7 @@ def _despite_its_manifest(version: Version, contract: Contract) -> Validation:
 
 
 def _unread(dataset: Dataset, is_old: bool) -> dict[str, str]:
-    unread = {name: doc.source.faults[0].message for name, doc in dataset.documents.items() if doc.source.faults}
+    unread = {doc.name: doc.source.faults[0].message for doc in dataset.written if doc.source.faults}
     for issue in dataset.sources.issues:
         if issue.severity is Severity.ERROR and not (is_old and _came_later(issue)):
             unread[issue.name] = issue.message

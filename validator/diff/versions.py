@@ -1,6 +1,7 @@
 """Finds the two versions of the data that the user named: folders, git revisions or the working data."""
 
 import os
+from collections.abc import Iterable
 from pathlib import Path
 from typing import NamedTuple
 
@@ -13,12 +14,13 @@ from validator.git.revision import Revision
 from validator.model.errors import ToolError
 from validator.model.toml import parse_toml
 from validator.model.wording import code
-from validator.project.project import Project
+from validator.project.project import Project, mod_name
 from validator.project.settings import SETTINGS_FILE, find_upwards
-from validator.sources.folder import DiskFolder, Folder, never
+from validator.sources.folder import DiskFolder, Folder, ModFolder, never
 from validator.sources.reader import Folders
 
 _MOST_PROBES = 20  # of today's files, whose old paths may show where the data folder was
+OldPaths = dict[str, list[str]]  # by the key in gamedata.toml
 
 
 class Version(NamedTuple):
@@ -36,8 +38,11 @@ def working_version(project: Project) -> Version:
     return Version("the overridden data" if folders.overrides else "the working data", folders)
 
 
-def shipped_version(project: Project) -> Version:
-    return Version("the shipped data", project.folders()._replace(overrides=None))
+def shipped_version(project: Project, with_mods: bool = False) -> Version:
+    folders = project.folders()._replace(overrides=None)
+    if with_mods and folders.mods:
+        return Version("the data without overrides", folders)
+    return Version("the shipped data", folders._replace(mods=()))
 
 
 def named_versions(old: str, new: str | None, project: Project) -> tuple[Version, Version]:
@@ -113,7 +118,10 @@ def _home(project: Project, revision: str) -> Repository:
     if data is None:
         remedy = "to read it as a git revision, name the data folder with --data"
         raise ToolError(f"{code(revision)} is not a folder; {remedy}")
-    own, here = Repository(data), find_upwards(".", ".git")
+    homes = [
+        folder for folder in (data, *project.mod_folders) if find_upwards(folder, ".git")
+    ]  # a modder's has no game
+    own, here = Repository(homes[0] if homes else data), find_upwards(".", ".git")
     outer = own.superproject
     while outer and here and outer.root != os.path.realpath(here):
         outer = outer.superproject
@@ -122,10 +130,10 @@ def _home(project: Project, revision: str) -> Repository:
 
 def _at(revision: Revision, project: Project, is_old: bool) -> Version:
     then = _settings_at(revision, project)
-    folder = _data_at(revision, project, then)
-    version = Version(
-        revision.name, _folders(folder, project, is_old), revision=revision, accepted_file=then.get("accepted")
-    )
+    mods = project.setup.choices.mods or _paths_in(then, "mods") or (() if then else project.mod_folders)
+    folders = _folders(_data_at(revision, project, then, apart=mods), project, is_old)
+    folders = folders._replace(mods=tuple(filter(None, (_mod_at(revision, path) for path in mods))))
+    version = Version(revision.name, folders, revision=revision, accepted_file=_path_in(then, "accepted"))
     if (contract_folder := _contract_at(revision, project, then)) is None:
         return version
     try:
@@ -134,7 +142,7 @@ def _at(revision: Revision, project: Project, is_old: bool) -> Version:
         return version._replace(contract_problem=error.lines[-1].strip())
 
 
-def _settings_at(revision: Revision, project: Project) -> dict[str, str]:
+def _settings_at(revision: Revision, project: Project) -> OldPaths:
     """The paths that gamedata.toml gave then. That file itself may have moved since."""
     file = project.setup.settings.file
     if file and not revision.is_file(file):
@@ -145,7 +153,33 @@ def _settings_at(revision: Revision, project: Project) -> dict[str, str]:
     except ValueError:
         return {}
     folder = os.path.dirname(file or "")
-    return {key: os.path.join(folder, path) for key, path in settings.items() if isinstance(path, str)}
+    lists = {key: value if isinstance(value, list) else [value] for key, value in settings.items()}
+    return {
+        key: [os.path.join(folder, path) for path in paths if isinstance(path, str)] for key, paths in lists.items()
+    }
+
+
+def _paths_in(then: OldPaths, key: str) -> tuple[str, ...]:
+    return tuple(then.get(key, ()))
+
+
+def _path_in(then: OldPaths, key: str) -> str | None:
+    return next(iter(then.get(key, ())), None)
+
+
+def _mod_at(revision: Revision, path: str) -> ModFolder | None:
+    """One that git does not keep, such as someone else's, is taken as it is now. None for one that came later."""
+    if revision.find(path) is not None:
+        return ModFolder(mod_name(path), GitFolder(revision, path, is_confined=True))
+    name = revision.name_of(path)
+    is_kept = (
+        name is not None and Repository(revision.repository.root).run("check-ignore", "--quiet", name).returncode != 0
+    )
+    return (
+        None
+        if is_kept or not os.path.isdir(path)
+        else ModFolder(mod_name(path), DiskFolder(path, "mod", is_confined=True))
+    )
 
 
 def _places(named: str | None, now: str | None, then: str | None) -> list[str]:
@@ -153,11 +187,13 @@ def _places(named: str | None, now: str | None, then: str | None) -> list[str]:
     return [path for path in (named, then, now) if path is not None]
 
 
-def _data_at(revision: Revision, project: Project, then: dict[str, str]) -> GitFolder:
+def _data_at(revision: Revision, project: Project, then: OldPaths, apart: Iterable[str]) -> Folder:
+    if project.mod_folders and revision.name_of(project.setup.data_folder) is None:
+        return project.folders().data  # the game that a modder builds on
     today = GitFolder(revision, project.setup.data_folder)
-    for path in _places(project.setup.choices.data, project.setup.data_folder, then.get("data")):
+    for path in _places(project.setup.choices.data, project.setup.data_folder, _path_in(then, "data")):
         if revision.find(path) is not None:
-            return GitFolder(revision, path)
+            return GitFolder(revision, path, apart=apart)
     if os.path.isdir(project.setup.data_folder):  # it may have been moved, with no settings to say from where
         for name in list(filter(project.contract.files.of, project.folders().data.names(never)))[:_MOST_PROBES]:
             if moved := _only_one_gone(revision, name):
@@ -165,8 +201,8 @@ def _data_at(revision: Revision, project: Project, then: dict[str, str]) -> GitF
     return today
 
 
-def _contract_at(revision: Revision, project: Project, then: dict[str, str]) -> str | None:
-    for folder in _places(project.setup.choices.contract, project.contract.folder, then.get("contract")):
+def _contract_at(revision: Revision, project: Project, then: OldPaths) -> str | None:
+    for folder in _places(project.setup.choices.contract, project.contract.folder, _path_in(then, "contract")):
         if revision.find(os.path.join(folder, CONTRACT_FILE)) is not None:
             return folder
     moved = None if project.contract.is_bundled else _only_one_gone(revision, CONTRACT_FILE)

@@ -1,24 +1,76 @@
 """Which entry a value is, and which tables a value defines or names. Nothing else reads `x-id` or `x-ref`."""
 
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from typing import Literal, NamedTuple
 
 from validator.documents.document import Document
-from validator.documents.tables import as_id, can_be_id
+from validator.documents.tables import TableSettings, as_id, can_be_id
 from validator.model.subjects import EntryKey
-from validator.model.values import Json, Step
+from validator.model.values import Id, Json, Step
 from validator.schema.node import Node
 from validator.schema.shape import Shape
 
 ID, REFERENCE, NO_TARGET, UNIQUE = "x-id", "x-ref", "x-ref-none", "x-unique"
-KEYWORDS = (ID, REFERENCE)  # those that the index is built from
+ALIAS, REFERENCE_PATTERN = "x-alias", "x-ref-pattern"
+KEYWORDS = (ID, ALIAS, REFERENCE)  # those that the index is built from
+_SHAPES_KEPT = 1024  # a bound, so that an editor does not keep every contract that it has loaded
 
 
 class OwnId(NamedTuple):
     """One id of an entry."""
 
     key: EntryKey
-    stands: Literal["in a field", "as its key", "as itself"]
+    stands: Literal["in a field", "as its key", "as itself", "nowhere"]  # a path or a default is written nowhere
     field: str = ""
+
+
+class IdField(NamedTuple):
+    """A key that holds the id of the record that it is in."""
+
+    key: str
+    table: str
+    default: Id | None
+
+
+@lru_cache(maxsize=_SHAPES_KEPT)
+def id_fields(shape: Shape) -> tuple[IdField, ...]:
+    fields = []
+    for key in shape.keys_with(ID):
+        slot = shape.member(key)
+        default = slot.base.keywords.get("default")
+        for table in dict.fromkeys(node.keywords[ID] for node in slot.possible if ID in node.keywords):
+            fields.append(IdField(key, table, as_id(default, is_key=False) if can_be_id(default) else None))
+    return tuple(fields)
+
+
+def implied_id(record: dict[str, Json], fields: Sequence[IdField], table: TableSettings) -> Id | None:
+    """Of a record that lacks its id's key: the name under its abstract key, or else the default."""
+    if any(field.key in record for field in fields):
+        return None
+    name = record.get(table.abstract_key) if table.abstract_key else None
+    if type(name) is str and name:
+        return name
+    return next((field.default for field in fields if field.default is not None), None)
+
+
+def alias_keys(shape: Shape) -> list[str]:
+    """The keys that hold an alias, or a list of them."""
+    keys = []
+    for key in shape.declared_keys:
+        nodes = shape.member(key).possible
+        elements = [inner for node in nodes if node.items for inner in node.items.possible]
+        if any(ALIAS in node.keywords for node in (*nodes, *elements)):
+            keys.append(key)
+    return keys
+
+
+def with_open_branches(shape: Shape) -> Shape:
+    """A record that is only a part of an entry may fit no branch of a union yet. Then all of them count."""
+    if not shape.undecided:
+        return shape
+    branches = [node for union in shape.undecided for branch in union.branches for node in branch.possible]
+    return shape.shapes.shape(dict.fromkeys([*shape.nodes, *branches]), further=())
 
 
 def naming_nodes(shape: Shape, keyword: str) -> list[Node]:
@@ -70,17 +122,21 @@ def own_ids(value: Json, shape: Shape, step: Step, outer: Shape | None, document
     """The ids of the entry that a value is, if it is one. The id that best follows it through versions is first."""
     ids = []
     if type(value) is dict:
-        for field in filter(value.__contains__, _id_fields(value, shape)):
+        for field in filter(value.__contains__, _id_keys(value, shape)):
             if can_be_id(id := value[field]):
                 for table in tables_defined(shape.member(field).shape_of(id)):
                     key = document.tables[table].key(as_id(id, is_key=False), document.name)
                     ids.append(OwnId(key, "in a field", field))
+        if not ids and shape.keys_with(ID):
+            ids += _implied_ids(value, shape, document)
     elif ID in shape.keywords and can_be_id(value) and not (outer and is_field(outer, step)):
         for table in tables_defined(shape):
             ids.append(OwnId(document.tables[table].key(as_id(value, is_key=False), document.name), "as itself"))
     if outer and type(step) is str and outer.key_slot.declared:
         for table in tables_defined(outer.key_slot.shape_of(step)):
             ids.append(OwnId(document.tables[table].key(as_id(step, is_key=True), document.name), "as its key"))
+    if outer is None:
+        ids += [OwnId(key, "nowhere") for key in document.path_keys]
     if len(ids) > 1:
         ids.sort(key=lambda own: _instability(own.key, document))
     return ids
@@ -95,7 +151,20 @@ def naming_key(value: Json, shape: Shape, outer: Shape) -> str | None:
     return None
 
 
-def _id_fields(record: dict[str, Json], shape: Shape) -> list[str]:
+def _implied_ids(record: dict[str, Json], shape: Shape, document: Document) -> Iterator[OwnId]:
+    for name in dict.fromkeys(field.table for field in id_fields(shape)):
+        table = document.tables[name]
+        id = implied_id(record, [field for field in id_fields(shape) if field.table == name], table)
+        if id is None:
+            continue
+        key = table.key(id, document.name)
+        if table.abstract_key and record.get(table.abstract_key) is id:
+            yield OwnId(key, "in a field", table.abstract_key)
+        else:
+            yield OwnId(key, "nowhere")
+
+
+def _id_keys(record: dict[str, Json], shape: Shape) -> list[str]:
     declared = shape.keys_with(ID)
     if not shape.has_key_patterns:
         return declared

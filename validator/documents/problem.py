@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from validator.documents.value import Value
 from validator.model.findings import Finding, Fix, Severity
+from validator.model.text import Span
 from validator.model.values import Json, is_scalar
 
 
@@ -18,6 +19,7 @@ class Problem(NamedTuple):
     note: str | None = None
     fixes: tuple[Fix, ...] = ()
     value: str | float | Fraction | None = None  # how bad it is, for the snapshot; by default, the value at `at`
+    part: Span | None = None  # of a text: the stretch of it that is meant
 
 
 def to_finding(
@@ -27,7 +29,7 @@ def to_finding(
         rule=rule,
         severity=severity,
         stage=stage,
-        at=problem.at.locate(),
+        at=problem.at.locate(problem.part),
         message=str(problem.message),
         help=None if problem.help is None else str(problem.help),
         note=None if problem.note is None else str(problem.note),
@@ -40,6 +42,8 @@ def to_finding(
 
 def _figure_of(problem: Problem) -> Json:
     figure = problem.value
+    if figure is None and problem.part:
+        return problem.at.value[problem.part.start : problem.part.end]
     if figure is None:
         return problem.at.value if is_scalar(problem.at.value) else None
     if isinstance(figure, Fraction):

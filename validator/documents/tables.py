@@ -1,11 +1,13 @@
 """What a contract says about one table."""
 
 import re
-from typing import NamedTuple
+from typing import Literal, NamedTuple, TypeGuard
 
+from validator.documents.path_ids import PathTemplate
 from validator.model.subjects import EntryKey
 from validator.model.values import Id, Json
 
+SameId = Literal["replace", "merge", "error"]
 _is_integer_key = re.compile(r"0|-?[1-9][0-9]{0,18}").fullmatch
 
 
@@ -15,8 +17,15 @@ def as_id(value: Json, is_key: bool) -> Id:
     return id
 
 
-def can_be_id(value: Json) -> bool:
+def can_be_id(value: Json) -> TypeGuard[Id]:
     return type(value) in (str, int) or (type(value) is float and value.is_integer())
+
+
+class IdSource(NamedTuple):
+    """Files outside the data that define ids."""
+
+    files: str
+    pattern: str | None  # its first group is an id; with none, each line is one
 
 
 class TableSettings(NamedTuple):
@@ -25,10 +34,46 @@ class TableSettings(NamedTuple):
     is_wire: bool = False
     is_local: bool = False
     must_be_used: bool = False
+    path: PathTemplate | None = None
+    namespace: str | None = None
+    ignores_case: bool = False
+    known: tuple[Id, ...] = ()
+    known_from: tuple[IdSource, ...] = ()
+    external: tuple[str, ...] = ()  # globs
+    starts: tuple[Id, ...] | None = None
+    parent_key: str | None = None
+    abstract_key: str | None = None
+    same_id: SameId | None = None
+
+    @property
+    def has_spellings(self) -> bool:
+        """Whether one id can be written in several ways."""
+        return self.ignores_case or self.namespace is not None
+
+    @property
+    def has_ancestry(self) -> bool:
+        return self.parent_key is not None or self.abstract_key is not None
+
+    def qualified(self, id: Id) -> Id:
+        return f"{self.namespace}:{id}" if self.namespace and type(id) is str and ":" not in id else id
+
+    def canonical(self, id: Id) -> Id:
+        """The same for every spelling of an id."""
+        if self.namespace:
+            id = self.qualified(id)
+        return id.casefold() if self.ignores_case and type(id) is str else id
+
+    def is_external(self, id: Id) -> bool:
+        if not self.external:
+            return False
+        globs = (re.escape(glob.casefold() if self.ignores_case else glob) for glob in self.external)
+        return re.fullmatch("|".join(globs).replace(r"\*", ".*"), str(self.canonical(id)), re.S) is not None
 
     def scope_of(self, file: str) -> str:
         """Each file has its own copy of a local table; all files share any other."""
         return file if self.is_local else ""
 
     def key(self, id: Id, file: str) -> EntryKey:
-        return EntryKey(self.name, self.scope_of(file), id)
+        if self.namespace or self.ignores_case:
+            id = self.canonical(id)
+        return EntryKey(self.name, file if self.is_local else "", id)

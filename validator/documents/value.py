@@ -4,11 +4,12 @@ from collections.abc import Iterator
 from fractions import Fraction
 
 from validator.documents import naming
-from validator.documents.document import Document
+from validator.documents.document import Document, Unfinished
 from validator.model.edits import Edit, RenameKey, SetValue
-from validator.model.findings import Location
-from validator.model.subjects import Subject
-from validator.model.values import Json, Step, Steps
+from validator.model.findings import Fix, Location
+from validator.model.subjects import EntryKey, Subject
+from validator.model.text import Span
+from validator.model.values import Id, Json, Step, Steps
 from validator.model.wording import show
 from validator.schema.shape import Shape, Slot
 
@@ -148,26 +149,77 @@ class Value:
             return Subject(outer, "key", self.step, entry)
         if (key := self.naming_key) is not None:
             return Subject(outer, "name", self.value[key], entry)
-        if entry and type(self.value) in (str, int):
-            return Subject(outer, "name", self.value, entry)
+        if entry:
+            return Subject(outer, "name", self.value if type(self.value) in (str, int) else entry.id, entry)
         return Subject(outer, "position", self.step, entry)
 
     @property
     def origin(self) -> "Value":
         """This value in the file that wrote it."""
-        document, steps = self.document.origin_of(self.steps)
+        document, steps, _ = self.document.origin_of(self.steps)
         if document is self.document:
             return self
         root = Value.root(document)
-        return root.descend(steps[:-1]).key(str(steps[-1])) if self.is_key else root.descend(steps)
+        is_its_key = self.is_key and steps[-1:] == (self.step,)
+        return root.descend(steps[:-1]).key(str(self.step)) if is_its_key else root.descend(steps)
 
-    def locate(self) -> Location:
+    @property
+    def is_written(self) -> bool:
+        """Whether its origin holds just this value, which one that a `@combine` worked out is not."""
+        return self.document.origin_of(self.steps).is_exact and (not self.is_key or self.origin.is_key)
+
+    def locate(self, part: Span | None = None) -> Location:
+        """`part` is a stretch of a text, to mark in place of the whole."""
         origin = self.origin
-        steps, document = origin.steps, origin.document
-        span = document.source.layout.span(steps, origin.is_key)
-        return document.source.locate_span(span, steps, origin.subject, document.layer)
+        steps, source = origin.steps, origin.document.source
+        span = source.layout.span(steps, origin.is_key) if source.has_data else None
+        if span and part:
+            span = source.text.narrowed(span, self.value, part)
+        return source.locate_span(span, steps, origin.subject, origin.document.layer)
 
     def replaced_by(self, new: Json) -> Edit:
         """The edit of the file that wrote it which puts this in its place."""
         steps = self.origin.steps
         return RenameKey(steps, str(new)) if self.is_key else SetValue(steps, new)
+
+    def fixes_to(self, new: Json, is_safe: bool) -> tuple[Fix, ...]:
+        return (Fix(self.replaced_by(new), is_safe),) if self.is_written else ()
+
+    @property
+    def unfinished(self) -> Unfinished | None:
+        """Why this need not be whole: it is an unfinished entry, or an object that merges as a part of one."""
+        value: Value | None = self if self.document.unfinished else None
+        while value is not None:
+            for key in value._possible_keys():
+                if key in self.document.unfinished:
+                    return self.document.unfinished[key]
+            value = value.parent if isinstance(value.step, str) else None
+        return None
+
+    def _possible_keys(self) -> list[EntryKey]:
+        outer = None if self.parent is None else self.parent.shape
+        shape = naming.with_open_branches(self.shape)
+        return [own.key for own in naming.own_ids(self.value, shape, self.step, outer, self.document)]
+
+
+class ImpliedId(Value):
+    """An id that is written nowhere, such as a path or a default. It stands where its record does."""
+
+    __slots__ = ("record",)
+
+    def __init__(self, id: Id, record: Value) -> None:
+        super().__init__(id, record.document, record.parent, record.step)
+        self.record = record
+        self._shape = record.shape.shapes.slot([]).base
+
+    @property
+    def subject(self) -> Subject:
+        return self.record.subject
+
+    @property
+    def origin(self) -> Value:
+        return self.record.origin
+
+    @property
+    def is_written(self) -> bool:
+        return False

@@ -1,13 +1,13 @@
 """The keys, values and ids that may be typed at the cursor."""
 
 from collections.abc import Iterator
-from itertools import islice
 from typing import Literal, NamedTuple
 
 from validator.documents import naming
 from validator.documents.value import Value
 from validator.editor.context import CursorContext
-from validator.model.values import Json
+from validator.index.entry import parent_tables_at
+from validator.model.values import Id, Json
 from validator.model.wording import as_json
 from validator.schema.node import Node
 
@@ -23,7 +23,12 @@ class Suggestion(NamedTuple):
 
 
 def suggestions(context: CursorContext) -> list[Suggestion]:
-    found = _keys(context) if context.cursor.is_key else _values(context, _nodes_for(context.value), as_key=False)
+    if context.cursor.is_key:
+        found = _keys(context)
+    elif tables := parent_tables_at(context.value):
+        found = _parents(context, tables)
+    else:
+        found = _values(context, _nodes_for(context.value), as_key=False)
     return list({suggestion.text: suggestion for suggestion in found}.values())
 
 
@@ -72,12 +77,24 @@ def _values(context: CursorContext, nodes: list[Node], as_key: bool) -> Iterator
         label = value if isinstance(value, str) else as_json(value)
         return Suggestion(label=label, text=as_json(label if as_key else value), kind=kind, detail=detail)
 
-    typed = str(context.value.value).lower()
     for node in nodes:
         options = node.allowed or ([True, False] if "boolean" in node.types else [])
         yield from (offer(option, "value", "") for option in (*options, *naming.no_target_values(node)))
-        for table in naming.tables_named_by(node):
-            ids = context.rough_index.ids(table, context.value.file)
-            near = iter(ids) if len(ids) <= MOST_IDS else (id for id in ids if typed in str(id).lower())
-            wants_text = node.types == ("string",)
-            yield from (offer(str(id) if wants_text else id, "id", table) for id in islice(near, MOST_IDS))
+        for table in naming.tables_named_by(node) if naming.REFERENCE_PATTERN not in node.keywords else ():
+            ids = _like_what_is_typed(context.rough_index.nameable(table, context.value.file), context)
+            yield from (offer(str(id) if node.types == ("string",) else id, "id", table) for id in ids)
+
+
+def _parents(context: CursorContext, tables: list[str]) -> Iterator[Suggestion]:
+    """An entry is its own parent only in a mod, where that means the earlier layer's."""
+    at = context.value
+    own = {own.key for own in at.parent.own_ids} if at.parent is not None and not at.document.layer.is_mod else set()
+    for table in tables:
+        for id in _like_what_is_typed(context.rough_index.nameable(table, at.file, as_parent=True), context):
+            if context.rough_index.settings[table].key(id, at.file) not in own:
+                yield Suggestion(label=str(id), text=as_json(id), kind="id", detail=table)
+
+
+def _like_what_is_typed(ids: list[Id], context: CursorContext) -> list[Id]:
+    typed = str(context.value.value).lower()
+    return ids if len(ids) <= MOST_IDS else [id for id in ids if typed in str(id).lower()][:MOST_IDS]

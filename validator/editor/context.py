@@ -1,5 +1,6 @@
 """What is under the cursor, with its schema and the project's entries."""
 
+import re
 from functools import cached_property
 
 from validator.compose.survey import index_of
@@ -11,16 +12,19 @@ from validator.formats.source import SourceFile
 from validator.index.entry import Entry
 from validator.index.index import Index
 from validator.model.layers import Layer
+from validator.model.text import Span
 from validator.project.project import Project
 from validator.validate.run import Validation
 
 
 class CursorContext:
-    def __init__(self, project: Project, validation: Validation, value: Value, cursor: Cursor) -> None:
+    def __init__(self, project: Project, validation: Validation, value: Value, cursor: Cursor, offset: int) -> None:
         self.project = project
         self.validation = validation
         self.value = value
         self.cursor = cursor
+        typed = value.document.source.text.characters[cursor.start + len('"') : offset]
+        self.offset_in_text = len(re.sub(r"\\u[0-9a-fA-F]{4}|\\.", "?", typed))
 
     @classmethod
     def at(
@@ -36,8 +40,12 @@ class CursorContext:
         except (LookupError, TypeError):  # under a duplicate key
             return None
         if not cursor.is_key:
-            return cls(project, validation, value, cursor)
-        return cls(project, validation, value.key(str(cursor.steps[-1])), cursor) if type(value.value) is dict else None
+            return cls(project, validation, value, cursor, offset)
+        return (
+            cls(project, validation, value.key(str(cursor.steps[-1])), cursor, offset)
+            if type(value.value) is dict
+            else None
+        )
 
     @property
     def index(self) -> Index:
@@ -47,22 +55,29 @@ class CursorContext:
     @cached_property
     def rough_index(self) -> Index:
         """Also of the files that are half typed."""
-        contract, documents = self.project.contract, self.validation.dataset.documents
-        broken = {name: document for name, document in documents.items() if document.source.faults}
+        contract, dataset = self.project.contract, self.validation.dataset
+        broken = [document for document in dataset.written if document.source.faults]
         if not broken:
             return self.index
-        guesses = {
-            name: _holding(PartialJson(document.source.text.characters), document.source, document.layer, contract)
-            for name, document in broken.items()
-        }
-        if self.value.file in guesses:  # knowing where the cursor is helps with an unclosed quote
-            guesses[self.value.file] = self.value.document
-        return index_of(contract, (documents | guesses).values())
+        guesses = [
+            self.value.document  # knowing where the cursor is helps with an unclosed quote
+            if document.source is self.value.document.source
+            else _holding(PartialJson(document.source.text.characters), document.source, document.layer, contract)
+            for document in broken
+        ]
+        return index_of(contract, [*dataset.readable, *guesses], dataset.sources.outside)
 
     def entry(self, index: Index) -> Entry | None:
         """The entry that is defined here, or is named here."""
-        return index.defined_at(self.value) or index.resolve(self.value)
+        return index.defined_at(self.value) or index.resolve(self.value, self.offset_in_text)
+
+    @property
+    def part(self) -> Span | None:
+        """Of a text with references inside it: the one that the cursor is on."""
+        parts = (part for references in self.index.references_at(self.value) for part in references.parts or ())
+        return next((part for part in parts if part.start <= self.offset_in_text <= part.end), None)
 
 
 def _holding(partial: PartialJson, source: SourceFile, layer: Layer, contract: Contract) -> Document:
-    return Document(source, layer, data=partial.value, slot=contract.slot_of(source.name), tables=contract.tables)
+    slot, keys = contract.slot_of(source.name), contract.keys_of(source.name)
+    return Document(source, layer, data=partial.value, slot=slot, tables=contract.tables, path_keys=keys)

@@ -1,14 +1,19 @@
-"""Renames an id and every reference to it."""
+"""Renames an id and every reference to it, in every layer's files."""
 
+import os
 from collections import Counter
 from typing import NamedTuple
 
+from validator.compose.survey import index_of
 from validator.documents import naming
-from validator.documents.tables import as_id
-from validator.documents.value import Value
+from validator.documents.tables import TableSettings, as_id
+from validator.documents.value import ImpliedId, Value
 from validator.formats.source import SourceFile
+from validator.index.entry import Entry
+from validator.index.ids import Use
 from validator.index.index import Index
-from validator.model.edits import Edit
+from validator.model.edits import Edit, Insert
+from validator.model.layers import LayerKind
 from validator.model.subjects import EntryKey
 from validator.model.values import Id
 from validator.model.wording import as_json, code, listed, show
@@ -26,25 +31,40 @@ class FileEdits(NamedTuple):
     edits: list[Edit]
 
 
-def rename(project: Project, validation: Validation, old: EntryKey, new_name: str) -> list[FileEdits]:
-    """A file that has two names comes once."""
-    versions = [validation]
+class Renaming(NamedTuple):
+    files: list[FileEdits]  # a file that has two names comes once
+    moves: dict[str, str]  # for an id that is a path: each old path with its new one, to be made after the edits
+
+
+def rename(project: Project, validation: Validation, old: EntryKey, new_name: str) -> Renaming:
+    contract, sources = project.contract, validation.dataset.sources
+    require_all_read(project, validation)
     if validation.report.overrides:  # the shipped files that they hide must be renamed too
-        versions.append(project.validate_without_rules(validation.dataset.sources.without_overrides()))
-    for version in versions:
-        require_all_read(project, version)
+        require_all_read(project, project.validate_without_rules(sources.without(LayerKind.OVERRIDE)))
+    # The finished data lacks what a later layer replaced, and the files as written may lack a record's kind.
+    documents = [contract.document_of(file, layer) for layer, files in sources.layers for file in files.values()]
+    indexes = validation.index, index_of(contract, documents, sources.outside)
+    table = contract.tables[old.table]
     new = _new_id(validation.index, old, new_name)
-    places = [place for version in versions for place in _places(version.index, old, new)]
-    _require_none_hidden(project, validation, old, places)
-    by_file: dict[object, tuple[SourceFile, dict[object, Edit]]] = {}
-    for place in places:
-        value = str(new) if isinstance(place.value, str) else new
-        _require_valid(place, value)
-        origin = place.origin
-        source = origin.document.source
-        _, edits = by_file.setdefault(file_identity(source.path), (source, {}))
-        edits[origin.steps, origin.is_key] = place.replaced_by(value)
-    return [FileEdits(source, list(edits.values())) for source, edits in by_file.values()]
+    for index in indexes:
+        _require_no_other_meaning(index, old, new)
+    definitions = [entry for index in indexes for entry in index.definitions(old) if entry.key == old]
+    uses = [use for index in indexes for use in index.uses(old) if _is_by_id(use, old, index)]
+    uses += [Use(entry.definition.value, entry.definition) for entry in definitions if entry.definition.is_written]
+    if project.setup.is_mods_only and not all(use.at.origin.document.layer.is_mod for use in uses):
+        raise Refusal(f"the game's own data has {show(old.id)}, and a mod cannot rename it there")
+    _require_none_hidden(project, validation, old, uses)
+
+    edits = _Edits()
+    for some in _by_value(uses):
+        edits.replace(some[0].at, _rewritten(some, new, table))
+    moves: dict[str, str] = {}
+    for entry in definitions:
+        if isinstance(entry.definition, ImpliedId) and table.path and entry.record.parent is None:
+            moves |= _moves(entry.record.origin.document.source, table, str(table.qualified(new)), project)
+        elif isinstance(entry.definition, ImpliedId):
+            edits.give_id(entry, new)
+    return Renaming(files=edits.files, moves=moves)
 
 
 def require_all_read(project: Project, validation: Validation) -> None:
@@ -56,24 +76,93 @@ def require_all_read(project: Project, validation: Validation) -> None:
             raise Refusal(f"fix {name} first: it cannot be read, and may name this id")
 
 
+class _Edits:
+    def __init__(self) -> None:
+        self._by_file: dict[object, tuple[SourceFile, dict[object, Edit]]] = {}
+
+    @property
+    def files(self) -> list[FileEdits]:
+        return [FileEdits(source, list(edits.values())) for source, edits in self._by_file.values()]
+
+    def replace(self, place: Value, value: Id) -> None:
+        _require_valid(place, value)
+        self._add(place.origin, place.replaced_by(value))
+
+    def give_id(self, entry: Entry, id: Id) -> None:
+        """To a record that had its id only by default."""
+        record = entry.record.origin
+        key = next(field.key for field in naming.id_fields(entry.record.shape) if field.table == entry.key.table)
+        self._add(record, Insert((*record.steps, key), id))
+
+    def _add(self, origin: Value, edit: Edit) -> None:
+        source = origin.document.source
+        _, edits = self._by_file.setdefault(file_identity(source.path), (source, {}))
+        edits[origin.steps, origin.is_key] = edit
+
+
+def _is_by_id(use: Use, old: EntryKey, index: Index) -> bool:
+    """And not by an alias, which stays."""
+    return str(index.settings[old.table].canonical(use.id)) == str(old.id)
+
+
+def _by_value(uses: list[Use]) -> list[list[Use]]:
+    groups: dict[object, dict[object, Use]] = {}
+    for use in uses:
+        origin = use.at.origin
+        groups.setdefault((origin.document.source, origin.steps, origin.is_key), {})[use.part] = use
+    return [list(some.values()) for some in groups.values()]
+
+
+def _rewritten(uses: list[Use], new: Id, table: TableSettings) -> Id:
+    """The new value for the one that these are all in."""
+    text = uses[0].at.value
+    if uses[0].part is None:
+        return str(_spelt_like(uses[0].id, new, table)) if isinstance(text, str) else new
+    for use in sorted(uses, key=lambda use: use.part or (), reverse=True):
+        assert use.part
+        text = f"{text[: use.part.start]}{_spelt_like(use.id, new, table)}{text[use.part.end :]}"
+    return str(text)
+
+
+def _spelt_like(old: Id, new: Id, table: TableSettings) -> Id:
+    """With its namespace, unless the old one went without."""
+    if table.namespace is None or not isinstance(new, str):
+        return new
+    qualified = str(table.qualified(new))
+    return qualified if ":" in str(old) else qualified.removeprefix(f"{table.namespace}:")
+
+
+def _moves(source: SourceFile, table: TableSettings, id: str, project: Project) -> dict[str, str]:
+    assert table.path
+    name = table.path.renamed(source.name, id) or table.path.renamed(
+        source.name, id.removeprefix(f"{table.namespace}:")
+    )
+    is_plain = name and not any(part.startswith(".") or not part for part in name.replace("\\", "//").split("/"))
+    if not name or not is_plain or project.contract.files.of(name) is not project.contract.files.of(source.name):
+        raise Refusal(f"this id is its file's path, and no file like {code(table.path.path)} gives {show(id)}")
+    if project.contract.manifest or source.name in project.contract.files.required:
+        raise Refusal(f"this id is its file's path, and {source.name} is listed by name; rename it by hand")
+    path = source.path[: -len(source.name)] + name.replace("/", os.sep)
+    if os.path.lexists(path):
+        raise Refusal(f"{path} exists already")
+    # Unity knows a file by the `.meta` beside it.
+    return {source.path + end: path + end for end in ("", ".meta") if not end or os.path.exists(source.path + end)}
+
+
 def _new_id(index: Index, old: EntryKey, name: str) -> Id:
-    entry = index.get(old)
-    assert entry
+    entry, *others = index.definitions(old)
     if len(name) > 1 and name[0] == name[-1] == '"':
         name = name[1:-1]
     new = as_id(name, is_key=isinstance(old.id, int) or entry.definition.is_key)
     is_a_number = isinstance(old.id, int) and not entry.definition.is_key
     if not name or not name.isprintable() or (is_a_number and not isinstance(new, int)):
         raise Refusal(f"{code(name)} is not a valid id in {code(old.table)}")
-    if index.is_repeated(old):
+    if others:
         raise Refusal(f"{code(old.id)} is defined twice, so it is not clear which one the references mean")
+    table = index.settings[old.table]
+    if old.id in index.outside[old.table] or old.id in map(table.canonical, table.starts or ()):
+        raise Refusal(f"the game's code, or the contract, names {show(old.id)} too; rename it by hand")
     return new
-
-
-def _places(index: Index, old: EntryKey, new: Id) -> list[Value]:
-    _require_no_other_meaning(index, old, new)
-    entry = index.get(old)
-    return [entry.definition, *(use.at for use in index.uses(old))] if entry else []
 
 
 def _require_no_other_meaning(index: Index, old: EntryKey, new: Id) -> None:
@@ -84,22 +173,27 @@ def _require_no_other_meaning(index: Index, old: EntryKey, new: Id) -> None:
         *((table, link.group.scope) for link in links for table in link.references.tables),
     ]
     for table, file in dict.fromkeys(rivals):
-        if any(index.settings[table].key(id, file) in index for id in (new, str(new))):
+        holders = (index.get(index.settings[table].key(id, file), may_be_abstract=True) for id in (new, str(new)))
+        is_respelt = index.settings[table].has_spellings and index.settings[table].key(new, file) == old
+        if (any(holders) and not is_respelt) or new in index.outside[table]:
             raise Refusal(f"{show(new)} is already an id in {code(table)}")
     if any(new in link.references.no_targets for link in links):
         raise Refusal(f"{show(new)} means no target")
 
 
-def _require_none_hidden(project: Project, validation: Validation, old: EntryKey, places: list[Value]) -> None:
+def _require_none_hidden(project: Project, validation: Validation, old: EntryKey, uses: list[Use]) -> None:
     """A mistake, such as a record that fits no branch of a union, can hide a reference."""
     if not isinstance(old.id, str):
         return
-    renamed = Counter(file for file, _, _ in {(place.file, place.steps, place.is_key) for place in places})
-    for name, document in validation.dataset.documents.items():
-        kind = project.contract.files.of(name)
-        is_doubtful = kind and old.table in kind.refers_to and not kind.schema.accepts(document.data)
-        if is_doubtful and as_json(document.data).count(as_json(old.id)) > renamed[name]:
-            raise Refusal(f"fix the errors in {name} first: they may hide a use of this id")
+    origins = (use.at.origin for use in uses)
+    renamed = Counter(path for path, _, _ in {(at.document.source.path, at.steps, at.is_key) for at in origins})
+    findings = (*validation.report.findings, *validation.report.upcoming)
+    faulty = {found.at.path for found in findings if found.rule not in ("unknown-id", "unused-id", "unusual-value")}
+    for document in validation.dataset.written:
+        kind, path = project.contract.files.of(document.name), document.source.path
+        is_doubtful = kind and old.table in kind.refers_to and path in faulty and not kind.schema.accepts(document.data)
+        if is_doubtful and as_json(document.data).count(as_json(old.id)) > renamed[path]:
+            raise Refusal(f"fix the errors in {document.name} first: they may hide a use of this id")
 
 
 def _require_valid(place: Value, value: Id) -> None:
@@ -107,7 +201,9 @@ def _require_valid(place: Value, value: Id) -> None:
     defined, named = naming.tables_defined(place.shape), naming.tables_named(place.shape)
     if defined and named:
         raise Refusal(f"{where} is an id of {listed(defined)} and names an entry of {listed(named)}; rename it by hand")
+    if not place.is_written:
+        raise Refusal(f"{where} is worked out by the contract's `@combine`; rename it by hand")
     if not all(node.accepts(value) for node in place.slot.declared):
         raise Refusal(f"{show(value)} is not valid as {where}. {place.keyword('description') or ''}".strip())
-    if place.is_key and place.parent is not None and value in place.parent:
+    if place.is_key and place.parent is not None and value in place.parent and value != place.value:
         raise Refusal(f"{code(place.parent.subject or place.file)} already has the key {show(value)}")

@@ -1,13 +1,14 @@
 """A data folder as it was in a revision."""
 
-from collections.abc import Callable, Iterator
+import os
+from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property
 from typing import NamedTuple
 
 from validator.formats.format import Fault
 from validator.git.revision import Item, Revision
 from validator.model.errors import ToolError
-from validator.sources.folder import NeedsAlias, is_ignored, never
+from validator.sources.folder import LEADS_OUT, NeedsAlias, is_ignored, never
 
 
 class _Found(NamedTuple):
@@ -16,13 +17,18 @@ class _Found(NamedTuple):
 
 
 class GitFolder:
-    def __init__(self, revision: Revision, path: str) -> None:
+    def __init__(self, revision: Revision, path: str, is_confined: bool = False, apart: Iterable[str] = ()) -> None:
         name = revision.name_of(path)
         if name is None:
             raise ToolError(f"{path} is not in the repository at {revision.repository.root}")
         self._revision = revision
         self._prefix = f"{name}/" if name else ""
+        self._path = path
         self._top = revision.find(path)
+        self._is_confined = is_confined
+        self._apart = tuple(
+            f"{inner}/" for inner in map(revision.name_of, apart) if inner and inner.startswith(self._prefix)
+        )
 
     @property
     def exists(self) -> bool:
@@ -39,7 +45,14 @@ class GitFolder:
         return f"{self._revision.name}:{self._prefix}{name}"
 
     def read(self, name: str) -> bytes | Fault:
-        return self._revision.content(self._files[name].item if name in self._files else None)
+        item = self._files[name].item if name in self._files else None
+        if self._is_confined and item and self._top and not item.name.startswith(f"{self._top.name}/".lstrip("/")):
+            return LEADS_OUT
+        return self._revision.content(item)
+
+    def beside(self, path: str) -> "GitFolder | None":
+        other = os.path.normpath(os.path.join(self._path, path))
+        return GitFolder(self._revision, other) if self._revision.find(other) else None
 
     def dead_end(self, name: str) -> str | None:
         """With no name, of the folder itself."""
@@ -53,7 +66,8 @@ class GitFolder:
     def _files(self) -> dict[str, _Found]:
         if self._top is None or self._top.kind != "folder":
             return {}
-        return dict(self._walk(self._top, prefix="", followed=set()))
+        files = self._walk(self._top, prefix="", followed=set())
+        return {name: found for name, found in files if not (self._prefix + name).startswith(self._apart)}
 
     def _walk(self, top: Item, prefix: str, followed: set[str]) -> Iterator[tuple[str, _Found]]:
         """As on disk: each link to a folder is followed once, and never to a folder that it is in."""

@@ -21,7 +21,8 @@ class Repository:
     def run(self, *arguments: str, input: bytes = b"") -> subprocess.CompletedProcess[bytes]:
         # A hook's variables would point git at another work tree.
         environment = {name: value for name, value in os.environ.items() if name not in ("GIT_DIR", "GIT_WORK_TREE")}
-        environment |= {"GIT_LITERAL_PATHSPECS": "1", "GIT_TERMINAL_PROMPT": "0"}
+        is_literal = arguments[0] != "check-ignore"  # which takes plain paths anyway, and refuses to be told so
+        environment |= {"GIT_LITERAL_PATHSPECS": str(int(is_literal)), "GIT_TERMINAL_PROMPT": "0"}
         if self._git_folder:
             environment |= {"GIT_DIR": self._git_folder, "GIT_WORK_TREE": self._folder}
         try:

@@ -1,54 +1,35 @@
 """The index: every question about entries and the references between them is answered here."""
 
 from collections import Counter
-from collections.abc import Collection, Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from functools import cached_property
-from typing import NamedTuple
 
 from validator.documents import naming
 from validator.documents.column import Column
-from validator.documents.tables import TableSettings, as_id, can_be_id
+from validator.documents.tables import as_id, can_be_id
 from validator.documents.value import Value
-from validator.index.entry import Entry, entry_around
-from validator.index.ids import IdColumn, References, ids_in, references_in
-from validator.index.sites import FileGroup, Site
-from validator.index.table import Table
+from validator.index.entry import Entry, entry_around, parent_tables_at
+from validator.index.gathering import Definitions, Gathering
+from validator.index.ids import Link, References, Use, references_in
+from validator.index.outside import FoundIds, OutsideIds
+from validator.index.table import Alias, Table
+from validator.model.findings import Location
 from validator.model.stages import Stage
 from validator.model.subjects import EntryKey
 from validator.model.values import Id
 
 
-class Link(NamedTuple):
-    """A column of references, with the files that it is in."""
-
-    group: FileGroup
-    references: References
-
-
-class Use(NamedTuple):
-    """One reference."""
-
-    id: Id  # as it is written
-    at: Value
-
-
 class Index:
     """It covers every file that could be read, whether or not its stage ran."""
 
-    def __init__(self, settings: Mapping[str, TableSettings], sites: Iterable[Site]) -> None:
-        self.settings = settings
-        columns: dict[str, dict[str, list[IdColumn]]] = {name: {} for name in settings}
-        self._links: list[Link] = []
-        for group, shape, column in sites:
-            defining = {node.keywords[naming.ID]: node for node in naming.naming_nodes(shape, naming.ID)}
-            for name, node in defining.items():
-                scope = settings[name].scope_of(group.scope)
-                columns[name].setdefault(scope, []).append(IdColumn(group, *ids_in(node, column)))
-            for node in naming.naming_nodes(shape, naming.REFERENCE):
-                self._links.append(Link(group, references_in(node, column)))
+    def __init__(self, gathered: Gathering, found: Mapping[str, FoundIds]) -> None:
+        self.settings = settings = gathered.settings
+        self.odd_parents = gathered.odd_parents
+        self.outside = {name: OutsideIds(table, found.get(name, FoundIds())) for name, table in settings.items()}
+        self._links = gathered.links
         self._tables = {
             name: {scope: Table(settings[name], scope, some) for scope, some in by_scope.items()}
-            for name, by_scope in columns.items()
+            for name, by_scope in gathered.definitions.items()
         }
         self._links_by_stage: dict[int, list[Link]] = {}
         self._links_by_table: dict[str, list[Link]] = {}
@@ -57,34 +38,40 @@ class Index:
             for name in link.references.tables:
                 self._links_by_table.setdefault(name, []).append(link)
 
-    # Entries
+    # Entries. An abstract one is left out wherever nothing says otherwise.
 
     def entries(self, table: str, seen_from: Stage | None = None) -> list[Entry]:
         """Each entry once, in reading order."""
         return [entry for scoped in self._tables.get(table, {}).values() for entry in scoped.entries(seen_from)]
 
     def keys(self, table: str) -> list[EntryKey]:
-        return [scoped.key(id) for scoped in self._tables.get(table, {}).values() for id in scoped.numbers]
+        return [scoped.key(id) for scoped in self._tables.get(table, {}).values() for id in scoped.concrete]
 
     def ids(self, table: str, file: str = "") -> Collection[Id]:
-        """`file` matters only for a local table."""
-        return self._table(table, file).numbers.keys()
+        """As they are written. `file` matters only for a local table."""
+        return self._table(table, file).as_written
 
-    def get(self, key: EntryKey) -> Entry | None:
-        """The entry with this key, which may come from another version of the data."""
+    def nameable(self, table: str, file: str, as_parent: bool = False) -> list[Id]:
+        """All that a reference may be: also the ids from outside the data, and for a parent the abstract ones."""
+        scoped = self._table(table, file)
+        abstract = [scoped.written(id) for id in scoped.abstract if scoped.find(id, False, True)] if as_parent else []
+        return [*scoped.as_written, *sorted(abstract, key=str), *self.outside[table].as_written.values()]
+
+    def get(self, key: EntryKey, may_be_abstract: bool = False) -> Entry | None:
+        """The entry with this id or alias. The key may come from another version of the data."""
         if key.table not in self.settings:
             return None
         table = self._table(key.table, key.scope)
-        id = table.find(key.id, is_key=False)
+        id = table.find(key.id, is_text=False, may_be_abstract=may_be_abstract)
         return None if id is None else table.entry(id)
 
     def __contains__(self, key: EntryKey) -> bool:
-        return key.table in self.settings and self._table(key.table, key.scope).find(key.id, is_key=False) is not None
+        return key.table in self.settings and self._table(key.table, key.scope).find(key.id, is_text=False) is not None
 
     def find(self, table: str, id: Id, seen_from: Stage | None = None) -> Entry | None:
         """In a local table, the first file's that has it."""
         for scoped in self._tables.get(table, {}).values():
-            found = scoped.find(id, is_key=False)
+            found = scoped.find(id, is_text=False)
             if found is not None and (seen_from is None or seen_from.sees(scoped.stage_of(found))):
                 return scoped.entry(found)
         return None
@@ -92,8 +79,10 @@ class Index:
     def stage_of(self, entry: Entry) -> Stage:
         return self._table(entry.key.table, entry.key.scope).stage_of(entry.key.id)
 
-    def is_repeated(self, key: EntryKey) -> bool:
-        return self._table(key.table, key.scope).is_repeated(key.id)
+    def definitions(self, key: EntryKey) -> list[Entry]:
+        """Each place that defines this id, abstract or not."""
+        entry = self.get(key, may_be_abstract=True)
+        return self._table(key.table, key.scope).definitions(entry.key.id) if entry else []
 
     def repeats(self, stage: Stage) -> list[tuple[Entry, Entry]]:
         """Each entry of this stage whose id an earlier one has, after that earlier one."""
@@ -102,28 +91,79 @@ class Index:
     @cached_property
     def _repeats_by_stage(self) -> dict[int, list[tuple[Entry, Entry]]]:
         by_stage: dict[int, list[tuple[Entry, Entry]]] = {}
-        for table in (table for scopes in self._tables.values() for table in scopes.values()):
+        for table in self._all_tables():
             for (first, _), *later in table.repeated():
                 for entry, stage in later:
                     by_stage.setdefault(stage.number, []).append((first, entry))
         return by_stage
 
-    # References
+    def aliases(self, table: str) -> list[tuple[EntryKey, Value]]:
+        return [
+            (scoped.key(alias.name), alias.at) for scoped in self._tables[table].values() for alias in scoped.aliases
+        ]
 
-    def resolve(self, reference: Value) -> Entry | None:
-        """The entry that a reference names, in the first of its tables that has it."""
-        for node in naming.naming_nodes(reference.shape, naming.REFERENCE):
-            references = references_in(node, Column.of_one(reference))
-            for id in references.ids:
-                if key := self._target(references, reference.file, id):
-                    return self.get(key)
-        return None
+    def alias_clashes(self, stage: Stage) -> Iterator[tuple[str, Value, Value]]:
+        """Each alias of this stage that another entry has as a name: its table, that name, and the alias."""
+        for table, alias in self._aliases_by_stage.get(stage.number, ()):
+            holder = table.find(alias.name, is_text=False, may_be_abstract=True)
+            if holder is not None and holder != alias.of:
+                first = table.entry(holder).definition if holder == alias.name else table.by_alias[alias.name].at
+                yield table.settings.name, first, alias.at
+
+    @cached_property
+    def _aliases_by_stage(self) -> dict[int, list[tuple[Table, Alias]]]:
+        by_stage: dict[int, list[tuple[Table, Alias]]] = {}
+        for table in self._all_tables():
+            for alias in table.aliases:
+                by_stage.setdefault(alias.stage.number, []).append((table, alias))
+        return by_stage
+
+    def count(self, table: str) -> int:
+        return sum(len(scoped.concrete) for scoped in self._tables[table].values())
 
     def defined_at(self, place: Value) -> Entry | None:
-        """The entry whose id stands here. If that is defined twice, the first."""
-        for table in naming.tables_defined(place.shape) if can_be_id(place.value) else ():
-            return self.get(self.settings[table].key(as_id(place.value, place.is_key), place.file))
+        """The entry, abstract or not, whose id stands here. If that is defined twice, the first."""
+        keys = [
+            self.settings[table].key(as_id(place.value, place.is_key), place.file)
+            for table in (naming.tables_defined(place.shape) if can_be_id(place.value) else ())
+        ]
+        if place.parent is not None and not place.is_key:
+            keys += [own.key for own in place.parent.own_ids if own.field == place.step]
+        return self.get(keys[0], may_be_abstract=True) if keys else None
+
+    # References
+
+    def references_at(self, place: Value) -> list[References]:
+        """Each has one value, or one for each id inside a text."""
+        tables = parent_tables_at(place)
+        if tables and can_be_id(place.value):
+            column, id = Column.of_one(place), as_id(place.value, is_key=False)
+            return [References(tables=tables, column=column, ids=[id], no_targets=set(), children=[""])]
+        nodes = naming.naming_nodes(place.shape, naming.REFERENCE)
+        return [references_in(node, Column.of_one(place)) for node in nodes]
+
+    def resolve(self, reference: Value, offset: int | None = None) -> Entry | None:
+        """The entry that a reference names, in the first of its tables that has it.
+
+        Of several inside a text: the one at this offset, or with none the first.
+        """
+        for references, id in self._named_at(reference, offset):
+            if key := self._target(references, reference.file, id):
+                return self.get(key, may_be_abstract=True)
         return None
+
+    def locate_outside(self, reference: Value, offset: int | None = None) -> Location | None:
+        """The line outside the data that defines what a reference names."""
+        named = self._named_at(reference, offset)
+        places = (self.outside[table].locate(id) for references, id in named for table in references.tables)
+        return next(filter(None, places), None)
+
+    def _named_at(self, reference: Value, offset: int | None) -> Iterator[tuple[References, Id]]:
+        for references in self.references_at(reference):
+            for position, id in enumerate(references.ids):
+                part = references.parts[position] if references.parts else None
+                if offset is None or part is None or part.start <= offset <= part.end:
+                    yield references, id
 
     def uses(self, key: EntryKey) -> list[Use]:
         return self.uses_of({key}).get(key, [])
@@ -132,47 +172,41 @@ class Index:
         """One pass over the references, however many entries are wanted."""
         uses: dict[EntryKey, list[Use]] = {}
         tables = {key.table for key in wanted}
-        for group, references in self._links:
-            if tables.isdisjoint(references.tables):
-                continue
-            targets = {id: self._target(references, group.scope, id) for id in set(references.ids)}
-            for index, id in enumerate(references.ids):
-                if (key := targets[id]) is not None and key in wanted:
-                    uses.setdefault(key, []).append(Use(id, references.column.at(index)))
+        for link in self._links:
+            for position, key in self.targets(link) if not tables.isdisjoint(link.references.tables) else ():
+                if key in wanted:
+                    uses.setdefault(key, []).append(link.use(position))
         return uses
+
+    def targets(self, link: Link) -> Iterator[tuple[int, EntryKey]]:
+        """The position of each reference that names an entry, with that entry."""
+        group, references = link
+        keys = {id: self._target(references, group.scope, id) for id in set(references.ids)}
+        return ((position, key) for position, id in enumerate(references.ids) if (key := keys[id]))
 
     def links_in(self, stage: Stage) -> list[Link]:
         return self._links_by_stage.get(stage.number, [])
 
-    def links_to(self, table: str, file: str) -> list[Link]:
-        """The columns of references that could name an entry of this table, from where a file sees it."""
-        scope_of = self.settings[table].scope_of
-        return [link for link in self._links_by_table.get(table, []) if scope_of(link.group.scope) == scope_of(file)]
+    def links_to(self, table: str, file: str | None = None) -> list[Link]:
+        """The columns of references that could name an entry of this table; from where a file sees it, if given."""
+        scope_of, links = self.settings[table].scope_of, self._links_by_table.get(table, [])
+        return [link for link in links if file is None or scope_of(link.group.scope) == scope_of(file)]
 
     def unresolved(self, link: Link) -> Iterator[Use]:
-        """The references that name nothing which their stage can see."""
+        """The references that name nothing which their stage can see, in the data or outside it."""
         group, references = link
         missing = set(references.ids)
         for table in (self._table(name, group.scope) for name in references.tables):
             if all(map(group.stage.sees, table.stages)):
-                missing = missing.difference(table.numbers)
-            found = {id: table.find(id, references.column.holds_keys) for id in missing}
+                missing = missing.difference(table.concrete)
+            found = {id: table.find(id, references.are_spelt_as_text, references.are_parents) for id in missing}
             missing = {id for id, held in found.items() if held is None or not group.stage.sees(table.stage_of(held))}
-        for index, id in enumerate(references.ids) if missing else ():
-            if id in missing:
-                yield Use(id, references.column.at(index))
-
-    def unused(self, table: str) -> Iterator[Entry]:
-        used: dict[str, set[Id | None]] = {}
-        for group, references in self._links_by_table.get(table, ()):
-            scoped = self._table(table, group.scope)
-            found = (scoped.find(id, references.column.holds_keys) for id in set(references.ids))
-            used.setdefault(scoped.scope, set()).update(found)
-        for scope, scoped in self._tables[table].items():
-            yield from (scoped.entry(id) for id in scoped.numbers if id not in used.get(scope, ()))
-
-    def count(self, table: str) -> int:
-        return sum(len(scoped.numbers) for scoped in self._tables[table].values())
+        canonical, children = self.settings[references.tables[0]].canonical, references.children
+        for position, id in enumerate(references.ids) if missing or children else ():
+            # An entry that still names itself had no earlier layer's entry to build on.
+            is_missing = id in missing or (children is not None and children[position] == canonical(id))
+            if is_missing and not any(id in self.outside[name] for name in references.tables):
+                yield link.use(position)
 
     def count_uses(self, table: str) -> Counter[str]:
         """How many references come from each table, or else from each name or glob."""
@@ -182,14 +216,17 @@ class Index:
             counts[user.key.table if user else group.pattern] += len(references.ids)
         return counts
 
+    def _all_tables(self) -> Iterator[Table]:
+        return (table for scopes in self._tables.values() for table in scopes.values())
+
     def _table(self, name: str, file: str) -> Table:
         settings = self.settings[name]
         scope = settings.scope_of(file)
-        return self._tables[name].get(scope) or Table(settings, scope, [])
+        return self._tables[name].get(scope) or Table(settings, scope, Definitions(ids=[], aliases=[], abstract=set()))
 
     def _target(self, references: References, file: str, id: Id) -> EntryKey | None:
         for name in references.tables:
             table = self._table(name, file)
-            if (found := table.find(id, references.column.holds_keys)) is not None:
+            if (found := table.find(id, references.are_spelt_as_text, references.are_parents)) is not None:
                 return table.key(found)
         return None

@@ -27,6 +27,9 @@ DUPLICATE_ID = KeywordRule(
 
 def _duplicates(inspection: Inspection) -> Iterator[Problem]:
     for first, later in inspection.index.repeats(inspection.stage):
+        places = {entry.record.document.origin_of(entry.record.steps) for entry in (first, later)}
+        if len(places) == 1 and first.record.steps != later.record.steps:
+            continue  # it is inside an entry, whose child has it too
         message = f"{code(later.key.id)} is already an id in {code(later.key.table)}"
         yield Problem(
             later.definition, message, related=[first.definition], help="give this one another id, or remove it"

@@ -8,6 +8,7 @@ from validator.documents.problem import Problem
 from validator.documents.value import Value
 from validator.keywords.rules import DUPLICATE_ITEM, UNKNOWN_KEY, WRONG_TYPE, KeywordRule, Precedence
 from validator.model.findings import Severity
+from validator.model.text import Span
 from validator.model.values import Steps, is_scalar
 from validator.schema.node import Node
 
@@ -29,6 +30,7 @@ class _Place(NamedTuple):
     steps: Steps
     is_key: bool
     missing_key: str | None = None  # an object may lack several, and each is a mistake of its own
+    part: Span | None = None  # and so is each part of a text
 
 
 class _Undecided(NamedTuple):
@@ -47,7 +49,7 @@ class Ledger:
 
     def add(self, rule: KeywordRule, problem: Problem, missing_key: str | None = None) -> None:
         at = problem.at
-        place = _Place(file=at.file, steps=at.steps, is_key=at.is_key, missing_key=missing_key)
+        place = _Place(file=at.file, steps=at.steps, is_key=at.is_key, missing_key=missing_key, part=problem.part)
         if missing_key is not None:
             self._incomplete.add((place.file, place.steps))
         if rule.precedence <= Precedence.IDENTITY and is_scalar(at.value):
@@ -90,7 +92,7 @@ class Ledger:
         return [self._noted[place] for place in fresh]  # errors that blame each other must not add up to a pass
 
     def _rule_at(self, file: str, steps: Steps, is_key: bool) -> KeywordRule | None:
-        noted = self._noted.get((file, steps, is_key, None))  # type: ignore[call-overload]  # equal to a _Place
+        noted = self._noted.get((file, steps, is_key, None, None))  # type: ignore[call-overload]  # equal to a _Place
         return noted.rule if noted else None
 
     def _follows_from_another(self, place: _Place) -> bool:

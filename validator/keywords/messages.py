@@ -32,6 +32,6 @@ def with_note(at: Value, message: str, help: str | None = None, fixes: tuple[Fix
 def suggest(at: Value, names: Names) -> tuple[list[str], tuple[Fix, ...]]:
     """The names closest to this text, and a fix for each. Only a difference in letter case has one right answer."""
     if recased := names.other_case(at.value):
-        return [recased], (Fix(at.replaced_by(recased), is_safe=True),)
+        return [recased], at.fixes_to(recased, is_safe=True)
     closest = names.closest(at.value)
-    return closest, tuple(Fix(at.replaced_by(name), is_safe=False) for name in closest)
+    return closest, tuple(fix for name in closest for fix in at.fixes_to(name, is_safe=False))

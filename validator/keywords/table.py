@@ -9,6 +9,9 @@ from validator.keywords.keyword import Keyword
 MODULES = {
     "x-id": "id",
     "x-ref": "reference",
+    "x-alias": "alias",
+    "x-ref-pattern": "reference_pattern",
+    "x-acyclic": "acyclic",
     "x-ref-none": "no_target",
     "x-unique": "unique",
     "x-order": "order",

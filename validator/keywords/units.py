@@ -52,6 +52,5 @@ def in_another_unit(at: Value, low: float, high: float) -> Guess | None:
         if all(node.accepts(meant) for node in at.shape.nodes):
             help = f"if you meant {show(at.value)} {mix.unit}, write {show(meant)}"
             unit = "seconds" if at.unit == "s" else at.unit
-            fix = Fix(at.replaced_by(meant), is_safe=False)
-            return Guess(f"the unit is {unit}: {help}" if unit else help, (fix,))
+            return Guess(f"the unit is {unit}: {help}" if unit else help, at.fixes_to(meant, is_safe=False))
     return None

@@ -20,6 +20,7 @@ class Request:
         self._context = context
         self._range = lines.range(context.cursor.start, context.cursor.end)
         self._lines = lines
+        self._workspace = workspace
         self._places = Places(workspace)
 
     def complete(self) -> types.CompletionList:
@@ -41,30 +42,48 @@ class Request:
         return types.Hover(types.MarkupContent(types.MarkupKind.Markdown, text), self._range) if text else None
 
     def definition(self) -> types.Location | None:
-        entry = self._context.entry(self._context.index)
-        return self._places.of(entry.definition.locate()) if entry else None
+        context = self._context
+        entry = context.entry(context.index)
+        at = entry.definition.locate() if entry else context.index.locate_outside(context.value, context.offset_in_text)
+        return self._places.of(at) if at else None
 
     def references(self, with_definition: bool) -> list[types.Location] | None:
         index = self._context.index
         if not (entry := self._context.entry(index)):
             return None
-        places = [entry.definition] if with_definition else []
-        places += [use.at for use in index.uses(entry.key)]
-        locations = (self._places.of(place.locate()) for place in places)
+        places = [entry.definition.locate()] if with_definition else []
+        places += [use.at.locate(use.part) for use in index.uses(entry.key)]
+        locations = map(self._places.of, places)
         return list({repr(location): location for location in locations}.values())
 
     def renamable(self) -> types.PrepareRenamePlaceholder | None:
         context = self._context
         if not context.entry(context.rough_index):
             return None
+        if part := context.part:
+            inside = self._lines.range(*context.value.locate(part).span)
+            return types.PrepareRenamePlaceholder(inside, context.value.value[part.start : part.end])
         quote = len('"') if isinstance(context.value.value, str) else 0
         inside = self._lines.range(context.cursor.start + quote, context.cursor.end - quote)
         return types.PrepareRenamePlaceholder(inside, str(context.value.value))
 
-    def rename(self, new_name: str) -> types.WorkspaceEdit:
+    def rename(self, new_name: str, can_move_files: bool) -> types.WorkspaceEdit:
         context = self._context
         rename.require_all_read(context.project, context.validation)
         if not (entry := context.entry(context.index)):
             raise rename.Refusal("only an id, or a reference to one, can be renamed")
-        files = rename.rename(context.project, context.validation, entry.key, new_name)
-        return types.WorkspaceEdit(changes=dict(self._places.text_edits(source, edits) for source, edits in files))
+        files, moves = rename.rename(context.project, context.validation, entry.key, new_name)
+        changes = dict(self._places.text_edits(source, edits) for source, edits in files)
+        if not moves:
+            return types.WorkspaceEdit(changes=changes)
+        if not can_move_files:
+            raise rename.Refusal(
+                "this id is its file's path, and this editor cannot rename files; use `gamedata edit rename`"
+            )
+        edits = [
+            types.TextDocumentEdit(types.OptionalVersionedTextDocumentIdentifier(uri), some)
+            for uri, some in changes.items()
+        ]
+        uri_of = self._workspace.uri_of
+        renames = [types.RenameFile(uri_of(old), uri_of(new)) for old, new in moves.items()]
+        return types.WorkspaceEdit(document_changes=[*edits, *renames])

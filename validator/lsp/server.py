@@ -61,6 +61,12 @@ class Server(LanguageServer):
                 trust.remember(folder, chosen.title == _YES)
             self.check_soon()
 
+    @property
+    def can_move_files(self) -> bool:
+        abilities = self.client_capabilities.workspace
+        edits = abilities.workspace_edit if abilities else None
+        return bool(edits and types.ResourceOperationKind.Rename in (edits.resource_operations or ()))
+
     def edited(self, uri: str, text: str | None) -> None:
         self.files.update(uri, text)
         self._touched.add(uri)
@@ -155,7 +161,7 @@ def _answer_requests(server: Server) -> None:
     on(types.TEXT_DOCUMENT_DEFINITION, lambda request, _: request.definition())
     on(types.TEXT_DOCUMENT_REFERENCES, lambda request, params: request.references(params.context.include_declaration))
     on(types.TEXT_DOCUMENT_PREPARE_RENAME, lambda request, _: request.renamable())
-    on(types.TEXT_DOCUMENT_RENAME, lambda request, params: request.rename(params.new_name))
+    on(types.TEXT_DOCUMENT_RENAME, lambda request, params: request.rename(params.new_name, server.can_move_files))
 
     @server.feature(types.TEXT_DOCUMENT_CODE_ACTION, types.CodeActionOptions([types.CodeActionKind.QuickFix]))
     def actions(params: types.CodeActionParams) -> list[types.CodeAction]:

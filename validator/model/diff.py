@@ -33,6 +33,8 @@ class Change(NamedTuple):
     unit: str | None
     field: str  # the same for the same field of every entry, such as `enemies.json enemies[].maxHp`
     is_quantity: bool  # and not a version or a reference, of which a percentage means nothing
+    reaches: tuple[str, ...] = ()  # the other entries that have this change, because they inherit the value
+    writer: str | None = None  # who wrote the new value, if that is a mod or another entry
 
     @property
     def name(self) -> str:
@@ -133,4 +135,4 @@ class Diff(NamedTuple):
 def _impact_between(one: Stamp, other: Stamp) -> Impact | None:
     if (one.version, one.data_hash) != (other.version, other.data_hash):
         return Impact.WIRE
-    return Impact.TUNING if one.files_unlike(other) else None
+    return Impact.TUNING if one.files_unlike(other) or one.mods != other.mods else None

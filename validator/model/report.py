@@ -69,6 +69,8 @@ class NotChecked(NamedTuple):
     rule: str
     reason: str
     stage: int | None
+    is_by_design: bool = False  # the contract leaves this part out, and the rule did run on the rest
+    is_for_a_flaw: bool = False  # the rule met a known error or an unfinished entry, and could not go on
 
 
 class TableSummary(NamedTuple):
@@ -92,12 +94,15 @@ class Report(NamedTuple):
     content_hash: str | None
     stages: tuple[StageResult, ...]
     files: tuple[FileRecord, ...]
+    mods: tuple[str, ...]  # in load order
     findings: tuple[Finding, ...]
     upcoming: tuple[Finding, ...]  # what the skipped stages will find in shapes and links, once they run
     gates: tuple[GateResult, ...]
     not_checked: tuple[NotChecked, ...]
     tables: tuple[TableSummary, ...]
     is_plain: bool  # from `--schema`, which knows of no game
+    entries_left_out: int = 0  # those that no rule saw, because they have a known error
+    base_findings: int | None = None  # under `--mods-only`: how many the data has without its mods
     snapshot: SnapshotResult | None = None
     remarks: tuple[str, ...] = ()  # what the comparison with a base revision came to
 

@@ -19,7 +19,8 @@ class Stamp(NamedTuple):
     version: int | None
     data_hash: str
     tables: dict[str, TableStamp]  # the wire tables
-    files: dict[str, FileStamp]
+    files: dict[str, FileStamp]  # a mod's is named after the mod: `name:file`
+    mods: list[str]  # in load order
 
     def tables_unlike(self, other: "Stamp") -> list[str]:
         return [name for name in self.tables | other.tables if self.tables.get(name) != other.tables.get(name)]
@@ -31,3 +32,7 @@ class Stamp(NamedTuple):
     @property
     def overrides(self) -> list[str]:
         return [name for name, file in self.files.items() if file.is_overridden]
+
+    @property
+    def files_of_mods(self) -> list[str]:
+        return [name for name in self.files if name.startswith(tuple(f"{mod}:" for mod in self.mods))]

@@ -1,5 +1,6 @@
 """The text of a file, and the line and column of any offset in it."""
 
+import re
 from functools import cached_property
 from typing import NamedTuple
 
@@ -47,6 +48,15 @@ class SourceText:
         line += self._with_plain_line_ends.count("\n", block_start, offset)
         line_start = self._with_plain_line_ends.rfind("\n", block_start, offset) + 1 or line_start
         return line, offset - line_start + 1
+
+    def narrowed(self, span: Span, value: str, part: Span) -> Span:
+        """Where a part of a text value stands within the value's span. If escapes hide it, the whole span."""
+        wanted, start = value[part.start : part.end], span.start - 1
+        for _ in re.finditer(f"(?={re.escape(wanted)})", value[: part.end]):
+            start = self.characters.find(wanted, start + 1, span.end)
+            if start < 0:
+                return span
+        return Span(start, start + len(wanted)) if wanted else span
 
     def excerpt(self, span: Span) -> Excerpt:
         _, column = self.position(span.start)

@@ -25,7 +25,13 @@ def suggested(*words: str, like: Choices) -> str:
         "--accepted": like.accepted,
         "--unity-project": like.unity_project,
     }
-    for flag, value in (*named.items(), *(("--fact", fact) for fact in like.facts)):
+    for flag, value in (
+        *named.items(),
+        *(("--fact", fact) for fact in like.facts),
+        *(("--mod", mod) for mod in like.mods),
+    ):
         if value:
             arguments += [flag, value]
+    if like.mods_only:
+        arguments.append("--mods-only")
     return shlex.join(arguments)

@@ -52,13 +52,15 @@ def plan_repairs(project: Project) -> list[Repair]:
 
 
 def _safe_edits(findings: list[Finding]) -> dict[str, list[Edit]]:
-    edits: dict[str, dict[Span, Edit]] = {}
+    edits: dict[str, dict[object, Edit]] = {}
     for finding in findings:
         # Shipped data must not be bent to fit an id that only a later layer has.
         follows_a_later_layer = any(other.layer > finding.at.layer for other in finding.related)
         if finding.fixes and finding.fixes[0].is_safe and not follows_a_later_layer:
-            edits.setdefault(finding.at.path, {}).setdefault(finding.at.span, finding.fixes[0].edit)
-    return {path: list(by_span.values()) for path, by_span in edits.items()}
+            edit = finding.fixes[0].edit
+            place = edit.start if isinstance(edit, Splice) else (type(edit), edit.steps)
+            edits.setdefault(finding.at.path, {}).setdefault(place, edit)
+    return {path: list(by_place.values()) for path, by_place in edits.items()}
 
 
 def _apply(source: SourceFile, edits: list[Edit]) -> tuple[SourceFile, list[Correction]]:

@@ -8,6 +8,7 @@ from validator.formats.disk import DISK
 from validator.model.errors import ToolError
 from validator.project.plain import PlainProject
 from validator.project.project import Project
+from validator.sources.beside import files_matching
 from validator.sources.folder import DiskFolder, always, name_within, never
 
 _READ_IN_A_CONTRACT = (".json", ".jsonc", ".py", ".toml")
@@ -61,7 +62,11 @@ def _is_part_of_contract(path: str, folder: str) -> bool:
 def _data_folders(project: Project) -> list[str]:
     if isinstance(project, PlainProject):
         return []
-    return [folder for folder in (project.setup.named_data_folder, project.setup.choices.overrides) if folder]
+    return [
+        folder
+        for folder in (project.setup.named_data_folder, project.setup.choices.overrides, *project.setup.mod_folders)
+        if folder
+    ]
 
 
 def _input_files(project: Project) -> Iterator[str]:
@@ -75,6 +80,8 @@ def _input_files(project: Project) -> Iterator[str]:
         for folder in ("ProjectSettings", "Assets", "Packages"):
             under = DISK.files_under(os.path.join(setup.unity_project, folder))
             yield from (path for path in under if path.endswith((".asset", ".asset.meta")))
+    for pattern in project.contract.outside_files if setup.named_data_folder else ():
+        yield from (found.folder.path(found.name) for found in files_matching(DiskFolder(setup.data_folder), pattern))
     for root in project.contract.asset_roots if setup.named_data_folder else ():
         yield from DISK.files_under(os.path.join(setup.data_folder, root))
 

@@ -18,5 +18,5 @@ class PlainProject(Project):
         super().__init__(setup, plain_contract(schema, draft, is_jsonc))
         self.files = files
 
-    def read(self, parser: Parser | None = None, needs_assets: bool = True) -> Sources:
+    def read(self, parser: Parser | None = None, needs_outside: bool = True) -> Sources:
         return read_files(self.files, self.contract.format, parser or parse_afresh)

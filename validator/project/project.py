@@ -1,6 +1,8 @@
 """A project: a contract, and the way from its files to a report. Boot and every command assemble a run here."""
 
+import os
 import sys
+from collections.abc import Iterable
 from contextlib import redirect_stdout
 from functools import cached_property
 from typing import TYPE_CHECKING
@@ -10,9 +12,10 @@ from validator.contract.contract import Contract
 from validator.contract.facts import checked_facts, parse_facts
 from validator.contract.load import load_contract
 from validator.model.errors import ToolError
+from validator.model.layers import LayerKind
 from validator.model.values import Json
 from validator.project.setup import Setup
-from validator.sources.folder import DiskFolder, Folder
+from validator.sources.folder import DiskFolder, Folder, ModFolder
 from validator.sources.reader import Folders, Parser, parse_afresh, read
 from validator.sources.sources import Sources
 from validator.validate.run import Validation, validate
@@ -27,6 +30,12 @@ def contract_of(setup: Setup, with_python: bool) -> Contract:
 
     with redirect_stdout(sys.stderr):  # what a contract's Python prints must not spoil our output
         return load_contract(setup.contract_folder, with_python, engine_rule_names())
+
+
+def mod_name(path: str) -> str:
+    """The folder's name. One that is only the mod's data folder is named after the folder that it is in."""
+    outer, name = os.path.split(os.path.abspath(path))
+    return f"{os.path.basename(outer)}/{name}" if name.lower() in ("data", "content", "json", "config") else name
 
 
 class Project:
@@ -51,18 +60,38 @@ class Project:
     def folders(self, data: Folder | None = None) -> Folders:
         """`data` stands in for the data folder."""
         overrides = self.setup.choices.overrides
+        mods = self.mod_folders
         return Folders(
-            data=data or self._folder(self.setup.data_folder, "data"),
+            data=data or self._folder(self.setup.data_folder, "data", apart=mods),
             overrides=None if overrides is None else self._folder(overrides, "overrides"),
+            mods=tuple(ModFolder(mod_name(path), self._folder(path, "mod", is_confined=True)) for path in mods),
         )
 
-    def read(self, parser: Parser | None = None, needs_assets: bool = True) -> Sources:
+    @cached_property
+    def mod_folders(self) -> tuple[str, ...]:
+        folders = self.setup.mod_folders
+        if self.setup.is_mods_only and not folders:
+            raise ToolError("with no mod, `--mods-only` would check nothing; name one with --mod")
+        if folders and self.contract.mods is None:
+            raise ToolError(f"{self.contract.name} has no mods: its contract has no `[mods]` to say how they are laid")
+        seen = {os.path.realpath(self.setup.named_data_folder or os.devnull): "as the data folder"} if folders else {}
+        for path in folders:
+            if (real := os.path.realpath(path)) in seen:
+                raise ToolError(f"the mod {path} is given twice: it was given already {seen[real]}")
+            seen[real] = f"as {path}"
+        return folders
+
+    def read(self, parser: Parser | None = None, needs_outside: bool = True) -> Sources:
+        """A shipped game may lack what lies outside its data, such as art and source code, and must still boot."""
         folders = self.folders()
         sources = read(self.contract, folders, parser or self._parser)
         for root, files in sources.assets.items():
-            if files is None and needs_assets:
+            if files is None and needs_outside:
                 folder = folders.data.path(root)
                 raise ToolError(f"the `x-path` root {folder} does not exist, so paths into it cannot be checked")
+        for found in sources.outside.values():
+            if found.lack and needs_outside:
+                raise ToolError(found.lack)
         return sources
 
     def validate(
@@ -70,17 +99,28 @@ class Project:
     ) -> Validation:
         """With no sources, it reads the files as they are now."""
         facts = self.facts
-        dataset = compose(self.contract, sources or self.read())
-        with redirect_stdout(sys.stderr):
-            return validate(self.contract, dataset, facts, with_hashes, looks_ahead)
+        return self._validate(self.contract, sources or self.read(), facts, with_hashes, looks_ahead)
 
     def validate_without_rules(self, sources: Sources | None = None) -> Validation:
         """For what needs only the index, and must work even while a rule is broken."""
-        contract = self.contract._replace(rules=())
-        return validate(contract, compose(contract, sources or self.read()), {}, with_hashes=False)
+        return self._validate(self.contract._replace(rules=()), sources or self.read(), {}, False, looks_ahead=True)
 
-    def _folder(self, path: str, role: str) -> Folder:
-        return DiskFolder(path, role)
+    def _validate(
+        self, contract: Contract, sources: Sources, facts: dict[str, Json], with_hashes: bool, looks_ahead: bool
+    ) -> Validation:
+        with redirect_stdout(sys.stderr):  # what a contract's Python prints must not spoil our output
+            dataset = compose(contract, sources)
+            if not (self.setup.is_mods_only and sources.mods):
+                return validate(contract, dataset, facts, with_hashes, looks_ahead)
+            from validator.project.modding import Baseline, excuse_all  # noqa: PLC0415  boot has no such option
+
+            alone = compose(contract, sources.without(LayerKind.MOD))
+            baseline = Baseline(validate(contract, alone, facts, with_hashes=False, excuses=excuse_all).report)
+            validation = validate(contract, dataset, facts, with_hashes, looks_ahead, baseline.excuses)
+            return validation.with_report(baseline.left_out_of(validation.report))
+
+    def _folder(self, path: str, role: str, is_confined: bool = False, apart: Iterable[str] = ()) -> Folder:
+        return DiskFolder(path, role, is_confined, apart)
 
     @property
     def _parser(self) -> Parser:

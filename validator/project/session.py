@@ -3,7 +3,7 @@
 import gc
 import os
 import time
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Iterable
 from typing import NamedTuple
 
 from validator.contract.contract import Contract
@@ -114,9 +114,9 @@ class _WarmProject(Project):
         super().__init__(setup, contract)
         self._session = session
 
-    def _folder(self, path: str, role: str) -> Folder:
+    def _folder(self, path: str, role: str, is_confined: bool = False, apart: Iterable[str] = ()) -> Folder:
         """With the files that so far exist only in the editor."""
-        disk = DiskFolder(path, role)
+        disk = DiskFolder(path, role, is_confined, apart)
         new = {disk.name_of(real): text for real, text in self._session.unsaved.items() if not os.path.exists(real)}
         return MemoryFolder({name: text for name, text in new.items() if name}, disk)
 

@@ -19,6 +19,8 @@ class Settings(NamedTuple):
     unity_project: str | None = None
     accepted: str | None = None
     facts: dict[str, Json] | None = None
+    mods: tuple[str, ...] = ()
+    mods_only: bool = False
 
 
 def find_upwards(start: str, name: str) -> str | None:
@@ -43,7 +45,7 @@ def find_settings(start: str = ".") -> Settings:
     if folder is None:
         return Settings()
     file = relative(os.path.join(folder, SETTINGS_FILE))
-    section = Section(_read(file), file, _refuse).allow(*_PATHS, "facts")
+    section = Section(_read(file), file, _refuse).allow(*_PATHS, "facts", "mods", "mods-only")
 
     def path(key: str) -> str | None:
         written = section.get(key, str)
@@ -57,6 +59,8 @@ def find_settings(start: str = ".") -> Settings:
         unity_project=path("unity-project"),
         accepted=path("accepted"),
         facts=section.get("facts", dict),
+        mods=tuple(relative(os.path.join(folder, mod)) for mod in section.names("mods")),
+        mods_only=section.flag("mods-only"),
     )
 
 

@@ -17,6 +17,8 @@ class Choices(NamedTuple):
     snapshot: str | None = None
     accepted: str | None = None
     unity_project: str | None = None
+    mods: tuple[str, ...] = ()
+    mods_only: bool = False
 
 
 class Setup(NamedTuple):
@@ -41,6 +43,15 @@ class Setup(NamedTuple):
     @property
     def unity_project(self) -> str | None:
         return self.choices.unity_project or self.settings.unity_project
+
+    @property
+    def mod_folders(self) -> tuple[str, ...]:
+        """In load order. Those that the user names take the place of the settings' list."""
+        return self.choices.mods or self.settings.mods
+
+    @property
+    def is_mods_only(self) -> bool:
+        return self.choices.mods_only or self.settings.mods_only
 
     @property
     def snapshot_file(self) -> str:

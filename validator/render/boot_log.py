@@ -12,6 +12,7 @@ _LINE = (
     r"|boot: config (?:none|v(?P<version>-?\d{1,30})), data (?P<data>[0-9a-f]{16}), (?P<length>\d{1,9}) hashes follow"
     r"|table: hash (?P<table_hash>[0-9a-f]{16}), count (?P<entries>\d{1,9}), (?P<table>[^\r\n]+)"
     r"|file: hash (?P<file_hash>[0-9a-f]{16}), (?P<layer>shipped|override), (?P<file>[^\r\n]+)"
+    r"|mod: (?P<mod>[^\r\n]+)"
     r")\r*$"
 )
 
@@ -23,6 +24,7 @@ def stamp_lines(stamp: Stamp | None) -> Iterator[str]:
     version = "none" if stamp.version is None else f"v{stamp.version}"
     length = len(stamp.tables) + len(stamp.files)
     yield f"gamedata boot: config {version}, data {stamp.data_hash}, {length} hashes follow"
+    yield from (f"gamedata mod: {name}" for name in stamp.mods)
     for name, table in stamp.tables.items():
         yield f"gamedata table: hash {table.hash}, count {table.entries}, {name}"
     for name, file in stamp.files.items():
@@ -38,7 +40,11 @@ def stamps_in(log: str) -> list[Stamp | None]:
             boots.append((None, 0))
         elif line["data"]:
             version = int(line["version"]) if line["version"] else None
-            boots.append((Stamp(version=version, data_hash=line["data"], tables={}, files={}), int(line["length"])))
+            boots.append(
+                (Stamp(version=version, data_hash=line["data"], tables={}, files={}, mods=[]), int(line["length"]))
+            )
+        elif stamp and line["mod"]:
+            stamp.mods.append(line["mod"].rstrip())
         elif stamp and line["table"]:
             stamp.tables[line["table"].rstrip()] = TableStamp(entries=int(line["entries"]), hash=line["table_hash"])
         elif stamp:

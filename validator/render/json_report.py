@@ -2,6 +2,7 @@
 
 from validator.model.encode import to_json
 from validator.model.findings import Finding, Location, Severity
+from validator.model.layers import Layer
 from validator.model.report import FORMAT, Report
 from validator.model.values import Json
 
@@ -30,6 +31,7 @@ def report_document(report: Report) -> dict[str, Json]:
         ],
         "files": [
             {"name": file.name, "path": file.path, "override": file.layer.is_override, "sha256": file.sha256}
+            | _mod(file.layer)
             for file in report.files
         ],
         "findings": [finding_document(finding) for finding in report.findings],
@@ -45,6 +47,9 @@ def report_document(report: Report) -> dict[str, Json]:
             for gate in report.gates
         ],
         "notChecked": [{"rule": gap.rule, "stage": gap.stage, "reason": gap.reason} for gap in report.not_checked],
+        **({"mods": report.mods} if report.mods else {}),
+        **({"baseFindings": report.base_findings} if report.base_findings is not None else {}),
+        **({"entriesLeftOut": report.entries_left_out} if report.entries_left_out else {}),
         **({"snapshot": {"path": report.snapshot.path, "status": report.snapshot.status}} if report.snapshot else {}),
     }
 
@@ -73,4 +78,8 @@ def _location(at: Location) -> dict[str, Json]:
         "line": at.line,
         "column": at.column,
         "endColumn": at.end_column,
-    }
+    } | _mod(at.layer)
+
+
+def _mod(layer: Layer) -> dict[str, Json]:
+    return {"mod": layer.name} if layer.is_mod else {}

@@ -49,7 +49,8 @@ def debug_line(report: Report) -> str:
     overrides = ", ".join(file.name for file in report.overrides)
     parts = (f"config {version}", f"data {report.data_hash or 'invalid'}")
     warnings = count(len(report.having(Severity.WARNING)), "warning")
-    return plain(" | ".join((*parts, warnings, f"OVERRIDES: {overrides}" if overrides else "no overrides")))
+    mods = [f"MODS: {', '.join(report.mods)}"] if report.mods else []
+    return plain(" | ".join((*parts, warnings, f"OVERRIDES: {overrides}" if overrides else "no overrides", *mods)))
 
 
 def log(report: Report) -> list[str]:
@@ -65,6 +66,8 @@ def plain(text: str) -> str:
 def _error(number: int, error: Finding) -> list[str]:
     at = error.at
     where = _tail(at.path if error.rule == "wrong-case" else at.file) + (f", line {at.line}" if at.text else "")
+    if at.layer.is_mod:
+        where += f", in the mod {shorten(at.layer.name)}"
     lines = _wrap(f"{number}. {where}{': ' if at.subject else ''}{shorten(str(at.subject), _LONGEST_SUBJECT)}", "   ")
     lines += _wrap(f"   {shorten(error.message, _LONGEST)} [{error.rule}]", "   ")
     return [*lines, *(_wrap(f"   Fix: {shorten(error.help, _LONGEST)}", "   ") if error.help else ()), ""]

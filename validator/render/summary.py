@@ -63,7 +63,22 @@ def caveats(report: Report) -> list[str]:
     """All that a reader must know beside the findings."""
     sentences = [f"Not checked: {gap}" for gap in gaps(report)]
     sentences += [f"OVERRIDE ACTIVE: {file.path} replaces {file.name}" for file in report.overrides]
-    return sentences + list(report.remarks) + ([snapshot_status(report.snapshot)] if report.snapshot else [])
+    return (
+        sentences
+        + layers(report)
+        + list(report.remarks)
+        + ([snapshot_status(report.snapshot)] if report.snapshot else [])
+    )
+
+
+def layers(report: Report) -> list[str]:
+    """On the mods, and on what was set aside."""
+    sentences = [f"Mods, in load order: {', '.join(report.mods)}"] if report.mods else []
+    if report.base_findings is not None:
+        sentences.append(f"Not shown: {count(report.base_findings, 'finding')} that the data has without any mod.")
+    if report.entries_left_out:
+        sentences.append(f"Rules left out {count(report.entries_left_out, 'entry', 'entries')} with a known error.")
+    return sentences
 
 
 def snapshot_status(snapshot: SnapshotResult) -> str:

@@ -40,7 +40,7 @@ def render(report: Report, width: int | None = None) -> Page:
         page.paragraph(Styled("Not checked: ", "skipped"), sentence, hang=2)
     for file in report.overrides:
         page.paragraph(Styled("OVERRIDE ACTIVE: ", "loud"), f"{file.path} replaces {file.name}", "strong", hang=2)
-    for remark in report.remarks:
+    for remark in (*summary.layers(report), *report.remarks):
         page.paragraph("", remark, hang=2)
     if report.snapshot:
         page.line(summary.snapshot_status(report.snapshot))  # never wrapped, so that the command can be copied

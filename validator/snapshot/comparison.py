@@ -25,7 +25,7 @@ class Comparison:
         for at in [at for at, entry in self.changed.items() if entry.value is None]:  # it matches any, until updated
             self.accepted[at] = self.changed.pop(at)._replace(value=Accepted.of(report.findings[at]).value)
         # A rule that did not run, for want of an optional fact, has not resolved anything.
-        unchecked = {gap.rule for gap in report.not_checked}
+        unchecked = {gap.rule for gap in report.not_checked if not gap.is_by_design}
         self.unknown = [self.resolved.pop(at) for at, entry in list(self.resolved.items()) if entry.rule in unchecked]
 
     def _pair(self, key: Callable[[Accepted], Hashable]) -> dict[int, Accepted]:
@@ -49,11 +49,11 @@ class Comparison:
         upcoming = [found for found in self.report.upcoming if Accepted.of(found).place not in known]
         return self.report._replace(findings=tuple(findings), upcoming=tuple(upcoming))
 
-    def previewed(self, accept_command: str) -> Report:
+    def previewed(self, accept_command: str, has_other_mods: bool) -> Report:
         """The marked report, which also says if `ci` would fail on the snapshot. It gets no breach for that."""
         report = self._marked()
         differs = self.snapshot.source and (self.added or self.changed or self.resolved)
-        if differs and report.can_boot and not report.overrides:
+        if differs and report.can_boot and not report.overrides and not has_other_mods:
             return report._replace(snapshot=SnapshotResult(self.snapshot.path, "differs", accept_command))
         return report
 
@@ -128,4 +128,4 @@ def preview(project: Project, with_hashes: bool = True) -> Validation:
     if project.contract.is_plain:
         return validation
     comparison = Comparison(validation.report, Snapshot(project.setup.snapshot_file))
-    return validation.with_report(comparison.previewed(update_command(project)))
+    return validation.with_report(comparison.previewed(update_command(project), bool(project.setup.choices.mods)))

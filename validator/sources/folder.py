@@ -1,8 +1,8 @@
 """Where files come from. The reader needs only `Folder`, so data can also come from git or from an editor."""
 
 import os
-from collections.abc import Callable, Iterator
-from typing import Protocol
+from collections.abc import Callable, Iterable, Iterator
+from typing import NamedTuple, Protocol
 
 from validator.formats.disk import DISK, is_dangling
 from validator.formats.format import Fault
@@ -11,6 +11,7 @@ from validator.model.errors import ToolError
 _LITTER = (".meta", "~", ".tmp")
 
 
+LEADS_OUT = Fault("unreadable-file", message="it is a link out of its mod", help="put a copy in its place")
 NeedsAlias = Callable[[str, str], bool]  # whether a file is wanted by its name through a link, given its real name
 
 
@@ -36,6 +37,14 @@ class Folder(Protocol):
     def assets(self, root: str) -> frozenset[str] | None:
         """Every file under a folder that is named relative to this one, or None if it is not there."""
 
+    def beside(self, path: str) -> "Folder | None":
+        """A folder that is named relative to this one, or None if it is not there."""
+
+
+class ModFolder(NamedTuple):
+    name: str  # the folder's own, which stands for the mod's id if it gives none
+    folder: Folder
+
 
 def is_ignored(name: str) -> bool:
     """What editors, Unity and version control leave beside the data."""
@@ -51,16 +60,22 @@ def name_within(real_folder: str, real_path: str) -> str | None:
 
 
 class DiskFolder:
-    def __init__(self, root: str, role: str = "data") -> None:
+    def __init__(self, root: str, role: str = "data", is_confined: bool = False, apart: Iterable[str] = ()) -> None:
+        """A confined folder follows no link out of itself. `apart` are folders in it that are not a part of it."""
         if not os.path.isdir(root):
             problem = "is not a folder" if os.path.exists(root) else "does not exist"
             raise ToolError(f"the {role} folder {root} {problem}")
         self.root = os.path.normpath(root) if ".." not in root else root
         self._prefix = "" if self.root == "." else os.path.join(self.root, "")
+        self._confines = os.path.realpath(root) if is_confined else None
+        self._apart = {name for path in apart if (name := self.name_of(os.path.realpath(path)))}
 
     def names(self, is_data: Callable[[str], bool], needs_alias: NeedsAlias = never) -> list[str]:
+        def is_an_end(name: str) -> bool:
+            return is_data(name) or name in self._apart or self._leads_out(name)
+
         try:
-            return sorted(_walk(self.root, is_data, needs_alias))
+            return sorted(name for name in _walk(self.root, is_an_end, needs_alias) if name not in self._apart)
         except OSError as error:
             raise ToolError(f"the folder {error.filename} cannot be listed: {error.strerror}") from None
 
@@ -72,16 +87,28 @@ class DiskFolder:
         return name_within(os.path.realpath(self.root), real_path)
 
     def read(self, name: str) -> bytes | Fault:
-        return DISK.read(self.path(name))
+        return LEADS_OUT if self._leads_out(name) else DISK.read(self.path(name))
 
     def dead_end(self, name: str) -> str | None:
+        if self._leads_out(name) and os.path.isdir(self.path(name)):
+            return LEADS_OUT.message
         return "it is a link to nothing" if is_dangling(self.path(name)) else None
+
+    def _leads_out(self, name: str) -> bool:
+        return self._confines is not None and name_within(self._confines, os.path.realpath(self.path(name))) is None
+
+    def beside(self, path: str) -> "DiskFolder | None":
+        folder = os.path.join(self.root, path)
+        shorter = os.path.normpath(folder)  # for messages; but after a link, `..` leads somewhere else
+        if not os.path.isdir(folder):
+            return None
+        return DiskFolder(shorter if os.path.realpath(shorter) == os.path.realpath(folder) else folder)
 
     def assets(self, root: str) -> frozenset[str] | None:
         folder = os.path.join(self.root, root)
         if not os.path.isdir(folder):
             return None
-        art = DiskFolder(folder)
+        art = DiskFolder(folder, is_confined=self._confines is not None)
         return frozenset(name for name in art.names(never, always) if os.path.exists(art.path(name)))
 
 

@@ -1,5 +1,6 @@
 """Files that are not on disk, in front of a folder that may be."""
 
+import posixpath
 from collections.abc import Callable
 
 from validator.formats.format import Fault
@@ -33,3 +34,11 @@ class MemoryFolder:
 
     def assets(self, root: str) -> frozenset[str] | None:
         return self.behind.assets(root) if self.behind else None
+
+    def beside(self, path: str) -> Folder | None:
+        if posixpath.normpath(path) == ".":
+            return self
+        prefix = f"{posixpath.normpath(path)}/"
+        inside = {name.removeprefix(prefix): raw for name, raw in self.files.items() if name.startswith(prefix)}
+        behind = self.behind.beside(path) if self.behind else None
+        return MemoryFolder(inside, behind) if inside else behind

@@ -26,9 +26,21 @@ class Picked(NamedTuple):
     issues: list[FileIssue]
 
 
-def pick_shipped(contract: Contract, folder: Folder, parse: Callable[[str], SourceFile]) -> Picked:
-    picking = _Picking(contract, folder, parse)
-    wanted = picking.by_manifest(contract.manifest) if contract.manifest else picking.by_patterns()
+def pick_shipped(contract: Contract, folder: Folder, parse: Callable[[str], SourceFile], has_mods: bool) -> Picked:
+    picking = _Picking(contract, folder, parse, needs_a_match=not has_mods)
+    wanted = (
+        picking.by_manifest(contract.manifest) if contract.manifest else picking.by_patterns(contract.files.required)
+    )
+    return Picked(files=picking.files, wanted=wanted, issues=picking.issues)
+
+
+def pick_from_mod(contract: Contract, folder: Folder, parse: Callable[[str], SourceFile]) -> Picked:
+    """By the stages' patterns, of which none is required."""
+    picking = _Picking(contract, folder, parse, needs_a_match=False)
+    if contract.manifest:
+        picking.unclaimed.claim(contract.manifest.file)  # it lists the shipped files, and only those
+    present = {name.lower() for name in picking.unclaimed.names}
+    wanted = picking.by_patterns([name for name in contract.files.required if name.lower() in present])
     return Picked(files=picking.files, wanted=wanted, issues=picking.issues)
 
 
@@ -42,25 +54,33 @@ def _is_json(name: str) -> bool:
 
 
 class _Picking:
-    def __init__(self, contract: Contract, folder: Folder, parse: Callable[[str], SourceFile]) -> None:
+    def __init__(
+        self, contract: Contract, folder: Folder, parse: Callable[[str], SourceFile], needs_a_match: bool
+    ) -> None:
         self.contract = contract
+        self._needs_a_match = needs_a_match
         self.kinds = contract.files
         self.folder = folder
         self.parse = parse
         self._read_by_alias: set[str] = set()
-        self.unclaimed = Unclaimed(folder.names(lambda name: could_be_data(contract, name), self._needs_alias))
+        names = folder.names(lambda name: could_be_data(contract, name), self._needs_alias)
+        ignored = GlobSet(contract.not_data)
+        self.unclaimed = Unclaimed([name for name in names if ignored.first_match(name) is None])
         self.files: dict[str, SourceFile] = {}
+        about = contract.mods.about.file if contract.mods and contract.mods.about else None
+        if about and about in names:
+            self.files[about] = parse(about)
         self.issues: list[FileIssue] = []
         self._misnamed: dict[str, str] = {}  # a spare file, with the missing one that it probably is
 
-    def by_patterns(self) -> Collection[str]:
+    def by_patterns(self, required: Collection[str]) -> Collection[str]:
         matched = list(filter(self.kinds.of, self.unclaimed.names))
         self._note_dead_ends()
         if not self.issues:
             self._require_a_match(matched)
         # A glob must not take a required file that is only misnamed.
-        misnamed = {name.lower() for name in self.kinds.required if name not in self.unclaimed.names}
-        wanted = dict.fromkeys([*self.kinds.required, *(name for name in matched if name.lower() not in misnamed)])
+        misnamed = {name.lower() for name in required if name not in self.unclaimed.names}
+        wanted = dict.fromkeys([*required, *(name for name in matched if name.lower() not in misnamed)])
         self._take_all(wanted)
         for name in filter(self._looks_like_data, self.unclaimed.names):
             self._no_schema(name)
@@ -101,17 +121,21 @@ class _Picking:
         return is_needed
 
     def _require_a_match(self, names: Collection[str]) -> None:
-        if not self.kinds.required and not any(map(self.kinds.of, names)):
+        if self._needs_a_match and not self.kinds.required and not any(map(self.kinds.of, names)):
             patterns = listed([code(kind.pattern) for kind in self.kinds.globs], "or")
             problem = f"no file in {self.folder.path('') or '.'} matches {patterns}, so nothing would be checked"
             raise broken_contract(self.contract.folder, problem)
 
     def _looks_like_data(self, name: str) -> bool:
         """It has the suffix of a file that the contract reads, or would match a glob in other letter case."""
-        if name in self._read_by_alias:
+        if name in self._read_by_alias or name in self.files or self._read_beside.first_match(name) is not None:
             return False
         lower = name.lower()
         return lower.endswith(self._suffixes) or self._globs_in_any_case.first_match(lower) is not None
+
+    @cached_property
+    def _read_beside(self) -> GlobSet:
+        return GlobSet(self.contract.outside_files)
 
     @cached_property
     def _suffixes(self) -> tuple[str, ...]:

@@ -2,17 +2,20 @@
 
 import os
 from collections.abc import Callable
+from functools import partial
 from typing import NamedTuple
 
 from validator.contract.contract import Contract
 from validator.formats.format import Format
 from validator.formats.source import SourceFile
+from validator.index.outside import FoundIds
 from validator.model.errors import ToolError
 from validator.model.layers import OVERRIDES, SHIPPED
-from validator.sources.folder import DiskFolder, Folder
+from validator.model.wording import code
+from validator.sources.folder import DiskFolder, Folder, ModFolder
 from validator.sources.overrides import pick_overrides
 from validator.sources.picking import pick_shipped
-from validator.sources.sources import LayerFiles, Sources
+from validator.sources.sources import FileIssue, LayerFiles, Sources
 
 # Gives a folder's file of that name. One that keeps its results, or knows of unsaved text, may stand in for ours.
 Parser = Callable[[Folder, str, Format], SourceFile]
@@ -21,6 +24,7 @@ Parser = Callable[[Folder, str, Format], SourceFile]
 class Folders(NamedTuple):
     data: Folder
     overrides: Folder | None = None
+    mods: tuple[ModFolder, ...] = ()  # in load order
 
 
 def parse_afresh(folder: Folder, name: str, format: Format) -> SourceFile:
@@ -28,14 +32,25 @@ def parse_afresh(folder: Folder, name: str, format: Format) -> SourceFile:
 
 
 def read(contract: Contract, folders: Folders, parser: Parser = parse_afresh) -> Sources:
-    shipped = pick_shipped(contract, folders.data, lambda name: parser(folders.data, name, contract.format))
+    def parse(folder: Folder, name: str) -> SourceFile:
+        return parser(folder, name, contract.format)
+
+    shipped = pick_shipped(contract, folders.data, partial(parse, folders.data), has_mods=bool(folders.mods))
     layers, issues = [LayerFiles(SHIPPED, shipped.files)], shipped.issues
     if folders.overrides and shipped.wanted is not None:
         names, override_issues = pick_overrides(contract, folders.overrides, shipped)
-        layers.append(LayerFiles(OVERRIDES, {name: parser(folders.overrides, name, contract.format) for name in names}))
+        layers.append(LayerFiles(OVERRIDES, {name: parse(folders.overrides, name) for name in names}))
         issues = [*issues, *override_issues]
-    assets = {root: folders.data.assets(root) for root in contract.asset_roots}
-    return Sources(layers=tuple(layers), assets=assets, issues=tuple(issues))
+    if folders.mods and contract.mods and shipped.wanted is not None:
+        mods, mod_issues = _read_mods(contract, folders.mods, parse)
+        layers, issues = [*layers, *mods], [*issues, *mod_issues]
+    return Sources(
+        layers=tuple(layers),
+        assets=_assets(contract, folders, layers),
+        outside=_outside(contract, folders.data, parser),
+        issues=tuple(issues),
+        base_name=os.path.basename(os.path.abspath(folders.data.path(""))),
+    )
 
 
 def read_files(paths: list[str], format: Format, parser: Parser = parse_afresh) -> Sources:
@@ -46,3 +61,43 @@ def read_files(paths: list[str], format: Format, parser: Parser = parse_afresh) 
             raise ToolError(f"the file {path} does not exist")
     names = sorted(path.replace(os.sep, "/") for path in paths)
     return Sources(layers=(LayerFiles(SHIPPED, {name: parser(here, name, format) for name in names}),), assets={})
+
+
+# A boot pays about 0.3 ms for each module, so the three below are imported only for a contract that needs them.
+
+
+def _read_mods(
+    contract: Contract, mods: tuple[ModFolder, ...], parse: Callable[[Folder, str], SourceFile]
+) -> tuple[list[LayerFiles], list[FileIssue]]:
+    from validator.sources.mods import read_mod  # noqa: PLC0415
+
+    layers, issues = [], []
+    paths: dict[str, str] = {}
+    for position, mod in enumerate(mods):
+        files, its_issues = read_mod(contract, mod, position, partial(parse, mod.folder))
+        name, path = files.layer.name, mod.folder.path("")
+        if name in paths:
+            raise ToolError(f"the mod {code(name)} is given twice: in {paths[name]} and in {path}")
+        paths[name] = path
+        layers.append(files)
+        issues += its_issues
+    return layers, issues
+
+
+def _assets(contract: Contract, folders: Folders, layers: list[LayerFiles]) -> dict[str, frozenset[str] | None]:
+    if not contract.asset_roots:
+        return {}
+    from validator.sources.assets import assets_under  # noqa: PLC0415
+
+    homes = [folders.data, *(mod.folder for mod in folders.mods)]
+    names = [name for _, files in layers for name in files]
+    return {root: assets_under(root, homes, names) for root in contract.asset_roots}
+
+
+def _outside(contract: Contract, data: Folder, parser: Parser) -> dict[str, FoundIds]:
+    tables = [table for table in contract.tables.values() if table.known_from]
+    if not tables:
+        return {}
+    from validator.sources.known import known_ids  # noqa: PLC0415
+
+    return {table.name: known_ids(table, data, parser) for table in tables}

@@ -4,8 +4,9 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from validator.formats.source import SourceFile
+from validator.index.outside import FoundIds
 from validator.model.findings import Severity
-from validator.model.layers import SHIPPED, Layer
+from validator.model.layers import SHIPPED, Layer, LayerKind
 from validator.model.values import Steps
 
 
@@ -30,12 +31,18 @@ class LayerFiles(NamedTuple):
 class Sources(NamedTuple):
     layers: tuple[LayerFiles, ...]  # the shipped data first
     assets: Mapping[str, frozenset[str] | None]  # the files under each `x-path` root; none if it is not there
+    outside: Mapping[str, FoundIds] = {}  # for each table that has a `known-from`
     issues: tuple[FileIssue, ...] = ()
+    base_name: str = ""  # of the data folder
+
+    @property
+    def mods(self) -> list[LayerFiles]:
+        return [found for found in self.layers if found.layer.is_mod]
 
     @property
     def files(self) -> list[SourceFile]:
         return [source for _, files in self.layers for source in files.values()]
 
-    def without_overrides(self) -> "Sources":
-        layers = tuple(found for found in self.layers if not found.layer.is_override)
-        return self._replace(layers=layers, issues=tuple(i for i in self.issues if not i.layer.is_override))
+    def without(self, kind: LayerKind) -> "Sources":
+        layers = tuple(found for found in self.layers if found.layer.kind is not kind)
+        return self._replace(layers=layers, issues=tuple(i for i in self.issues if i.layer.kind is not kind))

@@ -14,7 +14,7 @@ from validator.model.report import Report
 from validator.model.values import Json, descend, from_pointer, identity
 from validator.model.wording import code, show
 from validator.render.json_report import report_document
-from validator.sources.folder import Folder
+from validator.sources.folder import Folder, ModFolder
 from validator.sources.memory import MemoryFolder
 from validator.sources.reader import Folders, read
 from validator.testing.edits import apply
@@ -26,9 +26,10 @@ def label(finding: Finding) -> str:
 
 
 class CaseRunner:
-    def __init__(self, contract: Contract, base: Folder) -> None:
+    def __init__(self, contract: Contract, base: Folder, mods: tuple[ModFolder, ...] = ()) -> None:
         self.contract = contract
         self.base = base
+        self.mods = mods
 
     @cached_property
     def standing(self) -> set[str]:
@@ -37,15 +38,22 @@ class CaseRunner:
 
     def run(self, case: Json) -> Report:
         data, overrides = MemoryFolder({}, self.base), MemoryFolder({})
+        mods: dict[str, MemoryFolder] = {}  # they load in the order in which the edits first name them
         for edit in case.get("edits", ()):
+            folder = overrides if edit.get("override") else data
+            if "mod" in edit:
+                folder = mods.setdefault(edit["mod"], MemoryFolder({}))
             try:
-                apply(edit, overrides if edit.get("override") else data, data, self.contract.format)
+                apply(edit, folder, data, self.contract.format)
             except (LookupError, ValueError, TypeError) as error:
                 raise ToolError(
                     f"in {code(case['name'])}, the edit {show(edit)} does not fit the data: {error}"
                 ) from None
         facts = checked_facts(self.contract, case.get("facts", {}))
-        sources = read(self.contract, Folders(data=data, overrides=overrides))
+        if mods and self.contract.mods is None:
+            raise ToolError(f"{code(case['name'])} edits a mod, but the contract has no `[mods]`")
+        layers = (*self.mods, *(ModFolder(name, folder) for name, folder in mods.items()))
+        sources = read(self.contract, Folders(data=data, overrides=overrides, mods=layers))
         return validate(self.contract, compose(self.contract, sources), facts).report
 
     def new_rules(self, case: Json) -> set[str]:

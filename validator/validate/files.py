@@ -18,7 +18,7 @@ def file_findings(contract: Contract, dataset: Dataset) -> Iterator[Finding]:
             at = Value.root(dataset.documents[contract.manifest.file]).descend(issue.in_manifest).locate()
         stage = contract.stage_of(issue.name).number if issue.severity is Severity.ERROR else 0
         yield Finding(issue.rule, severity=issue.severity, stage=stage, at=at, message=issue.message, help=issue.help)
-    for document in dataset.documents.values():
+    for document in dataset.written:
         source = document.source
         for faults, severity in ((source.faults, Severity.ERROR), (source.tolerated, Severity.WARNING)):
             yield from (

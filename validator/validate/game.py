@@ -8,7 +8,10 @@ from validator.documents.document import Document
 from validator.documents.value import Value
 from validator.index.index import Index
 from validator.model.stages import Stage
+from validator.model.subjects import EntryKey
 from validator.model.values import Id, Json
+from validator.model.wording import code
+from validator.validate.flaws import Flaws
 
 
 class Game:
@@ -21,18 +24,28 @@ class Game:
         documents: Mapping[str, Document],
         index: Index,
         facts: Mapping[str, Json],
+        flaws: Flaws,
     ) -> None:
         self._contract = contract
         self._stage = stage
         self._documents = documents
         self._index = index
         self._facts = facts
+        self._flaws = flaws
+        self.flaw_met: str | None = None  # why a crash would not be the rule's own fault
 
     def __getitem__(self, file: str) -> Value:
-        document, its_stage = self._documents[file], self._contract.stage_of(file)
+        if file in self._flaws.files_with_errors:
+            self.flaw_met = f"it could not get past a known error in {file}"
+        document = self._documents[file]
+        its_stage = self._contract.stage_of(document.source.name)
         if not self._stage.sees(its_stage):
             raise LookupError(f"{file} belongs to stage {its_stage.name}, which stage {self._stage.name} does not need")
-        return Value.root(document)
+        if document.source.faults:
+            raise LookupError(f"{file} could not be read")
+        for key in document.path_keys:
+            self._note_flaw(key)
+        return Value.root(self._flaws.without_unfinished(document))
 
     def __contains__(self, file: str) -> bool:
         if file not in self._documents and not self._contract.manifest and not self._contract.files.of(file):
@@ -40,7 +53,11 @@ class Game:
         return file in self._documents
 
     def files(self, pattern: str) -> list[Value]:
-        found = [self[name] for name in self._documents if globs.matches(pattern, name)]
+        found = [
+            self[name]
+            for name, document in self._documents.items()
+            if globs.matches(pattern, document.source.name) and not document.source.faults
+        ]
         if not found and not any(self._stage.sees(kind.stage) for kind in self._contract.files.overlapping(pattern)):
             raise LookupError(f"neither stage {self._stage.name} nor one that it needs can have a file like {pattern}")
         return found
@@ -48,23 +65,39 @@ class Game:
     def entries(self, table: str) -> Iterator[Value]:
         """Every entry of a table, from all its files: each once, and in reading order."""
         self._require_table(table)
-        return (entry.record for entry in self._index.entries(table, seen_from=self._stage))
+        entries = self._index.entries(table, seen_from=self._stage)
+        if self._flaws:
+            entries = [entry for entry in entries if entry.key not in self._flaws]
+        if self._flaws.files_with_errors and not entries:
+            self.flaw_met = f"a known error left it no entry of {code(table)}"
+        return (entry.record for entry in entries)
 
     def entry(self, table: str, id: Id) -> Value | None:
         self._require_table(table)
         entry = self._index.find(table, id, seen_from=self._stage)
+        if entry:
+            self._note_flaw(entry.key)
         return entry.record if entry else None
 
     def target(self, reference: Value) -> Value:
-        """The entry that a reference names. Raises LookupError for `null` or an `x-ref-none` value."""
+        """The entry that a reference names. Raises LookupError for `null`, `x-ref-none`, or an id outside the data."""
         if entry := self._index.resolve(reference):
+            self._note_flaw(entry.key)
             return entry.record
+        if self._flaws.files_with_errors:
+            self.flaw_met = f"a known error hides what {code(reference.subject)} refers to"
         raise LookupError(f"{reference.subject} is not a reference with a target")
 
     def fact(self, name: str) -> Json:
         if name not in self._facts:
             raise LookupError(f'to read the fact {name}, declare it with facts=["{name}"]')
         return self._facts[name]
+
+    def _note_flaw(self, key: EntryKey) -> None:
+        if key in self._flaws:
+            self.flaw_met = (
+                f"it could not get past {code(key.id)} in {code(key.table)}, which has a known error or no parent"
+            )
 
     def _require_table(self, name: str) -> None:
         if not any(self._stage.sees(kind.stage) for kind in self._contract.files.defining(name)):

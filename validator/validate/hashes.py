@@ -4,6 +4,7 @@ import hashlib
 from collections.abc import Collection, Iterable, Mapping
 from typing import NamedTuple
 
+from validator.compose.dataset import Dataset
 from validator.documents.document import Document
 from validator.model.stamp import HASH_DIGITS, FileStamp, Stamp, TableStamp
 from validator.model.values import Id
@@ -30,19 +31,27 @@ class Hashes(NamedTuple):
     content: str  # of all the files together
 
 
-def hashes_of(wire_ids: Mapping[str, Collection[Id]], documents: Mapping[str, Document], version: int | None) -> Hashes:
+def hashes_of(wire_ids: Mapping[str, Collection[Id]], dataset: Dataset, version: int | None) -> Hashes:
     """`wire_ids` has the ids of each wire table, in the tables' order."""
     tables = {name: fnv1a("\0".join([*wire_order(ids), ""]).encode()) for name, ids in wire_ids.items()}
-    in_bulk = sum(len(document.source.raw or b"") for document in documents.values()) > _WORTH_BULK
-    digests = {name: documents[name].digest(in_bulk) for name in sorted(documents)}
+    in_bulk = sum(len(document.source.raw or b"") for document in dataset.written) > _WORTH_BULK
+    digests = {document: document.digest(in_bulk) for document in dataset.written}
     stamp = Stamp(
         version=version,
         data_hash=f"{fnv1a(b''.join(table.to_bytes(8, 'little') for table in tables.values())):016x}",
         tables={name: TableStamp(len(wire_ids[name]), f"{table:016x}") for name, table in tables.items()},
         files={
-            name: FileStamp(digest.hex()[:HASH_DIGITS], is_overridden=documents[name].layer.is_override)
-            for name, digest in digests.items()
+            f"{document.layer.name}:{document.name}" if document.layer.is_mod else document.name: FileStamp(
+                digest.hex()[:HASH_DIGITS], is_overridden=document.layer.is_override
+            )
+            for document, digest in digests.items()
         },
+        mods=[layer.name for layer, _ in dataset.sources.mods],
     )
-    parts = [name.encode(errors="surrogatepass") + b"\0" + digest for name, digest in digests.items()]
+    parts = [_label(document).encode(errors="surrogatepass") + b"\0" + digest for document, digest in digests.items()]
     return Hashes(stamp=stamp, content=hashlib.sha256(b"".join(parts)).hexdigest())
+
+
+def _label(document: Document) -> str:
+    """A mod's place in the load order counts, and the name of its folder does not."""
+    return f"{document.layer.position}:{document.name}" if document.layer.is_mod else document.name

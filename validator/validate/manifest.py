@@ -5,6 +5,7 @@ from validator.contract.contract import Contract, Manifest
 from validator.contract.manifest import listed_files
 from validator.documents.value import Value
 from validator.model.findings import Finding, Severity
+from validator.model.layers import LayerKind
 from validator.model.wording import code
 from validator.validate.files import file_findings
 from validator.validate.stage import ShapeChecker
@@ -13,14 +14,16 @@ from validator.validate.stage import ShapeChecker
 def manifest_alone(dataset: Dataset, manifest: Manifest) -> Dataset:
     if manifest.file not in dataset.documents:
         return dataset
-    return Dataset({manifest.file: dataset.documents[manifest.file]}, dataset.sources._replace(issues=()))
+    document = next(one for one in dataset.written if one.name == manifest.file)
+    sources = dataset.sources.without(LayerKind.MOD)._replace(issues=())
+    return Dataset(documents={manifest.file: document}, written=[document], sources=sources)
 
 
 def manifest_errors(contract: Contract, dataset: Dataset, manifest: Manifest) -> list[Finding]:
     alone = manifest_alone(dataset, manifest)
     if unread := [found for found in file_findings(contract, alone) if found.severity is Severity.ERROR]:
         return unread
-    findings = ShapeChecker(contract, alone).check(contract.stages[0]).findings
+    findings = [found.finding for found in ShapeChecker(contract, alone).check(contract.stages[0]).found]
     # What it refers to is in the other files.
     if errors := [found for found in findings if found.severity is Severity.ERROR and not found.spans_files]:
         return errors

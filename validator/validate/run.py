@@ -1,7 +1,7 @@
 """The one validation that every command calls."""
 
 import os
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 
 from validator.compose.dataset import Dataset
 from validator.contract.contract import CONTRACT_FILE, Contract
@@ -11,17 +11,24 @@ from validator.documents.problem import to_finding
 from validator.index.index import Index
 from validator.keywords.ledger import Unwalked
 from validator.model.findings import Finding, Location, Severity
-from validator.model.report import FileRecord, GateResult, NotChecked, Report, StageResult, Status, TableSummary
+from validator.model.layers import Layer
+from validator.model.report import GateResult, NotChecked, Report, StageResult, Status
 from validator.model.stages import Stage
 from validator.model.values import Json
 from validator.model.wording import code, listed
+from validator.validate import reporting
 from validator.validate.files import file_findings
+from validator.validate.flaws import Flaws
 from validator.validate.game import Game
 from validator.validate.hashes import hashes_of
 from validator.validate.manifest import manifest_alone, manifest_errors
-from validator.validate.runner import run_rule
+from validator.validate.once import Found
+from validator.validate.runner import RuleCrash, run_rule
 from validator.validate.stage import ShapeChecker
-from validator.validate.usage import usage_checks
+from validator.validate.usage import UsageCheck, missing_starts, usage_checks
+
+# For each finding of a batch: the reason that it is known, which may be empty, or None. A known one blocks nothing.
+Excuses = Callable[[Sequence[Finding]], Sequence[str | None]]
 
 
 class Validation:
@@ -38,10 +45,15 @@ class Validation:
 
 
 def validate(
-    contract: Contract, dataset: Dataset, facts: Mapping[str, Json], with_hashes: bool = True, looks_ahead: bool = True
+    contract: Contract,
+    dataset: Dataset,
+    facts: Mapping[str, Json],
+    with_hashes: bool = True,
+    looks_ahead: bool = True,
+    excuses: Excuses | None = None,
 ) -> Validation:
     """Opens no file, prints nothing and changes none of its inputs."""
-    run = _Run(contract, dataset, facts)
+    run = _Run(contract, dataset, facts, excuses)
     for stage in contract.stages:
         run.check(stage, looks_ahead)
     return Validation(
@@ -50,31 +62,53 @@ def validate(
 
 
 class _Run:
-    def __init__(self, contract: Contract, dataset: Dataset, facts: Mapping[str, Json]) -> None:
+    def __init__(
+        self, contract: Contract, dataset: Dataset, facts: Mapping[str, Json], excuses: Excuses | None
+    ) -> None:
         manifest = contract.manifest
         stoppers = manifest_errors(contract, dataset, manifest) if manifest else []
         self.contract = contract
         self.dataset = manifest_alone(dataset, manifest) if manifest and stoppers else dataset
         self.facts = facts
+        self.excuses = None if stoppers else excuses
         self.is_manifest_broken = bool(stoppers)
         self.shapes = ShapeChecker(contract, self.dataset)
+        self.flaws = Flaws(contract, self.dataset)
         self.usage_checks = usage_checks(contract)
         self.stage_numbers = {stage.name: stage.number for stage in contract.stages}
         self.rules: dict[str, list[Rule]] = {}
         for rule in contract.rules:
             self.rules.setdefault(rule.stage, []).append(rule)
         self.findings: list[list[Finding]] = [[] for _ in contract.stages]
-        for finding in stoppers or file_findings(contract, dataset):
-            self.findings[finding.stage or 0].append(finding)
         self.upcoming: list[Finding] = []
         self.results: list[StageResult] = []
         self.gates: list[GateResult] = []
         self.not_checked = [NotChecked("schema", reason, stage=None) for reason in contract.schemas.idle_constraints]
+        self.lacking_mods: set[Layer] = set()  # those that need one which is absent
+        self._add([Found(finding, []) for finding in stoppers or file_findings(contract, dataset)])
+        if self.dataset.sources.mods:
+            self._check_mods()
         self.version = self._read_version()
         if contract.withheld is not None:
             self.findings[-1].append(_untrusted(contract))
             reason = "the contract's Python is not trusted, and was not run"
             self.not_checked += [NotChecked(rule, reason, stage=None) for rule in contract.withheld or ["rules"]]
+
+    def _add(self, batch: list[Found]) -> None:
+        reasons = self.excuses([found.finding for found in batch]) if self.excuses and batch else [None] * len(batch)
+        for (finding, places), reason in zip(batch, reasons, strict=True):
+            if reason is not None:
+                finding = finding._replace(acceptance=reason)
+                if finding.severity is Severity.ERROR:
+                    self.flaws.note_known_error(finding.at.file, places)
+            self.findings[finding.stage or 0].append(finding)
+
+    def _check_mods(self) -> None:
+        from validator.validate.mods import ModOrder, mod_findings  # noqa: PLC0415  1 ms, which most games never pay
+
+        order = ModOrder(self.contract, self.dataset)
+        self._add([Found(found, []) for found in mod_findings(self.contract, self.dataset, self.shapes.index, order)])
+        self.lacking_mods = order.lacking
 
     def _read_version(self) -> int | None:
         manifest = self.contract.manifest
@@ -91,20 +125,34 @@ class _Run:
             reason = f"stage {stage.name} was skipped because {listed(blockers)} failed"
             self._skip([*self._engine_checks(stage), *self._rule_names(stage)], reason, stage)
             if looks_ahead and not self.is_manifest_broken:
-                findings = self.shapes.check(stage, is_skipped=True).findings
-                self.upcoming += [finding._replace(is_upcoming=True) for finding in findings]
+                self._look_ahead(stage)
         else:
             self._check_shapes(stage)
             if self._has(Severity.ERROR, stage):
                 self._skip(self._rule_names(stage), f"stage {stage.name} has errors", stage)
             else:
+                self.not_checked += reporting.unfinished_gaps(self.contract, self.dataset, stage)
                 self._run_rules(stage)
-                self._check_usage(stage)
+                for check in self.usage_checks.get(stage.number, ()):
+                    self._check_usage(check, stage)
         status = self._status(stage, blockers)
         blocked_by = tuple(blockers) if status is Status.SKIPPED else ()
         self.results.append(
             StageResult(number=stage.number, name=stage.name, status=status, blocked_by=blocked_by, needs=stage.needs)
         )
+
+    def _look_ahead(self, stage: Stage) -> None:
+        findings = [found.finding for found in self._unexplained(self.shapes.check(stage, is_skipped=True).found)]
+        reasons = self.excuses(findings) if self.excuses else [None] * len(findings)
+        pairs = zip(findings, reasons, strict=True)
+        self.upcoming += [finding._replace(is_upcoming=True) for finding, reason in pairs if reason is None]
+
+    def _unexplained(self, batch: list[Found]) -> list[Found]:
+        """What a mod refers to, or only patches, may well be in the absent one that it needs."""
+        if not self.lacking_mods:
+            return batch
+        doubtful = {(rule, layer) for rule in ("unknown-id", "missing-key") for layer in self.lacking_mods}
+        return [found for found in batch if (found.finding.rule, found.finding.at.layer) not in doubtful]
 
     def _status(self, stage: Stage, blockers: list[str]) -> Status:
         if self._has(Severity.ERROR, stage):
@@ -114,14 +162,15 @@ class _Run:
         return Status.BREACHED if self._has(Severity.BREACH, stage) else Status.PASSED
 
     def _has(self, severity: Severity, stage: Stage) -> bool:
-        return any(finding.severity is severity for finding in self.findings[stage.number])
+        return any(found.severity is severity and found.acceptance is None for found in self.findings[stage.number])
 
     def _skip(self, rules: Iterable[str], reason: str, stage: Stage) -> None:
         self.not_checked += [NotChecked(rule, reason, stage=stage.number) for rule in rules]
 
     def _blockers(self, stage: Stage) -> list[str]:
         """The failed stages at the root of it, in their order."""
-        needs = (0,) if self.is_manifest_broken and stage.number > 0 else stage.needs
+        stops_all = self.is_manifest_broken or self.lacking_mods
+        needs = (0, *stage.needs) if stops_all and stage.number > 0 else stage.needs
         roots = set()
         for result in (self.results[number] for number in needs):
             roots |= {result.name} if result.status is Status.FAILED else set(result.blocked_by)
@@ -144,45 +193,55 @@ class _Run:
                 self._skip(["schema"], f"{listed(unread)} could not be read", stage)
             return
         outcome = self.shapes.check(stage)
-        self.findings[stage.number] += outcome.findings
+        self._add(unexplained := self._unexplained(outcome.found))
         self.not_checked += outcome.gaps
+        if len(unexplained) < len(outcome.found):
+            self._skip(["unknown-id", "missing-key"], "a mod needs one that is not loaded", stage)
 
     def _run_rules(self, stage: Stage) -> None:
+        """What they find counts only once all have run, so that each sees the same entries."""
+        batches = []
         for rule in self.rules.get(stage.name, ()):
-            if absent := [name for name in rule.facts if name not in self.facts]:
-                self._skip([rule.name], f"the fact {listed([code(name) for name in absent])} was not given", stage)
+            if absent := [code(name) for name in rule.facts if name not in self.facts]:
+                facts = f"the fact {absent[0]} was" if len(absent) == 1 else f"the facts {listed(absent)} were"
+                self._skip([rule.name], f"{facts} not given", stage)
                 continue
-            facts = {name: self.facts[name] for name in rule.facts}
-            game = Game(self.contract, stage, self.dataset.documents, self.shapes.index, facts)
-            findings, measurements = run_rule(rule, stage.number, game, self.contract.folder)
-            self.findings[stage.number] += findings
+            given = {name: self.facts[name] for name in rule.facts}
+            game = Game(self.contract, stage, self.dataset.documents, self.shapes.index, given, self.flaws)
+            try:
+                found, measurements = run_rule(rule, stage.number, game, self.contract.folder)
+            except RuleCrash:
+                if game.flaw_met is None:
+                    raise
+                self.not_checked.append(NotChecked(rule.name, game.flaw_met, stage.number, is_for_a_flaw=True))
+                continue
+            batches.append(found)
             self.gates += measurements
             if rule.bound and not measurements:
                 self._skip([rule.name], "there was nothing to measure", stage)
+        for batch in batches:
+            self._add(batch)
 
-    def _check_usage(self, stage: Stage) -> None:
-        for check in self.usage_checks.get(stage.number, ()):
-            earlier = [self.results[other.number] for other in check.earlier_stages]
-            if stopped := [result.name for result in earlier if not result.status.lets_others_run]:
-                self._skip([check.rule], f"{listed(stopped)} did not pass, and may use {code(check.table)}", stage)
-                continue
-            for problem in check.problems(self.shapes.index):
-                self.findings[stage.number].append(to_finding(problem, check.rule, Severity.WARNING, stage.number))
-
-    def _findings_in_order(self) -> tuple[Finding, ...]:
-        """That a value is unusual goes without saying where a rule says what is wrong with it."""
-        findings = [finding for some in self.findings for finding in sorted(some, key=_reading_order)]
-        if advice := self.shapes.advice_rules.intersection(finding.rule for finding in findings):
-            blamed = {(finding.at.path, finding.at.steps) for finding in findings if finding.rule not in advice}
-            findings = [one for one in findings if one.rule not in advice or (one.at.path, one.at.steps) not in blamed]
-        return tuple(findings)
+    def _check_usage(self, check: UsageCheck, stage: Stage) -> None:
+        index, table = self.shapes.index, code(check.table.name)
+        earlier = [self.results[other.number] for other in check.earlier_stages]
+        if stopped := [result.name for result in earlier if not result.status.lets_others_run]:
+            self._skip([check.rule], f"{listed(stopped)} did not pass, and may use {table}", stage)
+        elif self.flaws.files_with_errors and self.shapes.may_hide_references_to(check.table.name):
+            reason = f"a known error may hide a use of {table}"
+            self.not_checked.append(NotChecked(check.rule, reason, stage.number, is_for_a_flaw=True))
+        elif missing := missing_starts(check.table, index):
+            self._add([Found(_missing_start(self.contract, table, missing, stage), [])])
+        else:
+            problems = check.find(check.table, index)
+            self._add([Found(to_finding(one, check.rule, Severity.WARNING, stage.number), []) for one in problems])
 
     def report(self, with_hashes: bool) -> Report:
-        contract, documents, index = self.contract, self.dataset.documents, self.shapes.index
-        is_sound = all(result.status is not Status.FAILED for result in self.results)
+        contract, index = self.contract, self.shapes.index
+        findings = reporting.in_order(self.findings, self.shapes.advice_rules)
         hashes = None
-        if with_hashes and is_sound and not contract.is_plain:
-            hashes = hashes_of({name: index.ids(name) for name in contract.wire_tables}, documents, self.version)
+        if with_hashes and not contract.is_plain and not any(found.severity is Severity.ERROR for found in findings):
+            hashes = hashes_of({name: index.ids(name) for name in contract.wire_tables}, self.dataset, self.version)
         return Report(
             contract=contract.name,
             contract_path=None if contract.is_bundled else contract.folder,
@@ -190,23 +249,20 @@ class _Run:
             stamp=hashes.stamp if hashes else None,
             content_hash=hashes.content if hashes else None,
             stages=tuple(self.results),
-            files=tuple(
-                FileRecord(
-                    name=name,
-                    path=document.source.path,
-                    layer=document.layer,
-                    sha256=document.source.sha256,
-                    stage=contract.stage_of(name).number,
-                )
-                for name, document in documents.items()
-            ),
-            findings=self._findings_in_order(),
-            upcoming=tuple(sorted(self.upcoming, key=_reading_order)),
+            files=reporting.file_records(contract, self.dataset),
+            mods=tuple(layer.name for layer, _ in self.dataset.sources.mods),
+            findings=findings,
+            upcoming=reporting.in_order([self.upcoming], advice_rules=set()),
             gates=tuple(self.gates),
             not_checked=tuple(self.not_checked),
-            tables=tuple(_summary(name, contract, index) for name in contract.tables),
+            tables=reporting.table_summaries(contract, index),
+            entries_left_out=len(self.flaws.with_errors),
             is_plain=contract.is_plain,
         )
+
+
+def _at_contract(contract: Contract) -> Location:
+    return Location(file=CONTRACT_FILE, path=os.path.join(contract.folder, CONTRACT_FILE))
 
 
 def _untrusted(contract: Contract) -> Finding:
@@ -214,20 +270,18 @@ def _untrusted(contract: Contract) -> Finding:
         "untrusted-contract",
         severity=Severity.BREACH,
         stage=None,
-        at=Location(file=CONTRACT_FILE, path=os.path.join(contract.folder, CONTRACT_FILE)),
+        at=_at_contract(contract),
         message="the contract's rules were not checked, because its Python is not trusted",
         help="read its Python, and if you trust it, run `gamedata trust`",
     )
 
 
-def _summary(table: str, contract: Contract, index: Index) -> TableSummary:
-    return TableSummary(
-        name=table,
-        entries=index.count(table),
-        files=tuple(kind.pattern for kind in contract.files.defining(table)),
-        references=tuple(index.count_uses(table).items()),
+def _missing_start(contract: Contract, table: str, ids: list[str], stage: Stage) -> Finding:
+    return Finding(
+        "unknown-id",
+        severity=Severity.ERROR,
+        stage=stage.number,
+        at=_at_contract(contract),
+        message=f"the game starts from {listed(ids)} in {table}, but there is no such entry",
+        help="bring it back, or change `starts`",
     )
-
-
-def _reading_order(finding: Finding) -> tuple[int, str, int, int, str, str]:
-    return finding.stage or 0, finding.at.file, finding.at.line, finding.at.column, finding.rule, finding.message

@@ -9,16 +9,20 @@ from validator.contract.rule import Measurement, Number, Rule
 from validator.documents.problem import Problem, to_finding
 from validator.documents.value import Value
 from validator.model.errors import ToolError
-from validator.model.findings import Finding
 from validator.model.report import GateResult
 from validator.model.wording import code, show
 from validator.validate.game import Game
+from validator.validate.once import Found, once_each
 
 _LARGEST_INT64 = 2**63 - 1  # the readers of a report can hold no larger integer
 
 
-def run_rule(rule: Rule, stage: int, game: Game, contract_folder: str) -> tuple[list[Finding], list[GateResult]]:
-    findings, results = [], []
+class RuleCrash(ToolError):
+    """A rule raised an exception, or gave something that is no finding."""
+
+
+def run_rule(rule: Rule, stage: int, game: Game, contract_folder: str) -> tuple[list[Found], list[GateResult]]:
+    problems, results = [], []
     expected = Measurement if rule.bound else Problem
     try:
         for found in rule.check(game):
@@ -30,11 +34,15 @@ def run_rule(rule: Rule, stage: int, game: Game, contract_folder: str) -> tuple[
                     continue
                 found = _breach(found, results[-1])
             assert isinstance(found, Problem)
-            findings.append(to_finding(found, rule.name, rule.severity, stage, spans_files=True))
+            problems.append((rule, found))
+        findings = [
+            Found(to_finding(problem, rule.name, rule.severity, stage, spans_files=True), places)
+            for _, problem, places in once_each(problems)
+        ]
     except (KeyboardInterrupt, MemoryError):
         raise
     except BaseException as error:  # even `sys.exit(0)` must not look like a pass
-        raise ToolError(f"the rule {code(rule.name)} crashed: {describe_crash(error, contract_folder)}") from None
+        raise RuleCrash(f"the rule {code(rule.name)} crashed: {describe_crash(error, contract_folder)}") from None
     return findings, results
 
 

@@ -3,24 +3,23 @@
 from typing import NamedTuple
 
 from validator.compose.dataset import Dataset
-from validator.compose.survey import by_kind, sites_of
+from validator.compose.survey import by_kind, index_of, sites_of
 from validator.contract.contract import Contract
 from validator.documents import naming
 from validator.documents.problem import to_finding
 from validator.documents.value import Value
-from validator.index.index import Index
 from validator.index.sites import Site
 from validator.keywords.inspection import Inspection
 from validator.keywords.ledger import Ledger, Unwalked
 from validator.keywords.rules import Precedence
-from validator.model.findings import Finding
 from validator.model.report import NotChecked
 from validator.model.stages import Stage
 from validator.model.wording import listed
+from validator.validate.once import Found, once_each
 
 
 class Outcome(NamedTuple):
-    findings: list[Finding]
+    found: list[Found]
     gaps: list[NotChecked]
 
 
@@ -31,11 +30,12 @@ class ShapeChecker:
         self._contract = contract
         self._assets = dataset.sources.assets
         self._documents = by_kind(contract, dataset.readable)
+        self._present = dataset.documents
         self._unread: dict[int, list[str]] = {}
         for name in dataset.unread:
             self._unread.setdefault(contract.stage_of(name).number, []).append(name)
         sites = sites_of(contract, dataset.readable, contract.schemas.keywords)
-        self.index = Index(contract.tables, sites)
+        self.index = index_of(contract, dataset.documents.values(), dataset.sources.outside, sites)
         self._sites: dict[int, list[Site]] = {}
         for site in sites:
             self._sites.setdefault(site.group.stage.number, []).append(site)
@@ -60,11 +60,19 @@ class ShapeChecker:
         for rule, run in self._checks:
             for problem in run(inspection):
                 self._ledger.add(rule, problem)
-        findings = [
-            to_finding(problem, rule.name, rule.severity, stage.number, rule.spans_files)
-            for rule, problem in self._ledger.take_causes()
+        found = [
+            Found(to_finding(problem, rule.name, rule.severity, stage.number, rule.spans_files), places)
+            for rule, problem, places in once_each(self._ledger.take_causes())
         ]
-        return Outcome(findings, [*gaps, *sorted(inspection.gaps)])
+        return Outcome(found, [*gaps, *sorted(inspection.gaps)])
+
+    def may_hide_references_to(self, table: str) -> bool:
+        """Whether a mistake in a stage that was checked keeps some from being seen."""
+        kinds = [
+            kind for names in self._unread.values() for name in names for kind in self._contract.files.covering(name)
+        ]
+        nodes = [*(kind.schema for kind in kinds), *(node for place in self.unwalked for node in place.nodes)]
+        return table in self._contract.schemas.reach.names(nodes, naming.REFERENCE)
 
     def _check_schemas(self, stage: Stage) -> list[NotChecked]:
         unread = self._unread.get(stage.number, [])
@@ -77,14 +85,25 @@ class ShapeChecker:
                     from validator.keywords.standard.explain import explain  # noqa: PLC0415  1 ms; good data never pays
 
                     explain(kind.schema, Value.root(document), self._ledger)
-        hidden = {name: self._contract.tables_in(name) for name in unread}
+        hidden = {name: self._tables_hidden_in(name) for name in unread}
         reach = self._contract.schemas.reach
         for unwalked in self._ledger.take_unwalked():
             if reach.marks(unwalked.nodes):
                 self.unwalked.append(unwalked)
                 file = unwalked.at.file
-                hidden[file] = hidden.get(file, frozenset()) | reach.names(unwalked.nodes, naming.ID)
+                hidden[file] = (
+                    hidden.get(file, frozenset())
+                    | reach.names(unwalked.nodes, naming.ID)
+                    | reach.names(unwalked.nodes, naming.ALIAS)
+                )
         for name, tables in hidden.items():
             for table in tables:
                 self._hidden_ids.setdefault(table, {})[name] = stage
         return [NotChecked(rule="schema", reason=reason, stage=stage.number) for reason in reasons]
+
+    def _tables_hidden_in(self, name: str) -> frozenset[str]:
+        """A file that is there has its path, and so the id that comes from that."""
+        kind = self._contract.files.of(name)
+        if kind and name in self._present:
+            return kind.by_id | kind.has_aliases_in
+        return self._contract.tables_in(name)

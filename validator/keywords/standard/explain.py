@@ -8,6 +8,7 @@ from collections.abc import Hashable
 from itertools import compress, count, islice
 from operator import not_
 
+from validator.documents.document import Unfinished
 from validator.documents.problem import Problem
 from validator.documents.value import Value
 from validator.keywords import rules
@@ -89,12 +90,14 @@ class _Explainer:
 
     def _missing(self, record: Value, key: str) -> None:
         self._found += 1
-        self.keys.missing(record, key)
+        if not record.unfinished:
+            self.keys.missing(record, key)
 
     def _refused(self, at: Value) -> None:
         if at.parent is not None and isinstance(at.step, str):
             self._found += 1
-            self.keys.unknown(at.parent, at.step)
+            if not _is_for_composing(at.parent, at.step):
+                self.keys.unknown(at.parent, at.step)
         else:
             self._mismatch(at, "is not allowed here", "remove it")
 
@@ -120,6 +123,8 @@ class _Explainer:
             self._mismatch(at, how, f"it is {forms} at once; keep only what one of them has" if forms else None)
         elif not valid and (chosen := union.choose(at.value)):
             self.explain(chosen, at)
+        elif not valid and isinstance(at.value, dict) and at.unfinished and union.tag not in at.value:
+            self._found += 1  # which branch it is for is not known until it is whole
         elif not valid:
             self.ledger.leave_unwalked(at, union.branches)
             self._no_branch(union, at)
@@ -205,7 +210,9 @@ class _Explainer:
                 self._check(rest, member)
 
     def _size(self, node: Node, at: Value, least: str, most: str) -> None:
-        if len(at) < node.keywords.get(least, 0):
+        if len(at) < node.keywords.get(least, 0) and _may_be_short(at):
+            self._found += 1
+        elif len(at) < node.keywords.get(least, 0):
             self.ledger.leave_unwalked(at, [node])
             self._add(rules.BAD_COUNT, wording.too_few(at, int(node.keywords[least])))
         if len(at) > node.keywords.get(most, len(at)):
@@ -224,6 +231,21 @@ class _Explainer:
                 self._add(rules.BAD_FORMAT, wording.bad_text(at, node, keyword))
 
 
+def _is_for_composing(record: Value, key: str) -> bool:
+    """The keys that `[tables]` names need not be in the schema too; nor those for a `@combine` that did not run."""
+    tables = [record.document.tables[own.key.table] for own in record.own_ids]
+    is_left_over = (
+        bool(tables) and record.unfinished is Unfinished.NOT_COMBINED and key not in record.shape.declared_keys
+    )
+    return is_left_over or any(key in (table.parent_key, table.abstract_key) for table in tables)
+
+
+def _may_be_short(at: Value) -> bool:
+    if isinstance(at.value, dict) and at.unfinished:
+        return True
+    return at.document.is_thinned and at.subject.nearest_entry is None
+
+
 def _allowed_by(branch: Node) -> list[object] | None:
     return next((node.allowed for node in branch.unconditional if node.allowed is not None), None)
 
@@ -237,7 +259,7 @@ def _near_miss(branches: list[Node], at: Value) -> str | None:
         return None
     ledger = Ledger()
     explain(near[0], at, ledger)
-    return f"as {_form(near[0])}: {ledger.take_causes()[0].problem.message}"
+    return next((f"as {_form(near[0])}: {noted.problem.message}" for noted in ledger.take_causes()), None)
 
 
 def _required_by(branch: Node) -> list[str]:

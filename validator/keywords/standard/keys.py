@@ -73,7 +73,7 @@ def _report_record(problems: _Record, ledger: Ledger) -> None:
         ledger.add(UNKNOWN_KEY, Problem(record.key(key), message, help=help, fixes=fixes))
     for key in missing:
         note_unreliable_key(record, key, ledger)
-    if missing and record.document.layer.is_override:
+    if missing and record.origin.document.layer.is_override:
         ledger.add(MISSING_KEY, _left_out_of_override(record, list(missing)), missing_key=next(iter(missing)))
     else:
         for key in missing:

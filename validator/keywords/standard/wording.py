@@ -36,7 +36,7 @@ _MOST_SECONDS_AS_MS = 10  # nothing in a game takes under 10 ms, so such a numbe
 
 
 def _write(at: Value, text: str, is_safe: bool) -> tuple[Fix, ...]:
-    return (Fix(at.replaced_by(Verbatim(text)), is_safe),)
+    return at.fixes_to(Verbatim(text), is_safe)
 
 
 def wrong_type(at: Value, types: Sequence[str]) -> Problem:
@@ -69,6 +69,8 @@ def _as_written(at: Value) -> str:
         return f"the text {at}"
     if not is_number(at.value):
         return _TYPE_WORDS[TYPE_NAMES[type(at.value)]] if isinstance(at.value, dict | list) else str(at)
+    if not at.is_written:
+        return show(at.value)
     where = at.locate()
     start, end = where.span
     return where.text.characters[start:end] if where.text and end - start <= _LONGEST_NUMBER else show(at.value)
@@ -155,8 +157,8 @@ def bad_text(at: Value, node: Node, keyword: str) -> Problem:
     wanted = node.keywords[keyword]
     start = f"{name_of(at)} is {at}"
     if keyword == "pattern" and (meant := respelt(at)):
-        fix = Fix(at.replaced_by(meant), is_safe=False)
-        return with_note(at, f"{start}, which is not spelt as the game needs it", f"write {show(meant)}", (fix,))
+        fixes = at.fixes_to(meant, is_safe=False)
+        return with_note(at, f"{start}, which is not spelt as the game needs it", f"write {show(meant)}", fixes)
     if keyword == "pattern":
         return with_note(at, f"{start}, which does not match the pattern {code(node.pattern)}")
     if keyword == "format":

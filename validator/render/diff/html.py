@@ -62,7 +62,8 @@ def _change(change: Change, diff: Diff) -> str:
         bar = f'<div class="track"><div class="bar" style="left:{start:g}%;width:{length:g}%"></div>'
         bar += '<div class="limit" style="left:50%"></div></div>'
     users = words.users(diff.users_of(change))
-    used_by = f'<span class="quiet">used by {text(users)}</span>' if users else ""
+    remarks = filter(None, (words.lineage(change), users and f"used by {users}"))
+    used_by = "".join(f'<span class="quiet">{prose(remark)}</span>' for remark in remarks)
     return (
         f'<div class="measure change {change.impact!s}"><span><span class="tag">{change.impact!s}</span> '
         f'<span class="name">{text(words.where(change))}</span></span>'

@@ -62,6 +62,7 @@ def _change(change: Change, diff: Diff) -> Json:
         "new": change.new,
         "percent": change.percent,
         "usedBy": diff.users_of(change)[:_MOST_USERS],
+        **({"reaches": change.reaches} if change.reaches else {}),
     }
 
 

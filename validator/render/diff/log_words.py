@@ -11,7 +11,7 @@ _MOST_FILES = 20
 def headline(one: LogSide, other: LogSide) -> str:
     if (one.stamp.version, one.stamp.data_hash) != (other.stamp.version, other.stamp.data_hash):
         return "These two cannot play together."
-    if one.stamp.files_unlike(other.stamp):
+    if one.stamp.files_unlike(other.stamp) or one.stamp.mods != other.stamp.mods:
         return "These two have the same ids, but other values, so a game between them may drift apart."
     return "These two have the same data."
 
@@ -20,6 +20,9 @@ def differences(one: LogSide, other: LogSide) -> Iterator[str]:
     first, second = one.stamp, other.stamp
     if first.version != second.version:
         yield f"The version is {first.version} in {one.name}, and {second.version} in {other.name}."
+    if first.mods != second.mods:
+        loaded = (f"{listed([code(mod) for mod in side.stamp.mods]) or 'none'} in {side.name}" for side in (one, other))
+        yield f"The mods, in load order, are {'; and '.join(loaded)}."
     for name in first.tables_unlike(second):
         sizes = [side.stamp.tables[name].entries if name in side.stamp.tables else 0 for side in (one, other)]
         yield f"The table {code(name)} has other ids: {sizes[0]:,} in {one.name}, and {sizes[1]:,} in {other.name}."

@@ -55,7 +55,8 @@ def tables(diff: Diff) -> list[str]:
 def _change(row: Change | words.ChangeGroup, diff: Diff) -> Row:
     if isinstance(row, Change):
         users = words.users(diff.users_of(row), code)
-        return str(row.impact), markup.name(words.where(row)), _prose(words.what_happened(row)), _prose(users)
+        what = "; ".join(filter(None, (words.what_happened(row), words.lineage(row))))
+        return str(row.impact), markup.name(words.where(row)), _prose(what), _prose(users)
     first = row.changes[0]
     return str(row.impact), markup.name(first.field), _prose(f"{len(row.changes):,} {first.kind}: {row.sample}"), ""
 

@@ -156,6 +156,12 @@ def what_happened(change: Change) -> str:
     return change.kind if is_brief else f"{change.kind}: {show(value, change.unit)}"
 
 
+def lineage(change: Change) -> str:
+    """Who wrote the new value, and which other entries have it too."""
+    reach = f"also reaches {users(change.reaches)}" if change.reaches else None
+    return "; ".join(filter(None, (change.writer, reach)))
+
+
 def _only_in(elements: list[Json], others: list[Json]) -> list[str]:
     by_identity = {identity(element): element for element in elements}
     spare = Counter(map(identity, elements)) - Counter(map(identity, others))

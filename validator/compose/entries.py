@@ -1,0 +1,46 @@
+"""Finishes the entries: mods first and parents after, so that a mod's change to a parent reaches its children."""
+
+from collections.abc import Container
+
+from validator.compose.changes import Changes, changed
+from validator.compose.combining import Combining
+from validator.compose.dataset import Dataset
+from validator.compose.inheritance import apply_parents
+from validator.compose.laying import Laid, Laying
+from validator.compose.pieces import Composed, Taken
+from validator.compose.survey import finder_for, tables_with_ancestry
+from validator.contract.contract import Contract
+from validator.documents.document import Document
+from validator.model.subjects import EntryKey
+
+
+def with_finished_entries(contract: Contract, dataset: Dataset) -> Dataset:
+    combining = Combining(contract)
+    readable = [document for document in dataset.written if not document.source.faults]
+    laid = Laid(documents=readable, contests=[], repeats=[], waiting={})
+    if contract.mods and dataset.sources.mods:
+        hidden = {table for name in dataset.unread for table in contract.tables_in(name)}
+        laying = Laying(finder_for(contract, contract.tables), combining, contract.mods.same_id)
+        laid = laying.lay(readable, hidden, kept_apart=contract.mods.about and contract.mods.about.file)
+    documents = laid.documents
+    if tables := tables_with_ancestry(contract):
+        documents = apply_parents(documents, finder_for(contract, tables), combining, laid.waiting)
+    for document in documents:  # all of which were made just now
+        document.unfinished = combining.unfinished
+    unread = {document.name: document for document in dataset.written if document.source.faults}
+    return dataset._replace(
+        documents=dict(sorted((unread | {document.name: document for document in documents}).items())),
+        unfinished=combining.unfinished,
+        contests=laid.contests,
+        repeats=[(first.value, again.value) for first, again in laid.repeats],
+    )
+
+
+def without_entries(contract: Contract, document: Document, keys: Container[EntryKey]) -> Document:
+    """A file that is itself such an entry stays."""
+    changes = Changes()
+    for record in finder_for(contract, contract.tables).records_in(document):
+        if record.steps and record.key in keys:
+            changes.put(document, record.steps, None)
+    piece = changed(document, (), document.data, changes.of(document))
+    return document if piece is None or isinstance(piece, Taken) else Composed(document, piece, traces={})

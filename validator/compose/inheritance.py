@@ -1,0 +1,87 @@
+"""Applies each entry's parent to it."""
+
+from validator.compose.changes import Changes, changed
+from validator.compose.combining import Combining
+from validator.compose.pieces import Composed, Merged, Piece, Taken
+from validator.documents.document import Document, Unfinished
+from validator.documents.records import Record, RecordFinder
+from validator.documents.tables import as_id, can_be_id
+from validator.model.subjects import EntryKey
+
+
+def apply_parents(
+    documents: list[Document], finder: RecordFinder, combining: Combining, patches: dict[EntryKey, list[Record]]
+) -> list[Document]:
+    """`patches` are mods' changes that wait until their entry has its parent's values."""
+    records = [record for document in documents for record in finder.records_in(document)]
+    family = _Family(records, combining, patches)
+    changes = Changes()
+    for number, record in enumerate(records):
+        if (piece := family.finished(number)) is not None:
+            changes.put(record.document, record.steps, piece)
+    for record in records:
+        if record.is_abstract:
+            combining.unfinished.setdefault(record.key, Unfinished.ABSTRACT)
+    return [_with_changes(document, changes, combining) for document in documents]
+
+
+def _with_changes(document: Document, changes: Changes, combining: Combining) -> Document:
+    piece = changed(document, (), document.data, changes.of(document))
+    assert piece
+    return Composed(document, piece, combining.traces)
+
+
+class _Family:
+    """A record is known by its position, because two may have one id."""
+
+    def __init__(self, records: list[Record], combining: Combining, patches: dict[EntryKey, list[Record]]) -> None:
+        self._records = records
+        self._combining = combining
+        self._patches = patches
+        self._numbers = {record.key: number for number, record in reversed(list(enumerate(records)))}
+        for number, record in enumerate(records):
+            for alias in record.aliases if record.form.alias_keys else ():
+                self._numbers.setdefault(record.form.table.key(alias, record.key.scope), number)
+        self._pieces: dict[int, Piece | None] = {}  # none for a record that is finished as it stands
+
+    def finished(self, number: int) -> Piece | None:
+        """It climbs to the first ancestor that is finished, and comes down again, so a chain may have any length."""
+        chain: dict[int, int | None] = {}  # each with its parent
+        top: int | None = number
+        while top is not None and top not in self._pieces and top not in chain:
+            chain[top] = parent = self._parent_of(self._records[top])
+            top = parent
+        is_in_loop = top in chain
+        for child, parent in reversed(chain.items()):
+            self._pieces[child] = self._finish(self._records[child], None if is_in_loop else parent)
+            is_in_loop = is_in_loop and child != top
+        return self._pieces[number]
+
+    def _parent_of(self, child: Record) -> int | None:
+        parent = child.parent
+        if not can_be_id(parent):
+            return None
+        for name in child.form.parent_tables:
+            for id in (parent, as_id(parent, is_key=True) if type(parent) is str else str(parent)):
+                number = self._numbers.get(child.document.tables[name].key(id, child.document.name))
+                if number is not None:
+                    return number
+        return None
+
+    def _finish(self, record: Record, parent: int | None) -> Piece | None:
+        if record.parent is None:
+            return None
+        unfinished = self._combining.unfinished
+        if parent is None:
+            self._combining.note_no_parent(record.key)
+            written = Taken(record.document, record.steps, record.data)
+            piece: Piece = Merged(written, written)  # which drops each `null`, since that only removes
+        else:
+            above = self._records[parent]
+            if above.key in unfinished:
+                unfinished[record.key] = unfinished[above.key]
+            inherited = self._pieces[parent] or Taken(above.document, above.steps, above.data)
+            piece = self._combining.inherit(inherited, record)
+        for patch in self._patches.pop(record.key, ()) if self._patches else ():
+            piece = self._combining.patch(piece, patch)
+        return piece

@@ -1,0 +1,68 @@
+"""The parts of a report that describe the data, and the order of its findings."""
+
+from collections import Counter
+
+from validator.compose.dataset import Dataset
+from validator.contract.contract import Contract
+from validator.documents.document import Unfinished
+from validator.index.index import Index
+from validator.model.findings import Finding
+from validator.model.report import FileRecord, NotChecked, TableSummary
+from validator.model.stages import Stage
+from validator.model.wording import code, count
+
+
+def in_order(by_stage: list[list[Finding]], advice_rules: set[str]) -> tuple[Finding, ...]:
+    """That a value is unusual goes without saying where a rule says what is wrong with it."""
+    findings = [finding for some in by_stage for finding in sorted(some, key=_reading_order)]
+    if advice := advice_rules.intersection(finding.rule for finding in findings):
+        blamed = {(finding.at.path, finding.at.steps) for finding in findings if finding.rule not in advice}
+        findings = [one for one in findings if one.rule not in advice or (one.at.path, one.at.steps) not in blamed]
+    return tuple(findings)
+
+
+def file_records(contract: Contract, dataset: Dataset) -> tuple[FileRecord, ...]:
+    return tuple(
+        FileRecord(
+            name=document.name,
+            path=document.source.path,
+            layer=document.layer,
+            sha256=document.source.sha256,
+            stage=contract.stage_of(document.name).number,
+        )
+        for document in dataset.written
+    )
+
+
+def table_summaries(contract: Contract, index: Index) -> tuple[TableSummary, ...]:
+    return tuple(
+        TableSummary(
+            name=table,
+            entries=index.count(table),
+            files=tuple(kind.pattern for kind in contract.files.defining(table)),
+            references=tuple(index.count_uses(table).items()),
+        )
+        for table in contract.tables
+    )
+
+
+def unfinished_gaps(contract: Contract, dataset: Dataset, stage: Stage) -> list[NotChecked]:
+    """Each table's is told with the last stage that defines it."""
+    totals = Counter(key.table for key, why in dataset.unfinished.items() if why is not Unfinished.ABSTRACT)
+    return [
+        NotChecked(
+            rule="missing-key",
+            reason=f"{count(total, 'entry', 'entries')} of {code(table)} could not be finished without a parent from "
+            "outside the data, and no rule saw them",
+            stage=stage.number,
+            is_by_design=True,
+        )
+        for table, total in totals.items()
+        if contract.files.defining(table)[-1].stage == stage and contract.withheld is None
+    ]
+
+
+def _reading_order(finding: Finding) -> tuple[int, int, str, int, int, str, str]:
+    at = finding.at
+    position = at.layer.position if at.layer.is_mod else -1
+    return finding.stage or 0, position, at.file, at.line, at.column, finding.rule, finding.message
