@@ -105,6 +105,8 @@ def trace(piece: Piece, steps: Steps, known: Traces) -> Origin:
 
 
 class Composed(Document):
+    is_composed = True
+
     def __init__(self, like: Document, piece: Piece, traces: Traces, slot: Slot | None = None) -> None:
         """With a `slot`, it is not that whole document but one value of it."""
         path_keys = () if slot else like.path_keys

@@ -91,7 +91,7 @@ def _change(difference: Difference, impact: Impact, new: Side) -> Change:
         unit=place.unit if is_quantity else None,
         field=f"{kind.pattern if kind else place.file} {_field_of(place)}".strip(),
         is_quantity=is_quantity,
-        writer=writer_of(place) if place is difference.new and not place.document.is_one_file else None,
+        writer=writer_of(place) if place is difference.new and place.document.is_composed else None,
     )
 
 

@@ -21,7 +21,7 @@ def is_same(old: Json, new: Json) -> bool:
 
 def is_unchanged(old: Document, new: Document | None) -> bool:
     """A quick test, by their bytes, for two documents that are each one file."""
-    are_plain = new is not None and old.is_one_file and new.is_one_file
+    are_plain = new is not None and old.data is old.source.data and new.data is new.source.data
     return are_plain and new is not None and old.source.raw is not None and old.source.raw == new.source.raw
 
 

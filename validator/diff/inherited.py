@@ -13,7 +13,7 @@ def by_written_change(items: Iterable[T], sides_of: Callable[[T], tuple[Value | 
     groups: dict[Hashable, list[T]] = {}
     for number, item in enumerate(items):
         values = sides_of(item)
-        is_composed = any(value is not None and not value.document.is_one_file for value in values)
+        is_composed = any(value is not None and value.document.is_composed for value in values)
         key = tuple(None if value is None else value.document.origin_of(value.steps) for value in values)
         groups.setdefault(key if is_composed else number, []).append(item)
 

@@ -27,6 +27,7 @@ class Document:
     """This one is exactly one source file. Composing makes others, whose values come from several."""
 
     unfinished: Mapping[EntryKey, Unfinished] = {}
+    is_composed = False
     is_thinned = False  # some of its entries are in another document, because a mod defines them again
 
     def __init__(
@@ -45,11 +46,6 @@ class Document:
         self.slot = slot  # its schema, which is empty if it has none
         self.tables = tables
         self.path_keys = path_keys  # the entries that the file is, by its path
-
-    @property
-    def is_one_file(self) -> bool:
-        """Whether each value stands in its source just where it stands here."""
-        return self.data is self.source.data
 
     def origin_of(self, steps: Steps) -> "Origin":
         return Origin(self, steps)

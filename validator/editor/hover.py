@@ -42,7 +42,7 @@ def _what_it_names(context: CursorContext) -> Iterator[str]:
 def _what_becomes_of(field: Value, context: CursorContext) -> Iterator[str]:
     """Once mods are laid and parents applied."""
     finished = None if field.is_key else _finished(field, context)
-    if finished is None or finished.document.is_one_file:
+    if finished is None or not finished.document.is_composed:
         return
     entry = entry_around(finished)
     if entry and context.index.defined_at(context.value) and any(map(writer_of, entry.record.members())):

@@ -20,7 +20,7 @@ def once_each(noted: Iterable[tuple[Rule, Problem]]) -> list[tuple[Rule, Problem
     groups: dict[Hashable, list[tuple[Rule, Problem]]] = {}
     for number, (rule, problem) in enumerate(noted):
         at = problem.at
-        if at.document.is_one_file:
+        if not at.document.is_composed:
             groups[number] = [(rule, problem)]
         else:
             document, steps, _ = at.document.origin_of(at.steps)
