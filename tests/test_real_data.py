@@ -1,11 +1,13 @@
 """Other people's games. The expected faults are model-labelled, from the data and its schemas."""
 
 import json
+import os
 import random
 import shutil
+from pathlib import Path
 
 import pytest
-from helpers import ROOT, contract_toml, shared, validated, write
+from helpers import ROOT, contract_toml, replace, shared, validated, write
 
 from validator.contract.load import load_contract
 from validator.model.values import is_number, to_pointer
@@ -138,3 +140,37 @@ def test_the_diff_of_two_minecraft_versions_fits_one_screen(gamedata):
     assert sum(change["subject"].endswith("].id") for change in diff["changes"]) == len(diff["findings"]) == 1290
     out = gamedata(*arguments).out
     assert len(out.splitlines()) <= 24 and "52 added" in out and "1,290 changed" in out
+
+
+def test_farmers_delight(report):
+    shutil.copytree(shared("real/farmersdelight/data"), "data", copy_function=shutil.copyfile)
+    command = f"check data --contract {written_contract('farmersdelight')}"
+    assert report(command).rules == []
+    os.remove("data/farmersdelight/recipes/cooking/beef_stew.json")
+    replace("data/forge/tags/items/vegetables.json", "#forge:vegetables/onion", "#farmersdelight:onion")
+    write("data", {"forge/tags/items/vegetables/carrot.json": {"values": ["#forge:vegetables"]}})
+    assert report(command).rules == ["reference-cycle", "unknown-id", "unknown-id", "unknown-id"]
+
+
+def test_dimensionfall(report):
+    shutil.copytree(shared("real/dimensionfall"), "mods", copy_function=shutil.copyfile)
+    command = f"check mods/Core --contract {written_contract('dimensionfall')}"
+    result = report(f"{command} --mod mods/Dimensionfall --mod mods/Backrooms --mod mods/Test")
+    assert (result.rules, result.json["mods"]) == ([], ["Dimensionfall", "Backrooms", "Test"])
+    [item] = json.loads(Path("mods/Test/Items/Items.json").read_bytes())[:1]
+    write("mods", {"Test/Items/Items.json": [item | {"id": "plank_2x4"}]})
+    assert set(report(f"{command} --mod mods/Dimensionfall --mod mods/Test").rules) == {"mod-conflict", "unknown-id"}
+
+
+def test_arcana(report):
+    shutil.copytree(shared("real/arcana/data"), "data", copy_function=shutil.copyfile)
+    contract = written_contract("arcana")
+    shutil.copyfile(f"{contract}/base.txt", "base.txt")
+    findings = report(f"check data --contract {contract}").json["findings"]
+    assert [found["message"] for found in findings] == [
+        'there is no "BGSS_CF_1_STORY4" in `topics`',  # the mod's own story has only three parts
+        "`TALK_BLOOD_MAGE_SHRIKE_ROGUE_LANIUS` is already an id in `topics`",  # with two different lines
+        'there is no "TALK_HERMIT_BOOK_HUNTER_EXCUSES" in `topics`',
+        "`TALK_RANCH_CROP_OVERSEER_CF_REP_MISSION_4` is already an id in `topics`",  # for two different people
+    ]
+    assert len(Path(contract, "rules.py").read_text().splitlines()) <= 40
