@@ -6,6 +6,7 @@ import subprocess
 import sys
 from pathlib import Path
 
+import games
 from timing import Targets, measure
 from typist import Typist
 
@@ -117,14 +118,51 @@ def diff():
     targets.at_most("ten times the bytes, times the time", large.ms / small.ms, 11)
 
 
-SECTIONS = {section.__name__: section for section in (boot, schema, growth, editor, diff)}
+def of(game):
+    return [DATA / game / "data", "--contract", DATA / game / "contract"]
+
+
+def contracts():
+    for title, name, command, code in (
+        ("Globs: 200 and 2,000", "globs", CHECK, 0),
+        ("Stages, each needing the last: 200 and 2,000", "stages", CHECK, 0),
+        ("Stages with a fix in each: 200 and 2,000", "fixes", [BIN / "gamedata", "check", "--diff"], 1),
+    ):
+        compare_growth(title, {f"{size:,}": [*command, *of(f"{name}-{size}")] for size in (200, 2000)}, code)
+    diffs = {
+        f"{size:,}": [BIN / "gamedata", "diff", "--format", "json", DATA / f"users-{size}/old", *of(f"users-{size}")]
+        for size in (200, 2000)
+    }
+    compare_growth("Diff of one entry, with 200 and 2,000 changes and as many users", diffs, 0)
+
+
+def composing():
+    for title, prefix in (("50,000 enemies", ""), ("50,000 entries of three values", "small-")):
+        commands = {name: [*CHECK, *of(prefix + name)] for name in ("inheriting", "written-out")}
+        inheriting, written_out = measure(title, commands, 5).values()
+        targets.at_most("times the same data written out", inheriting.ms / written_out.ms, 3)
+    mods = {
+        f"{count}": [*CHECK, *of(f"mods-{count}"), *(f"--mod={DATA}/mods-{count}/{at}" for at in range(count))]
+        for count in (20, 200)
+    }
+    compare_growth("Mods, each with 100 entries and 50 patches that conflict: 20 and 200", mods, 0)
+    for title, name in (("A chain of parents with a mistake at its root", "parents"), ("A cycle", "cycle")):
+        commands = {f"{size:,}": [*CHECK, *of(f"{name}-{size}")] for size in (1000, 10_000)}
+        compare_growth(f"{title}: 1,000 and 10,000 long", commands, 1)
+
+
+SECTIONS = {section.__name__: section for section in (boot, schema, growth, editor, diff, contracts, composing)}
 
 if __name__ == "__main__":
-    # In a process of its own, because a child's peak memory starts from its parent's.
+    chosen = sys.argv[1:] or list(SECTIONS)
+    # The data is made in other processes, because a child's peak memory starts from its parent's.
     shutil.rmtree(DATA, ignore_errors=True)
-    subprocess.run([sys.executable, HERE / "generate.py", DATA], check=True)
+    if set(chosen) - games.SECTIONS.keys():
+        subprocess.run([sys.executable, HERE / "generate.py", DATA], check=True)
+    for name in games.SECTIONS.keys() & chosen:
+        subprocess.run([sys.executable, HERE / "games.py", DATA, name], check=True)
     os.chdir(DATA)
     Path("gamedata.toml").touch()  # so that the checkout's own settings are not found
-    for name in sys.argv[1:] or SECTIONS:
+    for name in chosen:
         SECTIONS[name]()
     sys.exit(f"\nMissed: {'; '.join(targets.missed)}" if targets.missed else 0)

@@ -1,13 +1,16 @@
 """A dataset: all that validation may look at."""
 
 from collections.abc import Mapping, Sequence
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from validator.documents.document import Document, Unfinished
 from validator.documents.value import Value
 from validator.model.findings import Severity
 from validator.model.subjects import EntryKey
 from validator.sources.sources import Sources
+
+if TYPE_CHECKING:
+    from validator.documents.records import Record
 
 
 class Contest(NamedTuple):
@@ -24,6 +27,7 @@ class Dataset(NamedTuple):
     written: list[Document]  # the files that those are made of, in load order
     sources: Sources
     unfinished: Mapping[EntryKey, Unfinished] = {}
+    ancestry: Mapping[Document, "list[Record]"] = {}  # the records of each, so that the index need not look again
     contests: Sequence[Contest] = ()
     repeats: Sequence[tuple[Value, Value]] = ()  # an entry that a mod may not define again, after the earlier one
 

@@ -22,15 +22,17 @@ def with_finished_entries(contract: Contract, dataset: Dataset) -> Dataset:
         hidden = {table for name in dataset.unread for table in contract.tables_in(name)}
         laying = Laying(finder_for(contract, contract.tables), combining, contract.mods.same_id)
         laid = laying.lay(readable, hidden, kept_apart=contract.mods.about and contract.mods.about.file)
-    documents = laid.documents
+    documents, ancestry = laid.documents, {}
     if tables := tables_with_ancestry(contract):
-        documents = apply_parents(documents, finder_for(contract, tables), combining, laid.waiting)
+        ancestry = apply_parents(documents, finder_for(contract, tables), combining, laid.waiting)
+        documents = list(ancestry)
     for document in documents:  # all of which were made just now
         document.unfinished = combining.unfinished
     unread = {document.name: document for document in dataset.written if document.source.faults}
     return dataset._replace(
         documents=dict(sorted((unread | {document.name: document for document in documents}).items())),
         unfinished=combining.unfinished,
+        ancestry=ancestry,
         contests=laid.contests,
         repeats=[(first.value, again.value) for first, again in laid.repeats],
     )

@@ -1,5 +1,7 @@
 """Applies each entry's parent to it."""
 
+from collections.abc import Hashable
+
 from validator.compose.changes import Changes, changed
 from validator.compose.combining import Combining
 from validator.compose.pieces import Composed, Merged, Piece, Taken
@@ -11,24 +13,27 @@ from validator.model.subjects import EntryKey
 
 def apply_parents(
     documents: list[Document], finder: RecordFinder, combining: Combining, patches: dict[EntryKey, list[Record]]
-) -> list[Document]:
-    """`patches` are mods' changes that wait until their entry has its parent's values."""
-    records = [record for document in documents for record in finder.records_in(document)]
+) -> dict[Document, list[Record]]:
+    """The finished documents, each with the records that its entries were made from.
+
+    `patches` are mods' changes that wait until their entry has its parent's values.
+    """
+    found = {document: finder.records_in(document) for document in documents}
+    records = [record for some in found.values() for record in some]
     family = _Family(records, combining, patches)
     changes = Changes()
     for number, record in enumerate(records):
-        if (piece := family.finished(number)) is not None:
+        if record.parent is not None and (piece := family.finished(number)) is not None:
             changes.put(record.document, record.steps, piece)
     for record in records:
         if record.is_abstract:
             combining.unfinished.setdefault(record.key, Unfinished.ABSTRACT)
-    return [_with_changes(document, changes, combining) for document in documents]
-
-
-def _with_changes(document: Document, changes: Changes, combining: Combining) -> Document:
-    piece = changed(document, (), document.data, changes.of(document))
-    assert piece
-    return Composed(document, piece, combining.traces)
+    finished: dict[Document, list[Record]] = {}
+    for document, some in found.items():
+        piece = changed(document, (), document.data, changes.of(document))
+        assert piece
+        finished[Composed(document, piece, combining.traces)] = some
+    return finished
 
 
 class _Family:
@@ -42,6 +47,7 @@ class _Family:
         for number, record in enumerate(records):
             for alias in record.aliases if record.form.alias_keys else ():
                 self._numbers.setdefault(record.form.table.key(alias, record.key.scope), number)
+        self._parents: dict[Hashable, int | None] = {}  # by how they are named, since many children share one
         self._pieces: dict[int, Piece | None] = {}  # none for a record that is finished as it stands
 
     def finished(self, number: int) -> Piece | None:
@@ -61,12 +67,13 @@ class _Family:
         parent = child.parent
         if not can_be_id(parent):
             return None
-        for name in child.form.parent_tables:
-            for id in (parent, as_id(parent, is_key=True) if type(parent) is str else str(parent)):
-                number = self._numbers.get(child.document.tables[name].key(id, child.document.name))
-                if number is not None:
-                    return number
-        return None
+        name = child.form.parent_tables, child.key.scope, parent
+        if name not in self._parents:
+            spellings = parent, as_id(parent, is_key=True) if type(parent) is str else str(parent)
+            tables = (child.document.tables[table] for table in child.form.parent_tables)
+            keys = (table.key(id, child.document.name) for table in tables for id in spellings)
+            self._parents[name] = next((self._numbers[key] for key in keys if key in self._numbers), None)
+        return self._parents[name]
 
     def _finish(self, record: Record, parent: int | None) -> Piece | None:
         if record.parent is None:

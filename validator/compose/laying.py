@@ -80,7 +80,9 @@ class Laying:
 
     def _patched(self, whole: Record, patches: list[Record]) -> Piece:
         piece: Piece = Taken(whole.document, whole.steps, whole.data)
-        keeps_its_parent = all(patch.parent is None or patch.builds_on_itself for patch in patches)
+        keeps_its_parent = all(
+            (patch.parent is None or patch.builds_on_itself) and not patch.is_abstract for patch in patches
+        )
         if whole.parent is not None and keeps_its_parent and self._combining.has_own_way(whole.key.table):
             # A game's own way may add to a number or a list that the entry only has from its parent.
             self._laid.waiting[whole.key] = patches

@@ -126,8 +126,9 @@ def merge_patch(earlier: Json, later: Json, left_behind: frozenset[str] = frozen
     if type(later) is not dict:
         return later
     merged = dict(earlier) if type(earlier) is dict else {}
-    for key in left_behind.difference(later):
-        merged.pop(key, None)
+    for key in left_behind:
+        if key not in later and key in merged:
+            del merged[key]
     for key, value in later.items():
         if value is None:
             merged.pop(key, None)

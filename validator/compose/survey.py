@@ -16,7 +16,7 @@ from validator.index.outside import FoundIds
 from validator.index.sites import FileGroup, Site
 
 if TYPE_CHECKING:
-    from validator.documents.records import RecordFinder
+    from validator.documents.records import Record, RecordFinder
 
 
 def by_kind(contract: Contract, documents: Iterable[Document]) -> dict[int, list[Document]]:
@@ -39,24 +39,27 @@ def sites_of(contract: Contract, documents: Iterable[Document], keywords: Iterab
     ]
 
 
-def index_of(
-    contract: Contract,
-    documents: Collection[Document],
-    outside: Mapping[str, FoundIds],
-    sites: list[Site] | None = None,
-) -> Index:
-    """`sites` spares a second walk where there has been one. A file that could not be read has only its path."""
-    gathering = Gathering(contract.tables)
-    readable = [document for document in documents if document.data is not None]
-    for site in sites_of(contract, readable, naming.KEYWORDS) if sites is None else sites:
-        gathering.add_site(site)
+def index_of(contract: Contract, documents: Collection[Document], outside: Mapping[str, FoundIds]) -> Index:
+    """For documents that are not validated, such as text that is being typed."""
     finder = finder_for(contract, tables) if (tables := tables_with_ancestry(contract)) else None
+    ancestry = {document: finder.records_in(document) for document in documents} if finder else {}
+    sites = sites_of(contract, documents, naming.KEYWORDS)
+    return Index(gather(contract, documents, sites, ancestry), outside)
+
+
+def gather(
+    contract: Contract, documents: Iterable[Document], sites: list[Site], ancestry: Mapping[Document, "list[Record]"]
+) -> Gathering:
+    """A document that could not be read has only its path."""
+    gathering = Gathering(contract.tables)
+    for site in sites:
+        gathering.add_site(site)
     for kind, group, some in _file_groups(contract, documents):
         if kind.by_path:
             gathering.add_paths(group, some)
-        if finder:
-            gathering.add_ancestry(group, (record for document in some for record in finder.records_in(document)))
-    return Index(gathering, outside)
+        if ancestry:
+            gathering.add_ancestry(group, (record for document in some for record in ancestry.get(document, ())))
+    return gathering
 
 
 def tables_with_ancestry(contract: Contract) -> set[str]:

@@ -31,16 +31,12 @@ class Record(NamedTuple):
     steps: Steps
     data: Json
     form: Form
+    parent: Json  # what its parent key holds; none if it has no parent
+    is_abstract: bool
 
     @property
     def value(self) -> Value:
         return Value.root(self.document).descend(self.steps)
-
-    @property
-    def parent(self) -> Json:
-        """What its parent key holds, or None if it has no parent."""
-        parent = self.data.get(self.form.table.parent_key) if type(self.data) is dict else None
-        return None if parent in self.form.no_parents else parent
 
     @property
     def builds_on_itself(self) -> bool:
@@ -51,10 +47,6 @@ class Record(NamedTuple):
     def aliases(self) -> list[Id]:
         written = [self.data.get(key) for key in self.form.alias_keys] if type(self.data) is dict else []
         return [name for some in written for name in (some if type(some) is list else [some]) if can_be_id(name)]
-
-    @property
-    def is_abstract(self) -> bool:
-        return type(self.data) is dict and bool(self.data.get(self.form.table.abstract_key))
 
 
 class _Layout(NamedTuple):
@@ -81,7 +73,7 @@ class RecordFinder:
         for key in document.path_keys:
             if key.table in self._wanted:
                 form = self._form(document.slot, document.slot.shape_of(document.data), key.table)
-                return [Record(key, document, (), document.data, form)]
+                return [_record(key, document, (), document.data, form)]
         if self.may_hold_entries(document.slot):
             self._visit(document.data, document.slot, (), document, found)
         return found
@@ -95,7 +87,7 @@ class RecordFinder:
         if type(data) is dict:
             for form in layout.forms:
                 if (id := _id_in(data, form)) is not None:
-                    found.append(Record(form.table.key(id, document.name), document, steps, data, form))
+                    found.append(_record(form.table.key(id, document.name), document, steps, data, form))
                     return
             self._visit_members(data, layout, steps, document, found)
         elif type(data) is list:
@@ -105,7 +97,7 @@ class RecordFinder:
                 self._visit(element, inner, (*steps, index), document, found)
         elif layout.own_table and can_be_id(data):
             key = layout.own_table.key(as_id(data, is_key=False), document.name)
-            found.append(Record(key, document, steps, data, self._form(slot, shape, key.table)))
+            found.append(_record(key, document, steps, data, self._form(slot, shape, key.table)))
 
     def _visit_members(
         self, data: dict[str, Json], layout: _Layout, steps: Steps, document: Document, found: list[Record]
@@ -115,7 +107,7 @@ class RecordFinder:
             if layout.key_table:
                 key = layout.key_table.key(as_id(name, is_key=True), document.name)
                 form = self._form(slot, slot.shape_of(member), key.table)
-                found.append(Record(key, document, (*steps, name), member, form))
+                found.append(_record(key, document, (*steps, name), member, form))
             elif self.may_hold_entries(slot):
                 self._visit(member, slot, (*steps, name), document, found)
 
@@ -168,3 +160,11 @@ def _id_in(record: dict[str, Json], form: Form) -> str | int | None:
         if can_be_id(id):
             return as_id(id, is_key=False)
     return naming.implied_id(record, form.id_fields, form.table)
+
+
+def _record(key: EntryKey, document: Document, steps: Steps, data: Json, form: Form) -> Record:
+    if type(data) is not dict:
+        return Record(key, document, steps, data, form, parent=None, is_abstract=False)
+    parent = data.get(form.table.parent_key)
+    is_abstract = bool(data.get(form.table.abstract_key))
+    return Record(key, document, steps, data, form, None if parent in form.no_parents else parent, is_abstract)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 from itertools import groupby
+from operator import attrgetter
 from typing import TYPE_CHECKING, NamedTuple
 
 from validator.documents import naming
@@ -59,7 +60,7 @@ class Gathering:
             self._add_places(name, group, places, are_spelt_as_text=True)
 
     def add_ancestry(self, group: FileGroup, records: Iterable["Record"]) -> None:
-        for _, alike in groupby(records, lambda record: id(record.form)):
+        for _, alike in groupby(records, attrgetter("form")):
             children = []
             for record in alike:
                 if record.is_abstract:

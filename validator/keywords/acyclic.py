@@ -45,9 +45,13 @@ def _cycles_in(links: list[Link], index: Index, verb: str) -> Iterator[Problem]:
     edges: list[Edge[EntryKey]] = []
     places: list[tuple[Link, int]] = []
     tables = {table for link in links for table in link.references.tables}
-    for link in links:
+    targets = [list(index.targets(link)) for link in links]
+    named = {end.id for some in targets for _, end in some}
+    for link, ends in zip(links, targets, strict=True):
         children, table = link.references.children, index.settings[link.references.tables[0]]
-        for position, end in index.targets(link):
+        for position, end in ends:
+            if children and children[position] not in named:
+                continue  # most children are nobody's parent, and so are in no cycle
             if children:
                 start = table.key(children[position], link.group.scope)
             elif user := entry_around(link.references.column.at(position), tables):

@@ -3,11 +3,12 @@
 from typing import NamedTuple
 
 from validator.compose.dataset import Dataset
-from validator.compose.survey import by_kind, index_of, sites_of
+from validator.compose.survey import by_kind, gather, sites_of
 from validator.contract.contract import Contract
 from validator.documents import naming
 from validator.documents.problem import to_finding
 from validator.documents.value import Value
+from validator.index.index import Index
 from validator.index.sites import Site
 from validator.keywords.inspection import Inspection
 from validator.keywords.ledger import Ledger, Unwalked
@@ -35,7 +36,9 @@ class ShapeChecker:
         for name in dataset.unread:
             self._unread.setdefault(contract.stage_of(name).number, []).append(name)
         sites = sites_of(contract, dataset.readable, contract.schemas.keywords)
-        self.index = index_of(contract, dataset.documents.values(), dataset.sources.outside, sites)
+        self.index = Index(
+            gather(contract, dataset.documents.values(), sites, dataset.ancestry), dataset.sources.outside
+        )
         self._sites: dict[int, list[Site]] = {}
         for site in sites:
             self._sites.setdefault(site.group.stage.number, []).append(site)
