@@ -119,7 +119,7 @@ def test_a_missing_fact_and_overrides_are_exit_2(gamedata, data):
     ("content", "words"),
     [
         ('{"format": 1, "warnings": [\n<<<<<<< HEAD\n=======\n>>>>>>> b\n]}', "merge conflict"),
-        ('{"format": 2, "warnings": []}', "`format` is 2"),
+        ('{"format": 3, "warnings": []}', "`format` is 3"),
         ('{"format": true, "warnings": []}', "`format` is true"),
         ("[]", "must have the form"),
         ("", "empty"),

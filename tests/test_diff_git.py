@@ -35,7 +35,7 @@ def test_no_python_of_the_old_revision_runs_but_its_wire_order_counts(gamedata, 
     assert (appended.code, appended.json["impact"]) == (0, "wire")
     replace("schemas/contract.toml", '["items", "structures", "enemies"]', '["structures", "items"]')
     [finding] = gamedata("diff", "HEAD", "--format", "json").json["findings"]
-    assert (finding["rule"], finding["line"], Path("ran").exists()) == ("wire-order-changed", 3, False)
+    assert (finding["rule"], finding["line"], Path("ran").exists()) == ("wire-order-changed", 4, False)
 
 
 def test_before_the_data_existed_everything_is_added(gamedata, data):

@@ -73,7 +73,7 @@ def allies(game):
 def test_a_loop_of_parents_is_one_finding(report):
     game({"id": "chick", "like": "hen"}, {"id": "hen", "like": "egg"}, {"id": "egg", "like": "hen"})
     assert [found["message"] for found in report().json["findings"]] == [
-        "`egg` inherits from itself: `egg` -> `hen` -> `egg`"
+        "`hen` inherits from itself: `hen` -> `egg` -> `hen`"
     ]
 
 

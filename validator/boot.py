@@ -76,9 +76,9 @@ def _choices(arguments: list[str]) -> Choices:
 def _check(choices: Choices) -> Report:
     _import_jsonschema_rs()
     from validator.contract.load import load_contract  # noqa: PLC0415
-    from validator.project.project import Project  # noqa: PLC0415
+    from validator.project.project import Project, no_excuses  # noqa: PLC0415
 
-    project = Project(Setup(choices), load_contract(choices.contract))
+    project = Project(Setup(choices), load_contract(choices.contract), no_excuses)
     return project.validate(project.read(needs_outside=False), looks_ahead=False).report
 
 

@@ -10,10 +10,12 @@ from validator.cli.opening import open_project, require_trust
 from validator.cli.output import say
 from validator.model.errors import ToolError
 from validator.model.findings import Finding, Severity
-from validator.model.wording import count
+from validator.model.wording import count, listed
 from validator.project.commands import REASON_PLACEHOLDER
 from validator.project.outputs import refuse_as_output
+from validator.project.project import Project
 from validator.project.setup import Choices
+from validator.project.snapshot import excuse_every_error
 from validator.project.writing import write_together
 from validator.render import concise
 from validator.snapshot.comparison import Comparison
@@ -25,6 +27,9 @@ def accept(
     reason: Annotated[str, Option(metavar="TEXT", help="Why this is meant. A reviewer reads it beside the change.")],
     data: options.Data = None,
     base: options.Base = None,
+    errors: Annotated[
+        bool, Option("--errors", help="Also record today's errors as known, so that only new ones fail.")
+    ] = False,
     parity: Annotated[
         bool, Option("--parity", help="Also accept every other difference, for `diff --parity`.")
     ] = False,
@@ -57,12 +62,19 @@ def accept(
     )
     project = open_project(choices)
     require_trust(project)
-    check = MergeCheck(project, base, is_accepting=True, is_parity=parity)
-    if check.validation.report.can_boot:
+    setup, its_contract = project.setup, project.contract
+    if errors and its_contract.halts_boot:
+        raise ToolError(f"{its_contract.name} does not boot with an error, so none can be accepted; fix them")
+    excusing = Project(setup, its_contract, excuses=excuse_every_error) if errors else project
+    check = MergeCheck(excusing, base, is_accepting=True, is_parity=parity)
+    if not check.validation.report.new_errors:
         _record(check, reason)
+    elif errors:
+        say("Nothing was accepted: while the manifest has an error, the other files are unknown.")
     else:
-        say("Nothing was accepted: with errors, the warnings of skipped stages are unknown.")
-    after = MergeCheck(project, base, is_accepting=True, is_parity=parity)
+        remedy = "" if its_contract.halts_boot else " To accept those too, add --errors."
+        say(f"Nothing was accepted: with errors, the warnings of skipped stages are unknown.{remedy}")
+    after = MergeCheck(Project(setup, its_contract), base, is_accepting=True, is_parity=parity)
     report, _ = after.verdict(after.snapshot)
     standing = [
         found for found in report.findings if found.severity is not Severity.WARNING and found.acceptance is None
@@ -73,8 +85,9 @@ def accept(
 
 def _record(check: MergeCheck, reason: str) -> None:
     comparison = Comparison(check.validation.report, check.snapshot)
-    changes = check.snapshot.change_to(comparison.updated_entries(reason))
-    findings = [comparison.report.findings[index] for index in (*comparison.added, *comparison.changed)]
+    changes = check.snapshot.change_to(comparison.updated(reason))
+    errors, warnings = comparison.errors, comparison.warnings
+    findings = [comparison.report.findings[at] for at in (*errors.added, *warnings.added, *warnings.changed)]
     if check.outcome and check.outcome.unaccepted and check.acceptances:
         commit = check.base.revision.short_commit if check.base and check.base.revision else None
         changes.append(check.acceptances.with_entries([one.entry(reason, commit) for one in check.outcome.unaccepted]))
@@ -82,9 +95,15 @@ def _record(check: MergeCheck, reason: str) -> None:
     for change in changes:
         refuse_as_output(check.project, change.path, own=change.path)
     write_together(changes)
-    _list("Accepted: ", [finding._replace(help=None) for finding in findings], "passed")
-    if comparison.resolved:
-        say(f"Removed {count(len(comparison.resolved), 'finding')} that no longer occurs.")
+    _list("Accepted: ", [finding._replace(help=None, acceptance=None) for finding in findings], "passed")
+    if comparison.gaps.added:
+        say(
+            f"that {listed([gap.rule for gap in comparison.gaps.added.values()])} cannot be checked",
+            "Accepted: ",
+            "passed",
+        )
+    if resolved := len(warnings.resolved) + len(errors.resolved):
+        say(f"Removed what no longer occurs: {count(resolved, 'finding')}.")
     say(f"Wrote {' and '.join(change.path for change in changes)}." if changes else "There was nothing to accept.")
 
 

@@ -14,9 +14,9 @@ from validator.model.wording import count
 from validator.project.outputs import refuse_as_output
 from validator.project.project import Project
 from validator.project.setup import Choices
+from validator.project.snapshot import WARNINGS, Snapshot
 from validator.project.writing import write_together
 from validator.snapshot.comparison import Comparison
-from validator.snapshot.file import Snapshot
 
 
 def ci(
@@ -28,7 +28,7 @@ def ci(
     unity_project: options.UnityProject = None,
     snapshot: options.SnapshotFile = None,
     update_snapshot: Annotated[
-        bool, Option("--update-snapshot", help="Accept the current warnings. Never clears an error or a breach.")
+        bool, Option("--update-snapshot", help="Accept the current warnings, and drop the errors that are fixed.")
     ] = False,
     base: options.Base = None,
     accepted: options.AcceptedFile = None,
@@ -61,15 +61,16 @@ def ci(
 
 
 def _updated(snapshot: Snapshot, report: Report, project: Project) -> Snapshot:
-    if not report.can_boot:
+    if report.new_errors:
         say(f"{snapshot.path} was not updated: with errors, the warnings of skipped stages are unknown.")
         return snapshot
     refuse_as_output(project, snapshot.path, own=snapshot.path)
     comparison = Comparison(report, snapshot)
-    write_together(snapshot.change_to(comparison.updated_entries()))
+    write_together(snapshot.change_to(comparison.updated()))
     written = Snapshot(snapshot.path)
-    changes = f"{len(comparison.added)} added, {len(comparison.changed)} changed, {len(comparison.resolved)} resolved"
-    unexplained = sum(not entry.reason for entry in written.entries)
+    warnings, resolved = comparison.warnings, len(comparison.warnings.resolved) + len(comparison.errors.resolved)
+    changes = f"{len(warnings.added)} added, {len(warnings.changed)} changed, {resolved} resolved"
+    unexplained = sum(not entry.reason for entry in written.lists[WARNINGS])
     reminder = f' Add a "reason" to {count(unexplained, "warning")} there.' if unexplained else ""
     say(f"Updated {snapshot.path}: {changes}.{reminder}")
     return written

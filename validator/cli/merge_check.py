@@ -15,8 +15,8 @@ from validator.model.wording import code
 from validator.project.commands import accept_command
 from validator.project.project import Project
 from validator.project.settings import SETTINGS_FILE
+from validator.project.snapshot import Snapshot
 from validator.snapshot.comparison import Comparison, update_command
-from validator.snapshot.file import Snapshot
 
 
 class Verdict(NamedTuple):
@@ -28,7 +28,7 @@ class MergeCheck:
     def __init__(self, project: Project, base: str | None, is_accepting: bool = False, is_parity: bool = False) -> None:
         """`accept` may also compare with a folder, as `diff` does, and creates the files that it needs."""
         self.project = project
-        self.snapshot = Snapshot(project.setup.snapshot_file)
+        self.snapshot = project.snapshot
         _require_facts(project)
         check_schemas(project.contract.schemas.library)
         self.base: Version | None = None

@@ -59,6 +59,7 @@ class Contract(NamedTuple):
     mods: "ModSettings | None" = None
     not_data: tuple[str, ...] = ()  # globs: what `ignore` names
     withheld: tuple[str, ...] | None = None  # if its Python is not trusted, and was not run: the names of its rules
+    halts_boot: bool = False  # the game stops on an error, so none can be accepted
     is_bundled: bool = False
     is_plain: bool = False  # one schema from `--schema`, which knows of no game
 

@@ -30,7 +30,20 @@ from validator.schema import drafts
 if TYPE_CHECKING:
     from validator.contract.mods import ModSettings
 
-_SETTINGS = ("name", "rules", "draft", "json", "manifest", "facts", "stages", "tables", "mods", "ignore", *TABLE_LISTS)
+_SETTINGS = (
+    "name",
+    "rules",
+    "draft",
+    "json",
+    "manifest",
+    "facts",
+    "stages",
+    "tables",
+    "mods",
+    "ignore",
+    "halts-boot",
+    *TABLE_LISTS,
+)
 
 
 def bundled_folder() -> str:
@@ -101,6 +114,7 @@ def load_contract(
         mods=_mods(settings),
         not_data=_not_data(settings, files),
         withheld=names_in_source(os.path.join(home, package)) if package and not with_python else None,
+        halts_boot=settings.flag("halts-boot"),
         is_bundled=folder is None,
     )
     if faults:

@@ -12,16 +12,15 @@ from validator.model.subjects import Subject
 from validator.model.values import TYPE_NAMES, Json, identity
 from validator.model.wording import code
 from validator.project.setup import Setup
-from validator.project.stored import StoredForm, load_stored, stored_text
+from validator.project.stored import StoredForm, StoredList, load_stored, stored_text
 from validator.project.writing import FileChange
 
 _ANY = tuple(TYPE_NAMES)
-FORM = StoredForm(
-    what="accepted-changes file",
-    key="accepted",
-    required=("rule", "subject", "reason"),
-    optional={"file": (str,), "old": _ANY, "new": _ANY, "base": (str,)},
+KEY = "accepted"
+_ENTRIES = StoredList(
+    required=("rule", "subject", "reason"), optional={"file": (str,), "old": _ANY, "new": _ANY, "base": (str,)}
 )
+FORM = StoredForm(what="accepted-changes file", lists={KEY: _ENTRIES})
 
 
 class Acceptable(NamedTuple):
@@ -44,7 +43,7 @@ class Acceptances:
         self.source = None
         if (setup.named_accepted_file and not may_be_absent) or os.path.lexists(self.path):
             self.source = load_stored(self.path, FORM)
-        self.entries: list[dict[str, Json]] = self.source.data[FORM.key] if self.source else []
+        self.entries: list[dict[str, Json]] = self.source.data[KEY] if self.source else []
         self._used: set[int] = set()
         self._merged: set[int] = set()
         self._by_place: dict[tuple[str, str], list[int]] = {}
@@ -90,11 +89,11 @@ class Acceptances:
         ]
         ordered = sorted([*kept, *entries], key=lambda entry: (entry.get("file", ""), entry["subject"], entry["rule"]))
         before = self.source.raw if self.source else None
-        return FileChange(self.path, before=before, after=stored_text(FORM, ordered, like=self.source))
+        return FileChange(self.path, before=before, after=stored_text(FORM, {KEY: ordered}, like=self.source))
 
     def _locate(self, index: int) -> Location:
         assert self.source
-        return self.source.locate((FORM.key, index), Subject.called(self.entries[index]["subject"]))
+        return self.source.locate((KEY, index), Subject.called(self.entries[index]["subject"]))
 
 
 def _values(entry: dict[str, Json]) -> dict[str, Json]:
@@ -118,7 +117,7 @@ def _entries_at(old: Version, path: str) -> list[dict[str, Json]]:
     for candidate in filter(None, (path, old.accepted_file)):
         if old.revision.is_file(candidate):
             try:
-                entries: list[dict[str, Json]] = load_stored(candidate, FORM, old.revision).data[FORM.key]
+                entries: list[dict[str, Json]] = load_stored(candidate, FORM, old.revision).data[KEY]
             except ToolError:
                 continue  # it cleared nothing then
             return entries

@@ -21,7 +21,7 @@ def gate_moves(old: Side, new: Side) -> list[GateMove]:
 
 def warnings_only_in(side: Side, other: Side) -> tuple[Finding, ...]:
     known = set(map(_place_of, other.report.having(Severity.WARNING)))
-    unchecked = set() if other.is_empty else {gap.rule for gap in other.report.not_checked if not gap.is_by_design}
+    unchecked = set() if other.is_empty else {gap.rule for gap in other.report.not_checked if not gap.is_partial}
     warnings = side.report.having(Severity.WARNING)
     if other.report.base_findings is not None:  # that report leaves out the shipped data's
         warnings = [found for found in warnings if found.at.layer.is_mod]

@@ -16,7 +16,6 @@ from validator.diff.saves import SaveBreaks, save_breaks
 from validator.diff.sides import Side, new_side, old_side
 from validator.diff.versions import Version, working_version
 from validator.model.diff import Diff, Rename
-from validator.model.findings import Severity
 from validator.model.report import UNTRUSTED, NotChecked, Report
 from validator.model.wording import count
 from validator.project.project import Project
@@ -89,7 +88,8 @@ def diff(
         new_breaches=new_breaches(today, new),
         not_compared=tuple(_not_compared(old, today, new, breaks)),
         is_complete=is_complete,
-        new_errors=len(new.report.having(Severity.ERROR)),
+        new_errors=len(new.report.new_errors),
+        halts_boot=new.contract.halts_boot,
         remarks=(before.remark,) if before.remark else (),
     )
     return Outcome(result, unaccepted=standing)
@@ -104,7 +104,7 @@ def against_base(
     is_parity: bool,
 ) -> Outcome | None:
     """None if the working data has errors, which would make any comparison a guess."""
-    if not validation.report.can_boot:
+    if validation.report.new_errors:
         return None
     new = new_side(working_version(project), project, validation)
     return diff(project, base, new, acceptances, accept_command, is_parity)
@@ -139,6 +139,6 @@ def _not_compared(old: Side, today: Side, new: Side, breaks: SaveBreaks) -> Iter
             yield f"any ids and stored values in {gap.what}, because {gap.cause}"
     for side, checked in ((old, today), (new, new)):
         yield from (f"{name}, because in {side.name} {cause}" for name, cause in side.unread.items())
-        if errors := checked.report.having(Severity.ERROR):
+        if errors := checked.report.new_errors:
             first = f"{place(errors[0].at)}: {errors[0].message}"
             yield f"some gates and warnings, because {side.name} has {count(len(errors), 'error')} ({first})"

@@ -15,8 +15,9 @@ from validator.formats.source import SourceFile
 from validator.model.findings import Severity
 from validator.model.layers import SHIPPED
 from validator.model.values import Json
-from validator.project.project import Project
+from validator.project.project import Project, no_excuses
 from validator.project.setup import Choices, Setup
+from validator.project.snapshot import excuse_every_error
 from validator.sources.reader import read
 from validator.sources.sources import FileIssue, LayerFiles, Sources
 from validator.validate.run import Validation
@@ -79,7 +80,9 @@ def old_side(version: Version, contract: Contract, new: Side) -> Side:
         sources = _with_todays_names(read(contract, version.folders), contract, new)
     else:
         contract = contract._replace(manifest=None, rules=())
-    validation = Project(Setup(Choices()), contract).validate(sources, with_hashes=False)
+    # Where errors can be known, the old side's must not keep its gates and warnings from being compared.
+    excuses = excuse_every_error if any(found.is_known_error for found in new.report.findings) else no_excuses
+    validation = Project(Setup(Choices()), contract, excuses).validate(sources, with_hashes=False)
     return Side(version, contract, validation, is_old=True)
 
 
@@ -90,7 +93,7 @@ def _has_file_list(contract: Contract, validation: Validation) -> bool:
 def _despite_its_manifest(version: Version, contract: Contract) -> Validation:
     """A manifest that the schema rejects stops a check, but the other files can still be compared."""
     by_patterns = contract._replace(manifest=None)
-    return Project(Setup(Choices()), by_patterns).validate_without_rules(read(by_patterns, version.folders))
+    return Project(Setup(Choices()), by_patterns, no_excuses).validate_without_rules(read(by_patterns, version.folders))
 
 
 def _unread(dataset: Dataset, is_old: bool) -> dict[str, str]:

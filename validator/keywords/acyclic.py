@@ -61,6 +61,7 @@ def _cycles_in(links: list[Link], index: Index, verb: str) -> Iterator[Problem]:
             if not children or start != end:  # an entry that names itself as its parent has its own finding
                 edges.append(Edge(start, end, number=len(places)))
                 places.append((link, position))
+    edges.sort(key=lambda edge: (str(edge.start), str(edge.end)))  # so that moving an entry moves no finding
     for cycle in cycles_among(edges):
         chain = [cycle[-1], *cycle[:-1]]  # from the reference that closes it
         closing, *others = (link.use(at) for link, at in (places[edge.number] for edge in chain[:_ENDS_SHOWN]))

@@ -48,19 +48,20 @@ def _unknown_ids(inspection: Inspection) -> Iterator[Problem]:
                 yield targets[kind].explain(use)
     for table, total in external.items():
         reason = f"{count(total, 'reference')} to {code(table)} {'is' if total == 1 else 'are'} `external`"
-        inspection.not_checked(UNKNOWN_ID.name, reason, is_by_design=True)
+        inspection.not_checked(UNKNOWN_ID.name, reason)
 
 
 def _can_be_checked(inspection: Inspection, link: Link) -> bool:
-    reasons = []
+    can_be_checked = True
     for table in link.references.tables:
-        if culprits := inspection.files_that_hide_ids(table, link.group.scope):
-            reasons.append(f"a mistake in {listed(culprits, most=5)} may hide ids of the table {code(table)}")
-        elif lack := inspection.index.outside[table].lack:
-            reasons.append(lack)
-    for reason in reasons:
-        inspection.not_checked(UNKNOWN_ID.name, reason)
-    return not reasons
+        culprits, lack = inspection.files_that_hide_ids(table, link.group.scope), inspection.index.outside[table].lack
+        if culprits:
+            reason = f"a mistake in {listed(culprits, most=5)} may hide ids of the table {code(table)}"
+            inspection.not_checked(UNKNOWN_ID.name, reason, is_for_a_flaw=True)
+        elif lack:
+            inspection.not_checked(UNKNOWN_ID.name, lack)
+        can_be_checked = can_be_checked and not culprits and not lack
+    return can_be_checked
 
 
 def _wrong_types(inspection: Inspection) -> Iterator[Problem]:

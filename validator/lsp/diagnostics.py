@@ -68,11 +68,14 @@ def _diagnostic(finding: Finding, places: Places) -> types.Diagnostic:
         severity=_severity(finding),
         code=finding.rule,
         source="gamedata",
+        tags=[types.DiagnosticTag.Unnecessary] if finding.is_known_error else None,  # which an editor dims
         related_information=related or None,
     )
 
 
 def _severity(finding: Finding) -> types.DiagnosticSeverity:
+    if finding.is_known_error:
+        return types.DiagnosticSeverity.Hint
     if finding.acceptance is not None:
         return types.DiagnosticSeverity.Information
     return types.DiagnosticSeverity.Warning if finding.severity is Severity.WARNING else types.DiagnosticSeverity.Error

@@ -109,6 +109,7 @@ class Diff(NamedTuple):
     not_compared: tuple[str, ...] = ()
     is_complete: bool = True  # every file was compared
     new_errors: int = 0
+    halts_boot: bool = False
     remarks: tuple[str, ...] = ()
     logs: tuple[LogSide, LogSide] | None = None  # if the two sides are players' logs
 

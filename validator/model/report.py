@@ -69,7 +69,7 @@ class NotChecked(NamedTuple):
     rule: str
     reason: str
     stage: int | None
-    is_by_design: bool = False  # the contract leaves this part out, and the rule did run on the rest
+    is_partial: bool = False  # the rule did run on the rest
     is_for_a_flaw: bool = False  # the rule met a known error or an unfinished entry, and could not go on
 
 
@@ -100,6 +100,7 @@ class Report(NamedTuple):
     gates: tuple[GateResult, ...]
     not_checked: tuple[NotChecked, ...]
     tables: tuple[TableSummary, ...]
+    halts_boot: bool  # the game stops on an error
     is_plain: bool  # from `--schema`, which knows of no game
     entries_left_out: int = 0  # those that no rule saw, because they have a known error
     base_findings: int | None = None  # under `--mods-only`: how many the data has without its mods
@@ -123,7 +124,12 @@ class Report(NamedTuple):
 
     @property
     def can_boot(self) -> bool:
+        """As `gamedata-boot` has it, to which no error is known."""
         return not self.having(Severity.ERROR)
+
+    @property
+    def new_errors(self) -> list[Finding]:
+        return [error for error in self.having(Severity.ERROR) if error.acceptance is None]
 
     @property
     def is_trusted(self) -> bool:
@@ -131,7 +137,7 @@ class Report(NamedTuple):
 
     @property
     def passes(self) -> bool:
-        return self.can_boot and not self.having(Severity.BREACH)
+        return not self.new_errors and not self.having(Severity.BREACH)
 
     @property
     def overrides(self) -> list[FileRecord]:

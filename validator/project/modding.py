@@ -5,6 +5,7 @@ from collections.abc import Hashable, Sequence
 
 from validator.model.findings import Finding
 from validator.model.report import Report
+from validator.validate.run import Excuses
 
 
 def excuse_all(findings: Sequence[Finding]) -> list[str | None]:
@@ -13,10 +14,17 @@ def excuse_all(findings: Sequence[Finding]) -> list[str | None]:
 
 
 class Baseline:
-    def __init__(self, without_mods: Report) -> None:
+    def __init__(self, without_mods: Report, known_errors: Excuses | None) -> None:
+        self._known_errors = known_errors
         self._known = Counter(_identity(found) for found in without_mods.findings if found.acceptance is not None)
 
     def excuses(self, findings: Sequence[Finding]) -> list[str | None]:
+        reasons = self._in_baseline(findings)
+        own = [finding for finding, reason in zip(findings, reasons, strict=True) if reason is None]
+        known = iter(self._known_errors(own) if self._known_errors else ())
+        return [next(known, None) if reason is None else reason for reason in reasons]
+
+    def _in_baseline(self, findings: Sequence[Finding]) -> list[str | None]:
         seen: Counter[Hashable] = Counter()
         reasons: list[str | None] = []
         for identity in map(_identity, findings):
@@ -25,7 +33,7 @@ class Baseline:
         return reasons
 
     def left_out_of(self, report: Report) -> Report:
-        pairs = zip(report.findings, self.excuses(report.findings), strict=True)
+        pairs = zip(report.findings, self._in_baseline(report.findings), strict=True)
         own = tuple(finding for finding, reason in pairs if reason is None)
         return report._replace(findings=own, base_findings=len(report.findings) - len(own))
 

@@ -2,7 +2,7 @@
 
 import os
 import sys
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from contextlib import redirect_stdout
 from functools import cached_property
 from typing import TYPE_CHECKING
@@ -12,15 +12,17 @@ from validator.contract.contract import Contract
 from validator.contract.facts import checked_facts, parse_facts
 from validator.contract.load import load_contract
 from validator.model.errors import ToolError
+from validator.model.findings import Finding
 from validator.model.layers import LayerKind
 from validator.model.values import Json
 from validator.project.setup import Setup
 from validator.sources.folder import DiskFolder, Folder, ModFolder
 from validator.sources.reader import Folders, Parser, parse_afresh, read
 from validator.sources.sources import Sources
-from validator.validate.run import Validation, validate
+from validator.validate.run import Excuses, Validation, validate
 
 if TYPE_CHECKING:  # 0.6 ms, which boot should not pay
+    from validator.project.snapshot import Snapshot
     from validator.project.unity.asset import AssetMemory
 
 
@@ -32,6 +34,11 @@ def contract_of(setup: Setup, with_python: bool) -> Contract:
         return load_contract(setup.contract_folder, with_python, engine_rule_names())
 
 
+def no_excuses(findings: Sequence[Finding]) -> list[None]:
+    """For a run that reads no snapshot."""
+    return [None] * len(findings)
+
+
 def mod_name(path: str) -> str:
     """The folder's name. One that is only the mod's data folder is named after the folder that it is in."""
     outer, name = os.path.split(os.path.abspath(path))
@@ -39,9 +46,23 @@ def mod_name(path: str) -> str:
 
 
 class Project:
-    def __init__(self, setup: Setup, contract: Contract) -> None:
+    def __init__(self, setup: Setup, contract: Contract, excuses: Excuses | None = None) -> None:
+        """Without `excuses`, the snapshot says which errors are known."""
         self.setup = setup
         self.contract = contract
+        self._excuses = excuses
+
+    @cached_property
+    def snapshot(self) -> "Snapshot":
+        from validator.project.snapshot import Snapshot  # noqa: PLC0415  boot reads none
+
+        return Snapshot(self.setup.snapshot_file)
+
+    @cached_property
+    def excuses(self) -> Excuses | None:
+        if self._excuses or self.contract.halts_boot or self.contract.is_plain:
+            return self._excuses
+        return self.snapshot.known_errors()
 
     @cached_property
     def facts(self) -> dict[str, Json]:
@@ -111,11 +132,13 @@ class Project:
         with redirect_stdout(sys.stderr):  # what a contract's Python prints must not spoil our output
             dataset = compose(contract, sources)
             if not (self.setup.is_mods_only and sources.mods):
-                return validate(contract, dataset, facts, with_hashes, looks_ahead)
+                return validate(contract, dataset, facts, with_hashes, looks_ahead, self.excuses)
             from validator.project.modding import Baseline, excuse_all  # noqa: PLC0415  boot has no such option
 
             alone = compose(contract, sources.without(LayerKind.MOD))
-            baseline = Baseline(validate(contract, alone, facts, with_hashes=False, excuses=excuse_all).report)
+            baseline = Baseline(
+                validate(contract, alone, facts, with_hashes=False, excuses=excuse_all).report, self.excuses
+            )
             validation = validate(contract, dataset, facts, with_hashes, looks_ahead, baseline.excuses)
             return validation.with_report(baseline.left_out_of(validation.report))
 

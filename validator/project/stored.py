@@ -9,46 +9,58 @@ from validator.model.errors import ToolError
 from validator.model.values import TYPE_NAMES, Json
 from validator.model.wording import as_json, code, listed, printable, show
 
-FORMAT = 1
 SCALAR = (str, int, float, bool, type(None))
+
+
+class StoredList(NamedTuple):
+    required: tuple[str, ...]  # each of them text
+    optional: dict[str, tuple[type, ...]]
+    since_format: int = 1  # a list of format 1 is always there, and a later one only while it has entries
 
 
 class StoredForm(NamedTuple):
     """A file of the form `{"format": 1, key: [entry, ...]}`."""
 
     what: str  # for messages
-    key: str
-    required: tuple[str, ...]  # each of them text
-    optional: dict[str, tuple[type, ...]]
+    lists: dict[str, StoredList]  # by key
 
 
 def load_stored(path: str, form: StoredForm, tree: FileTree = DISK) -> SourceFile:
     try:
         source = read_own_file(path, STRICT_JSON, tree)
-        _check_form(source.data, form.key)
-        for index, entry in enumerate(source.data[form.key]):
-            if problem := _entry_problem(entry, dict.fromkeys(form.required, (str,)), form.optional):
-                raise ValueError(f"line {source.locate((form.key, index)).line}: {problem}")
+        _check_form(source.data, form)
+        for key, kind in form.lists.items():
+            for index, entry in enumerate(source.data.get(key, ())):
+                if problem := _entry_problem(entry, dict.fromkeys(kind.required, (str,)), kind.optional):
+                    raise ValueError(f"line {source.locate((key, index)).line}: {problem}")
     except ValueError as error:
         raise ToolError(f"the {form.what} {path} cannot be used, and is left as it is: {error}") from None
     return source
 
 
-def stored_text(form: StoredForm, entries: list[dict[str, Json]], like: SourceFile | None) -> bytes:
-    """One entry a line, so that two branches' changes merge. The line ends are those of the file that it replaces."""
-    lines = ",\n".join(f"    {printable(as_json(entry))}" for entry in entries)
-    listing = f"[\n{lines}\n  ]" if lines else "[]"
-    content = f'{{\n  "format": {FORMAT},\n  "{form.key}": {listing}\n}}\n'.encode()
+def stored_text(form: StoredForm, lists: dict[str, list[dict[str, Json]]], like: SourceFile | None) -> bytes:
+    """One entry a line, so that two branches' changes merge. The line ends are those of the file that it replaces.
+
+    It has the lowest format that can hold it, so that a colleague's older release reads it for as long as it can.
+    """
+    present = {key: kind for key, kind in form.lists.items() if kind.since_format == 1 or lists.get(key)}
+    members = [f'  "format": {max(kind.since_format for kind in present.values())}']
+    for key in present:
+        lines = ",\n".join(f"    {printable(as_json(entry))}" for entry in lists.get(key, ()))
+        members.append(f'  "{key}": [\n{lines}\n  ]' if lines else f'  "{key}": []')
+    content = "".join(["{\n", ",\n".join(members), "\n}\n"]).encode()
     return content.replace(b"\n", b"\r\n") if like and b"\r\n" in (like.raw or b"") else content
 
 
-def _check_form(content: Json, key: str) -> None:
-    if isinstance(content, dict) and "format" in content and repr(content["format"]) != str(FORMAT):
-        raise ValueError(
-            f"its `format` is {show(content['format'])}, and this release reads {FORMAT}; upgrade gamedata"
-        )
-    if not isinstance(content, dict) or content.keys() != {"format", key} or not isinstance(content[key], list):
-        raise ValueError(f'it must have the form {{"format": {FORMAT}, "{key}": [...]}}')
+def _check_form(content: Json, form: StoredForm) -> None:
+    newest = max(kind.since_format for kind in form.lists.values())
+    format = content.get("format", 1) if isinstance(content, dict) else 1
+    if type(format) is not int or not 1 <= format <= newest:
+        raise ValueError(f"its `format` is {show(format)}, and this release reads up to {newest}; upgrade gamedata")
+    always = {key for key, kind in form.lists.items() if kind.since_format == 1}
+    has_its_keys = isinstance(content, dict) and {"format", *always} <= content.keys() <= {"format", *form.lists}
+    if not has_its_keys or not all(isinstance(content.get(key, []), list) for key in form.lists):
+        raise ValueError(f'it must have the form {{"format": {format}, "{min(always)}": [...]}}')
 
 
 def _entry_problem(entry: Json, required: dict[str, tuple[type, ...]], optional: dict[str, tuple[type, ...]]) -> str:

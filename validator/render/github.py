@@ -10,10 +10,11 @@ MOST_PER_LEVEL = 10
 
 def render(report: Report) -> bytes:
     by_level: dict[str, list[Finding]] = {"error": [], "warning": []}
-    for finding in sorted(report.findings, key=summary.urgency):
+    findings = [finding for finding in report.findings if not finding.is_known_error]  # the verdict counts those
+    for finding in sorted(findings, key=summary.urgency):
         by_level["warning" if finding.severity is Severity.WARNING else "error"].append(finding)
     lines = [_annotation(level, found) for level, some in by_level.items() for found in some[:MOST_PER_LEVEL]]
-    if left_out := len(report.findings) - len(lines):
+    if left_out := len(findings) - len(lines):
         reason = f"GitHub shows {MOST_PER_LEVEL} annotations of a level"
         lines.append(f"::notice title=gamedata::{summary.left_out(left_out, reason)}")
     lines += [inert(printable(sentence)) for sentence in (*summary.caveats(report), summary.verdict(report))]

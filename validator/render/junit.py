@@ -54,7 +54,7 @@ def _add_findings(suite: Element, findings: list[Finding]) -> None:
             " ".join(filter(None, (finding.rule, at.file, str(at.subject), f"({fingerprint[:_SHORT_FINGERPRINT]})"))),
         )
         case.attrib |= {"file": printable(at.path), "line": str(at.line)}
-        if finding.severity is Severity.WARNING:
+        if finding.severity is Severity.WARNING or finding.is_known_error:
             body = SubElement(case, "system-out")
         else:
             body = SubElement(case, "failure", type=finding.rule, message=printable(finding.message))

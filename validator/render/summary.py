@@ -39,9 +39,9 @@ def level(finding: Finding) -> str:
     return f"upcoming {finding.severity}" if finding.is_upcoming else finding.severity.value
 
 
-def urgency(finding: Finding) -> tuple[int, bool, bool]:
+def urgency(finding: Finding) -> tuple[bool, int, bool]:
     """Sorts what matters most to the front, where a platform's limit spares it."""
-    return list(Severity).index(finding.severity), finding.is_upcoming, finding.acceptance is not None
+    return finding.acceptance is not None, list(Severity).index(finding.severity), finding.is_upcoming
 
 
 def left_out(number: int, reason: str) -> str:
@@ -90,23 +90,36 @@ def snapshot_status(snapshot: SnapshotResult) -> str:
     }[snapshot.status]
 
 
+def on_errors(halts_boot: bool) -> str:
+    return "The game will not boot" if halts_boot else "CI will fail"
+
+
+def known_errors(report: Report) -> str | None:
+    """All in one sentence, since a game may have thousands."""
+    rules = Counter(finding.rule for finding in report.findings if finding.is_known_error)
+    kinds = listed([f"{total:,} {rule}" for rule, total in rules.most_common()], most=_FIRST_OF_EACH)
+    return f"{count(rules.total(), 'known error')} ({kinds}); `--format concise` lists them." if rules else None
+
+
 def verdict_style(report: Report) -> str:
     if report.passes:
         return "passed"
-    return "breach" if report.can_boot else "error"
+    return "error" if report.new_errors else "breach"
 
 
 def verdict(report: Report) -> str:
     if report.is_plain:
         files, bad = count(len(report.files), "file"), len({finding.at.file for finding in report.findings})
         return f"Not valid: {tally(report.findings)} in {bad:,} of {files}." if bad else f"Valid: {files}."
-    if not report.can_boot:
-        outcome = "The game will not boot"
+    if report.new_errors:
+        outcome = on_errors(report.halts_boot)
     elif not report.is_trusted:
         outcome = "Not fully checked"
     else:
         is_accepted = report.snapshot is None or report.snapshot.status == "matches"
-        outcome = "The game boots" if report.passes and is_accepted else "The game boots, but CI will fail"
+        outcome = "The game boots" if report.can_boot else "No new errors"
+        if not (report.passes and is_accepted):
+            outcome += ", but CI will fail"
     gaps = f"; {count(len(report.not_checked), 'check')} not run" if report.not_checked else ""
     upcoming = f"; {len(report.upcoming):,} more upcoming" if report.upcoming else ""
     return f"{outcome}: {tally(report.findings) or 'no findings'}{upcoming}{gaps}."

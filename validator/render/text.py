@@ -6,12 +6,12 @@ from validator.render.concise import line
 from validator.render.page import Page, Styled
 from validator.render.snippet import add_finding
 
-_SNAPSHOT_DIFFERENCES = ("warning-added", "warning-changed", "warning-resolved")
+_SNAPSHOT_DIFFERENCES = ("warning-added", "warning-changed", "warning-resolved", "error-resolved")
 
 
 def render(report: Report, width: int | None = None) -> Page:
     page = Page(width)
-    shown, left_out = summary.thin_out(report.findings)
+    shown, left_out = summary.thin_out([found for found in report.findings if not found.is_known_error])
     for finding in shown:
         if finding.acceptance is None and finding.rule not in _SNAPSHOT_DIFFERENCES:
             add_finding(page, finding)
@@ -25,6 +25,8 @@ def render(report: Report, width: int | None = None) -> Page:
             lead = Styled(f"{finding.severity}[{finding.rule}]: ", finding.severity.value)
             page.paragraph(lead, f"{finding.message} ({summary.place(finding.at)})", hang=2)
             remedies[finding.help] = None
+    if known := summary.known_errors(report):
+        page.paragraph("", known, "dim", hang=2)
     for remedy in remedies:
         page.line(Styled("help: ", "gutter"), remedy or "")  # never wrapped, so that the command can be copied
     page.gap()

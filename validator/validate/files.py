@@ -9,6 +9,7 @@ from validator.documents.value import Value
 from validator.formats.format import Fault
 from validator.model.findings import Finding, Location, Severity
 from validator.model.subjects import WHOLE_FILE
+from validator.model.wording import shorten
 
 
 def file_findings(contract: Contract, dataset: Dataset) -> Iterator[Finding]:
@@ -42,4 +43,6 @@ def _from_fault(fault: Fault, severity: Severity, document: Document, stage: int
         help=fault.help,
         related=tuple(related),
         fixes=fault.fixes,
+        # What tells one syntax error of a file from another, wherever its line moves to.
+        value=shorten("".join(at.excerpt).strip()) if at.excerpt and not fault.steps else None,
     )

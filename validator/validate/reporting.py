@@ -55,7 +55,7 @@ def unfinished_gaps(contract: Contract, dataset: Dataset, stage: Stage) -> list[
             reason=f"{count(total, 'entry', 'entries')} of {code(table)} could not be finished without a parent from "
             "outside the data, and no rule saw them",
             stage=stage.number,
-            is_by_design=True,
+            is_partial=True,
         )
         for table, total in totals.items()
         if contract.files.defining(table)[-1].stage == stage and contract.withheld is None

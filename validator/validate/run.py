@@ -257,6 +257,7 @@ class _Run:
             not_checked=tuple(self.not_checked),
             tables=reporting.table_summaries(contract, index),
             entries_left_out=len(self.flaws.with_errors),
+            halts_boot=contract.halts_boot,
             is_plain=contract.is_plain,
         )
 

@@ -102,7 +102,9 @@ def _because(record: Value) -> str:
 def _missing(record: Value, key: str) -> Problem:
     is_declared = any(node.declared_at(key) for node in record.shape.nodes)
     description = record.shape.member(key).base.keywords.get("description") if is_declared else None
-    return Problem(record, f"the key {code(key)} is missing", help=f"add {show(key)} and its value", note=description)
+    return Problem(
+        record, f"the key {code(key)} is missing", help=f"add {show(key)} and its value", note=description, value=key
+    )
 
 
 def _left_out_of_override(record: Value, keys: list[str]) -> Problem:

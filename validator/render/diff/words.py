@@ -84,7 +84,7 @@ def consequences(diff: Diff) -> Iterator[str]:
     if renames := [f"{code(rename.old)} to {code(rename.new)} in {rename.table}" for rename in diff.renames]:
         yield f"Likely renamed: {listed(renames, most=_MOST_SENTENCES)}."
     if diff.new_errors:
-        yield f"The game will not boot: {diff.new_name} has {count(diff.new_errors, 'error')}."
+        yield f"{summary.on_errors(diff.halts_boot)}: {diff.new_name} has {count(diff.new_errors, 'error')}."
     yield from (f"Not compared: {gap}" for gap in diff.not_compared[:_MOST_SENTENCES])
     if left_out := len(diff.not_compared[_MOST_SENTENCES:]):
         yield f"Not compared: {left_out:,} more, which `--format json` lists."

@@ -1,0 +1,109 @@
+"""The snapshot: accepted warnings, known errors, and the rules that those errors keep from running."""
+
+import json
+import os
+from collections import deque
+from collections.abc import Hashable, Iterable, Sequence
+from typing import NamedTuple
+
+from validator.model.findings import Finding, Location, Severity
+from validator.model.subjects import Subject
+from validator.model.values import Json, identity
+from validator.project.stored import SCALAR, StoredForm, StoredList, load_stored, stored_text
+from validator.project.writing import FileChange
+from validator.validate.run import Excuses
+
+WARNINGS, ERRORS, NOT_CHECKED = "warnings", "errors", "notChecked"
+_DETAILS: dict[str, tuple[type, ...]] = {"value": SCALAR, "reason": (str,)}
+FORM = StoredForm(
+    what="snapshot",
+    lists={
+        WARNINGS: StoredList(required=("rule", "file", "subject"), optional=_DETAILS),
+        ERRORS: StoredList(required=("rule", "subject"), optional={"file": (str,)} | _DETAILS, since_format=2),
+        NOT_CHECKED: StoredList(required=("rule",), optional={"reason": (str,)}, since_format=2),
+    },
+)
+_LARGEST_EXACT_FLOAT = 2**53
+
+
+class Accepted(NamedTuple):
+    """No line, wording or total is part of it, so that reformatting changes nothing and branches merge."""
+
+    rule: str
+    file: str | None = None
+    subject: str | None = None
+    value: Json = None
+    reason: str | None = None
+
+    @classmethod
+    def of(cls, finding: Finding) -> "Accepted":
+        """An error is placed by its entry alone, and by no position, so that it is the same one after either moves."""
+        value, subject = finding.value, finding.at.subject
+        is_whole = type(value) is float and value.is_integer() and abs(value) < _LARGEST_EXACT_FLOAT
+        is_error, entry = finding.severity is Severity.ERROR, subject.nearest_entry
+        is_in_any_file = is_error and entry is not None and not entry.scope
+        return cls(
+            rule=finding.rule,
+            file=None if is_in_any_file else finding.at.file.encode(errors="backslashreplace").decode(),
+            subject=subject.steady() if is_error else str(subject),
+            value=int(value) if is_whole else value,
+        )
+
+    @property
+    def place(self) -> Hashable:
+        return self.rule, self.file, self.subject
+
+    @property
+    def identity(self) -> Hashable:
+        return self.place, identity(self.value)
+
+
+class Snapshot:
+    def __init__(self, path: str) -> None:
+        self.path = path
+        self.source = load_stored(path, FORM) if os.path.lexists(path) else None
+        content = self.source.data if self.source else {}
+        self.lists = {key: [Accepted(**entry) for entry in content.get(key, ())] for key in FORM.lists}
+
+    def known_errors(self) -> Excuses | None:
+        return KnownErrors(self.lists[ERRORS]).excuses if self.lists[ERRORS] else None
+
+    def locate(self, key: str, index: int) -> Location:
+        assert self.source
+        entry = self.lists[key][index]
+        return self.source.locate((key, index), Subject.called(entry.rule if entry.subject is None else entry.subject))
+
+    def change_to(self, lists: dict[str, list[Accepted]]) -> list[FileChange]:
+        """None if the file already holds just these."""
+        content = stored_text(FORM, {key: as_stored(entries) for key, entries in lists.items()}, like=self.source)
+        before = self.source.raw if self.source else None
+        return [] if content == before else [FileChange(self.path, before=before, after=content)]
+
+
+def as_stored(entries: Iterable[Accepted]) -> list[dict[str, Json]]:
+    ordered = sorted(
+        entries, key=lambda e: (e.rule, e.file or "", e.subject or "", json.dumps(e.value), e.reason or "")
+    )
+    return [{name: value for name, value in entry._asdict().items() if value is not None} for entry in ordered]
+
+
+class KnownErrors:
+    def __init__(self, entries: list[Accepted]) -> None:
+        self._reasons: dict[Hashable, list[str]] = {}
+        for entry in entries:
+            self._reasons.setdefault(entry.identity, []).append(entry.reason or "")
+
+    def excuses(self, findings: Sequence[Finding]) -> list[str | None]:
+        """Each entry excuses one error, so a second one like it is new."""
+        left: dict[Hashable, deque[str]] = {}
+        excuses: list[str | None] = []
+        for finding in findings:
+            key = Accepted.of(finding).identity if finding.severity is Severity.ERROR else None
+            if key not in left:
+                left[key] = deque(self._reasons.get(key, ()))
+            excuses.append(left[key].popleft() if left[key] else None)
+        return excuses
+
+
+def excuse_every_error(findings: Sequence[Finding]) -> list[str | None]:
+    return ["" if finding.severity is Severity.ERROR else None for finding in findings]
