@@ -11,26 +11,26 @@ from validator.keywords.messages import name_of, with_note
 from validator.keywords.rules import OUT_OF_RANGE
 from validator.model.wording import code
 
-_RANGES = {
+INTEGER_RANGES = {
     **{f"int{bits}": (-(2 ** (bits - 1)), 2 ** (bits - 1) - 1) for bits in (8, 16, 32, 64, 128)},
     **{f"uint{bits}": (0, 2**bits - 1) for bits in (8, 16, 32, 64, 128)},
 }
 _FLOATS = {"float": "f", "float32": "f", "double": "d", "float64": "d"}  # each with its code in `struct`
 _ALWAYS_EXACT = 2**24  # every whole number up to this survives in a float
-SIZED_FORMATS = (*_RANGES, *_FLOATS)
+SIZED_FORMATS = (*INTEGER_RANGES, *_FLOATS)
 
 
 def _too_large(inspection: Inspection) -> Iterator[Problem]:
     for node, column in inspection.first_choices("format"):
         name, numbers = node.keywords["format"], column.only(int, float)
-        if name in _RANGES and numbers.values:
+        if name in INTEGER_RANGES and numbers.values:
             yield from _outside_integer(numbers, name)
         elif name in _FLOATS and numbers.values and max(map(abs, numbers.values)) > _ALWAYS_EXACT:
             yield from _lost_in_float(numbers, name)
 
 
 def _outside_integer(numbers: Column, name: str) -> Iterator[Problem]:
-    low, high = _RANGES[name]
+    low, high = INTEGER_RANGES[name]
     if float in numbers.types or min(numbers.values) < low or max(numbers.values) > high:
         for at in numbers.where([not low <= number <= high or number % 1 for number in numbers.values]).places():
             message = f"{name_of(at)} is {at}, which does not fit the game's {code(name)}"

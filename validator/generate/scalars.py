@@ -1,0 +1,40 @@
+"""Chooses the size of an integer, and finds the texts that make an enum."""
+
+import math
+from collections.abc import Hashable
+
+from validator.generate import labels
+from validator.generate.formula import Formula, certain_nodes, nodes_in
+from validator.generate.labels import Place
+from validator.generate.limits import Kind, integer_range, values_of
+from validator.generate.model import Enumeration, Scalar
+from validator.keywords.sized_numbers import INTEGER_RANGES
+
+
+def integer_type(formula: Formula) -> Scalar | None:
+    """None where the schema asks for more than 64 bits."""
+    possible, (lowest, highest) = integer_range(formula), INTEGER_RANGES["int64"]
+    if possible.is_within(INTEGER_RANGES["int32"]):
+        return Scalar.INT32
+    stated = [end for node in nodes_in(formula) for end in integer_range(node) if abs(end) != math.inf]
+    if possible.is_within((lowest, highest)) or all(lowest <= end <= highest for end in stated):
+        return Scalar.INT64  # where the schema sets no limit, the loader does
+    return Scalar.UINT64 if possible.is_within(INTEGER_RANGES["uint64"]) else None
+
+
+def enumeration_of(formula: Formula, place: Place) -> tuple[Enumeration, Hashable] | None:
+    """With where it comes from. A value that may be only some of an `enum` still has the type of the whole."""
+    lists = [node for node in certain_nodes(formula) if "enum" in node.keywords]
+    widest = max(lists, key=lambda node: len(node.keywords["enum"]), default=None)
+    texts = [value for value in values_of(widest or formula) or () if isinstance(value, str)]
+    if not texts or (len(texts) == 1 and not widest):  # a lone `const` is no choice
+        return None
+    home = widest or labels.home_of(labels.only_for(Kind.STRING, formula), place, lambda own: bool(values_of(own)))
+    constants = [node for node in nodes_in(formula) if isinstance(node.keywords.get("const"), str) and not widest]
+    describing = {node.keywords["const"]: node for node in constants}
+    enumeration = Enumeration(
+        label=place.label(labels.given_name(home, place)),
+        notes=labels.notes_on_type(home),
+        values={text: labels.notes_on_type(describing.get(text)) for text in texts},
+    )
+    return enumeration, home or formula

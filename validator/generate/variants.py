@@ -1,0 +1,109 @@
+"""Splits an object's formula into variants that a loader can tell apart by looking at one key."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from validator.generate.assumptions import Assumption, assuming, has_other_value, has_value
+from validator.generate.formula import (
+    NOTHING,
+    AnyOf,
+    Formula,
+    Maybe,
+    Not,
+    all_of,
+    any_of,
+    atoms_in,
+    certain_nodes,
+    conjuncts,
+    formula_of,
+)
+from validator.generate.limits import required_keys
+from validator.generate.members import declared_keys, is_allowed
+from validator.generate.model import Selector
+from validator.model.values import Json, identity
+from validator.schema.node import Node
+
+_LARGEST_TAG = 2**53  # up to here a whole number is the same in every reader
+
+
+class Variant(NamedTuple):
+    selector: Selector | None  # none for the one that takes what no other does
+    formula: Formula
+
+
+def variants_of(formula: Formula) -> list[Variant]:
+    """None, or at least two. Branches that they do not settle stay open inside each variant."""
+    unions = [part for part in conjuncts(formula) if isinstance(part, AnyOf)]
+    tags, required = _possible_tags(unions), required_keys(formula)
+    return (
+        _most(_by_tag(formula, key) for key in tags if key in required)
+        or _most(_by_keys(formula, union) for union in unions)
+        or _most(_by_tag(formula, key) for key in tags if key not in required)
+    )
+
+
+def _most(ways: Iterator[list[Variant]]) -> list[Variant]:
+    return max(ways, key=len, default=[])
+
+
+def _possible_tags(unions: list[AnyOf]) -> list[str]:
+    nodes = (node for union in unions for node in _mentioned(union))
+    return list(dict.fromkeys(key for node in nodes for key, child in node.properties.items() if _tags_in(child)))
+
+
+def _by_tag(formula: Formula, key: str) -> list[Variant]:
+    """Values that lead to the same branches share a variant."""
+    children = (node.properties[key] for node in _mentioned(formula) if key in node.properties)
+    tags = list({identity(tag): tag for child in children for tag in _tags_in(child)}.values())
+    groups: dict[Formula, list[Json]] = {}
+    for tag in tags:
+        groups.setdefault(assuming(formula, has_value(key, tag)), []).append(tag)
+    groups.pop(NOTHING, None)
+    other = assuming(formula, has_other_value(key, tags))
+    if len({*groups, other} - {NOTHING}) < 2:
+        return []
+    variants = [Variant(Selector(key, tuple(values)), settled) for settled, values in groups.items()]
+    remaining = any_of([other, assuming(formula, Assumption(key, is_present=False))])
+    return variants if remaining == NOTHING else [*variants, Variant(None, remaining)]
+
+
+def _by_keys(formula: Formula, union: AnyOf) -> list[Variant]:
+    """Each branch needs a key that it requires and the others do not have. One may be known by having none."""
+    if not union.is_exclusive and any(node.unevaluated_properties for node in certain_nodes(formula)):
+        return []  # a value may then have the keys of several branches
+    shared = [part for part in conjuncts(formula) if part != union]
+    branches = [all_of([*shared, branch]) for branch in union.parts]
+
+    def marker(branch: Formula, must_be_forbidden: bool) -> str | None:
+        others = [other for other in branches if other is not branch]
+        required = required_keys(branch)
+        for key in filter(required.__contains__, declared_keys(branch)):
+            allowing = [other for other in others if is_allowed(other, key)]
+            if not any(must_be_forbidden or key in declared_keys(other) for other in allowing):
+                return key
+        return None
+
+    markers = [marker(branch, must_be_forbidden=True) for branch in branches]
+    if markers.count(None) > 1:
+        markers = [marker(branch, must_be_forbidden=False) for branch in branches]
+        if None in markers or not union.is_exclusive:
+            return []
+    variants = [
+        Variant(None if key is None else Selector(key), branch) for key, branch in zip(markers, branches, strict=True)
+    ]
+    return sorted(variants, key=lambda variant: variant.selector is None)
+
+
+def _tags_in(schema: Node) -> list[Json]:
+    values = (value for node in _mentioned(formula_of(schema)) for value in node.allowed or ())
+    return [
+        value for value in values if isinstance(value, str) or (isinstance(value, int) and abs(value) <= _LARGEST_TAG)
+    ]
+
+
+def _mentioned(formula: Formula) -> Iterator[Node]:
+    for atom in atoms_in(formula):
+        if isinstance(atom, Not):
+            yield from _mentioned(atom.formula)
+        else:
+            yield atom.node if isinstance(atom, Maybe) else atom
