@@ -14,7 +14,7 @@ from validator.cli.output import emit_bytes, prepare_streams, say
 from validator.model.errors import ToolError, describe_failure
 
 # Each is the function of that name, in the module of that name.
-_COMMANDS = ("check", "ci", "accept", "diff", "init", "test", "explain", "trust", "lsp")
+_COMMANDS = ("check", "ci", "accept", "diff", "init", "generate", "test", "explain", "trust", "lsp")
 
 
 def _build_app(arguments: list[str]) -> Typer:

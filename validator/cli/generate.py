@@ -1,0 +1,91 @@
+"""`gamedata generate`."""
+
+import os
+from enum import StrEnum
+from typing import Annotated
+
+from typer import Argument, Exit, Option
+
+from validator.cli import options
+from validator.cli.output import emit_page
+from validator.generate.csharp.files import HEADER, SUFFIX, Generated, default_namespace, generate_csharp
+from validator.generate.csharp.names import checked_namespace
+from validator.generate.folder import changes_in
+from validator.generate.game import game_of
+from validator.model.errors import ToolError
+from validator.model.wording import count
+from validator.project.commands import suggested
+from validator.project.outputs import refuse_as_output
+from validator.project.project import Project, contract_of
+from validator.project.settings import find_settings
+from validator.project.setup import Choices, Setup
+from validator.project.writing import FileChange, write_together
+from validator.render.page import Page
+
+
+class Language(StrEnum):
+    CSHARP = "csharp"
+
+
+def generate(
+    language: Annotated[Language, Argument(metavar="LANGUAGE", help="So far only `csharp`.")],
+    output: Annotated[str, Option(metavar="DIR", help="The folder for the generated files.")],
+    namespace: Annotated[
+        str | None, Option(metavar="NAME", help="Default: the contract's name and `Data`, as in MyGameData.")
+    ] = None,
+    check: Annotated[bool, Option("--check", help="Write nothing, and exit 1 if the files are out of date.")] = False,
+    contract: options.ContractFolder = None,
+) -> None:
+    """Write the classes and the loader with which the game reads its data.
+
+    Replaces and removes only the files that it wrote itself.
+    """
+    if not output:
+        raise ToolError("--output is empty; name the folder for the generated files")
+    setup = Setup(Choices(contract=contract), find_settings())
+    project = Project(setup, contract_of(setup, with_python=False))
+    game = game_of(project.contract)
+    generated = generate_csharp(game, default_namespace(game) if namespace is None else checked_namespace(namespace))
+    refuse_as_output(project, os.path.join(output, next(iter(generated.files))))
+    changes = changes_in(output, generated.files, HEADER, SUFFIX)
+    if check:
+        named = [] if namespace is None else ["--namespace", namespace]
+        command = suggested("generate", language, "--output", output, *named, like=setup.choices)
+        emit_page(lambda width: _verdict(changes, output, command, width))
+        raise Exit(1 if changes else 0)
+    write_together(changes)
+    emit_page(lambda width: _account(generated, game.remarks, _outcome(generated, changes, output), width))
+
+
+def _verdict(changes: list[FileChange], folder: str, command: str, width: int | None) -> Page:
+    page = Page(width)
+    for change in changes:
+        state = "missing" if change.before is None else "left over" if change.after is None else "stale"
+        page.line(f"{change.path} is {state}")
+    page.gap()
+    if changes:
+        page.paragraph("", f"The code in {folder} is out of date. Run: {command}", "failed")
+    else:
+        page.paragraph("", f"The code in {folder} is up to date.", "passed")
+    return page
+
+
+def _outcome(generated: Generated, changes: list[FileChange], folder: str) -> str:
+    written = sum(change.after is not None for change in changes)
+    removed = f", {len(changes) - written:,} removed" if len(changes) > written else ""
+    return f"{folder} has {count(len(generated.files), 'generated file')}: {written:,} written{removed}."
+
+
+def _account(generated: Generated, remarks: list[str], outcome: str, width: int | None) -> Page:
+    page = Page(width)
+    if generated.untyped:
+        page.heading("Left as JToken")
+    for member, untyped in generated.untyped:
+        page.paragraph("  ", f"{member}: {untyped.reason}" + (f" ({untyped.where})" if untyped.where else ""), hang=6)
+    if remarks:
+        page.heading("Assumed or left out")
+    for remark in remarks:
+        page.paragraph("  ", remark, hang=6)
+    page.gap()
+    page.paragraph("", outcome, "passed")
+    return page

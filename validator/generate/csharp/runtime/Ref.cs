@@ -1,0 +1,63 @@
+/// <summary>An id in the data, with the entry that it names. Two are equal if their ids are.</summary>
+/// <typeparam name="TId">The type of the id.</typeparam>
+/// <typeparam name="TEntry">The type of the entry.</typeparam>
+public sealed partial class Ref<TId, TEntry> : IEquatable<Ref<TId, TEntry>>
+{
+    readonly object written;
+    TEntry entry;
+    string place = "the game's code";
+    string problem = "a reference that was not loaded has no entry; look its id up in the table";
+
+    internal Ref(TId id, object written)
+    {
+        Id = id;
+        this.written = written;
+    }
+
+    /// <summary>The id.</summary>
+    public TId Id { get; }
+
+    /// <summary>Whether there is an entry. There is none for an id that means "no target" or is unknown.</summary>
+    public bool HasEntry => problem == null;
+
+    /// <summary>The entry that the id names.</summary>
+    /// <exception cref="DataException">There is none.</exception>
+    public TEntry Entry => HasEntry ? entry : throw new DataException(place, problem);
+
+    /// <summary>Lets an id be compared with a reference, or looked up where references are the keys.</summary>
+    public static implicit operator Ref<TId, TEntry>(TId id) => id == null ? null : new Ref<TId, TEntry>(id, id);
+
+    /// <summary>Whether the ids are equal.</summary>
+    public static bool operator ==(Ref<TId, TEntry> left, Ref<TId, TEntry> right) => Equals(left, right);
+
+    /// <summary>Whether the ids differ.</summary>
+    public static bool operator !=(Ref<TId, TEntry> left, Ref<TId, TEntry> right) => !Equals(left, right);
+
+    /// <summary>Whether the ids are equal.</summary>
+    public bool Equals(Ref<TId, TEntry> other) =>
+        !ReferenceEquals(other, null) && EqualityComparer<TId>.Default.Equals(Id, other.Id);
+
+    /// <summary>Whether it is a reference with an equal id.</summary>
+    public override bool Equals(object other) => Equals(other as Ref<TId, TEntry>);
+
+    /// <summary>The hash code of the id.</summary>
+    public override int GetHashCode() => Id.GetHashCode();
+
+    /// <summary>The id as text.</summary>
+    public override string ToString() => DataJson.Text(Id);
+
+    /// <summary>The id as it was written.</summary>
+    public JToken ToJson() => new JValue(written);
+
+    internal void Resolve(TEntry target)
+    {
+        entry = target;
+        problem = null;
+    }
+
+    internal void Fail(string at, string reason)
+    {
+        place = at;
+        problem = reason;
+    }
+}
