@@ -14,12 +14,16 @@ test: $(READY)-dev
 	$(BIN)/pytest -n auto
 
 # Needs micromamba, and the Debian packages that .ci/run lists.
-test-system: $(READY)-dev $(READY)-system bundle build/tools/sdk
+test-system: $(READY)-dev $(READY)-system bundle build/tools/sdk build/tools/roslyn
 	$(BIN)/pytest -n auto tests/system
 
 # For Newtonsoft.Json 13 and the .NET Standard 2.1 assemblies.
 build/tools/sdk:
 	CONDA_OVERRIDE_GLIBC=2.36 micromamba create --quiet --yes --prefix $(CURDIR)/$@ --platform linux-64 -c conda-forge dotnet-sdk=8
+
+# For its csc.exe, which compiles C# 9 and runs under Debian's Mono.
+build/tools/roslyn:
+	CONDA_OVERRIDE_GLIBC=2.36 micromamba create --quiet --yes --prefix $(CURDIR)/$@ --platform linux-64 -c conda-forge --no-deps mono=6.12
 
 lint: $(READY)-dev
 	$(BIN)/ruff check .

@@ -1,0 +1,124 @@
+"""The generated loaders of whole games, compiled and run."""
+
+import json
+import shutil
+from pathlib import Path
+
+import pytest
+from compilers import ROSLYN, build_with_roslyn, debians_newtonsoft, printed_by, round_trips, run, texts_in, values_of
+from helpers import ROOT, SAMPLE, contract_toml, shared, write
+
+GENERATE = ("generate", "csharp", "--output", "code", "--namespace", "Game")
+TOUR = """
+    var bulwark = data.Enemies["bulwark"];
+    Say(bulwark.MaxHp, bulwark.Tier.Id, bulwark.Tier.Entry == data.Tiers[bulwark.Tier.Id], bulwark.Attacks[0].Shape);
+    Say(string.Join(",", data.Enemies.Ids), string.Join(",", data.Enemies.WireIds));
+    Say(data.Enemies.WireIndexOf("bulwark"), data.Enemies.AtWireIndex(0) == bulwark);
+    Say(data.Items.OfType<GearItem>().First().Gear.Slot.ToText(), data.Structures.OfType<StationStructure>().Count());
+    StackData output = data.Recipes.First().Output;
+    Say(output.Item == output.Item.Entry.Id, data.Structures.First().Cost[0].GetType() == output.GetType());
+    Say(data.DataHash, data.ToTexts().Count);
+    Fails(() => data.Enemies["Bulwark"]);
+    Fails(() => data.Enemies.AtWireIndex(-1));
+"""
+
+
+@pytest.fixture(params=["6", "13"])
+def any_newtonsoft(request, newtonsoft):
+    return newtonsoft if request.param == "13" else debians_newtonsoft()
+
+
+def expected_tour(data, data_hash):
+    enemies = json.loads((data / "enemies.json").read_bytes())["enemies"]
+    ids, [bulwark] = [enemy["id"] for enemy in enemies], [enemy for enemy in enemies if enemy["id"] == "bulwark"]
+    return [
+        f"110 {bulwark['tier']} True Arc",
+        f"{','.join(ids)} {','.join(sorted(ids))}",
+        "0 True",
+        "weapon 2",
+        "True True",
+        f"{data_hash} 15",
+        'KeyNotFoundException there is no "Bulwark" in `enemies`',
+        "ArgumentOutOfRangeException `enemies` has 3 entries",
+    ]
+
+
+def test_driftlands_as_its_programmer_uses_it(gamedata, report, data, any_newtonsoft):
+    assert gamedata(*GENERATE).code == 0
+    assert printed_by(TOUR, any_newtonsoft) == expected_tour(data, report("check data").json["dataHash"])
+
+
+def test_driftlands_is_written_again_as_it_was(gamedata, any_newtonsoft, newtonsoft, dotnet):
+    assert "JToken" not in gamedata(*GENERATE).out
+    texts = texts_in(SAMPLE)
+    [answer] = round_trips(any_newtonsoft, [("Game", texts)])
+    assert answer["files"] == values_of(texts)
+    build_with_roslyn(newtonsoft, dotnet)
+
+
+def test_the_loader_works_when_all_unused_code_is_stripped(gamedata, report, data, newtonsoft):
+    """Unity's linker descends from Mono's, which here strips both the game and Newtonsoft."""
+    assert gamedata(*GENERATE).code == 0
+    printed_by(TOUR, newtonsoft)
+    cecil = ROOT / "build/tools/roslyn/lib/mono/gac/Mono.Cecil/0.11.1.0__0738eb9f132ed756"
+    linker = ["env", f"MONO_PATH={cecil}", "mono", ROSLYN.with_name("monolinker.exe")]
+    run(
+        *linker,
+        "-d",
+        "/usr/lib/mono/4.5",
+        "-a",
+        "game.exe",
+        "-c",
+        "skip",
+        "-u",
+        "link",
+        "-p",
+        "link",
+        "game",
+        "-out",
+        "stripped",
+    )
+    assert Path("stripped/Newtonsoft.Json.dll").stat().st_size < newtonsoft.stat().st_size * 0.6
+    assert run("mono", "stripped/game.exe").splitlines() == expected_tour(data, report("check data").json["dataHash"])
+
+
+def contract_for(game):
+    shutil.copytree(ROOT / "tests/contracts" / game, game)
+    if game == "minecraft":
+        shutil.copytree(shared("real/minecraft/schemas"), "minecraft/upstream", copy_function=shutil.copyfile)
+    return game
+
+
+def test_minecraft(gamedata, newtonsoft, dotnet):
+    """Both versions have references to nothing, and the effects of 1.16.1 have an id twice."""
+    contract = contract_for("minecraft")
+    assert gamedata(*GENERATE, "--contract", contract).code == 0
+    write(contract, {"contract.toml": contract_toml({"effects.json": "effects.json"}, 'draft = "7"')})
+    assert (
+        gamedata("generate", "csharp", "--output", "code/old", "--namespace", "Old", "--contract", contract).code == 0
+    )
+    versions = [("Game", "1.21.1"), ("Game", "1.21.4"), ("Old", "1.16.1")]
+    requests = [(namespace, texts_in(shared(f"real/minecraft/{version}"))) for namespace, version in versions]
+    for (_, texts), answer in zip(requests, round_trips(newtonsoft, requests), strict=True):
+        assert answer.get("error") is None and answer["files"] == values_of(texts)
+    build_with_roslyn(newtonsoft, dotnet)
+    shutil.copytree(shared("real/minecraft/1.21.1"), "data", copy_function=shutil.copyfile)
+    statements = """
+        var stone = data.Blocks["stone"];
+        Say(stone.Drops[0].AsInteger.Entry.Name, stone.HarvestTools.Keys.First().Entry.Name, stone.Material.HasEntry);
+        var stick = data.Recipes[data.Items["stick"].Id.ToString()].AsList.OfType<ShapedRecipe>().First();
+        Say(stick.Result.AsObject.Id.Entry.Name, stick.Result.AsObject.Count);
+        Fails(() => data.BlockLoot[346].Block.Entry);
+    """
+    assert printed_by(statements, newtonsoft) == [
+        "cobblestone wooden_pickaxe True",
+        "stick 1",
+        'DataException blockLoot.json#/346/block: there is no "grass" in `blocks`',
+    ]
+
+
+def test_ashfall_whose_contract_gives_almost_no_types(gamedata, newtonsoft):
+    assert gamedata(*GENERATE, "--contract", contract_for("ashfall")).code == 0
+    texts = texts_in(shared("real/ashfall/data"))
+    [answer] = round_trips(newtonsoft, [("Game", texts)])
+    assert answer.get("error") is None and answer["files"] == values_of(texts)
