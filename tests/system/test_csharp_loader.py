@@ -1,6 +1,8 @@
 """What a generated loader makes of tables, references and data that does not fit."""
 
 import json
+import math
+import random
 
 from compilers import debians_newtonsoft, printed_by, round_trips, values_of
 from helpers import fields, id_of, record, ref, rows, write, write_game
@@ -174,3 +176,15 @@ def test_what_does_not_fit_is_refused_with_its_place(gamedata, newtonsoft):
     answers = round_trips(newtonsoft, [("Game", {"a.json": text}) for text in ACCEPTED])
     expected = [values_of({"a.json": json.dumps(value)}) for value in ACCEPTED.values()]
     assert [answer["files"] for answer in answers] == expected
+
+
+def test_doubles_lose_at_most_their_last_bit(gamedata, newtonsoft):
+    """Mono's own double.Parse rounds up to one number in a thousand the wrong way."""
+    write_game({"a.json": {"type": "array", "items": {"type": "number"}}})
+    assert gamedata(*GENERATE).code == 0
+    rng = random.Random(1)
+    numbers = [rng.uniform(-1, 1) * 10 ** rng.randint(-20, 20) for _ in range(20_000)]
+    [answer] = round_trips(newtonsoft, [("Game", {"a.json": json.dumps(numbers)})])
+    pairs = zip(numbers, answer["files"]["a.json"].value, strict=True)
+    errors = [abs(again - number) / math.ulp(number) for number, again in pairs if again != number]
+    assert len(errors) <= len(numbers) / 1000 and max(errors, default=0) <= 1
