@@ -13,8 +13,8 @@ from validator import __version__
 from validator.cli.output import emit_bytes, prepare_streams, say
 from validator.model.errors import ToolError, describe_failure
 
-# Each is the function of that name, in the module of that name.
-_COMMANDS = ("check", "ci", "accept", "diff", "init", "generate", "test", "explain", "trust", "lsp")
+# Each is the function, or the group of commands, of that name, in the module of that name.
+_COMMANDS = ("check", "ci", "accept", "diff", "show", "init", "generate", "test", "explain", "trust", "lsp")
 
 
 def _build_app(arguments: list[str]) -> Typer:
@@ -29,7 +29,11 @@ def _build_app(arguments: list[str]) -> Typer:
     )
     app.callback()(_root)
     for name in arguments[:1] if arguments and arguments[0] in _COMMANDS else _COMMANDS:
-        app.command()(getattr(import_module(f"validator.cli.{name}"), name))
+        command = getattr(import_module(f"validator.cli.{name}"), name)
+        if isinstance(command, Typer):
+            app.add_typer(command, name=name)
+        else:
+            app.command()(command)
     return app
 
 

@@ -25,6 +25,10 @@ Mods = Annotated[
 ModsOnly = Annotated[
     bool, Option("--mods-only", help="Only count the findings that the data has without any mod, and let them pass.")
 ]
+Where = Annotated[
+    list[str] | None,
+    Option("--where", metavar="KEY=VALUE", help="Only entries with this value. Also !=, < and >. May be repeated."),
+]
 Facts = Annotated[
     list[str] | None,
     Option("--fact", metavar="NAME=VALUE", help="Something that only the game knows. May be repeated."),

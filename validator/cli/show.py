@@ -1,0 +1,68 @@
+"""`gamedata show`."""
+
+from enum import StrEnum
+from functools import partial
+from typing import Annotated
+
+from typer import Argument, Option
+
+from validator.cli import options
+from validator.cli.opening import open_project
+from validator.cli.output import emit_bytes, emit_page, say
+from validator.cli.progress import progress
+from validator.model.wording import count
+from validator.project.outputs import refuse_as_output
+from validator.project.setup import Choices
+from validator.render import listing as render
+from validator.workbench import viewing
+from validator.workbench.conditions import parse_conditions
+
+
+class Format(StrEnum):
+    TEXT = "text"
+    CSV = "csv"
+    JSON = "json"
+
+
+def show(
+    place: Annotated[
+        str | None,
+        Argument(metavar="[TABLE | ENTRY]", help="Such as enemies, or enemies[rusher]. Default: the tables."),
+    ] = None,
+    where: options.Where = None,
+    columns: Annotated[list[str] | None, Option(metavar="KEY,KEY", help="Show only these, in this order.")] = None,
+    sort: Annotated[
+        list[str] | None, Option(metavar="KEY", help="Sort by this column; -KEY puts the largest first.")
+    ] = None,
+    format: Annotated[Format, Option(help="How to show it.")] = Format.TEXT,
+    output: options.Output = None,
+    data: options.DataOption = None,
+    contract: options.ContractFolder = None,
+    overrides: options.Overrides = None,
+    mods: options.Mods = None,
+    facts: options.Facts = None,
+) -> None:
+    """Show a table's entries side by side, or one entry's values and users."""
+    if place is None:
+        options.refuse({"--where": where, "--columns": columns, "--sort": sort}, "without a table")
+    conditions = parse_conditions(where or ())
+    project = open_project(
+        Choices(data=data, contract=contract, overrides=overrides, mods=tuple(mods or ()), facts=tuple(facts or ()))
+    )
+    refuse_as_output(project, output)
+    with progress("Reading"):
+        validation = project.validate(with_hashes=False, looks_ahead=False)
+    if errors := validation.report.new_errors:
+        say(f"The data has {count(len(errors), 'error')}, so something may be missing here; run `gamedata check`.")
+    if place is None:
+        listing = viewing.tables(validation)
+    else:
+        listing = viewing.view(place, validation, conditions, _names(columns), _names(sort))
+    if format is Format.TEXT:
+        emit_page(partial(render.as_text, listing), output)
+    else:
+        emit_bytes(render.as_csv(listing) if format is Format.CSV else render.as_objects(listing), output)
+
+
+def _names(arguments: list[str] | None) -> list[str]:
+    return [name.strip() for argument in arguments or () for name in argument.split(",") if name.strip()]
