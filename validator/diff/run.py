@@ -42,7 +42,20 @@ def diff(
     readings = [today]
     if before.own_contract and not _say_the_same(before.own_contract, project.contract):
         readings.insert(0, old_side(before, before.own_contract, new))
-    old = readings[0]
+    return between(project, readings, new, acceptances, accept_command, is_parity)
+
+
+def between(
+    project: Project,
+    readings: list[Side],
+    new: Side,
+    acceptances: Acceptances | None,
+    accept_command: str | None = None,
+    is_parity: bool = False,
+) -> Outcome:
+    """`readings` are the old side: under its own contract, and then, if that is another, under today's."""
+    old, today = readings[0], readings[-1]
+    before = old.version
     comparison = compare(old, new)
     breaks = save_breaks(readings, new)
     renames = likely_renames(comparison.gone, comparison.came)

@@ -19,6 +19,7 @@ from validator.model.values import Id
 from validator.model.wording import as_json, code, listed, show
 from validator.project.outputs import file_identity
 from validator.project.project import Project
+from validator.sources.folder import is_plain_name
 from validator.validate.run import Validation
 
 
@@ -137,8 +138,11 @@ def _moves(source: SourceFile, table: TableSettings, id: str, project: Project) 
     name = table.path.renamed(source.name, id) or table.path.renamed(
         source.name, id.removeprefix(f"{table.namespace}:")
     )
-    is_plain = name and not any(part.startswith(".") or not part for part in name.replace("\\", "//").split("/"))
-    if not name or not is_plain or project.contract.files.of(name) is not project.contract.files.of(source.name):
+    if (
+        not name
+        or not is_plain_name(name)
+        or project.contract.files.of(name) is not project.contract.files.of(source.name)
+    ):
         raise Refusal(f"this id is its file's path, and no file like {code(table.path.path)} gives {show(id)}")
     if project.contract.manifest or source.name in project.contract.files.required:
         raise Refusal(f"this id is its file's path, and {source.name} is listed by name; rename it by hand")

@@ -1,6 +1,7 @@
 """Where files come from. The reader needs only `Folder`, so data can also come from git or from an editor."""
 
 import os
+import re
 from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple, Protocol
 
@@ -137,3 +138,8 @@ def _walk(root: str, is_data: Callable[[str], bool], needs_alias: NeedsAlias) ->
                     followed.add(link)
                     real = target[len(inside) :].replace(os.sep, "/") if target.startswith(inside) else None
                     pending.append((entry.path, name + "/", None if real and is_ignored(real) else real))
+
+
+def is_plain_name(name: str) -> bool:
+    """Whether a new file may have it: it stays in its folder, is not ignored, and can exist on every platform."""
+    return not is_ignored(name) and all(name.split("/")) and re.search(r'[\\:*?"<>|\x00-\x1f]', name) is None

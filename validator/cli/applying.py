@@ -1,0 +1,143 @@
+"""How every command that changes the data ends: validate, write all or nothing, and say what changed."""
+
+import inspect
+from collections.abc import Callable
+from functools import partial
+from typing import Annotated, Any, NoReturn
+
+from typer import Exit, Option
+
+from validator.cli import options
+from validator.cli.opening import open_project, require_trust
+from validator.cli.output import emit_bytes, emit_page, say
+from validator.cli.progress import progress
+from validator.editor.rename import Refusal
+from validator.formats.source import SourceFile
+from validator.model.findings import Finding
+from validator.model.wording import code, count, listed
+from validator.project.setup import Choices
+from validator.project.writing import write_together
+from validator.render import summary
+from validator.render.diff import text as diff_text
+from validator.render.page import Page
+from validator.render.patch import patch
+from validator.render.snippet import add_finding
+from validator.validate.run import Validation
+from validator.workbench.draft import Draft
+from validator.workbench.files import Rewrite
+from validator.workbench.trial import Supposed, try_out
+
+_MOST_LISTED = 10
+# Given the new errors and the validation that found them, says in each where the change that caused it came from.
+Reword = Callable[[list[Finding], Validation], list[Finding]]
+
+
+def changing_data(fill: Callable[..., Reword | None]) -> Callable[..., None]:
+    """Makes a command of a function that puts changes into the draft which is its first parameter.
+
+    The command takes the function's other parameters, and the options that all such commands share.
+    """
+
+    def command(force: bool, diff: bool, **arguments: Any) -> None:
+        choices = Choices(
+            data=arguments.pop("data"),
+            contract=arguments.pop("contract"),
+            overrides=arguments.pop("overrides"),
+            mods=tuple(arguments.pop("mods") or ()),
+            mods_only=arguments.pop("mods_only"),
+            facts=tuple(arguments.pop("facts") or ()),
+        )
+        _change_data(choices, partial(fill, **arguments), is_forced=force, only_shows=diff)
+
+    own, shared = (list(inspect.signature(function).parameters.values()) for function in (fill, _shared_options))
+    command.__signature__ = inspect.Signature([*own[1:], *shared])  # type: ignore[attr-defined]
+    command.__annotations__ = fill.__annotations__ | _shared_options.__annotations__
+    command.__doc__ = fill.__doc__
+    return command
+
+
+def _shared_options(
+    force: Annotated[bool, Option("--force", help="Write even if that gives a new error.")] = False,
+    diff: Annotated[bool, Option("--diff", help="Show the patch, and change nothing.")] = False,
+    data: options.DataOption = None,
+    contract: options.ContractFolder = None,
+    overrides: Annotated[
+        str | None, Option(metavar="DIR", help="Change the overrides here. Each starts as a copy of the whole file.")
+    ] = None,
+    mods: options.Mods = None,
+    mods_only: Annotated[bool, Option("--mods-only", help="Change only the last mod's files.")] = False,
+    facts: options.Facts = None,
+) -> None:
+    """Only its signature is used."""
+
+
+def _change_data(
+    choices: Choices, fill: Callable[[Draft], Reword | None], is_forced: bool, only_shows: bool
+) -> NoReturn:
+    project = Supposed(open_project(choices))
+    require_trust(project)
+    try:
+        with progress("Checking"):
+            draft = Draft(project, project.validate(with_hashes=False))
+            reword = fill(draft)
+            rewrites = draft.rewrites()
+            trial = try_out(project, draft.validation, rewrites, draft.intentions) if rewrites else None
+        if trial and trial.misses and not is_forced:
+            names = listed([code(name) for name in trial.misses], most=3)
+            raise Refusal(f"a mod or a parent would still decide {names}; `gamedata show` says which")
+    except Refusal as refusal:
+        say(f"{refusal}.", "Nothing was changed: ", "error")
+        raise Exit(1) from None
+    if trial is None:
+        say("Nothing was changed: the data is like that already.")
+        raise Exit(0)
+    errors = reword(trial.new_errors, trial.validation) if reword else trial.new_errors
+    is_refused = bool(errors) and not is_forced
+    if only_shows:
+        emit_bytes("".join(map(_patch_of, rewrites)).encode())
+        for error in errors[:_MOST_LISTED]:
+            say(f"{summary.place(error.at)}: {summary.with_help(error)}", "New error: ", "error")
+        raise Exit(1 if is_refused else 0)
+    if not is_refused:
+        write_together([rewrite.change for rewrite in rewrites])
+        emit_page(partial(diff_text.render, trial.diff))
+        _say_where(rewrites, list(draft.remarks))
+    if errors:
+        emit_page(partial(_errors_page, errors, is_refused))
+    raise Exit(1 if is_refused else 0)
+
+
+def _patch_of(rewrite: Rewrite) -> str:
+    """A new file is shown as added whole, and one that goes as removed whole."""
+    like = rewrite.after or rewrite.before
+    assert like
+    before, after = (
+        SourceFile(like.name, rewrite.path, like.format, b"") if one is None else one for one in rewrite[1:]
+    )
+    return patch(before, after)
+
+
+def _say_where(rewrites: list[Rewrite], remarks: list[str]) -> None:
+    for remark in remarks[:_MOST_LISTED]:
+        say(remark)
+    if len(remarks) > _MOST_LISTED:
+        say(f"The same goes for {len(remarks) - _MOST_LISTED:,} more.")
+    by_verb: dict[str, list[str]] = {}
+    for path, before, after in rewrites:
+        by_verb.setdefault("Made " if before is None else "Removed " if after is None else "Changed ", []).append(path)
+    for verb, paths in by_verb.items():
+        say(f"{listed(paths, most=_MOST_LISTED)}.", verb, "passed")
+
+
+def _errors_page(errors: list[Finding], is_refused: bool, width: int | None) -> Page:
+    page = Page(width)
+    shown, left_out = summary.thin_out([error._replace(is_upcoming=False) for error in errors])
+    for error in shown:
+        add_finding(page, error)
+    page.gap()
+    for sentence in left_out:
+        page.paragraph("... and ", sentence, "strong", hang=2)
+    total = count(len(errors), "new error")
+    closing = f"Nothing was changed, because that would give {total}. --force changes it anyway."
+    page.paragraph("", closing if is_refused else f"The data now has {total}.", "error")
+    return page

@@ -1,0 +1,79 @@
+"""`gamedata edit`."""
+
+from collections.abc import Callable
+from typing import Annotated
+
+from typer import Argument, Option, Typer
+
+from validator.cli import options
+from validator.cli.applying import changing_data
+from validator.editor import rename as renaming
+from validator.workbench import operations
+from validator.workbench.conditions import parse_conditions
+from validator.workbench.draft import Draft
+from validator.workbench.places import Place, find_entry, find_places
+
+edit = Typer(help="Change values and entries, if the result has no new error.", no_args_is_help=True)
+_TAKES_NEGATIVE_NUMBERS = {"ignore_unknown_options": True}
+
+PlaceArgument = Annotated[
+    str, Argument(metavar="PLACE", help="Such as enemies[rusher].maxHp, enemies[*].maxHp or movement.json:moveSpeed.")
+]
+EntryArgument = Annotated[str, Argument(metavar="ENTRY", help="Such as enemies[rusher].")]
+IdArgument = Annotated[str, Argument(metavar="ID", help="The new id.")]
+
+
+def _command(name: str) -> Callable[[Callable[..., None]], Callable[..., None]]:
+    return lambda fill: edit.command(name, context_settings=_TAKES_NEGATIVE_NUMBERS)(changing_data(fill))
+
+
+def _places(draft: Draft, place: str, where: list[str] | None, may_be_missing: bool = False) -> list[Place]:
+    return operations.chosen(find_places(place, draft.validation, may_be_missing), parse_conditions(where or ()))
+
+
+@_command("set")
+def set_value(
+    draft: Draft,
+    place: PlaceArgument,
+    value: Annotated[str, Argument(metavar="VALUE", help="JSON; but text needs no quotes.")],
+    where: options.Where = None,
+) -> None:
+    """Give a place, or many, a value."""
+    operations.set_values(draft, _places(draft, place, where, may_be_missing=True), value)
+
+
+@_command("scale")
+def scale(
+    draft: Draft,
+    place: PlaceArgument,
+    factor: Annotated[str, Argument(metavar="FACTOR", help="Such as 1.15, or +15%.")],
+    where: options.Where = None,
+) -> None:
+    """Multiply numbers. In a field of whole numbers, a half rounds up."""
+    operations.scale_values(draft, _places(draft, place, where), factor)
+
+
+@_command("copy")
+def copy(
+    draft: Draft,
+    entry: EntryArgument,
+    id: IdArgument,
+    settings: Annotated[
+        list[str] | None, Option("--set", metavar="KEY=VALUE", help="Give the copy this value. May be repeated.")
+    ] = None,
+) -> None:
+    """Add a copy of an entry, under a new id."""
+    operations.copy_entry(draft, find_entry(entry, draft.validation), id, settings or [])
+
+
+@_command("rename")
+def rename(draft: Draft, entry: EntryArgument, id: IdArgument) -> None:
+    """Change an entry's id, and every reference to it."""
+    draft.rename(renaming.rename(draft.project, draft.validation, find_entry(entry, draft.validation).key, id))
+
+
+@_command("remove")
+def remove(draft: Draft, place: PlaceArgument, where: options.Where = None) -> None:
+    """Remove an entry, an element of a list, or a key."""
+    for found in _places(draft, place, where):
+        draft.remove(found.at)

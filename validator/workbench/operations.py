@@ -1,0 +1,188 @@
+"""What `gamedata edit` can do to a draft."""
+
+import json
+import re
+from decimal import ROUND_HALF_UP, Decimal, localcontext
+
+from validator.documents import naming
+from validator.documents.tables import as_id
+from validator.documents.value import Value
+from validator.editor.rename import Refusal
+from validator.formats.json.copying import text_of
+from validator.formats.json.parser import STRICT_JSON
+from validator.formats.source import SourceFile
+from validator.index.entry import Entry
+from validator.model.edits import Edit, Insert, Remove, SetValue, Verbatim
+from validator.model.errors import ToolError
+from validator.model.similar import hint
+from validator.model.values import Id, Json, is_number
+from validator.model.wording import as_json, code, count, show
+from validator.schema.shape import Slot
+from validator.sources.folder import is_plain_name
+from validator.workbench.conditions import Condition, nearest_value
+from validator.workbench.draft import Draft
+from validator.workbench.grid import ABSENT
+from validator.workbench.places import Place
+
+_DIGITS = 15  # a double holds no more
+_FACTOR = r"x?(?P<sign>[+-]?)(?P<number>\d{1,15}(?:\.\d{0,15})?|\.\d{1,15})(?P<percent>%?)"
+
+
+def chosen(places: list[Place], conditions: list[Condition]) -> list[Place]:
+    for condition in conditions:
+        values = [nearest_value(place.at, condition.key) for place in places]
+        if all(value is ABSENT for value in values):
+            holders = (places[0].at, places[0].at.parent)
+            keys = [key for one in holders if one is not None and isinstance(one.value, dict) for key in one.value]
+            raise ToolError(f"--where: nothing there has the key {code(condition.key)}{hint(condition.key, keys)}")
+        total, places = (
+            len(places),
+            [place for place, value in zip(places, values, strict=True) if condition.holds_for(value)],
+        )
+        if not places:
+            raise ToolError(f"--where {''.join(condition)} matches nothing, of {count(total, 'place')}")
+    return places
+
+
+def set_values(draft: Draft, places: list[Place], typed: str) -> None:
+    for place in places:
+        slot = place.at.shape.member(place.missing[0]) if place.missing else place.at.slot
+        draft.set(place, *_typed_value(typed, slot, None if place.missing else place.at.value))
+
+
+def _typed_value(typed: str, slot: Slot, old: Json) -> tuple[Json, str | None]:
+    """With its spelling, if it is a number. A field of text needs no quotes, so `007` stays text there."""
+    parsed = STRICT_JSON.parse(typed.encode(errors="replace"))
+    types = {name for node in slot.possible for name in node.types}
+    takes_only_text = types - {"null"} == {"string"} or (not types and isinstance(old, str))
+    is_plain = isinstance(parsed.data, str) or (parsed.data is None and "null" in types)
+    if parsed.faults or (takes_only_text and not is_plain):
+        return typed, None
+    return parsed.data, typed.strip() if is_number(parsed.data) else None
+
+
+def scale_values(draft: Draft, places: list[Place], typed: str) -> None:
+    factor = _factor(typed)
+    values = [place.at for place in places if place.at.value is not None]
+    for value in values:
+        if not is_number(value.value):
+            raise ToolError(f"{code(value.subject.standalone(value.file))} is {show(value.value)}, and no number")
+    # A child that has the number from a parent which is scaled too goes on having it from there.
+    origins = [(value.origin, value) for value in values if value.document.is_composed and value.is_written]
+    writers = {
+        (at.document, at.steps) for at, value in origins if at.subject.nearest_entry == value.subject.nearest_entry
+    }
+    heirs = {
+        id(value)
+        for at, value in origins
+        if (at.document, at.steps) in writers and at.subject.nearest_entry != value.subject.nearest_entry
+    }
+    for value in values:
+        if id(value) not in heirs:
+            spelling = _scaled(value, factor)
+            if (number := json.loads(spelling)) != value.value:
+                draft.set(Place(value), number, spelling)
+
+
+def _factor(typed: str) -> Decimal:
+    """1.15, 115% and +15% are all the same."""
+    found = re.fullmatch(_FACTOR, typed.strip())
+    if found is None:
+        raise ToolError(f"{code(typed)} is no factor; write one such as 1.15, or +15%")
+    number = Decimal(found["sign"] + found["number"])
+    if not found["percent"]:
+        return number
+    return number / 100 + (1 if found["sign"] else 0)
+
+
+def _scaled(value: Value, factor: Decimal) -> str:
+    """In exact decimals, so that 110 times 1.05 is 115.5, and rounds to 116."""
+    types = {name for node in value.shape.nodes for name in node.types}
+    is_integer = "integer" in types and any(node.types and "number" not in node.types for node in value.shape.nodes)
+    with localcontext(prec=400, rounding=ROUND_HALF_UP) as context:
+        exact = Decimal(repr(value.value)) * factor
+        if is_integer or (type(value.value) is int and exact == int(exact)):
+            return str(int(exact.to_integral_value()))
+        context.prec = _DIGITS
+        return repr(float(+exact) or 0.0)
+
+
+def copy_entry(draft: Draft, entry: Entry, name: str, settings: list[str]) -> None:
+    """The copy goes last, so that no stored order is disturbed. `settings` are KEY=VALUE, for keys of the copy."""
+    record, table = entry.record, draft.project.contract.tables[entry.key.table]
+    id = as_id(name, is_key=isinstance(entry.key.id, int))
+    if draft.validation.index.get(table.key(id, record.file), may_be_abstract=True):
+        raise Refusal(f"{show(id)} is already an id in {code(table.name)}")
+    original = _as_its_own_file(record)
+    copy = original.edited([*_edits_for_id(entry, id, original.data), *_edits_for(settings, record, original.data)])
+    text = Verbatim(text_of(copy, ()))
+    if record.parent is None:
+        draft.add_file(_file_for(entry, id), record.origin.document, copy.raw or b"")
+    elif isinstance(record.step, int):
+        draft.append(record.parent, text)
+    else:
+        key = str(id) if entry.definition.is_key else name
+        draft.set(Place(record.parent, missing=(key,)), copy.data, text.text)
+
+
+def _as_its_own_file(record: Value) -> SourceFile:
+    """The record's own text; or, if mods wrote parts of it, its finished values."""
+    origin = record.origin
+    source = origin.document.source
+    its_own = (
+        member.origin for member in record.members() if member.origin.subject.nearest_entry == record.subject.entry
+    )
+    key = record.subject.entry and record.document.tables[record.subject.entry.table].parent_key
+    is_a_patch = isinstance(record.value, dict) and origin.value.get(key) != record.value.get(key)
+    if is_a_patch or any(member.document is not origin.document for member in its_own):
+        return SourceFile(source.name, source.path, source.format, as_json(record.value).encode())
+    return (
+        SourceFile(source.name, source.path, source.format, text_of(source, origin.steps).encode())
+        if origin.steps
+        else source
+    )
+
+
+def _edits_for_id(entry: Entry, id: Id, written: Json) -> list[Edit]:
+    if not isinstance(written, dict):
+        return (
+            [SetValue((), id)] if entry.definition.steps == entry.record.steps and not entry.definition.is_key else []
+        )
+    edits: list[Edit] = [Remove((key,)) for key in naming.alias_keys(entry.record.shape) if key in written]
+    own = next(own for own in entry.record.own_ids if own.key == entry.key)
+    if own.stands == "in a field":
+        edits.append(SetValue((own.field,), id))
+    elif own.stands == "nowhere" and entry.record.parent is not None:
+        edits.append(Insert((naming.id_fields(entry.record.shape)[0].key,), id))
+    return edits
+
+
+def _edits_for(settings: list[str], record: Value, written: Json) -> list[Edit]:
+    edits: list[Edit] = []
+    for setting in settings:
+        dotted, equals, typed = setting.partition("=")
+        *outer, key = steps = tuple(dotted.split("."))
+        holder, there = record, written
+        for step in outer:
+            if not equals or not isinstance(there, dict) or step not in there:
+                raise ToolError(f"--set {setting}: the entry has no {code(step)}")
+            holder, there = holder[step], there[step]
+        if not equals or not isinstance(there, dict):
+            raise ToolError(f"--set takes KEY=VALUE, for a key of the entry; not {code(setting)}")
+        value, spelling = _typed_value(typed, holder.shape.member(key), there.get(key))
+        edits.append((SetValue if key in there else Insert)(steps, Verbatim(spelling) if spelling else value))
+    return edits
+
+
+def _file_for(entry: Entry, id: Id) -> str:
+    table, name = entry.record.document.tables[entry.key.table], entry.record.origin.document.source.name
+    folder, slash, last = name.rpartition("/")
+    if table.path:
+        new = table.path.renamed(name, str(table.qualified(id))) or table.path.renamed(name, str(id))
+    elif str(entry.definition.value) in last.rpartition(".")[0]:
+        new = folder + slash + last.replace(str(entry.definition.value), str(id), 1)
+    else:
+        new = f"{folder}{slash}{id}.{last.rpartition('.')[2]}"
+    if not new or not is_plain_name(new) or (not table.path and new.count("/") != name.count("/")):
+        raise Refusal(f"this entry is a file of its own, and no file beside {name} can be named for {show(id)}")
+    return new

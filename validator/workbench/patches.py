@@ -1,0 +1,84 @@
+"""The records that a mod gains when it changes what another layer wrote."""
+
+import os
+from functools import cached_property
+
+from validator.compose.survey import finder_for
+from validator.documents.value import Value
+from validator.editor.rename import Refusal
+from validator.formats.source import SourceFile
+from validator.index.entry import Entry
+from validator.model.subjects import EntryKey
+from validator.model.values import Json, Steps
+from validator.model.wording import code
+from validator.project.project import Project
+from validator.validate.run import Validation
+from validator.workbench.files import FileDraft, Files, nested
+
+
+class Patches:
+    """They go into the last mod, in a file with the name of the one that has the original."""
+
+    def __init__(self, project: Project, validation: Validation, files: Files) -> None:
+        self._project = project
+        self._dataset = validation.dataset
+        self._files = files
+        self._records: dict[tuple[str, Steps], tuple[Value, Json]] = {}  # each with the original
+
+    def records_of(self, entry: Entry) -> list[Value]:
+        """As each layer wrote it."""
+        if not self._dataset.sources.mods:
+            return [entry.record.origin]
+        return self._written.get(entry.key) or [entry.record.origin]
+
+    @cached_property
+    def _written(self) -> dict[EntryKey, list[Value]]:
+        finder = finder_for(self._project.contract, self._project.contract.tables)
+        records: dict[EntryKey, list[Value]] = {}
+        for record in (record for document in self._dataset.written for record in finder.records_in(document)):
+            records.setdefault(record.key, []).append(record.value)
+        return records
+
+    def put(self, original: Value, entry: Entry | None, steps: Steps, value: Json) -> None:
+        place = original.file, original.steps
+        _, record = self._records.get(place) or (original, self._start(original, entry))
+        self._records[place] = original, nested(record, steps, value)
+
+    def finish(self) -> None:
+        for original, record in self._records.values():
+            if any(isinstance(step, int) for step in original.steps[:-1]):
+                raise Refusal(f"{code(original.subject)} is nested too deeply to be patched for you; do it by hand")
+            draft = self.file_like(original.document.source)
+            if original.parent is not None and isinstance(original.step, int):
+                draft.append(original.steps[:-1], record)
+            else:
+                draft.put(original.steps, record)
+        self._records = {}
+
+    def path_of(self, name: str) -> str:
+        return os.path.join(self._project.mod_folders[-1], *name.split("/"))
+
+    def file_like(self, original: SourceFile) -> FileDraft:
+        own = self._dataset.sources.mods[-1].files.get(original.name)
+        if own is not None:
+            return self._files.draft_of(own, is_shipped=False)
+        empty = b"[\n]\n" if isinstance(original.data, list) else b"{\n}\n"
+        return self._files.new(SourceFile(original.name, self.path_of(original.name), original.format, empty))
+
+    def _start(self, original: Value, entry: Entry | None) -> Json:
+        """As little as the game needs to know which entry is meant; or, if a later entry replaces, all of it."""
+        mods = self._project.contract.mods
+        table = self._project.contract.tables[entry.key.table] if entry else None
+        assert mods
+        merges = ((table and table.same_id) or mods.same_id) == "merge"
+        if not isinstance(original.value, dict) or not (merges or (table and table.parent_key)):
+            return original.value
+        tags = {
+            original.shape.shapes.union(choice).tag for node in original.shape.nodes for choice in node.alternatives
+        }
+        tags |= {key for node in original.shape.nodes if node.condition for key in node.condition.properties}
+        names = {own.field for own in original.own_ids} | tags
+        record = {key: value for key, value in original.value.items() if key in names}
+        if not merges and entry and table and table.parent_key:
+            record[table.parent_key] = entry.definition.value
+        return record
