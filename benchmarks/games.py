@@ -3,6 +3,7 @@
 Usage: games.py FOLDER SECTION
 """
 
+import json
 import sys
 from pathlib import Path
 
@@ -73,7 +74,13 @@ def composing(root):
         game(root / f"cycle-{size}", {"a.json": ring}, {"a.json": needs})
 
 
-SECTIONS = {section.__name__: section for section in (contracts, composing)}
+def editing(root):
+    schemas = {"*.json": {"type": "array", "items": enemy_schema(has_links=True)}}
+    for count in (1000, 10_000):
+        game(root / f"edit-{count}", {"a.json": json.dumps(enemies(count), indent=2)}, schemas)
+
+
+SECTIONS = {section.__name__: section for section in (contracts, composing, editing)}
 
 if __name__ == "__main__":
     SECTIONS[sys.argv[2]](Path(sys.argv[1]))

@@ -151,7 +151,20 @@ def composing():
         compare_growth(f"{title}: 1,000 and 10,000 long", commands, 1)
 
 
-SECTIONS = {section.__name__: section for section in (boot, schema, growth, editor, diff, contracts, composing)}
+def editing():
+    def scaling(count):
+        data, *contract = of(f"edit-{count}")
+        return [BIN / "gamedata", "edit", "scale", "enemies[*].moveSpeed", "1.01", "--data", data, *contract]
+
+    commands = {"edit, 1,000": scaling(1000), "edit, 10,000": scaling(10_000), "check": [*CHECK, *of("edit-10000")]}
+    small, large, check = measure("An edit of 10,000 values", commands, 5).values()
+    targets.at_most("times one check", large.ms / check.ms, 4)
+    targets.at_most("ten times the values, times the time", large.ms / small.ms, 11)
+
+
+SECTIONS = {
+    section.__name__: section for section in (boot, schema, growth, editor, diff, contracts, composing, editing)
+}
 
 if __name__ == "__main__":
     chosen = sys.argv[1:] or list(SECTIONS)

@@ -14,7 +14,21 @@ from validator.cli.output import emit_bytes, prepare_streams, say
 from validator.model.errors import ToolError, describe_failure
 
 # Each is the function, or the group of commands, of that name, in the module of that name.
-_COMMANDS = ("check", "ci", "accept", "diff", "show", "edit", "init", "generate", "test", "explain", "trust", "lsp")
+_COMMANDS = (
+    "check",
+    "ci",
+    "accept",
+    "diff",
+    "show",
+    "edit",
+    "merge",
+    "init",
+    "generate",
+    "test",
+    "explain",
+    "trust",
+    "lsp",
+)
 
 
 def _build_app(arguments: list[str]) -> Typer:

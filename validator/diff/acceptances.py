@@ -20,7 +20,7 @@ KEY = "accepted"
 _ENTRIES = StoredList(
     required=("rule", "subject", "reason"), optional={"file": (str,), "old": _ANY, "new": _ANY, "base": (str,)}
 )
-FORM = StoredForm(what="accepted-changes file", lists={KEY: _ENTRIES})
+FORM = StoredForm(what="accepted-changes file", lists={KEY: _ENTRIES}, order=("file", "subject", "rule"))
 
 
 class Acceptable(NamedTuple):
@@ -87,9 +87,8 @@ class Acceptances:
             or index in self._used
             or (entry["rule"], entry.get("file"), entry["subject"]) not in places
         ]
-        ordered = sorted([*kept, *entries], key=lambda entry: (entry.get("file", ""), entry["subject"], entry["rule"]))
         before = self.source.raw if self.source else None
-        return FileChange(self.path, before=before, after=stored_text(FORM, {KEY: ordered}, like=self.source))
+        return FileChange(self.path, before=before, after=stored_text(FORM, {KEY: [*kept, *entries]}, like=self.source))
 
     def _locate(self, index: int) -> Location:
         assert self.source

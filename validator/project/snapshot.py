@@ -1,6 +1,5 @@
 """The snapshot: accepted warnings, known errors, and the rules that those errors keep from running."""
 
-import json
 import os
 from collections import deque
 from collections.abc import Hashable, Iterable, Sequence
@@ -22,6 +21,7 @@ FORM = StoredForm(
         ERRORS: StoredList(required=("rule", "subject"), optional={"file": (str,)} | _DETAILS, since_format=2),
         NOT_CHECKED: StoredList(required=("rule",), optional={"reason": (str,)}, since_format=2),
     },
+    order=("rule", "file", "subject", "value", "reason"),
 )
 _LARGEST_EXACT_FLOAT = 2**53
 
@@ -75,16 +75,13 @@ class Snapshot:
 
     def change_to(self, lists: dict[str, list[Accepted]]) -> list[FileChange]:
         """None if the file already holds just these."""
-        content = stored_text(FORM, {key: as_stored(entries) for key, entries in lists.items()}, like=self.source)
+        content = stored_text(FORM, {key: _as_stored(entries) for key, entries in lists.items()}, like=self.source)
         before = self.source.raw if self.source else None
         return [] if content == before else [FileChange(self.path, before=before, after=content)]
 
 
-def as_stored(entries: Iterable[Accepted]) -> list[dict[str, Json]]:
-    ordered = sorted(
-        entries, key=lambda e: (e.rule, e.file or "", e.subject or "", json.dumps(e.value), e.reason or "")
-    )
-    return [{name: value for name, value in entry._asdict().items() if value is not None} for entry in ordered]
+def _as_stored(entries: Iterable[Accepted]) -> list[dict[str, Json]]:
+    return [{name: value for name, value in entry._asdict().items() if value is not None} for entry in entries]
 
 
 class KnownErrors:

@@ -23,19 +23,25 @@ class StoredForm(NamedTuple):
 
     what: str  # for messages
     lists: dict[str, StoredList]  # by key
+    order: tuple[str, ...]  # the keys by which entries are sorted
 
 
 def load_stored(path: str, form: StoredForm, tree: FileTree = DISK) -> SourceFile:
     try:
         source = read_own_file(path, STRICT_JSON, tree)
-        _check_form(source.data, form)
-        for key, kind in form.lists.items():
-            for index, entry in enumerate(source.data.get(key, ())):
-                if problem := _entry_problem(entry, dict.fromkeys(kind.required, (str,)), kind.optional):
-                    raise ValueError(f"line {source.locate((key, index)).line}: {problem}")
+        check_stored(source, form)
     except ValueError as error:
         raise ToolError(f"the {form.what} {path} cannot be used, and is left as it is: {error}") from None
     return source
+
+
+def check_stored(source: SourceFile, form: StoredForm) -> None:
+    """Raises ValueError."""
+    _check_form(source.data, form)
+    for key, kind in form.lists.items():
+        for index, entry in enumerate(source.data.get(key, ())):
+            if problem := _entry_problem(entry, dict.fromkeys(kind.required, (str,)), kind.optional):
+                raise ValueError(f"line {source.locate((key, index)).line}: {problem}")
 
 
 def stored_text(form: StoredForm, lists: dict[str, list[dict[str, Json]]], like: SourceFile | None) -> bytes:
@@ -46,10 +52,15 @@ def stored_text(form: StoredForm, lists: dict[str, list[dict[str, Json]]], like:
     present = {key: kind for key, kind in form.lists.items() if kind.since_format == 1 or lists.get(key)}
     members = [f'  "format": {max(kind.since_format for kind in present.values())}']
     for key in present:
-        lines = ",\n".join(f"    {printable(as_json(entry))}" for entry in lists.get(key, ()))
+        entries = sorted(lists.get(key, ()), key=lambda entry: [_as_text(entry.get(name, "")) for name in form.order])
+        lines = ",\n".join(f"    {printable(as_json(entry))}" for entry in entries)
         members.append(f'  "{key}": [\n{lines}\n  ]' if lines else f'  "{key}": []')
     content = "".join(["{\n", ",\n".join(members), "\n}\n"]).encode()
     return content.replace(b"\n", b"\r\n") if like and b"\r\n" in (like.raw or b"") else content
+
+
+def _as_text(value: Json) -> str:
+    return value if isinstance(value, str) else as_json(value)
 
 
 def _check_form(content: Json, form: StoredForm) -> None:

@@ -85,7 +85,7 @@ def _whole_file(stop: _Stop) -> Fault | None:
     if text.startswith("```"):
         return _fault(0, "the file is wrapped in a Markdown code fence", "delete the first and last lines", 3)
     if marker := re.search(r"(?<![^\r\n])(?:<{7}|={7}|>{7})(?!\S)", text):
-        help = "combine the two sides, since each has someone's work, and then delete the marker lines"
+        help = "run `gamedata merge`; or combine the two sides by hand, since each has someone's work"
         return _fault(marker.start(), "the file has an unresolved merge conflict", help, 7)
     return None
 

@@ -1,0 +1,115 @@
+"""`gamedata merge`."""
+
+import os
+
+from typer import Exit
+
+from validator.cli import options
+from validator.cli.opening import open_project, require_trust
+from validator.cli.output import emit_page
+from validator.cli.progress import progress
+from validator.git.repository import Repository
+from validator.merging.resolving import Resolution, resolve
+from validator.merging.unmerged import unmerged_files
+from validator.model.errors import ToolError
+from validator.model.findings import Finding, Severity
+from validator.model.wording import count
+from validator.project.outputs import file_identity
+from validator.project.project import Project, no_excuses
+from validator.project.settings import find_upwards
+from validator.project.setup import Choices
+from validator.project.writing import FileChange, write_together
+from validator.render import summary
+from validator.render.page import Page, Styled
+from validator.render.snippet import add_finding
+from validator.workbench.files import Rewrite
+from validator.workbench.trial import Supposed
+
+
+def merge(
+    data: options.Data = None,
+    contract: options.ContractFolder = None,
+    mods: options.Mods = None,
+    facts: options.Facts = None,
+    snapshot: options.SnapshotFile = None,
+    accepted: options.AcceptedFile = None,
+) -> None:
+    """Finish a git merge, by entry and field.
+
+    Run it after git stops on a conflict. It stages what it resolves, and exits 1 if anything is left to you.
+    """
+    choices = Choices(
+        data=data,
+        contract=contract,
+        mods=tuple(mods or ()),
+        facts=tuple(facts or ()),
+        snapshot=snapshot,
+        accepted=accepted,
+    )
+    project = open_project(choices)
+    require_trust(project)
+    homes = (find_upwards(folder, ".git") for folder in (project.setup.data_folder, *project.mod_folders))
+    root = next(filter(None, homes), None)
+    if root is None:
+        raise ToolError(f"{project.setup.data_folder} is in no git repository, so there is no merge to finish")
+    repository = Repository(root)
+    with progress("Merging"):
+        resolutions = [resolve(file, project) for file in unmerged_files(repository)]
+        changed = [one for one in resolutions if one.content is not None]
+        write_together([FileChange(one.file.path, before=one.before, after=one.content) for one in changed])
+        errors = _errors_after(project, resolutions) if resolutions else []
+    staged = [] if errors else [one for one in changed if not one.left]
+    if staged:
+        names = b"\0".join(os.fsencode(one.file.name) for one in staged)
+        repository.output("add", "--pathspec-from-file=-", "--pathspec-file-nul", input=names)
+    emit_page(lambda width: _page(resolutions, errors, width))
+    raise Exit(1 if errors or any(one.left for one in resolutions) else 0)
+
+
+def _errors_after(project: Project, resolutions: list[Resolution]) -> list[Finding]:
+    """A file that is left to people has its markers, and that is no news."""
+    settled = [Rewrite(one.file.path, one.settled, one.settled) for one in resolutions if one.settled]
+    unsettled = {file_identity(one.file.path) for one in resolutions if one.left}
+    is_snapshot_open = file_identity(project.setup.snapshot_file) in unsettled
+    supposed = Supposed(project, settled, no_excuses if is_snapshot_open else None)
+    report = supposed.validate(with_hashes=False).report
+    errors = [*report.new_errors, *(found for found in report.upcoming if found.severity is Severity.ERROR)]
+    return [error for error in errors if file_identity(error.at.path) not in unsettled]
+
+
+def _page(resolutions: list[Resolution], errors: list[Finding], width: int | None) -> Page:
+    page = Page(width)
+    for one in resolutions:
+        if one.is_done_by_hand:
+            page.paragraph(
+                Styled("Left alone ", "dim"), f"{one.file.path}: it is resolved by hand; `git add` it", hang=2
+            )
+        elif not one.left:
+            page.paragraph(Styled("Merged ", "passed"), one.file.path, hang=2)
+        else:
+            marked = "; all else in it is merged, and only this is marked" if one.content else ""
+            page.paragraph(Styled("Left to you ", "error"), f"{one.file.path}{marked}:", hang=2)
+        for conflict in one.left:
+            page.paragraph("  ", conflict, hang=4)
+    shown, left_out = summary.thin_out(errors)
+    for error in shown:
+        add_finding(page, error)
+    page.gap()
+    for sentence in left_out:
+        page.paragraph("... and ", sentence, "strong", hang=2)
+    page.paragraph("", *_closing(resolutions, len(errors)))
+    return page
+
+
+def _closing(resolutions: list[Resolution], errors: int) -> tuple[str, str]:
+    """With its style."""
+    if not resolutions:
+        return "Git has not stopped on any conflict, so there is nothing to merge.", "passed"
+    if errors:
+        return (
+            f"The merged data has {count(errors, 'error')}, so nothing was staged. Fix that, and `git add` the files.",
+            "error",
+        )
+    if left := sum(bool(one.left) for one in resolutions):
+        return f"What is merged is staged. Resolve {count(left, 'file')} more, and `git add` them.", "error"
+    return "What is merged is staged, and the data has no errors. Run `gamedata ci`, and commit.", "passed"
