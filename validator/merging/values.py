@@ -76,7 +76,7 @@ class Merge:
 
 
 def _by_key(record: Value | None) -> Named:
-    return {} if record is None else {key: member for key, member in record.items()}
+    return {} if record is None else {member.step: member for member in record.members()}
 
 
 def _obstacle(array: Value, base: Named, ours: Named, theirs: Named) -> str | None:
