@@ -2,6 +2,7 @@ import json
 import random
 import re
 
+import pytest
 from helpers import SAMPLE, parse, validated
 from hypothesis import given
 from hypothesis import strategies as st
@@ -121,3 +122,24 @@ def test_we_accept_exactly_what_a_strict_parser_does(tokens):
 @given(VALUES | st.lists(st.floats(allow_nan=False, allow_infinity=False)))
 def test_both_ways_to_a_digest_agree(value):
     assert digest(value, in_bulk=True) == digest(value, in_bulk=False)
+
+
+@given(st.lists(VALUES | st.sampled_from(["a,b", ",", {"k,": [",", 1]}]), min_size=1, max_size=3), st.integers())
+def test_each_element_of_a_long_list_is_found_in_any_order(kinds, seed):
+    rng = random.Random(seed)
+    elements = rng.choices(kinds, k=150)
+    written = restyle({"list": elements}, rng)
+    for content in (written, written.replace('"a,b"', '"a\\u002Cb"')):
+        spans = parse(content, Dialect(comments=True, trailing_commas=True)).layout.spans
+        read = list(spans.members(spans.member_at(("list",)).start))
+        for index in rng.sample(range(150), 20):
+            assert spans.member_at(("list", index)) == read[index]
+        with pytest.raises(LookupError):
+            spans.member_at(("list", rng.choice([150, 151, 200])))
+
+
+def test_an_element_is_found_though_a_rule_has_changed_those_before_it():
+    source = parse(json.dumps([{"n": n} for n in range(100)], indent=1), Dialect())
+    for record in source.data[:50]:
+        record["cached"] = 1
+    assert source.locate((70, "n")).line == 3 + 3 * 70

@@ -1,6 +1,7 @@
 """The JSON format: from bytes to values, or to the cause that they hold none."""
 
 import json
+from collections.abc import Callable
 from typing import NamedTuple
 
 import jiter
@@ -25,7 +26,7 @@ class JsonFormat(NamedTuple):
         except ValueError:
             return _parse_as_text(raw, self.dialect)
         # Plain UTF-8 JSON is decoded only when there is a finding to place.
-        return _audited(value, raw, JsonLayout(lambda: JsonSpans(raw.decode())), self.dialect)
+        return _audited(value, raw, lambda: (raw.decode(),), self.dialect)
 
 
 STRICT_JSON = JsonFormat(Dialect())
@@ -36,14 +37,14 @@ def _load(utf8: bytes) -> Json:
     return jiter.from_json(utf8, cache_mode="keys")
 
 
-def _audited(value: Json, utf8: bytes, layout: JsonLayout, dialect: Dialect) -> Parsed:
-    """`utf8` is the file as standard JSON."""
-    faults = () if audit.is_surely_sound(value, utf8) else audit.faults(value, layout.spans, utf8.decode())
-    tolerated = tuple(fault for fault in faults if fault.rule == "duplicate-key" and dialect.duplicate_keys)
-    if tolerated:
-        faults = tuple(fault for fault in faults if fault.rule != "duplicate-key")
-        spans = layout.spans
-        layout = JsonLayout(lambda: JsonSpans(spans.text.characters, spans.plain, spans.whole, has_duplicates=True))
+def _audited(value: Json, utf8: bytes, texts: Callable[[], tuple[str, ...]], dialect: Dialect) -> Parsed:
+    """`utf8` is the file as standard JSON, and `texts` gives those that `JsonSpans` takes."""
+    found = () if audit.is_surely_sound(value, utf8) else audit.faults(value, JsonSpans(*texts()), utf8.decode())
+    tolerated = tuple(fault for fault in found if fault.rule == "duplicate-key" and dialect.duplicate_keys)
+    faults = tuple(fault for fault in found if fault.rule != "duplicate-key") if tolerated else found
+    layout = JsonLayout(
+        lambda: JsonSpans(*texts(), has_duplicates=bool(tolerated), sound_data=None if found else value)
+    )
     return Parsed(layout=layout, data=value, has_data=True, faults=faults, tolerated=tolerated)
 
 
@@ -68,4 +69,4 @@ def _parse_blanked(text: str, plain: str, dialect: Dialect) -> Parsed:
         return unparsed(syntax.explain(text, standard, utf8, str(error), dialect), text)
     if standard != whole:  # the strings must keep their control characters, which only this parser allows
         value = json.loads(whole, strict=False)
-    return _audited(value, utf8, JsonLayout(lambda: JsonSpans(text, plain, whole)), dialect)
+    return _audited(value, utf8, lambda: (text, plain, whole), dialect)
