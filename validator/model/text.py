@@ -34,6 +34,7 @@ class SourceText:
 
     def __init__(self, characters: str) -> None:
         self.characters = characters
+        self._block_starts = [_BlockStart(line=1, line_start=0)]  # only as far as anyone has asked
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, SourceText) and self.characters == other.characters
@@ -43,11 +44,17 @@ class SourceText:
 
     def position(self, offset: int) -> tuple[int, int]:
         """The line and the column, both counted from 1."""
-        block_start = offset - offset % _BLOCK
-        line, line_start = self._block_starts[offset // _BLOCK]
-        line += self._with_plain_line_ends.count("\n", block_start, offset)
-        line_start = self._with_plain_line_ends.rfind("\n", block_start, offset) + 1 or line_start
+        block, starts = offset // _BLOCK, self._block_starts
+        while len(starts) <= block:
+            starts.append(_BlockStart(*self._line_within(len(starts) - 1, len(starts) * _BLOCK)))
+        line, line_start = self._line_within(block, offset)
         return line, offset - line_start + 1
+
+    def _line_within(self, block: int, offset: int) -> tuple[int, int]:
+        """The line that an offset in this block is on, and where that line starts."""
+        text, start = self._with_plain_line_ends, block * _BLOCK
+        line, line_start = self._block_starts[block]
+        return line + text.count("\n", start, offset), text.rfind("\n", start, offset) + 1 or line_start
 
     def narrowed(self, span: Span, value: str, part: Span) -> Span:
         """Where a part of a text value stands within the value's span. If escapes hide it, the whole span."""
@@ -73,17 +80,9 @@ class SourceText:
     @cached_property
     def _with_plain_line_ends(self) -> str:
         """The text with every line end as one LF, at unchanged offsets."""
+        if "\r" not in self.characters:
+            return self.characters
         return self.characters.replace("\r\n", " \n").replace("\r", "\n")
-
-    @cached_property
-    def _block_starts(self) -> list[_BlockStart]:
-        text = self._with_plain_line_ends
-        starts = [_BlockStart(line=1, line_start=0)]
-        for start in range(0, len(text), _BLOCK):
-            line = starts[-1].line + text.count("\n", start, start + _BLOCK)
-            line_start = text.rfind("\n", start, start + _BLOCK) + 1 or starts[-1].line_start
-            starts.append(_BlockStart(line=line, line_start=line_start))
-        return starts
 
 
 def rest_of_line(text: str, start: int, longest: int) -> str:
