@@ -1,8 +1,10 @@
 """Hashes a value, blind to key order and to `6` against `6.0`."""
 
 import hashlib
+import re
 from collections.abc import Iterator
 from decimal import Decimal
+from itertools import repeat
 
 import jiter
 
@@ -67,9 +69,8 @@ def _canonical_in_bulk(piece: Json) -> bytes:
         text = orjson.dumps(piece, option=orjson.OPT_SORT_KEYS | orjson.OPT_INDENT_2)
     except TypeError:  # an integer beyond 64 bits
         return _canonical(piece)
-    has_negative_zero = b"-" in text and (b"-0.0\n" in text or b"-0.0,\n" in text)
-    has_whole_exponent = b"+" in text and b"e+" in text
-    if has_negative_zero or has_whole_exponent:
-        return _canonical(piece)
     # Indented, every number ends its line, and no string holds a raw line break: this never touches a string.
-    return text.replace(b".0,\n", b",\n").replace(b".0\n", b"\n")
+    parts = re.split(rb"\.0(?=,?\n)", text)
+    has_negative_zero = any(map(bytes.endswith, parts, repeat(b"-0")))
+    has_whole_exponent = b"+" in text and b"e+" in text
+    return _canonical(piece) if has_negative_zero or has_whole_exponent else b"".join(parts)
