@@ -184,6 +184,17 @@ class Index:
         keys = {id: self._target(references, group.scope, id) for id in set(references.ids)}
         return ((position, key) for position, id in enumerate(references.ids) if (key := keys[id]))
 
+    def unused(self, table: str) -> Iterator[Value]:
+        """The id of each entry that no reference names, where it is defined."""
+        used: dict[str, set[Id]] = {scope: set() for scope in self._tables[table]}
+        for group, references in self.links_to(table):
+            scoped, ids = self._table(table, group.scope), set(references.ids)
+            exact = scoped.among(ids) if references.tables[0] == table else set()
+            others = (self._target(references, group.scope, id) for id in ids - exact)
+            used.setdefault(scoped.scope, set()).update(exact, (key.id for key in others if key and key.table == table))
+        for scope, scoped in self._tables[table].items():
+            yield from (scoped.definition(id) for id in scoped.concrete if id not in used[scope])
+
     def links_in(self, stage: Stage) -> list[Link]:
         return self._links_by_stage.get(stage.number, [])
 

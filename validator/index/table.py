@@ -105,6 +105,14 @@ class Table:
     def entry(self, id: Id) -> Entry:
         return self._entry_at(self._numbers[id])
 
+    def definition(self, id: Id) -> Value:
+        column, offset = self._place_of(self._numbers[id])
+        return column.column.at(offset)
+
+    def among(self, ids: set[Id]) -> set[Id]:
+        """Those that are concrete ids just as they are spelt."""
+        return (self._numbers.keys() & ids) - self.abstract
+
     def definitions(self, id: Id) -> list[Entry]:
         return [self._entry_at(number) for number in self._repeats.get(id, [self._numbers[id]])]
 

@@ -46,10 +46,9 @@ def missing_starts(table: TableSettings, index: Index) -> list[str]:
 
 
 def _unused(table: TableSettings, index: Index) -> Iterator[Problem]:
-    used = {key for link in index.links_to(table.name) for _, key in index.targets(link)}
-    for entry in filter(None, (index.get(key) for key in index.keys(table.name) if key not in used)):
-        message = f"nothing refers to {show(entry.definition.value)} in {code(table.name)}"
-        yield Problem(entry.definition, message, help="use it somewhere, or remove it")
+    name = code(table.name)
+    for id in index.unused(table.name):
+        yield Problem(id, f"nothing refers to {show(id.value)} in {name}", help="use it somewhere, or remove it")
 
 
 def _unreachable(table: TableSettings, index: Index) -> Iterator[Problem]:
