@@ -7,6 +7,7 @@ from typing import NamedTuple
 from validator.documents.tables import TableSettings
 from validator.formats.source import SourceFile
 from validator.model.digest import digest
+from validator.model.findings import Location
 from validator.model.layers import Layer
 from validator.model.subjects import EntryKey
 from validator.model.values import Json, Steps
@@ -46,6 +47,7 @@ class Document:
         self.slot = slot  # its schema, which is empty if it has none
         self.tables = tables
         self.path_keys = path_keys  # the entries that the file is, by its path
+        self.related_locations: dict[tuple[Steps, bool], Location] = {}
 
     def origin_of(self, steps: Steps) -> "Origin":
         return Origin(self, steps)

@@ -6,7 +6,7 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from validator.documents.value import Value
-from validator.model.findings import Finding, Fix, Severity
+from validator.model.findings import Finding, Fix, Location, Severity
 from validator.model.text import Span
 from validator.model.values import Json, is_scalar
 
@@ -33,11 +33,19 @@ def to_finding(
         message=str(problem.message),
         help=None if problem.help is None else str(problem.help),
         note=None if problem.note is None else str(problem.note),
-        related=tuple([other.locate() for other in problem.related]),
+        related=tuple(map(_locate_related, problem.related)),
         fixes=problem.fixes,
         value=_figure_of(problem),
         spans_files=spans_files,
     )
+
+
+def _locate_related(value: Value) -> Location:
+    """Thousands of findings may point to one limit."""
+    known, place = value.document.related_locations, (value.steps, value.is_key)
+    if place not in known:
+        known[place] = value.locate()
+    return known[place]
 
 
 def _figure_of(problem: Problem) -> Json:

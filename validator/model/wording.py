@@ -15,6 +15,9 @@ _DEPTH_SHOWN, _ELEMENTS_SHOWN, _KEYS_SHOWN = 3, 30, 12
 _LONGEST_SYMBOL = 3  # a unit such as `ms` or `pts` has no singular
 
 
+_encode = json.JSONEncoder(ensure_ascii=False, default=str).encode
+
+
 def printable(text: str) -> str:
     """Escapes whatever could move a cursor, break a line, reorder text or hide in it."""
     if text.isprintable():
@@ -43,7 +46,7 @@ def as_json(value: Json) -> str:
 
 def show(value: Json, unit: str | None = None) -> str:
     """A value as JSON, cut to a readable length, with its unit if it is a number."""
-    text = printable(shorten(json.dumps(_head(value, _DEPTH_SHOWN), ensure_ascii=False, default=str)))
+    text = shorten(str(value)) if type(value) is int else printable(shorten(_encode(_head(value, _DEPTH_SHOWN))))
     if not unit or type(value) not in (int, float):
         return text
     is_plural_word = unit.isalpha() and unit.endswith("s") and len(unit) > _LONGEST_SYMBOL
