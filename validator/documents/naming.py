@@ -31,6 +31,7 @@ class IdField(NamedTuple):
     key: str
     table: str
     default: Id | None
+    is_certain: bool  # no branch of the schema decides whether it is one
 
 
 @lru_cache(maxsize=_SHAPES_KEPT)
@@ -39,8 +40,10 @@ def id_fields(shape: Shape) -> tuple[IdField, ...]:
     for key in shape.keys_with(ID):
         slot = shape.member(key)
         default = slot.base.keywords.get("default")
+        implied = as_id(default, is_key=False) if can_be_id(default) else None
+        is_certain = not slot.optional and not slot.base.further
         for table in dict.fromkeys(node.keywords[ID] for node in slot.possible if ID in node.keywords):
-            fields.append(IdField(key, table, as_id(default, is_key=False) if can_be_id(default) else None))
+            fields.append(IdField(key, table, default=implied, is_certain=is_certain))
     return tuple(fields)
 
 
@@ -86,12 +89,9 @@ def naming_nodes(shape: Shape, keyword: str) -> list[Node]:
     return [node for node in nodes if node not in shape.further or node.types or may_be_text]
 
 
-def tables_defined(shape: Shape) -> list[str]:
-    if ID not in shape.keywords:
-        return []
-    if len(shape.nodes) == 1:
-        return [shape.keywords[ID]]
-    return list(dict.fromkeys([node.keywords[ID] for node in naming_nodes(shape, ID)]))
+@lru_cache(maxsize=_SHAPES_KEPT)
+def tables_defined(shape: Shape) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(node.keywords[ID] for node in naming_nodes(shape, ID)))
 
 
 def tables_named_by(node: Node) -> list[str]:
@@ -122,12 +122,13 @@ def own_ids(value: Json, shape: Shape, step: Step, outer: Shape | None, document
     """The ids of the entry that a value is, if it is one. The id that best follows it through versions is first."""
     ids = []
     if type(value) is dict:
-        for field in filter(value.__contains__, _id_keys(value, shape)):
-            if can_be_id(id := value[field]):
+        declared = shape.keys_with(ID)
+        for field in _patterned_id_keys(value, shape) if shape.has_key_patterns else declared:
+            if can_be_id(id := value.get(field)):
                 for table in tables_defined(shape.member(field).shape_of(id)):
                     key = document.tables[table].key(as_id(id, is_key=False), document.name)
                     ids.append(OwnId(key, "in a field", field))
-        if not ids and shape.keys_with(ID):
+        if declared and not ids:
             ids += _implied_ids(value, shape, document)
     elif ID in shape.keywords and can_be_id(value) and not (outer and is_field(outer, step)):
         for table in tables_defined(shape):
@@ -142,13 +143,31 @@ def own_ids(value: Json, shape: Shape, step: Step, outer: Shape | None, document
     return ids
 
 
+def entry_key(value: Json, shape: Shape, step: Step, outer: Shape | None, document: Document) -> EntryKey | None:
+    """The first of `own_ids`. Every subject needs it, so the commonest case, a record in a list, has a short cut."""
+    if type(value) is dict and type(step) is int and not shape.has_key_patterns:
+        fields = id_fields(shape)
+        if not fields:
+            return None
+        if len(fields) == 1 and fields[0].is_certain and type(id := value.get(fields[0].key)) is str:
+            return document.tables[fields[0].table].key(id, document.name)
+    ids = own_ids(value, shape, step, outer, document)
+    return ids[0].key if ids else None
+
+
 def naming_key(value: Json, shape: Shape, outer: Shape) -> str | None:
     """The key that tells a record from the others in its list: its id, or else the list's `x-unique` key."""
     if type(value) is dict:
-        for key in (*shape.keys_with(ID), outer.keywords.get(UNIQUE)):
+        for key in _naming_keys(shape, outer):
             if type(value.get(key)) in (str, int):
                 return key
     return None
+
+
+@lru_cache(maxsize=_SHAPES_KEPT)
+def _naming_keys(shape: Shape, outer: Shape) -> tuple[str, ...]:
+    unique = outer.keywords.get(UNIQUE)
+    return (*shape.keys_with(ID), unique) if isinstance(unique, str) else tuple(shape.keys_with(ID))
 
 
 def _implied_ids(record: dict[str, Json], shape: Shape, document: Document) -> Iterator[OwnId]:
@@ -164,13 +183,10 @@ def _implied_ids(record: dict[str, Json], shape: Shape, document: Document) -> I
             yield OwnId(key, "nowhere")
 
 
-def _id_keys(record: dict[str, Json], shape: Shape) -> list[str]:
-    declared = shape.keys_with(ID)
-    if not shape.has_key_patterns:
-        return declared
+def _patterned_id_keys(record: dict[str, Json], shape: Shape) -> list[str]:
     patterned = [child for node in shape.nodes for child in node.pattern_properties.values()]
     if not any(ID in node.keywords for child in patterned for node in child.possible):
-        return declared
+        return shape.keys_with(ID)
     return [key for key in record if is_field(shape, key)]
 
 

@@ -125,7 +125,7 @@ class RecordFinder:
         )
         return layout
 
-    def _first_wanted(self, names: list[str]) -> TableSettings | None:
+    def _first_wanted(self, names: tuple[str, ...]) -> TableSettings | None:
         return next((self._tables[name] for name in names if name in self._wanted), None)
 
     def _form(self, slot: Slot, shape: Shape, name: str) -> Form:

@@ -122,6 +122,11 @@ class Value:
         return naming.own_ids(self.value, self.shape, self.step, outer, self.document)
 
     @property
+    def entry_key(self) -> EntryKey | None:
+        outer = None if self.parent is None else self.parent.shape
+        return naming.entry_key(self.value, self.shape, self.step, outer, self.document)
+
+    @property
     def naming_key(self) -> str | None:
         """Of an element: the key that tells it from the others in its list."""
         if self.parent is None or not isinstance(self.step, int):
@@ -135,23 +140,22 @@ class Value:
         return self._subject
 
     def _find_subject(self) -> Subject:
-        parent = self.parent
-        if parent is not None and type(self.value) is not dict and naming.is_plain_field(parent.shape, self.step):
-            return Subject(parent.subject, "key", self.step)  # most places are, and need no shape of their own
-        if self.is_key and parent is not None and self.step in parent.value:
-            return parent[self.step].subject
-        ids = self.own_ids
-        entry = ids[0].key if ids else None
+        value, parent, step = self.value, self.parent, self.step
         if parent is None:
-            return Subject(entry=entry)
-        outer = parent.subject
-        if isinstance(self.step, str):
-            return Subject(outer, "key", self.step, entry)
-        if (key := self.naming_key) is not None:
-            return Subject(outer, "name", self.value[key], entry)
+            return Subject(entry=self.entry_key)
+        if type(value) is not dict and naming.is_plain_field(parent.shape, step):
+            return Subject(parent.subject, "key", step)  # most places are, and need no shape of their own
+        if self.is_key and step in parent.value:
+            return parent[step].subject
+        shape, outer = self.shape, parent.shape
+        entry = naming.entry_key(value, shape, step, outer, self.document)
+        if type(step) is str:
+            return Subject(parent.subject, "key", step, entry)
+        if (key := naming.naming_key(value, shape, outer)) is not None:
+            return Subject(parent.subject, "name", value[key], entry)
         if entry:
-            return Subject(outer, "name", self.value if type(self.value) in (str, int) else entry.id, entry)
-        return Subject(outer, "position", self.step, entry)
+            return Subject(parent.subject, "name", value if type(value) in (str, int) else entry.id, entry)
+        return Subject(parent.subject, "position", step)
 
     @property
     def origin(self) -> "Value":

@@ -179,11 +179,10 @@ class Shape:
         return self._slot_for({node: [node.property_names] for node in self.nodes if node.property_names})
 
     def member(self, step: Step) -> Slot:
-        if (slot := self._members.get(step)) is not None:
-            return slot
         kind: Step | None = step
-        if isinstance(step, int):
-            kind = min(step, self.prefix_length)  # all later elements are alike
+        if type(step) is int:
+            if step > self.prefix_length:
+                kind = self.prefix_length  # all later elements are alike
         elif step not in self.declared_keys:
             if self._tells_other_keys_apart:
                 return self._slot_at(step)
