@@ -133,6 +133,9 @@ def too_many_hits(game: Game) -> Iterator[Measurement]:
     for enemy in game["enemies.json"]["enemies"]:
         hp, damage = enemy.value.get("maxHp", band_hp[enemy.value["tier"]]), combat["baseDamage"]
         hits = _divide_up(hp, damage)
+        if hits <= limit.value:
+            yield Measurement(enemy["id"], hits, limit)
+            continue
         message = (
             f"`{enemy.value['id']}` has {hp} HP and takes {hits} hits of {damage}, above the limit of {limit.value}"
         )
@@ -158,6 +161,9 @@ def too_few_hits(game: Game) -> Iterator[Measurement]:
         for attack in enemy["attacks"]:
             damage = attack["damage"]
             hits = _divide_up(hp, damage.value)
+            if hits >= limit.value:
+                yield Measurement(damage, hits, limit)
+                continue
             message = (
                 f"{damage.value} damage downs a player of {hp} HP in {hits}, below the minimum of {limit.value} hits"
             )

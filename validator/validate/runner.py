@@ -64,11 +64,13 @@ def _judge(rule: Rule, measured: Measurement) -> GateResult:
 def _exact(number: Number | Value) -> int | Fraction:
     if isinstance(number, Value):
         number = number.value
+    if isinstance(number, int):
+        return number
     if isinstance(number, float):
         if not math.isfinite(number):
             raise ValueError("a measurement and its limit must be finite")
         return Fraction(repr(number))
-    if not isinstance(number, int | Fraction):
+    if not isinstance(number, Fraction):
         raise TypeError("a measurement and its limit must be numbers")
     return number
 
