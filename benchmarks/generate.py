@@ -100,10 +100,15 @@ def driftlands_with(folder, grow):
         write(folder / name, json.dumps(content, indent=2))
 
 
-def more_enemies(count):
+def more_enemies(count, are_used=False):
+    """Each one that no land uses gets a warning."""
+
     def grow(files):
+        names = [f"extra_{number}" for number in range(count)]
         listed = files["enemies.json"]["enemies"]
-        listed += [listed[0] | {"id": f"extra_{number}"} for number in range(count)]
+        listed += [listed[0] | {"id": name} for name in names]
+        if are_used:
+            files["lands.json"]["templates"][0]["guardArchetypesByBand"]["deep"] += names
 
     return grow
 
@@ -145,6 +150,8 @@ def main(root):
         write(root / f"flood-{count}/enemies.json", enemies(10 * count, bad_share=1))
         driftlands_with(root / f"chain-{count}", crafting_chain(count))
         driftlands_with(root / f"enemies-{6 * count}", more_enemies(6 * count))
+    driftlands_with(root / "enemies-30000", more_enemies(30_000, are_used=True))
+    driftlands_with(root / "enemies-30000-warned", more_enemies(30_000))
     files = sorted(path.name for path in SAMPLE.iterdir())
     # check-jsonschema takes one schema a run, so this lets it check all 15 files in one.
     schemas = (SAMPLE.parent.parent / name.replace(".json", ".schema.json") for name in files)

@@ -30,7 +30,7 @@ def boot():
     peer = [BIN / "check-jsonschema", "--schemafile", DATA / "any-driftlands.json", *sorted(SHIPPED.iterdir())]
     commands = {"gamedata-boot": BOOT, "imports": [sys.executable, "-c", "import orjson, jsonschema_rs"]}
     ours, imports, peers = measure("Boot, on the shipped data", commands | {"check-jsonschema": peer}, 41).values()
-    targets.at_most("times the imports", ours.ms / imports.ms, 1.75)
+    targets.at_most("times the imports", ours.ms / imports.ms, 1.31)
     targets.at_least("times faster than check-jsonschema", peers.ms / ours.ms, 2.5)
     targets.at_most("MiB", ours.mib, 40)
 
@@ -58,7 +58,21 @@ def schema():
             targets.at_most("times ajv-cli", ours.ms / ajv_cli.ms, 1)
             targets.at_most("times Sourcemeta", ours.ms / native.ms, 1)
             targets.at_most("MiB", ours.mib, 400)
-            targets.at_most("the full contract, times the bare script", full.ms / bare.ms, 4)
+            targets.at_most("the full contract, times the bare script", full.ms / bare.ms, 2)
+        if name == "50-bad":
+            targets.at_most("times ajv-cli", ours.ms / ajv_cli.ms, 1.3)
+
+
+def driftlands():
+    parse = "import orjson, jsonschema_rs, sys; orjson.loads(open(sys.argv[1], 'rb').read())"
+    commands = {
+        "each with a warning": [*CHECK, DATA / "enemies-30000-warned"],
+        "none with a warning": [*CHECK, DATA / "enemies-30000"],
+        "importing and parsing": [sys.executable, "-c", parse, DATA / "enemies-30000/enemies.json"],
+    }
+    warned, clean, parsed = measure("Driftlands with 30,000 more enemies", commands, 7).values()
+    targets.at_most("with warnings, times without", warned.ms / clean.ms, 1.6)
+    targets.at_most("without, times importing and parsing", clean.ms / parsed.ms, 5.5)
 
 
 def growth():
@@ -163,7 +177,8 @@ def editing():
 
 
 SECTIONS = {
-    section.__name__: section for section in (boot, schema, growth, editor, diff, contracts, composing, editing)
+    section.__name__: section
+    for section in (boot, schema, driftlands, growth, editor, diff, contracts, composing, editing)
 }
 
 if __name__ == "__main__":
