@@ -132,6 +132,8 @@ def test_a_game_s_own_way_keeps_origins_and_never_fixes_what_it_worked_out(repor
         "not-allowed mobs/all.json#/1/extend/flags/0",
         "wrong-type mobs/all.json#/1/relative/hp",
     ]
+    is_explained = ["from what is marked here" in (finding["note"] or "") for finding in report().json["findings"]]
+    assert is_explained == [False, False, True]
     before = Path("data/mobs/all.json").read_text()
     gamedata("check", "--fix")
     assert Path("data/mobs/all.json").read_text() == before.replace("Swims", "swims")

@@ -32,12 +32,19 @@ def to_finding(
         at=problem.at.locate(problem.part),
         message=str(problem.message),
         help=None if problem.help is None else str(problem.help),
-        note=None if problem.note is None else str(problem.note),
+        note=_note_of(problem),
         related=tuple(map(_locate_related, problem.related)),
         fixes=problem.fixes,
         value=_figure_of(problem),
         spans_files=spans_files,
     )
+
+
+def _note_of(problem: Problem) -> str | None:
+    note, document = None if problem.note is None else str(problem.note), problem.at.document
+    if not document.is_composed or not is_scalar(problem.at.value) or document.origin_of(problem.at.steps).is_exact:
+        return note
+    return f"The game works {problem.at} out from what is marked here. {note or ''}".rstrip()
 
 
 def _locate_related(value: Value) -> Location:
