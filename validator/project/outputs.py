@@ -8,6 +8,7 @@ from validator.formats.disk import DISK
 from validator.model.errors import ToolError
 from validator.project.plain import PlainProject
 from validator.project.project import Project
+from validator.project.setup import HIDDEN_FOLDER
 from validator.sources.beside import files_matching
 from validator.sources.folder import DiskFolder, always, name_within, never
 
@@ -28,11 +29,13 @@ def refuse_as_output(project: Project, path: str | None, other_folders: Iterable
     if not path:
         return
     folders = [*_data_folders(project), *other_folders]
-    for folder in folders:
+    is_hidden = path == own and os.path.basename(os.path.dirname(os.path.realpath(path))) == HIDDEN_FOLDER
+    data_files = [file for folder in folders for file in _linked_files(folder)]
+    for folder in () if is_hidden else {*folders, *map(os.path.dirname, data_files)}:
         refuse_inside(folder, path)
     setup = project.setup
     stored = [file for file in (setup.snapshot_file, setup.accepted_file) if file != own]
-    inputs = [*stored, *(file for folder in folders for file in _linked_files(folder, path))]
+    inputs = [*stored, *data_files]
     if os.path.lexists(path):
         inputs += _input_files(project)
     if file_identity(path) in map(file_identity, inputs):
@@ -86,12 +89,9 @@ def _input_files(project: Project) -> Iterator[str]:
         yield from DISK.files_under(os.path.join(setup.data_folder, root))
 
 
-def _linked_files(folder: str, output: str) -> list[str]:
+def _linked_files(folder: str) -> list[str]:
     """Every file that the folder leads to, which through a link may be anywhere."""
     if not os.path.isdir(folder):
         return []
     disk = DiskFolder(folder)
-    paths = [disk.path(name) for name in disk.names(never, always)]
-    for inner in {os.path.dirname(path) for path in paths}:
-        refuse_inside(inner, output)
-    return paths
+    return [disk.path(name) for name in disk.names(never, always)]

@@ -6,6 +6,8 @@ from typing import NamedTuple
 from validator.model.errors import ToolError
 from validator.project.settings import SETTINGS_FILE, Settings
 
+HIDDEN_FOLDER = ".gamedata"  # no file in a folder whose name begins with a dot is data
+
 
 class Choices(NamedTuple):
     """What the user named."""
@@ -66,4 +68,8 @@ class Setup(NamedTuple):
         return self.named_accepted_file or self._beside_settings("accepted.json")
 
     def _beside_settings(self, name: str) -> str:
-        return os.path.join(os.path.dirname(self.settings.file or ""), "snapshots", name)
+        """A repository may be just the data, or just a mod. Then a hidden folder keeps our files out of the game."""
+        home = os.path.dirname(self.settings.file or "")
+        usual = os.path.join(home, "snapshots", name)
+        is_among_data = (home or os.curdir) in (self.settings.data, *self.settings.mods)
+        return os.path.join(home, HIDDEN_FOLDER, name) if is_among_data and not os.path.lexists(usual) else usual

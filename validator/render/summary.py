@@ -74,7 +74,7 @@ def caveats(report: Report) -> list[str]:
 def layers(report: Report) -> list[str]:
     """On the mods, and on what was set aside."""
     sentences = [f"Mods, in load order: {', '.join(report.mods)}"] if report.mods else []
-    if report.base_findings is not None:
+    if report.base_findings:
         sentences.append(f"Not shown: {count(report.base_findings, 'finding')} that the data has without any mod.")
     if report.entries_left_out:
         sentences.append(f"Rules left out {count(report.entries_left_out, 'entry', 'entries')} with a known error.")
