@@ -107,6 +107,7 @@ def tags(earlier, later):
         ([({"stats": {"str": 1}}, []), ({"stats": {"str": 1, "dex": 2}}, [])], []),
         ([({"stats": {"str": 1}}, []), ({"stats": None}, [])], ["mod-conflict b/mobs/all.json#/0/stats"]),
         ([({}, ["b"]), ({}, ["data"])], ["mod-order a/mod.json#/needs/0"]),
+        ([({"hp": 7}, ["b"]), ({"hp": 8}, [])], ["mod-order a/mod.json#/needs/0"]),
         ([({"ally": "from_c"}, ["c"])], ["mod-order a/mod.json#/needs/0"]),
     ],
 )
@@ -167,6 +168,18 @@ def test_bad_usage(gamedata, line, cause):
     shutil.copytree("a", "copy")
     result = gamedata("check", *line.split())
     assert result.code == 2 and cause in result.err
+
+
+def test_a_repository_that_is_just_a_mod_keeps_its_snapshot_out_of_the_game(gamedata, monkeypatch):
+    game(RAT, mods=ABOUT)
+    mod("a", {"id": "rat", "hp": 7}, needs=[])
+    settings = Path("gamedata.toml").read_text().replace('= "', '= "../')
+    write("a", {"gamedata.toml": settings + '\nmods = ["."]\nmods-only = true'})
+    monkeypatch.chdir("a")
+    assert gamedata("ci", "--update-snapshot").code == 0
+    assert Path(".gamedata/warnings.json").is_file()
+    monkeypatch.chdir("mobs")
+    assert gamedata("ci", "--format", "json").json["snapshot"]["status"] == "matches"
 
 
 def test_a_game_without_mods_refuses_one(data, gamedata):

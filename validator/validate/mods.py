@@ -26,6 +26,7 @@ class ModOrder:
         self._positions = {layer.name: layer.position for layer, _ in dataset.sources.mods}
         self._base = {contract.mods.base, id_in(contract, dataset.sources.layers[0].files), dataset.sources.base_name}
         self._needed = [0] * len(self._positions)  # for each mod, one bit for each that it needs, directly or not
+        self._misordered: set[tuple[int, int]] = set()  # the positions of a mod, and of a later one that it needs
         self.findings: list[Finding] = []
         self.lacking: set[Layer] = set()  # the mods that need one which is absent
         about = contract.mods.about
@@ -35,8 +36,10 @@ class ModOrder:
             if is_about_a_mod and value_in(document.source, about.needs) is not None:
                 self._read_needs(Value.root(document).descend(steps_to(document.data, about.needs)))
 
-    def needs(self, later: Layer, earlier: Layer) -> bool:
-        return bool(self._needed[later.position] >> earlier.position & 1)
+    def are_related(self, later: Layer, earlier: Layer) -> bool:
+        """Whether one needs the other. If it is the earlier that does, their order is the one mistake."""
+        is_needed = bool(self._needed[later.position] >> earlier.position & 1)
+        return is_needed or (earlier.position, later.position) in self._misordered
 
     def _read_needs(self, needs: Value) -> None:
         layer = needs.document.layer
@@ -51,6 +54,7 @@ class ModOrder:
     def _unmet(self, need: Value, layer: Layer) -> Problem:
         start = f"the mod {code(layer.name)} needs {show(need.value)}"
         if str(need.value) in self._positions:
+            self._misordered.add((layer.position, self._positions[str(need.value)]))
             return Problem(need, f"{start}, which loads after it", help=f"put it before {code(layer.name)}")
         self.lacking.add(layer)
         guess = did_you_mean(Names(self._positions).closest(str(need.value)))
@@ -106,7 +110,8 @@ class _Judging:
     def _whole(self, winner: Value, earlier: Sequence[Value]) -> Iterator[Problem]:
         layer, wins = winner.document.layer, identity(winner.value)
         rivals = [value for value in earlier if value.document.layer.is_mod and value.document.layer != layer]
-        losers = [v for v in rivals if not self._order.needs(layer, v.document.layer) and identity(v.value) != wins]
+        strangers = [value for value in rivals if not self._order.are_related(layer, value.document.layer)]
+        losers = [value for value in strangers if identity(value.value) != wins]
         if not losers:
             return
         names = listed([code(loser.document.layer.name) for loser in reversed(losers)], most=_MOST_LOSERS)
