@@ -9,7 +9,6 @@ from validator.diff.saves import SaveBreaks
 from validator.diff.sides import Side
 from validator.documents import naming
 from validator.documents.value import Value
-from validator.index.entry import entry_around
 from validator.index.writers import writer_of
 from validator.model.diff import Change, Impact, Shift, WireChange
 from validator.model.subjects import EntryKey
@@ -63,8 +62,10 @@ def users_of(changes: list[Change], old: Side, new: Side) -> dict[EntryKey, tupl
 
 
 def user_of(reference: Value) -> str:
-    entry = entry_around(reference)
-    return entry.record.subject.standalone(reference.file) if entry else reference.file
+    subject = reference.subject
+    while subject.entry is None and subject.outer is not None:
+        subject = subject.outer
+    return subject.standalone(reference.file) if subject.entry else reference.file
 
 
 def wire_changes(old: Side, new: Side) -> list[WireChange]:

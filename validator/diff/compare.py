@@ -106,7 +106,7 @@ class _Comparer:
         for key in after | before:
             if key not in before or key not in after:
                 self.compare(old.get(key), new.get(key), is_stored)
-            elif not is_same(before[key], after[key]):
+            elif before[key] is not after[key] and not is_same(before[key], after[key]):
                 self.compare(old[key], new[key], is_stored)
 
     def _arrays(self, old: Value, new: Value, is_stored: bool) -> None:

@@ -13,9 +13,11 @@ def by_written_change(items: Iterable[T], sides_of: Callable[[T], tuple[Value | 
     groups: dict[Hashable, list[T]] = {}
     for number, item in enumerate(items):
         values = sides_of(item)
-        is_composed = any(value is not None and value.document.is_composed for value in values)
-        key = tuple(None if value is None else value.document.origin_of(value.steps) for value in values)
-        groups.setdefault(key if is_composed else number, []).append(item)
+        if any(value is not None and value.document.is_composed for value in values):
+            key = tuple(None if value is None else value.document.origin_of(value.steps) for value in values)
+            groups.setdefault(key, []).append(item)
+        else:
+            groups[number] = [item]
 
     def is_inherited(item: T) -> bool:
         return any(value is not None and value.origin.subject != value.subject for value in sides_of(item))

@@ -18,8 +18,8 @@ class Matching(NamedTuple):
 
 
 def name_of(element: Value) -> Hashable | None:
-    if ids := element.own_ids:
-        return ids[0].key
+    if entry := element.entry_key:
+        return entry
     return None if (key := element.naming_key) is None else (key, element.value[key])
 
 

@@ -15,7 +15,8 @@ _DEPTH_SHOWN, _ELEMENTS_SHOWN, _KEYS_SHOWN = 3, 30, 12
 _LONGEST_SYMBOL = 3  # a unit such as `ms` or `pts` has no singular
 
 
-_encode = json.JSONEncoder(ensure_ascii=False, default=str).encode
+_encode = json.JSONEncoder(ensure_ascii=False).encode
+_encode_anything = json.JSONEncoder(ensure_ascii=False, default=str).encode  # a rule may show what is no JSON
 
 
 def printable(text: str) -> str:
@@ -41,12 +42,14 @@ def code(name: object) -> str:
 
 def as_json(value: Json) -> str:
     """A value whole, as it is written into a file."""
-    return json.dumps(value, ensure_ascii=False)
+    return _encode(value)
 
 
 def show(value: Json, unit: str | None = None) -> str:
     """A value as JSON, cut to a readable length, with its unit if it is a number."""
-    text = shorten(str(value)) if type(value) is int else printable(shorten(_encode(_head(value, _DEPTH_SHOWN))))
+    text = (
+        shorten(str(value)) if type(value) is int else printable(shorten(_encode_anything(_head(value, _DEPTH_SHOWN))))
+    )
     if not unit or type(value) not in (int, float):
         return text
     is_plural_word = unit.isalpha() and unit.endswith("s") and len(unit) > _LONGEST_SYMBOL

@@ -8,7 +8,7 @@ from validator.formats.json.dialect import COMMENT
 from validator.formats.json.spans import JsonSpans
 from validator.formats.json.style import Style
 from validator.model.edits import Edit, Insert, Remove, RenameKey, SetValue, Splice
-from validator.model.values import Step, Steps
+from validator.model.values import Step, Steps, is_scalar
 from validator.model.wording import as_json
 
 _UP_TO_COMMA = re.compile(rf"(?:\s++|{COMMENT})*+,")
@@ -29,7 +29,8 @@ def splices_for(spans: JsonSpans, edits: Sequence[Edit]) -> list[Splice]:
             splices.append(Splice(start, spans.end_of(start), as_json(edit.key)))
         elif isinstance(edit, SetValue):
             start = spans.member_at(edit.steps).start
-            splices.append(Splice(start, spans.end_of(start), style.value(edit.value, start, style.line_indent(start))))
+            indent = "" if is_scalar(edit.value) else style.line_indent(start)
+            splices.append(Splice(start, spans.end_of(start), style.value(edit.value, start, indent)))
         else:
             by_container.setdefault(edit.steps[:-1], []).append(edit)
     for steps, its_edits in by_container.items():
