@@ -21,6 +21,7 @@ class Fault(NamedTuple):
     span: Span | None = None
     steps: Steps = ()
     earlier: Span | None = None  # of a duplicate key: where it first stands
+    has_same_value: bool = False  # of a duplicate key: then nothing is lost
     fixes: tuple[Fix, ...] = ()
 
 
