@@ -1,0 +1,1 @@
+"""The syntaxes of placeholders, each in a module of its own."""

@@ -1,0 +1,54 @@
+"""What a contract says about one table of texts."""
+
+import re
+from typing import NamedTuple
+
+STAGE = "texts"
+LANGUAGE = "{language}"
+JSON, PROPERTIES, LANG, CSV, ASSET = SUFFIXES = (".json", ".properties", ".lang", ".csv", ".asset")
+SYNTAX_NAMES = ("printf", "dotnet", "icu")
+NAMED_TEMPLATE = re.compile(r"(?P<opening>[^\w\s]{1,3})name(?P<closing>[^\w\s]{0,3})")  # any other syntax
+MARKUP_NAMES = ("unity", "bbcode")
+
+
+class TextSettings(NamedTuple):
+    name: str
+    files: str  # from the data folder
+    source: str
+    globs: tuple[str, ...] = ()  # of every file that it may read
+    placeholders: tuple[str, ...] = ()
+    markup: str | None = None
+    complete: tuple[str, ...] = ()
+    ignored: tuple[str, ...] = ()  # files or columns that are no language
+    allows_duplicates: bool = False  # the last one wins
+    is_source_only: bool = False  # only its keys are wanted
+
+    @property
+    def suffix(self) -> str:
+        return suffix_of(self.files)
+
+    @property
+    def rules(self) -> list[str]:
+        """Those that it asks for."""
+        rules = ["bad-placeholder", "placeholder-mismatch", "placeholder-dropped"] if self.placeholders else []
+        if self.markup:
+            rules.append("unbalanced-markup")
+        rules.append("obsolete-translation")
+        if self.complete:
+            rules.append("missing-translation")
+        return rules
+
+    def is_source(self, language: str) -> bool:
+        return spelling(language) == spelling(self.source)
+
+    def is_ignored(self, language: str) -> bool:
+        return spelling(language) in map(spelling, self.ignored)
+
+
+def suffix_of(name: str) -> str:
+    return "." + name.rpartition(".")[2].lower()
+
+
+def spelling(language: str) -> str:
+    """The same for `pt-BR` and `pt_br`."""
+    return language.lower().replace("-", "_")
