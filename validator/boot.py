@@ -78,7 +78,7 @@ def _check(choices: Choices) -> Report:
     from validator.contract.load import load_contract  # noqa: PLC0415
     from validator.project.project import Project, no_excuses  # noqa: PLC0415
 
-    project = Project(Setup(choices), load_contract(choices.contract), no_excuses)
+    project = Project(Setup(choices), load_contract(choices.contract).without_translations(), no_excuses)
     return project.validate(project.read(needs_outside=False), looks_ahead=False).report
 
 

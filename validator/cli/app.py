@@ -22,6 +22,7 @@ _COMMANDS = (
     "show",
     "edit",
     "merge",
+    "texts",
     "init",
     "generate",
     "test",

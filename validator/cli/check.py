@@ -1,5 +1,6 @@
 """`gamedata check`."""
 
+import os
 from typing import Annotated
 
 from typer import Argument, Exit, Option
@@ -9,6 +10,7 @@ from validator.cli.fix import fix_or_show
 from validator.cli.formats import Format, FormatOption, emit_report
 from validator.cli.opening import open_project
 from validator.cli.progress import progress
+from validator.model.errors import ToolError
 from validator.project.outputs import refuse_as_output
 from validator.project.plain import PlainProject
 from validator.project.project import Project
@@ -53,6 +55,11 @@ def check(
         options.refuse(for_contracts | {"--watch": watch}, "with --schema")
         _check_once(PlainProject(schema, paths, draft, jsonc), format, output, fix, diff)
     options.refuse({"--draft": draft, "--jsonc": jsonc, "more than one path": paths[1:]}, "without --schema")
+    if paths and os.path.isfile(paths[0]):
+        raise ToolError(
+            f"{paths[0]} is not a folder; name the data folder, check a translation with `gamedata texts FILE`, "
+            "or give the file a --schema"
+        )
     choices = Choices(
         data=paths[0] if paths else None,
         contract=contract,

@@ -12,6 +12,7 @@ from validator.workbench import operations
 from validator.workbench.conditions import parse_conditions
 from validator.workbench.draft import Draft
 from validator.workbench.places import Place, find_entry, find_places
+from validator.workbench.texts import text_key
 
 edit = Typer(help="Change values and entries, if the result has no new error.", no_args_is_help=True)
 _TAKES_NEGATIVE_NUMBERS = {"ignore_unknown_options": True}
@@ -68,8 +69,9 @@ def copy(
 
 @_command("rename")
 def rename(draft: Draft, entry: EntryArgument, id: IdArgument) -> None:
-    """Change an entry's id, and every reference to it."""
-    draft.rename(renaming.rename(draft.project, draft.validation, find_entry(entry, draft.validation).key, id))
+    """Change an entry's id or a text's key, and every reference to it."""
+    old = text_key(entry, draft.validation) or find_entry(entry, draft.validation).key
+    draft.rename(renaming.rename(draft.project, draft.validation, old, id))
 
 
 @_command("remove")

@@ -71,9 +71,11 @@ class _Watcher:
         try:
             project = self._session.project()
             refuse_as_output(project, self._output)
-            with progress("Checking"):
-                report = preview(project).report
-            self._note_inputs(project)
+            try:
+                with progress("Checking"):
+                    report = preview(project).report
+            finally:  # a file whose absence stopped the check is the very one to watch for
+                self._note_inputs(project)
             emit_report(report, project, self._format, self._output)
         except Exception as error:
             return partial(self._closing, failure=describe_failure(error))

@@ -1,6 +1,7 @@
 """A loaded contract: everything that a game says about its data."""
 
 from collections.abc import Mapping
+from types import MappingProxyType
 from typing import TYPE_CHECKING, NamedTuple
 
 from validator.contract.file_kinds import FileKinds
@@ -10,6 +11,7 @@ from validator.documents.tables import TableSettings, as_id
 from validator.formats.json.parser import JsonFormat
 from validator.formats.source import SourceFile
 from validator.keywords.keyword import Keyword
+from validator.model.errors import ToolError
 from validator.model.layers import SHIPPED, Layer
 from validator.model.stages import Stage
 from validator.model.subjects import EntryKey
@@ -19,6 +21,7 @@ from validator.schema.shape import Shapes, Slot
 
 if TYPE_CHECKING:
     from validator.contract.mods import ModSettings
+    from validator.texts.settings import TextSettings
 
 CONTRACT_FILE = "contract.toml"
 
@@ -57,6 +60,8 @@ class Contract(NamedTuple):
     rules: tuple[Rule, ...] = ()
     combiners: Mapping[str, Combiner] = {}  # by table
     mods: "ModSettings | None" = None
+    texts: "Mapping[str, TextSettings]" = MappingProxyType({})
+    texts_stage: Stage | None = None  # the last of `stages`, if translations are checked
     not_data: tuple[str, ...] = ()  # globs: what `ignore` names
     withheld: tuple[str, ...] | None = None  # if its Python is not trusted, and was not run: the names of its rules
     halts_boot: bool = False  # the game stops on an error, so none can be accepted
@@ -90,7 +95,21 @@ class Contract(NamedTuple):
     @property
     def outside_files(self) -> list[str]:
         """The names and globs, from the data folder, of what it reads beside the data."""
-        return [source.files for table in self.tables.values() for source in table.known_from]
+        return [source.files for table in self.tables.values() for source in table.known_from] + self.text_files
+
+    @property
+    def text_files(self) -> list[str]:
+        return [glob for table in self.texts.values() for glob in table.globs]
+
+    def without_translations(self) -> "Contract":
+        """For boot. It reads only the source language, and only where the data refers to its keys."""
+        if self.texts_stage is None:
+            return self
+        if len(self.stages) == 1:
+            raise ToolError(f"the contract of {self.name} has only texts, and boot checks none; run `gamedata check`")
+        wanted = {name for kind in self.files for name in kind.refers_to}
+        texts = {name: table._replace(is_source_only=True) for name, table in self.texts.items() if name in wanted}
+        return self._replace(stages=self.stages[:-1], texts=texts, texts_stage=None)
 
     def document_of(self, source: SourceFile, layer: Layer = SHIPPED) -> Document:
         """The file alone, with nothing laid over it."""

@@ -32,6 +32,13 @@ def literal(name: str) -> str:
     return re.sub(r"([*?\[])", r"[\1]", name)
 
 
+def without_way_out(pattern: str) -> str:
+    """Without the `../` that it begins with."""
+    while pattern.startswith("../"):
+        pattern = pattern.removeprefix("../")
+    return pattern
+
+
 def split(pattern: str) -> list[str]:
     """Plain text and wildcards in turn, beginning and ending with text, which may be empty."""
     return re.split(_WILDCARD, pattern)
@@ -109,10 +116,13 @@ class GlobSet:
         return sorted(index for part in parts for index in self._by_piece.get(part, ()))
 
 
+def as_regex(pattern: str) -> str:
+    return "".join(_wildcard(part) if index % 2 else re.escape(part) for index, part in enumerate(split(pattern)))
+
+
 @cache
 def _compiled(pattern: str) -> re.Pattern[str]:
-    parts = (_wildcard(part) if index % 2 else re.escape(part) for index, part in enumerate(split(pattern)))
-    return re.compile("".join(parts), re.S)
+    return re.compile(as_regex(pattern), re.S)
 
 
 def _wildcard(part: str) -> str:

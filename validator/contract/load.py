@@ -40,6 +40,7 @@ _SETTINGS = (
     "stages",
     "tables",
     "mods",
+    "texts",
     "ignore",
     "halts-boot",
     *TABLE_LISTS,
@@ -117,6 +118,8 @@ def load_contract(
         halts_boot=settings.flag("halts-boot"),
         is_bundled=folder is None,
     )
+    if settings.values.get("texts"):
+        contract = _with_texts(contract, settings)
     if faults:
         raise ContractError(faults)
     return contract
@@ -192,6 +195,15 @@ def _mods(settings: Section) -> "ModSettings | None":
     from validator.contract.mods import read_mods  # noqa: PLC0415  0.4 ms, which most games never pay
 
     return read_mods(settings)
+
+
+def _with_texts(contract: Contract, settings: Section) -> Contract:
+    from validator.contract import texts  # noqa: PLC0415  1 ms, which a game with no texts never pays
+
+    texts.check_tables(settings, contract.tables, contract.files)
+    stage = texts.texts_stage(settings, contract.stages)
+    tables = texts.read_texts(settings, contract.format.dialect.duplicate_keys)
+    return contract._replace(stages=(*contract.stages, stage), texts=tables, texts_stage=stage)
 
 
 def _not_data(settings: Section, files: FileKinds) -> tuple[str, ...]:

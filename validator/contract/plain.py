@@ -1,17 +1,35 @@
-"""The contract of `--schema`: one schema for every file, exactly as the standard says, with no lint."""
+"""The contracts that no folder holds. That of `--schema` is one schema for every file, with no lint."""
 
 import os
 
 from validator.contract.contract import Contract, Schemas
 from validator.contract.file_kinds import FileKind, FileKinds
-from validator.formats.json.parser import JSON_WITH_COMMENTS, STRICT_JSON
+from validator.formats.json.parser import JSON_WITH_COMMENTS, STRICT_JSON, JsonFormat
 from validator.model.errors import ContractError, ToolError
 from validator.model.stages import Stage
 from validator.model.wording import listed
 from validator.schema import drafts
-from validator.schema.library import load_library
+from validator.schema.library import Library, load_library
 from validator.schema.reach import Reach
 from validator.schema.shape import Shapes
+from validator.texts.settings import STAGE
+
+
+def contract_without_data(name: str, folder: str, format: JsonFormat) -> Contract:
+    """For checking texts alone. Its one stage is theirs."""
+    stage = Stage.after([], number=0, name=STAGE)
+    library = Library(roots={}, nodes=[], files={}, faults=[])
+    return Contract(
+        name=name,
+        folder=folder,
+        stages=(stage,),
+        files=FileKinds([]),
+        schemas=Schemas(library=library, shapes=Shapes(), reach=Reach([], lambda _: []), keywords={}),
+        format=format,
+        tables={},
+        facts={},
+        texts_stage=stage,
+    )
 
 
 def plain_contract(schema_path: str, draft: str | None, is_jsonc: bool) -> Contract:

@@ -41,7 +41,7 @@ def read_stages(settings: Section) -> tuple[list[Stage], list[FileLine]]:
                 files.complain(problem)
             elif files.require(pattern, str):
                 lines[pattern] = FileLine(pattern=pattern, schema_file=schema_file, stage=stage)
-    if not has_files:
+    if not has_files and not settings.values.get("texts"):
         settings.complain("no stage has `files`, so nothing would be checked")
     return stages, list(lines.values())
 

@@ -23,9 +23,11 @@ _TABLE_SETTINGS = (
 
 
 def declared_tables(settings: Section) -> dict[str, TableSettings]:
-    """Those under `[tables]`."""
+    """Those under `[tables]` and `[texts]`."""
     tables = settings.section("tables")
-    return {name: _table(name, tables.section(name).allow(*_TABLE_SETTINGS)) for name in tables.values}
+    declared = {name: _table(name, tables.section(name).allow(*_TABLE_SETTINGS)) for name in tables.values}
+    texts = settings.section("texts").values
+    return declared | {name: declared.get(name, TableSettings(name))._replace(has_texts=True) for name in texts}
 
 
 def all_tables(
@@ -65,9 +67,7 @@ def same_id_in(section: Section) -> SameId | None:
 
 def problem_with_outside_files(pattern: str) -> str | None:
     """For a name or glob that is relative to the data folder, and may lead out of it."""
-    inside = pattern
-    while inside.startswith("../"):
-        inside = inside.removeprefix("../")
+    inside = globs.without_way_out(pattern)
     if "\\" in inside or {"", ".", ".."}.intersection(inside.split("/")):
         return (
             f"{code(pattern)} must be a path from the data folder, written with `/`, and with `../` only at its start"
@@ -128,7 +128,7 @@ def _check_declaration(section: Section, table: TableSettings, files: FileKinds,
     elif table.path and table.is_local:
         section.complain("a table whose ids are paths cannot be local")
     elif table.name not in defined and "path" not in section.values:
-        is_outside = table.known or table.known_from or table.external
+        is_outside = table.known or table.known_from or table.external or table.has_texts
         if not is_outside or table.has_ancestry or table.starts is not None:
             section.complain(f"no `x-id` or `path` defines {code(table.name)}{hint(table.name, defined)}")
 

@@ -14,6 +14,7 @@ from validator.diff.gaps import Gap
 from validator.diff.inherited import by_written_change
 from validator.diff.saves import SaveBreaks, directions_of
 from validator.diff.sides import Side
+from validator.diff.texts import digest_of_texts
 from validator.documents.value import Value
 from validator.formats.disk import DISK
 from validator.index.entry import Entry
@@ -142,8 +143,10 @@ class Judge(NamedTuple):
         for label, side in (("old", self.old), ("new", self.new)):
             if name in side.documents:
                 values[label] = side.documents[name].digest(in_bulk=True).hex()
+            elif name in side.all_documents:
+                values[label] = side.all_documents[name].source.sha256
             else:
-                values[label] = side.all_documents[name].source.sha256 if name in side.all_documents else None
+                values[label] = digest_of_texts(side, name)
         return values
 
     def _at_file(self, name: str) -> Location:

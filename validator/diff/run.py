@@ -14,6 +14,7 @@ from validator.diff.renames import likely_renames
 from validator.diff.rules import WAIVED_BY_A_NEW_VERSION, Judge, wire_tables_of
 from validator.diff.saves import SaveBreaks, save_breaks
 from validator.diff.sides import Side, new_side, old_side
+from validator.diff.texts import compare_texts
 from validator.diff.versions import Version, working_version
 from validator.model.diff import Diff, Rename
 from validator.model.report import UNTRUSTED, NotChecked, Report
@@ -60,6 +61,7 @@ def between(
     breaks = save_breaks(readings, new)
     renames = likely_renames(comparison.gone, comparison.came)
     differences = comparison.differences
+    texts = compare_texts(readings, new)
     judge = Judge(old, new, accept_command)
     is_complete = not (old.unread or new.unread or breaks.gaps or before.contract_problem)
     affects_saves = bool(breaks.lost_entries or breaks.changed_values)
@@ -71,7 +73,7 @@ def between(
     if is_parity:
         others = compare_other_files(old, new)
         differences = differences + others.differences
-        found += judge.parity_findings(differences, others.opaque)
+        found += judge.parity_findings(differences, [*others.opaque, *texts.files_outside])
     judged = [(one, acceptances.reason_for(one) if acceptances else None) for one in found]
     if judge.version_step > 0:
         judged = [(one, reason) for one, reason in judged if one.finding.rule not in WAIVED_BY_A_NEW_VERSION]
@@ -94,15 +96,17 @@ def between(
         affects_saves=affects_saves,
         is_all_new=old.is_empty,
         gates=tuple(gate_moves(today, new)),
+        texts=tuple(texts.changes),
+        stale=tuple(texts.stale),
         warnings_added=warnings_only_in(new, today),
         warnings_resolved=warnings_only_in(today, new),
         findings=(*(one.finding for one in standing), *stale, *untrusted),
         accepted=tuple(one.finding._replace(acceptance=reason) for one, reason in judged if reason is not None),
         new_breaches=new_breaches(today, new),
-        not_compared=tuple(_not_compared(old, today, new, breaks)),
-        is_complete=is_complete,
+        not_compared=(*_not_compared(old, today, new, breaks), *texts.gaps),
+        is_complete=is_complete and not texts.gaps,
         new_errors=len(new.report.new_errors),
-        halts_boot=new.contract.halts_boot,
+        halts_boot=new.contract.halts_boot and not new.report.can_boot,
         remarks=(before.remark,) if before.remark else (),
     )
     return Outcome(result, unaccepted=standing)
@@ -117,7 +121,7 @@ def against_base(
     is_parity: bool,
 ) -> Outcome | None:
     """None if the working data has errors, which would make any comparison a guess."""
-    if validation.report.new_errors:
+    if validation.report.new_data_errors:
         return None
     new = new_side(working_version(project), project, validation)
     return diff(project, base, new, acceptances, accept_command, is_parity)
@@ -141,7 +145,7 @@ def _say_the_same(old: Contract, new: Contract) -> bool:
     def essentials(contract: Contract) -> object:
         files = [(kind.pattern, kind.schema.written) for kind in contract.files]
         schemas = list(contract.schemas.library.files.values())
-        return files, schemas, contract.tables, contract.format, contract.manifest
+        return files, schemas, contract.tables, contract.format, contract.manifest, dict(contract.texts)
 
     return essentials(old) == essentials(new)
 
@@ -152,6 +156,6 @@ def _not_compared(old: Side, today: Side, new: Side, breaks: SaveBreaks) -> Iter
             yield f"any ids and stored values in {gap.what}, because {gap.cause}"
     for side, checked in ((old, today), (new, new)):
         yield from (f"{name}, because in {side.name} {cause}" for name, cause in side.unread.items())
-        if errors := checked.report.new_errors:
+        if errors := checked.report.new_data_errors:
             first = f"{place(errors[0].at)}: {errors[0].message}"
             yield f"some gates and warnings, because {side.name} has {count(len(errors), 'error')} ({first})"

@@ -31,7 +31,9 @@ class Side:
         self.is_old = is_old
         self.report = validation.report
         self.sources = validation.dataset.sources
-        self.is_empty = not self.sources.files and not self.sources.issues  # from before the data existed
+        self.is_empty = not (
+            self.sources.files or self.sources.issues or self.sources.text_files
+        )  # from before the data
         readable = validation if _has_file_list(contract, validation) else _despite_its_manifest(version, contract)
         self.index = readable.index
         self.unwalked = readable.unwalked

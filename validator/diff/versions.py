@@ -89,6 +89,8 @@ def named_version(name: str, project: Project, is_old: bool) -> Version:
 
 
 def has_data(folder: Folder, contract: Contract) -> bool:
+    if not any(contract.files):
+        return True  # it has only texts, which may be anywhere
     return any(contract.files.of(name) or folder.dead_end(name) for name in folder.names(never)) or bool(
         folder.dead_end("")
     )

@@ -44,6 +44,7 @@ class TableSettings(NamedTuple):
     parent_key: str | None = None
     abstract_key: str | None = None
     same_id: SameId | None = None
+    has_texts: bool = False  # its ids are the keys of a table under `[texts]`
 
     @property
     def has_spellings(self) -> bool:

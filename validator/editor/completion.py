@@ -6,6 +6,7 @@ from typing import Literal, NamedTuple
 from validator.documents import naming
 from validator.documents.value import Value
 from validator.editor.context import CursorContext
+from validator.editor.texts import source_text
 from validator.index.entry import parent_tables_at
 from validator.model.values import Id, Json
 from validator.model.wording import as_json
@@ -82,7 +83,10 @@ def _values(context: CursorContext, nodes: list[Node], as_key: bool) -> Iterator
         yield from (offer(option, "value", "") for option in (*options, *naming.no_target_values(node)))
         for table in naming.tables_named_by(node) if naming.REFERENCE_PATTERN not in node.keywords else ():
             ids = _like_what_is_typed(context.rough_index.nameable(table, context.value.file), context)
-            yield from (offer(str(id) if node.types == ("string",) else id, "id", table) for id in ids)
+            texts = context.validation.dataset.sources.texts.get(table)
+            for id in ids:
+                suggestion = offer(str(id) if node.types == ("string",) or texts else id, "id", table)
+                yield suggestion._replace(description=source_text(texts, str(id))) if texts else suggestion
 
 
 def _parents(context: CursorContext, tables: list[str]) -> Iterator[Suggestion]:

@@ -12,6 +12,7 @@ from validator.formats.source import SourceFile
 from validator.index.entry import Entry
 from validator.index.index import Index
 from validator.model.layers import Layer
+from validator.model.subjects import EntryKey
 from validator.model.text import Span
 from validator.project.project import Project
 from validator.validate.run import Validation
@@ -70,6 +71,11 @@ class CursorContext:
     def entry(self, index: Index) -> Entry | None:
         """The entry that is defined here, or is named here."""
         return index.defined_at(self.value) or index.resolve(self.value, self.offset_in_text)
+
+    @property
+    def text_key(self) -> EntryKey | None:
+        """Of the text that is named here."""
+        return self.index.text_named(self.value, self.offset_in_text)
 
     @property
     def part(self) -> Span | None:

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from itertools import islice
 
 from validator.documents.value import Value
+from validator.editor import texts
 from validator.editor.context import CursorContext
 from validator.explain.fields import facts_about
 from validator.index.entry import entry_around
@@ -33,6 +34,8 @@ def _what_it_names(context: CursorContext) -> Iterator[str]:
     if entry := index.resolve(at, context.offset_in_text):
         yield markup.text(f"An entry of {entry.key.table}, in {entry.record.origin.file}:")
         yield _as_code(entry.record)
+    elif key := context.text_key:
+        yield from texts.description(context.validation.dataset.sources.texts[key.table], str(key.id))
     elif outside := index.locate_outside(at, context.offset_in_text):
         yield markup.text(f"Defined outside the data, at {summary.place(outside)}.")
     elif tables:

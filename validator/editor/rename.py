@@ -2,12 +2,15 @@
 
 import os
 from collections import Counter
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from validator.compose.survey import index_of
 from validator.documents import naming
 from validator.documents.tables import TableSettings, as_id
 from validator.documents.value import ImpliedId, Value
+from validator.editor.refusal import Refusal as Refusal
+from validator.editor.text_keys import key_edits
 from validator.formats.source import SourceFile
 from validator.index.entry import Entry
 from validator.index.ids import Use
@@ -21,10 +24,6 @@ from validator.project.outputs import file_identity
 from validator.project.project import Project
 from validator.sources.folder import is_plain_name
 from validator.validate.run import Validation
-
-
-class Refusal(Exception):
-    """Why a change is not made, in words for the user."""
 
 
 class FileEdits(NamedTuple):
@@ -46,6 +45,8 @@ def rename(project: Project, validation: Validation, old: EntryKey, new_name: st
     documents = [contract.document_of(file, layer) for layer, files in sources.layers for file in files.values()]
     indexes = validation.index, index_of(contract, documents, sources.outside)
     table = contract.tables[old.table]
+    if table.has_texts:
+        return _rename_text(project, validation, indexes, EntryKey(old.table, "", str(old.id)), new_name)
     new = _new_id(validation.index, old, new_name)
     for index in indexes:
         _require_no_other_meaning(index, old, new)
@@ -66,6 +67,35 @@ def rename(project: Project, validation: Validation, old: EntryKey, new_name: st
         elif isinstance(entry.definition, ImpliedId):
             edits.give_id(entry, new)
     return Renaming(files=edits.files, moves=moves)
+
+
+def _rename_text(
+    project: Project, validation: Validation, indexes: Sequence[Index], old: EntryKey, new_name: str
+) -> Renaming:
+    texts, name, new = validation.dataset.sources.texts[old.table], str(old.id), _unquoted(new_name)
+    in_texts = key_edits(texts, name, new)
+    if not in_texts:
+        raise Refusal(f"there is no {show(name)} in {code(old.table)}")
+    for index in indexes:
+        _require_no_other_meaning(index, old, new)
+    if name in map(str, project.contract.tables[old.table].known):
+        raise Refusal(f"the game's code, or the contract, names {show(name)} too; rename it by hand")
+    for form in texts.plurals.families.get(name, ()):
+        if form != name and any(index.uses_of_text(old._replace(id=form)) for index in indexes):
+            raise Refusal(f"the data names {show(form)}, one form of this text; rename them by hand")
+    uses = [use for index in indexes for use in index.uses_of_text(old)]
+    layers = [*(file.layer for file, _ in in_texts), *(use.at.origin.document.layer for use in uses)]
+    if project.setup.is_mods_only and not all(layer.is_mod for layer in layers):
+        raise Refusal(f"the game's own data has {show(name)}, and a mod cannot rename it there")
+    _require_none_hidden(project, validation, old, uses)
+
+    edits = _Edits()
+    for some in _by_value(uses):
+        id = as_id(new, is_key=not isinstance(some[0].at.value, str))
+        edits.replace(some[0].at, _rewritten(some, id, project.contract.tables[old.table]))
+    for file, its_edits in in_texts:
+        edits.in_texts(file.source, its_edits)
+    return Renaming(files=edits.files, moves={})
 
 
 def require_all_read(project: Project, validation: Validation) -> None:
@@ -94,6 +124,11 @@ class _Edits:
         record = entry.record.origin
         key = next(field.key for field in naming.id_fields(entry.record.shape) if field.table == entry.key.table)
         self._add(record, Insert((*record.steps, key), id))
+
+    def in_texts(self, source: SourceFile, new: list[Edit]) -> None:
+        """Unity's tables share one file of keys, so an edit may come many times."""
+        _, edits = self._by_file.setdefault(file_identity(source.path), (source, {}))
+        edits |= {repr(edit): edit for edit in new}
 
     def _add(self, origin: Value, edit: Edit) -> None:
         source = origin.document.source
@@ -153,10 +188,13 @@ def _moves(source: SourceFile, table: TableSettings, id: str, project: Project) 
     return {source.path + end: path + end for end in ("", ".meta") if not end or os.path.exists(source.path + end)}
 
 
+def _unquoted(name: str) -> str:
+    return name[1:-1] if len(name) > 1 and name[0] == name[-1] == '"' else name
+
+
 def _new_id(index: Index, old: EntryKey, name: str) -> Id:
     entry, *others = index.definitions(old)
-    if len(name) > 1 and name[0] == name[-1] == '"':
-        name = name[1:-1]
+    name = _unquoted(name)
     new = as_id(name, is_key=isinstance(old.id, int) or entry.definition.is_key)
     is_a_number = isinstance(old.id, int) and not entry.definition.is_key
     if not name or not name.isprintable() or (is_a_number and not isinstance(new, int)):

@@ -30,7 +30,7 @@ class Links:
 
     def __init__(self, contract: Contract, left_out: Iterable[str] = ()) -> None:
         self._contract = contract
-        self._left_out = frozenset(left_out)  # references to these tables stay plain ids
+        self._left_out = frozenset([*left_out, *contract.texts])  # references to these tables stay plain ids
         self.incomplete: dict[str, str] = {}  # tables with ids that the loader would miss, and where one is
         self.unresolved: dict[str, None] = {}  # where a reference stays a plain id, though its tables exist
 
@@ -71,7 +71,7 @@ class Links:
                     sites[name].append((_id_type(identifier.inner), entry))
         tables = {}
         for name, settings in self._contract.tables.items():
-            if name not in self.incomplete:
+            if name not in self.incomplete and not settings.has_texts:
                 id = _common_id({id for id, _ in sites[name]})
                 entries = tuple(dict.fromkeys(entry or id for _, entry in sites[name]))
                 tables[name] = Table(

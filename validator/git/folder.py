@@ -50,9 +50,9 @@ class GitFolder:
             return LEADS_OUT
         return self._revision.content(item)
 
-    def beside(self, path: str) -> "GitFolder | None":
+    def beside(self, path: str, is_confined: bool = False) -> "GitFolder | None":
         other = os.path.normpath(os.path.join(self._path, path))
-        return GitFolder(self._revision, other) if self._revision.find(other) else None
+        return GitFolder(self._revision, other, is_confined) if self._revision.find(other) else None
 
     def dead_end(self, name: str) -> str | None:
         """With no name, of the folder itself."""

@@ -158,6 +158,28 @@ class Index:
         places = (self.outside[table].locate(id) for references, id in named for table in references.tables)
         return next(filter(None, places), None)
 
+    def text_named(self, reference: Value, offset: int | None = None) -> EntryKey | None:
+        """The text that a reference names, with its key as the source language spells it."""
+        named = self._named_at(reference, offset)
+        return next(filter(None, (self._text(references, reference.file, id) for references, id in named)), None)
+
+    def uses_of_text(self, key: EntryKey) -> list[Use]:
+        uses = []
+        for link in self.links_to(key.table):
+            ids = link.references.ids
+            spellings = {id for id in set(ids) if self._text(link.references, link.group.scope, id) == key}
+            uses += [link.use(position) for position, id in enumerate(ids) if id in spellings]
+        return uses
+
+    def _text(self, references: References, file: str, id: Id) -> EntryKey | None:
+        for name in references.tables:
+            if self._table(name, file).find(id, references.are_spelt_as_text) is not None:
+                return None
+            if (written := self.outside[name].spelling_of(id)) is not None:
+                is_a_text = self.settings[name].has_texts and self.outside[name].has_found(written)
+                return EntryKey(name, "", str(written)) if is_a_text else None
+        return None
+
     def _named_at(self, reference: Value, offset: int | None) -> Iterator[tuple[References, Id]]:
         for references in self.references_at(reference):
             for position, id in enumerate(references.ids):

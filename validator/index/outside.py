@@ -15,6 +15,7 @@ class FoundIds(NamedTuple):
     ids: Collection[str] = ()
     locate: Callable[[str], Location | None] = lambda _: None
     lack: str | None = None  # why there may be more
+    home: str | None = None  # the file that a new one would go into
 
 
 class OutsideIds:
@@ -22,6 +23,7 @@ class OutsideIds:
         self._settings = settings
         self._found = found
         self.lack = found.lack
+        self.home = found.home
 
     @cached_property
     def as_written(self) -> dict[Id, Id]:
@@ -32,6 +34,13 @@ class OutsideIds:
     def __contains__(self, id: Id) -> bool:
         return self._settings.canonical(id) in self.as_written
 
+    def spelling_of(self, id: Id) -> Id | None:
+        return self.as_written.get(self._settings.canonical(id))
+
+    def has_found(self, written: Id | None) -> bool:
+        """In a file, and not only in the contract."""
+        return written is not None and str(written) in self._found.ids
+
     def locate(self, id: Id) -> Location | None:
-        written = self.as_written.get(self._settings.canonical(id))
-        return self._found.locate(str(written)) if str(written) in self._found.ids else None
+        written = self.spelling_of(id)
+        return self._found.locate(str(written)) if self.has_found(written) else None

@@ -115,6 +115,7 @@ class Targets:
                 return f" in a file like {file}"
             return f" to {code(holder.subject)} in {file}" if holder.subject else f" to {file}"
         sources = [source.files for table in self._tables for source in table.known_from]
+        sources += filter(None, (self._index.outside[table.name].home for table in self._tables))
         return f" to {listed(sources, 'or')}" if sources else ""
 
 

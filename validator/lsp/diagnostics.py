@@ -37,7 +37,8 @@ def diagnose(workspace: Workspace) -> Diagnosis:
     except Exception as error:
         return Diagnosis(_failure(workspace, error), describe_failure(error))
     places = Places(workspace)
-    sources = {source.path: source for source in validation.dataset.sources.files}
+    read = validation.dataset.sources
+    sources = {source.path: source for source in (*read.text_files, *read.files)}
     by_uri: dict[str, dict[object, Finding]] = {}
     for finding in sorted([*validation.report.findings, *validation.report.upcoming], key=summary.urgency):
         uri, _ = places.file(finding.at.path, finding.at.text)

@@ -5,6 +5,7 @@ from lsprotocol import types
 from validator.editor import completion, hover, rename
 from validator.editor.context import CursorContext
 from validator.lsp.positions import Lines
+from validator.lsp.text_features import TextUses
 from validator.lsp.workspace import Places, Workspace
 from validator.model.wording import printable
 
@@ -22,6 +23,10 @@ class Request:
         self._lines = lines
         self._workspace = workspace
         self._places = Places(workspace)
+
+    def _text(self) -> TextUses | None:
+        context, key = self._context, self._context.text_key
+        return TextUses(context.project, context.validation, key, self._places) if key else None
 
     def complete(self) -> types.CompletionList:
         items = [
@@ -49,6 +54,8 @@ class Request:
 
     def references(self, with_definition: bool) -> list[types.Location] | None:
         index = self._context.index
+        if text := self._text():
+            return text.references(with_definition)
         if not (entry := self._context.entry(index)):
             return None
         places = [entry.definition.locate()] if with_definition else []
@@ -58,7 +65,7 @@ class Request:
 
     def renamable(self) -> types.PrepareRenamePlaceholder | None:
         context = self._context
-        if not context.entry(context.rough_index):
+        if not context.entry(context.rough_index) and not context.text_key:
             return None
         if part := context.part:
             inside = self._lines.range(*context.value.locate(part).span)
@@ -70,6 +77,8 @@ class Request:
     def rename(self, new_name: str, can_move_files: bool) -> types.WorkspaceEdit:
         context = self._context
         rename.require_all_read(context.project, context.validation)
+        if text := self._text():
+            return text.rename(new_name, can_move_files)
         if not (entry := context.entry(context.index)):
             raise rename.Refusal("only an id, or a reference to one, can be renamed")
         files, moves = rename.rename(context.project, context.validation, entry.key, new_name)

@@ -16,6 +16,7 @@ from validator import __version__
 from validator.editor.rename import Refusal
 from validator.lsp.diagnostics import Diagnosis, diagnose, quick_fixes
 from validator.lsp.features import Request
+from validator.lsp.text_features import TranslationRequest
 from validator.lsp.workspace import Places, Workspace
 from validator.model.errors import ToolError
 from validator.model.wording import printable
@@ -95,10 +96,14 @@ class Server(LanguageServer):
         self._touched = set()
         self.files.session.tidy()
 
-    def answer(self, params: Any, feature: Callable[[Request], T]) -> T | None:
+    def answer(self, params: Any, feature: Callable[[Request | TranslationRequest], T]) -> T | None:
         try:
             found = self.files.context(params.text_document.uri, params.position)
-            return feature(Request(self.files, *found)) if found else None
+            translation = (
+                None if found else TranslationRequest.at(self.files, params.text_document.uri, params.position)
+            )
+            request = Request(self.files, *found) if found else translation
+            return feature(request) if request else None
         except Refusal as refusal:
             raise JsonRpcException(printable(str(refusal)), _REQUEST_FAILED) from None
         except (ToolError, UnicodeError):  # the diagnostics say what is wrong
@@ -125,7 +130,7 @@ def _follow_the_editor(server: Server) -> None:
         abilities = server.client_capabilities.workspace
         if abilities and abilities.did_change_watched_files and abilities.did_change_watched_files.dynamic_registration:
             watchers = types.DidChangeWatchedFilesRegistrationOptions(
-                [types.FileSystemWatcher("**/*.{json,jsonc,toml,py}")]
+                [types.FileSystemWatcher("**/*.{json,jsonc,toml,py,csv,properties,lang,asset}")]
             )
             registration = types.Registration("files", types.WORKSPACE_DID_CHANGE_WATCHED_FILES, watchers)
             server.client_register_capability(types.RegistrationParams([registration]))
@@ -151,7 +156,7 @@ def _follow_the_editor(server: Server) -> None:
 
 
 def _answer_requests(server: Server) -> None:
-    def on(method: str, feature: Callable[[Request, Any], object], options: object = None) -> None:
+    def on(method: str, feature: Callable[[Request | TranslationRequest, Any], object], options: object = None) -> None:
         @server.feature(method, options)
         def handler(params: Any) -> object:
             return server.answer(params, lambda request: feature(request, params))

@@ -16,6 +16,7 @@ from validator.model.findings import Location
 from validator.model.text import SourceText
 from validator.project.outputs import file_identity
 from validator.project.session import Session
+from validator.texts.settings import SUFFIXES
 
 
 class _OpenFile(NamedTuple):
@@ -42,7 +43,11 @@ class Workspace:
             del self.open[path], self.session.unsaved[path]
 
     def open_data_files(self) -> list[str]:
-        return [file.uri for file in self.open.values() if file.uri.endswith((".json", ".jsonc"))]
+        return [file.uri for file in self.open.values() if file.uri.endswith((".jsonc", *SUFFIXES))]
+
+    @staticmethod
+    def path_of(uri: str) -> str | None:
+        return _real_path(uri)
 
     def uri_of(self, path: str) -> str:
         return self._spellings.get(os.path.realpath(path)) or Path(os.path.abspath(path)).as_uri()

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from enum import IntEnum
 from typing import Literal, NamedTuple
 
-from validator.model.findings import Finding, Severity
+from validator.model.findings import Finding, Location, Severity
 from validator.model.report import GateResult
 from validator.model.stamp import Stamp
 from validator.model.subjects import EntryKey, Subject
@@ -82,6 +82,28 @@ class GateMove(NamedTuple):
     new: GateResult
 
 
+class TextChanges(NamedTuple):
+    """How many texts of one language differ."""
+
+    table: str
+    language: str
+    added: int
+    removed: int
+    changed: int
+
+
+class StaleTranslation(NamedTuple):
+    """Its source text changed, and it did not."""
+
+    table: str
+    key: str
+    language: str
+    old_source: str
+    new_source: str
+    translation: str
+    at: Location
+
+
 class LogSide(NamedTuple):
     name: str
     stamp: Stamp
@@ -101,6 +123,8 @@ class Diff(NamedTuple):
     affects_saves: bool = False
     is_all_new: bool = False  # the old side has no data
     gates: tuple[GateMove, ...] = ()
+    texts: tuple[TextChanges, ...] = ()
+    stale: tuple[StaleTranslation, ...] = ()  # those of one source text are together
     warnings_added: tuple[Finding, ...] = ()
     warnings_resolved: tuple[Finding, ...] = ()
     findings: tuple[Finding, ...] = ()

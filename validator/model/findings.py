@@ -64,6 +64,7 @@ class Finding(NamedTuple):
     spans_files: bool = False  # a file other than its own may be the cause
     is_upcoming: bool = False  # its stage was skipped, so it does not count yet
     acceptance: str | None = None  # for one that was accepted: the reason, which may be empty
+    language: str | None = None  # of the text that it is about
 
     @property
     def is_known_error(self) -> bool:

@@ -80,6 +80,15 @@ class TableSummary(NamedTuple):
     references: tuple[tuple[str, int], ...]  # how many come from each table, or else from each name or glob
 
 
+class Coverage(NamedTuple):
+    """How many of a table's source texts one language has."""
+
+    table: str
+    language: str
+    translated: int | None  # none if one of its files could not be read
+    total: int
+
+
 class SnapshotResult(NamedTuple):
     path: str
     status: str  # matches, differs, missing or not-compared
@@ -106,6 +115,9 @@ class Report(NamedTuple):
     base_findings: int | None = None  # under `--mods-only`: how many the data has without its mods
     snapshot: SnapshotResult | None = None
     remarks: tuple[str, ...] = ()  # what the comparison with a base revision came to
+    texts_stage: int | None = None  # the number of the stage that checks translations, if there is one
+    coverage: tuple[Coverage, ...] = ()
+    is_of_one_translation: bool = False  # from `gamedata texts`, which looks at no data
 
     def having(self, severity: Severity) -> list[Finding]:
         return [finding for finding in self.findings if finding.severity is severity]
@@ -125,7 +137,17 @@ class Report(NamedTuple):
     @property
     def can_boot(self) -> bool:
         """As `gamedata-boot` has it, to which no error is known."""
-        return not self.having(Severity.ERROR)
+        return not self.data_errors
+
+    @property
+    def data_errors(self) -> list[Finding]:
+        """All but those in the texts, which boot does not check."""
+        errors = self.having(Severity.ERROR)
+        return errors if self.texts_stage is None else [error for error in errors if error.stage != self.texts_stage]
+
+    @property
+    def new_data_errors(self) -> list[Finding]:
+        return [error for error in self.data_errors if error.acceptance is None]
 
     @property
     def new_errors(self) -> list[Finding]:

@@ -110,9 +110,10 @@ class Project:
             if files is None and needs_outside:
                 folder = folders.data.path(root)
                 raise ToolError(f"the `x-path` root {folder} does not exist, so paths into it cannot be checked")
-        for found in sources.outside.values():
-            if found.lack and needs_outside:
-                raise ToolError(found.lack)
+        for name, found in sources.outside.items():
+            lack = sources.texts[name].absence if name in sources.texts else found.lack  # a broken text is a finding
+            if lack and needs_outside:
+                raise ToolError(lack)
         return sources
 
     def validate(

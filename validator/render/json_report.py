@@ -47,6 +47,7 @@ def report_document(report: Report) -> dict[str, Json]:
             for gate in report.gates
         ],
         "notChecked": [{"rule": gap.rule, "stage": gap.stage, "reason": gap.reason} for gap in report.not_checked],
+        **({"texts": [row._asdict() for row in report.coverage]} if report.texts_stage is not None else {}),
         **({"mods": report.mods} if report.mods else {}),
         **({"baseFindings": report.base_findings} if report.base_findings is not None else {}),
         **({"entriesLeftOut": report.entries_left_out} if report.entries_left_out else {}),
@@ -66,6 +67,7 @@ def finding_document(finding: Finding) -> dict[str, Json]:
         "accepted": finding.acceptance is not None,
         "reason": finding.acceptance or None,
         "related": [_location(location) for location in finding.related],
+        **({"language": finding.language} if finding.language else {}),
     }
 
 

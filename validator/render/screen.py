@@ -22,7 +22,7 @@ def render(report: Report) -> bytes:
 
 
 def screen(report: Report) -> str | None:
-    errors = report.having(Severity.ERROR)
+    errors = report.data_errors
     if not errors:
         return None
     head = [*_wrap(f"The game cannot start: its data has {count(len(errors), 'error')}."), ""]

@@ -111,8 +111,10 @@ def verdict(report: Report) -> str:
     if report.is_plain:
         files, bad = count(len(report.files), "file"), len({finding.at.file for finding in report.findings})
         return f"Not valid: {tally(report.findings)} in {bad:,} of {files}." if bad else f"Valid: {files}."
-    if report.new_errors:
-        outcome = on_errors(report.halts_boot)
+    if report.is_of_one_translation:
+        outcome = "The translation passes" if report.passes else "The translation does not pass"
+    elif report.new_errors:
+        outcome = on_errors(report.halts_boot and not report.can_boot)
     elif not report.is_trusted:
         outcome = "Not fully checked"
     else:

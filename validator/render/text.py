@@ -1,7 +1,7 @@
 """`--format text`: for a person at a terminal."""
 
 from validator.model.report import Report
-from validator.render import summary
+from validator.render import summary, texts
 from validator.render.concise import line
 from validator.render.page import Page, Styled
 from validator.render.snippet import add_finding
@@ -11,11 +11,13 @@ _SNAPSHOT_DIFFERENCES = ("warning-added", "warning-changed", "warning-resolved",
 
 def render(report: Report, width: int | None = None) -> Page:
     page = Page(width)
-    shown, left_out = summary.thin_out([found for found in report.findings if not found.is_known_error])
+    single, gathered = texts.gathered(report)
+    shown, left_out = summary.thin_out([found for found in single if not found.is_known_error])
     for finding in shown:
         if finding.acceptance is None and finding.rule not in _SNAPSHOT_DIFFERENCES:
             add_finding(page, finding)
     page.gap()
+    texts.add_gathered(page, gathered)
     # These are either old news or restate a warning that is shown above, so one line each is enough.
     remedies: dict[str | None, None] = {}
     for finding in shown:
@@ -32,10 +34,11 @@ def render(report: Report, width: int | None = None) -> Page:
     page.gap()
     for sentence in left_out:
         page.paragraph("... and ", sentence, "strong", hang=2)
-    if left_out:
+    if left_out or gathered:
         page.paragraph("", "--format concise lists them all.")
     _upcoming(page, report)
-    if not report.is_plain:
+    texts.add_coverage(page, report.coverage)
+    if not report.is_plain and not report.is_of_one_translation:
         _stages(page, report)
     page.gap()
     for sentence in summary.gaps(report):

@@ -38,7 +38,7 @@ class Folder(Protocol):
     def assets(self, root: str) -> frozenset[str] | None:
         """Every file under a folder that is named relative to this one, or None if it is not there."""
 
-    def beside(self, path: str) -> "Folder | None":
+    def beside(self, path: str, is_confined: bool = False) -> "Folder | None":
         """A folder that is named relative to this one, or None if it is not there."""
 
 
@@ -98,12 +98,13 @@ class DiskFolder:
     def _leads_out(self, name: str) -> bool:
         return self._confines is not None and name_within(self._confines, os.path.realpath(self.path(name))) is None
 
-    def beside(self, path: str) -> "DiskFolder | None":
+    def beside(self, path: str, is_confined: bool = False) -> "DiskFolder | None":
         folder = os.path.join(self.root, path)
         shorter = os.path.normpath(folder)  # for messages; but after a link, `..` leads somewhere else
         if not os.path.isdir(folder):
             return None
-        return DiskFolder(shorter if os.path.realpath(shorter) == os.path.realpath(folder) else folder)
+        is_same = os.path.realpath(shorter) == os.path.realpath(folder)
+        return DiskFolder(shorter if is_same else folder, is_confined=is_confined)
 
     def assets(self, root: str) -> frozenset[str] | None:
         folder = os.path.join(self.root, root)

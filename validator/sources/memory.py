@@ -35,10 +35,10 @@ class MemoryFolder:
     def assets(self, root: str) -> frozenset[str] | None:
         return self.behind.assets(root) if self.behind else None
 
-    def beside(self, path: str) -> Folder | None:
+    def beside(self, path: str, is_confined: bool = False) -> Folder | None:
         if posixpath.normpath(path) == ".":
             return self
         prefix = f"{posixpath.normpath(path)}/"
         inside = {name.removeprefix(prefix): raw for name, raw in self.files.items() if name.startswith(prefix)}
-        behind = self.behind.beside(path) if self.behind else None
+        behind = self.behind.beside(path, is_confined) if self.behind else None
         return MemoryFolder(inside, behind) if inside else behind

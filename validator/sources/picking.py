@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from validator.contract.contract import Contract, Manifest
-from validator.contract.globs import GlobSet, is_glob
+from validator.contract.globs import GlobSet, is_glob, without_way_out
 from validator.contract.manifest import listed_files
 from validator.formats.source import SourceFile
 from validator.model.errors import broken_contract
@@ -27,7 +27,8 @@ class Picked(NamedTuple):
 
 
 def pick_shipped(contract: Contract, folder: Folder, parse: Callable[[str], SourceFile], has_mods: bool) -> Picked:
-    picking = _Picking(contract, folder, parse, needs_a_match=not has_mods)
+    needs_a_match = not has_mods and any(contract.files)
+    picking = _Picking(contract, folder, parse, needs_a_match, read_beside=contract.outside_files)
     wanted = (
         picking.by_manifest(contract.manifest) if contract.manifest else picking.by_patterns(contract.files.required)
     )
@@ -36,7 +37,8 @@ def pick_shipped(contract: Contract, folder: Folder, parse: Callable[[str], Sour
 
 def pick_from_mod(contract: Contract, folder: Folder, parse: Callable[[str], SourceFile]) -> Picked:
     """By the stages' patterns, of which none is required."""
-    picking = _Picking(contract, folder, parse, needs_a_match=False)
+    read_beside = [*contract.outside_files, *map(without_way_out, contract.text_files)]
+    picking = _Picking(contract, folder, parse, needs_a_match=False, read_beside=read_beside)
     if contract.manifest:
         picking.unclaimed.claim(contract.manifest.file)  # it lists the shipped files, and only those
     present = {name.lower() for name in picking.unclaimed.names}
@@ -55,10 +57,16 @@ def _is_json(name: str) -> bool:
 
 class _Picking:
     def __init__(
-        self, contract: Contract, folder: Folder, parse: Callable[[str], SourceFile], needs_a_match: bool
+        self,
+        contract: Contract,
+        folder: Folder,
+        parse: Callable[[str], SourceFile],
+        needs_a_match: bool,
+        read_beside: list[str],
     ) -> None:
         self.contract = contract
         self._needs_a_match = needs_a_match
+        self._read_beside = GlobSet(read_beside)
         self.kinds = contract.files
         self.folder = folder
         self.parse = parse
@@ -94,6 +102,10 @@ class _Picking:
         if (wanted := listed_files(manifest, source.data)) is None:
             return None
         wanted.pop(manifest.file, None)
+        texts = GlobSet(self.contract.text_files)
+        for name in [name for name in wanted if texts.first_match(name) is not None and not self.kinds.of(name)]:
+            if name in self.unclaimed.names:
+                del wanted[name]  # its own stage reads it, in its own format
         self._require_a_match(wanted)
         for name in [name for name in self.kinds.required if name not in wanted and name != manifest.file]:
             self._not_listed(name, wanted, steps_to(source.data, manifest.files))
@@ -132,10 +144,6 @@ class _Picking:
             return False
         lower = name.lower()
         return lower.endswith(self._suffixes) or self._globs_in_any_case.first_match(lower) is not None
-
-    @cached_property
-    def _read_beside(self) -> GlobSet:
-        return GlobSet(self.contract.outside_files)
 
     @cached_property
     def _suffixes(self) -> tuple[str, ...]:

@@ -44,13 +44,14 @@ def read(contract: Contract, folders: Folders, parser: Parser = parse_afresh) ->
     if folders.mods and contract.mods and shipped.wanted is not None:
         mods, mod_issues = _read_mods(contract, folders.mods, parse)
         layers, issues = [*layers, *mods], [*issues, *mod_issues]
-    return Sources(
+    sources = Sources(
         layers=tuple(layers),
         assets=_assets(contract, folders, layers),
         outside=_outside(contract, folders.data, parser),
         issues=tuple(issues),
         base_name=os.path.basename(os.path.abspath(folders.data.path(""))),
     )
+    return _with_texts(sources, contract, folders, parser) if contract.texts else sources
 
 
 def read_files(paths: list[str], format: Format, parser: Parser = parse_afresh) -> Sources:
@@ -63,7 +64,7 @@ def read_files(paths: list[str], format: Format, parser: Parser = parse_afresh) 
     return Sources(layers=(LayerFiles(SHIPPED, {name: parser(here, name, format) for name in names}),), assets={})
 
 
-# A boot pays about 0.3 ms for each module, so the three below are imported only for a contract that needs them.
+# A boot pays about 0.3 ms for each module, so those below are imported only for a contract that needs them.
 
 
 def _read_mods(
@@ -92,6 +93,15 @@ def _assets(contract: Contract, folders: Folders, layers: list[LayerFiles]) -> d
     homes = [folders.data, *(mod.folder for mod in folders.mods)]
     names = [name for _, files in layers for name in files]
     return {root: assets_under(root, homes, names) for root in contract.asset_roots}
+
+
+def _with_texts(sources: Sources, contract: Contract, folders: Folders, parser: Parser) -> Sources:
+    from validator.sources.texts import read_table  # noqa: PLC0415
+
+    dialect, mods = contract.format.dialect, [(layer, folders.mods[layer.position].folder) for layer, _ in sources.mods]
+    return sources.with_texts(
+        {name: read_table(table, dialect, folders.data, mods, parser) for name, table in contract.texts.items()}
+    )
 
 
 def _outside(contract: Contract, data: Folder, parser: Parser) -> dict[str, FoundIds]:

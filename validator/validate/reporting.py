@@ -22,7 +22,7 @@ def in_order(by_stage: list[list[Finding]], advice_rules: set[str]) -> tuple[Fin
 
 
 def file_records(contract: Contract, dataset: Dataset) -> tuple[FileRecord, ...]:
-    return tuple(
+    data = (
         FileRecord(
             name=document.name,
             path=document.source.path,
@@ -32,14 +32,24 @@ def file_records(contract: Contract, dataset: Dataset) -> tuple[FileRecord, ...]
         )
         for document in dataset.written
     )
+    last = contract.stages[-1].number
+    texts = (
+        FileRecord(name=file.name, path=file.source.path, layer=file.layer, sha256=file.source.sha256, stage=last)
+        for table in dataset.sources.texts.values()
+        for file in table.files
+    )
+    return tuple(dict.fromkeys([*data, *texts]))
 
 
-def table_summaries(contract: Contract, index: Index) -> tuple[TableSummary, ...]:
+def table_summaries(contract: Contract, dataset: Dataset, index: Index) -> tuple[TableSummary, ...]:
+    texts = dataset.sources.texts
     return tuple(
         TableSummary(
             name=table,
-            entries=index.count(table),
-            files=tuple(kind.pattern for kind in contract.files.defining(table)),
+            entries=len(texts[table].definers) if table in texts else index.count(table),
+            files=(texts[table].settings.files,)
+            if table in texts
+            else tuple(kind.pattern for kind in contract.files.defining(table)),
             references=tuple(index.count_uses(table).items()),
         )
         for table in contract.tables

@@ -12,7 +12,7 @@ from validator.index.index import Index
 from validator.keywords.ledger import Unwalked
 from validator.model.findings import Finding, Location, Severity
 from validator.model.layers import Layer
-from validator.model.report import GateResult, NotChecked, Report, StageResult, Status
+from validator.model.report import Coverage, GateResult, NotChecked, Report, StageResult, Status
 from validator.model.stages import Stage
 from validator.model.values import Json
 from validator.model.wording import code, listed
@@ -83,7 +83,10 @@ class _Run:
         self.upcoming: list[Finding] = []
         self.results: list[StageResult] = []
         self.gates: list[GateResult] = []
+        self.coverage: tuple[Coverage, ...] = ()
         self.not_checked = [NotChecked("schema", reason, stage=None) for reason in contract.schemas.idle_constraints]
+        if contract.texts_stage is None and any(table.has_texts for table in contract.tables.values()):
+            self.not_checked.append(NotChecked("texts", "boot checks no translations; CI does", stage=None))
         self.lacking_mods: set[Layer] = set()  # those that need one which is absent
         self._add([Found(finding, []) for finding in stoppers or file_findings(contract, dataset)])
         if self.dataset.sources.mods:
@@ -126,6 +129,8 @@ class _Run:
             self._skip([*self._engine_checks(stage), *self._rule_names(stage)], reason, stage)
             if looks_ahead and not self.is_manifest_broken:
                 self._look_ahead(stage)
+        elif stage is self.contract.texts_stage:
+            self._check_texts(stage)
         else:
             self._check_shapes(stage)
             if self._has(Severity.ERROR, stage):
@@ -181,6 +186,8 @@ class _Run:
         names = ["schema"] if kinds else []
         if any(kind.refers_to for kind in kinds):
             names.append("unknown-id")
+        if stage is self.contract.texts_stage:
+            names += dict.fromkeys(rule for table in self.contract.texts.values() for rule in table.rules)
         return names
 
     def _rule_names(self, stage: Stage) -> list[str]:
@@ -222,15 +229,36 @@ class _Run:
         for batch in batches:
             self._add(batch)
 
-    def _check_usage(self, check: UsageCheck, stage: Stage) -> None:
-        index, table = self.shapes.index, code(check.table.name)
+    def _check_texts(self, stage: Stage) -> None:
+        """An error in one file stops nothing else, in this stage either."""
+        from validator.validate.texts import TextsStage  # noqa: PLC0415  5 ms, which boot never pays
+
+        texts = TextsStage(self.dataset, stage)
+        self._add([Found(finding, []) for finding in texts.findings()])
+        self.not_checked += texts.gaps(self.shapes.index)
+        self.coverage = texts.coverage()
+        for check in self.usage_checks.get(stage.number, ()):
+            if self._are_all_uses_known(check, stage):
+                self._add([Found(finding, []) for finding in texts.unused(check.table.name, self.shapes.index)])
+
+    def _are_all_uses_known(self, check: UsageCheck, stage: Stage) -> bool:
+        """If they are not, it notes why the check was not run."""
+        table = code(check.table.name)
         earlier = [self.results[other.number] for other in check.earlier_stages]
         if stopped := [result.name for result in earlier if not result.status.lets_others_run]:
             self._skip([check.rule], f"{listed(stopped)} did not pass, and may use {table}", stage)
         elif self.flaws.files_with_errors and self.shapes.may_hide_references_to(check.table.name):
             reason = f"a known error may hide a use of {table}"
             self.not_checked.append(NotChecked(check.rule, reason, stage.number, is_for_a_flaw=True))
-        elif missing := missing_starts(check.table, index):
+        else:
+            return True
+        return False
+
+    def _check_usage(self, check: UsageCheck, stage: Stage) -> None:
+        index, table = self.shapes.index, code(check.table.name)
+        if not self._are_all_uses_known(check, stage):
+            return
+        if missing := missing_starts(check.table, index):
             self._add([Found(_missing_start(self.contract, table, missing, stage), [])])
         else:
             problems = check.find(check.table, index)
@@ -240,7 +268,9 @@ class _Run:
         contract, index = self.contract, self.shapes.index
         findings = reporting.in_order(self.findings, self.shapes.advice_rules)
         hashes = None
-        if with_hashes and not contract.is_plain and not any(found.severity is Severity.ERROR for found in findings):
+        texts_stage = contract.texts_stage.number if contract.texts_stage else None
+        has_errors = any(found.severity is Severity.ERROR and found.stage != texts_stage for found in findings)
+        if with_hashes and not contract.is_plain and not has_errors:
             hashes = hashes_of({name: index.ids(name) for name in contract.wire_tables}, self.dataset, self.version)
         return Report(
             contract=contract.name,
@@ -255,10 +285,12 @@ class _Run:
             upcoming=reporting.in_order([self.upcoming], advice_rules=set()),
             gates=tuple(self.gates),
             not_checked=tuple(self.not_checked),
-            tables=reporting.table_summaries(contract, index),
+            tables=reporting.table_summaries(contract, self.dataset, index),
             entries_left_out=len(self.flaws.with_errors),
             halts_boot=contract.halts_boot,
             is_plain=contract.is_plain,
+            texts_stage=texts_stage,
+            coverage=self.coverage,
         )
 
 

@@ -27,6 +27,11 @@ def usage_checks(contract: Contract) -> dict[int, list[UsageCheck]]:
     for kind in contract.files:
         for name in (kind.defines | kind.refers_to) & stages.keys():
             stages[name][kind.stage] = None
+    for name in [name for name in stages if contract.tables[name].has_texts]:
+        if contract.texts_stage:
+            stages[name][contract.texts_stage] = None
+        else:
+            del stages[name]
     checks: dict[int, list[UsageCheck]] = {}
     for name, some in stages.items():
         *earlier, last = some or contract.stages[-1:]

@@ -91,6 +91,8 @@ class Draft:
         layers = {source: layer for layer, files in self.validation.dataset.sources.layers for source in files.values()}
         in_use = {document.source for document in self.validation.dataset.written}
         for source, edits in renaming.files:
+            if source not in layers and self.project.setup.choices.overrides:
+                raise Refusal("this is the key of a text, and texts have no overrides")
             if source in layers and source not in in_use and self.project.setup.choices.overrides:
                 continue  # a shipped file behind its override
             draft = self.files.draft_of(

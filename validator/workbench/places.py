@@ -41,6 +41,8 @@ def find_places(written: str, validation: Validation, may_be_missing: bool = Fal
         if documents[file].source.faults:
             raise ToolError(f"{file} cannot be read: {documents[file].source.faults[0].message}")
         return _follow([Value.root(documents[file])], steps, written, may_be_missing)
+    if len(steps) > 1 and steps[0].text in validation.dataset.sources.texts and steps[1].is_bracketed:
+        raise ToolError(f"{code(steps[0].text)} is a table of texts; change a text in its own file")
     if steps and steps[0].text in index.settings and not steps[0].is_bracketed:
         in_table = _in_table(steps[0].text, steps[1:], index)
         if in_table is not None:

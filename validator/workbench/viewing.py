@@ -17,6 +17,7 @@ from validator.validate.run import Validation
 from validator.workbench.conditions import Condition
 from validator.workbench.grid import ABSENT, Column, Grid, Row, grid_of
 from validator.workbench.places import EVERY, find_places
+from validator.workbench.texts import texts_view
 
 _MOST_USERS = 30
 
@@ -37,6 +38,10 @@ def tables(validation: Validation) -> Listing:
 def view(
     written: str, validation: Validation, conditions: list[Condition], columns: Sequence[str], sort: Sequence[str]
 ) -> Listing:
+    if texts := texts_view(written, validation):
+        if conditions or columns or sort:
+            raise ToolError("--where, --columns and --sort cannot be used with texts")
+        return texts
     is_table = written in validation.index.settings
     if is_table and not validation.index.count(written):
         return Listing([Heading("id")], rows=[])

@@ -1,7 +1,7 @@
 """The diff as a page, with each change of a number as a bar."""
 
 from validator.model.diff import Change, Diff, GateMove
-from validator.render.diff import words
+from validator.render.diff import text_words, words
 from validator.render.html import gates
 from validator.render.html.findings import findings_list
 from validator.render.html.shell import page, prose, section, text
@@ -30,9 +30,16 @@ def sections(diff: Diff) -> tuple[str, str]:
     ]
     side = section("Gates", _panel([_gate(move) for move in diff.gates[:_MOST]], len(diff.gates)))
     side += section("Warnings", _panel(warnings[:_MOST], len(warnings)))
+    stale = [
+        f'<p><span class="name">{text(row.name)}</span> <b>{text(words.with_arrow(row.change))}</b><br>'
+        f'<span class="quiet">unchanged in {text(row.languages)}</span></p>'
+        for row in text_words.stale_texts(diff)
+    ]
+    changes = section("Changes", f'<div class="panel">{changes}</div>' if rows else "")
+    changes += section(text_words.STALE, _panel(stale[:_MOST], len(stale)))
     shifts = [f"<p>{prose(line)}</p>" for line in words.wire_shifts(diff)]
     side += section("Wire indexes that shift", _panel(shifts, len(shifts)))
-    return section("Changes", f'<div class="panel">{changes}</div>' if rows else ""), side
+    return changes, side
 
 
 def _more(left_out: int) -> str:

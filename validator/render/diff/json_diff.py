@@ -1,6 +1,6 @@
 """`diff --format json`; docs/diff.md describes it."""
 
-from validator.model.diff import Change, Diff, GateMove, LogSide, WireChange
+from validator.model.diff import Change, Diff, GateMove, LogSide, StaleTranslation, WireChange
 from validator.model.encode import to_json
 from validator.model.report import FORMAT
 from validator.model.subjects import EntryKey
@@ -25,6 +25,8 @@ def render(diff: Diff) -> bytes:
             "renames": [rename._asdict() for rename in diff.renames],
             "wire": list(map(_wire, diff.wire)),
             "gates": list(map(_gate, diff.gates)),
+            "texts": [changes._asdict() for changes in diff.texts],
+            "staleTranslations": list(map(_stale, diff.stale)),
             "warnings": {
                 "added": list(map(finding_document, diff.warnings_added)),
                 "resolved": list(map(finding_document, diff.warnings_resolved)),
@@ -72,6 +74,20 @@ def _wire(change: WireChange) -> Json:
         for run in change.shifts
     ]
     return {"table": change.table, "added": change.added, "removed": change.removed, "shifts": shifts}
+
+
+def _stale(stale: StaleTranslation) -> Json:
+    return {
+        "table": stale.table,
+        "key": stale.key,
+        "language": stale.language,
+        "oldSource": stale.old_source,
+        "newSource": stale.new_source,
+        "translation": stale.translation,
+        "file": stale.at.file,
+        "path": stale.at.path,
+        "line": stale.at.line,
+    }
 
 
 def _gate(move: GateMove) -> Json:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from validator.model.diff import Change, Diff
 from validator.model.wording import code
 from validator.render import markup
-from validator.render.diff import words
+from validator.render.diff import text_words, words
 from validator.render.markdown_findings import findings_table
 
 _ROOM = 6000  # for each table, so that with `ci`'s own report it all fits one comment
@@ -43,9 +43,12 @@ def tables(diff: Diff) -> list[str]:
     ]
     shifts = [(markup.text(line),) for line in words.wire_shifts(diff)]
     changes = [_change(row, diff) for row in rows]
+    all_stale = text_words.stale_texts(diff)
+    stale = [(name(row.name), _prose(row.change), markup.text(row.languages)) for row in all_stale[: words.FEW]]
     return [
         *_table("Changes", ("Impact", "Where", "Change", "Used by"), changes, total=len(rows) + left_out),
         *_table("Gates", ("Gate", "Of", "Now"), gates, total=len(diff.gates)),
+        *_table(text_words.STALE, ("Text", "Source", "Unchanged in"), stale, total=len(all_stale)),
         *_table("Warnings", ("", "Rule", "On", "What"), warnings, total=len(all_warnings)),
         *_table("Wire indexes that shift", ("Table",), shifts, total=len(shifts)),
         *_table("Accepted", ("Rule", "On", "Reason"), accepted, total=len(diff.accepted)),

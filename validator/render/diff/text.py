@@ -1,7 +1,7 @@
 """The diff for a person at a terminal."""
 
 from validator.model.diff import Change, Diff, Impact
-from validator.render.diff import words
+from validator.render.diff import text_words, words
 from validator.render.page import Page, Styled
 from validator.render.snippet import add_finding
 
@@ -19,6 +19,8 @@ def render(diff: Diff, width: int | None = None) -> Page:
     _changes(page, diff)
     gates = [f"{move.new.rule} {words.gate_subject(move.new)}: {words.gate_move(move)}" for move in diff.gates]
     _list(page, "Gates", gates)
+    stale = [f"{row.name}: {row.change}; unchanged in {row.languages}" for row in text_words.stale_texts(diff)]
+    _list(page, text_words.STALE, stale)
     warnings = words.warnings(diff)
     _list(page, "Warnings", [f"{label}: {found.rule} {found.at.subject}: {found.message}" for label, found in warnings])
     _list(page, "Accepted", [f"{found.rule} {found.at.subject}: {found.acceptance}" for found in diff.accepted])

@@ -10,7 +10,7 @@ from validator.model.report import GateResult
 from validator.model.values import Json, identity
 from validator.model.wording import code, contrast, count, listed, show
 from validator.render import summary
-from validator.render.diff import log_words
+from validator.render.diff import log_words, text_words
 
 # These keep a diff of any size to about one screen.
 FEW = 30  # up to this many changes, each one is shown
@@ -62,6 +62,8 @@ def headline(diff: Diff) -> str:
     if diff.impact is Impact.WIRE:
         return "Old and new builds cannot play together."
     scope = "" if diff.is_complete else " in what could be compared"
+    if diff.impact is None and diff.texts:
+        return text_words.headline(diff, scope)
     if diff.impact is None:
         return f"No changes{scope}." if diff.passes else f"No value changed{scope}, but something else did."
     outcome = ", with which CI will fail" if diff.new_breaches else ""
@@ -83,6 +85,7 @@ def consequences(diff: Diff) -> Iterator[str]:
         yield "The contract's `wire-tables` changed, and `dataHash` with it."
     if renames := [f"{code(rename.old)} to {code(rename.new)} in {rename.table}" for rename in diff.renames]:
         yield f"Likely renamed: {listed(renames, most=_MOST_SENTENCES)}."
+    yield from text_words.consequences(diff)
     if diff.new_errors:
         yield f"{summary.on_errors(diff.halts_boot)}: {diff.new_name} has {count(diff.new_errors, 'error')}."
     yield from (f"Not compared: {gap}" for gap in diff.not_compared[:_MOST_SENTENCES])
@@ -94,7 +97,8 @@ def closing(diff: Diff) -> str:
     if diff.logs:
         return log_words.closing(*diff.logs)
     kinds = Counter(change.kind for change in diff.changes)
-    changes = ", ".join(f"{total:,} {kind}" for kind, total in sorted(kinds.items())) or "no changes"
+    sizes = [f"{total:,} {kind}" for kind, total in sorted(kinds.items())]
+    changes = ", ".join([*sizes, *text_words.totals(diff)]) or "no changes"
     accepted = f"; {len(diff.accepted):,} accepted" if diff.accepted else ""
     findings = summary.tally([*diff.findings, *diff.new_breaches]) or "no findings"
     return f"From {diff.old_name} to {diff.new_name}: {changes}; {findings}{accepted}."

@@ -5,7 +5,7 @@ from validator.model.report import Report, StageResult, TableSummary
 from validator.model.wording import count, listed
 from validator.render import summary
 from validator.render.diff import html as diff_html
-from validator.render.html import gates
+from validator.render.html import coverage, gates
 from validator.render.html.findings import findings_list
 from validator.render.html.graph import Box, svg
 from validator.render.html.shell import page, prose, section, text
@@ -40,7 +40,7 @@ def render(report: Report, diff: Diff | None = None) -> bytes:
     if report.upcoming:
         findings = f"<p>{summary.UPCOMING}</p>{findings}"
     main = section("Findings", findings) + section("Tables", _tables(report.tables))
-    side = section("Gates", gates.charts(report.gates))
+    side = section("Gates", gates.charts(report.gates)) + section("Texts", coverage.charts(report.coverage))
     main = section("Stages", f'<div class="panel">{svg("The stages, and which needs which", stages)}</div>') + main
     if diff:
         changes, _ = diff_html.sections(diff)

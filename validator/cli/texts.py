@@ -1,0 +1,105 @@
+"""`gamedata texts`."""
+
+import os
+from functools import partial
+from typing import Annotated
+
+from typer import Argument, Exit, Option
+
+from validator.cli import options
+from validator.cli.formats import Format, FormatOption, emit_report
+from validator.contract.plain import contract_without_data
+from validator.contract.texts import problem_with_syntaxes
+from validator.formats.json.parser import JSON_WITH_COMMENTS, STRICT_JSON
+from validator.model.errors import ToolError
+from validator.model.wording import code, listed
+from validator.project.outputs import refuse_as_output
+from validator.project.project import Project, contract_of
+from validator.project.settings import SETTINGS_FILE, find_settings
+from validator.project.setup import Choices, Setup
+from validator.project.translation import TranslationProject, Wishes
+from validator.project.translation_files import table_in_game, table_of_two
+from validator.texts.settings import STAGE, SUFFIXES, TextSettings, suffix_of
+
+_NONE = "none"
+
+
+def texts(
+    file: Annotated[str, Argument(metavar="FILE", help="The translation to check.")],
+    source: Annotated[
+        str | None,
+        Option(metavar="FILE", help="Use no contract, and compare with this file; or, in a CSV, with this language."),
+    ] = None,
+    placeholders: Annotated[
+        list[str] | None,
+        Option(metavar="SYNTAX", help="With --source: printf, dotnet, icu, {{name}}, [name] or none. May be repeated."),
+    ] = None,
+    markup: Annotated[str | None, Option(metavar="NAME", help="With --source: unity or bbcode.")] = None,
+    jsonc: Annotated[bool, Option("--jsonc", help="With --source: allow comments and trailing commas.")] = False,
+    language: Annotated[
+        str | None, Option(metavar="NAME", help="The file's language, or the one column of a CSV to check.")
+    ] = None,
+    complete: Annotated[bool, Option("--complete", help="Also report each text that it lacks.")] = False,
+    table: Annotated[str | None, Option(metavar="NAME", help="The table of texts that the file belongs to.")] = None,
+    data: options.DataOption = None,
+    contract: options.ContractFolder = None,
+    mods: options.Mods = None,
+    format: FormatOption = Format.TEXT,
+    output: options.Output = None,
+) -> None:
+    """Check one translation against its source texts. It needs neither the game nor its data.
+
+    Exits 0 if it has no errors, 1 if it has, and 2 if it could not check.
+    """
+    if not os.path.isfile(file):
+        raise ToolError(f"{file} is not a file" if os.path.exists(file) else f"the file {file} does not exist")
+    if suffix_of(file) not in SUFFIXES:
+        raise ToolError(f"{file} is no file of texts: those end in {listed([*map(code, SUFFIXES)], 'or')}")
+    wishes = Wishes(path=file, language=language, is_complete=complete)
+    if source is None:
+        options.refuse({"--placeholders": placeholders, "--markup": markup, "--jsonc": jsonc}, "without --source")
+        game = _game(file, Choices(data=data, contract=contract, mods=tuple(mods or ())))
+        refuse_as_output(game, output if os.path.isdir(game.setup.data_folder) else None)
+        project = TranslationProject(
+            game.setup, game.contract, wishes, partial(table_in_game, game, file, table, language)
+        )
+    else:
+        options.refuse({"--table": table, "--data": data, "--contract": contract, "--mod": mods}, "with --source")
+        project = _without_a_game(_settings(file, source, placeholders or [], markup), wishes, jsonc)
+    if output:
+        project.refuse_as_output(output)
+    report = project.report()
+    emit_report(report, project, format, output)
+    raise Exit(0 if report.passes else 1)
+
+
+def _game(file: str, choices: Choices) -> Project:
+    """The one that we run in, or else the one that the file is in. No rule is run, so its Python is not needed."""
+    settings = find_settings()
+    setup = Setup(choices, settings if settings.file else find_settings(os.path.dirname(file) or "."))
+    if setup.contract_folder is None and setup.settings.file is None:
+        raise ToolError(
+            f"there is no {SETTINGS_FILE} to say what {file} is a translation of; name the source texts, as in "
+            f"`--source en{suffix_of(file)} --placeholders printf`"
+        )
+    return Project(setup, contract_of(setup, with_python=False))
+
+
+def _settings(file: str, source: str, placeholders: list[str], markup: str | None) -> TextSettings:
+    if not placeholders:
+        raise ToolError(
+            "say how the game writes placeholders: --placeholders printf, dotnet, icu, {{name}}, [name] or none"
+        )
+    syntaxes = tuple(name for name in dict.fromkeys(placeholders) if name != _NONE)
+    if problem := problem_with_syntaxes(syntaxes, markup):
+        raise ToolError(problem)
+    return TextSettings(name=STAGE, files=file, source=source, placeholders=syntaxes, markup=markup)
+
+
+def _without_a_game(settings: TextSettings, wishes: Wishes, is_jsonc: bool) -> TranslationProject:
+    folder = os.path.dirname(wishes.path) or "."
+    contract = contract_without_data(
+        os.path.basename(wishes.path), folder, JSON_WITH_COMMENTS if is_jsonc else STRICT_JSON
+    )
+    find = partial(table_of_two, settings, wishes.path, wishes.language, contract.format.dialect)
+    return TranslationProject(Setup(Choices(data=folder)), contract, wishes, find)
