@@ -3,6 +3,8 @@
 Usage: games.py FOLDER SECTION
 """
 
+import csv
+import io
 import json
 import sys
 from pathlib import Path
@@ -80,7 +82,43 @@ def editing(root):
         game(root / f"edit-{count}", {"a.json": json.dumps(enemies(count), indent=2)}, schemas)
 
 
-SECTIONS = {section.__name__: section for section in (contracts, composing, editing)}
+def sample_text(number, language):
+    """A fifth have placeholders, which every third language puts in another order. A tenth have a tag."""
+    words = f"{('Text', 'Tëxt', 'Текст')[language % 3]} {number} of language {language}, about as long as a tooltip"
+    if number % 10 == 0:
+        return f"%2$d {words} %1$s" if language % 3 == 2 else f"%s {words} %d"
+    if number % 10 == 1:
+        return f"{words}: %s"
+    return f"<b>{words}</b>" if number % 10 == 2 else words
+
+
+def texts(root):
+    def write_texts(name, pattern, files, keys, complete=()):
+        table = f'files = "../lang/{pattern}"\nsource = "aa"\nplaceholders = ["printf"]\nmarkup = "unity"\n'
+        settings = f"[texts.ui]\n{table}complete = {json.dumps(list(complete))}"
+        game(root / name, {"a.json": keys[::10]}, {"a.json": {"items": {"x-ref": "ui"}}}, settings)
+        for file, content in files.items():
+            (root / name / "lang").mkdir(exist_ok=True)
+            (root / name / "lang" / file).write_text(content, encoding="utf-8", newline="")
+
+    codes = [first + second for first in "abcde" for second in "abcdef"]
+    for size in (2000, 20_000):
+        keys = [f"group{number // 100}.key{number}" for number in range(size)]
+        table = {code: {key: sample_text(n, at) for n, key in enumerate(keys)} for at, code in enumerate(codes)}
+        as_json = {f"{code}.json": json.dumps(some, ensure_ascii=False, indent=2) for code, some in table.items()}
+        write_texts(f"texts-json-{size}", "{language}.json", as_json, keys, codes)
+        halves = {f"{code}.json": json.dumps(dict(list(table[code].items())[::2])) for code in codes[1:6]}
+        write_texts(
+            f"texts-missing-{size}", "{language}.json", halves | {"aa.json": as_json["aa.json"]}, keys, codes[1:6]
+        )
+    lines = {f"{code}.properties": "".join(f"{k}={text}\n" for k, text in some.items()) for code, some in table.items()}
+    write_texts("texts-properties-20000", "{language}.properties", lines, keys, codes)
+    sheet = io.StringIO()
+    csv.writer(sheet).writerows([["keys", *codes], *([key, *(table[code][key] for code in codes)] for key in keys)])
+    write_texts("texts-csv-20000", "ui.csv", {"ui.csv": sheet.getvalue()}, keys, codes)
+
+
+SECTIONS = {section.__name__: section for section in (contracts, composing, editing, texts)}
 
 if __name__ == "__main__":
     SECTIONS[sys.argv[2]](Path(sys.argv[1]))

@@ -176,9 +176,31 @@ def editing():
     targets.at_most("ten times the values, times the time", large.ms / small.ms, 11)
 
 
+def texts():
+    for format in ("json", "csv", "properties"):
+        game = f"texts-{format}-20000"
+        commands = {
+            "gamedata check": [*CHECK, *of(game)],
+            "bare script": [sys.executable, HERE / "bare_texts.py", DATA / game / "lang"],
+        }
+        ours, bare = measure(f"30 languages of 20,000 texts, as .{format}", commands, 5).values()
+        targets.at_most("times the bare script", ours.ms / bare.ms, 5)
+    for title, name in (
+        ("Texts in 30 languages: 2,000 and 20,000", "json"),
+        ("Missing translations: 5,000 and 50,000", "missing"),
+    ):
+        compare_growth(title, {f"{size:,} keys": [*CHECK, *of(f"texts-{name}-{size}")] for size in (2000, 20_000)}, 0)
+    game = "texts-json-20000"
+    server, file = [BIN / "gamedata", "lsp", *of(game)], DATA / game / "lang/ab.json"
+    with Typist(server, file, slip=("%s", "%d"), rule="placeholder-mismatch") as typist:
+        commands = {"from an edit to its diagnostics": typist.edit, "gamedata check": [*CHECK, *of(game)]}
+        edit, whole = measure("Editor, in one of 30 languages", commands, 7).values()
+    targets.at_most("times gamedata check", edit.ms / whole.ms, 1 / 3)
+
+
 SECTIONS = {
     section.__name__: section
-    for section in (boot, schema, driftlands, growth, editor, diff, contracts, composing, editing)
+    for section in (boot, schema, driftlands, growth, editor, diff, contracts, composing, editing, texts)
 }
 
 if __name__ == "__main__":

@@ -6,7 +6,9 @@ import time
 
 
 class Typist:
-    def __init__(self, command, file):
+    def __init__(self, command, file, slip=('"telegraphMs": ', '"telegraphMs": -'), rule="out-of-range"):
+        """`slip` is some text of the file, and what to type in its place to break the rule."""
+        self.slip, self.rule = slip, rule
         self.server = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE)
         self.uri, self.text, self.version = file.as_uri(), file.read_text(), 0
 
@@ -26,10 +28,10 @@ class Typist:
     def edit(self):
         """Makes a mistake and mends it, in turn."""
         self.version += 1
-        text = self.text.replace('"telegraphMs": ', '"telegraphMs": -', self.version % 2)
+        text = self.text.replace(*self.slip, self.version % 2)
         document = {"uri": self.uri, "version": self.version}
         self.send("textDocument/didChange", {"textDocument": document, "contentChanges": [{"text": text}]})
-        assert ("out-of-range" in [found.get("code") for found in self.diagnostics()]) == self.version % 2
+        assert (self.rule in [found.get("code") for found in self.diagnostics()]) == self.version % 2
 
     def diagnostics(self):
         while (params := self.receive().get("params", {})).get("uri") != self.uri:
