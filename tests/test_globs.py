@@ -1,7 +1,7 @@
 from hypothesis import given
 from hypothesis import strategies as st
 
-from validator.contract.globs import GlobSet, can_overlap, matches
+from validator.contract.globs import GlobSet, can_overlap, matches, overlaps
 
 PATTERNS = st.lists(
     st.sampled_from(["a", "b", "ab", "/", "*", "?", "**/", "[ab]", "[!a]"]), min_size=1, max_size=4
@@ -27,3 +27,9 @@ def test_globs_that_share_no_name():
     assert not can_overlap("items/*.json", "itmes/*.json")
     assert not can_overlap("*.json", "items/**")
     assert not can_overlap("**/*.item", "**/*.json")
+
+
+@given(st.lists(PATTERNS, max_size=5), st.lists(PATTERNS, max_size=5))
+def test_the_look_up_finds_the_overlaps_that_comparing_each_pair_would(patterns, others):
+    expected = [[at for at, other in enumerate(others) if can_overlap(pattern, other)] for pattern in patterns]
+    assert overlaps(patterns, others) == expected

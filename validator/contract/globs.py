@@ -68,6 +68,27 @@ def can_overlap(one: str, other: str) -> bool:
     return (len(left), len(right)) in seen
 
 
+def overlaps(patterns: Sequence[str], others: Sequence[str]) -> list[list[int]]:
+    """For each pattern, the indexes of the others that can overlap it. Two in different folders are not compared."""
+    exactly_in: dict[tuple[str, ...], list[int]] = {}
+    anywhere_in: dict[tuple[str, ...], list[int]] = {}
+    for index, folder in enumerate(map(_plain_folder, others)):
+        exactly_in.setdefault(folder, []).append(index)
+        for depth in range(len(folder) + 1):
+            anywhere_in.setdefault(folder[:depth], []).append(index)
+    found = []
+    for pattern in patterns:
+        folder = _plain_folder(pattern) if others else ()
+        outer = [index for depth in range(len(folder)) for index in exactly_in.get(folder[:depth], ())]
+        found.append(sorted(i for i in (*outer, *anywhere_in.get(folder, ())) if can_overlap(pattern, others[i])))
+    return found
+
+
+def _plain_folder(pattern: str) -> tuple[str, ...]:
+    """The folders that it names before its first wildcard."""
+    return tuple(split(pattern)[0].split("/")[:-1])
+
+
 class _Step(NamedTuple):
     letter: str  # a regular expression for one character
     advance: int = 1  # 0 if it may repeat
@@ -108,6 +129,9 @@ class GlobSet:
     def first_match(self, name: str) -> int | None:
         """The glob's index."""
         return next((index for index in self._candidates(name) if matches(self._patterns[index], name)), None)
+
+    def all_matches(self, name: str) -> list[int]:
+        return [index for index in self._candidates(name) if matches(self._patterns[index], name)]
 
     def _candidates(self, name: str) -> Sequence[int]:
         if not self._by_piece:

@@ -9,7 +9,7 @@ from validator.contract import lint
 from validator.contract.contract import CONTRACT_FILE, Contract, Fact, Manifest, Schemas
 from validator.contract.facts import FACT_TYPES
 from validator.contract.file_kinds import FileKind, FileKinds
-from validator.contract.globs import can_overlap, matches
+from validator.contract.globs import matches, overlaps
 from validator.contract.plugins import combiners_in_source, load_rules, names_in_source
 from validator.contract.rule import Combiner, Rule
 from validator.contract.schemas import load_schemas
@@ -149,6 +149,7 @@ def _file_kinds(
 ) -> FileKinds:
     kinds = []
     paths = {name: table.path.glob for name, table in declared.items() if table.path}
+    path_tables, overlapping = list(paths), overlaps([line.pattern for line in lines], list(paths.values()))
     for rank, (line, path) in enumerate(zip(lines, schema_paths, strict=True)):
         schema = schemas.library.roots[path]
         kind = FileKind(
@@ -157,7 +158,7 @@ def _file_kinds(
             stage=line.stage,
             schema=schema,
             by_id=frozenset(schemas.reach.names([schema], naming.ID)),
-            by_path=tuple(name for name, glob in paths.items() if can_overlap(line.pattern, glob)),
+            by_path=tuple(path_tables[index] for index in overlapping[rank]),
             has_aliases_in=frozenset(schemas.reach.names([schema], naming.ALIAS)),
             refers_to=frozenset(schemas.reach.names([schema], naming.REFERENCE)),
         )

@@ -123,7 +123,7 @@ def _id_source(section: Section) -> IdSource:
 
 
 def _check_declaration(section: Section, table: TableSettings, files: FileKinds, defined: Collection[str]) -> None:
-    if table.path and not any(globs.can_overlap(kind.pattern, table.path.glob) for kind in files):
+    if table.path and not any(globs.can_overlap(kind.pattern, table.path.glob) for kind in files.defining(table.name)):
         section.complain(f"no stage can have a file like {code(table.path.path)}; add it to a stage's `files`")
     elif table.path and table.is_local:
         section.complain("a table whose ids are paths cannot be local")
