@@ -11,6 +11,7 @@ from validator.cli.formats import Format, FormatOption, emit_report
 from validator.cli.opening import open_project
 from validator.cli.progress import progress
 from validator.model.errors import ToolError
+from validator.project.foreign import refuse_foreign_data
 from validator.project.outputs import refuse_as_output
 from validator.project.plain import PlainProject
 from validator.project.project import Project
@@ -81,6 +82,7 @@ def check(
 
 def _check_once(project: Project, format: Format, output: str | None, fixes: bool, shows_fixes: bool) -> None:
     refuse_as_output(project, output)
+    refuse_foreign_data(project)
     if fixes or shows_fixes:
         fix_or_show(project, shows_fixes, output)
     with progress("Checking"):
