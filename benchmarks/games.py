@@ -118,7 +118,20 @@ def texts(root):
     write_texts("texts-csv-20000", "ui.csv", {"ui.csv": sheet.getvalue()}, keys, codes)
 
 
-SECTIONS = {section.__name__: section for section in (contracts, composing, editing, texts)}
+def inferring(root):
+    """Only data. Each table has keys of its own, and refers to the one before it."""
+    for size in (200, 2000):
+        nouns = ["".join(chr(ord("a") + int(digit)) for digit in f"{at:04}") + "um" for at in range(size)]
+        for before, noun in zip([nouns[-1], *nouns], nouns, strict=False):
+            named = [{"id": f"{noun}_{n}", f"{noun}Cost": n, before: f"{before}_{n}"} for n in range(20)]
+            write(root / f"init-named-{size}/{noun}s.json", named)
+            numbered = [{"id": n, f"{noun}Cost": n, f"{before}Id": 21 - n} for n in range(1, 21)]
+            write(root / f"init-numbered-{size}/{noun}s.json", numbered)
+            for row in named[:5]:
+                write(root / f"init-folders-{size}/{noun}s/{row.pop('id')}.json", row)
+
+
+SECTIONS = {section.__name__: section for section in (contracts, composing, editing, texts, inferring)}
 
 if __name__ == "__main__":
     SECTIONS[sys.argv[2]](Path(sys.argv[1]))

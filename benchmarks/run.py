@@ -198,9 +198,25 @@ def texts():
     targets.at_most("times gamedata check", edit.ms / whole.ms, 1 / 3)
 
 
+def inferring():
+    def init(name):
+        # It overwrites nothing, so each run needs a folder of its own.
+        return [
+            "sh",
+            "-c",
+            'exec "$0" init "$1" --contract "$(mktemp -d contract-XXXXXX)"',
+            BIN / "gamedata",
+            DATA / name,
+        ]
+
+    for title, name in (("named by text", "named"), ("numbered from 1", "numbered"), ("a folder each", "folders")):
+        commands = {f"{size:,}": init(f"init-{name}-{size}") for size in (200, 2000)}
+        compare_growth(f"init on 200 and 2,000 tables, {title}", commands, 0)
+
+
 SECTIONS = {
     section.__name__: section
-    for section in (boot, schema, driftlands, growth, editor, diff, contracts, composing, editing, texts)
+    for section in (boot, schema, driftlands, growth, editor, diff, contracts, composing, editing, texts, inferring)
 }
 
 if __name__ == "__main__":
