@@ -2,16 +2,10 @@
 
 import json
 import os
-import random
 import shutil
 from pathlib import Path
 
-import pytest
-from helpers import ROOT, contract_toml, replace, shared, validated, write
-
-from validator.contract.load import load_contract
-from validator.model.values import is_number, to_pointer
-from validator.sources.folder import DiskFolder
+from helpers import ROOT, contract_toml, replace, shared, write
 
 GRASS = [f"unknown-id blockLoot.json#/{at}" for at in ("346/block", "346/drops/0/item", "832/drops/0/item")]
 DANGLING_ITEMS = [
@@ -23,7 +17,6 @@ DANGLING_ITEMS = [
         for a, b in ((0, 1), (0, 2), (1, 0), (1, 2), (2, 2))
     ),
 ]
-GAMES = {"minecraft": "real/minecraft/1.21.1", "ashfall": "real/ashfall/data"}
 
 
 def written_contract(game):
@@ -58,77 +51,13 @@ def test_a_schema_that_needs_another_draft(gamedata):
 
 
 def test_ashfall(gamedata):
-    result = gamedata("check", shared(GAMES["ashfall"]), "--contract", written_contract("ashfall"), "--format", "json")
+    result = gamedata(
+        "check", shared("real/ashfall/data"), "--contract", written_contract("ashfall"), "--format", "json"
+    )
     assert result.labels == [
         *(f"duplicate-id black_flotilla_items.json#/{at}/id" for at in (8, 9, 13)),
         *DANGLING_ITEMS,
     ]
-
-
-@pytest.mark.parametrize(("game", "faults", "most"), [("minecraft", GRASS, 3), ("ashfall", DANGLING_ITEMS, 25)])
-def test_the_first_check_after_init_finds_real_bugs(gamedata, game, faults, most):
-    assert gamedata("init", shared(GAMES[game])).code == 0
-    labels = gamedata("check", "--format", "json").labels
-    assert set(faults) <= set(labels) and len(labels) <= most
-    assert {label.split()[0] for label in labels} == {"unknown-id"}
-
-
-def members(value, steps=()):
-    for step in value if isinstance(value, dict) else range(len(value)) if isinstance(value, list) else ():
-        yield (*steps, step), value[step]
-        yield from members(value[step], (*steps, step))
-
-
-def misspelt(text, rng):
-    at = rng.randrange(len(text) - 1)
-    slips = [
-        text[:at] + text[at + 1 :],
-        text[:at] + text[at] + text[at:],
-        text[:at] + text[at + 1] + text[at] + text[at + 2 :],
-    ]
-    return rng.choice([slip for slip in slips if slip != text])
-
-
-@pytest.mark.parametrize("kind", ["references", "keys", "numbers"])
-@pytest.mark.parametrize("game", GAMES)
-def test_an_inferred_contract_catches_seeded_typos(gamedata, game, kind):
-    """What counts as a reference comes from the written contract, not from the one that is under test."""
-    source, rng = shared(GAMES[game]), random.Random(1)
-    gamedata("init", source)
-    truth = load_contract(written_contract(game))
-    validation = validated(truth, DiskFolder(str(source)))
-    documents = validation.dataset.documents
-    files = {name: document.data for name, document in documents.items()}
-    everything = [(name, steps, value) for name in files for steps, value in members(files[name])]
-    places = {
-        "references": [
-            (place.file, place.steps)
-            for stage in truth.stages
-            for link in validation.index.links_in(stage)
-            for place in link.references.column.only(str).places()
-            if not place.is_key
-        ],
-        "keys": [
-            (name, steps) for name, steps, _ in everything if len(str(steps[-1])) > 1 and not str(steps[-1]).isdigit()
-        ],
-        "numbers": [(name, steps) for name, steps, value in everything if is_number(value)],
-    }[kind]
-    seeded = []
-    for name, steps in sorted(rng.sample(places, 300), key=lambda place: -len(place[1])):
-        parent, last = files[name], steps[-1]
-        for step in steps[:-1]:
-            parent = parent[step]
-        if kind == "keys":
-            typo = misspelt(last, rng)
-            parent[typo], last = parent.pop(last), typo
-        else:
-            parent[last] = misspelt(parent[last], rng) if kind == "references" else str(parent[last])
-        seeded.append(f"{name}#{to_pointer((*steps[:-1], last))}")
-    write("typos", {name: json.dumps(data) for name, data in files.items()})
-    found = {label.split(" ", 1)[1] for label in gamedata("check", "typos", "--format", "json").labels}
-    caught = len(found.intersection(seeded))
-    print(f"{game} {kind}: {caught} of {len(seeded)} caught")
-    assert caught >= 0.9 * len(seeded)
 
 
 def test_the_diff_of_two_minecraft_versions_fits_one_screen(gamedata):

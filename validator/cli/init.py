@@ -1,62 +1,149 @@
 """`gamedata init`."""
 
 import os
+import shlex
+from pathlib import Path
 from typing import Annotated
 
 from typer import Argument, Option
 
+from validator.cli import options
+from validator.cli.opening import open_project
 from validator.cli.output import emit_page
 from validator.cli.progress import progress
-from validator.infer.draft import infer_contract, toml_text
+from validator.contract.contract import CONTRACT_FILE
+from validator.contract.stages import problem_with_pattern
+from validator.infer.draft import infer_contract
+from validator.infer.files.inventory import Layout, Request, exclusion_patterns, schemas_beside
+from validator.infer.updating.update import update_contract
+from validator.infer.writing.evidence import EVIDENCE_FILE, evidence_text, explain
+from validator.infer.writing.screen import fits, one_screen
+from validator.infer.writing.settings import assignment
 from validator.model.errors import ToolError
-from validator.model.wording import count
-from validator.project.settings import SETTINGS_FILE, find_upwards, relative
-from validator.project.writing import write_atomically
-from validator.render.page import Page, Styled
+from validator.model.wording import count, listed
+from validator.project.settings import SETTINGS_FILE, Settings, find_settings, relative
+from validator.project.setup import Choices
+from validator.project.writing import FileChange, write_together
 from validator.sources.folder import DiskFolder
+
+_DEFAULT_CONTRACT = "schemas"
+_MOST_NAMED = 3
+_INTRODUCTION = (
+    "What `gamedata init` guessed, and why. Nothing reads this file, so delete it when you have reviewed it."
+)
 
 
 def init(
-    data: Annotated[str, Argument(metavar="DIR", help="The folder of JSON to learn from.")],
-    contract: Annotated[str, Option(metavar="DIR", help="Where to write the contract.")] = "schemas",
+    data: Annotated[
+        str | None, Argument(metavar="[DIR]", help="The folder of JSON to learn from. Default: gamedata.toml's.")
+    ] = None,
+    contract: Annotated[
+        str | None, Option(metavar="DIR", help=f"Where to write the contract. Default: {_DEFAULT_CONTRACT}.")
+    ] = None,
+    mods: options.Mods = None,
+    exclude: Annotated[
+        list[str] | None, Option(metavar="GLOB", help="Files or a folder in DIR that are not data. May be repeated.")
+    ] = None,
+    table_by: Annotated[
+        str | None, Option(metavar="KEY", help="The key whose value says which table a record is in.")
+    ] = None,
+    update: Annotated[
+        bool, Option("--update", help="Add the data's new files, keys and enum values to the contract.")
+    ] = False,
 ) -> None:
     """Write a first contract from existing data.
 
-    Infers shapes, id tables and references. Overwrites nothing.
+    Infers shapes, id tables and references. Overwrites nothing, unless --update asks it to add to a contract.
     """
-    folder = DiskFolder(data)
-    needs_settings = find_upwards(".", SETTINGS_FILE) is None
-    if folder.name_of(os.path.realpath(contract)) is not None:
-        raise ToolError(
-            f"{contract} is inside the data folder, and nothing is written there; run this from a folder above it"
-        )
-    with progress("Learning from the data"):
-        draft = infer_contract(os.path.basename(os.getcwd()) or "My game", folder)
-    files = {os.path.join(contract, name): text for name, text in draft.files.items()}
-    for path in reversed(files):
-        if os.path.lexists(path):
-            raise ToolError(f"{path} exists, and init overwrites nothing; choose another folder with --contract")
-    needs_settings = needs_settings and folder.name_of(os.path.realpath(SETTINGS_FILE)) is None
-    if needs_settings:
-        paths = {"data": data, "contract": contract}
-        lines = (f"{key} = {toml_text(relative(path).replace(os.sep, '/'))}\n" for key, path in paths.items())
-        files[SETTINGS_FILE] = "".join(lines)
-    for path, text in files.items():
-        write_atomically(path, text.encode(errors="backslashreplace"))
-    written = (
-        f"Wrote {count(len(draft.files), 'file')} to {contract}{f', and {SETTINGS_FILE}' if needs_settings else ''}."
+    settings = find_settings()
+    data = data or settings.data
+    if data is None:
+        raise ToolError("name the folder of JSON to learn from, as in `gamedata init data`")
+    contract = contract or (settings.contract if update else None) or _DEFAULT_CONTRACT
+    is_the_projects = _is_same(data, settings.data) and _is_same(contract, settings.contract)
+    request = Request(
+        data=data,
+        contract=contract,
+        mods=tuple(mods or (settings.mods if _is_same(data, settings.data) else ())),
+        excluded=tuple(exclude or ()),
+        table_key=table_by,
+        may_find_mods=not is_the_projects,
     )
-    command = "gamedata check" if needs_settings else f"gamedata check {data} --contract {contract}"
-    emit_page(lambda width: _page(draft.findings, f"{written} Next: {command}", width))
+    for folder in (data, *request.mods):
+        if DiskFolder(folder).name_of(os.path.realpath(contract)) is not None:
+            raise ToolError(
+                f"{contract} is inside {folder}, and nothing is written there; run this from a folder above"
+            )
+    for problem in filter(None, map(problem_with_pattern, exclusion_patterns(request))):
+        raise ToolError(f"in --exclude, {problem}")
+    if update:
+        _update(request)
+    else:
+        _create(request, settings)
 
 
-def _page(findings: dict[str, list[str]], closing: str, width: int | None) -> Page:
-    page = Page(width)
-    for heading, lines in findings.items():
-        if lines:
-            page.line(Styled(heading, "strong"))
-        for line in lines:
-            page.paragraph("  ", line, hang=6)
-        page.gap()
-    page.paragraph("", closing, "passed")
-    return page
+def _create(request: Request, settings: Settings) -> None:
+    _refuse_to_overwrite([os.path.join(request.contract, CONTRACT_FILE)], "add to it with --update, or choose")
+    with progress("Learning from the data"):
+        draft = infer_contract(os.path.basename(os.getcwd()) or "My game", request)
+        sections = explain(draft, schemas_beside(request))
+    evidence = os.path.join(request.contract, EVIDENCE_FILE)
+    files = draft.files | {evidence: evidence_text(sections, _INTRODUCTION).encode()}
+    _refuse_to_overwrite(list(files), "choose")
+    written = f"Wrote {count(len(files), 'file')} to {request.contract}"
+    layout = draft.inventory.layout
+    is_inside_data = DiskFolder(request.data).name_of(os.path.realpath(SETTINGS_FILE)) is not None
+    if settings.file is None and not is_inside_data:
+        files[SETTINGS_FILE] = _settings_text(layout, request.contract).encode()
+        closing = f"{written}, and {SETTINGS_FILE}. Next: gamedata check"
+    else:
+        closing = f"{written}. Next: {_check_command(layout, request.contract)}"
+    write_together([FileChange(path, before=None, after=content) for path, content in files.items()])
+    emit_page(lambda width: one_screen(sections, evidence, closing, width))
+
+
+def _update(request: Request) -> None:
+    if not os.path.isfile(os.path.join(request.contract, CONTRACT_FILE)):
+        raise ToolError(f"there is no contract in {request.contract} to update; leave out --update to write one")
+    # A contract that only gamedata.toml names is opened as such, so that its Python is not run unasked.
+    is_found = _is_same(request.contract, find_settings().contract)
+    project = open_project(Choices(request.data, None if is_found else request.contract, mods=request.mods))
+    with progress("Learning from the data"):
+        request = request._replace(mods=project.mod_folders)
+        changes, sections = update_contract(request, project.contract, project.folders())
+    if not changes:
+        emit_page(lambda width: one_screen(sections, None, f"There is nothing to add to {request.contract}.", width))
+        return
+    changed = listed([os.path.relpath(change.path, request.contract) for change in changes], most=_MOST_NAMED)
+    evidence = None if fits(sections) else os.path.join(request.contract, EVIDENCE_FILE)
+    if evidence:
+        before = Path(evidence).read_bytes() if os.path.exists(evidence) else None
+        report = evidence_text(sections, "What `gamedata init --update` did, and why.").encode()
+        changes.append(FileChange(evidence, before, after=report if before is None else before + b"\n" + report))
+    write_together(changes)
+    emit_page(lambda width: one_screen(sections, evidence, f"Changed {changed}, in {request.contract}.", width))
+
+
+def _refuse_to_overwrite(paths: list[str], remedy: str) -> None:
+    for path in filter(os.path.lexists, paths):
+        raise ToolError(f"{path} exists, and init overwrites nothing; {remedy} another folder with --contract")
+
+
+def _is_same(path: str, other: str | None) -> bool:
+    return other is not None and os.path.realpath(path) == os.path.realpath(other)
+
+
+def _settings_text(layout: Layout, contract: str) -> str:
+    def portable(path: str) -> str:
+        return relative(path).replace(os.sep, "/")
+
+    lines = [assignment("data", portable(layout.data)), assignment("contract", portable(contract))]
+    if layout.mods:
+        lines.append(assignment("mods", [portable(mod.folder) for mod in layout.mods]))
+    return "".join(f"{line}\n" for line in lines)
+
+
+def _check_command(layout: Layout, contract: str) -> str:
+    mods = [word for mod in layout.mods for word in ("--mod", mod.folder)]
+    words = ["gamedata", "check", layout.data, "--contract", contract, *mods]
+    return shlex.join(word.replace(os.sep, "/") for word in words)

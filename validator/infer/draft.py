@@ -1,121 +1,168 @@
-"""Puts the inferred parts together as the files of a contract."""
+"""Infers a whole contract, and settles it against the data."""
 
-import json
-from collections.abc import Iterator
+import os
 from typing import NamedTuple
 
 from validator.contract.contract import CONTRACT_FILE
-from validator.formats.json.dialect import Dialect
-from validator.infer.globs import file_patterns
-from validator.infer.groups import Survey, group_by_shape, read_all, shape_of
-from validator.infer.links import Links
-from validator.infer.schemas import as_text, schema_of
-from validator.infer.shapes import Hints, Shape
+from validator.contract.globs import GlobSet
+from validator.infer.analysis import Routes, describe, find_routes, hints_for, schemas_of
+from validator.infer.files.globs import pattern_for
+from validator.infer.files.grouping import Group, group_files
+from validator.infer.files.inventory import Inventory, Request, take_inventory
+from validator.infer.files.survey import Survey
+from validator.infer.gaps import find_gaps
+from validator.infer.layering import mod_settings, without_alternatives
+from validator.infer.links.assets import Assets
+from validator.infer.links.linking import Links, Surroundings, link
+from validator.infer.links.parents import why_name_says_inherits
+from validator.infer.links.unresolved import Verdict
+from validator.infer.settling import allow_repeats, allowing, close_gaps, repeated_ids, verdicts_on_strays
+from validator.infer.shapes.places import Place
+from validator.infer.trial import Attempt, Trial
+from validator.infer.words import NamePool, stem
+from validator.infer.writing.schemas import UNREADABLE, UNREADABLE_FILE, Schema, as_text
+from validator.infer.writing.settings import Plan, contract_text, settings_of
 from validator.model.errors import ToolError
-from validator.model.similar import Names
-from validator.model.wording import as_json, code, count, listed, show
-from validator.schema.drafts import DEFAULT_DRAFT, META_SCHEMAS
-from validator.sources.folder import Folder
+from validator.model.findings import Finding
+from validator.model.values import Id
+from validator.model.wording import code
 
-_UNREADABLE = "unreadable.schema.json"
+_MOST_ROUNDS = 4  # each closes the gaps that the last one uncovered, one level further in
 
 
 class Draft(NamedTuple):
-    files: dict[str, str]
-    findings: dict[str, list[str]]  # what was found and on what evidence, under headings
+    """A contract, with all that is needed to explain it."""
+
+    folder: str
+    files: dict[str, bytes]  # by path
+    inventory: Inventory
+    roots: dict[Place, Group]
+    links: Links
+    repeats: dict[str, list[Id]]  # by table, the ids that may be defined more than once
+    verdicts: dict[str, Verdict]
+    findings: tuple[Finding, ...]  # of the first check
 
 
-def infer_contract(name: str, folder: Folder) -> Draft:
-    documents, dialect = read_all(folder)
-    if not documents:
-        raise ToolError(f"there is no .json file in {folder.path('') or '.'} to learn from")
-    parsed = [document for document in documents if document.source.has_data]
-    survey = Survey(parsed)
-    groups = group_by_shape(parsed, survey)
-    # Whether `{"wood": 3}` is a record or a map depends on the tables, and they depend on the shapes.
-    first_guess = Links({group.name: shape_of(group.documents, Hints(survey.texts)) for group in groups})
-    shapes = {group.name: shape_of(group.documents, Hints(survey.texts, first_guess.are_ids)) for group in groups}
-    links = Links(shapes)
-    head = {"$schema": META_SCHEMAS[DEFAULT_DRAFT]}
-    files = {f"{name}.schema.json": as_text(head | schema_of(shape)) + "\n" for name, shape in shapes.items()}
-    schemas = {document.name: f"{group.name}.schema.json" for group in groups for document in group.documents}
-    unread = [document.name for document in documents if not document.source.has_data]
-    if unread:
-        reason = "These files did not parse, so their shape is unknown. This refuses them until they get a schema."
-        files[_UNREADABLE] = as_text(head | {"description": reason, "not": {}}) + "\n"
-    entries = file_patterns(schemas | dict.fromkeys(unread, _UNREADABLE))
-    files[CONTRACT_FILE] = _settings(name, dialect, [table.name for table in links.tables if table.is_local], entries)
-    extras = listed([word for word, used in zip(("comments", "trailing commas"), dialect, strict=False) if used])
-    dialect_name = f"JSON with {extras}" if extras else "plain JSON"
-    read = f"{count(len(documents), 'file')} in {count(len(groups), 'shape')}; {dialect_name}"
+def infer_contract(name: str, request: Request) -> Draft:
+    inventory = take_inventory(request)
+    survey = Survey(document.data for document in inventory.documents)
+    if request.table_key is not None and request.table_key not in survey.keys:
+        raise ToolError(f"no record has the key {code(request.table_key)}, so it cannot choose a table")
+    groups = group_files(inventory.documents, survey, request.table_key, NamePool([stem(stem(UNREADABLE_FILE))]))
+    routes = _routes(inventory, groups, survey)
+    around = Surroundings(survey, Assets(inventory.assets), routes.paths, inventory.absent_base)
+    hints = hints_for(groups, around, request.table_key, given=())
+    trial = Trial(request.contract, inventory.layout.folders())
+    for composes in (True, False):  # if finished entries cannot be made to pass, the guesses that finish them go
+        roots = describe(groups, hints)
+        links = link(roots, around._replace(with_parents=composes))
+        plan = Plan(
+            name=name,
+            ignored=inventory.ignored,
+            local_tables=[table.name for table in links.tables if table.is_local],
+            dialect=inventory.dialect,
+            mods=mod_settings(inventory, links.tables, may_merge=composes),
+            tables={table.name: settings_of(table) for table in links.tables},
+            texts={},
+            files=routes.files,
+        )
+        drafting = _Drafting(request.contract, trial, plan, roots, links)
+        if drafting.settle():
+            break
+    for _ in range(_MOST_ROUNDS if inventory.layout.mods and not request.mods else 0):
+        layout = without_alternatives(inventory.layout, drafting.attempt.findings)
+        if layout.mods == inventory.layout.mods:
+            break
+        inventory, trial.folders = inventory._replace(layout=layout), layout.folders()
+        drafting.settle_again()
     return Draft(
-        files,
-        {
-            "Read": [read, *(f"{name} does not parse, and needs a schema once it does" for name in unread)],
-            "Tables": list(_tables(links)),
-            "References": list(_references(links)),
-            "Worth a look (the schemas allow these, because the data has them)": [
-                f"{group}: {slip}" for group, shape in shapes.items() for slip in _likely_slips(shape)
-            ],
-        },
+        folder=request.contract,
+        files=drafting.files,
+        inventory=inventory,
+        roots=roots,
+        links=links,
+        repeats=drafting.repeats,
+        verdicts=drafting.verdicts,
+        findings=drafting.attempt.findings,
     )
 
 
-def toml_text(text: str) -> str:
-    return as_json(text).replace("\x7f", "\\u007f")
+def _routes(inventory: Inventory, groups: list[Group], survey: Survey) -> Routes:
+    """A file that does not parse gets the schema of a glob that it matches, and otherwise one that refuses it."""
+    is_anywhere = inventory.layout.base is not None
+    routes = find_routes(groups, {}, survey.texts, is_anywhere)
+    patterns = GlobSet(list(routes.files))
+    strays = [file for file in inventory.unreadable if patterns.first_match(file.name) is None]
+    extra = {pattern_for(file.name, is_anywhere or file.layer.is_mod): UNREADABLE_FILE for file in strays}
+    return routes._replace(files=routes.files | extra)
 
 
-def _settings(name: str, dialect: Dialect, local_tables: list[str], entries: Iterator[tuple[str, str]]) -> str:
-    lines = [
-        f"name = {toml_text(name)}",
-        *([f"local-tables = [{', '.join(map(toml_text, local_tables))}]"] if local_tables else []),
-        "",
-        "# What the game's own reader accepts.",
-        "[json]",
-        f"comments = {json.dumps(dialect.comments)}",
-        f"trailing-commas = {json.dumps(dialect.trailing_commas)}",
-        "strict-integers = false  # true if it throws on 50.0 in an integer field",
-        "",
-        "[[stages]]",
-        'name = "data"',
-        "",
-        "[stages.files]",
-        *(f"{toml_text(pattern)} = {toml_text(schema)}" for pattern, schema in entries),
-    ]
-    return "\n".join(lines) + "\n"
+class _Drafting:
+    """The contract as it stands, and the data's latest trial against it."""
 
+    def __init__(self, folder: str, trial: Trial, plan: Plan, roots: dict[Place, Group], links: Links) -> None:
+        self._folder = folder
+        self._trial = trial
+        self._plan = plan
+        self._roots = roots
+        self._links = links
+        self._schemas: dict[str, Schema] = {}
+        self.files: dict[str, bytes] = {}
+        self.repeats: dict[str, list[Id]] = {}
+        self.verdicts: dict[str, Verdict] = {}
+        self.attempt = self._try(with_new_schemas=True)
 
-def _tables(links: Links) -> Iterator[str]:
-    for table in sorted(links.tables, key=lambda table: (not table.is_used, table.name)):
-        places = listed([field.place for field in table.fields], most=3)
-        line = f"{table.name}: {count(len(table.ids), 'id')} from {places}"
-        if table.is_local:
-            line += "; each counts only in its own file"
-        if table.family is not table:
-            shared = sorted(map(show, table.ids & table.family.ids))
-            line += f"; kept apart from {table.family.name}, which also defines {listed(shared, most=3)}"
-        yield line
+    def settle(self) -> bool:
+        """Whether nothing is left that only a wrong guess about parents or mods can explain."""
+        self._allow_repeats()
+        has_right_shapes = self._close_gaps()
+        self._allow_strays()
+        if not has_right_shapes:
+            return False
+        loops = [found for found in self.attempt.findings if found.rule == "reference-cycle"]
+        is_guessed = any(t.parent_key and not why_name_says_inherits(t.parent_key) for t in self._links.tables)
+        return not (loops and is_guessed)
 
+    def settle_again(self) -> None:
+        """With other mods."""
+        self.attempt = self._try()
+        self._close_gaps()
+        self._allow_strays()
 
-def _references(links: Links) -> Iterator[str]:
-    for field, tables, found, missing in sorted(links.references, key=lambda reference: bool(reference.missing)):
-        evidence = f"{found:,} of {count(found + len(missing), 'distinct value')} found"
-        exceptions = f", not {listed([show(id) for id in missing], 'or', most=3)}" if missing else ""
-        yield f"{field.place} -> {listed([table.name for table in tables], 'or')}: {evidence}{exceptions}"
+    def _allow_repeats(self) -> None:
+        for _ in range(_MOST_ROUNDS):
+            allowed = allow_repeats(self._links.tables, repeated_ids(self.attempt))
+            if allowed.items() <= self.repeats.items():
+                return
+            self.repeats |= allowed
+            for name, ids in allowed.items():
+                self._plan.tables[name]["known"] = list(ids)
+            self.attempt = self._try(with_new_schemas=True)
 
+    def _close_gaps(self) -> bool:
+        for _ in range(_MOST_ROUNDS):
+            if not (gaps := find_gaps(self.attempt.dataset)):
+                return True
+            close_gaps(gaps, self._schemas)
+            self.attempt = self._try()
+        return False
 
-def _likely_slips(root: Shape) -> Iterator[str]:
-    """A mistake that is already in the data becomes part of its schema, so it must be pointed out."""
-    for shape in root.walk():
-        odd = shape.column.only(str) if str in shape.column.types and shape.column.types & {int, float} else None
-        if odd and len(odd.values) * 4 <= len(shape.column.values):
-            place = odd.at(0).locate()
-            yield f"{show(odd.values[0])} ({place.path}:{place.line}) is text, where most values are numbers"
-        uses = {key: len(field.column.values) for key, field in shape.fields.items()}
-        records = len(shape.column.values)
-        usual = Names(key for key, used in uses.items() if 0.75 * records <= used < records)
-        for key in (key for key, used in uses.items() if used * 4 <= records and len(key) > 3):
-            for meant in usual.closest(key):
-                if uses[key] + uses[meant] <= records:
-                    place = shape.fields[key].column.at(0).locate()
-                    yield f"{code(key)} ({place.path}:{place.line}) may be a misspelt {code(meant)}"
+    def _allow_strays(self) -> None:
+        verdicts = verdicts_on_strays(self.attempt)
+        for name, verdict in verdicts.items():
+            settings = self._plan.tables.setdefault(name, {})
+            for key, value in allowing(verdict).items():
+                settings[key] = [*settings.pop(key, ()), *value] if isinstance(value, list) else value
+            self.verdicts[name] = verdict.after(self.verdicts.get(name))
+        if any(map(allowing, verdicts.values())):
+            self.attempt = self._try()
+
+    def _try(self, with_new_schemas: bool = False) -> Attempt:
+        if with_new_schemas:
+            self._schemas = schemas_of(self._roots)
+            if UNREADABLE_FILE in self._plan.files.values():
+                self._schemas[UNREADABLE_FILE] = UNREADABLE
+        texts = {name: as_text(schema) + "\n" for name, schema in self._schemas.items()}
+        texts[CONTRACT_FILE] = contract_text(self._plan)
+        self.files = {os.path.join(self._folder, name): text.encode() for name, text in texts.items()}
+        return self._trial.attempt(self.files)

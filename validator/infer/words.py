@@ -1,40 +1,105 @@
 """What the names of keys and files suggest."""
 
+import posixpath
 import re
 from collections.abc import Iterable
+from enum import IntEnum
+from functools import cache
 
-_ID_WORDS = ("id", "guid", "uuid", "uid")
-_WEAK_ID_KEYS = ("key", "name", "code", "slug", "identifier")
-_FILLERS = frozenset(("data", "list", "all", "entry", "record", "row", "table", "catalog", "def", "definition", "json"))
+_ID_WORDS = ("id", "guid", "uuid", "uid", "ident", "identifier")
+_NAME_KEYS = ("key", "slug", "code", "codename", "defname", "internalname", "uniquename", "index", "name", "mname")
+_TAG_WORDS = ("type", "kind", "class")
+# These say nothing about what kind of thing a file or folder holds.
+_FILLERS = frozenset(
+    "data list all entry record row table catalog def definition json jsonc content config db database asset".split()  # noqa: SIM905
+)
+_LONGEST_ID = 100
+_LONGEST_NAME = 60  # of a table or a schema, which must also do as a file's name
 
 
-def words(name: str) -> list[str]:
-    return [word.lower() for word in re.findall(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|[^\W\d_]+", name)]
+class IdRank(IntEnum):
+    """How surely a key is its record's own id. The surest is the least."""
+
+    PLAIN = 0  # `id`
+    OF_A_KIND = 1  # `itemId`, which may as well be a reference
+    NAME = 2  # `name`, which may as well be for display
+
+
+@cache
+def words(name: str) -> tuple[str, ...]:
+    return tuple(word.lower() for word in re.findall(r"[A-Z]+s?(?![a-z])|[A-Z]?[a-z]+|[^\W\d_]+", name))
 
 
 def singular(word: str) -> str:
-    return re.sub(r"ies$", "y", word) if word.endswith("ies") else re.sub(r"(?<=x|h)es$|(?<=ss)es$|(?<!s)s$", "", word)
+    if word.endswith("ies"):
+        return word.removesuffix("ies") + "y"
+    return re.sub(r"(?<=[xh])es$|(?<=ss)es$|(?<=hero)es$|(?<=us)es$|(?<![su])s$", "", word)
 
 
-def nouns(name: str) -> list[str]:
+def plural(word: str) -> str:
+    if re.search(r"[^aeiou]y$", word):
+        return word.removesuffix("y") + "ies"
+    return word + ("es" if word.endswith(("s", "x", "ch", "sh")) else "s")
+
+
+@cache
+def nouns(name: str) -> tuple[str, ...]:
     """The words that say what kind of thing a name is about."""
-    return [word for word in map(singular, words(name)) if word not in _FILLERS and word not in _ID_WORDS]
+    return tuple(word for word in map(singular, words(name)) if word not in _FILLERS and word not in _ID_WORDS)
+
+
+def last_noun(name: str) -> str:
+    return "".join(nouns(name)[-1:])
+
+
+def is_plural(name: str) -> bool:
+    return bool(nouns(name)) and nouns(name)[-1] not in words(name)
 
 
 def is_id_key(key: str) -> bool:
     return bool(words(key)) and singular(words(key)[-1]) in _ID_WORDS
 
 
-def id_rank(key: str) -> int | None:
-    """Lower for a key that is more surely a record's own id; None for one that is not named like an id."""
-    if is_id_key(key):
-        return 0 if len(words(key)) == 1 else 1
-    return 2 if key.lower() in _WEAK_ID_KEYS else None
+def id_rank(key: str) -> IdRank | None:
+    if is_id_key(key) and words(key)[-1] in _ID_WORDS:
+        return IdRank.PLAIN if len(words(key)) == 1 else IdRank.OF_A_KIND
+    return IdRank.NAME if "".join(words(key)) in _NAME_KEYS else None
+
+
+def is_tag_key(key: str) -> bool:
+    """Such as `type`, `$type` or `ItemKind`."""
+    return bool(words(key)) and words(key)[-1] in _TAG_WORDS
+
+
+def is_comment_key(key: str) -> bool:
+    return key.startswith("//") or key == "$schema" or (key[:1] in "_$#" and words(key) == ("comment",))
 
 
 def look_like_ids(texts: Iterable[str]) -> bool:
-    return all(0 < len(text) <= 100 and " " not in text for text in texts)
+    return all(0 < len(text) <= _LONGEST_ID and " " not in text for text in texts)
+
+
+def stem(path: str) -> str:
+    return posixpath.splitext(posixpath.basename(path))[0]
 
 
 def as_identifier(name: str) -> str:
-    return re.sub(r"[^\w-]+", "_", name).strip("_-")[:60] or "data"
+    return re.sub(r"[^\w-]+", "_", name).strip("_-")[:_LONGEST_NAME] or "data"
+
+
+class NamePool:
+    """Hands out each name once. Letter case does not count, because these become file names."""
+
+    def __init__(self, taken: Iterable[str] = ()) -> None:
+        self._taken = {name.lower() for name in taken}
+        self._last_number: dict[str, int] = {}
+
+    def take(self, *choices: str) -> str:
+        """The first that is free. A number is the last resort."""
+        names = [as_identifier(choice) for choice in choices]
+        name = next((name for name in names if name.lower() not in self._taken), names[0])
+        while name.lower() in self._taken:
+            number = self._last_number[names[0]] = self._last_number.get(names[0], 1) + 1
+            name = f"{names[0]}_{number}"
+        self._taken.add(name.lower())
+        return name

@@ -1,0 +1,1 @@
+"""Describes the values in a group of files: records, maps, unions and lists."""
