@@ -81,9 +81,9 @@ def _change_data(
             draft = Draft(project, project.validate(with_hashes=False))
             reword = fill(draft)
             rewrites = draft.rewrites()
-            trial = try_out(project, draft.validation, rewrites, draft.intentions) if rewrites else None
-        if trial and trial.misses and not is_forced:
-            names = listed([code(name) for name in trial.misses], most=3)
+            trial = try_out(project, draft.validation, rewrites) if rewrites else None
+        if trial and not (trial.new_errors or is_forced) and (misses := draft.misses(trial.validation)):
+            names = listed([code(place.name) for place in misses], most=3)
             raise Refusal(f"a mod or a parent would still decide {names}; `gamedata show` says which")
     except Refusal as refusal:
         say(f"{refusal}.", "Nothing was changed: ", "error")

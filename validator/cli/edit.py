@@ -7,7 +7,6 @@ from typer import Argument, Option, Typer
 
 from validator.cli import options
 from validator.cli.applying import changing_data
-from validator.editor import rename as renaming
 from validator.workbench import operations
 from validator.workbench.conditions import parse_conditions
 from validator.workbench.draft import Draft
@@ -71,7 +70,7 @@ def copy(
 def rename(draft: Draft, entry: EntryArgument, id: IdArgument) -> None:
     """Change an entry's id or a text's key, and every reference to it."""
     old = text_key(entry, draft.validation) or find_entry(entry, draft.validation).key
-    draft.rename(renaming.rename(draft.project, draft.validation, old, id))
+    draft.rename(old, id)
 
 
 @_command("remove")

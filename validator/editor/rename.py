@@ -2,7 +2,7 @@
 
 import os
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Hashable, Mapping, Set
 from typing import NamedTuple
 
 from validator.compose.survey import index_of
@@ -16,7 +16,7 @@ from validator.index.entry import Entry
 from validator.index.ids import Use
 from validator.index.index import Index
 from validator.model.edits import Edit, Insert
-from validator.model.layers import LayerKind
+from validator.model.layers import Layer, LayerKind
 from validator.model.subjects import EntryKey
 from validator.model.values import Id
 from validator.model.wording import as_json, code, listed, show
@@ -36,66 +36,101 @@ class Renaming(NamedTuple):
     moves: dict[str, str]  # for an id that is a path: each old path with its new one, to be made after the edits
 
 
+class RefusedRename(Refusal):
+    """Says which of several it was."""
+
+    def __init__(self, key: EntryKey, refusal: Refusal) -> None:
+        super().__init__(*refusal.args)
+        self.key = key
+
+
+class _NewUse(NamedTuple):
+    use: Use
+    id: Id  # spelt as the old one was
+
+
 def rename(project: Project, validation: Validation, old: EntryKey, new_name: str) -> Renaming:
-    contract, sources = project.contract, validation.dataset.sources
+    return rename_all(project, validation, {old: new_name})
+
+
+def rename_all(project: Project, validation: Validation, names: Mapping[EntryKey, str]) -> Renaming:
+    """In one pass over the references. No entry can take an id that another gives up."""
     require_all_read(project, validation)
     if validation.report.overrides:  # the shipped files that they hide must be renamed too
-        require_all_read(project, project.validate_without_rules(sources.without(LayerKind.OVERRIDE)))
-    # The finished data lacks what a later layer replaced, and the files as written may lack a record's kind.
-    documents = [contract.document_of(file, layer) for layer, files in sources.layers for file in files.values()]
-    indexes = validation.index, index_of(contract, documents, sources.outside)
-    table = contract.tables[old.table]
-    if table.has_texts:
-        return _rename_text(project, validation, indexes, EntryKey(old.table, "", str(old.id)), new_name)
-    new = _new_id(validation.index, old, new_name)
-    for index in indexes:
-        _require_no_other_meaning(index, old, new)
-    definitions = [entry for index in indexes for entry in index.definitions(old) if entry.key == old]
-    uses = [use for index in indexes for use in index.uses(old) if _is_by_id(use, old, index)]
-    uses += [Use(entry.definition.value, entry.definition) for entry in definitions if entry.definition.is_written]
-    if project.setup.is_mods_only and not all(use.at.origin.document.layer.is_mod for use in uses):
-        raise Refusal(f"the game's own data has {show(old.id)}, and a mod cannot rename it there")
-    _require_none_hidden(project, validation, old, uses)
-
-    edits = _Edits()
-    for some in _by_value(uses):
-        edits.replace(some[0].at, _rewritten(some, new, table))
-    moves: dict[str, str] = {}
-    for entry in definitions:
-        if isinstance(entry.definition, ImpliedId) and table.path and entry.record.parent is None:
-            moves |= _moves(entry.record.origin.document.source, table, str(table.qualified(new)), project)
-        elif isinstance(entry.definition, ImpliedId):
-            edits.give_id(entry, new)
-    return Renaming(files=edits.files, moves=moves)
+        shipped = validation.dataset.sources.without(LayerKind.OVERRIDE)
+        require_all_read(project, project.validate_without_rules(shipped))
+    renamer = _Renamer(project, validation, names.keys())
+    for old, new_name in names.items():
+        try:
+            if project.contract.tables[old.table].has_texts:
+                renamer.rename_text(EntryKey(old.table, "", str(old.id)), new_name)
+            else:
+                renamer.rename_entry(old, new_name)
+        except Refusal as refusal:
+            raise RefusedRename(old, refusal) from None
+    return Renaming(files=renamer.edits.files, moves=renamer.moves)
 
 
-def _rename_text(
-    project: Project, validation: Validation, indexes: Sequence[Index], old: EntryKey, new_name: str
-) -> Renaming:
-    texts, name, new = validation.dataset.sources.texts[old.table], str(old.id), _unquoted(new_name)
-    in_texts = key_edits(texts, name, new)
-    if not in_texts:
-        raise Refusal(f"there is no {show(name)} in {code(old.table)}")
-    for index in indexes:
-        _require_no_other_meaning(index, old, new)
-    if name in map(str, project.contract.tables[old.table].known):
-        raise Refusal(f"the game's code, or the contract, names {show(name)} too; rename it by hand")
-    for form in texts.plurals.families.get(name, ()):
-        if form != name and any(index.uses_of_text(old._replace(id=form)) for index in indexes):
-            raise Refusal(f"the data names {show(form)}, one form of this text; rename them by hand")
-    uses = [use for index in indexes for use in index.uses_of_text(old)]
-    layers = [*(file.layer for file, _ in in_texts), *(use.at.origin.document.layer for use in uses)]
-    if project.setup.is_mods_only and not all(layer.is_mod for layer in layers):
-        raise Refusal(f"the game's own data has {show(name)}, and a mod cannot rename it there")
-    _require_none_hidden(project, validation, old, uses)
+class _Renamer:
+    def __init__(self, project: Project, validation: Validation, keys: Set[EntryKey]) -> None:
+        self.edits = _Edits()
+        self.moves: dict[str, str] = {}
+        self._project = project
+        self._validation = validation
+        contract, sources = project.contract, validation.dataset.sources
+        # The finished data lacks what a later layer replaced, and the files as written may lack a record's kind.
+        documents = [contract.document_of(file, layer) for layer, files in sources.layers for file in files.values()]
+        self._indexes = validation.index, index_of(contract, documents, sources.outside)
+        entries = {key for key in keys if not contract.tables[key.table].has_texts}
+        self._uses = [(index, index.uses_of(entries)) for index in self._indexes]
+        self._doubtful = _doubtful_files(project, validation)
 
-    edits = _Edits()
-    for some in _by_value(uses):
-        id = as_id(new, is_key=not isinstance(some[0].at.value, str))
-        edits.replace(some[0].at, _rewritten(some, id, project.contract.tables[old.table]))
-    for file, its_edits in in_texts:
-        edits.in_texts(file.source, its_edits)
-    return Renaming(files=edits.files, moves={})
+    def rename_entry(self, old: EntryKey, new_name: str) -> None:
+        table = self._project.contract.tables[old.table]
+        new = _new_id(self._validation.index, old, new_name)
+        for index in self._indexes:
+            _require_no_other_meaning(index, old, new)
+        definitions = [entry for index in self._indexes for entry in index.definitions(old) if entry.key == old]
+        uses = [use for index, found in self._uses for use in found.get(old, ()) if _is_by_id(use, old, index)]
+        uses += [Use(one.definition.value, one.definition) for one in definitions if one.definition.is_written]
+        self._require_in_reach(old, [use.at.origin.document.layer for use in uses])
+        _require_none_hidden(self._doubtful, old, uses)
+
+        for some in _by_value(uses):
+            self.edits.rename(some, new, table)
+        for entry in definitions:
+            if isinstance(entry.definition, ImpliedId) and table.path and entry.record.parent is None:
+                source = entry.record.origin.document.source
+                self.moves |= _moves(source, table, str(table.qualified(new)), self._project)
+            elif isinstance(entry.definition, ImpliedId):
+                self.edits.give_id(entry, new)
+
+    def rename_text(self, old: EntryKey, new_name: str) -> None:
+        table, texts = self._project.contract.tables[old.table], self._validation.dataset.sources.texts[old.table]
+        name, new = str(old.id), _unquoted(new_name)
+        in_texts = key_edits(texts, name, new)
+        if not in_texts:
+            raise Refusal(f"there is no {show(name)} in {code(old.table)}")
+        for index in self._indexes:
+            _require_no_other_meaning(index, old, new)
+        if name in map(str, table.known):
+            raise Refusal(f"the game's code, or the contract, names {show(name)} too; rename it by hand")
+        for form in texts.plurals.families.get(name, ()):
+            if form != name and any(index.uses_of_text(old._replace(id=form)) for index in self._indexes):
+                raise Refusal(f"the data names {show(form)}, one form of this text; rename them by hand")
+        uses = [use for index in self._indexes for use in index.uses_of_text(old)]
+        layers = [*(file.layer for file, _ in in_texts), *(use.at.origin.document.layer for use in uses)]
+        self._require_in_reach(old, layers)
+        _require_none_hidden(self._doubtful, old, uses)
+
+        for some in _by_value(uses):
+            self.edits.rename(some, as_id(new, is_key=not isinstance(some[0].at.value, str)), table)
+        for file, its_edits in in_texts:
+            self.edits.in_texts(file.source, its_edits)
+
+    def _require_in_reach(self, old: EntryKey, layers: list[Layer]) -> None:
+        if self._project.setup.is_mods_only and not all(layer.is_mod for layer in layers):
+            raise Refusal(f"the game's own data has {show(old.id)}, and a mod cannot rename it there")
 
 
 def require_all_read(project: Project, validation: Validation) -> None:
@@ -110,10 +145,17 @@ def require_all_read(project: Project, validation: Validation) -> None:
 class _Edits:
     def __init__(self) -> None:
         self._by_file: dict[object, tuple[SourceFile, dict[object, Edit]]] = {}
+        self._new_uses: dict[Hashable, list[_NewUse]] = {}
 
     @property
     def files(self) -> list[FileEdits]:
         return [FileEdits(source, list(edits.values())) for source, edits in self._by_file.values()]
+
+    def rename(self, uses: list[Use], new: Id, table: TableSettings) -> None:
+        """They are all in one value, which as a text may also name an entry that was renamed before."""
+        new_uses = self._new_uses.setdefault(_place_of(uses[0]), [])
+        new_uses += [_NewUse(use, _spelt_like(use.id, new, table)) for use in uses]
+        self.replace(uses[0].at, _rewritten(new_uses))
 
     def replace(self, place: Value, value: Id) -> None:
         _require_valid(place, value)
@@ -141,22 +183,26 @@ def _is_by_id(use: Use, old: EntryKey, index: Index) -> bool:
     return str(index.settings[old.table].canonical(use.id)) == str(old.id)
 
 
+def _place_of(use: Use) -> Hashable:
+    origin = use.at.origin
+    return origin.document.source, origin.steps, origin.is_key
+
+
 def _by_value(uses: list[Use]) -> list[list[Use]]:
     groups: dict[object, dict[object, Use]] = {}
     for use in uses:
-        origin = use.at.origin
-        groups.setdefault((origin.document.source, origin.steps, origin.is_key), {})[use.part] = use
+        groups.setdefault(_place_of(use), {})[use.part] = use
     return [list(some.values()) for some in groups.values()]
 
 
-def _rewritten(uses: list[Use], new: Id, table: TableSettings) -> Id:
+def _rewritten(uses: list[_NewUse]) -> Id:
     """The new value for the one that these are all in."""
-    text = uses[0].at.value
-    if uses[0].part is None:
-        return str(_spelt_like(uses[0].id, new, table)) if isinstance(text, str) else new
-    for use in sorted(uses, key=lambda use: use.part or (), reverse=True):
+    first, text = uses[0], uses[0].use.at.value
+    if first.use.part is None:
+        return str(first.id) if isinstance(text, str) else first.id
+    for use, id in sorted(uses, key=lambda one: one.use.part or (), reverse=True):
         assert use.part
-        text = f"{text[: use.part.start]}{_spelt_like(use.id, new, table)}{text[use.part.end :]}"
+        text = f"{text[: use.part.start]}{id}{text[use.part.end :]}"
     return str(text)
 
 
@@ -223,19 +269,32 @@ def _require_no_other_meaning(index: Index, old: EntryKey, new: Id) -> None:
         raise Refusal(f"{show(new)} means no target")
 
 
-def _require_none_hidden(project: Project, validation: Validation, old: EntryKey, uses: list[Use]) -> None:
+class _DoubtfulFile(NamedTuple):
+    source: SourceFile
+    refers_to: frozenset[str]
+    text: str
+
+
+def _doubtful_files(project: Project, validation: Validation) -> list[_DoubtfulFile]:
     """A mistake, such as a record that fits no branch of a union, can hide a reference."""
-    if not isinstance(old.id, str):
+    findings = (*validation.report.findings, *validation.report.upcoming)
+    faulty = {found.at.path for found in findings if found.rule not in ("unknown-id", "unused-id", "unusual-value")}
+    return [
+        _DoubtfulFile(document.source, kind.refers_to, as_json(document.data))
+        for document in validation.dataset.written
+        if document.source.path in faulty and (kind := project.contract.files.of(document.name))
+        if kind.refers_to and not kind.schema.accepts(document.data)
+    ]
+
+
+def _require_none_hidden(doubtful: list[_DoubtfulFile], old: EntryKey, uses: list[Use]) -> None:
+    if not isinstance(old.id, str) or not doubtful:
         return
     origins = (use.at.origin for use in uses)
     renamed = Counter(path for path, _, _ in {(at.document.source.path, at.steps, at.is_key) for at in origins})
-    findings = (*validation.report.findings, *validation.report.upcoming)
-    faulty = {found.at.path for found in findings if found.rule not in ("unknown-id", "unused-id", "unusual-value")}
-    for document in validation.dataset.written:
-        kind, path = project.contract.files.of(document.name), document.source.path
-        is_doubtful = kind and old.table in kind.refers_to and path in faulty and not kind.schema.accepts(document.data)
-        if is_doubtful and as_json(document.data).count(as_json(old.id)) > renamed[path]:
-            raise Refusal(f"fix the errors in {document.name} first: they may hide a use of this id")
+    for source, refers_to, text in doubtful:
+        if old.table in refers_to and text.count(as_json(old.id)) > renamed[source.path]:
+            raise Refusal(f"fix the errors in {source.name} first: they may hide a use of this id")
 
 
 def _require_valid(place: Value, value: Id) -> None:

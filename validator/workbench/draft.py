@@ -5,34 +5,36 @@ parent's other children stay as they are. Under `--mods-only`, only the last mod
 """
 
 import os
+from collections.abc import Callable
 from typing import NamedTuple
 
 from validator.diff.equality import is_same
 from validator.documents.document import Document
 from validator.documents.value import Value
-from validator.editor.rename import Refusal, Renaming
+from validator.editor.rename import Refusal, RefusedRename, Renaming, rename_all
 from validator.formats.source import SourceFile
 from validator.index.entry import Entry, entry_at
 from validator.index.writers import writer_of
-from validator.model.edits import Remove, Verbatim
+from validator.model.edits import Insert, Remove, Verbatim
 from validator.model.layers import Layer, LayerKind
 from validator.model.subjects import EntryKey
 from validator.model.values import Json, Steps
-from validator.model.wording import code
+from validator.model.wording import as_json, code
 from validator.project.project import Project
 from validator.validate.run import Validation
-from validator.workbench.files import FileDraft, Files, Rewrite, nested
+from validator.workbench.files import FileDraft, Files, Rewrite, in_turn
+from validator.workbench.grid import ABSENT
+from validator.workbench.intentions import Intention, misses
 from validator.workbench.patches import Patches
 from validator.workbench.places import Place
+from validator.workbench.trial import Supposed
 
 
-class Intention(NamedTuple):
-    """What a value should be afterwards."""
+class _CopiedList(NamedTuple):
+    """A list replaces whole, so one that a record only inherits is changed in a copy, which becomes its own."""
 
-    name: str
-    within: EntryKey | str  # its outermost entry, or else its document
-    steps: Steps  # from there
-    value: Json
+    original: Value
+    draft: FileDraft
 
 
 class Draft:
@@ -40,54 +42,118 @@ class Draft:
         self.project = project
         self.validation = validation
         self.files = Files(project.setup.choices.overrides)
-        self.intentions: list[Intention] = []
         self.remarks: dict[str, None] = {}  # on anything that went somewhere else than where it stood
+        self.afterwards: list[Callable[[Validation], None]] = []  # called with the new data, once that is written
         mods = validation.dataset.sources.mods
         self._own_mod: Layer | None = mods[-1].layer if project.setup.is_mods_only and mods else None
         self._patches = Patches(project, validation, self.files)
-        self._lists: dict[tuple[str, Steps], list[Json]] = {}  # the inherited ones that have changes so far
+        self._lists: dict[tuple[str, Steps], _CopiedList] = {}
+        self._intentions: list[Intention] = []
+        self._shifted: set[tuple[str, Steps]] = set()  # the lists in which an index no longer means the same
+        self._renames: dict[EntryKey, str] = {}
+        self._before_renames: Validation | None = None
+        self._rewrites: list[Rewrite] | None = None
 
     def set(self, place: Place, value: Json, spelling: str | None = None) -> None:
         """`spelling` is the value's text, if it should be written just so."""
         at = place.at
         if not place.missing and is_same(at.value, value) and (type(at.value) is type(value) or spelling is None):
             return
+        written = value if spelling is None else Verbatim(spelling)
+        if not at.document.is_composed and not self.validation.dataset.sources.mods:
+            self._draft_of(at.document).put((*at.steps, *place.missing), written)
+            return
         top = outermost_entry(at)
         record = top.record if top else Value.root(at.document)
         steps = (*at.steps[len(record.steps) :], *place.missing)
-        self.intentions.append(Intention(place.name, top.key if top else at.file, steps, value))
-        written = value if spelling is None else Verbatim(spelling)
-        if self._is_its_own(at, top):
+        self._intentions.append(Intention(place, top.key if top else at.file, steps, value))
+        if self._is_its_own(at):
             origin = at.origin
             self._draft_of(origin.document).put((*origin.steps, *place.missing), written)
+        elif array := _outermost_list(record, steps):
+            self._copy_of(array).put((*at.steps[len(array.steps) :], *place.missing), value)
         else:
-            self._give(record, top, steps, written, had=at if not place.missing else None)
+            self._give(place, written)
 
-    def append(self, array: Value, element: Json) -> None:
+    def append(self, array: Value, element: Json, before: int | None = None) -> None:
+        """`before` is the index of the element to go in front of, if not at the end."""
         top = outermost_entry(array)
+        if before is not None:
+            self._shifted.add((array.file, array.steps))
         if top is None and self._own_mod:
             self._patches.file_like(array.document.source).append(array.steps, element)
-        elif self._is_its_own(array, top):
+        elif not self._is_its_own(array):
+            whole = _outermost_list(top.record if top else Value.root(array.document), _within(top, array)) or array
+            self._copy_of(whole).append(array.steps[len(whole.steps) :], element, before)
+        elif before is not None and self._is_its_own(array[before]):
+            origin = array[before].origin
+            self._draft_of(origin.document).add(Insert(origin.steps, element))
+        else:
             origin = self._last_list(array)
             self._draft_of(origin.document).append(origin.steps, element)
-        else:
-            self._change_list(array, [*self._list_so_far(array), element])
 
     def remove(self, value: Value) -> None:
         top = outermost_entry(value)
         if top and top.record.steps == value.steps:
             self._remove_entry(top)
-        elif value.parent is None:
+            return
+        if value.parent is None:
             raise Refusal(f"{value.file} is a whole file, and no entry; remove it by hand")
-        elif self._is_its_own(value, top):
+        if isinstance(value.step, int):
+            self._shifted.add((value.file, value.parent.steps))
+        if self._is_its_own(value):
             self._draft_of(value.origin.document).add(Remove(value.origin.steps))
-        elif isinstance(value.step, int):
-            self._change_list(value.parent, [one for one in self._list_so_far(value.parent) if one is not value.value])
+        elif array := _outermost_list(top.record if top else Value.root(value.document), _within(top, value)):
+            self._copy_of(array).add(Remove(value.steps[len(array.steps) :]))
         else:
-            record = top.record if top else Value.root(value.document)
-            self._give(record, top, value.steps[len(record.steps) :], None, had=value)  # which removes, in a merge
+            self._give(Place(value), ABSENT)
 
-    def rename(self, renaming: Renaming) -> None:
+    def rename(self, key: EntryKey, name: str) -> None:
+        """Renames come after all else, so a reference that another change writes may have either name."""
+        self._renames[key] = name
+
+    def add_file(self, name: str, like: Document, content: bytes) -> FileDraft:
+        """A new data file, in the layer of another."""
+        if self.project.setup.choices.overrides:
+            raise Refusal("this entry is a file of its own, and an override can only replace a file")
+        source = like.source
+        path = source.path[: -len(source.name)] + name.replace("/", os.sep)
+        path = self._patches.path_of(name) if self._own_mod else path
+        if os.path.lexists(path):
+            raise Refusal(f"{path} exists already")
+        return self.files.new(SourceFile(name, path, source.format, content))
+
+    def rewrites(self) -> list[Rewrite]:
+        """This finishes the draft."""
+        if self._rewrites is None:
+            for array, copy in self._lists.values():
+                self._give(Place(array), copy.edited().data)
+            self._patches.finish()
+            rewrites = self.files.rewrites()
+            self._rewrites = in_turn(rewrites, self._renamed_after(rewrites)) if self._renames else rewrites
+        return self._rewrites
+
+    def misses(self, after: Validation) -> list[Place]:
+        """The places that would not end up with the value that they were given."""
+        steady = (one for one in self._intentions if not self._has_shifted(one.place.at))
+        return misses(steady, self._before_renames or after)
+
+    def _has_shifted(self, value: Value) -> bool:
+        steps = value.steps if self._shifted else ()
+        return any((value.file, steps[:length]) in self._shifted for length in range(len(steps)))
+
+    def _renamed_after(self, rewrites: list[Rewrite]) -> list[Rewrite]:
+        project = Supposed(self.project, rewrites)
+        validation = self._before_renames = project.validate_without_rules() if rewrites else self.validation
+        for key in self._renames:
+            is_a_text = self.project.contract.tables[key.table].has_texts
+            if not is_a_text and validation.index.get(key, may_be_abstract=True) is None:
+                raise RefusedRename(key, Refusal(f"{code(key.id)} is no entry after the other changes"))
+        second = Draft(project, validation)
+        second._take(rename_all(project, validation, self._renames))
+        return second.rewrites()
+
+    def _take(self, renaming: Renaming) -> None:
         layers = {source: layer for layer, files in self.validation.dataset.sources.layers for source in files.values()}
         in_use = {document.source for document in self.validation.dataset.written}
         for source, edits in renaming.files:
@@ -107,21 +173,6 @@ class Draft:
             draft = self.files.draft_of(sources[old], is_shipped=False) if old in sources else self.files.beside(old)
             draft.moves_to = new
 
-    def add_file(self, name: str, like: Document, content: bytes) -> FileDraft:
-        """A new data file, in the layer of another."""
-        if self.project.setup.choices.overrides:
-            raise Refusal("this entry is a file of its own, and an override can only replace a file")
-        source = like.source
-        path = source.path[: -len(source.name)] + name.replace("/", os.sep)
-        path = self._patches.path_of(name) if self._own_mod else path
-        if os.path.lexists(path):
-            raise Refusal(f"{path} exists already")
-        return self.files.new(SourceFile(name, path, source.format, content))
-
-    def rewrites(self) -> list[Rewrite]:
-        self._patches.finish()
-        return self.files.rewrites()
-
     def _draft_of(self, document: Document) -> FileDraft:
         manifest = self.project.contract.manifest
         if self.project.setup.choices.overrides and manifest and document.name == manifest.file:
@@ -131,11 +182,11 @@ class Draft:
     def _may_change(self, layer: Layer) -> bool:
         return self._own_mod is None or layer == self._own_mod
 
-    def _is_its_own(self, value: Value, top: Entry | None) -> bool:
+    def _is_its_own(self, value: Value) -> bool:
         if not value.document.is_composed:
-            return True
+            return self._may_change(value.document.layer)
         origin = value.origin
-        writer = outermost_entry(origin)
+        top, writer = outermost_entry(value), outermost_entry(origin)
         is_same_entry = top is None or writer is None or writer.key == top.key
         return value.is_written and is_same_entry and self._may_change(origin.document.layer)
 
@@ -147,31 +198,31 @@ class Draft:
         except (LookupError, TypeError, StopIteration):
             return array.origin
 
-    def _give(self, record: Value, top: Entry | None, steps: Steps, value: Json, had: Value | None) -> None:
-        """Makes a value a record's own. A list replaces whole, so one on the way is copied."""
-        cut = next((at for at, step in enumerate(steps) if isinstance(step, int)), len(steps))
-        if cut < len(steps):
-            array = record.descend(steps[:cut])
-            if top and top.key.table in self.project.contract.combiners:
-                raise Refusal(f"the contract's `@combine` makes {code(array.subject)}, so change that list by hand")
-            value = self._lists[array.file, array.steps] = nested(self._list_so_far(array), steps[cut:], value)
-        origin = record.origin
+    def _give(self, place: Place, value: Json) -> None:
+        """Makes a value its record's own. `ABSENT` takes it away."""
+        top = outermost_entry(place.at)
+        record = top.record if top else Value.root(place.at.document)
+        steps, origin = (*_within(top, place.at), *place.missing), record.origin
         if self._may_change(origin.document.layer):
-            self._draft_of(origin.document).put((*origin.steps, *steps[:cut]), value)
+            # In a merge, `null` removes.
+            self._draft_of(origin.document).put((*origin.steps, *steps), None if value is ABSENT else value)
+        elif value is ABSENT:
+            self._patches.remove(record, top, steps)
         else:
-            self._patches.put(record, top, steps[:cut], value)
-        if had is not None and top:
-            source = writer_of(had) or "from the shipped data"
+            self._patches.put(record, top, steps, value)
+        if top and steps and not place.missing:
+            source = writer_of(place.at) or "from the shipped data"
             self.remarks[f"{code(top.key.id)} had {code(steps[0])} {source}, and now has its own."] = None
 
-    def _list_so_far(self, array: Value) -> list[Json]:
-        return list(self._lists.setdefault((array.file, array.steps), array.value))
-
-    def _change_list(self, array: Value, elements: list[Json]) -> None:
-        top = outermost_entry(array)
-        record = top.record if top else Value.root(array.document)
-        self._lists[array.file, array.steps] = elements
-        self._give(record, top, array.steps[len(record.steps) :], elements, had=array)
+    def _copy_of(self, array: Value) -> FileDraft:
+        if (array.file, array.steps) not in self._lists:
+            top = outermost_entry(array)
+            if top and top.key.table in self.project.contract.combiners:
+                raise Refusal(f"the contract's `@combine` makes {code(array.subject)}, so change that list by hand")
+            source = array.document.source
+            copy = SourceFile(source.name, source.path, source.format, as_json(array.value).encode())
+            self._lists[array.file, array.steps] = _CopiedList(array, FileDraft(copy, is_new=True))
+        return self._lists[array.file, array.steps].draft
 
     def _remove_entry(self, entry: Entry) -> None:
         """Every layer's record of it goes, or a patch would be left with nothing to build on."""
@@ -187,6 +238,16 @@ class Draft:
             self._draft_of(document).is_removed = True
             if os.path.isfile(meta := f"{document.source.path}.meta"):
                 self.files.beside(meta).is_removed = True
+
+
+def _within(top: Entry | None, value: Value) -> Steps:
+    return value.steps[len(top.record.steps) :] if top else value.steps
+
+
+def _outermost_list(record: Value, steps: Steps) -> Value | None:
+    """Of those that these steps lead through."""
+    cut = next((at for at, step in enumerate(steps) if isinstance(step, int)), None)
+    return None if cut is None else record.descend(steps[:cut])
 
 
 def outermost_entry(value: Value) -> Entry | None:

@@ -8,7 +8,7 @@ from validator.editor.rename import Refusal
 from validator.formats.disk import DISK
 from validator.formats.source import SourceFile
 from validator.formats.text import PLAIN_TEXT
-from validator.model.edits import Edit, Insert, SetValue
+from validator.model.edits import Edit, Insert, Remove, SetValue
 from validator.model.values import Json, Step, Steps
 from validator.project.outputs import file_identity
 from validator.project.writing import FileChange
@@ -47,24 +47,28 @@ class FileDraft:
         if depth == len(steps):
             self.add(SetValue(steps, value))
         elif not isinstance(data, dict):
-            self.add(SetValue(steps[:depth], nested({}, steps[depth:], value)))
+            earlier = self._edits.get(steps[:depth])
+            start = earlier.value if isinstance(earlier, SetValue) else {}
+            self.add(SetValue(steps[:depth], nested(start, steps[depth:], value)))
         else:
             key, rest = steps[: depth + 1], steps[depth + 1 :]
             self._new_keys[key] = nested(self._new_keys.get(key, {}), rest, value)
 
-    def append(self, steps: Steps, element: Json) -> None:
+    def append(self, steps: Steps, element: Json, before: int | None = None) -> None:
         """To the list there, which is made if the file lacks it."""
         data = self.source.data
         for step in steps:
             data = data[step] if _has(data, step) else None
         if isinstance(data, list):
-            self.add(Insert((*steps, len(data)), element))
+            self.add(Insert((*steps, len(data) if before is None else before), element))
         else:
             self.put(steps, self._new_lists.setdefault(steps, []))
             self._new_lists[steps].append(element)
 
     def edited(self) -> SourceFile:
         edits = [*self._edits.values(), *(Insert(steps, value) for steps, value in self._new_keys.items())]
+        if removed := {edit.steps for edit in edits if isinstance(edit, Remove)}:
+            edits = [edit for edit in edits if not (isinstance(edit, Remove) and _is_inside(edit.steps, removed))]
         try:
             return self.source.edited(edits) if edits else self.source
         except (ValueError, LookupError) as error:
@@ -109,6 +113,15 @@ class Files:
         return rewrites
 
 
+def in_turn(first: list[Rewrite], then: list[Rewrite]) -> list[Rewrite]:
+    """As one step. The later ones start from what the earlier ones leave."""
+    rewrites = {file_identity(rewrite.path): rewrite for rewrite in first}
+    for rewrite in then:
+        file = file_identity(rewrite.path)
+        rewrites[file] = rewrites[file]._replace(after=rewrite.after) if file in rewrites else rewrite
+    return [rewrite for rewrite in rewrites.values() if rewrite.change.before != rewrite.change.after]
+
+
 def nested(container: Json, steps: Steps, value: Json) -> Json:
     """A copy of a list or object with this value at these steps. What is not on the way is shared."""
     if not steps:
@@ -118,6 +131,10 @@ def nested(container: Json, steps: Steps, value: Json) -> Json:
         return [*container[:step], nested(container[step], steps[1:], value), *container[step + 1 :]]
     members = container if isinstance(container, dict) else {}
     return members | {step: nested(members.get(step), steps[1:], value)}
+
+
+def _is_inside(steps: Steps, others: set[Steps]) -> bool:
+    return any(steps[:length] in others for length in range(len(steps)))
 
 
 def _has(data: Json, step: Step) -> bool:

@@ -44,6 +44,16 @@ class Patches:
         _, record = self._records.get(place) or (original, self._start(original, entry))
         self._records[place] = original, nested(record, steps, value)
 
+    def remove(self, original: Value, entry: Entry | None, steps: Steps) -> None:
+        """In a record that builds on the original, `null` removes. One that replaces it only lacks the key."""
+        if self._builds_on(original, entry):
+            self.put(original, entry, steps, None)
+            return
+        _, holder = self._records.get((original.file, original.steps)) or (original, original.value)
+        for step in steps[:-1]:
+            holder = holder[step]
+        self.put(original, entry, steps[:-1], {key: value for key, value in holder.items() if key != steps[-1]})
+
     def finish(self) -> None:
         for original, record in self._records.values():
             if any(isinstance(step, int) for step in original.steps[:-1]):
@@ -65,20 +75,26 @@ class Patches:
         empty = b"[\n]\n" if isinstance(original.data, list) else b"{\n}\n"
         return self._files.new(SourceFile(original.name, self.path_of(original.name), original.format, empty))
 
+    def _merges(self, entry: Entry | None) -> bool:
+        mods = self._project.contract.mods
+        assert mods
+        return ((entry and self._project.contract.tables[entry.key.table].same_id) or mods.same_id) == "merge"
+
+    def _builds_on(self, original: Value, entry: Entry | None) -> bool:
+        can_inherit = entry is not None and self._project.contract.tables[entry.key.table].parent_key is not None
+        return isinstance(original.value, dict) and (self._merges(entry) or can_inherit)
+
     def _start(self, original: Value, entry: Entry | None) -> Json:
         """As little as the game needs to know which entry is meant; or, if a later entry replaces, all of it."""
-        mods = self._project.contract.mods
-        table = self._project.contract.tables[entry.key.table] if entry else None
-        assert mods
-        merges = ((table and table.same_id) or mods.same_id) == "merge"
-        if not isinstance(original.value, dict) or not (merges or (table and table.parent_key)):
+        if not self._builds_on(original, entry):
             return original.value
+        table = self._project.contract.tables[entry.key.table] if entry else None
         tags = {
             original.shape.shapes.union(choice).tag for node in original.shape.nodes for choice in node.alternatives
         }
         tags |= {key for node in original.shape.nodes if node.condition for key in node.condition.properties}
         names = {own.field for own in original.own_ids} | tags
         record = {key: value for key, value in original.value.items() if key in names}
-        if not merges and entry and table and table.parent_key:
+        if not self._merges(entry) and entry and table and table.parent_key:
             record[table.parent_key] = entry.definition.value
         return record

@@ -6,10 +6,8 @@ from collections.abc import Hashable, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from validator.diff import run
-from validator.diff.equality import is_same
 from validator.diff.sides import Side
 from validator.diff.versions import Version
-from validator.documents.value import Value
 from validator.formats.format import Format
 from validator.formats.source import SourceFile
 from validator.model.diff import Diff
@@ -23,7 +21,6 @@ from validator.sources.folder import DiskFolder, Folder, name_within
 from validator.sources.memory import MemoryFolder
 from validator.sources.reader import Parser, parse_afresh
 from validator.validate.run import Excuses, Validation
-from validator.workbench.draft import Intention
 from validator.workbench.files import Rewrite
 
 
@@ -75,11 +72,10 @@ class Supposed(Project):
 class Trial(NamedTuple):
     validation: Validation
     new_errors: list[Finding]
-    misses: list[str]  # the places that would not end up with the value that they were given
     diff: Diff
 
 
-def try_out(project: Supposed, before: Validation, rewrites: list[Rewrite], intentions: list[Intention]) -> Trial:
+def try_out(project: Supposed, before: Validation, rewrites: list[Rewrite]) -> Trial:
     supposed = Supposed(project, rewrites)
     after = supposed.validate(with_hashes=False)
     errors = _errors_in(after)
@@ -93,7 +89,6 @@ def try_out(project: Supposed, before: Validation, rewrites: list[Rewrite], inte
     return Trial(
         validation=after,
         new_errors=errors,
-        misses=[] if errors else list(_misses(intentions, after)),
         diff=run.between(supposed, [old_side], new_side, acceptances=None, accept_command=command).diff,
     )
 
@@ -114,17 +109,3 @@ def _only_in(errors: list[Finding], earlier: list[Finding]) -> Iterator[Finding]
         if not any(known[mark] > 0 for mark in marks(error)):
             yield error
         known.subtract(marks(error))
-
-
-def _misses(intentions: list[Intention], after: Validation) -> Iterator[str]:
-    """A later layer, or a `@combine`, may have the last word."""
-    documents = after.dataset.documents
-    for name, within, steps, value in intentions if any(one.is_composed for one in documents.values()) else ():
-        entry = None if isinstance(within, str) else after.index.get(within, may_be_abstract=True)
-        start = Value.root(documents[within]) if isinstance(within, str) else entry and entry.record
-        try:
-            if start is not None and not is_same(start.descend(steps).value, value):
-                yield name
-        except (LookupError, TypeError):
-            if value is not None:
-                yield name
