@@ -56,6 +56,19 @@ def report(gamedata):
 
 
 @pytest.fixture
+def sheet(gamedata):
+    """Runs `gamedata sheet export` or `import` on book.xlsx."""
+
+    def call(line):
+        if not Path("gamedata.toml").exists():
+            write(".", {"gamedata.toml": 'data = "data"'})
+        command, *options = shlex.split(line)
+        return gamedata("sheet", command, "book.xlsx", *options)
+
+    return call
+
+
+@pytest.fixture
 def check_one(gamedata):
     """Checks one file against one schema, through a contract."""
 

@@ -21,6 +21,7 @@ _COMMANDS = (
     "diff",
     "show",
     "edit",
+    "sheet",
     "merge",
     "texts",
     "init",

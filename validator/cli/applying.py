@@ -24,10 +24,11 @@ from validator.render.patch import patch
 from validator.render.snippet import add_finding
 from validator.validate.run import Validation
 from validator.workbench.draft import Draft
-from validator.workbench.files import Rewrite
+from validator.workbench.files import Refusals, Rewrite
 from validator.workbench.trial import Supposed, try_out
 
 _MOST_LISTED = 10
+_MOST_REASONS = 30
 # Given the new errors and the validation that found them, says in each where the change that caused it came from.
 Reword = Callable[[list[Finding], Validation], list[Finding]]
 
@@ -86,22 +87,32 @@ def _change_data(
             names = listed([code(place.name) for place in misses], most=3)
             raise Refusal(f"a mod or a parent would still decide {names}; `gamedata show` says which")
     except Refusal as refusal:
+        reasons = refusal.reasons if isinstance(refusal, Refusals) else []
+        for reason in reasons[:_MOST_REASONS]:
+            say(reason, "error: ", "error")
+        if len(reasons) > _MOST_REASONS:
+            say(f"... and {len(reasons) - _MOST_REASONS:,} more")
         say(f"{refusal}.", "Nothing was changed: ", "error")
         raise Exit(1) from None
     if trial is None:
+        _say_remarks(list(draft.remarks))
         say("Nothing was changed: the data is like that already.")
         raise Exit(0)
     errors = reword(trial.new_errors, trial.validation) if reword else trial.new_errors
     is_refused = bool(errors) and not is_forced
     if only_shows:
         emit_bytes("".join(map(_patch_of, rewrites)).encode())
+        _say_remarks(list(draft.remarks))
         for error in errors[:_MOST_LISTED]:
             say(f"{summary.place(error.at)}: {summary.with_help(error)}", "New error: ", "error")
         raise Exit(1 if is_refused else 0)
     if not is_refused:
         write_together([rewrite.change for rewrite in rewrites])
+        for action in draft.afterwards:
+            action(trial.validation)
         emit_page(partial(diff_text.render, trial.diff))
-        _say_where(rewrites, list(draft.remarks))
+        _say_remarks(list(draft.remarks))
+        _say_where(rewrites)
     if errors:
         emit_page(partial(_errors_page, errors, is_refused))
     raise Exit(1 if is_refused else 0)
@@ -117,11 +128,14 @@ def _patch_of(rewrite: Rewrite) -> str:
     return patch(before, after)
 
 
-def _say_where(rewrites: list[Rewrite], remarks: list[str]) -> None:
+def _say_remarks(remarks: list[str]) -> None:
     for remark in remarks[:_MOST_LISTED]:
         say(remark)
     if len(remarks) > _MOST_LISTED:
-        say(f"The same goes for {len(remarks) - _MOST_LISTED:,} more.")
+        say(f"... and {len(remarks) - _MOST_LISTED:,} more like these.")
+
+
+def _say_where(rewrites: list[Rewrite]) -> None:
     by_verb: dict[str, list[str]] = {}
     for path, before, after in rewrites:
         by_verb.setdefault("Made " if before is None else "Removed " if after is None else "Changed ", []).append(path)

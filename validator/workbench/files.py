@@ -14,6 +14,14 @@ from validator.project.outputs import file_identity
 from validator.project.writing import FileChange
 
 
+class Refusals(Refusal):
+    """Several reasons, with one sentence for them all."""
+
+    def __init__(self, reasons: list[str], summary: str) -> None:
+        super().__init__(summary)
+        self.reasons = reasons
+
+
 class Rewrite(NamedTuple):
     path: str
     before: SourceFile | None  # none for a new file

@@ -9,7 +9,7 @@ from validator.model.subjects import Subject
 from validator.model.values import Json
 
 ABSENT = object()
-_MOST_KEYS = 24  # a nested object with more among its records is a map, and takes one column
+MOST_KEYS = 24  # a nested object with more among its records is a map, and takes one column
 
 
 class Column(NamedTuple):
@@ -48,7 +48,7 @@ def grid_of(records: list[Value], gates: Iterable[GateResult]) -> Grid:
         fields.append(Column("value", unit=records[0].unit, sample=records[0]))
     naming = _naming_column(records, fields)
     fields = [column for column in fields if column is not naming]
-    measured = _measurements(records, gates)
+    measured = measurements(records, gates)
     rows = []
     for record, its_gates in zip(records, measured, strict=True):
         values = {naming.name: _name_of(record) if not naming.keys else _at(record.value, naming.keys)}
@@ -60,8 +60,11 @@ def grid_of(records: list[Value], gates: Iterable[GateResult]) -> Grid:
 
 
 def _at(data: Json, keys: tuple[str, ...]) -> Json:
-    if not keys:
-        return ABSENT if isinstance(data, dict) else data
+    return ABSENT if not keys and isinstance(data, dict) else value_at(data, keys)
+
+
+def value_at(data: Json, keys: tuple[str, ...]) -> Json:
+    """Or `ABSENT`."""
     for key in keys:
         if type(data) is not dict or key not in data:
             return ABSENT
@@ -71,18 +74,18 @@ def _at(data: Json, keys: tuple[str, ...]) -> Json:
 
 def _columns(values: list[Value], outer: tuple[str, ...]) -> Iterator[Column]:
     records = [value for value in values if isinstance(value.value, dict)]
-    for key in _in_their_order(record.value for record in records):
+    for key in in_their_order(record.value for record in records):
         holders = [record for record in records if key in record.value]
         members = [record.value[key] for record in holders if record.value[key] is not None]
         is_nested = bool(members) and all(type(member) is dict for member in members)
-        if is_nested and 0 < len({inner for member in members for inner in member}) <= _MOST_KEYS:
+        if is_nested and 0 < len({inner for member in members for inner in member}) <= MOST_KEYS:
             yield from _columns([holder[key] for holder in holders], (*outer, key))
         else:
             sample = holders[0][key]
             yield Column(".".join((*outer, key)), unit=sample.unit, keys=(*outer, key), sample=sample)
 
 
-def _in_their_order(records: Iterable[dict[str, Json]]) -> list[str]:
+def in_their_order(records: Iterable[dict[str, Json]]) -> list[str]:
     """A key that the first records lack goes after the one that it follows where it first appears."""
     keys: list[str] = []
     seen: set[str] = set()
@@ -115,7 +118,7 @@ def _name_of(record: Value) -> Json:
     return entry.id if entry else record.subject.standalone(record.file)
 
 
-def _measurements(records: list[Value], gates: Iterable[GateResult]) -> list[dict[str, tuple[GateResult, str]]]:
+def measurements(records: list[Value], gates: Iterable[GateResult]) -> list[dict[str, tuple[GateResult, str]]]:
     """For each record and gate: the measurement in it that is nearest its limit, with the key that it is under."""
     measured: list[dict[str, tuple[GateResult, str]]] = [{} for _ in records]
     numbers: dict[Hashable, int] = {}

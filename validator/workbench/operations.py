@@ -3,7 +3,9 @@
 import json
 import re
 from decimal import ROUND_HALF_UP, Decimal, localcontext
+from difflib import SequenceMatcher
 
+from validator.diff.equality import is_same
 from validator.documents import naming
 from validator.documents.tables import as_id
 from validator.documents.value import Value
@@ -14,8 +16,9 @@ from validator.formats.source import SourceFile
 from validator.index.entry import Entry
 from validator.model.edits import Edit, Insert, Remove, SetValue, Verbatim
 from validator.model.errors import ToolError
+from validator.model.sequences import common_ends
 from validator.model.similar import hint
-from validator.model.values import Id, Json, is_number
+from validator.model.values import Id, Json, identity, is_number
 from validator.model.wording import as_json, code, count, show
 from validator.schema.shape import Slot
 from validator.sources.folder import is_plain_name
@@ -25,6 +28,7 @@ from validator.workbench.grid import ABSENT
 from validator.workbench.places import Place
 
 _DIGITS = 15  # a double holds no more
+_MOST_TO_ALIGN = 200  # elements; aligning takes cubic time at worst
 _FACTOR = r"x?(?P<sign>[+-]?)(?P<number>\d{1,15}(?:\.\d{0,15})?|\.\d{1,15})(?P<percent>%?)"
 
 
@@ -107,17 +111,51 @@ def _scaled(value: Value, factor: Decimal) -> str:
         return repr(float(+exact) or 0.0)
 
 
+def change_to(draft: Draft, at: Value, new: Json) -> None:
+    """With as few edits as it takes, so that the comments and the spelling of all else in the value stay."""
+    old = at.value
+    if old is new or is_same(old, new):
+        return
+    if isinstance(old, dict) and isinstance(new, dict):
+        for key in old.keys() - new.keys():
+            draft.remove(at[key])
+        for key, member in new.items():
+            if key not in old:
+                draft.set(Place(at, missing=(key,)), member)
+            elif member is not old[key]:
+                change_to(draft, at[key], member)
+    elif isinstance(old, list) and isinstance(new, list):
+        for gone, came in _differences(old, new):
+            for index, other in zip(gone, came, strict=False):
+                change_to(draft, at[index], new[other])
+            for index in gone[len(came) :]:
+                draft.remove(at[index])
+            for other in came[len(gone) :]:
+                draft.append(at, new[other], before=gone.stop if gone.stop < len(old) else None)
+    else:
+        draft.set(Place(at), new)
+
+
+def _differences(old: list[Json], new: list[Json]) -> list[tuple[range, range]]:
+    ours, theirs = list(map(identity, old)), list(map(identity, new))
+    if len(old) + len(new) > _MOST_TO_ALIGN:
+        head, tail = common_ends(ours, theirs)
+        return [(range(head, len(old) - tail), range(head, len(new) - tail))]
+    stretches = SequenceMatcher(None, ours, theirs, autojunk=False).get_opcodes()
+    return [(range(start, stop), range(*other)) for tag, start, stop, *other in stretches if tag != "equal"]
+
+
 def copy_entry(draft: Draft, entry: Entry, name: str, settings: list[str]) -> None:
     """The copy goes last, so that no stored order is disturbed. `settings` are KEY=VALUE, for keys of the copy."""
     record, table = entry.record, draft.project.contract.tables[entry.key.table]
     id = as_id(name, is_key=isinstance(entry.key.id, int))
     if draft.validation.index.get(table.key(id, record.file), may_be_abstract=True):
         raise Refusal(f"{show(id)} is already an id in {code(table.name)}")
-    original = _as_its_own_file(record)
+    original = as_its_own_file(record)
     copy = original.edited([*_edits_for_id(entry, id, original.data), *_edits_for(settings, record, original.data)])
     text = Verbatim(text_of(copy, ()))
     if record.parent is None:
-        draft.add_file(_file_for(entry, id), record.origin.document, copy.raw or b"")
+        draft.add_file(file_for(entry, id), record.origin.document, copy.raw or b"")
     elif isinstance(record.step, int):
         draft.append(record.parent, text)
     else:
@@ -125,7 +163,7 @@ def copy_entry(draft: Draft, entry: Entry, name: str, settings: list[str]) -> No
         draft.set(Place(record.parent, missing=(key,)), copy.data, text.text)
 
 
-def _as_its_own_file(record: Value) -> SourceFile:
+def as_its_own_file(record: Value) -> SourceFile:
     """The record's own text; or, if mods wrote parts of it, its finished values."""
     origin = record.origin
     source = origin.document.source
@@ -174,7 +212,7 @@ def _edits_for(settings: list[str], record: Value, written: Json) -> list[Edit]:
     return edits
 
 
-def _file_for(entry: Entry, id: Id) -> str:
+def file_for(entry: Entry, id: Id) -> str:
     table, name = entry.record.document.tables[entry.key.table], entry.record.origin.document.source.name
     folder, slash, last = name.rpartition("/")
     if table.path:

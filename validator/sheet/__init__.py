@@ -1,0 +1,1 @@
+"""Exports tables to a workbook, and imports what a designer changed there."""

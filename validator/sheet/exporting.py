@@ -1,0 +1,333 @@
+"""Lays tables out as sheets: one for each table, and one for each list of records in it."""
+
+import os
+import re
+from collections import Counter
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from validator.contract.contract import Contract
+from validator.documents.value import Value
+from validator.index.entry import Entry
+from validator.model.errors import ToolError
+from validator.model.report import GateResult
+from validator.model.similar import hint
+from validator.model.values import Json
+from validator.model.wording import code, listed, printable, shorten
+from validator.sheet import survey
+from validator.sheet.baseline import Baseline, fingerprint, require_read
+from validator.sheet.cells import Cell, Form, rounded, to_cell
+from validator.sheet.guides import FIRST_NOTE, Guide, gate_guide, guide_for
+from validator.sheet.homes import Homes, home_like
+from validator.sheet.layout import MARK_HEADER, TEXT, Column, Layout, Role, Sheet, full_name, letters, plain_header
+from validator.sheet.survey import Field, Samples
+from validator.validate.run import Validation
+from validator.workbench.grid import ABSENT, measurements, value_at
+
+_MOST_ROWS, _MOST_COLUMNS, _LONGEST_NAME = 1_048_575, 16_383, 31  # Excel's, less the header and the marks
+MOST_CELLS = 5_000_000  # such a workbook unpacks to about half of what an import takes
+_LONGEST_HEADER = 250
+_DEEPEST_LIST = 3  # one that is inside more lists than this is JSON in a cell
+
+
+class Series(NamedTuple):
+    """A column, with all that is written for it."""
+
+    column: Column
+    cells: list[Cell]
+    guide: Guide
+    inherited: frozenset[int] = frozenset()  # rows
+    breaches: frozenset[int] = frozenset()
+
+
+class Export(NamedTuple):
+    baseline: Baseline
+    series: list[list[Series]]  # for each sheet
+    left_out: dict[str, str]  # each table whose entries are all on another sheet, with that sheet
+
+
+def export_of(contract: Contract, validation: Validation, named: Sequence[str]) -> Export:
+    """With no names, of every table that the data files define."""
+    known = sorted(name for name in contract.tables if contract.files.defining(name))
+    if not known:
+        raise ToolError(f"{contract.name} has no tables; `x-id` in a schema makes one")
+    for name in named:
+        if name not in known:
+            guess = hint(name, known) or f"; there are {listed(known)}"
+            raise ToolError(f"{code(name)} matches nothing: the data files define no such table{guess}")
+    tables = list(dict.fromkeys(named)) or known
+    require_read(contract, validation, tables)
+    exporter = _Exporter(contract, validation)
+    entries = {table: _outermost(validation.index.entries(table)) for table in tables}
+    left_out = {}
+    for table in sorted(tables, key=lambda table: _precedence(entries[table])):
+        holders = {exporter.holders.get(_place(entry.record)) for entry in entries[table]}
+        if holders and None not in holders:
+            left_out[table] = listed(sorted(map(str, holders)))
+        else:
+            exporter.add_table(table, entries[table])
+    return exporter.finish(tables, left_out)
+
+
+def _place(record: Value) -> tuple[str, object]:
+    return record.file, record.steps
+
+
+def _outermost(entries: list[Entry]) -> list[Entry]:
+    """An entry inside another of its table is a part of that one's row."""
+    depths = {len(entry.record.steps) for entry in entries}
+    if len(depths) < 2:
+        return entries
+    places = {_place(entry.record) for entry in entries}
+
+    def is_inside(record: Value) -> bool:
+        steps = record.steps
+        return any((record.file, steps[:depth]) in places for depth in depths if depth < len(steps))
+
+    return [entry for entry in entries if not is_inside(entry.record)]
+
+
+def _precedence(entries: list[Entry]) -> tuple[int, bool]:
+    """Of tables that share records: the outer one gets the sheet, and the one that a record is best known by."""
+    if not entries:
+        return 0, False
+    first = entries[0]
+    return len(first.record.steps), [own.key for own in first.record.own_ids[:1]] != [first.key]
+
+
+class _Exporter:
+    def __init__(self, contract: Contract, validation: Validation) -> None:
+        self._contract = contract
+        self._validation = validation
+        self._sheets: list[Sheet] = []
+        self._series: list[list[Series]] = []
+        self._stamp = os.urandom(8).hex()
+        self._names = {"history"}  # which Excel keeps for itself
+        self._cells = 0
+        self.holders: dict[tuple[str, object], str] = {}  # the sheet of each record
+
+    def add_table(self, table: str, entries: list[Entry]) -> None:
+        homes = Homes(table, entries, self._contract, self._validation)
+        records = [entry.record for entry in entries]
+        samples: Samples = {} if records else {home.slot: [] for home in homes.by_name.values()}
+        for record in records:
+            samples.setdefault(record.slot, []).append(record.value)
+        fields = survey.fields_of(samples) if samples else []
+        order = list(dict.fromkeys(key for field in fields for key in field.keys[:1]))
+        id_fields = Counter(home.id_field for home in homes.by_name.values())
+        id_key = id_fields.most_common(1)[0][0] if id_fields else None
+        own = next((field for field in fields if field.keys == (id_key,)), None)
+        if own and any(id_key in one.record and home_like(one).id_field != id_key for one in _odd(entries, id_key)):
+            own = None  # some records have that key for something else
+        if all(home.has_bare_ids for home in homes.by_name.values()):
+            fields = []
+        fields = [field for field in fields if field is not own]
+        leading = [_id_series(entries, own, is_id_taken=any(field.keys == ("id",) for field in fields))]
+        trailing = [_home_series(entries, homes)] if len(homes.by_name) > 1 else []
+        is_local = self._contract.tables[table].is_local
+        layout = Layout(name=table, table=table, columns=[], name_at=0, key_order=order, is_local=is_local)
+        self._add(layout, records, fields, leading, trailing, owners=[], depth=0)
+
+    def finish(self, tables: list[str], left_out: dict[str, str]) -> Export:
+        order = sorted(range(len(self._sheets)), key=lambda at: tables.index(self._sheets[at].layout.table))
+        for sheet in self._sheets:
+            if sheet.layout.outer is not None:
+                sheet.layout = sheet.layout._replace(outer=order.index(sheet.layout.outer))
+        baseline = Baseline(
+            stamp=self._stamp,
+            contract=fingerprint(self._contract, [table for table in tables if table not in left_out]),
+            mods=list(self._validation.report.mods),
+            sheets=[self._sheets[at] for at in order],
+            renames=[],
+        )
+        return Export(baseline, [self._series[at] for at in order], left_out)
+
+    def _add(
+        self,
+        layout: Layout,
+        records: list[Value],
+        fields: list[Field],
+        leading: list[Series],
+        trailing: list[Series],
+        owners: list[int],
+        depth: int,
+    ) -> None:
+        lists = [field for field in fields if depth < _DEEPEST_LIST and survey.is_list_of_records(field)]
+        fields = [field for field in fields if not any(field is other for other in lists)]
+        self._require_room(layout.name, rows=len(records), columns=len(leading) + len(fields) + len(trailing))
+        if lists and layout.name_at is None:
+            leading, layout = [*leading, _number_series(owners)], layout._replace(name_at=len(leading))
+        may_inherit = layout.outer is None and self._contract.tables[layout.table].parent_key is not None
+        series = [*leading, *(_field_series(field, records, may_inherit) for field in fields)]
+        series = _with_own_headers([*self._with_gates(series, records, len(leading), lists), *trailing])
+        rows = [list(row) for row in zip(*(one.cells for one in series), strict=True)]
+        number, prefix = len(self._sheets), f"{self._stamp[:4]}{len(self._sheets)}".translate(_AS_LETTERS)
+        sheet = Sheet(
+            layout._replace(name=self._sheet_name(layout.name), columns=[one.column for one in series]),
+            rows=rows,
+            marks=[f"{prefix}-{letters(row)}" for row in range(len(rows))],
+            owners=owners,
+            files=[] if layout.outer is not None else [printable(record.file) for record in records],
+        )
+        self._sheets.append(sheet)
+        self._series.append(series)
+        if len(self._contract.tables) > 1:
+            self.holders |= dict.fromkeys(map(_place, records), sheet.layout.name)
+        for field in lists:
+            self._add_list(number, layout.name, records, field, depth + 1)
+
+    def _add_list(self, outer: int, outer_name: str, holders: list[Value], field: Field, depth: int) -> None:
+        records: list[Value] = []
+        owners: list[int] = []
+        for number, holder in enumerate(holders):
+            if isinstance(array := value_at(holder.value, field.keys), list):
+                records += holder.descend(field.keys)
+                owners += [number] * len(array)
+        fields = survey.fields_of(survey.elements_of(field), field.unused_depth)
+        order = list(dict.fromkeys(key for inner in fields for key in inner.keys[:1]))
+        key = records[0].naming_key if records else next(iter(field.samples)).base.keywords.get("x-unique")
+        naming = next((inner for inner in fields if inner.keys == (key,) and inner.is_everywhere), None)
+        layout = Layout(
+            name=".".join([outer_name, *(field.keys or ["value"])]),
+            table=self._sheets[outer].layout.table,
+            columns=[],
+            name_at=1 if naming else None,
+            key_order=order,
+            outer=outer,
+            keys=field.keys,
+            is_always_there=field.is_everywhere,
+        )
+        leading = [_owner_series(self._sheets[outer], owners, field)]
+        leading += [_field_series(naming, records, may_inherit=False)] if naming else []
+        self._add(layout, records, [inner for inner in fields if inner is not naming], leading, [], owners, depth)
+
+    def _with_gates(self, series: list[Series], records: list[Value], least: int, lists: list[Field]) -> list[Series]:
+        """Each goes after the key that it measures, as in `gamedata show`. A plain yes or no goes last."""
+        measured = measurements(records, self._validation.report.gates)
+        series = list(series)
+        for rule, key in {rule: key for some in measured for rule, (_, key) in some.items()}.items():
+            gates = [some[rule][0] if rule in some else None for some in measured]
+            own = [at + 1 for at, one in enumerate(series) if one.column.keys[:1] == (key,)]
+            is_in_a_list = any(field.keys[:1] == (key,) for field in lists)
+            is_of_the_whole = not is_in_a_list and not all(gate.is_yes_or_no for gate in gates if gate)
+            position = max(least, *own) if own else least if is_of_the_whole else len(series)
+            while position < len(series) and series[position].column.role is Role.GATE:
+                position += 1
+            series.insert(position, _gate_series(rule, gates))
+        return series
+
+    def _require_room(self, name: str, rows: int, columns: int) -> None:
+        self._cells += rows * columns
+        if rows > _MOST_ROWS or columns > _MOST_COLUMNS:
+            raise ToolError(f"{code(name)} has {rows:,} rows of {columns:,} columns, which is more than a sheet holds")
+        if self._cells > MOST_CELLS:
+            raise ToolError(f"the workbook would have more than {MOST_CELLS:,} cells; name fewer tables")
+
+    def _sheet_name(self, wanted: str) -> str:
+        name = whole = re.sub(r"[\[\]:*?/\\'()]|[^ -~\w]", "_", wanted).strip() or "_"
+        if len(whole) > _LONGEST_NAME:
+            name = whole = f"{whole[: _LONGEST_NAME // 3]}~{whole[1 + _LONGEST_NAME // 3 - _LONGEST_NAME :]}"
+        number = 1
+        while name.casefold() in self._names:
+            number += 1
+            name = f"{whole[: _LONGEST_NAME - 1 - len(str(number))]}~{number}"
+        self._names.add(name.casefold())
+        return name
+
+
+# A mark has no digit, which dragging it down would count up, and a search for a number would find.
+_AS_LETTERS = str.maketrans("0123456789", "ghjkmnpqrs")
+
+
+def _odd(entries: list[Entry], id_key: str | None) -> list[Entry]:
+    return [entry for entry in entries if entry.definition.step != id_key or entry.definition.is_key]
+
+
+def _id_series(entries: list[Entry], own: Field | None, is_id_taken: bool) -> Series:
+    ids = [entry.definition.value for entry in entries]
+    types = survey.types_of(own.samples) & {"string", "number"} if own else frozenset()
+    types |= {"string" if isinstance(id, str) else "number" for id in ids}
+    header = own.keys[0] if own else "(id)" if is_id_taken else "id"
+    column = Column(header, Role.ID, Form(types or frozenset(["string"]), is_name=True))
+    note = guide_for(own, column).note if own else "The entry's id."
+    return Series(column, [to_cell(id, column.form) for id in ids], Guide(f"{note}\n\n{FIRST_NOTE}".strip()))
+
+
+def _home_series(entries: list[Entry], homes: Homes) -> Series:
+    column = Column("(file)", Role.HOME)
+    note = "Where the entry is. For a new one, where it goes; if this is empty, it goes with the row above."
+    cells = [to_cell(homes.name_of(entry), column.form) for entry in entries]
+    return Series(column, cells, Guide(note, options=list(homes.by_name)))
+
+
+def _owner_series(outer: Sheet, owners: list[int], field: Field) -> Series:
+    layout = outer.layout
+    if layout.outer is None:
+        header, names = f"{layout.name}.{layout.columns[0].header}", [row[0] for row in outer.rows]
+    else:
+        header, names = f"({layout.name})", [full_name(layout, row) for row in outer.rows]
+    column = Column(header, Role.OWNER, layout.columns[0].form if layout.outer is None else TEXT)
+    descriptions = (node.keywords.get("description") for node in survey.nodes_of(field.samples))
+    lines = [f"The row of the sheet {layout.name} that this belongs to.", next(filter(None, descriptions), "")]
+    return Series(column, [names[owner] for owner in owners], Guide("\n".join(filter(None, lines))))
+
+
+def _number_series(owners: list[int]) -> Series:
+    seen: Counter[int] = Counter()
+    numbers: list[Cell] = []
+    for owner in owners:
+        seen[owner] += 1
+        numbers.append(seen[owner])
+    note = "Only a name for this row, by which other sheets refer to it. Give a new row a number of its own."
+    return Series(Column("(#)", Role.NUMBER, Form(frozenset(["number", "string"]), is_name=True)), numbers, Guide(note))
+
+
+def _field_series(field: Field, records: list[Value], may_inherit: bool) -> Series:
+    keys, form = field.keys, survey.form_of(field, may_inherit)
+    named = survey.tables_named(survey.elements_of(field) if form.elements else field.samples)
+    column = Column(".".join(keys) if keys else "value", Role.FIELD, form, keys, refers_to=named)
+    cells = [to_cell(value_at(record.value, keys), form) for record in records]
+    inherited = (
+        row for row, cell in enumerate(cells) if may_inherit and cell is not None and _inherits(records[row], keys)
+    )
+    return Series(column, cells, guide_for(field, column), inherited=frozenset(inherited))
+
+
+def _inherits(record: Value, keys: tuple[str, ...]) -> bool:
+    if record.document.tables[record.own_ids[0].key.table].parent_key not in record:
+        return False
+    if value_at(record.origin.value, keys) is not ABSENT:
+        return False
+    return record.descend(keys).origin.subject.nearest_entry != record.subject.entry
+
+
+def _gate_series(rule: str, gates: list[GateResult | None]) -> Series:
+    measured = [gate for gate in gates if gate]
+    is_yes_or_no = all(gate.is_yes_or_no for gate in measured)
+
+    def cell(gate: GateResult) -> Json:
+        if is_yes_or_no:
+            return "breached" if gate.is_breach else "holds"
+        return rounded(float(gate.value)) if abs(gate.value) < 1e300 else str(gate.value)
+
+    return Series(
+        Column(f"{rule}\n(read-only)", Role.GATE, Form(frozenset(["number"]))),
+        cells=[cell(gate) if gate else None for gate in gates],
+        guide=gate_guide(rule, measured),
+        breaches=frozenset(row for row, gate in enumerate(gates) if gate and gate.is_breach),
+    )
+
+
+def _with_own_headers(series: list[Series]) -> list[Series]:
+    """No two may be taken for each other, as the key `a.b` and the key `b` in `a` would be."""
+    taken = {plain_header(MARK_HEADER), ""}
+    named = []
+    for one in series:
+        header = wanted = str(to_cell(shorten(one.column.header, _LONGEST_HEADER), TEXT))
+        number = 1
+        while plain_header(header) in taken:
+            number += 1
+            header = f"{wanted} ({number})"
+        taken.add(plain_header(header))
+        named.append(one._replace(column=one.column._replace(header=header)))
+    return named
