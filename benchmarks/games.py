@@ -131,7 +131,14 @@ def inferring(root):
                 write(root / f"init-folders-{size}/{noun}s/{row.pop('id')}.json", row)
 
 
-SECTIONS = {section.__name__: section for section in (contracts, composing, editing, texts, inferring)}
+def sheets(root):
+    """An enemy and its attacks come to 34 cells."""
+    schemas = {"*.json": {"type": "array", "items": enemy_schema(has_links=True)}}
+    for cells in (100_000, 1_000_000):
+        game(root / f"sheet-{cells}", {"a.json": json.dumps(enemies(cells // 34), indent=2)}, schemas)
+
+
+SECTIONS = {section.__name__: section for section in (contracts, composing, editing, texts, inferring, sheets)}
 
 if __name__ == "__main__":
     SECTIONS[sys.argv[2]](Path(sys.argv[1]))

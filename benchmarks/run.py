@@ -4,10 +4,11 @@ import os
 import shutil
 import subprocess
 import sys
+from functools import partial
 from pathlib import Path
 
 import games
-from timing import Targets, measure
+from timing import Prepared, Targets, measure
 from typist import Typist
 
 HERE = Path(__file__).resolve().parent
@@ -214,9 +215,59 @@ def inferring():
         compare_growth(f"init on 200 and 2,000 tables, {title}", commands, 0)
 
 
+def start_afresh(data, copy):
+    shutil.copytree(data, copy, dirs_exist_ok=True)
+    shutil.rmtree(DATA / "settings", ignore_errors=True)
+
+
+def sheets():
+    library = [sys.executable, HERE / "bare_sheet.py"]
+    figures = []
+    for cells in (100_000, 1_000_000):
+        folder = DATA / f"sheet-{cells}"
+        data, *contract = of(folder.name)
+        book, changed, tuned = folder / "book.xlsx", folder / "changed.xlsx", folder / "tuned"
+        export = [BIN / "gamedata", "sheet", "export", book, "--force", "--data", data, *contract]
+        subprocess.run(export, check=True, capture_output=True)
+        subprocess.run([*library, "change", book, changed], check=True)
+        commands = {
+            "check": [*CHECK, data, *contract],
+            "xlsxwriter alone": [*library, "write", data / "a.json", folder / "bare.xlsx"],
+            "export": export,
+            "python-calamine alone": [*library, "read", changed],
+            "import, 1% of the cells changed": Prepared(
+                [BIN / "gamedata", "sheet", "import", changed, "--data", tuned, *contract],
+                partial(start_afresh, data, tuned),
+            ),
+        }
+        figures.append(list(measure(f"A workbook of {cells:,} cells", commands, 3 if figures else 9).values()))
+        check, writing, exporting, reading, importing = figures[-1]
+        for what, ours, alone in (("export", exporting, writing), ("import", importing, reading)):
+            allowed = 3 * alone.ms + 2 * check.ms
+            if cells == 100_000:
+                targets.at_most(f"{what}, times (3 times the library and 2 checks)", ours.ms / allowed, 1)
+    for what, at in (("export", 2), ("import", 4)):
+        small, large = (some[at] for some in figures)
+        targets.at_most(f"{what} of ten times the cells, times the time", large.ms / small.ms, 11)
+        targets.at_most(f"{what} of ten times the cells, times the memory", large.mib / small.mib, 11)
+
+
 SECTIONS = {
     section.__name__: section
-    for section in (boot, schema, driftlands, growth, editor, diff, contracts, composing, editing, texts, inferring)
+    for section in (
+        boot,
+        schema,
+        driftlands,
+        growth,
+        editor,
+        diff,
+        contracts,
+        composing,
+        editing,
+        texts,
+        inferring,
+        sheets,
+    )
 }
 
 if __name__ == "__main__":
@@ -229,6 +280,7 @@ if __name__ == "__main__":
         subprocess.run([sys.executable, HERE / "games.py", DATA, name], check=True)
     os.chdir(DATA)
     Path("gamedata.toml").touch()  # so that the checkout's own settings are not found
+    os.environ["XDG_CONFIG_HOME"] = str(DATA / "settings")  # where an import keeps its receipt
     for name in chosen:
         SECTIONS[name]()
     sys.exit(f"\nMissed: {'; '.join(targets.missed)}" if targets.missed else 0)

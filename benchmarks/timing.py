@@ -5,6 +5,7 @@ import statistics
 import subprocess
 import sys
 import time
+from collections.abc import Callable
 from typing import NamedTuple
 
 
@@ -13,7 +14,17 @@ class Figure(NamedTuple):
     mib: float
 
 
+class Prepared(NamedTuple):
+    """A command that changes its own input, with what puts that back beforehand. Only the command is timed."""
+
+    command: list
+    prepare: Callable
+
+
 def run_once(command, expected_code):
+    if isinstance(command, Prepared):
+        command.prepare()
+        command = command.command
     start = time.perf_counter()
     if callable(command):
         command()

@@ -20,8 +20,8 @@ from validator.model.errors import ToolError, describe_failure
 ROOT = Path(__file__).resolve().parent.parent
 # The native libraries import these from C, where PyInstaller cannot see it.
 NATIVE_IMPORTS = ["dataclasses", "datetime", "decimal", "email.utils", "enum", "json", "uuid", "zoneinfo"]
-# The `gamedata` command and the language server, which would bring their large libraries with them.
-NOT_FOR_BOOT = ("__main__.py", "cli", "lsp")
+# The `gamedata` command, the language server and workbooks, which would bring their large libraries with them.
+NOT_FOR_BOOT = ("__main__.py", "cli", "lsp", "sheet")
 
 
 def engine_files() -> list[Path]:

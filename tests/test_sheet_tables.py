@@ -4,7 +4,7 @@ import os
 from pathlib import Path
 
 import pytest
-from composing import RAT, game, mod
+from composing import EXTENDING, RAT, game, mod
 from helpers import fields, id_of, ref, rows, write, write_game
 from workbooks import change, files, imported, load, look, opened, refused
 
@@ -199,6 +199,17 @@ def test_parents(sheet):
         {"id": "twin", "like": "mouse", "speed": 3},
         {"id": "typed", "like": "mouse"},
     ]
+
+
+def test_a_change_that_a_combine_would_undo_names_its_cell(sheet):
+    pups = [{"id": "pup", "like": "rat", "relative": {"hp": 1}}, {"id": "runt", "like": "rat"}]
+    game(RAT | {"drops": [{"n": 1}]}, *pups, rules=EXTENDING)
+    sheet("export")
+    change("mobs.drops", "runt", {"n": 2})
+    imported(sheet)
+    assert load("data/mobs/all.json")[2] == {"id": "runt", "like": "rat", "drops": [{"n": 2}]}
+    change("mobs", "pup", {"hp": 9})
+    refused(sheet, "would still decide `[pup].hp` (mobs!")
 
 
 @pytest.mark.parametrize("only", ["", "--mods-only"])

@@ -21,7 +21,7 @@ def boot(executable, *arguments):
 def test_another_contract_can_use_every_module_of_the_engine():
     """Its rule imports them by name, as the engine does with keywords, so a module that is added later is tried too."""
     modules = [found.name for found in pkgutil.walk_packages(validator.__path__, "validator.")]
-    modules = [name for name in modules if name.split(".")[1] not in ("cli", "lsp", "__main__")]
+    modules = [name for name in modules if name.split(".")[1] not in ("cli", "lsp", "sheet", "__main__")]
     assert "validator.keywords.sum" in modules
     rules = f"""
 from importlib import import_module
@@ -53,6 +53,13 @@ def test_it_says_what_the_installed_command_says(data, old, new, code):
     replace(data / "enemies.json", old, new)
     arguments = ["--contract", ROOT / "schemas"]
     assert boot(BUNDLE, *arguments) == (code, boot(BIN / "gamedata-boot", *arguments)[1])
+
+
+def test_it_has_nothing_for_spreadsheets():
+    """The executable holds the names of its modules as plain text."""
+    packed = BUNDLE.read_bytes() + " ".join(map(str, BUNDLE.parent.rglob("*.*"))).encode()
+    assert b"validator.workbench.draft" in packed
+    assert [name for name in (b"validator.sheet", b"xlsxwriter", b"calamine", b"openpyxl") if name in packed] == []
 
 
 def test_a_broken_contract_is_not_bundled():

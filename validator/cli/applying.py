@@ -14,7 +14,7 @@ from validator.cli.progress import progress
 from validator.editor.rename import Refusal
 from validator.formats.source import SourceFile
 from validator.model.findings import Finding
-from validator.model.wording import code, count, listed
+from validator.model.wording import count, listed
 from validator.project.setup import Choices
 from validator.project.writing import write_together
 from validator.render import summary
@@ -84,7 +84,7 @@ def _change_data(
             rewrites = draft.rewrites()
             trial = try_out(project, draft.validation, rewrites) if rewrites else None
         if trial and not (trial.new_errors or is_forced) and (misses := draft.misses(trial.validation)):
-            names = listed([code(place.name) for place in misses], most=3)
+            names = listed(list(dict.fromkeys(map(draft.name_of, misses))), most=3)
             raise Refusal(f"a mod or a parent would still decide {names}; `gamedata show` says which")
     except Refusal as refusal:
         reasons = refusal.reasons if isinstance(refusal, Refusals) else []

@@ -2,6 +2,7 @@
 
 from collections.abc import Hashable
 from enum import StrEnum
+from functools import cached_property
 from typing import NamedTuple
 
 from validator.diff.equality import is_same
@@ -76,6 +77,17 @@ class Changes:
             self._draft.remarks[f"Not imported: the read-only {listed(self._ignored, most=3)}."] = None
         self._require_apart()
         return self
+
+    def name_of(self, place: Place) -> str:
+        """With the cell that changes it."""
+        steps = (place.at.file, *place.at.steps, *place.missing)
+        ways = (steps[:length] for length in range(len(steps), 0, -1))
+        claim = next((self._claims_by_place[way] for way in ways if way in self._claims_by_place), None)
+        return code(place.name) + (f" ({claim.page.cell_name(claim.row, claim.at)})" if claim else "")
+
+    @cached_property
+    def _claims_by_place(self) -> dict[tuple[Hashable, ...], _Claim]:
+        return {claim.place: claim for claim in self._claims}
 
     def _change_table(self, number: int) -> None:
         page = self._pages[number]
@@ -320,10 +332,9 @@ class Changes:
     def _require_apart(self) -> None:
         if len({claim.page.sheet.layout.table for claim in self._claims}) < 2:
             return
-        claims = {claim.place: claim for claim in self._claims}
         for claim in self._claims:
             for length in range(1, len(claim.place) + 1):
-                other = claims.get(claim.place[:length], claim)
+                other = self._claims_by_place.get(claim.place[:length], claim)
                 is_elsewhere = other.page.sheet.layout.table != claim.page.sheet.layout.table
                 if is_elsewhere and not (claim.row.is_gone and other.row.is_gone):
                     here, there = (one.page.cell_name(one.row, one.at) for one in (claim, other))

@@ -27,6 +27,7 @@ from validator.workbench.grid import ABSENT, measurements, value_at
 _MOST_ROWS, _MOST_COLUMNS, _LONGEST_NAME = 1_048_575, 16_383, 31  # Excel's, less the header and the marks
 MOST_CELLS = 5_000_000  # such a workbook unpacks to about half of what an import takes
 _LONGEST_HEADER = 250
+_COLUMNS_IN_SIGHT = 12
 _DEEPEST_LIST = 3  # one that is inside more lists than this is JSON in a cell
 
 
@@ -153,7 +154,7 @@ class _Exporter:
         depth: int,
     ) -> None:
         lists = [field for field in fields if depth < _DEEPEST_LIST and survey.is_list_of_records(field)]
-        fields = [field for field in fields if not any(field is other for other in lists)]
+        fields = _common_first([field for field in fields if not any(field is other for other in lists)], len(records))
         self._require_room(layout.name, rows=len(records), columns=len(leading) + len(fields) + len(trailing))
         if lists and layout.name_at is None:
             leading, layout = [*leading, _number_series(owners)], layout._replace(name_at=len(leading))
@@ -237,6 +238,14 @@ class _Exporter:
 
 # A mark has no digit, which dragging it down would count up, and a search for a number would find.
 _AS_LETTERS = str.maketrans("0123456789", "ghjkmnpqrs")
+
+
+def _common_first(fields: list[Field], rows: int) -> list[Field]:
+    """On a wide sheet, keys that few records have would push the others out of sight."""
+    filled: dict[tuple[str, ...], int] = {}
+    for field in fields if len(fields) > _COLUMNS_IN_SIGHT else ():
+        filled[field.keys[:1]] = max(filled.get(field.keys[:1], 0), len(field.values))
+    return sorted(fields, key=lambda field: filled.get(field.keys[:1], rows) < rows / 2)
 
 
 def _odd(entries: list[Entry], id_key: str | None) -> list[Entry]:

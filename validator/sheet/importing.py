@@ -47,6 +47,7 @@ def import_into(draft: Draft, book: Book, preferred: Side | None, is_any_contrac
             draft.remarks[f"Export again before you change the same cells again, because {error}."] = None
 
     draft.afterwards.append(remember)
+    draft.name_of = changes.name_of
     return reading.pages
 
 

@@ -173,7 +173,7 @@ def _are_names(samples: Samples) -> bool:
 
 def _types_between_commas(elements: Samples) -> frozenset[str]:
     """None for free text, in which a comma that someone types would split an element."""
-    types = types_of(elements)
+    types = _kinds(elements)
     if not types or not types <= _ANY_SCALAR:
         return frozenset()
     texts = [value for value in values_of(elements) if type(value) is str]

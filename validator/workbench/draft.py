@@ -44,6 +44,7 @@ class Draft:
         self.files = Files(project.setup.choices.overrides)
         self.remarks: dict[str, None] = {}  # on anything that went somewhere else than where it stood
         self.afterwards: list[Callable[[Validation], None]] = []  # called with the new data, once that is written
+        self.name_of: Callable[[Place], str] = lambda place: code(place.name)  # as the user knows it
         mods = validation.dataset.sources.mods
         self._own_mod: Layer | None = mods[-1].layer if project.setup.is_mods_only and mods else None
         self._patches = Patches(project, validation, self.files)
@@ -65,12 +66,11 @@ class Draft:
             return
         top = outermost_entry(at)
         record = top.record if top else Value.root(at.document)
-        steps = (*at.steps[len(record.steps) :], *place.missing)
-        self._intentions.append(Intention(place, top.key if top else at.file, steps, value))
+        self._intend(place, value)
         if self._is_its_own(at):
             origin = at.origin
             self._draft_of(origin.document).put((*origin.steps, *place.missing), written)
-        elif array := _outermost_list(record, steps):
+        elif array := _outermost_list(record, _within(top, at)):
             self._copy_of(array).put((*at.steps[len(array.steps) :], *place.missing), value)
         else:
             self._give(place, written)
@@ -127,7 +127,9 @@ class Draft:
         """This finishes the draft."""
         if self._rewrites is None:
             for array, copy in self._lists.values():
-                self._give(Place(array), copy.edited().data)
+                elements = copy.edited().data
+                self._intend(Place(array), elements)
+                self._give(Place(array), elements)
             self._patches.finish()
             rewrites = self.files.rewrites()
             self._rewrites = in_turn(rewrites, self._renamed_after(rewrites)) if self._renames else rewrites
@@ -137,6 +139,11 @@ class Draft:
         """The places that would not end up with the value that they were given."""
         steady = (one for one in self._intentions if not self._has_shifted(one.place.at))
         return misses(steady, self._before_renames or after)
+
+    def _intend(self, place: Place, value: Json) -> None:
+        top = outermost_entry(place.at)
+        steps = (*_within(top, place.at), *place.missing)
+        self._intentions.append(Intention(place, top.key if top else place.at.file, steps, value))
 
     def _has_shifted(self, value: Value) -> bool:
         steps = value.steps if self._shifted else ()
@@ -216,9 +223,6 @@ class Draft:
 
     def _copy_of(self, array: Value) -> FileDraft:
         if (array.file, array.steps) not in self._lists:
-            top = outermost_entry(array)
-            if top and top.key.table in self.project.contract.combiners:
-                raise Refusal(f"the contract's `@combine` makes {code(array.subject)}, so change that list by hand")
             source = array.document.source
             copy = SourceFile(source.name, source.path, source.format, as_json(array.value).encode())
             self._lists[array.file, array.steps] = _CopiedList(array, FileDraft(copy, is_new=True))
