@@ -72,6 +72,7 @@ def test_a_long_integer_is_text(sheet):
     write("data", {"a.json": [{"id": "a", "seed": 9007199254740993}]})
     sheet("export")
     assert look("t").cell("a", "seed").value == "9007199254740993"
+    assert look("t").page.column_dimensions["B"].number_format == "@"
     change("t", "a", {"seed": "9007199254740995"})
     imported(sheet)
     assert load("data/a.json")[0]["seed"] == 9007199254740995

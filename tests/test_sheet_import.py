@@ -9,6 +9,7 @@ from pathlib import Path
 import openpyxl
 import pytest
 from helpers import ROOT, posix_only, replace, set_value, write
+from openpyxl.chart import BarChart
 from workbooks import BOOK, MARKS, Tab, change, files, imported, load, look, opened, refused
 
 from validator.project import writing
@@ -115,6 +116,8 @@ def test_a_habit_changes_nothing_and_hides_no_change(sheet, exported, habit):
 def test_a_deleted_sheet_removes_nothing(sheet, exported):
     with opened() as book:
         del book["enemies"], book["recipes.inputs"]
+        book.create_sheet("empty")
+        book.create_chartsheet("a chart").add_chart(BarChart())
         Tab(book["enemies.attacks"]).set(("rusher", "lunge"), {"damage": 11})
     assert "The sheet enemies is gone" in imported(sheet).err
     assert files() == edited(exported, "enemies.json", ('"damage": 10', '"damage": 11'))
@@ -195,6 +198,13 @@ def test_rows_of_a_list_are_deleted_inserted_and_moved_to_another_entry(sheet):
     assert (cells(0), cells(1)) == ([first[2], (2, 2), *first[3:], (3, 3)], [first[1], *second])
 
 
+def test_visible_cells_that_are_deleted_and_shifted_up(sheet, exported):
+    with opened("lands.candidateCells") as tab:
+        tab.reorder(lambda rows: [*rows[1:], [None] * len(rows[0])], with_marks=False)
+    imported(sheet)
+    assert files() == edited(exported, "lands.json", ('{ "x": 4, "y": 5 }, ', ""))
+
+
 def test_changed_ids_are_renames_whichever_name_other_changes_use(sheet, exported):
     with opened("items", "recipes.inputs", "enemies", "enemies.attacks") as (items, inputs, tab, attacks):
         items.set("stone", {"id": "rock", "maxStack": 60})
@@ -231,6 +241,10 @@ def rename_header(tab):
     tab.set(1, {"maxHp": "Health"})
 
 
+def sort_last_two(tab):
+    tab.reorder(lambda rows: [*rows[:-2], rows[-1], rows[-2]], with_marks=False)
+
+
 def sort_header_down(tab):
     tab.page.append(tab.headers)
     tab.page.delete_rows(1)
@@ -251,6 +265,10 @@ def sort_header_down(tab):
         ("enemies", lambda tab: tab.set(3, {"id": "rusher"}), 'enemies!A3: the id "rusher" is in enemies!A2'),
         ("enemies", lambda tab: tab.set(3, {"id": None}), "enemies!A3: this row has no `id`"),
         ("enemies", lambda tab: tab.set(3, {"id": "Big Crab"}), 'enemies!A3: "Big Crab" is not valid'),
+        ("enemies", lambda tab: tab.type_row({"id": "Total", "maxHp": 164}), "enemies!A5: this row looks like a total"),
+        ("enemies", lambda tab: tab.type_row({"id": "all", "maxHp": "=SUM(D2:D4)"}), "A5: this row looks like a total"),
+        ("enemies", lambda tab: tab.type_row({"maxHp": "HP"}, at=2), "enemies!A2: this row has no `id`; if it is"),
+        ("enemies.attacks", sort_last_two, "enemies.attacks!B4: this row and enemies.attacks!B5 have traded places"),
         ("enemies", lambda tab: tab.page.merge_cells("D2:D3"), "enemies!D3: this cell is merged"),
         ("enemies", lambda tab: tab.set(4, {"maxHp": "1,200"}), 'enemies!D4: this is text, "1,200", but must be'),
         ("enemies", lambda tab: tab.set(4, {"maxHp": "#REF!"}), "enemies!D4: this is the error #REF!"),

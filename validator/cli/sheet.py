@@ -8,7 +8,7 @@ from typer import Argument, Exit, Option, Typer
 
 from validator.cli import options
 from validator.cli.applying import Reword, changing_data
-from validator.cli.opening import open_project
+from validator.cli.opening import open_project, require_trust
 from validator.cli.output import say
 from validator.cli.progress import progress
 from validator.model.errors import ToolError
@@ -48,6 +48,7 @@ def export(
     project = open_project(
         Choices(data=data, contract=contract, overrides=overrides, mods=tuple(mods or ()), facts=tuple(facts or ()))
     )
+    require_trust(project)
     refuse_as_output(project, file)
     with progress("Exporting"):
         validation = project.validate(with_hashes=False, looks_ahead=False)

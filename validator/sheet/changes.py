@@ -13,14 +13,14 @@ from validator.index.entry import Entry, entries_at
 from validator.model.subjects import EntryKey
 from validator.model.values import Json
 from validator.model.wording import code, contrast, listed, printable, show
-from validator.schema.shape import Shape, Slot
 from validator.sheet.baseline import Baseline
 from validator.sheet.cells import BadCell, Cell, is_placeholder, is_same_cell, label, to_cell, to_value
+from validator.sheet.fields import goes_when_empty, is_blocked, with_field
 from validator.sheet.homes import Home, Homes, home_like
 from validator.sheet.layout import Column, Role
 from validator.sheet.locating import Alignment, Locator
 from validator.sheet.pages import Page, Row, sheet_name
-from validator.sheet.records import RecordMaker, add_entry, with_value
+from validator.sheet.records import RecordMaker, add_entry
 from validator.workbench.draft import Draft
 from validator.workbench.grid import ABSENT, value_at
 from validator.workbench.operations import change_to
@@ -195,17 +195,17 @@ class Changes:
         was, wanted = to_value(exported, column.form), to_value(cell, column.form, like=now)
         if _agree(wanted, was, column) or _agree(wanted, now, column):
             return new
-        if _agree(was, now, column) and not _is_blocked(record.value, column.keys):
+        if _agree(was, now, column) and not is_blocked(record.value, column.keys):
             if not self._may_stand(number, row, at):
                 return new
         elif not self._wins(page, row, at, _both_changed(record, column, was, wanted, now)):
             return new
-        for entry in entries_at(record) if len(column.keys) == 1 and can_be_id(wanted) else ():
+        for entry in entries_at(record) if column.form.is_name and can_be_id(wanted) else ():
             if entry.definition.steps == (*record.steps, *column.keys):
                 self._rename(page, row, at, entry, as_id(wanted, is_key=False))
                 return new
         self._claim(page, row, record, column.keys, at)
-        return _with(record, new, column.keys, wanted)
+        return with_field(record, new, column.keys, wanted)
 
     def _may_stand(self, number: int, row: Row, at: int) -> bool:
         """A cell that is as it was exported may undo an earlier import, or be in a copy that never had that change."""
@@ -236,9 +236,9 @@ class Changes:
         found = alignment.found
         if alignment.array and not (added or alignment.spare) and all(row.is_gone for row in rows):
             is_unchanged = all(self.locator.is_as_exported(number, base, one.value) for base, one in found.items())
-            if is_unchanged and _goes_when_empty(alignment.array):
+            if is_unchanged and goes_when_empty(alignment.array):
                 self._claim(page, rows[0], record, keys)
-                return _with(record, new, keys, ABSENT)
+                return with_field(record, new, keys, ABSENT)
         for row in rows:
             if row.base is not None and row.is_touched:
                 self._change_element(number, row, found.get(row.base), is_list_changed=bool(alignment.spare))
@@ -246,9 +246,9 @@ class Changes:
             return new
         self._claim(page, added[0], record, (*keys, added[0]))
         if alignment.array is None:
-            if value_at(record.value, keys) not in (ABSENT, None) or _is_blocked(record.value, keys):
+            if value_at(record.value, keys) not in (ABSENT, None) or is_blocked(record.value, keys):
                 raise Refusal(f"the data no longer has a list as {code('.'.join(keys))}")
-            return _with(record, new, keys, [self._maker.record_of(number, row) for row in added])
+            return with_field(record, new, keys, [self._maker.record_of(number, row) for row in added])
         following = _following(rows, found) if page.is_in_order else {}
         for row in added:
             self._draft.append(alignment.array, self._maker.record_of(number, row), before=following.get(row))
@@ -348,12 +348,6 @@ def _agree(one: Json, other: Json, column: Column) -> bool:
     return is_same_cell(to_cell(one, column.form), to_cell(other, column.form))
 
 
-def _is_blocked(record: Json, keys: tuple[str, ...]) -> bool:
-    """Whether a value that is no object has come to stand on the way to these keys."""
-    on_the_way = (value_at(record, keys[:length]) for length in range(len(keys)))
-    return any(value is not ABSENT and value is not None and not isinstance(value, dict) for value in on_the_way)
-
-
 def _both_changed(record: Value, column: Column, was: Json, wanted: Json, now: Json) -> str:
     def words(value: Json, beside: Json) -> str:
         return "empty" if value is ABSENT else show(value) if beside is ABSENT else contrast(value, beside)[0]
@@ -364,7 +358,7 @@ def _both_changed(record: Value, column: Column, was: Json, wanted: Json, now: J
 
 def _naming_cells(page: Page, cells: list[Cell]) -> Hashable:
     layout = page.sheet.layout
-    return tuple(page.compared(cells) + cells[:1] if layout.name_at is None else cells[: layout.name_at + 1])
+    return (cells[0], page.content(cells)) if layout.name_at is None else tuple(cells[: layout.name_at + 1])
 
 
 def _following(rows: list[Row], found: dict[int, Value]) -> dict[Row, int]:
@@ -376,34 +370,3 @@ def _following(rows: list[Row], found: dict[int, Value]) -> dict[Row, int]:
         elif index is not None:
             following[row] = index
     return following
-
-
-def _with(record: Value, new: Json, keys: tuple[str, ...], value: Json) -> Json:
-    """An object that loses its last key goes too, unless its schema requires it."""
-    new = with_value(new, keys, value)
-    if value is not ABSENT:
-        return new
-    outer = record.slot.shape_of(new)
-    for length, key in enumerate(keys[:-1], 1):
-        slot, inner = outer.member(key), value_at(new, keys[:length])
-        if inner is ABSENT:
-            return (
-                with_value(new, keys[:length], None if _accepts(slot, None) else {}) if _requires(outer, key) else new
-            )
-        outer = slot.shape_of(inner)
-    return new
-
-
-def _goes_when_empty(array: Value) -> bool:
-    """A list that loses its last element stays, unless its schema would rather have no list."""
-    if array.parent is None or not isinstance(array.step, str) or array.subject.entry:
-        return False
-    return not _accepts(array.slot, []) and not _requires(array.parent.shape, array.step)
-
-
-def _requires(shape: Shape, key: str) -> bool:
-    return any(key in node.keywords.get("required", ()) for node in shape.nodes)
-
-
-def _accepts(slot: Slot, value: Json) -> bool:
-    return all(node.accepts(value) for node in slot.declared)

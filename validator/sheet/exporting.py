@@ -10,35 +10,32 @@ from validator.contract.contract import Contract
 from validator.documents.value import Value
 from validator.index.entry import Entry
 from validator.model.errors import ToolError
-from validator.model.report import GateResult
 from validator.model.similar import hint
-from validator.model.values import Json
-from validator.model.wording import code, listed, printable, shorten
+from validator.model.wording import code, listed, printable
 from validator.sheet import survey
 from validator.sheet.baseline import Baseline, fingerprint, require_read
-from validator.sheet.cells import Cell, Form, rounded, to_cell
-from validator.sheet.guides import FIRST_NOTE, Guide, gate_guide, guide_for
-from validator.sheet.homes import Homes, home_like
-from validator.sheet.layout import MARK_HEADER, TEXT, Column, Layout, Role, Sheet, full_name, letters, plain_header
+from validator.sheet.homes import Homes
+from validator.sheet.layout import Layout, Role, Sheet, letters
+from validator.sheet.series import (
+    Series,
+    field_series,
+    gate_series,
+    home_series,
+    id_series,
+    number_series,
+    owner_series,
+    with_own_headers,
+)
 from validator.sheet.survey import Field, Samples
 from validator.validate.run import Validation
-from validator.workbench.grid import ABSENT, measurements, value_at
+from validator.workbench.grid import measurements, value_at
 
 _MOST_ROWS, _MOST_COLUMNS, _LONGEST_NAME = 1_048_575, 16_383, 31  # Excel's, less the header and the marks
 MOST_CELLS = 5_000_000  # such a workbook unpacks to about half of what an import takes
-_LONGEST_HEADER = 250
-_COLUMNS_IN_SIGHT = 12
+_COLUMNS_IN_SIGHT = 12  # on a screen
+# A mark has no digit, which dragging it down would count up, and a search for a number would find.
+_AS_LETTERS = str.maketrans("0123456789", "ghjkmnpqrs")
 _DEEPEST_LIST = 3  # one that is inside more lists than this is JSON in a cell
-
-
-class Series(NamedTuple):
-    """A column, with all that is written for it."""
-
-    column: Column
-    cells: list[Cell]
-    guide: Guide
-    inherited: frozenset[int] = frozenset()  # rows
-    breaches: frozenset[int] = frozenset()
 
 
 class Export(NamedTuple):
@@ -118,13 +115,13 @@ class _Exporter:
         id_fields = Counter(home.id_field for home in homes.by_name.values())
         id_key = id_fields.most_common(1)[0][0] if id_fields else None
         own = next((field for field in fields if field.keys == (id_key,)), None)
-        if own and any(id_key in one.record and home_like(one).id_field != id_key for one in _odd(entries, id_key)):
-            own = None  # some records have that key for something else
+        if own and any(_has_for_another_use(entry, own.keys[0]) for entry in entries):
+            own = None
         if all(home.has_bare_ids for home in homes.by_name.values()):
             fields = []
         fields = [field for field in fields if field is not own]
-        leading = [_id_series(entries, own, is_id_taken=any(field.keys == ("id",) for field in fields))]
-        trailing = [_home_series(entries, homes)] if len(homes.by_name) > 1 else []
+        leading = [id_series(entries, own, is_id_taken=any(field.keys == ("id",) for field in fields))]
+        trailing = [home_series(entries, homes)] if len(homes.by_name) > 1 else []
         is_local = self._contract.tables[table].is_local
         layout = Layout(name=table, table=table, columns=[], name_at=0, key_order=order, is_local=is_local)
         self._add(layout, records, fields, leading, trailing, owners=[], depth=0)
@@ -157,10 +154,10 @@ class _Exporter:
         fields = _common_first([field for field in fields if not any(field is other for other in lists)], len(records))
         self._require_room(layout.name, rows=len(records), columns=len(leading) + len(fields) + len(trailing))
         if lists and layout.name_at is None:
-            leading, layout = [*leading, _number_series(owners)], layout._replace(name_at=len(leading))
+            leading, layout = [*leading, number_series(owners)], layout._replace(name_at=len(leading))
         may_inherit = layout.outer is None and self._contract.tables[layout.table].parent_key is not None
-        series = [*leading, *(_field_series(field, records, may_inherit) for field in fields)]
-        series = _with_own_headers([*self._with_gates(series, records, len(leading), lists), *trailing])
+        series = [*leading, *(field_series(field, records, may_inherit) for field in fields)]
+        series = with_own_headers([*self._with_gates(series, records, len(leading), lists), *trailing])
         rows = [list(row) for row in zip(*(one.cells for one in series), strict=True)]
         number, prefix = len(self._sheets), f"{self._stamp[:4]}{len(self._sheets)}".translate(_AS_LETTERS)
         sheet = Sheet(
@@ -198,8 +195,8 @@ class _Exporter:
             keys=field.keys,
             is_always_there=field.is_everywhere,
         )
-        leading = [_owner_series(self._sheets[outer], owners, field)]
-        leading += [_field_series(naming, records, may_inherit=False)] if naming else []
+        leading = [owner_series(self._sheets[outer], owners, field)]
+        leading += [field_series(naming, records, may_inherit=False)] if naming else []
         self._add(layout, records, [inner for inner in fields if inner is not naming], leading, [], owners, depth)
 
     def _with_gates(self, series: list[Series], records: list[Value], least: int, lists: list[Field]) -> list[Series]:
@@ -214,7 +211,7 @@ class _Exporter:
             position = max(least, *own) if own else least if is_of_the_whole else len(series)
             while position < len(series) and series[position].column.role is Role.GATE:
                 position += 1
-            series.insert(position, _gate_series(rule, gates))
+            series.insert(position, gate_series(rule, gates))
         return series
 
     def _require_room(self, name: str, rows: int, columns: int) -> None:
@@ -236,10 +233,6 @@ class _Exporter:
         return name
 
 
-# A mark has no digit, which dragging it down would count up, and a search for a number would find.
-_AS_LETTERS = str.maketrans("0123456789", "ghjkmnpqrs")
-
-
 def _common_first(fields: list[Field], rows: int) -> list[Field]:
     """On a wide sheet, keys that few records have would push the others out of sight."""
     filled: dict[tuple[str, ...], int] = {}
@@ -248,95 +241,7 @@ def _common_first(fields: list[Field], rows: int) -> list[Field]:
     return sorted(fields, key=lambda field: filled.get(field.keys[:1], rows) < rows / 2)
 
 
-def _odd(entries: list[Entry], id_key: str | None) -> list[Entry]:
-    return [entry for entry in entries if entry.definition.step != id_key or entry.definition.is_key]
-
-
-def _id_series(entries: list[Entry], own: Field | None, is_id_taken: bool) -> Series:
-    ids = [entry.definition.value for entry in entries]
-    types = survey.types_of(own.samples) & {"string", "number"} if own else frozenset()
-    types |= {"string" if isinstance(id, str) else "number" for id in ids}
-    header = own.keys[0] if own else "(id)" if is_id_taken else "id"
-    column = Column(header, Role.ID, Form(types or frozenset(["string"]), is_name=True))
-    note = guide_for(own, column).note if own else "The entry's id."
-    return Series(column, [to_cell(id, column.form) for id in ids], Guide(f"{note}\n\n{FIRST_NOTE}".strip()))
-
-
-def _home_series(entries: list[Entry], homes: Homes) -> Series:
-    column = Column("(file)", Role.HOME)
-    note = "Where the entry is. For a new one, where it goes; if this is empty, it goes with the row above."
-    cells = [to_cell(homes.name_of(entry), column.form) for entry in entries]
-    return Series(column, cells, Guide(note, options=list(homes.by_name)))
-
-
-def _owner_series(outer: Sheet, owners: list[int], field: Field) -> Series:
-    layout = outer.layout
-    if layout.outer is None:
-        header, names = f"{layout.name}.{layout.columns[0].header}", [row[0] for row in outer.rows]
-    else:
-        header, names = f"({layout.name})", [full_name(layout, row) for row in outer.rows]
-    column = Column(header, Role.OWNER, layout.columns[0].form if layout.outer is None else TEXT)
-    descriptions = (node.keywords.get("description") for node in survey.nodes_of(field.samples))
-    lines = [f"The row of the sheet {layout.name} that this belongs to.", next(filter(None, descriptions), "")]
-    return Series(column, [names[owner] for owner in owners], Guide("\n".join(filter(None, lines))))
-
-
-def _number_series(owners: list[int]) -> Series:
-    seen: Counter[int] = Counter()
-    numbers: list[Cell] = []
-    for owner in owners:
-        seen[owner] += 1
-        numbers.append(seen[owner])
-    note = "Only a name for this row, by which other sheets refer to it. Give a new row a number of its own."
-    return Series(Column("(#)", Role.NUMBER, Form(frozenset(["number", "string"]), is_name=True)), numbers, Guide(note))
-
-
-def _field_series(field: Field, records: list[Value], may_inherit: bool) -> Series:
-    keys, form = field.keys, survey.form_of(field, may_inherit)
-    named = survey.tables_named(survey.elements_of(field) if form.elements else field.samples)
-    column = Column(".".join(keys) if keys else "value", Role.FIELD, form, keys, refers_to=named)
-    cells = [to_cell(value_at(record.value, keys), form) for record in records]
-    inherited = (
-        row for row, cell in enumerate(cells) if may_inherit and cell is not None and _inherits(records[row], keys)
-    )
-    return Series(column, cells, guide_for(field, column), inherited=frozenset(inherited))
-
-
-def _inherits(record: Value, keys: tuple[str, ...]) -> bool:
-    if record.document.tables[record.own_ids[0].key.table].parent_key not in record:
-        return False
-    if value_at(record.origin.value, keys) is not ABSENT:
-        return False
-    return record.descend(keys).origin.subject.nearest_entry != record.subject.entry
-
-
-def _gate_series(rule: str, gates: list[GateResult | None]) -> Series:
-    measured = [gate for gate in gates if gate]
-    is_yes_or_no = all(gate.is_yes_or_no for gate in measured)
-
-    def cell(gate: GateResult) -> Json:
-        if is_yes_or_no:
-            return "breached" if gate.is_breach else "holds"
-        return rounded(float(gate.value)) if abs(gate.value) < 1e300 else str(gate.value)
-
-    return Series(
-        Column(f"{rule}\n(read-only)", Role.GATE, Form(frozenset(["number"]))),
-        cells=[cell(gate) if gate else None for gate in gates],
-        guide=gate_guide(rule, measured),
-        breaches=frozenset(row for row, gate in enumerate(gates) if gate and gate.is_breach),
-    )
-
-
-def _with_own_headers(series: list[Series]) -> list[Series]:
-    """No two may be taken for each other, as the key `a.b` and the key `b` in `a` would be."""
-    taken = {plain_header(MARK_HEADER), ""}
-    named = []
-    for one in series:
-        header = wanted = str(to_cell(shorten(one.column.header, _LONGEST_HEADER), TEXT))
-        number = 1
-        while plain_header(header) in taken:
-            number += 1
-            header = f"{wanted} ({number})"
-        taken.add(plain_header(header))
-        named.append(one._replace(column=one.column._replace(header=header)))
-    return named
+def _has_for_another_use(entry: Entry, id_key: str) -> bool:
+    """The key in which others have their ids."""
+    is_its_id = entry.definition.step == id_key and not entry.definition.is_key
+    return not is_its_id and isinstance(entry.record.value, dict) and id_key in entry.record

@@ -7,7 +7,7 @@ from validator.model.errors import ToolError
 from validator.model.wording import count, listed
 from validator.sheet.baseline import Baseline, fingerprint, require_read
 from validator.sheet.changes import Changes, Side
-from validator.sheet.matching import match
+from validator.sheet.matching.rows import match
 from validator.sheet.pages import Page, cell_name, sheet_name
 from validator.sheet.reading import Reading, read_pages
 from validator.sheet.receipts import Receipt, as_imported, data_digest, find_receipt, keep_receipt

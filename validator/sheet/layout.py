@@ -1,5 +1,6 @@
 """A sheet as it was exported: what each column stands for, and what each row held."""
 
+import unicodedata
 from enum import StrEnum
 from functools import cached_property
 from typing import NamedTuple
@@ -100,8 +101,8 @@ def full_name(layout: Layout, cells: list[Cell]) -> str:
 
 
 def plain_header(header: object) -> str:
-    """The same however it was typed again."""
-    return " ".join(str(header).split()).casefold()
+    """The same however it was typed again: `Max HP` is `maxHp`."""
+    return "".join(unicodedata.normalize("NFKC", str(header)).split()).casefold()
 
 
 def letters(number: int) -> str:

@@ -1,20 +1,33 @@
 """A sheet as the designer left it: its rows, and which exported row each of them is."""
 
 import re
+from collections.abc import Hashable
 
 from validator.model.wording import printable
-from validator.sheet.cells import Cell, is_same_cell
+from validator.sheet.cells import Cell, is_same_cell, label, rounded
 from validator.sheet.layout import Sheet, letters
 
 
 class Row:
-    __slots__ = ("base", "cells", "file", "is_gone", "is_touched", "lists", "mark", "model", "name", "number", "owner")
+    __slots__ = (
+        "base",
+        "cells",
+        "file",
+        "is_gone",
+        "is_touched",
+        "lists",
+        "mark",
+        "model",
+        "number",
+        "own_name",
+        "owner",
+    )
 
     def __init__(self, number: int | None, cells: list[Cell], mark: Cell) -> None:
         self.number = number  # from 0; none if the workbook does not show it
         self.cells = cells  # in the order of the export's columns
         self.mark = mark
-        self.name = ""  # with those of its owners, as they all are now
+        self.own_name: Cell = None
         self.base: int | None = None  # the exported row that it is; none for a new one
         self.model: int | None = None  # the exported row that a new one was copied from
         self.owner: Row | None = None
@@ -22,6 +35,11 @@ class Row:
         self.is_gone = False  # it was deleted, or its owner was
         self.is_touched = False  # it, or something in its lists, is not as it was exported
         self.file = ""  # of a new entry, once that is known
+
+    @property
+    def name(self) -> str:
+        """With those of its owners, as they all are now."""
+        return label(self.own_name) if self.owner is None else f"{self.owner.name} / {label(self.own_name)}"
 
     def touch(self) -> None:
         row: Row | None = self
@@ -61,8 +79,9 @@ class Page:
         exported = self.sheet.rows[base]
         return sum(not is_same_cell(row.cells[at], exported[at]) for at in self._compared)
 
-    def compared(self, cells: list[Cell]) -> list[Cell]:
-        return [cells[at] for at in self._compared]
+    def content(self, cells: list[Cell]) -> Hashable:
+        """Equal for rows that differ in no field."""
+        return tuple(rounded(cells[at]) for at in self._compared)
 
 
 def cell_name(title: str, row: int, column: int) -> str:

@@ -1,6 +1,7 @@
 """Finds the exported sheets, columns and rows in a workbook, wherever they were moved to, and reads their cells."""
 
 import datetime
+import re
 from collections import Counter
 from functools import cached_property
 from operator import itemgetter
@@ -17,6 +18,8 @@ from validator.sheet.pages import Page, Row, cell_name, sheet_name
 from validator.sheet.xlsx import Book, Cells, Uncomputed
 
 _NOTE_SIGN = "//"  # a new row that begins with it is the designer's own
+_TOTALS = ("total", "totals", "grand total", "sum", "average")
+_OVER_ITS_COLUMN = r"^(?:SUM|AVERAGE|SUBTOTAL|COUNTA?)\((?:\d+,)?\$?{0}\$?\d+:\$?{0}\$?\d+\)$"
 _DATES = (datetime.date, datetime.time, datetime.timedelta)
 
 
@@ -29,8 +32,8 @@ class Reading(NamedTuple):
 
 def read_pages(book: Book, base: Baseline) -> Reading:
     """A sheet or a column that is gone is taken to be unchanged."""
-    titles = {plain_header(title): title for title in book.titles}
-    found = [titles.get(plain_header(sheet.layout.name)) for sheet in base.sheets]
+    titles = {title.casefold(): title for title in book.titles}
+    found = [titles.get(sheet.layout.name.casefold()) for sheet in base.sheets]
     others = [title for title in book.titles if title not in (*found, baseline.SHEET_NAME, CHOICES_SHEET)]
     reading = Reading(pages=[], problems=[], remarks=[], own_sheets=others)
     strangers = {title: book.cells(title) for title in others} if None in found else {}
@@ -90,7 +93,7 @@ class _Reader:
         self._require_none_above(top, page, mark_at)
         self._read_rows(top, page, mark_at)
         self._account_for_columns(top, page, mark_at)
-        page.extras += [f"the formula in {cell_name(self._title, *at)}" for at in self._cells.formulas[:1]]
+        page.extras += [f"the formula in {cell_name(self._title, *at)}" for at in list(self._cells.formulas)[:1]]
         return page
 
     def _header_row(self) -> int | None:
@@ -121,11 +124,10 @@ class _Reader:
 
     def _require_none_above(self, top: int, page: Page, mark_at: int | None) -> None:
         """Sorting can move the header down, and the rows above it would then seem to be deleted."""
-        names = {cells[0] for cells in self._sheet.rows} if top else set()
         for number, row in enumerate(self._cells.rows[:top]):
             filled = [row[at] for at in page.positions if at is not None and not _is_blank(row[at])]
             is_marked = mark_at is not None and type(row[mark_at]) is str and row[mark_at] in self._sheet.by_mark
-            if is_marked or (len(filled) > 1 and type(filled[0]) in (str, float) and filled[0] in names):
+            if is_marked or (len(filled) > 1 and label(filled[0]) in self._exported_names):
                 here = cell_name(self._title, number, page.positions[0] or 0)
                 self._problems.append(f"{here}: this row is above the header; move row {top + 1} back to the top")
                 return
@@ -146,6 +148,9 @@ class _Reader:
                 page.rows.append(Row(number, exported, mark))
             elif self._is_data(number, cells, page, is_marked=exported is not None, header=rows[top]):
                 row = Row(number, cells, mark if bases else None)
+                if exported is None and (doubt := self._doubt_about(page, row)):
+                    self._problems.append(f"{page.cell_name(row, 0)}: {doubt}; if it is your own, begin it with //")
+                    continue
                 for at in range(len(cells)):
                     if exported is None or cells[at] != exported[at]:
                         cells[at] = self._canonical(page, row, at, exported[at] if exported else None)
@@ -156,12 +161,24 @@ class _Reader:
         row = self._cells.rows[number]
         shown = [at for at, position in enumerate(page.positions) if position is not None]
         first = next((cell for cell in row if not _is_blank(cell)), None)
-        is_note = type(first) is str and first.lstrip().startswith(_NOTE_SIGN) and page.has_marks and not is_marked
+        is_note = type(first) is str and first.lstrip().startswith(_NOTE_SIGN) and not is_marked
+        is_note = is_note and not (label(cells[0]) in self._exported_names)
         is_empty = all(_is_blank(cells[at]) or self._columns[at].role in (Role.GATE, Role.HOME) for at in shown)
         if is_note or (is_empty and first is not None and not is_marked):
             page.extras.append(f"row {number + 1} of {sheet_name(self._title)}")
         is_header = len(shown) > 1 and all(cells[at] == header[page.positions[at] or 0] for at in shown)
         return not (is_note or is_empty or is_header)
+
+    def _doubt_about(self, page: Page, row: Row) -> str | None:
+        """Why a row that was typed in may not be meant as data."""
+        if _is_blank(row.cells[0]):
+            return f"this row has no {code(self._columns[0].header)}"
+        is_total = label(row.cells[0]).casefold().rstrip(":") in _TOTALS
+        for position in page.positions if self._cells.formulas and row.number is not None else ():
+            if position is not None and (formula := self._cells.formulas.get((row.number or 0, position))):
+                is_total |= bool(re.search(_OVER_ITS_COLUMN.format(letters(position)), formula))
+        is_exported = is_total and label(row.cells[0]) in self._exported_names
+        return "this row looks like a total, and not like data" if is_total and not is_exported else None
 
     def _canonical(self, page: Page, row: Row, at: int, exported: Cell) -> Cell:
         """The cell as an export would write what it means."""
@@ -207,6 +224,11 @@ class _Reader:
                 else:
                     found |= {number: text} if label(number) != text else {}
         return self._exported[at]
+
+    @cached_property
+    def _exported_names(self) -> set[str]:
+        """Those in the first column."""
+        return {label(cells[0]) for cells in self._sheet.rows}
 
     @cached_property
     def _covered(self) -> set[tuple[int | None, int | None]]:

@@ -8,11 +8,11 @@ from validator.model.edits import SetValue
 from validator.model.values import Id, Json
 from validator.model.wording import code
 from validator.sheet.cells import is_same_cell, label, to_cell, to_value
+from validator.sheet.fields import with_value
 from validator.sheet.homes import Home
 from validator.sheet.locating import Locator
 from validator.sheet.pages import Page, Row, sheet_name
 from validator.workbench.draft import Draft
-from validator.workbench.files import nested
 from validator.workbench.grid import ABSENT, value_at
 from validator.workbench.operations import as_its_own_file, file_for
 from validator.workbench.places import Place
@@ -63,20 +63,6 @@ def _as_written(model: Value, is_entry: bool) -> Json:
 
 def in_order(record: Json, keys: list[str]) -> Json:
     return {key: record[key] for key in keys if key in record} | record if isinstance(record, dict) else record
-
-
-def with_value(record: Json, keys: tuple[str, ...], value: Json) -> Json:
-    """A copy. `ABSENT` takes the key away, and with it each object that is left empty."""
-    if value is not ABSENT:
-        return nested(record, keys, value)
-    if not keys:
-        return ABSENT
-    if value_at(record, keys) is ABSENT:
-        return record
-    inner = with_value(record[keys[0]], keys[1:], ABSENT)
-    if inner is ABSENT or inner == {}:
-        return {key: member for key, member in record.items() if key != keys[0]}
-    return record | {keys[0]: inner}
 
 
 def add_entry(draft: Draft, home: Home, id: Id, record: Json, key_order: list[str]) -> str:

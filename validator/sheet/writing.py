@@ -12,9 +12,10 @@ from validator.render.page import cells as width_of
 from validator.sheet import baseline
 from validator.sheet.baseline import CHOICES_SHEET
 from validator.sheet.cells import Cell, to_cell
-from validator.sheet.exporting import Export, Series
+from validator.sheet.exporting import Export
 from validator.sheet.guides import Limits
 from validator.sheet.layout import MARK_HEADER, Role, Sheet, full_name, letters
+from validator.sheet.series import Series
 
 _SPARE_ROWS = 1000  # below the last row, in which what is typed is checked too
 _SPARE_IDS = 20  # rows below a table's last that a drop-down of its ids shows too
@@ -146,7 +147,7 @@ class _Writer:
         if column.refers_to and not column.form.elements:
             source = self._ids_for(series)
             return _drop_down(source, is_strict=False) if source else None
-        return _within(guide.limits) if guide.limits else None
+        return _within(guide.limits) if guide.limits and not _has_long_numbers(series) else None
 
     def _ids_for(self, series: Series) -> str | None:
         """The table's own column if that is all of them, since it then shows new and renamed entries too."""
@@ -172,6 +173,11 @@ class _Writer:
                 (self._choices.write_string if isinstance(cell, str) else self._choices.write)(row, at, cell)
             self._ranges[choices] = f"='{CHOICES_SHEET}'!${letters(at)}$1:${letters(at)}${max(len(choices), 1)}"
         return self._ranges[choices]
+
+
+def _has_long_numbers(series: Series) -> bool:
+    """Then all of a column of numbers is text, or one that is typed in would lose its last digits."""
+    return str in map(type, series.cells)
 
 
 def _natural(id: Json) -> tuple[bool, Json]:
@@ -208,7 +214,7 @@ def _styles_of(series: Series, is_name: bool) -> tuple[str, ...]:
     if types == {"boolean"}:
         styles.append("truth")
     elif types == {"number"}:
-        styles.append("right")
+        styles += ["right", "text"] if role is not Role.GATE and _has_long_numbers(series) else ["right"]
     elif not types & {"number", "boolean"}:
         styles.append("text")
     if role in (Role.GATE, Role.HOME, Role.NUMBER):

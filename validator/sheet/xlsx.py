@@ -43,7 +43,7 @@ class Uncomputed:
 class Cells(NamedTuple):
     rows: list[list[Any]]
     merged: list[tuple[Position, Position]]
-    formulas: list[Position]
+    formulas: dict[Position, str]
 
 
 class Book:
@@ -101,7 +101,7 @@ class Book:
             sheet = self._values.get_sheet_by_name(title, load_merged_cells=b"mergeCell" in xml)
             rows: list[list[Any]] = sheet.to_python(skip_empty_area=False, preserve_errors=True, empty_as_none=True)
             merged = sheet.merged_cell_ranges if b"mergeCell" in xml else []
-            return Cells(rows, merged, formulas=_note_formulas(xml, rows) if _has_formulas(xml) else [])
+            return Cells(rows, merged, formulas=_note_formulas(xml, rows) if _has_formulas(xml) else {})
 
     def comments(self, title: str) -> list[Position]:
         with self._reading():
@@ -154,15 +154,15 @@ def _position(reference: str) -> Position:
     return int(found[2]) - 1, column - 1
 
 
-def _note_formulas(xml: bytes, rows: list[list[Any]]) -> list[Position]:
-    """Marks those without a value, which calamine gives as empty cells. Returns where all of them are."""
-    positions = []
+def _note_formulas(xml: bytes, rows: list[list[Any]]) -> dict[Position, str]:
+    """Marks those without a value, which calamine gives as empty cells. Returns all of them."""
+    formulas = {}
     for found in _FORMULA.finditer(xml):
         attributes = dict(re.findall(rb'(\w+)="([^"]*)"', found["attributes"]))
         row, column = _position(attributes.get(b"r", b"").decode())
         constant = _CONSTANTS.get(found["text"])
         if constant is None:
-            positions.append((row, column))
+            formulas[row, column] = (found["text"] or b"").decode()
         is_stored = found["stored"] or attributes.get(b"t") in (b"str", b"inlineStr")  # a text may be empty
         if constant is not None or not is_stored:
             width = max(column + 1, len(rows[0]) if rows else 0)
@@ -170,4 +170,4 @@ def _note_formulas(xml: bytes, rows: list[list[Any]]) -> list[Position]:
                 cells += [None] * (width - len(cells))
             rows += [[None] * width for _ in range(row + 1 - len(rows))]
             rows[row][column] = Uncomputed() if constant is None else constant
-    return positions
+    return formulas
