@@ -91,6 +91,8 @@ def test_a_value_is_read_by_its_field(edit, schema, typed, written):
         ("set enemies[crab].maxHp 1", 2, "matches nothing"),
         ("set enemies[*].maxHP 1", 2, "did you mean `maxHp`"),
         ("scale enemies[*].maxHp 2 --where tier=9", 2, "matches nothing"),
+        ("set items[rope].displayName --dif", 2, "there is no option `--dif`"),
+        ("copy enemies[rusher] crab --set maxHP=3", 2, "did you mean `maxHp`"),
         ("scale enemies[*].id 2", 2, "no number"),
         ("scale enemies[*].maxHp lots", 2, "no factor"),
         ("rename enemies[*] crab", 2, "not one entry"),
@@ -125,6 +127,43 @@ def test_copy_rename_and_remove_undo_each_other(data, edit):
     for line in ("rename items[stone] rock", "rename items[rock] stone", "remove enemies[crab]"):
         assert edit(line).code == 0
     assert everything() == before
+
+
+def test_a_copy_can_be_given_values_at_any_depth(data, edit):
+    assert (
+        edit("copy enemies[bulwark] crab --set attacks[slam].damage=20 --set attacks[*].knockback.secs=0.3").code == 0
+    )
+    attacks = load("data/enemies.json")["enemies"][3]["attacks"]
+    assert [(attack["damage"], attack["knockback"]["secs"]) for attack in attacks] == [(14, 0.3), (20, 0.3)]
+    assert (
+        edit(
+            "copy items[rope] whip --set category=gear --set maxStack=1 --set gear.slot=weapon --set gear.power=2"
+        ).code
+        == 0
+    )
+    assert load("data/items.json")["items"][-1]["gear"] == {"slot": "weapon", "power": 2}
+
+
+def test_a_key_can_be_added_if_the_schema_or_a_neighbour_has_it(edit):
+    write_game({"a.json": rows(id=id_of("t"), size=fields(code={"type": "string"}))})
+    write("data", {"a.json": [{"id": "a", "weight": 1}, {"id": "b"}]})
+    assert [edit(f"set t[b].{key} 7").code for key in ("weight", "size.code", "wieght", "size.c")] == [0, 0, 2, 2]
+    assert load("data/a.json")[1] == {"id": "b", "weight": 7, "size": {"code": "7"}}
+
+
+def test_several_elements_of_an_inherited_list_are_removed(edit):
+    game(RAT | {"odds": [1, 1, 2], "drops": [{"n": 1}, {"n": 2}, {"n": 3}]}, {"id": "pup", "like": "rat"})
+    assert edit("remove mobs[pup].odds[0]").code == edit("remove mobs[pup].drops[*] --where n<3").code == 0
+    assert load("data/mobs/all.json")[1] == {"id": "pup", "like": "rat", "odds": [1, 2], "drops": [{"n": 3}]}
+
+
+@pytest.mark.parametrize(("same_id", "patch"), [("merge", {"a": 5}), ("replace", {"a": 5, "b": 2})])
+def test_a_modder_s_change_to_a_file_of_settings_goes_into_the_mod(edit, same_id, patch):
+    write_game({"a.json": fields(a={}, b={})}, f'[mods]\nsame-id = "{same_id}"')
+    write("data", {"a.json": {"a": 1, "b": 2}})
+    os.mkdir("mine")
+    assert edit("set a 5 --mod mine --mods-only").code == 0
+    assert (load("data/a.json"), load("mine/a.json")) == ({"a": 1, "b": 2}, patch)
 
 
 def test_an_override_starts_as_a_copy_and_the_shipped_file_stays(data, edit):

@@ -59,7 +59,8 @@ def copy(
     entry: EntryArgument,
     id: IdArgument,
     settings: Annotated[
-        list[str] | None, Option("--set", metavar="KEY=VALUE", help="Give the copy this value. May be repeated.")
+        list[str] | None,
+        Option("--set", metavar="KEY=VALUE", help="Give the copy this value, as in size.w=2. May be repeated."),
     ] = None,
 ) -> None:
     """Add a copy of an entry, under a new id."""

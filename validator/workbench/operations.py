@@ -4,6 +4,7 @@ import json
 import re
 from decimal import ROUND_HALF_UP, Decimal, localcontext
 from difflib import SequenceMatcher
+from itertools import takewhile
 
 from validator.diff.equality import is_same
 from validator.documents import naming
@@ -20,12 +21,12 @@ from validator.model.sequences import common_ends
 from validator.model.similar import hint
 from validator.model.values import Id, Json, identity, is_number
 from validator.model.wording import as_json, code, count, show
-from validator.schema.shape import Slot
 from validator.sources.folder import is_plain_name
 from validator.workbench.conditions import Condition, nearest_value
 from validator.workbench.draft import Draft
-from validator.workbench.grid import ABSENT
-from validator.workbench.places import Place
+from validator.workbench.files import FileDraft
+from validator.workbench.grid import ABSENT, value_at
+from validator.workbench.places import Place, find_within
 
 _DIGITS = 15  # a double holds no more
 _MOST_TO_ALIGN = 200  # elements; aligning takes cubic time at worst
@@ -49,16 +50,19 @@ def chosen(places: list[Place], conditions: list[Condition]) -> list[Place]:
 
 
 def set_values(draft: Draft, places: list[Place], typed: str) -> None:
+    if re.match(r"--[a-z]", typed):
+        raise ToolError(f"there is no option {code(typed)}; if that is the value, write it as JSON, in double quotes")
     for place in places:
-        slot = place.at.shape.member(place.missing[0]) if place.missing else place.at.slot
-        draft.set(place, *_typed_value(typed, slot, None if place.missing else place.at.value))
+        draft.set(place, *_typed_value(typed, place))
 
 
-def _typed_value(typed: str, slot: Slot, old: Json) -> tuple[Json, str | None]:
+def _typed_value(typed: str, place: Place) -> tuple[Json, str | None]:
     """With its spelling, if it is a number. A field of text needs no quotes, so `007` stays text there."""
     parsed = STRICT_JSON.parse(typed.encode(errors="replace"))
-    types = {name for node in slot.possible for name in node.types}
-    takes_only_text = types - {"null"} == {"string"} or (not types and isinstance(old, str))
+    types = {name for node in place.slot.possible for name in node.types}
+    takes_only_text = types - {"null"} == {"string"} or (
+        not types and not place.missing and isinstance(place.at.value, str)
+    )
     is_plain = isinstance(parsed.data, str) or (parsed.data is None and "null" in types)
     if parsed.faults or (takes_only_text and not is_plain):
         return typed, None
@@ -152,7 +156,7 @@ def copy_entry(draft: Draft, entry: Entry, name: str, settings: list[str]) -> No
     if draft.validation.index.get(table.key(id, record.file), may_be_abstract=True):
         raise Refusal(f"{show(id)} is already an id in {code(table.name)}")
     original = as_its_own_file(record)
-    copy = original.edited([*_edits_for_id(entry, id, original.data), *_edits_for(settings, record, original.data)])
+    copy = _with_settings(original.edited(_edits_for_id(entry, id, original.data)), record, settings)
     text = Verbatim(text_of(copy, ()))
     if record.parent is None:
         draft.add_file(file_for(entry, id), record.origin.document, copy.raw or b"")
@@ -195,21 +199,20 @@ def _edits_for_id(entry: Entry, id: Id, written: Json) -> list[Edit]:
     return edits
 
 
-def _edits_for(settings: list[str], record: Value, written: Json) -> list[Edit]:
-    edits: list[Edit] = []
+def _with_settings(copy: SourceFile, record: Value, settings: list[str]) -> SourceFile:
+    edits = FileDraft(copy, is_new=True)
     for setting in settings:
-        dotted, equals, typed = setting.partition("=")
-        *outer, key = steps = tuple(dotted.split("."))
-        holder, there = record, written
-        for step in outer:
-            if not equals or not isinstance(there, dict) or step not in there:
-                raise ToolError(f"--set {setting}: the entry has no {code(step)}")
-            holder, there = holder[step], there[step]
-        if not equals or not isinstance(there, dict):
+        written, equals, typed = setting.partition("=")
+        if not equals or not written:
             raise ToolError(f"--set takes KEY=VALUE, for a key of the entry; not {code(setting)}")
-        value, spelling = _typed_value(typed, holder.shape.member(key), there.get(key))
-        edits.append((SetValue if key in there else Insert)(steps, Verbatim(spelling) if spelling else value))
-    return edits
+        for place in find_within(record, written):
+            steps = (*place.at.steps[len(record.steps) :], *place.missing)
+            keys = tuple(takewhile(lambda step: isinstance(step, str), steps))
+            if keys != steps and value_at(copy.data, tuple(map(str, keys))) is ABSENT:
+                raise ToolError(f"--set {setting}: the copy only inherits that list; use `edit set` on it afterwards")
+            value, spelling = _typed_value(typed, place)
+            edits.put(steps, Verbatim(spelling) if spelling else value)
+    return edits.edited()
 
 
 def file_for(entry: Entry, id: Id) -> str:

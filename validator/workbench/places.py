@@ -11,13 +11,14 @@ from validator.index.index import Index
 from validator.model.errors import ToolError
 from validator.model.similar import Names, did_you_mean
 from validator.model.wording import code, listed
+from validator.schema.shape import Slot
 from validator.validate.run import Validation
 
 EVERY = "*"
 
 
 class Place(NamedTuple):
-    """A value; or, with `missing`, a key that the record there may have and does not."""
+    """A value; or, with `missing`, the keys to one that the record there may have and does not."""
 
     at: Value
     missing: tuple[str, ...] = ()
@@ -25,6 +26,14 @@ class Place(NamedTuple):
     @property
     def name(self) -> str:
         return ".".join([self.at.subject.standalone(self.at.file), *self.missing])
+
+    @property
+    def slot(self) -> Slot:
+        slot, shape = self.at.slot, self.at.shape
+        for key in self.missing:
+            slot = shape.member(key)
+            shape = slot.base
+        return slot
 
 
 class _Step(NamedTuple):
@@ -63,6 +72,11 @@ def find_places(written: str, validation: Validation, may_be_missing: bool = Fal
             [*index.settings, *documents, *keys],
         )
     return _follow(holders, steps, written, may_be_missing)
+
+
+def find_within(record: Value, written: str) -> list[Place]:
+    """For a place that begins at a record, such as `attacks[slam].damage`."""
+    return _follow([record], _steps_of(written), written, may_be_missing=True)
 
 
 def find_entry(written: str, validation: Validation) -> Entry:
@@ -107,6 +121,7 @@ def _in_table(table: str, steps: list[_Step], index: Index) -> tuple[list[Value]
 def _follow(values: list[Value], steps: list[_Step], written: str, may_be_missing: bool) -> list[Place]:
     places: list[Place] = []
     dead_ends: list[tuple[Value, _Step]] = []
+    known_keys: dict[int, set[str]] = {}
     pending = [(value, steps) for value in reversed(values)]
     while pending:
         value, rest = pending.pop()
@@ -114,8 +129,8 @@ def _follow(values: list[Value], steps: list[_Step], written: str, may_be_missin
             places.append(Place(value))
         elif members := _members_for(value, rest):
             pending += reversed(members)
-        elif may_be_missing and len(rest) == 1 and _may_have(value, rest[0].text):
-            places.append(Place(value, missing=(rest[0].text,)))
+        elif may_be_missing and _may_have(value, keys := tuple(step.text for step in rest), known_keys):
+            places.append(Place(value, missing=keys))
         else:
             dead_ends.append((value, rest[0]))
     if not places:
@@ -148,12 +163,26 @@ def _members_for(value: Value, steps: list[_Step]) -> list[tuple[Value, list[_St
     return []
 
 
-def _may_have(record: Value, key: str) -> bool:
-    """An open object may have any key, but one that its schema does not mention is more likely a slip."""
+def _may_have(record: Value, keys: tuple[str, ...], known_keys: dict[int, set[str]]) -> bool:
+    """An open object may have any key, but one that neither its schema nor its neighbours have is more likely a slip.
+
+    `known_keys` keeps those of the neighbours, by the list or object that they are in.
+    """
     if not isinstance(record.value, dict):
         return False
-    nodes = [child for node in record.shape.nodes for child in node.children_at(key)]
-    return bool(nodes) and all(node.written is not False for node in nodes) and any(node.keywords for node in nodes)
+    if len(keys) == 1 and record.parent is not None:
+        if id(record.parent.value) not in known_keys:
+            neighbours = (one.value for one in record.parent.members() if isinstance(one.value, dict))
+            known_keys[id(record.parent.value)] = {key for neighbour in neighbours for key in neighbour}
+        if keys[0] in known_keys[id(record.parent.value)]:
+            return True
+    shape = record.shape
+    for key in keys:
+        nodes = [child for node in shape.nodes for child in node.children_at(key)]
+        if not any(node.keywords for node in nodes):
+            return False
+        shape = shape.member(key).base
+    return True
 
 
 def _names_in(value: Value) -> Iterator[str]:
