@@ -72,12 +72,15 @@ class _Finder:
     def _row_of(self, number: int, owner: Row, element: Value) -> Row | None:
         """The one that is most like it, and of equals the one that was changed."""
         sheet = self._pages[number].sheet
-        rows = sorted((row for row in owner.lists.get(number, ()) if not row.is_gone), key=lambda row: row.is_touched)
         if (owner, number) not in self._equal:
-            self._equal[owner, number] = {tuple(row.cells[at] for at, _ in sheet.fields): row for row in rows}
+            rows = sorted(owner.lists.get(number, ()), key=lambda row: row.is_touched)
+            self._equal[owner, number] = {
+                tuple(row.cells[at] for at, _ in sheet.fields): row for row in rows if not row.is_gone
+            }
+        equal = self._equal[owner, number]
         cells = sheet.field_cells(element.value)
 
         def likeness(row: Row) -> int:
             return sum(is_same_cell(row.cells[at], cell) for (at, _), cell in zip(sheet.fields, cells, strict=True))
 
-        return self._equal[owner, number].get(tuple(cells)) or max(reversed(rows), key=likeness, default=None)
+        return equal.get(tuple(cells)) or max(reversed(equal.values()), key=likeness, default=None)

@@ -162,7 +162,7 @@ class _Reader:
         shown = [at for at, position in enumerate(page.positions) if position is not None]
         first = next((cell for cell in row if not _is_blank(cell)), None)
         is_note = type(first) is str and first.lstrip().startswith(_NOTE_SIGN) and not is_marked
-        is_note = is_note and not (label(cells[0]) in self._exported_names)
+        is_note = is_note and label(cells[0]) not in self._exported_names
         is_empty = all(_is_blank(cells[at]) or self._columns[at].role in (Role.GATE, Role.HOME) for at in shown)
         if is_note or (is_empty and first is not None and not is_marked):
             page.extras.append(f"row {number + 1} of {sheet_name(self._title)}")

@@ -1,6 +1,8 @@
 """Finds the row that each row of a list belongs to, by the name that it has now or had at the export."""
 
-from validator.model.similar import hint
+from functools import cached_property
+
+from validator.model.similar import Names, did_you_mean
 from validator.model.wording import code, listed
 from validator.sheet.cells import label
 from validator.sheet.layout import full_name
@@ -41,11 +43,19 @@ class Owners:
                 cells = listed([self._outer.cell_name(one) for one in candidates], "or", most=3)
                 problems.append(f"{here}: {code(name)} could mean {cells}; give those different names first")
             elif name:
-                problems.append(f"{here}: {there} has no row {code(name)}{hint(name, self._now)}")
+                problems.append(f"{here}: {there} has no row {code(name)}{self._hint(name)}")
             else:
                 problems.append(f"{here}: this is empty; say which row of {there} this one belongs to")
         page.rows = [row for row in page.rows if row.owner]
         return problems
+
+    def _hint(self, name: str) -> str:
+        guess = did_you_mean(self._names.closest(name))
+        return f"; {guess}" if guess else ""
+
+    @cached_property
+    def _names(self) -> Names:
+        return Names(self._now)
 
     def _candidates(self, name: str, row: Row) -> list[Row]:
         now, then = self._now.get(name, {}), self._then.get(name, {})
