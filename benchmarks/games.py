@@ -138,7 +138,21 @@ def sheets(root):
         game(root / f"sheet-{cells}", {"a.json": json.dumps(enemies(cells // 34), indent=2)}, schemas)
 
 
-SECTIONS = {section.__name__: section for section in (contracts, composing, editing, texts, inferring, sheets)}
+def csharp(root):
+    for size in (200, 2000):
+        tags = [f"tag{at}" for at in range(size)]
+        branches = [
+            {
+                "if": {"properties": {"kind": {"const": tag}}},
+                "then": {"properties": {f"{tag}_{key}": {"type": "integer"} for key in "abc"}},
+            }
+            for tag in tags
+        ]
+        shared = {"type": "object", "required": ["kind"], "properties": {"kind": {"enum": tags}}}
+        game(root / f"variants-{size}", {}, {"a.json": shared | {"allOf": branches, "unevaluatedProperties": False}})
+
+
+SECTIONS = {section.__name__: section for section in (contracts, composing, editing, texts, inferring, sheets, csharp)}
 
 if __name__ == "__main__":
     SECTIONS[sys.argv[2]](Path(sys.argv[1]))

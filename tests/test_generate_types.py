@@ -122,6 +122,14 @@ def test_an_id_that_each_branch_describes_in_its_own_words_still_makes_a_table()
     assert outline(generated({"a.json": schema})["Data"])["Data"][0] == "Table<string, Arm> Arms"
 
 
+def test_each_of_many_variants_has_only_its_own_keys():
+    tags = [f"t{number}" for number in range(200)]
+    branches = [when(tag, {"properties": {f"{tag} power": INTEGER}}) for tag in tags]
+    schema = fields(kind={"enum": tags}) | {"required": ["kind"], "allOf": branches, "unevaluatedProperties": False}
+    classes = outline(generated({"a.json": schema | {"title": "Arm"}})["Arm"])
+    assert classes == {"Arm": ["ArmKind Kind"]} | {f"T{n}Arm : Arm": [f"long? T{n}Power"] for n in range(200)}
+
+
 def test_a_long_chain_of_schemas():
     chain = {f"n{number}": record(next={"$ref": f"#/$defs/n{(number + 1) % 200}"}) for number in range(200)}
     assert outline(generated({"a.json": record(first={"$ref": "#/$defs/n0"}) | {"$defs": chain}})["N199"]) == {

@@ -1,9 +1,23 @@
 """Settles the branches of an object's formula from what is assumed about one of its keys."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Hashable, Iterable
+from functools import partial
 from typing import NamedTuple
 
-from validator.generate.formula import ANYTHING, NOTHING, AllOf, AnyOf, Formula, Maybe, Not, formula_of, substitute
+from validator.generate.formula import (
+    ANYTHING,
+    NOTHING,
+    AllOf,
+    AnyOf,
+    Formula,
+    Maybe,
+    Not,
+    formula_of,
+    nodes_mentioned_in,
+    substitute,
+)
+from validator.generate.limits import values_of
+from validator.generate.substitution import Replacement, substitute_each
 from validator.model.values import Json, identity
 from validator.schema.drafts import ALL_CONSTRAINTS
 from validator.schema.node import Node
@@ -20,7 +34,7 @@ class Assumption(NamedTuple):
     fits: Callable[[Node], Verdict] = lambda _: None  # whether its value is valid for a schema
 
 
-def has_value(key: str, value: Json) -> Assumption:
+def _has_value(key: str, value: Json) -> Assumption:
     return Assumption(key, is_present=True, fits=lambda schema: schema.accepts(value))
 
 
@@ -36,15 +50,28 @@ def has_other_value(key: str, values: Iterable[Json]) -> Assumption:
 
 
 def assuming(formula: Formula, assumption: Assumption) -> Formula:
-    def for_node(node: Node) -> Formula:
-        return NOTHING if _own_verdict(node, assumption) is False else node
+    settle = partial(_settled, assumption=assumption)
+    return substitute(formula, settle, settle, is_same_value=True)
 
-    def for_not(negation: Not) -> Formula:
-        if (verdict := holds(negation, assumption)) is None:
-            return negation
-        return ANYTHING if verdict else NOTHING
 
-    return substitute(formula, for_node, for_not, is_same_value=True)
+def assuming_each(formula: Formula, key: str, values: Iterable[Json]) -> list[Formula]:
+    """For each of these values of the key."""
+    assumptions = {identity(value): _has_value(key, value) for value in values}
+
+    def replacement_of(atom: Node | Not) -> Replacement[Hashable]:
+        schemas = [schema for node in nodes_mentioned_in(atom) for schema in node.children_at(key)]
+        allowed = [values_of(formula_of(schema)) for schema in schemas]
+        mentions = None if None in allowed else [identity(value) for some in allowed for value in some or ()]
+        return Replacement(lambda value: _settled(atom, assumptions[value]), mentions)
+
+    return list(substitute_each(formula, assumptions, replacement_of, is_same_value=True).values())
+
+
+def _settled(atom: Node | Not, assumption: Assumption) -> Formula:
+    verdict = holds(atom, assumption)
+    if verdict is False:
+        return NOTHING
+    return ANYTHING if verdict and isinstance(atom, Not) else atom
 
 
 def holds(formula: Formula, assumption: Assumption) -> Verdict:

@@ -137,7 +137,7 @@ class TypeBuilder:
 
     def _body(self, variant: Variant, inside: Place) -> Body:
         formula, required = variant.formula, limits.required_keys(variant.formula)
-        declared = {key: members.member(formula, key) for key in members.declared_keys(formula)}
+        declared = members.members_of(formula, members.declared_keys(formula))
         fields: dict[Step, Field] = {
             key: self._field(key, value, key in required, inside._replace(noun=key))
             for key, value in declared.items()
@@ -171,15 +171,15 @@ class TypeBuilder:
 
     def _map(self, formula: Formula, place: Place) -> MapOf:
         """Its declared keys, if it has any, are entries like the others."""
-        declared = members.declared_keys(formula)
-        values = any_of([members.other_members(formula), *(members.member(formula, key) for key in declared)])
+        declared = members.members_of(formula, members.declared_keys(formula))
+        values = any_of([members.other_members(formula), *declared.values()])
         tables = tables_defined_by(members.key_names(formula))
         return MapOf(
             key=self._key(formula, place),
             value=self.type_of(values, Place(labels.singular(tables[0])) if tables else place.of_each()),
             patterns=() if declared else members.key_patterns(formula),
             required=tuple(sorted(limits.required_keys(formula))),
-            forbidden=tuple(key for key in declared if not members.is_allowed(formula, key)),
+            forbidden=tuple(key for key, value in declared.items() if not kinds_of(value)),
         )
 
     def _key(self, formula: Formula, place: Place) -> Type:
@@ -211,8 +211,7 @@ def _is_map(formula: Formula) -> bool:
 
 def _entry_name(formula: Formula, keys: list[str]) -> str | None:
     """A record with an id is called after its table. Of several ids, one that is text is the better name."""
-    ids = [members.member(formula, key) for key in keys]
-    ids.sort(key=lambda id: Kind.STRING not in kinds_of(id))
+    ids = sorted(members.members_of(formula, keys).values(), key=lambda id: Kind.STRING not in kinds_of(id))
     return next((labels.singular(table) for id in ids for table in tables_defined_by(id)), None)
 
 

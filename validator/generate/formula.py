@@ -71,6 +71,8 @@ def all_of(formulas: Iterable[Formula]) -> Formula:
     parts = dict.fromkeys(part for formula in formulas for part in conjuncts(formula))
     if NOTHING in parts:
         return NOTHING
+    if not any(isinstance(part, Maybe) for part in parts):
+        return next(iter(parts)) if len(parts) == 1 else AllOf(tuple(parts))
     present = {node for part in parts if not isinstance(part, Maybe) for node in nodes_in(part)}
     kept = tuple(part for part in parts if not (isinstance(part, Maybe) and part.node in present))
     return kept[0] if len(kept) == 1 else AllOf(kept)
@@ -107,6 +109,15 @@ def nodes_in(formula: Formula) -> list[Node]:
     """Those that may apply."""
     atoms = (atom for atom in atoms_in(formula) if not isinstance(atom, Not))
     return list(dict.fromkeys(atom.node if isinstance(atom, Maybe) else atom for atom in atoms))
+
+
+def nodes_mentioned_in(formula: Formula) -> Iterator[Node]:
+    """Also those that must not apply."""
+    for atom in atoms_in(formula):
+        if isinstance(atom, Not):
+            yield from nodes_mentioned_in(atom.formula)
+        else:
+            yield atom.node if isinstance(atom, Maybe) else atom
 
 
 def atoms_in(formula: Formula) -> Iterator[Atom]:

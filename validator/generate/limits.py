@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable, Hashable
 from enum import StrEnum
+from functools import cache
 from operator import and_, or_
 from typing import NamedTuple
 
@@ -42,6 +43,7 @@ OBJECT_KEYWORDS = frozenset(
 ARRAY_KEYWORDS = frozenset(("items", "prefixItems", "unevaluatedItems", "contains"))
 
 
+@cache  # an `enum` of tags is asked once for each variant
 def stated_kinds(node: Node) -> Kinds:
     kinds = frozenset(map(Kind, node.types)) or ALL_KINDS
     if Kind.FRACTION in kinds:

@@ -1,6 +1,7 @@
 """From the formula of an object or an array to those of its members."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
+from functools import cache, cached_property, partial
 
 from validator.generate.assumptions import Assumption, holds
 from validator.generate.formula import (
@@ -15,9 +16,11 @@ from validator.generate.formula import (
     is_dynamic,
     maybe,
     nodes_in,
+    nodes_mentioned_in,
     substitute,
 )
 from validator.generate.limits import kinds_of
+from validator.generate.substitution import Replacement, substitute_each
 from validator.schema.node import Node
 
 _MATCH_ANY_KEY = ("", ".*", "^.*", "^.*$")
@@ -31,15 +34,22 @@ def declared_keys(formula: Formula) -> list[str]:
     return list(dict.fromkeys([*described, *(key for node in nodes for key in node.keywords.get("required", ()))]))
 
 
+def members_of(formula: Formula, keys: Iterable[str]) -> dict[str, Formula]:
+    present = set(nodes_in(formula))
+
+    def replacement_of(atom: Node | Not) -> Replacement[str]:
+        if isinstance(atom, Not):
+            return Replacement(partial(_unless_forbidden_by, atom), _keys_named_by(list(nodes_mentioned_in(atom))))
+        if not atom.unevaluated_properties:
+            return Replacement(lambda key: _described_key(key, atom) or ANYTHING, _keys_named_by([atom]))
+        evaluation = _Evaluation(atom, present, _unevaluated_key)
+        return Replacement(evaluation.of_key, _keys_named_by(evaluation.nodes))
+
+    return substitute_each(formula, keys, replacement_of, is_same_value=False)
+
+
 def member(formula: Formula, key: str) -> Formula:
-    def described(node: Node) -> Formula | None:
-        children = node.children_at(key)
-        return all_of(map(formula_of, children)) if children else None
-
-    def for_not(negation: Not) -> Formula:
-        return NOTHING if holds(negation, Assumption(key, is_present=True)) is False else ANYTHING
-
-    return _below(formula, described, _unevaluated_key, for_not)
+    return members_of(formula, [key])[key]
 
 
 def is_allowed(formula: Formula, key: str) -> bool:
@@ -95,22 +105,68 @@ def _unevaluated_key(node: Node) -> Node | None:
     return node.unevaluated_properties
 
 
-def _below(
-    formula: Formula,
-    described: Describer,
-    unevaluated: Callable[[Node], Node | None],
-    for_not: Callable[[Not], Formula] = lambda _: ANYTHING,
-) -> Formula:
-    def for_node(node: Node) -> Formula:
-        if (own := described(node)) is not None:
-            return own
-        if not unevaluated(node) or any(described(other) is not None for other in node.unconditional):
-            return ANYTHING
-        # Either a branch describes the member, or an `unevaluated...` schema does.
-        nodes = nodes_in(formula)
-        options = [*map(described, nodes), *(formula_of(rest) for rest in map(unevaluated, nodes) if rest)]
-        if any(map(is_dynamic, nodes)):
-            options.append(ANYTHING)
-        return any_of(option for option in options if option is not None)
+def _described_key(key: str, node: Node) -> Formula | None:
+    children = node.children_at(key)
+    return all_of(map(formula_of, children)) if children else None
 
-    return substitute(formula, for_node, for_not, is_same_value=False)
+
+def _unless_forbidden_by(negation: Not, key: str) -> Formula:
+    return NOTHING if holds(negation, Assumption(key, is_present=True)) is False else ANYTHING
+
+
+def _keys_named_by(nodes: list[Node]) -> list[str] | None:
+    """None if a pattern may name any."""
+    if any(node.pattern_properties for node in nodes):
+        return None
+    return [key for node in nodes for key in (*node.properties, *node.keywords.get("required", ()))]
+
+
+def _below(formula: Formula, described: Describer, unevaluated: Callable[[Node], Node | None]) -> Formula:
+    present = set(nodes_in(formula))
+
+    def for_node(node: Node) -> Formula:
+        if not unevaluated(node):
+            return described(node) or ANYTHING
+        evaluation = _Evaluation(node, present, unevaluated)
+        return evaluation.of_member(described, among=evaluation.nodes)
+
+    return substitute(formula, for_node, lambda _: ANYTHING, is_same_value=False)
+
+
+@cache  # each variant asks again
+def _nodes_under(node: Node) -> tuple[set[Node], dict[Node, int]]:
+    """Those that always apply with it, and the position of each that may."""
+    return set(node.unconditional), {other: position for position, other in enumerate(nodes_in(formula_of(node)))}
+
+
+class _Evaluation:
+    """What a node with an `unevaluated...` schema says of a member: either a branch describes it, or that schema."""
+
+    def __init__(self, node: Node, present: set[Node], unevaluated: Callable[[Node], Node | None]) -> None:
+        self._node = node
+        self._certain, positions = _nodes_under(node)
+        self.nodes = sorted(present & positions.keys(), key=positions.__getitem__)
+        rests = [formula_of(rest) for rest in map(unevaluated, self.nodes) if rest]
+        self._rest = any_of([*rests, ANYTHING] if any(map(is_dynamic, self.nodes)) else rests)
+
+    def of_member(self, described: Describer, among: list[Node]) -> Formula:
+        """`among` has every node that may describe it."""
+        options = {node: option for node in among if (option := described(node)) is not None}
+        if self._node in options:
+            return options[self._node]
+        return any_of([*options.values(), self._rest]) if self._certain.isdisjoint(options) else ANYTHING
+
+    def of_key(self, key: str) -> Formula:
+        return self.of_member(partial(_described_key, key), among=[*self._declaring.get(key, ()), *self._open])
+
+    @cached_property
+    def _declaring(self) -> dict[str, list[Node]]:
+        declaring: dict[str, list[Node]] = {}
+        for node in self.nodes:
+            for key in node.properties:
+                declaring.setdefault(key, []).append(node)
+        return declaring
+
+    @cached_property
+    def _open(self) -> list[Node]:
+        return [node for node in self.nodes if node.additional or node.pattern_properties]

@@ -20,6 +20,7 @@ class Registry:
     def __init__(self) -> None:
         self._by_essence: dict[Hashable, Definition] = {}
         self._by_content: dict[Hashable, Definition] = {}
+        self._enumerations: dict[Hashable, Enumeration] = {}
         self._reused: set[Definition] = set()
         self._open: Counter[Hashable] = Counter()  # the sets of nodes whose types are being filled
         self._containers: list[Hashable] = []  # those of the lists and maps being built since the last named type
@@ -50,8 +51,10 @@ class Registry:
             self._by_essence[essence] = known
         return self._by_essence[essence]
 
-    def enumeration(self, new: Enumeration, origin: Hashable) -> Type:
-        return self._by_content.setdefault((origin, tuple(new.values)), new)
+    def enumeration(self, origin: Hashable, make: Callable[[], Enumeration]) -> Type:
+        if origin not in self._enumerations:
+            self._enumerations[origin] = make()
+        return self._enumerations[origin]
 
     def container(self, formula: Formula, build: Callable[[], Type]) -> Type | None:
         """None for a list or a map of itself, which has no name to refer to itself by."""

@@ -1,7 +1,7 @@
 """Chooses the size of an integer, and finds the texts that make an enum."""
 
 import math
-from collections.abc import Hashable
+from collections.abc import Callable, Hashable
 
 from validator.generate import labels
 from validator.generate.formula import Formula, certain_nodes, nodes_in
@@ -9,6 +9,7 @@ from validator.generate.labels import Place
 from validator.generate.limits import Kind, integer_range, values_of
 from validator.generate.model import Enumeration, Scalar
 from validator.keywords.sized_numbers import INTEGER_RANGES
+from validator.schema.node import Node
 
 
 def integer_type(formula: Formula) -> Scalar | None:
@@ -22,19 +23,28 @@ def integer_type(formula: Formula) -> Scalar | None:
     return Scalar.UINT64 if possible.is_within(INTEGER_RANGES["uint64"]) else None
 
 
-def enumeration_of(formula: Formula, place: Place) -> tuple[Enumeration, Hashable] | None:
-    """With where it comes from. A value that may be only some of an `enum` still has the type of the whole."""
+def enumeration_of(formula: Formula, place: Place) -> tuple[Hashable, Callable[[], Enumeration]] | None:
+    """Where it comes from, and how to make it. A value that may be only some of an `enum` has the type of the whole."""
     lists = [node for node in certain_nodes(formula) if "enum" in node.keywords]
     widest = max(lists, key=lambda node: len(node.keywords["enum"]), default=None)
-    texts = [value for value in values_of(widest or formula) or () if isinstance(value, str)]
-    if not texts or (len(texts) == 1 and not widest):  # a lone `const` is no choice
+    if widest:
+        has_texts = any(isinstance(value, str) for value in widest.allowed or ())
+        return (widest, lambda: _enumeration(widest, widest, place)) if has_texts else None
+    if len(texts := _texts_of(formula)) < 2:  # a lone `const` is no choice
         return None
-    home = widest or labels.home_of(labels.only_for(Kind.STRING, formula), place, lambda own: bool(values_of(own)))
-    constants = [node for node in nodes_in(formula) if isinstance(node.keywords.get("const"), str) and not widest]
+    home = labels.home_of(labels.only_for(Kind.STRING, formula), place, lambda own: bool(values_of(own)))
+    return (home or formula, tuple(texts)), lambda: _enumeration(formula, home, place)
+
+
+def _enumeration(formula: Formula, home: Node | None, place: Place) -> Enumeration:
+    constants = [node for node in nodes_in(formula) if isinstance(node.keywords.get("const"), str)]
     describing = {node.keywords["const"]: node for node in constants}
-    enumeration = Enumeration(
+    return Enumeration(
         label=place.label(labels.given_name(home, place)),
         notes=labels.notes_on_type(home),
-        values={text: labels.notes_on_type(describing.get(text)) for text in texts},
+        values={text: labels.notes_on_type(describing.get(text)) for text in _texts_of(formula)},
     )
-    return enumeration, home or formula
+
+
+def _texts_of(formula: Formula) -> list[str]:
+    return [value for value in values_of(formula) or () if isinstance(value, str)]

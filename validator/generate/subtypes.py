@@ -10,6 +10,7 @@ from validator.generate.members import declared_keys
 from validator.generate.model import Field, Label, ListOf, MapOf, Nullable, Record, Scalar, Selector, Type
 from validator.generate.variants import Variant
 from validator.model.values import Step
+from validator.schema.node import Node
 
 _MOST_ALIKE = 8  # more tags than this with the same fields share one record, since each would add nothing
 
@@ -26,7 +27,7 @@ def divide(record: Record, formula: Formula, bodies: list[Body], field_of: Calla
     """Fills in the record. `field_of` types a key for all the variants at once."""
     selector = bodies[0].variant.selector
     tag = selector.key if selector and selector.values else None
-    for key in declared_keys(formula):
+    for key in [key for key in declared_keys(formula) if key == tag or key in bodies[0].fields]:
         fields = [body.fields[key] for body in bodies if key in body.fields]
         if key == tag:
             record.fields.append(field_of(key))
@@ -35,7 +36,8 @@ def divide(record: Record, formula: Formula, bodies: list[Body], field_of: Calla
             shared = fields[0] if is_uniform else field_of(key)
             if is_uniform or _widened(shared.type) == _widened(fields[0].type):
                 record.fields.append(replace(shared, is_required=all(field.is_required for field in fields)))
-    variants = [variant for body in bodies for variant in _records_for(body, record, formula)]
+    shared_nodes = set(certain_nodes(formula))
+    variants = [variant for body in bodies for variant in _records_for(body, record, shared_nodes)]
     differ = any(variant.fields or variant.rest != variants[0].rest for variant in variants)
     if differ or (tag is not None and any(set(variant.also_required) - {tag} for variant in variants)):
         record.variants = variants
@@ -54,11 +56,11 @@ def phrase_for(selector: Selector | None) -> str:
     return tag if isinstance(tag, str) else f"{selector.key} {str(tag).replace('-', 'minus ')}"
 
 
-def _records_for(body: Body, base: Record, whole: Formula) -> list[Record]:
+def _records_for(body: Body, base: Record, shared_nodes: set[Node]) -> list[Record]:
     inherited = {field.key: field for field in base.fields}
     own = [field for key, field in body.fields.items() if key not in inherited]
     needed = [key for key, field in body.fields.items() if field.is_required and key in inherited]
-    shared_nodes, keys = certain_nodes(whole), {field.key for field in own}
+    keys = {field.key for field in own}
     branch_nodes = [node for node in certain_nodes(body.variant.formula) if node not in shared_nodes]
     nowhere = Place(noun="")
     home = home_of(branch_nodes, nowhere, lambda branch: keys.issubset(declared_keys(branch)))

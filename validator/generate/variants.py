@@ -1,29 +1,31 @@
 """Splits an object's formula into variants that a loader can tell apart by looking at one key."""
 
+from collections import Counter
 from collections.abc import Iterator
+from itertools import chain, filterfalse, islice
 from typing import NamedTuple
 
-from validator.generate.assumptions import Assumption, assuming, has_other_value, has_value
+from validator.generate.assumptions import Assumption, assuming, assuming_each, has_other_value
 from validator.generate.formula import (
     NOTHING,
     AnyOf,
     Formula,
-    Maybe,
-    Not,
     all_of,
     any_of,
-    atoms_in,
     certain_nodes,
     conjuncts,
     formula_of,
+    is_dynamic,
+    nodes_mentioned_in,
 )
-from validator.generate.limits import required_keys
-from validator.generate.members import declared_keys, is_allowed
+from validator.generate.limits import OBJECT_KEYWORDS, kinds_of, required_keys
+from validator.generate.members import declared_keys, is_allowed, other_members
 from validator.generate.model import Selector
 from validator.model.values import Json, identity
 from validator.schema.node import Node
 
 _LARGEST_TAG = 2**53  # up to here a whole number is the same in every reader
+_MOST_WAYS_TRIED = 10  # each goes through the whole formula, which may have a way for each of its many conditions
 
 
 class Variant(NamedTuple):
@@ -33,8 +35,10 @@ class Variant(NamedTuple):
 
 def variants_of(formula: Formula) -> list[Variant]:
     """None, or at least two. Branches that they do not settle stay open inside each variant."""
+    formula = all_of(filterfalse(_only_holds_branches, conjuncts(formula)))  # or each variant would have them all
     unions = [part for part in conjuncts(formula) if isinstance(part, AnyOf)]
     tags, required = _possible_tags(unions), required_keys(formula)
+    unions.sort(key=lambda union: len(union.parts), reverse=True)
     return (
         _most(_by_tag(formula, key) for key in tags if key in required)
         or _most(_by_keys(formula, union) for union in unions)
@@ -42,22 +46,28 @@ def variants_of(formula: Formula) -> list[Variant]:
     )
 
 
+def _only_holds_branches(part: Formula) -> bool:
+    return isinstance(part, Node) and OBJECT_KEYWORDS.isdisjoint(part.keywords) and not is_dynamic(part)
+
+
 def _most(ways: Iterator[list[Variant]]) -> list[Variant]:
-    return max(ways, key=len, default=[])
+    return max(islice(ways, _MOST_WAYS_TRIED), key=len, default=[])
 
 
 def _possible_tags(unions: list[AnyOf]) -> list[str]:
-    nodes = (node for union in unions for node in _mentioned(union))
-    return list(dict.fromkeys(key for node in nodes for key, child in node.properties.items() if _tags_in(child)))
+    """The key that most branches give a fixed value is first."""
+    nodes = (node for union in unions for node in nodes_mentioned_in(union))
+    keys = Counter(key for node in nodes for key, child in node.properties.items() if _tags_in(child))
+    return [key for key, _ in keys.most_common()]
 
 
 def _by_tag(formula: Formula, key: str) -> list[Variant]:
     """Values that lead to the same branches share a variant."""
-    children = (node.properties[key] for node in _mentioned(formula) if key in node.properties)
+    children = (node.properties[key] for node in nodes_mentioned_in(formula) if key in node.properties)
     tags = list({identity(tag): tag for child in children for tag in _tags_in(child)}.values())
     groups: dict[Formula, list[Json]] = {}
-    for tag in tags:
-        groups.setdefault(assuming(formula, has_value(key, tag)), []).append(tag)
+    for tag, settled in zip(tags, assuming_each(formula, key, tags), strict=True):
+        groups.setdefault(settled, []).append(tag)
     groups.pop(NOTHING, None)
     other = assuming(formula, has_other_value(key, tags))
     if len({*groups, other} - {NOTHING}) < 2:
@@ -73,13 +83,17 @@ def _by_keys(formula: Formula, union: AnyOf) -> list[Variant]:
         return []  # a value may then have the keys of several branches
     shared = [part for part in conjuncts(formula) if part != union]
     branches = [all_of([*shared, branch]) for branch in union.parts]
+    open_branches = [branch for branch in branches if kinds_of(other_members(branch))]
+    declaring: dict[str, list[Formula]] = {}
+    for branch in branches:
+        for key in declared_keys(branch):
+            declaring.setdefault(key, []).append(branch)
 
     def marker(branch: Formula, must_be_forbidden: bool) -> str | None:
-        others = [other for other in branches if other is not branch]
         required = required_keys(branch)
         for key in filter(required.__contains__, declared_keys(branch)):
-            allowing = [other for other in others if is_allowed(other, key)]
-            if not any(must_be_forbidden or key in declared_keys(other) for other in allowing):
+            rivals = chain(declaring[key], open_branches if must_be_forbidden else ())
+            if not any(rival is not branch and is_allowed(rival, key) for rival in rivals):
                 return key
         return None
 
@@ -95,15 +109,7 @@ def _by_keys(formula: Formula, union: AnyOf) -> list[Variant]:
 
 
 def _tags_in(schema: Node) -> list[Json]:
-    values = (value for node in _mentioned(formula_of(schema)) for value in node.allowed or ())
+    values = (value for node in nodes_mentioned_in(formula_of(schema)) for value in node.allowed or ())
     return [
         value for value in values if isinstance(value, str) or (isinstance(value, int) and abs(value) <= _LARGEST_TAG)
     ]
-
-
-def _mentioned(formula: Formula) -> Iterator[Node]:
-    for atom in atoms_in(formula):
-        if isinstance(atom, Not):
-            yield from _mentioned(atom.formula)
-        else:
-            yield atom.node if isinstance(atom, Maybe) else atom

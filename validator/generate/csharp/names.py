@@ -50,20 +50,21 @@ OF_EVERY_OBJECT = ("Equals", "Finalize", "GetHashCode", "GetType", "MemberwiseCl
 
 
 class Scope:
-    def __init__(self, taken: Iterable[str] = ()) -> None:
+    def __init__(self, taken: Iterable[str] = (), outer: "Scope | None" = None) -> None:
         self._taken = set(taken)
+        self._outer = outer
 
     def take(self, *phrases: str) -> str:
         """The first that is free, or else the first with a number."""
         names = list(map(pascal_case, phrases))
         separator = "_" if names[0][-1].isdigit() else ""
         numbered = (f"{names[0]}{separator}{number}" for number in count(2))
-        name = next(name for name in chain(names, numbered) if self._taken.isdisjoint(self._claims(name)))
+        name = next(filter(self._is_free, chain(names, numbered)))
         self._taken.update(self._claims(name))
         return name
 
-    def inner(self, *taken: str) -> "Scope":
-        return Scope([*self._taken, *taken])
+    def _is_free(self, name: str) -> bool:
+        return self._taken.isdisjoint(self._claims(name)) and (self._outer is None or self._outer._is_free(name))
 
     def _claims(self, name: str) -> list[str]:
         return [name]

@@ -28,7 +28,7 @@ class RecordWriter:
         self._rest = OTHER_ELEMENTS if record.is_tuple else OTHER_KEYS
         classes = [code.names[type] for type in (record, *record.variants)]
         reserved = (*OF_EVERY_OBJECT, *classes, self._rest, "ToJson", "DataJson")
-        self._scope: Scope = base._scope.inner() if base else Scope(reserved)
+        self._scope: Scope = Scope(outer=base._scope) if base else Scope(reserved)
         self._properties = self._name_properties()
         self._variants = [RecordWriter(variant, code, base=self) for variant in record.variants]
 
