@@ -1,5 +1,6 @@
 import json
 import os
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -52,6 +53,13 @@ def shared(path):
     if not found.exists():
         pytest.skip(f"{path} is other people's data, and is not beside this checkout")
     return found
+
+
+def written_contract(game):
+    shutil.copytree(ROOT / "tests/contracts" / game, game)
+    if game == "minecraft":
+        shutil.copytree(shared("real/minecraft/schemas"), "minecraft/upstream", copy_function=shutil.copyfile)
+    return game
 
 
 def write(folder, files):

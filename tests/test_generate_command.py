@@ -119,16 +119,19 @@ def test_it_lists_what_it_could_not_type(gamedata):
     write_game({"hero.json": schema}, 'wire-tables = ["spells"]')
     assert gamedata(*GENERATE).out.replace(os.sep, "/").splitlines()[:-1] == [
         "Left as JToken",
-        "  HeroFile.Free: the schema allows a value of any type (schemas/0.json#/properties/free)",
-        "  HeroFile.Bag[*]: the schema allows a value of any type",
-        "  HeroLoose.OtherKeys[*]: the schema allows a value of any type",
+        "  - because the schema allows a value of any type",
+        "      HeroFile.Free (schemas/0.json#/properties/free)",
+        "      HeroFile.Bag[*]",
+        "      HeroLoose.OtherKeys[*]",
         "",
         "Assumed or left out",
-        "  schemas/0.json#/properties/id/anyOf/0: the loader cannot tell which values here are ids of `spells`, so the "
-        "table, the references to it and the data hash are left out; give the value a `type`, or let one key with a "
-        "`const` choose its branch",
-        "  schemas/0.json#/properties/loose: this has no `type`, and is read as `object`; add the `type`, so that no "
-        "other value passes the check and then fails to load",
+        "  - a schema with no `type` is read as the one shown; add the `type`, so that no other value passes the check "
+        "and then fails to load",
+        "      schemas/0.json#/properties/loose: `object`",
+        "  - the table `spells`, the references to it and the data hash are left out, because the loader cannot tell "
+        "which values here are its ids or aliases; give the value a `type`, or let one key with a `const` choose its "
+        "branch",
+        "      schemas/0.json#/properties/id/anyOf/0",
         "",
     ]
     assert b"DataHash" not in contents()["Data.g.cs"] and b"public string Spell " in contents()["HeroFile.g.cs"]

@@ -5,7 +5,7 @@ import os
 import shutil
 from pathlib import Path
 
-from helpers import ROOT, contract_toml, replace, shared, write
+from helpers import contract_toml, replace, shared, write, written_contract
 
 GRASS = [f"unknown-id blockLoot.json#/{at}" for at in ("346/block", "346/drops/0/item", "832/drops/0/item")]
 DANGLING_ITEMS = [
@@ -17,13 +17,6 @@ DANGLING_ITEMS = [
         for a, b in ((0, 1), (0, 2), (1, 0), (1, 2), (2, 2))
     ),
 ]
-
-
-def written_contract(game):
-    shutil.copytree(ROOT / "tests/contracts" / game, game)
-    if game == "minecraft":
-        shutil.copytree(shared("real/minecraft/schemas"), "minecraft/upstream", copy_function=shutil.copyfile)
-    return game
 
 
 def test_minecraft(gamedata):

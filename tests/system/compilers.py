@@ -7,6 +7,7 @@ from pathlib import Path
 
 from helpers import ROOT, write
 
+GENERATE = ("generate", "csharp", "--output", "code", "--namespace", "Game")
 ROSLYN = ROOT / "build/tools/roslyn/lib/mono/4.5/csc.exe"
 STRICT = ["-warnaserror", "-warn:4", "-checked", "-doc:doc.xml", "-recurse:code/*.cs"]
 PROGRAM = """using System; using System.Collections; using System.Collections.Generic;

@@ -1,14 +1,25 @@
 """The generated loaders of whole games, compiled and run."""
 
 import json
+import shlex
 import shutil
 from pathlib import Path
 
 import pytest
-from compilers import ROSLYN, build_with_roslyn, debians_newtonsoft, printed_by, round_trips, run, texts_in, values_of
-from helpers import ROOT, SAMPLE, contract_toml, shared, write
+from agreement import assert_agreement
+from compilers import (
+    GENERATE,
+    ROSLYN,
+    build_with_roslyn,
+    debians_newtonsoft,
+    printed_by,
+    round_trips,
+    run,
+    texts_in,
+    values_of,
+)
+from helpers import ROOT, SAMPLE, contract_toml, replace, shared, write, written_contract
 
-GENERATE = ("generate", "csharp", "--output", "code", "--namespace", "Game")
 TOUR = """
     var bulwark = data.Enemies["bulwark"];
     Say(bulwark.MaxHp, bulwark.Tier.Id, bulwark.Tier.Entry == data.Tiers[bulwark.Tier.Id], bulwark.Attacks[0].Shape);
@@ -62,36 +73,14 @@ def test_the_loader_works_when_all_unused_code_is_stripped(gamedata, report, dat
     printed_by(TOUR, newtonsoft)
     cecil = ROOT / "build/tools/roslyn/lib/mono/gac/Mono.Cecil/0.11.1.0__0738eb9f132ed756"
     linker = ["env", f"MONO_PATH={cecil}", "mono", ROSLYN.with_name("monolinker.exe")]
-    run(
-        *linker,
-        "-d",
-        "/usr/lib/mono/4.5",
-        "-a",
-        "game.exe",
-        "-c",
-        "skip",
-        "-u",
-        "link",
-        "-p",
-        "link",
-        "game",
-        "-out",
-        "stripped",
-    )
+    run(*linker, *shlex.split("-d /usr/lib/mono/4.5 -a game.exe -c skip -u link -p link game -out stripped"))
     assert Path("stripped/Newtonsoft.Json.dll").stat().st_size < newtonsoft.stat().st_size * 0.6
     assert run("mono", "stripped/game.exe").splitlines() == expected_tour(data, report("check data").json["dataHash"])
 
 
-def contract_for(game):
-    shutil.copytree(ROOT / "tests/contracts" / game, game)
-    if game == "minecraft":
-        shutil.copytree(shared("real/minecraft/schemas"), "minecraft/upstream", copy_function=shutil.copyfile)
-    return game
-
-
 def test_minecraft(gamedata, newtonsoft, dotnet):
     """Both versions have references to nothing, and the effects of 1.16.1 have an id twice."""
-    contract = contract_for("minecraft")
+    contract = written_contract("minecraft")
     assert gamedata(*GENERATE, "--contract", contract).code == 0
     write(contract, {"contract.toml": contract_toml({"effects.json": "effects.json"}, 'draft = "7"')})
     assert (
@@ -118,7 +107,42 @@ def test_minecraft(gamedata, newtonsoft, dotnet):
 
 
 def test_ashfall_whose_contract_gives_almost_no_types(gamedata, newtonsoft):
-    assert gamedata(*GENERATE, "--contract", contract_for("ashfall")).code == 0
+    assert gamedata(*GENERATE, "--contract", written_contract("ashfall")).code == 0
     texts = texts_in(shared("real/ashfall/data"))
     [answer] = round_trips(newtonsoft, [("Game", texts)])
     assert answer.get("error") is None and answer["files"] == values_of(texts)
+
+
+def with_wire_tables(game, *tables):
+    contract = written_contract(game)
+    replace(f"{contract}/contract.toml", "\n", f"\nwire-tables = {json.dumps(tables)}\n")
+    return contract
+
+
+def test_farmers_delight_whose_ids_are_paths(gamedata, newtonsoft):
+    data = shared("real/farmersdelight/data")
+    contract = with_wire_tables("farmersdelight", "recipes", "advancements", "item_tags", "block_tags")
+    assert gamedata(*GENERATE, "--contract", contract).code == 0
+    [answer] = assert_agreement(newtonsoft, [data], contract)
+    assert "farmersdelight:cooking/beef_stew" in answer["tables"]["recipes"]["ids"]
+    assert {id is None for _, id in answer["references"]} == {True, False}
+
+
+def test_dimensionfall_without_its_mods(gamedata, newtonsoft):
+    """Each mod is tried as a data folder too, since the base has few entries."""
+    contract = with_wire_tables("dimensionfall", "items", "mobs", "tiles")
+    assert "the loader lays no mods" in gamedata(*GENERATE, "--contract", contract).out
+    folders = [shared(f"real/dimensionfall/{name}") for name in ("Core", "Dimensionfall", "Backrooms")]
+    _, largest, _ = assert_agreement(newtonsoft, folders, contract)
+    assert "plank_2x4" in largest["tables"]["items"]["ids"] and any(id for _, id in largest["references"])
+
+
+def test_arcana_with_its_own_way_to_inherit(gamedata, newtonsoft, dotnet):
+    contract = with_wire_tables("arcana", "items", "monsters", "spells")
+    shutil.copytree(shared("real/arcana/data"), "data", copy_function=shutil.copyfile)
+    shutil.copyfile(f"{contract}/base.txt", "base.txt")
+    assert "the table `topics` and the references to it are left out" in gamedata(*GENERATE, "--contract", contract).out
+    shutil.copy(Path(__file__).with_name("ArcanaCombiner.cs"), "code")
+    [answer] = assert_agreement(newtonsoft, ["data"], contract, left_out=["topics"])
+    assert len(answer["tables"]["items"]["ids"]) > 100
+    build_with_roslyn(newtonsoft, dotnet)

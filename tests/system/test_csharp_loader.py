@@ -4,10 +4,9 @@ import json
 import math
 import random
 
-from compilers import debians_newtonsoft, printed_by, round_trips, values_of
+from compilers import GENERATE, debians_newtonsoft, printed_by, round_trips, values_of
 from helpers import fields, id_of, record, ref, rows, write, write_game
 
-GENERATE = ("generate", "csharp", "--output", "code", "--namespace", "Game")
 INTEGER, TEXT = {"type": "integer"}, {"type": "string"}
 
 

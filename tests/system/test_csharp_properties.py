@@ -51,7 +51,7 @@ def test_random_contracts(seed, newtonsoft, dotnet):
                 hashes.append(report.data_hash)
     assert len(requests) > CONTRACTS_PER_SEED * VALUES_PER_CONTRACT / 2
     for (namespace, texts), hash, answer in zip(requests, hashes, round_trips(newtonsoft, requests), strict=True):
-        assert answer == {"files": values_of(texts), "hash": hash}, namespace
+        assert (answer.get("error"), answer["files"], answer["hash"]) == (None, values_of(texts), hash), namespace
     compile_everywhere(newtonsoft, dotnet)
 
 

@@ -7,11 +7,13 @@ from typing import Annotated
 from typer import Argument, Exit, Option
 
 from validator.cli import options
+from validator.cli.opening import open_project, require_trust
 from validator.cli.output import emit_page
 from validator.generate.csharp.files import HEADER, SUFFIX, Generated, default_namespace, generate_csharp
 from validator.generate.csharp.names import checked_namespace
 from validator.generate.folder import changes_in
 from validator.generate.game import game_of
+from validator.generate.model import Remark
 from validator.model.errors import ToolError
 from validator.model.wording import count
 from validator.project.commands import suggested
@@ -42,19 +44,30 @@ def generate(
     """
     if not output:
         raise ToolError("--output is empty; name the folder for the generated files")
-    setup = Setup(Choices(contract=contract), find_settings())
-    project = Project(setup, contract_of(setup, with_python=False))
+    choices = Choices(contract=contract)
+    project = _open(choices)
     game = game_of(project.contract)
     generated = generate_csharp(game, default_namespace(game) if namespace is None else checked_namespace(namespace))
     refuse_as_output(project, os.path.join(output, next(iter(generated.files))))
     changes = changes_in(output, generated.files, HEADER, SUFFIX)
     if check:
         named = [] if namespace is None else ["--namespace", namespace]
-        command = suggested("generate", language, "--output", output, *named, like=setup.choices)
+        command = suggested("generate", language, "--output", output, *named, like=choices)
         emit_page(lambda width: _verdict(changes, output, command, width))
         raise Exit(1 if changes else 0)
     write_together(changes)
     emit_page(lambda width: _account(generated, game.remarks, _outcome(generated, changes, output), width))
+
+
+def _open(choices: Choices) -> Project:
+    """The contract's Python is run only where a table inherits: nothing else shows whether it has a `@combine`."""
+    setup = Setup(choices, find_settings())
+    contract = contract_of(setup, with_python=False)
+    if contract.withheld is None or not any(table.parent_key for table in contract.tables.values()):
+        return Project(setup, contract)
+    project = open_project(choices)
+    require_trust(project)
+    return project
 
 
 def _verdict(changes: list[FileChange], folder: str, command: str, width: int | None) -> Page:
@@ -76,16 +89,19 @@ def _outcome(generated: Generated, changes: list[FileChange], folder: str) -> st
     return f"{folder} has {count(len(generated.files), 'generated file')}: {written:,} written{removed}."
 
 
-def _account(generated: Generated, remarks: list[str], outcome: str, width: int | None) -> Page:
+def _account(generated: Generated, remarks: list[Remark], outcome: str, width: int | None) -> Page:
     page = Page(width)
-    if generated.untyped:
-        page.heading("Left as JToken")
+    by_reason: dict[str, list[str]] = {}
     for member, untyped in generated.untyped:
-        page.paragraph("  ", f"{member}: {untyped.reason}" + (f" ({untyped.where})" if untyped.where else ""), hang=6)
-    if remarks:
-        page.heading("Assumed or left out")
-    for remark in remarks:
-        page.paragraph("  ", remark, hang=6)
+        by_reason.setdefault(untyped.reason, []).append(f"{member} ({untyped.where})" if untyped.where else member)
+    untyped_remarks = [Remark(f"because {reason}", tuple(members)) for reason, members in by_reason.items()]
+    for heading, some in (("Left as JToken", untyped_remarks), ("Assumed or left out", remarks)):
+        if some:
+            page.heading(heading)
+        for remark in some:
+            page.paragraph("  - ", remark.text)
+            for place in remark.places:
+                page.line(f"      {place}")
     page.gap()
     page.paragraph("", outcome, "passed")
     return page

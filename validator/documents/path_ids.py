@@ -29,6 +29,11 @@ class PathTemplate(NamedTuple):
         return name if self.id_of(name) == id else None
 
     @property
+    def pattern(self) -> re.Pattern[str]:
+        """For a whole name, with a group for each part."""
+        return _pattern(self.path)
+
+    @property
     def glob(self) -> str:
         return re.sub(_PIECE, lambda piece: piece[3] or piece[1] or "*", self.path)
 

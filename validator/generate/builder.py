@@ -7,7 +7,7 @@ from validator.generate import labels, limits, members, scalars
 from validator.generate.formula import ANYTHING, Formula, any_of, certain_nodes, nodes_in, without
 from validator.generate.labels import Place
 from validator.generate.limits import ALL_KINDS, Kind, Kinds, for_kinds, kinds_of
-from validator.generate.links import Links, is_surely_a_name, tables_defined_by
+from validator.generate.links import Links, is_surely_a_name, links_of_key, tables_defined_by
 from validator.generate.model import Either, Field, ListOf, MapOf, Nullable, Record, Reference, Scalar, Type, Untyped
 from validator.generate.registry import Composite, Registry
 from validator.generate.subtypes import Body, divide, phrase_for
@@ -143,6 +143,7 @@ class TypeBuilder:
             for key, value in declared.items()
             if kinds_of(value)
         }
+        self._links.check_defaults(fields.values(), _where(formula))
         if fields:  # ids as keys are read only from a map
             self._links.hide(members.key_names(formula))
         rest = None
@@ -165,6 +166,8 @@ class TypeBuilder:
             key=key,
             type=self.type_of(formula, place),
             is_required=is_required,
+            default_id=None if is_required or isinstance(key, int) else self._links.default_id(formula),
+            links=links_of_key(formula),
             notes=labels.notes_on_value(formula),
             title=labels.title_of(certain_nodes(formula)),
         )

@@ -37,6 +37,7 @@ class Range(NamedTuple):
 Kinds = frozenset[Kind]
 Values = dict[Hashable, Json] | None  # by their identity; none where any value may do
 ALL_KINDS: Kinds = frozenset(Kind)
+LARGEST_EXACT_INTEGER = 2**53  # up to here a whole number is the same in every reader
 OBJECT_KEYWORDS = frozenset(
     ("properties", "required", "additionalProperties", "patternProperties", "propertyNames", "unevaluatedProperties")
 )

@@ -6,8 +6,10 @@ from enum import Enum, auto
 from typing import NamedTuple, TypeAlias
 
 from validator.contract.contract import Manifest
+from validator.documents.tables import TableSettings
+from validator.formats.json.dialect import Dialect
 from validator.generate.limits import Kind
-from validator.model.values import Json, Step
+from validator.model.values import Id, Json, Step
 
 
 class Scalar(Enum):
@@ -35,17 +37,19 @@ class Nullable:
 
 @dataclass(frozen=True)
 class Identifier:
-    """A value that is the id of an entry."""
+    """A value that is the id of an entry, or a further name of the entry that it is in."""
 
     inner: "Type"
     tables: tuple[str, ...]
+    alias_in: tuple[str, ...]
 
 
 @dataclass(frozen=True)
 class Reference:
     id: Scalar
     tables: tuple[str, ...]  # the first that has the id counts
-    no_targets: tuple[Json, ...] = ()
+    no_targets: tuple[Json, ...]
+    may_be_outside: bool  # it may name an id that is valid but has no entry in the data
 
 
 @dataclass(frozen=True)
@@ -78,13 +82,24 @@ class Label(NamedTuple):
     is_given: bool = False  # the first is the contract's own word for it
 
 
+class KeyLinks(NamedTuple):
+    """What any branch of a key's schema says, even where its type could not keep that."""
+
+    is_id: bool = False
+    has_aliases: bool = False
+    tables_named: tuple[str, ...] = ()
+    no_targets: tuple[Json, ...] = ()
+
+
 @dataclass(frozen=True)
 class Field:
     key: Step  # a position, in a tuple
     type: "Type"
     is_required: bool
+    default_id: Id | None  # stands in for an id that is absent
+    links: KeyLinks = field(compare=False)
     notes: Notes = field(compare=False)
-    title: str = field(compare=False, default="")
+    title: str = field(compare=False)
 
 
 class Selector(NamedTuple):
@@ -136,25 +151,65 @@ class DataFile(NamedTuple):
     phrase: str  # what it could be called
     type: Type
     notes: Notes
+    entry_of: tuple[str, ...]  # the tables of which such a file may be an entry, by its path
 
 
 class Table(NamedTuple):
-    name: str
+    settings: TableSettings
     id: Scalar
     entries: tuple[Type, ...]  # each type that an entry may have
-    is_wire: bool
-    is_local: bool
+
+
+class Each(Enum):
+    ELEMENT = auto()
+    VALUE = auto()  # of a map
+
+
+class Tagged(NamedTuple):
+    """Keeps only the objects whose key has one of these values."""
+
+    key: str
+    tags: tuple[Json, ...]
+    is_negated: bool
+
+
+Turn: TypeAlias = str | Each | Tagged  # on the way from a file to some of its values; text is a key
+
+
+class Lineage(NamedTuple):
+    """A place where entries that inherit stand, and all that is needed to finish them."""
+
+    table: TableSettings
+    pattern: str
+    turns: tuple[Turn, ...]
+    id_key: str | None  # none if the id is the entry's key, or its file's path
+    default_id: Id | None
+    own_keys: tuple[str, ...]  # those that are not inherited
+    alias_keys: tuple[str, ...]
+    parent_tables: tuple[str, ...]
+    no_parents: tuple[Json, ...]
+    may_lack_parent: bool  # it may be outside the data
+    is_combined: bool  # by the game's own function
+
+
+class Remark(NamedTuple):
+    """What had to be assumed or left out."""
+
+    text: str
+    places: tuple[str, ...] = ()
 
 
 class Game(NamedTuple):
     name: str
     files: list[DataFile]  # in the order of reading
+    not_data: tuple[str, ...]  # globs
+    manifest: Manifest | None
+    dialect: Dialect
     definitions: list[Definition]  # without the variants
     tables: dict[str, Table]
     wire_tables: tuple[str, ...] | None  # none if one of them could not be made
-    manifest: Manifest | None
-    allows_duplicate_keys: bool
-    remarks: list[str]  # sentences about what had to be assumed or left out
+    lineages: list[Lineage]
+    remarks: list[Remark]
 
 
 def parts_of(type: Type) -> list[Type]:
@@ -170,6 +225,11 @@ def parts_of(type: Type) -> list[Type]:
         case Record():
             return [*(field.type for field in type.fields), *([type.rest] if type.rest else []), *type.variants]
     return []
+
+
+def identifier_in(type: Type) -> Identifier | None:
+    inner = type.inner if isinstance(type, Nullable) else type
+    return inner if isinstance(inner, Identifier) else None
 
 
 def unnamed_types_in(type: Type) -> Iterator[Type]:

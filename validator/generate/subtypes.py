@@ -1,6 +1,6 @@
 """Shares the fields of a union's variants out between one base record and a record for each variant."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -31,10 +31,10 @@ def divide(record: Record, formula: Formula, bodies: list[Body], field_of: Calla
         fields = [body.fields[key] for body in bodies if key in body.fields]
         if key == tag:
             record.fields.append(field_of(key))
-        elif len(fields) == len(bodies) and len({(_widened(field.type), field.notes.unit) for field in fields}) == 1:
+        elif len(fields) == len(bodies) and len(set(map(_meaning, fields))) == 1:
             is_uniform = len({(field.type, field.notes) for field in fields}) == 1
             shared = fields[0] if is_uniform else field_of(key)
-            if is_uniform or _widened(shared.type) == _widened(fields[0].type):
+            if _widened(shared.type) == _widened(fields[0].type):
                 record.fields.append(replace(shared, is_required=all(field.is_required for field in fields)))
     shared_nodes = set(certain_nodes(formula))
     variants = [variant for body in bodies for variant in _records_for(body, record, shared_nodes)]
@@ -85,6 +85,11 @@ def _records_for(body: Body, base: Record, shared_nodes: set[Node]) -> list[Reco
 def _label(given: str | None, word: str, base: Label) -> Label:
     phrases = tuple(f"{word} {phrase}" for phrase in base.phrases)
     return Label((given, *phrases), is_given=True) if given else Label(phrases)
+
+
+def _meaning(field: Field) -> Hashable:
+    """A field is in the base only if this is the same in every variant."""
+    return _widened(field.type), field.default_id, field.notes.unit
 
 
 def _widened(type: Type) -> Type:

@@ -18,13 +18,12 @@ from validator.generate.formula import (
     is_dynamic,
     nodes_mentioned_in,
 )
-from validator.generate.limits import OBJECT_KEYWORDS, kinds_of, required_keys
+from validator.generate.limits import LARGEST_EXACT_INTEGER, OBJECT_KEYWORDS, kinds_of, required_keys
 from validator.generate.members import declared_keys, is_allowed, other_members
 from validator.generate.model import Selector
 from validator.model.values import Json, identity
 from validator.schema.node import Node
 
-_LARGEST_TAG = 2**53  # up to here a whole number is the same in every reader
 _MOST_WAYS_TRIED = 10  # each goes through the whole formula, which may have a way for each of its many conditions
 
 
@@ -111,5 +110,7 @@ def _by_keys(formula: Formula, union: AnyOf) -> list[Variant]:
 def _tags_in(schema: Node) -> list[Json]:
     values = (value for node in nodes_mentioned_in(formula_of(schema)) for value in node.allowed or ())
     return [
-        value for value in values if isinstance(value, str) or (isinstance(value, int) and abs(value) <= _LARGEST_TAG)
+        value
+        for value in values
+        if isinstance(value, str) or (isinstance(value, int) and abs(value) <= LARGEST_EXACT_INTEGER)
     ]

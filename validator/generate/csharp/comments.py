@@ -18,9 +18,11 @@ def comment(notes: Notes, fallback: str, type: Type | None = None, absence: str 
         sentences.append(f"Unit: {prose(notes.unit)}.")
     for part in unnamed_types_in(type) if type else ():
         if isinstance(part, Identifier):
-            sentences.append(f"Defines an id of {listed(list(map(as_code, part.tables)))}.")
+            sentences += [f"Defines an id of {as_code(table)}." for table in part.tables]
+            sentences += [f"A further name of this entry of {as_code(table)}." for table in part.alias_in]
         elif isinstance(part, Reference):
-            sentences.append(f"Names an entry of {listed(list(map(as_code, part.tables)), 'or')}.")
+            outside = ", or an id from outside the data, which has no entry" if part.may_be_outside else ""
+            sentences.append(f"Names an entry of {listed(list(map(as_code, part.tables)), 'or')}{outside}.")
         elif isinstance(part, Untyped):
             sentences.append(f"Left as JSON, because {prose(part.reason)}.")
     sentences.append(absence)

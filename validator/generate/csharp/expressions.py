@@ -1,7 +1,9 @@
 """For each type of the model: its C# type, the expression that reads it, and the one that writes it."""
 
+from dataclasses import replace
+
 from validator.generate.csharp.names import name_types, reader_of
-from validator.generate.csharp.text import is_portable, literal, literals
+from validator.generate.csharp.text import has_literal, is_portable, literal, literals
 from validator.generate.model import (
     Enumeration,
     Game,
@@ -33,7 +35,6 @@ _READERS = {
     Scalar.INT64: "AsLong",
     Scalar.UINT64: "AsULong",
 }
-_LONGEST_INTEGER = range(-(2**63), 2**64)  # that C# can write
 
 
 class Expressions:
@@ -41,6 +42,7 @@ class Expressions:
 
     def __init__(self, game: Game) -> None:
         self._tables = game.tables
+        self._entries: dict[tuple[str, ...], str] = {}
         self.names = name_types(game.definitions)
 
     def spell(self, type: Type) -> str:
@@ -63,6 +65,11 @@ class Expressions:
 
     def entry_of(self, tables: tuple[str, ...]) -> str:
         """The narrowest type that holds every entry of these tables."""
+        if tables not in self._entries:
+            self._entries[tables] = self._narrowest_entry(tables)
+        return self._entries[tables]
+
+    def _narrowest_entry(self, tables: tuple[str, ...]) -> str:
         entries = [entry for name in tables for entry in self._tables[name].entries]
         bases = [entry.base or entry if isinstance(entry, Record) else entry for entry in entries]
         for types in (entries, bases):
@@ -80,7 +87,8 @@ class Expressions:
             case Nullable():
                 return self.read(type.inner, f"{json}.OrNull()?", is_field, depth)
             case Identifier():
-                calls = (f".Defines({literal(table)}{', this' if is_field else ''})" for table in type.tables)
+                calls = [f".Defines({literal(table)}{', this' if is_field else ''})" for table in type.tables]
+                calls += [f".IsAliasIn({literal(table)})" for table in type.alias_in]
                 return self.read(type.inner, json + "".join(calls), depth=depth)
             case Reference():
                 return self._read_reference(type, json)
@@ -125,11 +133,11 @@ class Expressions:
             return f"{item} => {self.write(type.element, item, depth=depth + 1)}"
         key, value = _parameter("key", depth), _parameter("value", depth)
         key_type = type.key.inner if isinstance(type.key, Identifier) else type.key
-        text = f"{key}.Id" if isinstance(key_type, Reference) else self.write(key_type, key)
+        text = f"(string){key}.ToJson()" if isinstance(key_type, Reference) else self.write(key_type, key)
         return f"{key} => {text}, {value} => {self.write(type.value, value, depth=depth + 1)}"
 
     def _read_reference(self, type: Reference, json: str) -> str:
-        if values := [value for value in type.no_targets if isinstance(value, str) or value in _LONGEST_INTEGER]:
+        if values := list(filter(has_literal, type.no_targets)):
             json += f".NamesNothingIf({literals(values)})"
         entry = self.entry_of(type.tables)
         is_either = type.id is Scalar.TEXT_OR_INTEGER
@@ -141,7 +149,9 @@ class Expressions:
         for check, names in (("Require", type.required), ("Forbid", type.forbidden), ("KeysMatching", patterns)):
             if names:
                 json += f".{check}({literals(names)})"
-        key, tables = (type.key.inner, type.key.tables) if isinstance(type.key, Identifier) else (type.key, ())
+        key, tables = type.key, type.key.tables if isinstance(type.key, Identifier) else ()
+        if isinstance(key, Identifier):  # the entry is the value under the key, so the map defines it
+            key = replace(key, tables=())
         arguments = [self.reader(key, "key", depth), self.reader(type.value, "value", depth), *map(literal, tables)]
         return f"{json}.AsMap({', '.join(arguments)})"
 

@@ -26,7 +26,7 @@ _IMPORTS = {
     "System.Collections.Generic": r"\w*Dictionary|\w*List<\w*|IEnumerable|EqualityComparer",
     "System.Globalization": "CultureInfo",
     "System.IO": "StringReader",
-    "System.Linq": "Select",
+    "System.Linq": "Select|Where",
     "System.Text": "Encoding",
     "System.Text.RegularExpressions": "Regex",
     "Newtonsoft.Json": "JsonToken|Formatting",
@@ -49,7 +49,7 @@ def generate_csharp(game: Game, namespace: str) -> Generated:
     code = Expressions(game)
     writers: dict[str, Writer] = {"Data": LoaderWriter(game, code)}
     writers |= {code.names[type]: _writer_for(type, code) for type in game.definitions}
-    bodies = {name: _body(writer) for name, writer in writers.items()} | dict(_runtime())
+    bodies = {name: _body(writer) for name, writer in writers.items()} | dict(_runtime(game))
     return Generated(
         files={name + _ENDING: _file(namespace, bodies[name]) for name in sorted(bodies)},
         untyped=[
@@ -73,9 +73,10 @@ def _body(writer: Writer) -> list[str]:
     return spaced([writer.declarations(), block("public static partial class DataJson", helpers) if helpers else []])
 
 
-def _runtime() -> Iterator[tuple[str, list[str]]]:
+def _runtime(game: Game) -> Iterator[tuple[str, list[str]]]:
     for path in Path(__file__).with_name("runtime").glob("*.cs"):
-        yield path.stem, path.read_text(encoding="utf-8").splitlines()
+        if game.lineages or path.stem != "DataFamily":
+            yield path.stem, path.read_text(encoding="utf-8").splitlines()
 
 
 def _file(namespace: str, body: list[str]) -> str:

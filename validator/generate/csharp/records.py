@@ -59,7 +59,7 @@ class RecordWriter:
         names = [self._scope.take(phrase, f"{phrase} value") for phrase in phrases]
         properties = []
         for field, name in zip(fields, names, strict=True):
-            needs_flag = not field.is_required and isinstance(field.type, Nullable)
+            needs_flag = not field.is_required and (isinstance(field.type, Nullable) or _has_a_value(field))
             properties.append(_Property(field, name, flag=self._scope.take(f"has {name}") if needs_flag else None))
         return properties
 
@@ -79,12 +79,12 @@ class RecordWriter:
 
     def _declare_properties(self) -> Iterator[list[str]]:
         for field, name, flag in self._properties:
-            type = field.type if field.is_required else or_null(field.type)
+            type = field.type if _has_a_value(field) else or_null(field.type)
             place = f"Element {field.key}" if self._record.is_tuple else f"The value of {as_code(str(field.key))}"
-            doc = comment(field.notes, place, field.type, absence="" if field.is_required else "Null if it is absent.")
+            doc = comment(field.notes, place, field.type, absence=_absence_of(field))
             yield [*doc, f"public {self._code.spell(type)} {name} {{ get; }}"]
             if flag:
-                doc = summary(f'Whether <see cref="{name}"/> is in the data, even as null.')
+                doc = summary(f'Whether <see cref="{name}"/> is written in the data.')
                 yield [*doc, f"public bool {flag} {{ get; }}"]
         for field, name, _ in self._base._properties if self._base else ():
             if field.key in self._record.also_required and is_value_type(field.type):
@@ -101,6 +101,8 @@ class RecordWriter:
         for field, name, flag in self._properties:
             key = literal(field.key)
             member = f"json.Required({key})" if field.is_required else f"json.Optional({key})?"
+            if field.default_id is not None:
+                member = f"json.OrDefault({key}, {literal(field.default_id)})"
             body.append(f"{name} = {self._code.read(field.type, member, is_field=not record.is_tuple)};")
             if flag:
                 body.append(f"{flag} = json.Optional({key}) != null;")
@@ -117,9 +119,8 @@ class RecordWriter:
         container = "JArray" if record.is_tuple else "JObject"
         body = ["var json = base.ToJson();" if self._base else f"var json = new {container}();"]
         for field, name, flag in self._properties:
-            value = (
-                self._code.write(field.type, name) if field.is_required else self._code.write_present(field.type, name)
-            )
+            write = self._code.write if _has_a_value(field) else self._code.write_present
+            value = write(field.type, name)
             statement = f"json.Add({value});" if record.is_tuple else f"json[{literal(field.key)}] = {value};"
             body.append(statement if field.is_required else f"if ({flag or f'{name} != null'}) {statement}")
         if record.rest:
@@ -142,3 +143,13 @@ class RecordWriter:
         if last in tested:
             return [*lines, f"throw json.UnknownTag({literal(selectors[0].key)});"]
         return [*lines, f"return new {last._name}(json);"]
+
+
+def _has_a_value(field: Field) -> bool:
+    return field.is_required or field.default_id is not None
+
+
+def _absence_of(field: Field) -> str:
+    if field.is_required:
+        return ""
+    return "The default if it is absent." if _has_a_value(field) else "Null if it is absent."

@@ -12,6 +12,7 @@ from validator.model.wording import printable
 INDENT = "    "
 LINE_WIDTH = 120
 _COMMENT_WIDTH = LINE_WIDTH - len(f"{INDENT * 2}/// ")  # that of a class's member
+_LONGEST_INTEGER = range(-(2**63), 2**64)  # that C# can write
 
 # The part of JavaScript's patterns that .NET is sure to compile, and in which it takes at least the same keys.
 # A class that is negated, or `.`, would count a character beyond U+FFFF as two, so it must repeat freely.
@@ -27,6 +28,10 @@ _PORTABLE_PATTERN = re.compile(
 def literal(value: Json) -> str:
     """Text, a boolean or an integer. JSON's escapes are also those of C#, and leave nothing but ASCII."""
     return json.dumps(value)
+
+
+def has_literal(value: Json) -> bool:
+    return isinstance(value, str) or (isinstance(value, int) and value in _LONGEST_INTEGER)
 
 
 def literals(values: Iterable[Json]) -> str:

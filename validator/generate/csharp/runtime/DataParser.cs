@@ -2,30 +2,38 @@
 internal sealed class DataParser
 {
     const int MaxDepth = 64;  // as in gamedata, which also counts the file's own array or object
+    const string Quoted = @"""(?>[^""\\]+|\\.)*""?";
+
+    static readonly Regex Comments = new Regex(
+        Quoted + @"|(?<comment>//[^\r\n]*|/\*.*?\*/)|/\*.*", RegexOptions.Singleline);
+    static readonly Regex ValueEnds = new Regex(
+        "(?>" + Quoted + @"|[\w.+-]+|[\]}])(?<gap>(?=[ \t]*[\r\n]\s*[\w""\[{-]))?", RegexOptions.Singleline);
 
     readonly DataLoader loader;
-    readonly string file;
-    readonly JsonTextReader reader;
+    int valuesMade;
 
-    DataParser(DataLoader loader, string file, string text)
+    public DataParser(DataLoader loader)
     {
         this.loader = loader;
-        this.file = file;
-        reader = new JsonTextReader(new StringReader(text.TrimStart('\uFEFF')))
+    }
+
+    public bool AllowsDuplicateKeys { get; set; }
+    public bool HasOptionalCommas { get; set; }
+
+    public int NextOrder() => valuesMade++;
+
+    public DataValue Parse(string file, string text)
+    {
+        var reader = new JsonTextReader(new StringReader(ForNewtonsoft(text.TrimStart('\uFEFF'))))
         {
             DateParseHandling = DateParseHandling.None,
             MaxDepth = MaxDepth,
         };
-    }
-
-    public static DataValue Parse(DataLoader loader, string file, string text)
-    {
-        var parser = new DataParser(loader, file, text);
         try
         {
-            parser.Advance();
-            var root = parser.Read(null, null);
-            if (parser.TryAdvance()) throw root.Error("there is more text after the value");
+            Advance(reader, file);
+            var root = Read(reader, file, null, null);
+            if (reader.Read()) throw root.Error("there is more text after the value");
             return root;
         }
         catch (Exception error) when (error is JsonException || error is FormatException || error is OverflowException)
@@ -34,28 +42,46 @@ internal sealed class DataParser
         }
     }
 
-    DataValue Read(DataValue parent, string key)
+    /// <summary>Gives an object the members of another in place of its own.</summary>
+    public void Refill(DataValue record, JToken json)
     {
-        var token = reader.TokenType;
-        var value = new DataValue(loader, file, parent, key, token, reader.Value);
-        if (token == JsonToken.StartObject)
+        var reader = json.CreateReader();
+        record.Clear();
+        reader.Read();
+        ReadMembers(reader, record);
+    }
+
+    /// <summary>It reads a comment only in some places, and needs every comma. Line numbers stay as they are.</summary>
+    string ForNewtonsoft(string text)
+    {
+        if (text.Contains("//") || text.Contains("/*"))
         {
-            while (Advance() != JsonToken.EndObject)
-            {
-                var name = (string)reader.Value;
-                Advance();
-                value.Add(Read(value, name));
-            }
+            text = Comments.Replace(text, match => match.Groups["comment"].Success ? Blank(match.Value) : match.Value);
         }
-        else if (token == JsonToken.StartArray)
-        {
-            while (Advance() != JsonToken.EndArray) value.Add(Read(value, null));
-        }
-        else if (!IsJson(token, reader.Value))
-        {
-            throw value.Error("this is not a JSON value");
-        }
+        if (!HasOptionalCommas) return text;
+        return ValueEnds.Replace(text, match => match.Groups["gap"].Success ? match.Value + "," : match.Value);
+    }
+
+    static string Blank(string comment) => Regex.Replace(comment, @"[^\r\n]", " ");
+
+    DataValue Read(JsonReader reader, string file, DataValue parent, string key)
+    {
+        var scalar = reader.Value;
+        if (scalar is float || scalar is decimal) scalar = Convert.ToDouble(scalar);  // from a game's combiner
+        var value = new DataValue(loader, file, parent, key, reader.TokenType, scalar);
+        if (value.IsObject || value.IsList) ReadMembers(reader, value);
+        else if (!IsJson(reader.TokenType, scalar)) throw value.Error("this is not a JSON value");
         return value;
+    }
+
+    void ReadMembers(JsonReader reader, DataValue value)
+    {
+        while (Advance(reader, value.File) != (value.IsObject ? JsonToken.EndObject : JsonToken.EndArray))
+        {
+            var key = value.IsObject ? (string)reader.Value : null;
+            if (value.IsObject) Advance(reader, value.File);
+            value.Add(Read(reader, value.File, value, key));
+        }
     }
 
     // Newtonsoft also reads NaN, Infinity, undefined and new Date(...).
@@ -66,18 +92,6 @@ internal sealed class DataParser
             || token == JsonToken.Boolean || token == JsonToken.Null;
     }
 
-    JsonToken Advance()
-    {
-        if (TryAdvance()) return reader.TokenType;
-        throw new DataException(DataJson.Plain(file), "the text ends too early");
-    }
-
-    bool TryAdvance()
-    {
-        while (reader.Read())
-        {
-            if (reader.TokenType != JsonToken.Comment) return true;
-        }
-        return false;
-    }
+    static JsonToken Advance(JsonReader reader, string file) =>
+        reader.Read() ? reader.TokenType : throw new DataException(DataJson.Plain(file), "the text ends too early");
 }

@@ -4,55 +4,64 @@ internal sealed class DataValue
     const double TwoToThe63 = 9223372036854775808.0;
 
     readonly DataLoader loader;
-    readonly DataValue parent;
-    readonly string key;  // in an object
-    readonly int position;  // in a list
     readonly JsonToken token;
     readonly object scalar;
     readonly List<DataValue> members;
     readonly Dictionary<string, DataValue> byKey;
+    int position;  // among the parent's members
     bool isTaken;  // by a field of the parent's class
     bool namesNothing;
 
     public DataValue(DataLoader loader, string file, DataValue parent, string key, JsonToken token, object scalar)
     {
         this.loader = loader;
-        this.parent = parent;
-        this.key = key;
         this.token = token;
         this.scalar = scalar;
-        position = parent == null ? 0 : parent.members.Count;
+        position = parent?.members.Count ?? 0;
         File = file;
-        Order = loader.NextOrder();
+        Parent = parent;
+        Key = key;
+        Order = loader.Parser.NextOrder();
         if (IsObject || IsList) members = new List<DataValue>();
-        if (IsObject) byKey = new Dictionary<string, DataValue>(StringComparer.Ordinal);
+        if (IsObject) byKey = new Dictionary<string, DataValue>();
     }
 
     public string File { get; }
+    public DataValue Parent { get; }
+    public string Key { get; }  // in an object
     public int Order { get; }
+    public bool IsAbstract { get; set; }  // it is only a parent, so lists, maps and tables leave it out
+    public IEnumerable<DataValue> Members => members;
     public bool IsBoolean => token == JsonToken.Boolean;
     public bool IsNumber => token == JsonToken.Integer || token == JsonToken.Float;
     public bool IsText => token == JsonToken.String;
     public bool IsList => token == JsonToken.StartArray;
     public bool IsObject => token == JsonToken.StartObject;
-    public string Place => DataJson.Plain(parent == null ? File : File + "#" + Pointer);
+    public string Place => DataJson.Plain(Parent == null ? File : File + "#" + Pointer);
+    public string Shown => IsObject ? "an object" : IsList ? "a list" : DataJson.Show(scalar);
 
-    string Pointer => parent == null ? "" : parent.Pointer + "/" + Step.Replace("~", "~0").Replace("/", "~1");
-    string Step => key ?? DataJson.Text(position);
-    string Shown => IsObject ? "an object" : IsList ? "a list" : DataJson.Show(scalar);
+    string Pointer => Parent == null ? "" : Parent.Pointer + "/" + Step.Replace("~", "~0").Replace("/", "~1");
+    string Step => Key ?? DataJson.Text(position);
 
     public void Add(DataValue member)
     {
-        if (IsObject && byKey.TryGetValue(member.key, out var earlier))
+        if (IsObject && byKey.TryGetValue(member.Key, out var earlier))
         {
-            if (!loader.AllowsDuplicateKeys) throw member.Error("this key is there twice");
-            members[members.IndexOf(earlier)] = member;
+            if (!loader.Parser.AllowsDuplicateKeys) throw member.Error("this key is there twice");
+            member.position = earlier.position;
+            members[member.position] = member;
         }
         else
         {
             members.Add(member);
         }
-        if (IsObject) byKey[member.key] = member;
+        if (IsObject) byKey[member.Key] = member;
+    }
+
+    public void Clear()
+    {
+        members.Clear();
+        byKey.Clear();
     }
 
     public DataException Error(string problem) => new DataException(Place, problem);
@@ -109,11 +118,21 @@ internal sealed class DataValue
         if (IsList) return DataJson.Array(members, member => member.AsJson());
         if (!IsObject) return new JValue(scalar);
         var json = new JObject();
-        foreach (var member in members) json[member.key] = member.AsJson();
+        foreach (var member in members) json[member.Key] = member.AsJson();
         return json;
     }
 
     // Objects
+
+    /// <summary>Null if there is no such member, even because this is no object.</summary>
+    public DataValue At(string name) =>
+        IsObject && name != null && byKey.TryGetValue(name, out var member) ? member : null;
+
+    /// <summary>The key may be here, though no class has it.</summary>
+    public void Tolerate(string name)
+    {
+        if (At(name) != null) Optional(name);
+    }
 
     public DataValue Optional(string name)
     {
@@ -122,18 +141,25 @@ internal sealed class DataValue
         return member;
     }
 
-    public DataValue Required(string name) => Require(name).Optional(name);
+    public DataValue Required(string name) => Optional(name) ?? throw Missing(name);
+
+    /// <summary>The member, or else the default, which is text or an integer.</summary>
+    public DataValue OrDefault(string name, object id)
+    {
+        var type = id is string ? JsonToken.String : JsonToken.Integer;
+        return Optional(name) ?? new DataValue(loader, File, this, name, type, id);
+    }
 
     public DataValue Require(params string[] names)
     {
         var missing = names.FirstOrDefault(name => !Has(name));
-        return missing == null ? this : throw Error($"the key `{DataJson.Plain(missing)}` is missing");
+        return missing == null ? this : throw Missing(missing);
     }
 
     public DataValue Forbid(params string[] names)
     {
-        var present = names.FirstOrDefault(Has);
-        return present == null ? this : throw byKey[present].Unknown();
+        Refuse(OtherKeys().Where(member => names.Contains(member.Key)));
+        return this;
     }
 
     public bool Has(string name) => Keys().ContainsKey(name);
@@ -151,39 +177,41 @@ internal sealed class DataValue
         throw Error($"this must have exactly one of the keys `{string.Join("`, `", names.Select(DataJson.Plain))}`");
     }
 
-    public void RefuseOtherKeys()
-    {
-        Keys();
-        RefuseOthers();
-    }
+    public void RefuseOtherKeys() => Refuse(OtherKeys());
 
     public DataValue KeysMatching(params string[] patterns)
     {
-        Keys();
-        var stranger = Others().FirstOrDefault(member => !patterns.Any(pattern => loader.Matches(pattern, member.key)));
-        return stranger == null ? this : throw stranger.Unknown();
+        const RegexOptions dialect = RegexOptions.ECMAScript;
+        Refuse(OtherKeys().Where(member => !patterns.Any(pattern => Regex.IsMatch(member.Key, pattern, dialect))));
+        return this;
     }
 
     /// <summary>The members that no field has taken. Their keys are ids of the tables, if any are named.</summary>
     public IReadOnlyDictionary<TKey, T> AsMap<TKey, T>(
         Func<DataValue, TKey> readKey, Func<DataValue, T> read, params string[] tables)
     {
-        Keys();
         var map = new Dictionary<TKey, T>();
-        foreach (var member in Others())
+        foreach (var member in OtherKeys())
         {
-            var name = new DataValue(loader, File, this, member.key, JsonToken.String, member.key);
+            var name = new DataValue(loader, File, this, member.Key, JsonToken.String, member.Key);
+            var key = readKey(name);
             var value = read(member);
-            map.Add(readKey(name), value);
-            foreach (var table in tables)
+            foreach (var table in tables) loader.Define(table, name, member, value);
+            // A key that is a reference has its id only once it is resolved.
+            loader.Later(() =>
             {
-                loader.Define(table, new DataEntry { Definition = name, Order = member.Order, Value = value });
-            }
+                if (map.ContainsKey(key)) throw name.Error("an earlier key names the same entry");
+                map.Add(key, value);
+            });
         }
         return map;
     }
 
     Dictionary<string, DataValue> Keys() => byKey ?? throw IsNot("an object");
+
+    IEnumerable<DataValue> OtherKeys() => IsObject ? Untaken(members) : throw IsNot("an object");
+
+    DataException Missing(string name) => Error($"the key `{DataJson.Plain(name)}` is missing");
 
     // Lists
 
@@ -197,30 +225,21 @@ internal sealed class DataValue
     public DataValue Required(int index) =>
         Optional(index) ?? throw Error($"element {DataJson.Text(index)} is missing");
 
-    public void RefuseOtherElements()
-    {
-        Elements();
-        RefuseOthers();
-    }
+    public void RefuseOtherElements() => Refuse(Untaken(Elements()));
 
     /// <summary>The elements that no field has taken.</summary>
-    public IReadOnlyList<T> AsList<T>(Func<DataValue, T> read)
-    {
-        Elements();
-        return Others().Select(read).ToArray();
-    }
+    public IReadOnlyList<T> AsList<T>(Func<DataValue, T> read) => Untaken(Elements()).Select(read).ToArray();
 
     List<DataValue> Elements() => IsList ? members : throw IsNot("a list");
 
-    IEnumerable<DataValue> Others() => members.Where(member => !member.isTaken);
+    static IEnumerable<DataValue> Untaken(List<DataValue> some) => some.Where(one => !one.isTaken && !one.IsAbstract);
 
-    void RefuseOthers()
+    void Refuse(IEnumerable<DataValue> strangers)
     {
-        var stranger = Others().FirstOrDefault();
-        if (stranger != null) throw stranger.Unknown();
+        var first = strangers.FirstOrDefault();
+        if (first == null) return;
+        throw first.Error(IsList ? "the list has too many elements" : "this key is not allowed here");
     }
-
-    DataException Unknown() => Error(key == null ? "the list has too many elements" : "this key is not allowed here");
 
     // Ids and references
 
@@ -238,10 +257,13 @@ internal sealed class DataValue
     /// <summary>This is the id of the record that has it or, where there is none, an entry by itself.</summary>
     public DataValue Defines(string table, object record = null)
     {
-        if (IdText == null) return this;
-        var order = record == null ? Order : parent.Order;
-        var entry = new DataEntry { Definition = this, Order = order, Value = record, IsOnlyAnId = record == null };
-        loader.Define(table, entry);
+        if (IdText != null) loader.Define(table, this, record == null ? this : Parent, record);
+        return this;
+    }
+
+    public DataValue IsAliasIn(string table)
+    {
+        if (IdText != null) loader.Index(table).AddAlias(this);
         return this;
     }
 
@@ -269,12 +291,18 @@ internal sealed class DataValue
 
     void Resolve<TId, TEntry>(Ref<TId, TEntry> reference, string[] tables)
     {
-        var target = tables.Select(table => loader.Find(table, this)).FirstOrDefault(entry => entry != null);
-        if (target == null) reference.Fail(Place, $"there is no {Shown} in `{string.Join("` or `", tables)}`");
-        else if (target.Clash != null) reference.Fail(target.Place, target.Clash);
+        var target = tables.Select(table => loader.Index(table).Find(IdText, File)).FirstOrDefault(one => one != null);
+        if (target == null)
+        {
+            if (IsText) reference.Id = (TId)(object)loader.Index(tables[0]).Canonical(IdText);
+            reference.Fail(Place, $"there is no {Shown} in `{string.Join("` or `", tables)}`");
+            return;
+        }
+        if (reference.Id is string || target.Definition.IsNumber) reference.Id = target.Definition.AsId<TId>();
+        if (target.Clash != null) reference.Fail(target.Place, target.Clash);
         else reference.Resolve((TEntry)target.Value);
     }
 
-    bool IsOneOf(object[] values) =>
+    public bool IsOneOf(params object[] values) =>
         values.Any(value => value is string || value is bool ? value.Equals(scalar) : DataJson.Text(value) == Digits());
 }

@@ -14,10 +14,13 @@ public sealed partial class Ref<TId, TEntry> : IEquatable<Ref<TId, TEntry>>
         this.written = written;
     }
 
-    /// <summary>The id.</summary>
-    public TId Id { get; }
+    /// <summary>
+    /// The id as its entry spells it, even where the data has an alias or another spelling. With no entry, it has the
+    /// table's namespace, and is in lower case if the table ignores case.
+    /// </summary>
+    public TId Id { get; internal set; }
 
-    /// <summary>Whether there is an entry. There is none for an id that means "no target" or is unknown.</summary>
+    /// <summary>False for an id that means "no target", is defined outside the data, or is unknown.</summary>
     public bool HasEntry => problem == null;
 
     /// <summary>The entry that the id names.</summary>

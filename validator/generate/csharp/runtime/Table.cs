@@ -3,22 +3,25 @@
 /// <typeparam name="TEntry">The type of the entries.</typeparam>
 public partial class Table<TId, TEntry> : IReadOnlyCollection<TEntry>
 {
-    readonly Dictionary<TId, DataEntry> byId = new Dictionary<TId, DataEntry>();
+    readonly Dictionary<TId, DataEntry> byId = new Dictionary<TId, DataEntry>();  // so that a look-up makes no garbage
+    readonly DataIndex index;
+    readonly string file;  // of a local table
 
-    internal Table(string name, IReadOnlyList<DataEntry> entries)
+    internal Table(DataIndex index, List<DataEntry> entries, string file)
     {
-        Name = name;
+        this.index = index;
+        this.file = file;
         Ids = entries.Select(entry => entry.Definition.AsId<TId>()).ToArray();
-        for (var index = 0; index < entries.Count; index++)
+        for (var at = 0; at < entries.Count; at++)
         {
-            if (entries[index].IsOnlyAnId) entries[index].Value = Ids[index];
-            if (!byId.ContainsKey(Ids[index])) byId.Add(Ids[index], entries[index]);
+            if (entries[at].Record == entries[at].Definition) entries[at].Value = Ids[at];
+            byId[Ids[at]] = index.Find(entries[at].Definition.IdText, file);
         }
         Entries = entries.Select(entry => (TEntry)entry.Value).ToArray();
     }
 
     /// <summary>The table's name in the contract.</summary>
-    public string Name { get; }
+    public string Name => index.Name;
 
     /// <summary>The ids, in the order of <see cref="Entries"/>.</summary>
     public IReadOnlyList<TId> Ids { get; }
@@ -29,28 +32,31 @@ public partial class Table<TId, TEntry> : IReadOnlyCollection<TEntry>
     /// <summary>The number of entries.</summary>
     public int Count => Entries.Count;
 
-    /// <summary>The entry with this id.</summary>
+    /// <summary>The entry with this id, in any of its spellings, or with this alias.</summary>
     /// <exception cref="KeyNotFoundException">There is none.</exception>
     /// <exception cref="DataException">There are two.</exception>
     public TEntry this[TId id] => TryGet(id, out var entry) ? entry : throw Missing(id);
 
     /// <summary>Whether an entry has this id.</summary>
-    public bool ContainsId(TId id) => byId.ContainsKey(id);
+    public bool ContainsId(TId id) => Find(id) != null;
 
     /// <summary>Finds the entry with this id, if there is one.</summary>
     /// <exception cref="DataException">There are two.</exception>
     public bool TryGet(TId id, out TEntry entry)
     {
-        var isFound = byId.TryGetValue(id, out var found);
-        if (isFound && found.Clash != null) throw new DataException(found.Place, found.Clash);
-        entry = isFound ? (TEntry)found.Value : default(TEntry);
-        return isFound;
+        var found = Find(id);
+        if (found?.Clash != null) throw new DataException(found.Place, found.Clash);
+        entry = found == null ? default(TEntry) : (TEntry)found.Value;
+        return found != null;
     }
 
     /// <summary>The entries, in order.</summary>
     public IEnumerator<TEntry> GetEnumerator() => Entries.GetEnumerator();
 
     IEnumerator IEnumerable.GetEnumerator() => GetEnumerator();
+
+    internal DataEntry Find(TId id) =>
+        byId.TryGetValue(id, out var entry) ? entry : index.Find(DataJson.Text(id), file);
 
     internal Exception Missing(TId id) => new KeyNotFoundException($"there is no {DataJson.Show(id)} in `{Name}`");
 }
@@ -60,12 +66,10 @@ public partial class Table<TId, TEntry> : IReadOnlyCollection<TEntry>
 /// <typeparam name="TEntry">The type of the entries.</typeparam>
 public sealed partial class WireTable<TId, TEntry> : Table<TId, TEntry>
 {
-    readonly Dictionary<TId, int> wireIndexes = new Dictionary<TId, int>();
-
-    internal WireTable(string name, IReadOnlyList<DataEntry> entries) : base(name, entries)
+    internal WireTable(DataIndex index, List<DataEntry> entries) : base(index, entries, file: null)
     {
         WireIds = Ids.OrderBy(id => DataJson.Text(id), StringComparer.Ordinal).ToArray();
-        for (var index = 0; index < WireIds.Count; index++) wireIndexes[WireIds[index]] = index;
+        for (var at = 0; at < WireIds.Count; at++) Find(WireIds[at]).WireIndex = at;
     }
 
     /// <summary>The id at each wire index. They are in ordinal order, in which an integer counts as text.</summary>
@@ -73,7 +77,7 @@ public sealed partial class WireTable<TId, TEntry> : Table<TId, TEntry>
 
     /// <summary>The wire index of the entry with this id.</summary>
     /// <exception cref="KeyNotFoundException">There is none.</exception>
-    public int WireIndexOf(TId id) => wireIndexes.TryGetValue(id, out var index) ? index : throw Missing(id);
+    public int WireIndexOf(TId id) => Find(id)?.WireIndex ?? throw Missing(id);
 
     /// <summary>The entry with this wire index.</summary>
     /// <exception cref="ArgumentOutOfRangeException">There is none.</exception>
@@ -82,15 +86,4 @@ public sealed partial class WireTable<TId, TEntry> : Table<TId, TEntry>
         if (index >= 0 && index < Count) return this[WireIds[index]];
         throw new ArgumentOutOfRangeException(nameof(index), index, $"`{Name}` has {Count} entries");
     }
-}
-
-/// <summary>One definition of an id.</summary>
-internal sealed class DataEntry
-{
-    public DataValue Definition;  // the id, where it is written; let go once the data is loaded
-    public int Order;
-    public object Value;
-    public bool IsOnlyAnId;
-    public string Place;  // these two are set if the id is defined again
-    public string Clash;
 }
