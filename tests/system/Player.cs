@@ -10,7 +10,7 @@ using UnityEngine;
 using UnityEngine.SceneManagement;
 
 /// <summary>Stands in for Unity's start-up and frames. Takes a request as JSON on standard input, and prints what happened.</summary>
-static class Player
+static partial class Player
 {
     const BindingFlags Any = BindingFlags.Static | BindingFlags.Instance | BindingFlags.Public | BindingFlags.NonPublic;
     const float FrameSeconds = 0.125f, LoadingSeconds = 1000, LongestRunSeconds = 400;
@@ -40,6 +40,7 @@ static class Player
         Cursor.lockState = CursorLockMode.Locked;
         SceneManager.Load(scene);
         Send("Start");
+        StartGame();
         float seconds = RunFrames(request);
         var boot = GameDataBoot.Result;
         var answer = new
@@ -57,6 +58,9 @@ static class Player
         using (var output = new StreamWriter(Console.OpenStandardOutput()))
             output.Write(JsonConvert.SerializeObject(answer));
     }
+
+    /// <summary>The game's own code, if a test gives any.</summary>
+    static partial void StartGame();
 
     static void SetUp(JObject request)
     {

@@ -3,6 +3,7 @@
 import json
 import os
 import re
+import shlex
 import shutil
 import sys
 from functools import cache
@@ -28,7 +29,7 @@ DRIFTLANDS = {"overridesFolder": "Driftlands/data-overrides"}  # all that docs/b
 @pytest.fixture(scope="session")
 def play(tmp_path_factory, newtonsoft):
     @cache
-    def build(symbols):
+    def build(symbols, game):
         """With the package's two assemblies apart, as Unity has them."""
         folder, references = tmp_path_factory.mktemp("player"), []
         assemblies = {
@@ -39,10 +40,10 @@ def play(tmp_path_factory, newtonsoft):
         for name, sources in assemblies.items():
             compile_csharp(folder / name, newtonsoft, "-target:library", f"-define:{symbols}", *references, *sources)
             references.append(f"-r:{folder / name}")
-        compile_csharp(folder / "player.exe", newtonsoft, f"-define:{symbols}", *references, HERE / "Player.cs")
+        compile_csharp(folder / "player.exe", newtonsoft, f"-define:{symbols}", *references, HERE / "Player.cs", *game)
         return folder / "player.exe"
 
-    return lambda symbols=OLD_INPUT, **request: ask(build(symbols), request)
+    return lambda symbols=OLD_INPUT, game=(), **request: ask(build(symbols, game), request)
 
 
 @pytest.fixture
@@ -72,6 +73,34 @@ def test_driftlands_has_its_overrides_and_its_timestep_check(play, installed, sy
     assert_halted(game, "Fix: set 'tickRate' to 50 in this override")
     assert "To use the shipped data, remove:" in game["screen"]
     assert play(symbols, settings=DRIFTLANDS | {"allowOverrides": False})["isRunning"]
+
+
+GAME_AROUND_EXAMPLE = """
+static partial class Player
+{
+    static partial void StartGame()
+    {
+        dynamic joinRequest = new System.Dynamic.ExpandoObject(), menu = new System.Dynamic.ExpandoObject();
+        menu.debugLabel = new System.Dynamic.ExpandoObject();
+        EXAMPLE
+        World.Log.Add($"{bulwarkHp} | {joinRequest.dataHash} | {menu.debugLabel.text}");
+    }
+}"""
+
+
+def test_the_example_in_the_manual(play, installed, gamedata):
+    manual = (ROOT / "docs/boot.md").read_text(encoding="utf-8")
+    [command] = re.findall(r"gamedata (generate csharp .*)", manual)
+    [example] = [block for block in re.findall(r"```csharp\n(.*?)```", manual, re.S) if "Data.Load" in block]
+    assert gamedata(*shlex.split(command)).code == 0
+    write("Assets", {"Example.cs": GAME_AROUND_EXAMPLE.replace("EXAMPLE", example)})
+    sources = ("-r:Microsoft.CSharp", *sorted(Path("Assets").resolve().rglob("*.cs")))
+    write(OVERRIDES, {"enemies.json": (SAMPLE / "enemies.json").read_text().replace('"maxHp": 110', '"maxHp": 111')})
+    report = spawn("gamedata-boot", DATA, "--overrides", OVERRIDES, "--fact=fixedDeltaTime=0.02").json
+    assert play(game=sources, settings=DRIFTLANDS)["log"][-1] == f"111 | {report['dataHash']} | {report['debugLine']}"
+
+    replace(f"{OVERRIDES}/enemies.json", "111", '"111"')
+    assert_halted(play(game=sources, settings=DRIFTLANDS), "maxHp")
 
 
 def test_the_manual_gives_driftlands_that_setting():
