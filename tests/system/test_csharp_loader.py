@@ -149,7 +149,7 @@ REFUSED = {
     '{"hp": 1, "free": ' + "[" * 64 + "]" * 64 + "}": "a.json: The reader's MaxDepth of 64",
 }
 ACCEPTED = {
-    '\ufeff/* a */ {"hp": /* b */ 5e1, // c\n "pair": [/* d */ "a", 1,],} // e': {"hp": 50, "pair": ["a", 1]},
+    '\ufeff/* a */ {"hp" /* b */ : 5e1, // c\n "pair": [/* d */ "a", 1,],} // e': {"hp": 50, "pair": ["a", 1]},
     **{
         json.dumps(value): value
         for value in [

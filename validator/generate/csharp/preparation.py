@@ -15,6 +15,8 @@ def of_loader(game: Game) -> list[str]:
     lines = ["var loader = new DataLoader(textsByFileName);"]
     if game.dialect.duplicate_keys:
         lines.append("loader.Parser.AllowsDuplicateKeys = true;")
+    if game.dialect.comments and not game.dialect.strict_comments:  # it doubles the time to load a file that has one
+        lines.append("loader.Parser.HasCommentsAnywhere = true;")
     if game.dialect.optional_commas:
         lines.append("loader.Parser.HasOptionalCommas = true;")
     return [*lines, *_picking(game), *(line for table in game.tables.values() for line in _declaration(table.settings))]

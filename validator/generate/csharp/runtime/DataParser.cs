@@ -18,6 +18,7 @@ internal sealed class DataParser
     }
 
     public bool AllowsDuplicateKeys { get; set; }
+    public bool HasCommentsAnywhere { get; set; }
     public bool HasOptionalCommas { get; set; }
 
     public int NextOrder() => valuesMade++;
@@ -33,7 +34,7 @@ internal sealed class DataParser
         {
             Advance(reader, file);
             var root = Read(reader, file, null, null);
-            if (reader.Read()) throw root.Error("there is more text after the value");
+            if (TryAdvance(reader)) throw root.Error("there is more text after the value");
             return root;
         }
         catch (Exception error) when (error is JsonException || error is FormatException || error is OverflowException)
@@ -54,7 +55,7 @@ internal sealed class DataParser
     /// <summary>It reads a comment only in some places, and needs every comma. Line numbers stay as they are.</summary>
     string ForNewtonsoft(string text)
     {
-        if (text.Contains("//") || text.Contains("/*"))
+        if ((HasCommentsAnywhere || HasOptionalCommas) && (text.Contains("//") || text.Contains("/*")))
         {
             text = Comments.Replace(text, match => match.Groups["comment"].Success ? Blank(match.Value) : match.Value);
         }
@@ -92,6 +93,18 @@ internal sealed class DataParser
             || token == JsonToken.Boolean || token == JsonToken.Null;
     }
 
-    static JsonToken Advance(JsonReader reader, string file) =>
-        reader.Read() ? reader.TokenType : throw new DataException(DataJson.Plain(file), "the text ends too early");
+    static JsonToken Advance(JsonReader reader, string file)
+    {
+        if (TryAdvance(reader)) return reader.TokenType;
+        throw new DataException(DataJson.Plain(file), "the text ends too early");
+    }
+
+    static bool TryAdvance(JsonReader reader)
+    {
+        while (reader.Read())
+        {
+            if (reader.TokenType != JsonToken.Comment) return true;
+        }
+        return false;
+    }
 }
