@@ -17,6 +17,7 @@ from validator.sources.folder import DiskFolder
 
 SEEDS = range(int(os.environ.get("CSHARP_SEEDS", 2)))
 CONTRACTS_PER_SEED, VALUES_PER_CONTRACT = 20, 8
+INHERITING = 'tables.files = { path = "{name}.json", inherit = "like" }'  # so that all the fixed code is there
 
 
 def generate(namespace, schemas, settings=""):
@@ -78,8 +79,9 @@ def test_every_awkward_word_in_every_role(newtonsoft, dotnet):
         "tables.json": {word: word for word in tables},
     }
     generate("Game", schemas)
+    generate("Inheriting", {"classes.json": schemas["classes.json"]}, INHERITING)
     enums = {"a.json": record(**{word: described(word, {"enum": words[:2]}) for word in words})}
-    generate("Game.List.Regex.JToken", enums | {f"{word}.json": {} for word in CODE_WORDS})
+    generate("Game.List.Regex.JToken", enums | {f"{word}.json": {} for word in CODE_WORDS}, INHERITING)
     texts = {name: json.dumps(value) for name, value in values.items()}
     [answer] = round_trips(newtonsoft, [("Game", texts)])
     assert answer.get("error") is None and answer["files"] == values_of(texts)

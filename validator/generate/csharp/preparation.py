@@ -63,9 +63,9 @@ def _path_properties(template: PathTemplate) -> dict[str, str]:
     """The groups go by their numbers, since .NET has other rules for their names."""
     regex = re.sub(r"\(\?P<[^>]+>", "(", template.pattern.pattern)
     numbers = {part: f"${{{number}}}" for part, number in template.pattern.groupindex.items()}
-    whole = literal(rf"\A{regex}\z")
+    whole = literal(rf"(?s)\A{regex}\z")
     id = template.id.replace("$", "$$").format_map(numbers)
-    return {"Path": f"new Regex({whole}, RegexOptions.Singleline)", "PathId": literal(id)}
+    return {"Path": f"new Regex({whole})", "PathId": literal(id)}
 
 
 def _call_for(turn: Turn) -> str:
