@@ -1,85 +1,15 @@
 """The language server, driven by pytest-lsp's client."""
 
-import asyncio
-import contextlib
 import shutil
 from pathlib import Path
 
 import pytest
-from helpers import BIN, ROOT, id_of, posix_only, record, ref, replace, write, write_game
+from helpers import ROOT, id_of, posix_only, record, ref, replace, rows, set_value, write, write_game
+from lsp_client import SETTINGS, applied, editing, text_of
 from lsprotocol import types
 from pygls.exceptions import JsonRpcException
-from pytest_lsp import ClientServerConfig, client_capabilities
 
 pytestmark = pytest.mark.asyncio
-
-
-class Editor:
-    def __init__(self, client):
-        self.client = client
-        self.texts = {}
-
-    @staticmethod
-    def uri(name):
-        return Path("data", name).absolute().as_uri()
-
-    async def type(self, name, text):
-        uri = self.uri(name)
-        self.client.diagnostics.pop(uri, None)
-        if name in self.texts:
-            change = types.TextDocumentContentChangeWholeDocument(text)
-            document = types.VersionedTextDocumentIdentifier(version=2, uri=uri)
-            self.client.text_document_did_change(types.DidChangeTextDocumentParams(document, [change]))
-        else:
-            self.client.text_document_did_open(
-                types.DidOpenTextDocumentParams(types.TextDocumentItem(uri, "json", 1, text))
-            )
-        self.texts[name] = text
-        async with asyncio.timeout(30):
-            while uri not in self.client.diagnostics:
-                await asyncio.sleep(0.005)
-        return self.client.diagnostics[uri]
-
-    def codes(self, name):
-        return [diagnostic.code for diagnostic in self.client.diagnostics.get(self.uri(name), ())]
-
-    def at(self, name, needle):
-        before = self.texts[name][: self.texts[name].index(needle) + 1]
-        position = types.Position(before.count("\n"), len(before.rpartition("\n")[2].encode("utf-16-le")) // 2)
-        return {"text_document": types.TextDocumentIdentifier(self.uri(name)), "position": position}
-
-
-def applied(text, edits):
-    lines = [line.encode("utf-16-le") for line in text.split("\n")]
-    for edit in sorted(edits, key=lambda edit: -edit.range.start.character):
-        line, start, end = edit.range.start.line, edit.range.start.character, edit.range.end.character
-        lines[line] = lines[line][: 2 * start] + edit.new_text.encode("utf-16-le") + lines[line][2 * end :]
-    return "\n".join(line.decode("utf-16-le") for line in lines)
-
-
-@contextlib.asynccontextmanager
-async def editing(settings='data = "data"', answer=None):
-    write(".", {"gamedata.toml": settings})
-    client = await ClientServerConfig([str(BIN / "gamedata"), "lsp"]).start()
-    client.feature(types.CLIENT_REGISTER_CAPABILITY)(lambda _: None)
-    client.questions = []
-
-    @client.feature(types.WINDOW_SHOW_MESSAGE_REQUEST)
-    def asked(params):
-        client.questions.append(params.message)
-        return next((action for action in params.actions if answer and action.title.startswith(answer)), None)
-
-    abilities = client_capabilities("visual-studio-code")
-    await client.initialize_session(types.InitializeParams(abilities, root_uri=Path.cwd().as_uri()))
-    try:
-        yield Editor(client)
-    finally:
-        await client.shutdown_session()
-        await client.stop()
-
-
-def text_of(name):
-    return Path("data", name).read_text(encoding="utf-8")
 
 
 async def test_diagnostics_come_and_go_in_every_affected_file(data):
@@ -154,9 +84,6 @@ async def test_a_broken_contract_is_shown_and_survived(data, gamedata):
         assert not editor.client.diagnostics[Path("schemas/tide.schema.json").absolute().as_uri()]
 
 
-SETTINGS = 'data = "data"\ncontract = "schemas"'
-
-
 @pytest.mark.parametrize(("answer", "asked_again"), [("Yes", False), ("No", False), (None, True)])
 async def test_the_editor_asks_before_a_contract_s_python_runs(answer, asked_again):
     rules = "open('ran', 'w')\n@rule(stage='main')\ndef odd(game):\n    yield Problem(game['a.json'], 'x')"
@@ -186,3 +113,49 @@ async def test_a_file_behind_links_is_checked_and_renamed_as_it_is_in_the_editor
         changes = (await editor.client.text_document_rename_async(params)).changes
     assert changes.keys() == {editor.uri("ids.json"), editor.uri(opened)}
     assert applied(editor.texts[opened], changes[editor.uri(opened)]) == '{"hp": 123456, "next": "rock"}'
+
+
+async def test_a_later_stage_s_findings_show_while_an_earlier_one_fails(data):
+    set_value(data / "crafting.json", "/recipes/0/output/item", "no_such_item")
+    async with editing() as editor:
+        await editor.type("items.json", text_of("items.json").replace('"maxStack": 50', '"maxStack": 0', 1))
+        [upcoming] = editor.client.diagnostics[editor.uri("crafting.json")]
+        assert (upcoming.code, upcoming.severity) == ("unknown-id", types.DiagnosticSeverity.Error)
+        assert "upcoming" in upcoming.message and "1 more upcoming" in editor.client.verdicts[-1].text
+        await editor.type("items.json", text_of("items.json"))
+        [present] = editor.client.diagnostics[editor.uri("crafting.json")]
+        assert present.code == "unknown-id" and "upcoming" not in present.message
+
+
+async def test_a_known_error_is_a_dimmed_hint_and_a_new_one_is_not(gamedata):
+    write_game({"a.json": rows(id=id_of("items"), price={"type": "integer"})})
+    write("data", {"a.json": '[{"id": "axe", "price": "lots"}]'})
+    gamedata("accept", "--errors", "--reason", "from before")
+    async with editing(SETTINGS) as editor:
+        [known] = await editor.type("a.json", text_of("a.json"))
+        assert (known.severity, list(known.tags)) == (types.DiagnosticSeverity.Hint, [types.DiagnosticTag.Unnecessary])
+        assert "accepted: from before" in known.message and editor.client.verdicts[-1].status == "passed"
+        new, _ = await editor.type("a.json", text_of("a.json").replace("}", '}, {"id": "net", "price": "few"}'))
+        assert (new.severity, new.tags) == (types.DiagnosticSeverity.Error, None) and "few" in new.message
+        assert editor.client.verdicts[-1].status == "failed"
+
+
+@pytest.mark.parametrize("can_move_files", [True, False])
+async def test_renaming_an_id_that_is_a_file_s_name(can_move_files):
+    write_game({"*.json": {"items": ref("biomes")}}, '[tables.biomes]\npath = "{name}.json"')
+    write("data", {"sea.json": '["sea"]', "sea.json.meta": "", "shore.json": '["sea"]'})
+    async with editing(SETTINGS, can_move_files=can_move_files) as editor:
+        await editor.type("shore.json", '["shore", "sea"]')
+        params = types.RenameParams(new_name="deep", **editor.at("shore.json", '"sea"'))
+        if not can_move_files:
+            with pytest.raises(JsonRpcException, match="gamedata edit rename"):
+                await editor.client.text_document_rename_async(params)
+            return
+        *edits, move, meta = (await editor.client.text_document_rename_async(params)).document_changes
+    texts = {editor.uri("sea.json"): '["sea"]', editor.uri("shore.json"): editor.texts["shore.json"]}
+    assert {edit.text_document.uri: applied(texts[edit.text_document.uri], edit.edits) for edit in edits} == {
+        editor.uri("sea.json"): '["deep"]',
+        editor.uri("shore.json"): '["shore", "deep"]',
+    }
+    assert (move.old_uri, move.new_uri) == (editor.uri("sea.json"), editor.uri("deep.json"))
+    assert (meta.old_uri, meta.new_uri) == (editor.uri("sea.json.meta"), editor.uri("deep.json.meta"))

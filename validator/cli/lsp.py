@@ -2,7 +2,7 @@
 
 from typing import Annotated
 
-from typer import Option
+from typer import Exit, Option
 
 from validator.cli import options
 from validator.project.setup import Choices
@@ -21,7 +21,7 @@ def lsp(
     """Run the language server on standard input and output. An editor starts this for you."""
     from validator.lsp.server import serve  # noqa: PLC0415  pygls takes 400 ms, which `--help` should not pay
 
-    serve(
+    code = serve(
         Choices(
             data=data,
             contract=contract,
@@ -32,3 +32,4 @@ def lsp(
             unity_project=unity_project,
         )
     )
+    raise Exit(code)

@@ -7,7 +7,9 @@ from typing import NamedTuple
 
 from lsprotocol import types
 
+from validator.formats.json.parser import JsonFormat
 from validator.formats.source import SourceFile
+from validator.lsp.verdict import Verdict, no_verdict, verdict_on
 from validator.lsp.workspace import Places, Workspace
 from validator.model.errors import ContractError, ContractFault, describe_failure
 from validator.model.findings import Finding, Severity
@@ -28,14 +30,22 @@ class Shown(NamedTuple):
 
 class Diagnosis(NamedTuple):
     by_uri: dict[str, list[Shown]]
+    verdict: Verdict | None = None  # none before the first check
+    json_files: frozenset[str] = frozenset()  # the paths of the data that was read as JSON
     failure: str | None = None  # why nothing could be checked
 
+    def of(self, uri: str) -> list[types.Diagnostic]:
+        return [shown.diagnostic for shown in self.by_uri.get(uri, ())]
 
-def diagnose(workspace: Workspace) -> Diagnosis:
+
+def diagnose(workspace: Workspace, before: Diagnosis) -> Diagnosis:
     try:
-        validation = preview(workspace.session.project(), with_hashes=False)
+        project = workspace.session.project()
+        with workspace.inputs.checking(project):
+            validation = preview(project, with_hashes=False)
     except Exception as error:
-        return Diagnosis(_failure(workspace, error), describe_failure(error))
+        failure = describe_failure(error)
+        return before._replace(by_uri=_failure(workspace, error), verdict=no_verdict(failure), failure=failure)
     places = Places(workspace)
     read = validation.dataset.sources
     sources = {source.path: source for source in (*read.text_files, *read.files)}
@@ -47,7 +57,8 @@ def diagnose(workspace: Workspace) -> Diagnosis:
     for finding in validation.report.findings:
         for file in workspace.open_data_files() if finding.rule == UNTRUSTED else ():  # none may look as if it passed
             by_uri.setdefault(file, {})[UNTRUSTED] = finding._replace(at=finding.at._replace(path=""))
-    diagnosis = Diagnosis({})
+    json_files = frozenset(path for path, source in sources.items() if isinstance(source.format, JsonFormat))
+    diagnosis = Diagnosis(by_uri={}, verdict=verdict_on(validation.report), json_files=json_files)
     for uri, findings in by_uri.items():
         first = list(findings.values())[:MOST_PER_FILE]
         shown = [Shown(_diagnostic(finding, places), finding, sources.get(finding.at.path)) for finding in first]

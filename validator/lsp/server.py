@@ -4,6 +4,7 @@ import asyncio
 import contextlib
 import os
 import sys
+import threading
 from collections.abc import Callable
 from typing import Any, TypeVar
 
@@ -14,13 +15,15 @@ from pygls.uris import to_fs_path
 
 from validator import __version__
 from validator.editor.rename import Refusal
+from validator.lsp import pages
 from validator.lsp.diagnostics import Diagnosis, diagnose, quick_fixes
 from validator.lsp.features import Request
 from validator.lsp.text_features import TranslationRequest
-from validator.lsp.workspace import Places, Workspace
-from validator.model.errors import ToolError
+from validator.lsp.workspace import Places, Workspace, uris_of
+from validator.model.errors import ToolError, describe_failure
 from validator.model.wording import printable
 from validator.project import trust
+from validator.project.project import Project
 from validator.project.session import Session
 from validator.project.settings import SETTINGS_FILE, find_upwards
 from validator.project.setup import Choices, Setup
@@ -28,6 +31,8 @@ from validator.project.setup import Choices, Setup
 T = TypeVar("T")
 _YES, _NO = "Yes, trust it", "No"
 _REQUEST_FAILED = -32803
+# Our additions to the protocol, which docs/editing.md describes.
+_VERDICT, _FILES, _REPORT, _DIFF = "gamedata/verdict", "gamedata/files", "gamedata/report", "gamedata/diff"
 _GATHER_SECONDS = 0.003  # edits that queued up behind a check arrive within this, and share the next one
 
 
@@ -37,7 +42,9 @@ class Server(LanguageServer):
         super().__init__("gamedata", __version__, types.TextDocumentSyncKind.Full)
         self.files = Workspace(Session(choices, self._may_run_python), "utf-16")
         self._answers: dict[str, bool | None] = {}  # for each contract that was asked about; none until it comes
-        self.diagnosis = Diagnosis({})
+        self.diagnosis = Diagnosis(by_uri={})
+        self.is_shut_down = False
+        self.exit_code = 1  # the protocol asks for 0 only after `shutdown` and then `exit`
         self._touched: set[str] = set()
         self._due: asyncio.TimerHandle | None = None
 
@@ -49,7 +56,7 @@ class Server(LanguageServer):
             self._answers[folder] = None
             question = types.ShowMessageRequestParams(
                 types.MessageType.Warning,
-                printable(f"gamedata: {trust.question_about(folder)}"),
+                _plain(f"gamedata: {trust.question_about(folder)}"),
                 [types.MessageActionItem(_YES), types.MessageActionItem(_NO)],
             )
             self.window_show_message_request(question, lambda chosen: self._answered(folder, chosen))
@@ -73,28 +80,59 @@ class Server(LanguageServer):
         self._touched.add(uri)
         self.check_soon()
 
+    def watch_the_disk(self) -> None:
+        """By ourselves, since an editor watches only its own workspace, and some watch nothing."""
+        loop = asyncio.get_running_loop()
+
+        def watch() -> None:
+            try:
+                for _ in self.files.inputs.changes():
+                    loop.call_soon_threadsafe(self.check_soon)
+            except OSError as error:
+                problem = f"changes on disk are now noticed only when you type or save: {describe_failure(error)}"
+                loop.call_soon_threadsafe(self._tell, types.MessageType.Warning, problem)
+
+        threading.Thread(target=watch, daemon=True).start()
+
+    def _tell(self, kind: types.MessageType, message: str) -> None:
+        self.window_show_message(types.ShowMessageParams(kind, _plain(f"gamedata: {message}")))
+
     def check_soon(self) -> None:
         if self._due:
             self._due.cancel()
         self._due = asyncio.get_running_loop().call_later(_GATHER_SECONDS, self.check_if_due)
 
     def check_if_due(self) -> None:
-        if not self._due:
+        if not self._due or self.is_shut_down:
             return
         self._due.cancel()
         self._due, before = None, self.diagnosis
-        self.diagnosis = after = diagnose(self.files)
-        if (failure := after.failure) and failure != before.failure:
-            self.window_show_message(
-                types.ShowMessageParams(types.MessageType.Error, printable(f"gamedata: {failure}"))
-            )
-        # The edited file goes last, so that when its diagnostics arrive, all have.
-        for uri in (*sorted((before.by_uri.keys() | after.by_uri.keys()) - self._touched), *self._touched):
-            old, new = ([shown.diagnostic for shown in found.by_uri.get(uri, ())] for found in (before, after))
-            if old != new or uri in self._touched:
-                self.text_document_publish_diagnostics(types.PublishDiagnosticsParams(uri, new))
-        self._touched = set()
+        self.diagnosis = after = diagnose(self.files, before)
+        if after.failure and after.failure != before.failure:
+            self._tell(types.MessageType.Error, after.failure)
+        if after.json_files != before.json_files:
+            self.protocol.notify(_FILES, {"uris": sorted(uris_of(after.json_files))})
+        if after.verdict != before.verdict:
+            self.protocol.notify(_VERDICT, after.verdict)
+        self._publish(before, after)
         self.files.session.tidy()
+
+    def _publish(self, before: Diagnosis, after: Diagnosis) -> None:
+        touched, self._touched = self._touched, set()
+        changed = {uri for uri in before.by_uri.keys() | after.by_uri.keys() if before.of(uri) != after.of(uri)}
+        # A client may take two spellings of a URI for one file, so clearing one must be followed by the one in use.
+        in_use = {uri: self.files.spelling_in_use(uri) for uri in changed | touched}
+        disused = {uri for uri, spelling in in_use.items() if spelling != uri and uri not in after.by_uri}
+        last = (touched - disused) | {in_use[uri] for uri in disused}
+        # The edited file goes last, so that when its diagnostics arrive, all have.
+        for uri in (*sorted(disused), *sorted(changed - disused - last), *sorted(last)):
+            self.text_document_publish_diagnostics(types.PublishDiagnosticsParams(uri, after.of(uri)))
+
+    def page(self, render: Callable[[Project], bytes]) -> dict[str, str]:
+        try:
+            return {"html": render(self.files.session.project()).decode()}
+        except Exception as error:
+            raise JsonRpcException(_plain(describe_failure(error)), _REQUEST_FAILED) from None
 
     def answer(self, params: Any, feature: Callable[[Request | TranslationRequest], T]) -> T | None:
         try:
@@ -105,18 +143,26 @@ class Server(LanguageServer):
             request = Request(self.files, *found) if found else translation
             return feature(request) if request else None
         except Refusal as refusal:
-            raise JsonRpcException(printable(str(refusal)), _REQUEST_FAILED) from None
+            raise JsonRpcException(_plain(str(refusal)), _REQUEST_FAILED) from None
         except (ToolError, UnicodeError):  # the diagnostics say what is wrong
             return None
 
 
-def serve(choices: Choices) -> None:
+def _plain(message: str) -> str:
+    """VS Code turns `[words](target)` in a pop-up into a link, and a link there can run a command."""
+    return printable(message).replace("](", "] (")
+
+
+def serve(choices: Choices) -> int:
+    """Returns the exit code."""
     server = Server(choices)
     _follow_the_editor(server)
     _answer_requests(server)
+    _answer_our_own_requests(server)
     protocol = open(os.dup(1), "wb")  # noqa: SIM115  from here on, nothing that a rule prints can reach it
     os.dup2(2, 1)
     server.start_io(sys.stdin.buffer, protocol)
+    return server.exit_code
 
 
 def _follow_the_editor(server: Server) -> None:
@@ -127,14 +173,17 @@ def _follow_the_editor(server: Server) -> None:
         server.files.session.start = next((root for root in roots if root and find_upwards(root, SETTINGS_FILE)), ".")
         encoding = workspace.position_encoding or "utf-16"
         server.files.encoding = getattr(encoding, "value", encoding)
-        abilities = server.client_capabilities.workspace
-        if abilities and abilities.did_change_watched_files and abilities.did_change_watched_files.dynamic_registration:
-            watchers = types.DidChangeWatchedFilesRegistrationOptions(
-                [types.FileSystemWatcher("**/*.{json,jsonc,toml,py,csv,properties,lang,asset}")]
-            )
-            registration = types.Registration("files", types.WORKSPACE_DID_CHANGE_WATCHED_FILES, watchers)
-            server.client_register_capability(types.RegistrationParams([registration]))
         server.check_soon()
+        server.watch_the_disk()
+
+    @server.feature(types.SHUTDOWN)
+    def shut_down(_: None) -> None:
+        server.is_shut_down = True
+
+    @server.feature(types.EXIT)
+    def exited(_: None) -> None:
+        if server.is_shut_down:
+            server.exit_code = 0
 
     @server.feature(types.TEXT_DOCUMENT_DID_OPEN)
     def opened(params: types.DidOpenTextDocumentParams) -> None:
@@ -151,7 +200,7 @@ def _follow_the_editor(server: Server) -> None:
     for notice in (types.TEXT_DOCUMENT_DID_SAVE, types.WORKSPACE_DID_CHANGE_WATCHED_FILES):
 
         @server.feature(notice)
-        def changed_on_disk(_: object) -> None:
+        def changed_on_disk(_: Any) -> None:  # not `object`: pygls would take that to ask for the server too
             server.check_soon()
 
 
@@ -173,3 +222,18 @@ def _answer_requests(server: Server) -> None:
         server.check_if_due()
         shown = server.diagnosis.by_uri.get(params.text_document.uri, [])
         return list(quick_fixes(shown, params.range, Places(server.files)))
+
+
+def _answer_our_own_requests(server: Server) -> None:
+    @server.feature(_VERDICT)
+    def verdict(_: Any) -> object:
+        server.check_if_due()
+        return server.diagnosis.verdict
+
+    @server.feature(_REPORT)
+    def report(_: Any) -> dict[str, str]:
+        return server.page(pages.report)
+
+    @server.feature(_DIFF)
+    def diff(params: Any) -> dict[str, str]:
+        return server.page(lambda project: pages.diff(project, params.base))

@@ -1,7 +1,8 @@
 """The editor's files and ours: URIs, unsaved text and positions."""
 
+import contextlib
 import os
-from collections.abc import Hashable
+from collections.abc import Hashable, Iterable
 from pathlib import Path
 from typing import NamedTuple
 
@@ -12,10 +13,14 @@ from validator.editor.context import CursorContext
 from validator.formats.source import SourceFile
 from validator.lsp.positions import Lines
 from validator.model.edits import Edit
+from validator.model.errors import ToolError
 from validator.model.findings import Location
 from validator.model.text import SourceText
 from validator.project.outputs import file_identity
 from validator.project.session import Session
+from validator.project.settings import SETTINGS_FILE, find_upwards
+from validator.project.watching import InputWatcher
+from validator.sources.folder import name_within
 from validator.texts.settings import SUFFIXES
 
 
@@ -27,6 +32,7 @@ class _OpenFile(NamedTuple):
 class Workspace:
     def __init__(self, session: Session, encoding: str) -> None:
         self.session = session
+        self.inputs = InputWatcher(session)
         self.encoding = encoding
         self.open: dict[str, _OpenFile] = {}  # by real path
         # A client may spell a URI in its own way, and take ours for the same file. So we keep to its spelling.
@@ -39,11 +45,27 @@ class Workspace:
         if text is not None:
             self._spellings[path] = uri
             self.open[path], self.session.unsaved[path] = _OpenFile(uri, text), text.encode(errors="replace")
-        elif path in self.open and self.open[path].uri == uri:
+        elif path in self.open and _is_respelling(uri, self.open[path].uri):
             del self.open[path], self.session.unsaved[path]
 
     def open_data_files(self) -> list[str]:
-        return [file.uri for file in self.open.values() if file.uri.endswith((".jsonc", *SUFFIXES))]
+        uris = {path: file.uri for path, file in self.open.items() if file.uri.endswith((".jsonc", *SUFFIXES))}
+        return [uri for path, uri in uris.items() if not self._is_of_another_project(path)]
+
+    def _is_of_another_project(self, path: str) -> bool:
+        """One workspace may hold several, and each has its own server."""
+        theirs, ours = (find_upwards(start, SETTINGS_FILE) for start in (path, self.session.start))
+        if not theirs or not ours or file_identity(theirs) == file_identity(ours):
+            return False
+        with contextlib.suppress(ToolError, OSError):
+            setup = self.session.setup()
+            folders = filter(None, (setup.data_folder, setup.choices.overrides, *setup.mod_folders))
+            return all(name_within(os.path.realpath(folder), path) is None for folder in folders)
+        return True
+
+    def spelling_in_use(self, uri: str) -> str:
+        path = _real_path(uri)
+        return self._spellings.get(path, uri) if path else uri
 
     @staticmethod
     def path_of(uri: str) -> str | None:
@@ -98,6 +120,16 @@ class Places:
                 return uri, Lines("", self._workspace.encoding)
             self._files[identity] = uri, Lines(characters, self._workspace.encoding)
         return self._files[identity]
+
+
+def uris_of(paths: Iterable[str]) -> set[str]:
+    """An editor may open a file through a link, or at the place that the link leads to."""
+    return {Path(resolve(path)).as_uri() for path in paths for resolve in (os.path.abspath, os.path.realpath)}
+
+
+def _is_respelling(uri: str, other: str) -> bool:
+    """As `c%3A` is of `C:`. A link is not: an editor opens and closes it apart from its target."""
+    return os.path.normcase(to_fs_path(uri) or uri) == os.path.normcase(to_fs_path(other) or other)
 
 
 def _real_path(uri: str) -> str | None:
