@@ -41,6 +41,25 @@ docs: $(READY)
 bundle: $(READY)-bundle
 	$(BIN)/python packaging/bundle.py $(CONTRACT)
 
+.PHONY: extension test-vscode
+
+# Type-checks and packs the VS Code extension. Needs Node 20.
+extension: editors/vscode/node_modules/ready
+	mkdir -p dist
+	cd editors/vscode && npm run --silent check && npm run --silent bundle && npm run --silent pack
+
+editors/vscode/node_modules/ready: editors/vscode/package.json
+	cd editors/vscode && npm install --silent --ignore-scripts --no-package-lock --no-audit --no-fund
+	touch $@
+
+# The extension in real VS Code. Needs Node 20 with its headers, a C++ compiler and Chromium.
+test-vscode: $(READY)-dev $(READY)-system extension build/tools/code-server/ready
+	$(BIN)/pytest tests/system/vscode
+
+build/tools/code-server/ready: tests/system/vscode/install-code-server
+	bash $< $(@D)
+	touch $@
+
 # Measures an installed wheel, as users have it. Needs npm, for ajv-cli. SECTIONS picks some of it.
 bench: build/bench/ready
 	build/bench/venv/bin/python $(INSTALL) .
