@@ -5,16 +5,8 @@ from pathlib import Path
 
 import pytest
 from helpers import replace, set_value, write
-from playwright.sync_api import sync_playwright
 
 MARKUP = '</script><img src=x onerror="document.title=1">"><b>'
-
-
-@pytest.fixture(scope="module")
-def browser():
-    flags = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=shutil.which("chromium"), args=flags)
 
 
 @pytest.fixture

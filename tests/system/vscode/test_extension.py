@@ -1,0 +1,258 @@
+"""The extension in real VS Code. Each test leaves its last screen in build/screenshots."""
+
+import os
+import re
+import shutil
+import signal
+from pathlib import Path
+
+import pytest
+from helpers import BIN, ROOT, SAMPLE, commit, git, ref, replace, set_value, write, write_game
+from playwright.sync_api import expect
+
+MARKUP = '</script><img src=x onerror="document.title=1">[link](command:workbench.action.closeFolder)'
+BOOTS = "The game boots: 2 warnings (2 accepted)"
+
+
+def install(folder):
+    """A `gamedata` that leaves its process id beside itself, in a file named `started`."""
+    write(folder, {"gamedata": f'#!/bin/sh\necho $$ > "$(dirname "$0")/started"\nexec "{BIN / "gamedata"}" "$@"\n'})
+    Path(folder, "gamedata").chmod(0o755)
+    return Path(folder, "started").absolute()
+
+
+def small_game(folder, content):
+    write(folder, {"gamedata.toml": 'data = "data"\ncontract = "schemas"', "data/a.json": content})
+    write(folder, {"schemas/a.json": {"type": "array"}})
+    write(folder, {"schemas/contract.toml": 'name = "A"\n[[stages]]\nname = "main"\nfiles."a.json" = "a.json"'})
+
+
+@pytest.fixture
+def driftlands_project():
+    """With the settings file that maps each data file to its schema, as this repository has it."""
+    shutil.copytree(SAMPLE, "streamingassets/data")
+    shutil.copytree(ROOT / "schemas", "schemas", ignore=shutil.ignore_patterns("cases", "rules", "__pycache__"))
+    for folder in ("snapshots", ".vscode"):
+        shutil.copytree(ROOT / folder, folder)
+    write(".", {"gamedata.toml": 'data = "streamingassets/data"\n[facts]\nfixedDeltaTime = 0.02\n'})
+    install(".venv/bin")
+    return Path("streamingassets/data")
+
+
+def test_a_mistake_is_shown_once(vscode, driftlands_project):
+    data = driftlands_project
+    replace(data / "tide.json", "45.0", "-1")
+    write(".", {"other.json": "[1 2]"})
+    editor = vscode()
+    expect(editor.status).to_contain_text("The game will not boot")
+    editor.open_at(f"{data}/tide.json", "-1")
+    expect(editor.language).to_have_text("Game Data")
+    editor.open("other.json")  # once VS Code's own check has reached this file, it has had its chance at tide.json
+    editor.show_problems()
+    expect(editor.problems.filter(has_text="Expected comma")).to_have_count(1)
+    expect(editor.problems.filter(has_text=re.compile("minimum|more than|above", re.I))).to_have_count(1)
+
+    editor.open(f"{data}/tide.json")
+    editor.run("View: Close All Editors")
+    expect(editor.page.locator(".tab")).to_have_count(0)
+    expect(editor.problems.filter(has_text="out-of-range")).to_have_count(1)
+    replace(data / "tide.json", "-1", "45.0")
+    expect(editor.status).to_contain_text(BOOTS)
+    expect(editor.problems.filter(has_text="out-of-range")).to_have_count(0)
+
+
+def test_a_quick_fix_and_a_rename(vscode, driftlands_project):
+    data = driftlands_project
+    replace(data / "harvest.json", '"stone"', '"stoen"')
+    editor = vscode()
+    expect(editor.status).to_contain_text("The game will not boot: 1 error")
+    editor.show_problems()
+    editor.open_at(f"{data}/harvest.json", '"stoen"')
+    expect(editor.language).to_have_text("Game Data")
+    editor.page.locator(".lightBulbWidget").wait_for()
+    editor.press("Control+.")
+    expect(editor.page.locator(".action-widget")).to_contain_text('Change to "stone"')
+    editor.screenshot("quick-fix")
+    editor.press("Enter")
+    expect(editor.status).to_contain_text(BOOTS)
+    expect(editor.status).to_have_attribute("aria-label", re.compile("The game boots"))
+
+    editor.press("ArrowLeft")
+    editor.rename("stone", "rock")
+    expect(editor.page.locator(".tab.dirty", has_text="items.json")).to_have_count(1)
+    editor.save_all()
+    expect(editor.status).to_contain_text(BOOTS)
+    having = {word: sorted(f.name for f in data.iterdir() if word in f.read_text()) for word in ('"stone"', '"rock"')}
+    assert having == {'"stone"': [], '"rock"': ["crafting.json", "harvest.json", "items.json", "structures.json"]}
+
+
+def test_renaming_an_id_moves_the_file_that_it_comes_from(vscode):
+    write_game({"*.json": {"items": ref("biomes")}}, '[tables.biomes]\npath = "{name}.json"')
+    write("data", {"sea.json": '["sea"]', "shore.json": '["sea"]'})
+    install(".venv/bin")
+    editor = vscode()
+    expect(editor.status).to_contain_text("The game boots")
+    editor.open_at("data/shore.json", '"sea"')
+    expect(editor.language).to_have_text("Game Data")
+    editor.rename("sea", "deep")
+    expect(editor.page.locator(".tab.dirty", has_text="deep.json")).to_have_count(1)
+    editor.save_all()
+    expect(editor.status).to_contain_text("The game boots")
+    assert {file.name: file.read_text() for file in Path("data").iterdir()} == {
+        "deep.json": '["deep"]',
+        "shore.json": '["deep"]',
+    }
+
+
+def test_the_report_and_the_diff(vscode, driftlands_project):
+    data = driftlands_project
+    git("init", "--quiet")
+    commit()
+    set_value(data / "combat.json", "/baseDamage", 8)
+    set_value(data / "items.json", "/items/0/displayName", MARKUP)
+    editor = vscode()
+    expect(editor.status).to_contain_text("The game boots, but CI will fail")
+    editor.status.click()
+    expect(editor.webview.locator(".card")).to_contain_text("too-many-hits")
+    editor.screenshot("report")
+    editor.webview.get_by_label("warning").uncheck()  # the page's own script runs
+    expect(editor.webview.locator(".finding:visible")).to_have_count(1)
+
+    editor.run("gamedata: Show Diff")
+    editor.page.get_by_text("Compare with which git revision?").wait_for()
+    editor.press("Enter")
+    expect(editor.webview.locator(".change", has_text="baseDamage")).to_contain_text("10 → 8")
+    expect(editor.webview.locator(".change", has_text="displayName")).to_contain_text("</script><img src=x")
+    expect(editor.webview.locator("img")).to_have_count(0)
+    editor.screenshot("diff")
+
+    editor.run("gamedata: Show Diff")
+    editor.page.get_by_text("Compare with which git revision?").wait_for()
+    editor.page.locator(".quick-input-box input").fill("nowhere")
+    editor.press("Enter")
+    expect(editor.page.get_by_text("`nowhere` is neither a folder nor a git revision").first).to_be_visible()
+
+
+def test_syntax_is_judged_by_the_contract_and_json_s_other_features_stay(vscode):
+    write_game({"*.json": {}}, "[json]\ncomments = true")
+    write("data", {"good.json": '// allowed\n{"speed":[1,2]}\n', "bad.json": '{"a": 1 "b": 2}'})
+    write(".", {"other.json": "// not allowed\n{}"})
+    install("venv/bin")
+    editor = vscode()
+    expect(editor.status).to_contain_text("1 error")
+    for name in ("data/bad.json", "data/good.json"):
+        editor.open(name)
+        expect(editor.language).to_have_text("Game Data")
+    editor.open("other.json")
+    editor.show_problems()
+    expect(editor.problems).to_have_text([re.compile("invalid-json"), re.compile("Comments are not permitted")])
+
+    editor.open("data/good.json", 2, 4)
+    expect(editor.page.locator(".breadcrumbs-control")).to_contain_text("speed")
+    editor.run("Format Document")
+    expect(editor.text.locator(".view-line")).to_have_count(8)
+
+    write(".", {".vscode/settings.json": {"gamedata.replaceJsonCheck": False}})
+    expect(editor.language).to_have_text("JSON")
+    expect(editor.problems.filter(has_text="Comments are not permitted")).to_have_count(2)
+
+
+def test_nothing_runs_until_the_folder_is_trusted_and_python_is_asked_about(vscode):
+    write_game({"a.json": {}}, rules="open('ran', 'w')\n@rule(stage='main')\ndef my_rule(game):\n    yield from ()")
+    write(".", {"data/a.json": {}, ".vscode/settings.json": {"gamedata.path": "tools/gamedata"}})
+    chosen, usual, on_path = install("tools"), install(".venv/bin"), install("bin")
+    editor = vscode(is_trusted=False, path=[str(on_path.parent)])
+    expect(editor.status).to_contain_text("Not checked until you trust this folder")
+    editor.status.click()
+    trust = editor.page.get_by_role("button", name="Trust", exact=True)
+    trust.wait_for()
+    assert not any(mark.exists() for mark in (chosen, usual, on_path))
+    trust.click()
+    expect(editor.status).to_contain_text("Not fully checked")
+    assert chosen.exists() and not usual.exists() and not on_path.exists()
+
+    editor.status.click()
+    expect(editor.webview.locator("h1")).to_have_text("Not fully checked")
+    assert not Path("ran").exists()
+    editor.run("Notifications: Show Notifications")
+    editor.page.get_by_role("button", name="Yes, trust it").click()
+    expect(editor.status).to_contain_text("The game boots")
+    assert Path("ran").exists()
+
+
+def test_a_missing_command_is_explained_and_the_current_directory_does_not_supply_it(vscode):
+    small_game(".", [])
+    planted = install(".")
+    editor = vscode(path=[".", ""])
+    expect(editor.status).to_contain_text("The command was not found")
+    editor.page.get_by_role("button", name="How to install").click()
+    expect(editor.webview.locator("body")).to_contain_text("py -m venv .venv")
+    install(".venv/bin")
+    editor.run("gamedata: Restart")
+    expect(editor.status).to_contain_text("The game boots")
+    assert not planted.exists()
+
+
+def test_a_server_that_stops_is_no_pass_and_gives_the_files_back(vscode):
+    small_game(".", "// a comment\n[]")
+    started = install(".venv/bin")
+    editor = vscode()
+    editor.open("data/a.json")
+    expect(editor.language).to_have_text("Game Data")
+    write(".", {".venv/bin/gamedata": "#!/bin/sh\nexit 1"})
+    os.kill(int(started.read_text()), signal.SIGKILL)
+    expect(editor.status).to_contain_text("The server stopped")
+    expect(editor.language).to_have_text("JSON")
+    install(".venv/bin")
+    editor.status.click()
+    expect(editor.status).to_contain_text("1 error")
+
+
+def test_projects_in_subfolders_and_in_several_roots(vscode):
+    small_game("one/games/good", [])
+    small_game("one/games/bad", {})
+    small_game("two", [])
+    write("two", {"schemas/a.json": {"type": MARKUP[MARKUP.index("[") :]}})
+    write(".", {"all.code-workspace": {"folders": [{"path": "one"}, {"path": "two"}]}})
+    in_environment, on_path = install("one/.venv/bin"), install("bin")
+    editor = vscode("all.code-workspace", path=[str(on_path.parent)])
+    for verdict in ("(good): The game boots", "(bad): CI will fail: 1 error", "(two): Nothing was checked"):
+        expect(editor.page.locator(".statusbar-item[id^='gamedata']", has_text=verdict)).to_have_count(1)
+    assert in_environment.exists() and on_path.exists()
+    expect(editor.notifications).to_contain_text("broken contract")
+    expect(editor.notifications.locator("a")).to_have_count(0)
+
+    editor.open("games/bad/data/a.json")
+    expect(editor.language).to_have_text("Game Data")
+    editor.show_problems()
+    expect(editor.problems.filter(has_text="wrong-type")).to_have_count(1)
+    expect(editor.problems.filter(has_text="nothing was checked")).to_have_count(0)
+    editor.run("gamedata: Show Report")
+    editor.pick("bad", "gamedata (bad)")
+    expect(editor.webview.locator("h1")).to_have_text("CI will fail")
+
+
+def test_opening_only_the_data_folder_runs_nothing_from_above_it(vscode):
+    small_game(".", {})
+    above, on_path = install(".venv/bin"), install("bin")
+    editor = vscode("data", path=[str(on_path.parent)])
+    editor.open("a.json")
+    expect(editor.status).to_contain_text("CI will fail: 1 error")
+    assert on_path.exists() and not above.exists()
+
+
+def test_a_folder_that_is_added_and_not_trusted_runs_nothing(vscode):
+    for folder in ("own", "downloaded"):
+        small_game(folder, [])
+    install("own/.venv/bin")
+    planted = install("downloaded/.venv/bin")
+    write(".", {"all.code-workspace": {"folders": [{"path": "own"}]}})
+    editor = vscode("all.code-workspace")
+    expect(editor.status).to_contain_text("The game boots")
+    editor.run("Workspaces: Add Folder to Workspace")
+    editor.page.locator(".quick-input-box input").fill(os.path.abspath("downloaded") + "/")
+    editor.page.locator(".quick-input-list .monaco-list-row", has_text="schemas").wait_for()
+    editor.press("Enter")
+    editor.answer_trust(is_trusted=False)
+    expect(editor.status.filter(has_text="Not checked until you trust")).to_have_count(2)
+    assert not planted.exists()
