@@ -17,7 +17,7 @@ from validator.contract.stages import FileLine, problem_with_pattern, read_stage
 from validator.contract.tables import TABLE_LISTS, all_tables, declared_tables
 from validator.documents import naming
 from validator.documents.tables import TableSettings
-from validator.formats.disk import DISK, FileTree
+from validator.formats.disk import DISK, FileTree, path_in
 from validator.formats.format import Fault
 from validator.formats.json.dialect import Dialect
 from validator.formats.json.parser import JsonFormat
@@ -69,7 +69,7 @@ def load_contract(
 ) -> Contract:
     """With no folder, the bundled contract. One from `history` is not linted, and none of its Python is run."""
     tree = history or DISK
-    path = os.path.join(bundled_folder() if folder is None else folder, CONTRACT_FILE)
+    path = path_in(bundled_folder() if folder is None else folder, CONTRACT_FILE)
     home = os.path.dirname(path) or "."
     faults: list[ContractFault] = []
     settings = Section(
@@ -78,7 +78,7 @@ def load_contract(
     name = settings.allow(*_SETTINGS).require("name", str)
     json = settings.section("json").allow("strict-integers", *(name.replace("_", "-") for name in Dialect._fields))
     stages, lines = read_stages(settings)
-    schema_paths = [os.path.join(home, line.schema_file) for line in lines]
+    schema_paths = [path_in(home, line.schema_file) for line in lines]
     declared = declared_tables(settings)
     strictness = json.flag("strict-integers")
     schemas = load_schemas(home, schema_paths, _draft(settings), strictness, tree, _implied_keywords(declared))

@@ -1,6 +1,5 @@
 """The diff's own rules: what a change may not do without someone saying so."""
 
-import os
 import re
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -16,7 +15,7 @@ from validator.diff.saves import SaveBreaks, directions_of
 from validator.diff.sides import Side
 from validator.diff.texts import digest_of_texts
 from validator.documents.value import Value
-from validator.formats.disk import DISK
+from validator.formats.disk import DISK, path_in
 from validator.index.entry import Entry
 from validator.keywords.stored import GROWS, SHRINKS
 from validator.model.findings import Finding, Location, Severity
@@ -70,7 +69,7 @@ class Judge(NamedTuple):
         old, new = wire_tables_of(self.old), wire_tables_of(self.new)
         if old is None or new is None or new[: len(old)] == old:
             return
-        path = os.path.join(self.new.contract.folder, CONTRACT_FILE)
+        path = path_in(self.new.contract.folder, CONTRACT_FILE)
         raw = DISK.read(path)
         above, *below = re.split(rb"(?m)^[ \t]*wire-tables", raw if isinstance(raw, bytes) else b"")
         line = above.count(b"\n") + 1 if below else 1
@@ -150,7 +149,7 @@ class Judge(NamedTuple):
         return values
 
     def _at_file(self, name: str) -> Location:
-        path = os.path.join(self.new.contract.folder, name) if name == CONTRACT_FILE else self.new.path_of(name)
+        path = path_in(self.new.contract.folder, name) if name == CONTRACT_FILE else self.new.path_of(name)
         return Location(file=name, path=path, subject=Subject.called(name))
 
     def _where(self, old: Value | None, new: Value | None) -> Location:

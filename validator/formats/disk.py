@@ -2,6 +2,7 @@
 
 import os
 import stat
+import sys
 from collections.abc import Iterator
 from typing import Protocol
 
@@ -53,8 +54,25 @@ class _Disk:
 DISK: FileTree = _Disk()
 
 
+def with_slashes(path: str) -> str:
+    """Windows takes either slash. With this one, a report is the same everywhere, and no shell or Markdown eats it."""
+    return path.replace(os.sep, "/")
+
+
+def path_in(folder: str, *names: str) -> str:
+    """A path that may be shown."""
+    return with_slashes(os.path.join(folder, *names))
+
+
+def is_link(entry: os.DirEntry[str]) -> bool:
+    """A junction counts: it is the link to a folder that Windows lets anyone make."""
+    if sys.platform == "win32" and entry.stat(follow_symlinks=False).st_reparse_tag == stat.IO_REPARSE_TAG_MOUNT_POINT:
+        return True
+    return entry.is_symlink()
+
+
 def is_dangling(path: str) -> bool:
-    return os.path.islink(path) and not os.path.exists(path)
+    return os.path.lexists(path) and not os.path.exists(path)
 
 
 def read_own_file(path: str, format: Format, tree: FileTree = DISK) -> SourceFile:

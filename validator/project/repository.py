@@ -5,19 +5,19 @@ from functools import cache
 
 from validator.model.findings import Finding, Location
 from validator.model.report import Report
-from validator.project.settings import find_upwards, relative
+from validator.project.settings import find_upwards, is_outside, relative
 
 
 def with_repository_paths(report: Report, inside: str) -> Report:
     """`inside` is any path in the repository. Data in a submodule counts as part of the repository that we run in."""
     root = find_upwards(".", ".git")
-    if root is None or relative(os.path.realpath(inside), root).startswith(".."):
+    if root is None or is_outside(os.path.realpath(inside), root):
         root = find_upwards(os.path.realpath(inside), ".git") or root or os.getcwd()
 
     @cache
     def from_root(path: str) -> str:
         folder, name = os.path.split(path)
-        return relative(os.path.join(os.path.realpath(folder), name), os.path.realpath(root)).replace(os.sep, "/")
+        return relative(os.path.join(os.path.realpath(folder), name), os.path.realpath(root))
 
     def moved(at: Location) -> Location:
         return at._replace(path=from_root(at.path))

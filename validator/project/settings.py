@@ -3,6 +3,7 @@
 import os
 from typing import NamedTuple
 
+from validator.formats.disk import with_slashes
 from validator.model.errors import ToolError
 from validator.model.toml import Section, parse_toml
 from validator.model.values import Json
@@ -35,9 +36,14 @@ def find_upwards(start: str, name: str) -> str | None:
 
 def relative(path: str, start: str = ".") -> str:
     try:
-        return os.path.relpath(path, start)
+        return with_slashes(os.path.relpath(path, start))
     except ValueError:  # another drive, on Windows
-        return path
+        return with_slashes(path)
+
+
+def is_outside(path: str, folder: str) -> bool:
+    way = relative(path, folder)
+    return way.partition("/")[0] == ".." or os.path.isabs(way)
 
 
 def find_settings(start: str = ".") -> Settings:

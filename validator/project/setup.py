@@ -3,6 +3,7 @@
 import os
 from typing import NamedTuple
 
+from validator.formats.disk import path_in
 from validator.model.errors import ToolError
 from validator.project.settings import SETTINGS_FILE, Settings
 
@@ -70,6 +71,6 @@ class Setup(NamedTuple):
     def _beside_settings(self, name: str) -> str:
         """A repository may be just the data, or just a mod. Then a hidden folder keeps our files out of the game."""
         home = os.path.dirname(self.settings.file or "")
-        usual = os.path.join(home, "snapshots", name)
+        usual = path_in(home, "snapshots", name)
         is_among_data = (home or os.curdir) in (self.settings.data, *self.settings.mods)
-        return os.path.join(home, HIDDEN_FOLDER, name) if is_among_data and not os.path.lexists(usual) else usual
+        return path_in(home, HIDDEN_FOLDER, name) if is_among_data and not os.path.lexists(usual) else usual

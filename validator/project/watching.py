@@ -11,7 +11,7 @@ from validator.model.errors import ToolError
 from validator.project import trust
 from validator.project.project import Project
 from validator.project.session import Session
-from validator.project.settings import relative
+from validator.project.settings import is_outside
 from validator.project.setup import Setup
 from validator.sources.beside import fixed_part
 from validator.sources.folder import is_ignored
@@ -59,7 +59,7 @@ class InputWatcher:
         contract, paths = project.contract, self._session.paths
         self._suffixes |= {os.path.splitext(path)[1] for path in paths}
         self._elsewhere = [
-            *(path for path in contract.schemas.library.files if relative(path, contract.folder).startswith("..")),
+            *(path for path in contract.schemas.library.files if is_outside(path, contract.folder)),
             *(os.path.join(project.setup.data_folder, root) for root in contract.asset_roots),
             *(os.path.join(project.setup.data_folder, fixed_part(pattern)) for pattern in contract.outside_files),
             *filter(os.path.islink, paths),

@@ -5,12 +5,15 @@ import re
 from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple, Protocol
 
-from validator.formats.disk import DISK, is_dangling
+from validator.formats.disk import DISK, is_dangling, is_link, path_in, with_slashes
 from validator.formats.format import Fault
 from validator.model.errors import ToolError
 
 _LITTER = (".meta", "~", ".tmp")
-
+_EXPLORERS_FILES = ("thumbs.db", "ehthumbs.db", "desktop.ini")
+_OFFICE_LOCK = "~$"  # beside each file that Excel or Word has open
+# Windows takes such a name for a device, whatever its suffix, and drops a full stop or a space from a name's end.
+_RESERVED_ON_WINDOWS = r"(?i)(con|prn|aux|nul|conin\$|conout\$|(com|lpt)[0-9¹²³]) *(\..*)?|.*[. ]"
 
 LEADS_OUT = Fault("unreadable-file", message="it is a link out of its mod", help="put a copy in its place")
 NeedsAlias = Callable[[str, str], bool]  # whether a file is wanted by its name through a link, given its real name
@@ -48,8 +51,11 @@ class ModFolder(NamedTuple):
 
 
 def is_ignored(name: str) -> bool:
-    """What editors, Unity and version control leave beside the data."""
-    return name.startswith(".") or "/." in name or name.endswith(_LITTER)
+    """What editors, Unity, Windows and version control leave beside the data."""
+    if name.startswith(".") or "/." in name:
+        return True
+    last = name.rpartition("/")[2].lower()
+    return last.endswith(_LITTER) or last in _EXPLORERS_FILES or last.startswith(_OFFICE_LOCK)
 
 
 def name_within(real_folder: str, real_path: str) -> str | None:
@@ -57,7 +63,7 @@ def name_within(real_folder: str, real_path: str) -> str | None:
     inside, path = os.path.join(real_folder, ""), os.path.join(real_path, "")
     if not os.path.normcase(path).startswith(os.path.normcase(inside)):
         return None
-    return path[len(inside) :].replace(os.sep, "/").rstrip("/")
+    return with_slashes(path[len(inside) :]).rstrip("/")
 
 
 class DiskFolder:
@@ -67,7 +73,7 @@ class DiskFolder:
             problem = "is not a folder" if os.path.exists(root) else "does not exist"
             raise ToolError(f"the {role} folder {root} {problem}")
         self.root = os.path.normpath(root) if ".." not in root else root
-        self._prefix = "" if self.root == "." else os.path.join(self.root, "")
+        self._prefix = "" if self.root == "." else path_in(self.root, "")
         self._confines = os.path.realpath(root) if is_confined else None
         self._apart = {name for path in apart if (name := self.name_of(os.path.realpath(path)))}
 
@@ -81,7 +87,7 @@ class DiskFolder:
             raise ToolError(f"the folder {error.filename} cannot be listed: {error.strerror}") from None
 
     def path(self, name: str) -> str:
-        return self._prefix + name.replace("/", os.sep)
+        return self._prefix + name
 
     def name_of(self, real_path: str) -> str | None:
         """The reverse of `path`, or None for a file that is elsewhere."""
@@ -126,21 +132,23 @@ def _walk(root: str, is_data: Callable[[str], bool], needs_alias: NeedsAlias) ->
             found = sorted((entry for entry in entries if not is_ignored(entry.name)), key=lambda entry: entry.name)
         for entry in found:
             name, real_name = prefix + entry.name, None if real_prefix is None else real_prefix + entry.name
-            is_folder = os.path.isdir(entry.path) if entry.is_symlink() else entry.is_dir()
+            is_folder = os.path.isdir(entry.path) if is_link(entry) else entry.is_dir()
             if not is_folder or is_data(name):
                 if real_name is None or needs_alias(name, real_name):
                     yield name
-            elif not entry.is_symlink():
+            elif not is_link(entry):
                 pending.append((entry.path, name + "/", real_name and real_name + "/"))
             else:
                 link = os.path.join(os.path.realpath(folder), entry.name)
                 target = os.path.join(os.path.realpath(entry.path), "")
                 if link not in followed and not link.startswith(target) and not inside.startswith(target):
                     followed.add(link)
-                    real = target[len(inside) :].replace(os.sep, "/") if target.startswith(inside) else None
+                    real = with_slashes(target[len(inside) :]) if target.startswith(inside) else None
                     pending.append((entry.path, name + "/", None if real and is_ignored(real) else real))
 
 
 def is_plain_name(name: str) -> bool:
     """Whether a new file may have it: it stays in its folder, is not ignored, and can exist on every platform."""
-    return not is_ignored(name) and all(name.split("/")) and re.search(r'[\\:*?"<>|\x00-\x1f]', name) is None
+    if is_ignored(name) or re.search(r'[\\:*?"<>|\x00-\x1f]', name):
+        return False
+    return all(part and not re.fullmatch(_RESERVED_ON_WINDOWS, part) for part in name.split("/"))

@@ -1,6 +1,5 @@
 """The one validation that every command calls."""
 
-import os
 from collections.abc import Callable, Iterable, Mapping, Sequence
 
 from validator.compose.dataset import Dataset
@@ -8,6 +7,7 @@ from validator.contract.contract import CONTRACT_FILE, Contract
 from validator.contract.manifest import version_in
 from validator.contract.rule import Rule
 from validator.documents.problem import to_finding
+from validator.formats.disk import path_in
 from validator.index.index import Index
 from validator.keywords.ledger import Unwalked
 from validator.model.findings import Finding, Location, Severity
@@ -295,7 +295,7 @@ class _Run:
 
 
 def _at_contract(contract: Contract) -> Location:
-    return Location(file=CONTRACT_FILE, path=os.path.join(contract.folder, CONTRACT_FILE))
+    return Location(file=CONTRACT_FILE, path=path_in(contract.folder, CONTRACT_FILE))
 
 
 def _untrusted(contract: Contract) -> Finding:

@@ -4,6 +4,7 @@ import os
 import re
 from collections.abc import Iterator
 
+from validator.formats.disk import path_in
 from validator.model.errors import ToolError
 from validator.model.wording import code
 from validator.project.unity.asset import Asset, AssetMemory, ParsedAsset
@@ -25,7 +26,7 @@ class AssetDatabase:
         memory.outliers = []
 
     def path(self, *steps: str) -> str:
-        return os.path.join(self._project, *steps)
+        return path_in(self._project, *steps)
 
     def at(self, path: str) -> Asset:
         if not os.path.lexists(path):
