@@ -100,7 +100,7 @@ def test_a_bad_side_is_exit_2(gamedata, repository, arguments, words):
     git("branch", "data")
     result = gamedata(*arguments)
     assert result.code == 2 and words in result.err and not list(Path().rglob("written"))
-    assert gamedata("diff", "./data").code == gamedata("diff", "data^0").code == 0
+    assert gamedata("diff", "./data").code == gamedata("diff", "data~0").code == 0
 
 
 def test_a_shallow_clone_no_git_and_no_repository(gamedata, repository, monkeypatch):

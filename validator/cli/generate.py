@@ -9,6 +9,7 @@ from typer import Argument, Exit, Option
 from validator.cli import options
 from validator.cli.opening import open_project, require_trust
 from validator.cli.output import emit_page
+from validator.formats.disk import with_slashes
 from validator.generate.csharp.files import HEADER, SUFFIX, Generated, default_namespace, generate_csharp
 from validator.generate.csharp.names import checked_namespace
 from validator.generate.folder import changes_in
@@ -52,7 +53,7 @@ def generate(
     changes = changes_in(output, generated.files, HEADER, SUFFIX)
     if check:
         named = [] if namespace is None else ["--namespace", namespace]
-        command = suggested("generate", language, "--output", output, *named, like=choices)
+        command = suggested("generate", language, "--output", with_slashes(output), *named, like=choices)
         emit_page(lambda width: _verdict(changes, output, command, width))
         raise Exit(1 if changes else 0)
     write_together(changes)

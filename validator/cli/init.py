@@ -1,7 +1,6 @@
 """`gamedata init`."""
 
 import os
-import shlex
 from pathlib import Path
 from typing import Annotated
 
@@ -13,6 +12,7 @@ from validator.cli.output import emit_page
 from validator.cli.progress import progress
 from validator.contract.contract import CONTRACT_FILE
 from validator.contract.stages import problem_with_pattern
+from validator.formats.disk import path_in
 from validator.infer.draft import infer_contract
 from validator.infer.files.inventory import Layout, Request, exclusion_patterns, schemas_beside
 from validator.infer.updating.update import update_contract
@@ -21,6 +21,7 @@ from validator.infer.writing.screen import fits, one_screen
 from validator.infer.writing.settings import assignment
 from validator.model.errors import ToolError
 from validator.model.wording import count, listed
+from validator.project.commands import suggested
 from validator.project.settings import SETTINGS_FILE, Settings, find_settings, relative
 from validator.project.setup import Choices
 from validator.project.writing import FileChange, write_together
@@ -83,11 +84,11 @@ def init(
 
 
 def _create(request: Request, settings: Settings) -> None:
-    _refuse_to_overwrite([os.path.join(request.contract, CONTRACT_FILE)], "add to it with --update, or choose")
+    _refuse_to_overwrite([path_in(request.contract, CONTRACT_FILE)], "add to it with --update, or choose")
     with progress("Learning from the data"):
         draft = infer_contract(os.path.basename(os.getcwd()) or "My game", request)
         sections = explain(draft, schemas_beside(request))
-    evidence = os.path.join(request.contract, EVIDENCE_FILE)
+    evidence = path_in(request.contract, EVIDENCE_FILE)
     files = draft.files | {evidence: evidence_text(sections, _INTRODUCTION).encode()}
     _refuse_to_overwrite(list(files), "choose")
     written = f"Wrote {count(len(files), 'file')} to {request.contract}"
@@ -103,7 +104,7 @@ def _create(request: Request, settings: Settings) -> None:
 
 
 def _update(request: Request) -> None:
-    if not os.path.isfile(os.path.join(request.contract, CONTRACT_FILE)):
+    if not os.path.isfile(path_in(request.contract, CONTRACT_FILE)):
         raise ToolError(f"there is no contract in {request.contract} to update; leave out --update to write one")
     # A contract that only gamedata.toml names is opened as such, so that its Python is not run unasked.
     is_found = _is_same(request.contract, find_settings().contract)
@@ -115,7 +116,7 @@ def _update(request: Request) -> None:
         emit_page(lambda width: one_screen(sections, None, f"There is nothing to add to {request.contract}.", width))
         return
     changed = listed([os.path.relpath(change.path, request.contract) for change in changes], most=_MOST_NAMED)
-    evidence = None if fits(sections) else os.path.join(request.contract, EVIDENCE_FILE)
+    evidence = None if fits(sections) else path_in(request.contract, EVIDENCE_FILE)
     if evidence:
         before = Path(evidence).read_bytes() if os.path.exists(evidence) else None
         report = evidence_text(sections, "What `gamedata init --update` did, and why.").encode()
@@ -134,16 +135,12 @@ def _is_same(path: str, other: str | None) -> bool:
 
 
 def _settings_text(layout: Layout, contract: str) -> str:
-    def portable(path: str) -> str:
-        return relative(path).replace(os.sep, "/")
-
-    lines = [assignment("data", portable(layout.data)), assignment("contract", portable(contract))]
+    lines = [assignment("data", relative(layout.data)), assignment("contract", relative(contract))]
     if layout.mods:
-        lines.append(assignment("mods", [portable(mod.folder) for mod in layout.mods]))
+        lines.append(assignment("mods", [relative(mod.folder) for mod in layout.mods]))
     return "".join(f"{line}\n" for line in lines)
 
 
 def _check_command(layout: Layout, contract: str) -> str:
-    mods = [word for mod in layout.mods for word in ("--mod", mod.folder)]
-    words = ["gamedata", "check", layout.data, "--contract", contract, *mods]
-    return shlex.join(word.replace(os.sep, "/") for word in words)
+    mods = tuple(mod.folder for mod in layout.mods)
+    return suggested("check", like=Choices(data=layout.data, contract=contract, mods=mods))

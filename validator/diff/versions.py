@@ -80,7 +80,7 @@ def named_version(name: str, project: Project, is_old: bool) -> Version:
     if not os.path.isdir(name):
         return _revision(name, project, is_old)
     if is_revision(name, project):
-        remedy = f"write ./{name} for the folder, or {name}^0 for the revision"
+        remedy = f"write ./{name} for the folder, or {name}~0 for the revision"
         raise ToolError(f"{code(name)} is both a folder and a git revision; {remedy}")
     folder = DiskFolder(name)
     if is_old and not has_data(folder, project.contract) and any(Path(name).rglob("*.json")):

@@ -1,14 +1,20 @@
 """Commands that a message tells the user to run."""
 
+import os
+import re
 import shlex
 
+from validator.formats.disk import with_slashes
 from validator.project.setup import Choices
 
 REASON_PLACEHOLDER = "WHY"
+_PLAIN_ON_WINDOWS = r"[\w./][\w./:=+~-]*|--[\w-]+"
+# PowerShell acts on these even between double quotes. It takes curly quotes for straight ones.
+_ALIVE_IN_POWERSHELL = r"\$[\w{(?^$:]|[`“”„]"
 
 
 def accept_command(like: Choices, base: str | None = None, is_parity: bool = False) -> str:
-    words = ["--base", base] if base else []
+    words = ["--base", with_slashes(base)] if base else []
     if is_parity:
         words.append("--parity")
     return suggested("accept", *words, "--reason", REASON_PLACEHOLDER, like=like)
@@ -18,7 +24,7 @@ def suggested(*words: str, like: Choices) -> str:
     """A `gamedata` command on the same inputs as this run."""
     arguments = ["gamedata", *words]
     if like.data:
-        arguments.append(like.data)
+        arguments.append(with_slashes(like.data))
     named = {
         "--contract": like.contract,
         "--snapshot": like.snapshot,
@@ -31,7 +37,16 @@ def suggested(*words: str, like: Choices) -> str:
         *(("--mod", mod) for mod in like.mods),
     ):
         if value:
-            arguments += [flag, value]
+            arguments += [flag, value if flag == "--fact" else with_slashes(value)]
     if like.mods_only:
         arguments.append("--mods-only")
-    return shlex.join(arguments)
+    return " ".join(map(quote_for_windows if os.name == "nt" else shlex.quote, arguments))
+
+
+def quote_for_windows(word: str) -> str:
+    """So that cmd.exe and PowerShell read the same word. Where no spelling does that, it is PowerShell's."""
+    if re.fullmatch(_PLAIN_ON_WINDOWS, word):
+        return word
+    if re.search(_ALIVE_IN_POWERSHELL, word):
+        return "'" + re.sub("['‘’‚‛]", r"\g<0>\g<0>", word) + "'"
+    return '"' + word.replace('"', '""') + '"'

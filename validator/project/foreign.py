@@ -1,10 +1,11 @@
 """Notices that the bundled contract is about to be used on another game's data."""
 
 import os
-import shlex
 
 from validator.model.errors import ToolError
+from validator.project.commands import suggested
 from validator.project.project import Project
+from validator.project.setup import Choices
 from validator.sources.folder import never
 from validator.sources.reader import parse_afresh
 
@@ -24,7 +25,7 @@ def refuse_foreign_data(project: Project) -> None:
         data = project.setup.data_folder
         raise ToolError(
             f"{data} does not look like the data of {contract.name}, and no other contract is named; "
-            f"run `gamedata init {shlex.quote(data.replace(os.sep, '/'))}` to write one, or name one with --contract"
+            f"run `{suggested('init', like=Choices(data=data))}` to write one, or name one with --contract"
         )
 
 

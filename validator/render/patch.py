@@ -1,11 +1,11 @@
 """A unified diff of a file before and after its edits."""
 
-import os
 import re
 from codecs import BOM_UTF8
 from difflib import SequenceMatcher
 from typing import NamedTuple
 
+from validator.formats.disk import with_slashes
 from validator.formats.source import SourceFile
 from validator.model.sequences import common_ends, common_head
 from validator.model.wording import inert, printable
@@ -23,7 +23,7 @@ class _Replacement(NamedTuple):
 
 def patch(before: SourceFile, after: SourceFile) -> str:
     old, new = _lines(before), _lines(after)
-    name = printable(before.path.replace(os.sep, "/"))
+    name = printable(with_slashes(before.path))
     hunks: list[list[_Replacement]] = []
     for replacement in _replacements(old, new):
         if hunks and replacement.old.start - hunks[-1][-1].old.stop <= 2 * _CONTEXT:

@@ -6,7 +6,7 @@ from functools import cache, cached_property
 from typing import Any, NamedTuple
 from urllib.parse import quote, unquote, urljoin
 
-from validator.formats.disk import DISK, FileTree
+from validator.formats.disk import DISK, FileTree, with_slashes
 from validator.model.errors import ContractError, ContractFault
 from validator.model.values import Json, descend, from_pointer, to_pointer
 from validator.model.wording import code
@@ -78,7 +78,7 @@ class _Loader:
 
     def load(self, path: str) -> Node:
         # The address keeps the shape of the path, so that a relative `$ref` means what it does on disk.
-        uri = "file:///" + quote(os.path.abspath(path).replace(os.sep, "/").lstrip("/"), errors="surrogateescape")
+        uri = "file:///" + quote(with_slashes(os.path.abspath(path)).lstrip("/"), errors="surrogateescape")
         return self._named.get(uri) or self._add_file(uri, path)
 
     def follow_references(self) -> None:

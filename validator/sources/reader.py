@@ -6,6 +6,7 @@ from functools import partial
 from typing import NamedTuple
 
 from validator.contract.contract import Contract
+from validator.formats.disk import with_slashes
 from validator.formats.format import Format
 from validator.formats.source import SourceFile
 from validator.index.outside import FoundIds
@@ -60,7 +61,7 @@ def read_files(paths: list[str], format: Format, parser: Parser = parse_afresh) 
     for path in paths:
         if not os.path.lexists(path):
             raise ToolError(f"the file {path} does not exist")
-    names = sorted(path.replace(os.sep, "/") for path in paths)
+    names = sorted(with_slashes(path) for path in paths)
     return Sources(layers=(LayerFiles(SHIPPED, {name: parser(here, name, format) for name in names}),), assets={})
 
 

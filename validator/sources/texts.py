@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 
 from validator.contract import globs, text_files
+from validator.formats.disk import with_slashes
 from validator.formats.format import Fault, Format
 from validator.formats.json.dialect import Dialect
 from validator.formats.source import SourceFile
@@ -79,7 +80,7 @@ def _homes_in_mod(mod: Folder, data: Folder, way_out: str) -> Iterator[tuple[Fol
     """
     yield mod, ""
     if levels := way_out.count("../"):
-        own, games = (os.path.abspath(folder.path("")).replace(os.sep, "/") for folder in (mod, data))
+        own, games = (with_slashes(os.path.abspath(folder.path(""))) for folder in (mod, data))
         own_end, games_end = (re.split("[/:]", path)[-levels:] for path in (own, games))  # git's are `REV:path`
         if own_end == games_end and (outer := mod.beside(way_out, is_confined=True)):
             yield outer, way_out

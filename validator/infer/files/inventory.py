@@ -9,6 +9,7 @@ from typing import NamedTuple
 from validator.contract.contract import CONTRACT_FILE
 from validator.contract.globs import GlobSet, is_glob, literal
 from validator.documents.document import Document
+from validator.formats.disk import with_slashes
 from validator.formats.json.dialect import Dialect
 from validator.formats.source import SourceFile
 from validator.infer.files.globs import covering, folders_above
@@ -72,7 +73,7 @@ class Inventory(NamedTuple):
 
 def exclusion_patterns(request: Request) -> list[str]:
     """A folder's name stands for all that is in it."""
-    patterns = [pattern.replace(os.sep, "/").removeprefix("./").rstrip("/") for pattern in request.excluded]
+    patterns = [with_slashes(pattern).removeprefix("./").rstrip("/") for pattern in request.excluded]
     are_folders = [not is_glob(pattern) and os.path.isdir(os.path.join(request.data, pattern)) for pattern in patterns]
     return [f"{pattern}/**" if is_folder else pattern for pattern, is_folder in zip(patterns, are_folders, strict=True)]
 
@@ -229,7 +230,7 @@ def _walk_project(data: str) -> Iterator[str]:
             for name in subfolders
             if not is_ignored(name) and name not in _BUILD_FOLDERS and os.path.join(folder, name) != data
         ]
-        start = os.path.relpath(folder, data).replace(os.sep, "/")
+        start = with_slashes(os.path.relpath(folder, data))
         yield from (f"{start}/{name}" for name in names if not is_ignored(name))
 
 

@@ -9,6 +9,7 @@ from validator.contract.contract import CONTRACT_FILE, Contract
 from validator.contract.file_kinds import FileKind
 from validator.contract.globs import GlobSet
 from validator.documents.document import Document
+from validator.formats.disk import with_slashes
 from validator.formats.json.parser import JSON_WITH_COMMENTS
 from validator.formats.source import SourceFile
 from validator.infer.analysis import describe, find_routes, hints_for, schemas_of
@@ -152,7 +153,7 @@ class _Updating:
         return groups
 
     def _join(self, documents: list[Document], kind: FileKind) -> None:
-        schema = os.path.relpath(kind.schema.address.path, self._contract.folder).replace(os.sep, "/")
+        schema = with_slashes(os.path.relpath(kind.schema.address.path, self._contract.folder))
         shipped = {document.name for document in documents if not document.layer.is_mod}
         files = {pattern_for(document.name, document.name not in shipped): schema for document in documents}
         self._settings.add_files(kind.stage.number, files)

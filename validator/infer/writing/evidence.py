@@ -72,7 +72,7 @@ def _read(draft: Draft, schemas_beside: list[str]) -> Iterator[Line]:
         patterns = listed([pattern for pattern, why in inventory.ignored.items() if why == reason], most=_EXAMPLES)
         yield Line(f"left out {count(len(files), 'file')} ({reason}): {patterns}", tuple(f.source.path for f in files))
     if schemas := [file.source.path for file in inventory.left_out.get(SCHEMA_REASON, ())] + schemas_beside:
-        example = relative(os.path.realpath(schemas[0]), os.path.realpath(draft.folder)).replace(os.sep, "/")
+        example = relative(os.path.realpath(schemas[0]), os.path.realpath(draft.folder))
         yield Line(
             f"the game has {count(len(schemas), 'JSON Schema')}; to use one, add "
             f'"$ref": {show(example)} to the inferred schema of its files',
