@@ -70,9 +70,13 @@ def test_slow_work_shows_progress_on_a_terminal(check_one):
     assert spawn("gamedata", *arguments).err == ""
 
 
-def test_a_console_that_is_not_utf8(broken):
+@posix_only
+def test_a_terminal_that_is_not_utf8(broken):
+    assert "\\u77f3" in in_terminal(broken, PYTHONIOENCODING="cp437")
+
+
+def test_json_is_utf8_whatever_the_code_page(broken):
     legacy = {"PYTHONIOENCODING": "cp437"}
-    assert "\\u77f3" in spawn("gamedata", *broken, env=legacy).out
     set_value("data/combat.json", "/石", 1)
     assert "unknown-key combat.json#/石" in spawn("gamedata", *broken, "--format", "json", env=legacy).labels
 

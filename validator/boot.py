@@ -4,6 +4,7 @@ The game must get a document even if a library cannot be imported, so what needs
 """
 
 import gc
+import io
 import json
 import os
 import sys
@@ -35,6 +36,8 @@ def main() -> NoReturn:
     # The document gets a descriptor of its own, so that nothing a rule prints, by any means, can reach it.
     output = os.dup(1)
     os.dup2(_STANDARD_ERROR, 1)
+    if isinstance(sys.stderr, io.TextIOWrapper):  # the game reads it as UTF-8, which is not Windows' default
+        sys.stderr.reconfigure(encoding="utf-8", errors="backslashreplace")
     sys.stdout = sys.stderr
     failure = None
     try:

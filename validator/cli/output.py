@@ -28,11 +28,16 @@ _STYLES = {
 
 
 def prepare_streams() -> None:
-    """A console that cannot show a character gets its escape, not a crash."""
+    """A terminal that cannot show a character gets its escape, not a crash.
+
+    A file or a pipe gets the bytes that --output would write, where Windows would use its old code page and CRLF.
+    """
     for name in ("stdout", "stderr"):
         stream = getattr(sys, name) or open(os.devnull, "w")  # noqa: SIM115  the caller closed it
         setattr(sys, name, stream)
         if isinstance(stream, io.TextIOWrapper):
+            if not stream.isatty():
+                stream.reconfigure(encoding="utf-8", newline="\n")
             stream.reconfigure(errors="backslashreplace")
 
 
