@@ -1,5 +1,6 @@
 """The project of `check --schema`: some files and one schema, with no settings."""
 
+import glob
 import os
 
 from validator.contract.plain import plain_contract
@@ -14,9 +15,15 @@ class PlainProject(Project):
     def __init__(self, schema: str, files: list[str], draft: str | None, is_jsonc: bool) -> None:
         if not files:
             raise ToolError("name the files to check: gamedata check --schema SCHEMA FILE...")
+        files = [file for word in files for file in _expanded(word)]
         setup = Setup(Choices(data=os.path.dirname(files[0]) or "."))
         super().__init__(setup, plain_contract(schema, draft, is_jsonc))
         self.files = files
 
     def read(self, parser: Parser | None = None, needs_outside: bool = True) -> Sources:
         return read_files(self.files, self.contract.format, parser or parse_afresh)
+
+
+def _expanded(word: str) -> list[str]:
+    """No shell on Windows expands `*.json` for us. A pattern that matches nothing stays, to be reported as missing."""
+    return [word] if os.path.lexists(word) else sorted(glob.glob(word)) or [word]
