@@ -1,5 +1,6 @@
 """The files of one commit, as a checkout of it would have them: through links, and into submodules."""
 
+import contextlib
 import os
 from collections.abc import Iterable, Iterator
 from functools import cached_property
@@ -58,9 +59,19 @@ class Revision:
                 outer = item.name.rpartition("/")[0]
                 item = self.descend(self._root, outer, links) if item.name else _leads_out(item)
             elif part not in ("", "."):
-                item = self.listing(item).get(part)
+                item = self.listing(item).get(part) or self._in_other_case(item, part)
                 item = item and self.entered(item, links)
         return item
+
+    def _in_other_case(self, folder: Item, part: str) -> Item | None:
+        """On Windows and macOS `assets` opens what git knows as `Assets`, which must not pass for a new folder."""
+        path = os.path.join(self.repository.root, folder.name)
+        for name, item in self.listing(folder).items():
+            if name.casefold() == part.casefold():
+                with contextlib.suppress(OSError):
+                    if os.path.samefile(os.path.join(path, name), os.path.join(path, part)):
+                        return item
+        return None
 
     def entered(self, item: Item, links: int = 0) -> Item:
         """What a link or a submodule stands for."""
