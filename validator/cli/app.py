@@ -86,6 +86,7 @@ def run(arguments: list[str]) -> None:
 
 def main() -> NoReturn:
     prepare_streams()
+    os.environ["NODEFAULTCURRENTDIRECTORYINEXEPATH"] = "1"  # or Windows would run a git.exe that lies in this folder
     gc.disable()  # JSON holds no cycles, and looking for them doubles the time of a large file
     try:
         run(sys.argv[1:])
