@@ -167,3 +167,16 @@ def in_terminal(arguments, typed=b"", **env):
         pass
     process.wait()
     return b"".join(chunks).decode()
+
+
+def link_folder(link, to):
+    """On Windows a junction, which needs no privilege."""
+    if os.name != "nt":
+        os.symlink(os.path.abspath(to), link)
+        return
+    import _winapi
+
+    try:
+        _winapi.CreateJunction(os.path.abspath(to), os.path.abspath(link))
+    except OSError:
+        pytest.skip("this Windows cannot make a junction, as Wine cannot")
