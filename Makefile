@@ -5,7 +5,7 @@ BIN := .venv/bin
 READY := .venv/ready
 INSTALL := -m pip install --quiet --disable-pip-version-check
 
-.PHONY: check test test-system lint lint-workflows docs bundle bench
+.PHONY: check test test-system test-windows lint lint-workflows docs bundle bench
 
 check: $(READY)
 	$(BIN)/gamedata check
@@ -16,6 +16,10 @@ test: $(READY)-dev
 # Needs micromamba, and the Debian packages that .ci/run lists.
 test-system: $(READY)-dev $(READY)-system bundle build/tools/sdk build/tools/roslyn
 	$(BIN)/pytest -n auto tests/system
+
+# With Windows Python, under Wine. Needs root, debootstrap and micromamba. TESTS picks some of them.
+test-windows:
+	packaging/wine.sh pytest -n auto $(TESTS)
 
 # For Newtonsoft.Json 13 and the .NET Standard 2.1 assemblies.
 build/tools/sdk:
