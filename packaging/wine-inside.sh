@@ -4,7 +4,7 @@ set -euo pipefail
 
 export DEBIAN_FRONTEND=noninteractive LC_ALL=C.UTF-8 HOME=/root PATH=/usr/sbin:/usr/bin
 export WINEPREFIX=/opt/prefix WINESERVER=/usr/lib/wine/wineserver64 WINEDEBUG=${WINEDEBUG:--all}
-export BOX64_NOBANNER=1 BOX64_LOG=0
+export BOX64_NOBANNER=1
 # An explorer.exe that cannot open its window starts another, until the memory is full. The others offer downloads.
 export WINEDLLOVERRIDES='explorer.exe,mscoree,mshtml='
 export WINEPATH='Z:\work\venv\Scripts;Z:\opt\git\bin'
@@ -77,7 +77,7 @@ run() {
     wine "$@" || status=$?
     "${emulator[@]}" "$WINESERVER" --kill || true # this saves the registry
     exit $status
-  } < <(:) 2>&1 | sed --unbuffered '/Wine cannot find the FreeType/,+3d'
+  } < <(:) 2>&1 | sed --unbuffered '/Wine cannot find the FreeType/,+3d; /BOX64.*libfreetype/d'
 }
 
 "$@"

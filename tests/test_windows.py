@@ -176,3 +176,11 @@ def test_a_junction_that_loops_is_not_followed(report):
 def test_a_git_that_lies_among_the_users_files_is_not_run(repository):
     shutil.copy(BIN / ("gamedata.exe" if sys.platform == "win32" else "gamedata"), "git.exe")
     assert spawn("gamedata", "diff", "HEAD").code == 0
+
+
+@pytest.mark.parametrize("command", ["check {}", "ci {} --base main", "diff main --data {}", "merge {}", "init {}"])
+def test_a_drive_that_is_not_there(gamedata, command):
+    write(".", {"gamedata.toml": "[facts]\nfixedDeltaTime = 0.02"})
+    drive = next(f"{letter}:" for letter in "QRST" if not os.path.exists(f"{letter}:/"))
+    result = gamedata(*command.format(os.path.join(f"{drive}{os.sep}", "data")).split())
+    assert result.code == 2 and drive in result.err

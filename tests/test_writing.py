@@ -19,22 +19,37 @@ def game():
     write(".", {"schemas/cases/some.json": [], "snapshots/accepted.json": {"format": 1, "accepted": []}})
 
 
-@posix_only
-@pytest.mark.parametrize("command", ["check", "ci", "diff data data", "explain"])
+each_command = pytest.mark.parametrize("command", ["check", "ci", "diff data data", "explain"])
+
+
+def assert_refused(gamedata, command, target):
+    before = Path(target).read_bytes()
+    assert (gamedata(*command.split(), "--output", target).code, Path(target).read_bytes()) == (2, before)
+
+
+@each_command
 @pytest.mark.parametrize(
     "target",
     [
         *("schemas/0.json", "schemas/contract.toml", "schemas/rules.py", "schemas/cases/some.json", "common.json"),
-        *("gamedata.toml", "snapshots/accepted.json", "elsewhere/b.json", "linked/c.json", "hard.json", "soft.json"),
+        *("gamedata.toml", "snapshots/accepted.json", "data/a.json"),
     ],
 )
 def test_output_never_replaces_an_input(gamedata, game, command, target):
+    assert_refused(gamedata, command, target)
+    if os.path.exists(target.upper()):  # on Windows and macOS
+        assert_refused(gamedata, command, target.upper())
+
+
+@posix_only
+@each_command
+@pytest.mark.parametrize("target", ["elsewhere/b.json", "linked/c.json", "hard.json", "soft.json"])
+def test_nor_an_input_by_way_of_a_link(gamedata, game, command, target):
     os.symlink("../elsewhere/b.json", "data/b.json")
     os.symlink("../linked", "data/more")
     os.link("data/a.json", "hard.json")
     os.symlink("schemas/0.json", "soft.json")
-    before = Path(target).read_bytes()
-    assert (gamedata(*command.split(), "--output", target).code, Path(target).read_bytes()) == (2, before)
+    assert_refused(gamedata, command, target)
 
 
 def test_a_report_may_be_written_again(gamedata, game):
@@ -46,6 +61,23 @@ def test_a_read_only_file_is_left_alone(gamedata, game):
     result = gamedata("check", "--fix")
     assert result.code == 1 and "read-only" in result.err
     assert (Path("data/a.json").read_text(), os.listdir("data")) == ('{"count": "5"}', ["a.json"])
+
+
+def test_a_file_that_a_scanner_holds_for_a_moment_is_written(monkeypatch):
+    write(".", {"a": "old"})
+    with open("a") as held:
+        monkeypatch.setattr(writing.time, "sleep", lambda _: held.close())
+        writing.write_atomically("a", b"new")
+    assert (Path("a").read_text(), os.listdir()) == ("new", ["a"])
+
+
+def test_a_file_that_another_program_keeps_open(gamedata, game):
+    with open("data/a.json"):
+        result = gamedata("check", "--fix")
+    assert os.listdir("data") == ["a.json"]
+    if os.name == "nt":
+        assert result.code == 2 and "may have it open: close it there" in result.err
+    assert Path("data/a.json").read_text() == ('{"count": "5"}' if os.name == "nt" else '{"count": 5}')
 
 
 @posix_only
