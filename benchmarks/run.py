@@ -254,6 +254,12 @@ def sheets():
     compare_growth("C# for a closed object with 200 and 2,000 `if` variants", commands, 0)
 
 
+def csharp():
+    generate = [BIN / "gamedata", "generate", "csharp", "--output", DATA / "code", "--contract"]
+    commands = {f"{size:,}": [*generate, DATA / f"variants-{size}/contract"] for size in (200, 2000)}
+    compare_growth("C# for a closed object with 200 and 2,000 `if` variants", commands, 0)
+
+
 SECTIONS = {
     section.__name__: section
     for section in (
