@@ -40,7 +40,7 @@ class Result(NamedTuple):
     def places(self):
         """Each finding that is not accepted, by the path of its file."""
         standing = [found for found in self.json["findings"] if not found["accepted"]]
-        return sorted(f"{f['rule']} {f['path'].replace(os.sep, '/')}#{f['pointer']}" for f in standing)
+        return sorted(f"{f['rule']} {f['path']}#{f['pointer']}" for f in standing)
 
     @property
     def labels(self):

@@ -1,5 +1,4 @@
 import json
-import os
 import re
 import subprocess
 import sys
@@ -41,13 +40,13 @@ def test_the_screen(gamedata, data, snapshot):
     replace(data / "enemies.json", "450", "350")
     write("overrides", {"tide.json": "{"})
     screen = boot("data", "--overrides", "overrides").json["screen"]
-    assert screen.replace(os.sep, "/") == snapshot
+    assert screen == snapshot
     assert gamedata("check", "data", "--overrides", "overrides", "--format", "screen").out == screen + "\n"
 
 
 def test_an_override_that_breaks_another_file_is_named(data):
     write("overrides", {"items.json": (data / "items.json").read_text().replace('"plank"', '"board"')})
-    assert os.path.join("overrides", "items.json") in boot("data", "--overrides", "overrides").json["screen"]
+    assert "overrides/items.json" in boot("data", "--overrides", "overrides").json["screen"]
 
 
 def test_only_overrides_that_could_be_the_cause_are_named(data):

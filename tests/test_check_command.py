@@ -26,14 +26,14 @@ def broken(data):
 def test_errors(gamedata, broken, format, snapshot):
     result = gamedata(*broken, "--format", format)
     assert result.code == 1
-    assert result.out.replace(os.sep, "/") == snapshot
+    assert result.out == snapshot
 
 
 def test_a_breach(gamedata, data, snapshot):
     replace(data / "structures.json", '"copper_ore"', '"copper_ingot"')
     result = gamedata("check", data)
     assert result.code == 1
-    assert result.out.replace(os.sep, "/") == snapshot
+    assert result.out == snapshot
 
 
 def test_the_same_input_gives_the_same_bytes(broken):

@@ -32,7 +32,7 @@ def test_check_names_what_is_stale_missing_or_left_over_and_writes_nothing(gamed
     os.rename("code/Item.g.cs", "code/Old.g.cs")
     before, result = contents(), gamedata(*GENERATE, "--check")
     assert (result.code, contents()) == (1, before)
-    assert result.out.replace(os.sep, "/").splitlines() == [
+    assert result.out.splitlines() == [
         "code/Enemy.g.cs is stale",
         "code/Item.g.cs is missing",
         "code/Old.g.cs is left over",
@@ -117,7 +117,7 @@ def test_it_lists_what_it_could_not_type(gamedata):
         spell={"type": "string", "x-ref": "spells"},
     )
     write_game({"hero.json": schema}, 'wire-tables = ["spells"]')
-    assert gamedata(*GENERATE).out.replace(os.sep, "/").splitlines()[:-1] == [
+    assert gamedata(*GENERATE).out.splitlines()[:-1] == [
         "Left as JToken",
         "  - because the schema allows a value of any type",
         "      HeroFile.Free (schemas/0.json#/properties/free)",

@@ -11,6 +11,7 @@ from inferring import ITEMS, NAMES
 from validator.documents.path_ids import PathTemplate
 from validator.formats.json.dialect import Dialect
 from validator.infer import layering
+from validator.infer.describing import Hints, describe_group
 from validator.infer.files import grouping, inventory, kinship, mods, not_data, packs, reading, side_by_side, tagged
 from validator.infer.files.outline import Outline
 from validator.infer.files.survey import Survey
@@ -31,7 +32,6 @@ from validator.infer.links.fields import Field, why_means_no_target
 from validator.infer.links.overlap import Overlap
 from validator.infer.links.tables import Catalog, Table
 from validator.infer.shapes import enums, maps, structure, tags
-from validator.infer.shapes.describing import Hints, describe_group
 from validator.infer.slips import Vocabulary
 from validator.infer.updating import near_misses
 from validator.model.findings import Finding, Location, Severity

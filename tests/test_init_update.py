@@ -44,7 +44,7 @@ def test_a_key_and_a_word_are_added_and_every_other_byte_stays(game, update):
     out = update()
     added = ',\n      "partOf": {"type": "string", "x-ref": "items"}'
     assert Path("schemas/items.schema.json").read_text().replace(added, "").replace(', "feet"', "") == before
-    assert "the key `partOf` (data/items.json:6)" in out.replace(os.sep, "/") and 'the value "feet"' in out
+    assert "the key `partOf` (data/items.json:6)" in out and 'the value "feet"' in out
     assert "nothing to add" in update()
 
 

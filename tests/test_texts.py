@@ -192,7 +192,7 @@ def test_a_boot_with_no_texts_imports_nothing_for_them(data):
 def test_many_like_findings_take_one_line(gamedata, report, snapshot):
     game(more='complete = ["de"]')
     languages(en=MANY | {"gold": "%d gold"}, de={"gold": "%s Gold", "k0": "Text"}, fr=MANY)
-    assert gamedata("check").out.replace(os.sep, "/") == snapshot and len(report().rules) == 200
+    assert gamedata("check").out == snapshot and len(report().rules) == 200
 
 
 def test_the_page_has_bars_and_escapes_names(gamedata):

@@ -1,6 +1,5 @@
 """The diff's list of stale translations."""
 
-import os
 import shutil
 
 import pytest
@@ -38,7 +37,7 @@ def test_a_translation_that_did_not_follow_its_source(reworded, report):
             "newSource": "Heals <b>9",
             "translation": "Heilt 5",
             "file": "../lang/de.json",
-            "path": os.path.join("lang", "de.json"),
+            "path": "lang/de.json",
             "line": 2,
         }
     ]

@@ -9,8 +9,8 @@ from pathlib import Path
 
 import pytest
 from helpers import BIN, posix_only, ref, write, write_game
+from lsp_client import Editor, applied, editing
 from lsprotocol import types
-from test_lsp import Editor, applied, editing
 from translating import game, languages, shared_data, string_table
 
 from validator.project.project import Project

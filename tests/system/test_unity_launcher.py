@@ -8,10 +8,8 @@ import sys
 from pathlib import Path
 
 import pytest
-from helpers import BIN, ROOT, replace, write
+from helpers import BIN, ROOT, replace, write, write_game
 from under_mono import CORE, ask, assert_fatal_screen, compile_csharp
-
-from validator.validate.hashes import hashes_of
 
 BUNDLE = ROOT / "dist/gamedata-boot"
 AWKWARD = "sp ace \"q\" 'r' $x \\ é石"
@@ -113,10 +111,12 @@ def test_full_pipes_do_not_deadlock(game, data, runner):
     assert game(runner=runner, executable=fake_validator(script))["result"]["CanBoot"]
 
 
-def test_the_hash_orders_ids_as_csharp_does(game):
+def test_the_hash_orders_ids_as_csharp_does(game, gamedata):
     tables = [["\uff5e", "\U0001f525", "b", "B", "_"], []]
-    ours = hashes_of({"first": tables[0], "second": tables[1]}, documents={}, version=None)
-    assert game(hash=tables) == ours.stamp.data_hash
+    schema = {"items": {"x-id": "first"}}, {"items": {"x-id": "second"}}
+    write_game({"a.json": schema[0], "b.json": schema[1]}, 'wire-tables = ["first", "second"]')
+    write("ids", {"a.json": tables[0], "b.json": tables[1]})
+    assert game(hash=tables) == gamedata("check", "ids", "--contract", "schemas", "--format", "json").json["dataHash"]
 
 
 def test_windows_quoting(game):

@@ -14,10 +14,10 @@ from validator.contract.contract import CONTRACT_FILE
 from validator.contract.stages import problem_with_pattern
 from validator.formats.disk import path_in
 from validator.infer.draft import infer_contract
+from validator.infer.evidence import EVIDENCE_FILE, evidence_text, explain
 from validator.infer.files.inventory import Layout, Request, exclusion_patterns, schemas_beside
+from validator.infer.screen import fits, one_screen
 from validator.infer.updating.update import update_contract
-from validator.infer.writing.evidence import EVIDENCE_FILE, evidence_text, explain
-from validator.infer.writing.screen import fits, one_screen
 from validator.infer.writing.settings import assignment
 from validator.model.errors import ToolError
 from validator.model.wording import count, listed

@@ -31,12 +31,12 @@ class MergeCheck:
         self.snapshot = project.snapshot
         _require_facts(project)
         check_schemas(project.contract.schemas.library)
+        with progress("Checking"):
+            self.validation = project.validate()
         self.base: Version | None = None
         if base is not None:
             is_folder = is_accepting and os.path.isdir(base)
             self.base = named_version(base, project, is_old=True) if is_folder else base_version(base, project)
-        with progress("Checking"):
-            self.validation = project.validate()
         self.acceptances: Acceptances | None = None
         self.outcome: Outcome | None = None
         if base is not None and self.base:

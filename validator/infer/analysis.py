@@ -6,6 +6,7 @@ from typing import NamedTuple
 from validator.contract.globs import GlobSet, is_glob
 from validator.documents.document import Document
 from validator.documents.path_ids import PathTemplate
+from validator.infer.describing import Hints, describe_group, is_one_or_many
 from validator.infer.files.globs import ANYWHERE, file_patterns
 from validator.infer.files.grouping import Group
 from validator.infer.links.families import find_families
@@ -13,7 +14,6 @@ from validator.infer.links.fields import fields_in
 from validator.infer.links.linking import Surroundings, find_tables
 from validator.infer.links.paths import path_template
 from validator.infer.links.tables import Catalog, Table
-from validator.infer.shapes.describing import Hints, describe_group, is_one_or_many
 from validator.infer.shapes.places import Place
 from validator.infer.writing.schemas import Schema, file_schema
 

@@ -3,9 +3,9 @@
 from collections import Counter
 from collections.abc import Iterable
 
+from validator.infer.describing import Family
 from validator.infer.links.fields import Field
 from validator.infer.links.tables import Catalog, Table
-from validator.infer.shapes.describing import Family
 from validator.infer.words import id_rank, is_comment_key, last_noun, plural
 from validator.model.values import Id
 

@@ -8,9 +8,9 @@ from validator.contract.contract import Contract
 from validator.documents import naming
 from validator.documents.column import Column
 from validator.documents.value import Value
+from validator.infer.describing import Describer, Hints
 from validator.infer.files.grouping import Group
 from validator.infer.gaps import Gap, Lack
-from validator.infer.shapes.describing import Describer, Hints
 from validator.infer.shapes.places import Place, Record, Role
 from validator.infer.updating.near_misses import why_key_is_near_miss, why_value_is_near_miss
 from validator.infer.words import stem

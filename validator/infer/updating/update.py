@@ -13,6 +13,16 @@ from validator.formats.disk import with_slashes
 from validator.formats.json.parser import JSON_WITH_COMMENTS
 from validator.formats.source import SourceFile
 from validator.infer.analysis import describe, find_routes, hints_for, schemas_of
+from validator.infer.describing import Hints
+from validator.infer.evidence import (
+    TO_REVIEW,
+    Line,
+    Sections,
+    allowed_lines,
+    finding_lines,
+    link_lines,
+    table_lines,
+)
 from validator.infer.files.globs import covering, pattern_for
 from validator.infer.files.grouping import Group, group_files
 from validator.infer.files.inventory import Request, exclusion_patterns, take_inventory
@@ -23,20 +33,10 @@ from validator.infer.links.linking import Links, Surroundings, link
 from validator.infer.links.tables import Catalog, Table
 from validator.infer.links.unresolved import FEWEST_OUTSIDE, Strays, Verdict, judge, strays_by_table
 from validator.infer.settling import allow_repeats, allowing, repeated_ids
-from validator.infer.shapes.describing import Hints
 from validator.infer.trial import Attempt, Trial
 from validator.infer.updating.schema_edits import Addition, Refusal, edits_for, sort_out, table_key_of
 from validator.infer.updating.settings_file import SettingsFile
 from validator.infer.words import NamePool, stem
-from validator.infer.writing.evidence import (
-    TO_REVIEW,
-    Line,
-    Sections,
-    allowed_lines,
-    finding_lines,
-    link_lines,
-    table_lines,
-)
 from validator.infer.writing.schemas import UNREADABLE_FILE, as_text
 from validator.infer.writing.settings import settings_of
 from validator.model.values import Id

@@ -1,1 +1,1 @@
-"""Turns what was inferred into the text of schemas, of `contract.toml` and of the evidence."""
+"""Turns what was inferred into the text of schemas and of `contract.toml`."""

@@ -1,6 +1,6 @@
 """Fits what `init` has to say on one screen."""
 
-from validator.infer.writing.evidence import Sections
+from validator.infer.evidence import Sections
 from validator.model.wording import printable, shorten
 from validator.render.page import Page, Styled
 
