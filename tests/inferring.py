@@ -44,7 +44,8 @@ def infer(gamedata, files, *options, findings=()):
     write("data", files)
     result = gamedata("init", "data", *options)
     assert result.code == 0, result.err
-    assert gamedata("check", "--format", "json").labels == list(findings)
+    labels = gamedata("check", "--format", "json").labels
+    assert labels == list(findings), labels
     return Inferred(
         settings=tomllib.loads(Path("schemas/contract.toml").read_text(encoding="utf-8")),
         schemas={path.name.split(".")[0]: json.loads(path.read_bytes()) for path in Path("schemas").glob("*.json")},

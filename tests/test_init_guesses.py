@@ -3,7 +3,6 @@
 import json
 import re
 from collections import Counter
-from pathlib import Path
 
 from helpers import ROOT, parse
 from inferring import ITEMS, NAMES
@@ -41,8 +40,8 @@ MOD = Layer(LayerKind.MOD, name="extra")
 PLAIN = ["wool", "clay", "rope", "salt"]
 
 
-def test_every_guess_is_tested_here():
-    tested = Path(__file__).read_text(encoding="utf-8")
+def test_every_guess_is_tested_by_itself():
+    tested = "".join((ROOT / f"tests/test_init_{part}.py").read_text(encoding="utf-8") for part in ("guesses", "texts"))
     sources = (path.read_text(encoding="utf-8") for path in (ROOT / "validator/infer").rglob("*.py"))
     guesses = {name for source in sources for name in re.findall(r"def (why_\w+)", source)}
     assert len(guesses) > 50 and {name for name in guesses if not re.search(rf"\b{name}\(", tested)} == set()

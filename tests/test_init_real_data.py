@@ -27,7 +27,11 @@ GAMES = {
     "arcana": "arcana/data",
     "dimensionfall": "dimensionfall",
 }
-TRUE_ERRORS = {"minecraft": GRASS, "arcana": ["unknown-id npcs/TALK_HERMIT.json#/89/responses/1/topic"]}
+TRUE_ERRORS = {
+    "minecraft": GRASS,
+    "farmersdelight": [f"invalid-json ../lang/{language}.json#" for language in ("be_by", "es_ar", "zh_tw")],
+    "arcana": ["unknown-id npcs/TALK_HERMIT.json#/89/responses/1/topic"],
+}
 TYPOS = 300
 ROUNDS = 3  # typos in one run can hide each other, as a misspelt `type` hides its record, so they are spread out
 
@@ -35,7 +39,9 @@ ROUNDS = 3  # typos in one run can hide each other, as a misspelt `type` hides i
 @pytest.fixture(params=GAMES)
 def game(request, gamedata):
     shutil.copytree(shared(f"real/{GAMES[request.param]}"), "data", copy_function=shutil.copyfile)
-    for folder, _, _ in os.walk("data"):
+    if request.param == "farmersdelight":
+        shutil.copytree(shared("real/farmersdelight/lang"), "lang", copy_function=shutil.copyfile)
+    for folder, _, _ in os.walk("."):
         os.chmod(folder, 0o755)
     result = gamedata("init", "data")
     assert result.code == 0 and len(result.out.splitlines()) < 24
@@ -54,6 +60,7 @@ def print_figures(capfd, request):
 
 def test_the_first_check_has_only_true_errors(game, gamedata, print_figures):
     labels = gamedata("check", "--format", "json").labels
+    labels = [label for label in labels if not label.startswith("obsolete-translation")]  # a warning, and a plain fact
     true = [label for label in labels if label in TRUE_ERRORS.get(game, ())]
     files = len(os.listdir("schemas"))
     print_figures(f"{game}: {len(true)} true and {len(labels) - len(true)} false findings, from {files} files")

@@ -15,6 +15,7 @@ from validator.infer.links.linking import Surroundings, find_tables
 from validator.infer.links.paths import path_template
 from validator.infer.links.tables import Catalog, Table
 from validator.infer.shapes.places import Place
+from validator.infer.translations.finding import Translations
 from validator.infer.writing.schemas import Schema, file_schema
 
 
@@ -60,6 +61,15 @@ def _shared_globs(globs: list[str], files: Mapping[str, str], schemas: Mapping[s
     return {
         globs[at] for name, schema in schemas.items() for at in glob_set.all_matches(name) if files[globs[at]] != schema
     }
+
+
+def text_tables(translations: Sequence[Translations]) -> list[Table]:
+    tables = []
+    for texts in (found.table for found in translations):
+        table = Table(texts.settings.name, texts.found_ids.ids, reason="", about=["text", "key"])
+        table.is_declared = table.has_texts = True
+        tables.append(table)
+    return tables
 
 
 def hints_for(groups: list[Group], around: Surroundings, table_key: str | None, given: Sequence[Table]) -> Hints:

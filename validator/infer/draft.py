@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 from validator.contract.contract import CONTRACT_FILE
 from validator.contract.globs import GlobSet
-from validator.infer.analysis import Routes, describe, find_routes, hints_for, schemas_of
-from validator.infer.files.globs import pattern_for
+from validator.infer.analysis import Routes, describe, find_routes, hints_for, schemas_of, text_tables
+from validator.infer.files.globs import covering, pattern_for
 from validator.infer.files.grouping import Group, group_files
 from validator.infer.files.inventory import Inventory, Request, take_inventory
 from validator.infer.files.survey import Survey
@@ -21,7 +21,7 @@ from validator.infer.shapes.places import Place
 from validator.infer.trial import Attempt, Trial
 from validator.infer.words import NamePool, stem
 from validator.infer.writing.schemas import UNREADABLE, UNREADABLE_FILE, Schema, as_text
-from validator.infer.writing.settings import Plan, contract_text, settings_of
+from validator.infer.writing.settings import Plan, contract_text, settings_of, settings_of_texts
 from validator.model.errors import ToolError
 from validator.model.findings import Finding
 from validator.model.values import Id
@@ -51,19 +51,21 @@ def infer_contract(name: str, request: Request) -> Draft:
     groups = group_files(inventory.documents, survey, request.table_key, NamePool([stem(stem(UNREADABLE_FILE))]))
     routes = _routes(inventory, groups, survey)
     around = Surroundings(survey, Assets(inventory.assets), routes.paths, inventory.absent_base)
-    hints = hints_for(groups, around, request.table_key, given=())
+    hints = hints_for(groups, around, request.table_key, text_tables(inventory.translations))
     trial = Trial(request.contract, inventory.layout.folders())
     for composes in (True, False):  # if finished entries cannot be made to pass, the guesses that finish them go
         roots = describe(groups, hints)
-        links = link(roots, around._replace(with_parents=composes))
+        links = link(roots, around._replace(with_parents=composes), text_tables(inventory.translations))
         plan = Plan(
             name=name,
-            ignored=inventory.ignored,
+            ignored=inventory.ignored | _texts_among_data(inventory, routes),
             local_tables=[table.name for table in links.tables if table.is_local],
             dialect=inventory.dialect,
             mods=mod_settings(inventory, links.tables, may_merge=composes),
             tables={table.name: settings_of(table) for table in links.tables},
-            texts={},
+            texts={
+                texts.name: settings_of_texts(texts) for texts in (one.table.settings for one in inventory.translations)
+            },
             files=routes.files,
         )
         drafting = _Drafting(request.contract, trial, plan, roots, links)
@@ -95,6 +97,14 @@ def _routes(inventory: Inventory, groups: list[Group], survey: Survey) -> Routes
     strays = [file for file in inventory.unreadable if patterns.first_match(file.name) is None]
     extra = {pattern_for(file.name, is_anywhere or file.layer.is_mod): UNREADABLE_FILE for file in strays}
     return routes._replace(files=routes.files | extra)
+
+
+def _texts_among_data(inventory: Inventory, routes: Routes) -> dict[str, str]:
+    """What `ignore` needs, where a pattern for the data matches translations too."""
+    patterns = GlobSet(list(routes.files))
+    matched = [name for name in inventory.text_files if patterns.first_match(name) is not None]
+    data = [document.name for document in inventory.documents] + [file.name for file in inventory.unreadable]
+    return dict.fromkeys(covering(matched, data), "translations, which [texts] checks")
 
 
 class _Drafting:

@@ -13,6 +13,7 @@ from validator.infer.links.overlap import Reference
 from validator.infer.links.tables import Table
 from validator.infer.links.unresolved import Stray, Verdict
 from validator.infer.slips import slips_in_shapes
+from validator.infer.translations.finding import Translations
 from validator.model.findings import Finding
 from validator.model.values import Id
 from validator.model.wording import code, count, listed, printable, show
@@ -36,6 +37,7 @@ def explain(draft: Draft, schemas_beside: list[str]) -> Sections:
     return {
         "Read": list(_read(draft, schemas_beside)),
         "Tables": table_lines(draft.links),
+        "Texts": text_lines(draft.inventory.translations),
         "References": link_lines(draft.links),
         TO_REVIEW: [
             *allowed_lines(draft.verdicts, draft.repeats, draft.links),
@@ -58,8 +60,9 @@ def _read(draft: Draft, schemas_beside: list[str]) -> Iterator[Line]:
     inventory, groups = draft.inventory, draft.roots.values()
     extras = listed([name.replace("_", " ") for name in inventory.dialect_reasons])
     total = len(inventory.documents) + len(inventory.unreadable)
+    data = f"{count(total, 'file')} in {count(len(groups), 'shape')}" if total else "only texts"
     yield Line(
-        f"{count(total, 'file')} in {count(len(groups), 'shape')}; {f'JSON with {extras}' if extras else 'plain JSON'}",
+        f"{data}; {f'JSON with {extras}' if extras else 'plain JSON'}",
         (
             *(f"{name.replace('_', ' ')}: {reason}" for name, reason in inventory.dialect_reasons.items()),
             *(f"{g.name}: {count(len(g.documents), 'file')}; {g.reason}" for g in groups if g.reason),
@@ -114,6 +117,20 @@ def _table_line(table: Table) -> Line:
     if table.namespace:
         details.append(f"some of its ids are written both with and without {show(table.namespace + ':')}")
     return Line(text, tuple(details))
+
+
+def text_lines(translations: list[Translations]) -> list[Line]:
+    lines = []
+    for table, reasons in translations:
+        settings = table.settings
+        size = f"{count(len(table.definers), 'key')} in {count(len(table.by_language), 'language')}"
+        parts = [f"{settings.name}: {size} from {settings.files}"]
+        if syntaxes := [*settings.placeholders, *filter(None, [settings.markup])]:
+            parts.append(f"with {listed(syntaxes)}")
+        if settings.ignored:
+            parts.append(f"left out {listed(settings.ignored, most=_EXAMPLES)}")
+        lines.append(Line("; ".join(parts), tuple(reasons)))
+    return lines
 
 
 def link_lines(links: Links) -> list[Line]:

@@ -6,8 +6,8 @@ from collections.abc import Iterator
 
 from validator.documents.document import Document
 from validator.infer.files.kinship import Cluster
-from validator.infer.files.languages import is_language
 from validator.infer.files.outline import Outline
+from validator.infer.languages import is_language
 from validator.infer.words import is_plural
 
 _FEWEST_IN_SERIES = 3

@@ -7,8 +7,8 @@ from validator.documents import path_ids
 from validator.documents.path_ids import PathTemplate
 from validator.documents.tables import as_id
 from validator.infer.files.grouping import Group
-from validator.infer.files.languages import is_language
 from validator.infer.files.mods import BASE_NAMES
+from validator.infer.languages import is_language
 from validator.infer.links.tables import Catalog, Table
 from validator.model.values import Id
 

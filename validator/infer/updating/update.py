@@ -22,6 +22,7 @@ from validator.infer.evidence import (
     finding_lines,
     link_lines,
     table_lines,
+    text_lines,
 )
 from validator.infer.files.globs import covering, pattern_for
 from validator.infer.files.grouping import Group, group_files
@@ -38,7 +39,7 @@ from validator.infer.updating.schema_edits import Addition, Refusal, edits_for, 
 from validator.infer.updating.settings_file import SettingsFile
 from validator.infer.words import NamePool, stem
 from validator.infer.writing.schemas import UNREADABLE_FILE, as_text
-from validator.infer.writing.settings import settings_of
+from validator.infer.writing.settings import settings_of, settings_of_texts
 from validator.model.values import Id
 from validator.model.wording import listed
 from validator.project.writing import FileChange
@@ -67,7 +68,7 @@ class _Updating:
         self._settings = SettingsFile(self._settings_path, self._before[self._settings_path])
         self._schemas: dict[str, bytes] = {}  # those that are new or changed, by path
         unwanted = (*request.excluded, *contract.not_data, *contract.outside_files)
-        self._inventory = take_inventory(request._replace(excluded=unwanted, may_find_mods=False))
+        self._inventory = take_inventory(request._replace(excluded=unwanted, may_find_mods=False, updated=contract))
         survey = Survey(document.data for document in self._inventory.documents)
         self._around = Surroundings(
             survey, Assets(self._inventory.assets), {}, self._inventory.absent_base, with_parents=False
@@ -78,6 +79,8 @@ class _Updating:
 
     def run(self) -> Update:
         self._leave_out()
+        for found in self._inventory.translations:
+            self._settings.add(["texts", found.table.settings.name], settings_of_texts(found.table.settings))
         new_groups = self._place_new_files()
         # What the contract's own references cannot find is the data's fault. What new guesses cannot find is ours.
         attempt = self._attempt()
@@ -91,6 +94,7 @@ class _Updating:
         sections = {
             "Added": self._added,
             "New tables": table_lines(self._links),
+            "New texts": text_lines(self._inventory.translations),
             "New references": link_lines(self._links),
             TO_REVIEW: list(allowed_lines(verdicts, self._repeats, self._links)),
             "Not added (correct the data, or add it to the schema yourself)": list(map(_refusal_line, refusals)),
@@ -279,7 +283,7 @@ def _tables_in(attempt: Attempt) -> list[Table]:
     for name, settings in attempt.contract.tables.items():
         ids = [] if settings.is_local else attempt.index.nameable(name, "")
         tables.append(table := Table(name, ids, reason=""))
-        table.is_declared, table.path = True, settings.path
+        table.is_declared, table.path, table.has_texts = True, settings.path, settings.has_texts
     return tables
 
 

@@ -10,6 +10,7 @@ from validator.infer.links.tables import Table
 from validator.infer.writing.schemas import wrapped
 from validator.model.values import Json
 from validator.model.wording import as_json, printable
+from validator.texts.settings import TextSettings
 
 Settings = dict[str, Json]
 
@@ -42,6 +43,17 @@ def settings_of(table: Table) -> Settings:
     return {key: value for key, value in settings.items() if value}
 
 
+def settings_of_texts(texts: TextSettings) -> Settings:
+    settings: Settings = {
+        "files": texts.files,
+        "source": texts.source,
+        "placeholders": list(texts.placeholders),
+        "markup": texts.markup,
+        "ignore": list(texts.ignored),
+    }
+    return {key: value for key, value in settings.items() if value}
+
+
 def contract_text(plan: Plan) -> str:
     head = [assignment("name", plan.name)]
     if plan.local_tables:
@@ -54,9 +66,9 @@ def contract_text(plan: Plan) -> str:
         *([section(["mods"], plan.mods)] if plan.mods else []),
         *(section(["tables", name], table) for name, table in sorted(plan.tables.items()) if table),
         *(section(["texts", name], table) for name, table in plan.texts.items()),
-        ["[[stages]]", 'name = "data"'],
-        ["[stages.files]", *file_lines(plan.files)],
     ]
+    if plan.files:
+        sections += [["[[stages]]", 'name = "data"'], ["[stages.files]", *file_lines(plan.files)]]
     return "\n\n".join("\n".join(lines) for lines in sections) + "\n"
 
 
