@@ -135,3 +135,9 @@ def test_output_goes_to_a_file(gamedata, data):
 def test_version_and_module():
     done = subprocess.run([sys.executable, "-m", "validator", "--version"], capture_output=True, text=True)
     assert (done.returncode, done.stdout) == (0, f"gamedata {__version__}\n")
+
+
+def test_help_has_the_commands_in_groups_with_their_whole_summaries(gamedata):
+    shown = gamedata("--help").out
+    assert "See and change it:\n  show " in shown and "Review a change:\n  diff " in shown
+    assert not [line for line in shown.splitlines()[1:] if line.endswith("...")]

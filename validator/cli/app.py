@@ -5,38 +5,39 @@ import gc
 import os
 import sys
 from importlib import import_module
-from typing import Annotated, NoReturn
+from typing import Annotated, Any, NoReturn
 
 from typer import Exit, Option, Typer
+from typer.core import TyperGroup
 
 from validator import __version__
 from validator.cli.output import emit_bytes, prepare_streams, say
 from validator.model.errors import ToolError, describe_failure
 
 # Each is the function, or the group of commands, of that name, in the module of that name.
-_COMMANDS = (
-    "check",
-    "ci",
-    "accept",
-    "diff",
-    "show",
-    "edit",
-    "sheet",
-    "merge",
-    "texts",
-    "init",
-    "generate",
-    "test",
-    "explain",
-    "trust",
-    "lsp",
-)
+_GROUPS = {
+    "Check the data": ("check", "texts", "explain"),
+    "See and change it": ("show", "edit", "sheet", "merge"),
+    "Review a change": ("diff", "ci", "accept"),
+    "Set up a game": ("init", "test", "generate", "trust", "lsp"),
+}
+_COMMANDS = [name for names in _GROUPS.values() for name in names]
+
+
+class _GroupedHelp(TyperGroup):
+    def format_commands(self, ctx: Any, formatter: Any) -> None:
+        width = max(map(len, _COMMANDS))
+        for heading, names in _GROUPS.items():
+            summaries = (self.commands[name].get_short_help_str(limit=formatter.width) for name in names)
+            with formatter.section(heading):
+                formatter.write_dl([(name.ljust(width), text) for name, text in zip(names, summaries, strict=True)])
 
 
 def _build_app(arguments: list[str]) -> Typer:
     """With only the subcommand that is asked for, which spares a check 40 ms of the others' imports."""
     app = Typer(
         name="gamedata",
+        cls=_GroupedHelp,
         add_completion=False,
         no_args_is_help=True,
         pretty_exceptions_enable=False,

@@ -39,7 +39,7 @@ def generate(
     check: Annotated[bool, Option("--check", help="Write nothing, and exit 1 if the files are out of date.")] = False,
     contract: options.ContractFolder = None,
 ) -> None:
-    """Write the classes and the loader with which the game reads its data.
+    """Write the classes and a loader for the game's code.
 
     Replaces and removes only the files that it wrote itself.
     """

@@ -42,7 +42,7 @@ def show(
     mods: options.Mods = None,
     facts: options.Facts = None,
 ) -> None:
-    """Show a table's entries side by side, or one entry's values and users."""
+    """Show a table's entries side by side, or one entry."""
     if place is None:
         options.refuse({"--where": where, "--columns": columns, "--sort": sort}, "without a table")
     conditions = parse_conditions(where or ())
