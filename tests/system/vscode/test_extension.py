@@ -28,8 +28,10 @@ def small_game(folder, content):
 
 
 @pytest.fixture
-def driftlands_project():
+def driftlands_project(monkeypatch):
     """With the settings file that maps each data file to its schema, as this repository has it."""
+    os.mkdir("driftlands")
+    monkeypatch.chdir("driftlands")
     shutil.copytree(SAMPLE, "streamingassets/data")
     shutil.copytree(ROOT / "schemas", "schemas", ignore=shutil.ignore_patterns("cases", "rules", "__pycache__"))
     for folder in ("snapshots", ".vscode"):
@@ -69,6 +71,7 @@ def test_a_quick_fix_and_a_rename(vscode, driftlands_project):
     editor.show_problems()
     editor.open_at(f"{data}/harvest.json", '"stoen"')
     expect(editor.language).to_have_text("Game Data")
+    editor.press("ArrowRight")  # VS Code asks for fixes when the cursor moves, and not when the language changes
     editor.page.locator(".lightBulbWidget").wait_for()
     editor.press("Control+.")
     expect(editor.page.locator(".action-widget")).to_contain_text('Change to "stone"')
