@@ -12,5 +12,5 @@ def test_the_page_s_commands_print_what_it_shows(data, gamedata):
     assert len(sessions) == page.count("$ gamedata ") > 0
     for command, *expected in map(str.splitlines, sessions):
         result = gamedata(*shlex.split(command))
-        shown = [line.rstrip().replace("\\", "/") for line in (result.out + result.err).splitlines()]
+        shown = [line.rstrip() for line in (result.out + result.err).splitlines()]
         assert (result.code, [line for line in expected if line not in shown]) == (0, []), shown
