@@ -1,10 +1,10 @@
 """What every file format provides. The rest of the program knows a file's syntax only through this."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import NamedTuple, Protocol
 
 from validator.model.edits import Edit, Splice
-from validator.model.findings import Fix
+from validator.model.findings import Finding, Fix, Location, Severity
 from validator.model.text import SourceText, Span
 from validator.model.values import Json, Steps
 
@@ -23,6 +23,18 @@ class Fault(NamedTuple):
     earlier: Span | None = None  # of a duplicate key: where it first stands
     has_same_value: bool = False  # of a duplicate key: then nothing is lost
     fixes: tuple[Fix, ...] = ()
+
+    def as_finding(self, severity: Severity, stage: int, locate: Callable[[Span | None], Location]) -> Finding:
+        return Finding(
+            self.rule,
+            severity=severity,
+            stage=stage,
+            at=locate(self.span),
+            message=self.message,
+            help=self.help,
+            related=(locate(self.earlier),) if self.earlier else (),
+            fixes=self.fixes,
+        )
 
 
 class Layout(Protocol):

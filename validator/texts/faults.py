@@ -54,19 +54,8 @@ def _key_of(fault: Fault, suffix: str) -> str:
 
 def _finding(fault: Fault, file: TextFile, key: str, severity: Severity, stage: int, table: TextTable) -> Finding:
     subject = Subject(Subject.called(table.settings.name), "name", key) if key else WHOLE_FILE
-    spans = [fault.span, fault.earlier] if fault.earlier else [fault.span]
-    at, *related = (file.locate(span, fault.steps, subject) for span in spans)
-    return Finding(
-        fault.rule,
-        severity=severity,
-        stage=stage,
-        at=at,
-        message=fault.message,
-        help=fault.help,
-        related=tuple(related),
-        fixes=fault.fixes,
-        language=file.language,
-    )
+    finding = fault.as_finding(severity, stage, lambda span: file.locate(span, fault.steps, subject))
+    return finding._replace(language=file.language)
 
 
 def _in_two_files(table: TextTable, sheets: list[Sheet], severity: Severity, stage: int) -> Iterator[Finding]:

@@ -32,17 +32,9 @@ def _from_fault(fault: Fault, severity: Severity, document: Document, stage: int
         subject = Value.root(document).descend(fault.steps).subject if fault.steps else WHOLE_FILE
     except (LookupError, TypeError, ValueError):
         subject = WHOLE_FILE  # inside a value that a duplicate key replaced
-    spans = [fault.span, fault.earlier] if fault.earlier else [fault.span]
-    at, *related = (document.source.locate_span(span, fault.steps, subject, document.layer) for span in spans)
-    return Finding(
-        fault.rule,
-        severity=severity,
-        stage=stage,
-        at=at,
-        message=fault.message,
-        help=fault.help,
-        related=tuple(related),
-        fixes=fault.fixes,
-        # What tells one syntax error of a file from another, wherever its line moves to.
-        value=shorten("".join(at.excerpt).strip()) if at.excerpt and not fault.steps else None,
-    )
+    source, layer = document.source, document.layer
+    finding = fault.as_finding(severity, stage, lambda span: source.locate_span(span, fault.steps, subject, layer))
+    if fault.steps or not finding.at.excerpt:
+        return finding
+    # What tells one syntax error of a file from another, wherever its line moves to.
+    return finding._replace(value=shorten("".join(finding.at.excerpt).strip()))
