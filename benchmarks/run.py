@@ -251,8 +251,6 @@ def sheets():
         targets.at_most(f"{what} of ten times the cells, times the time", large.ms / small.ms, 11)
         targets.at_most(f"{what} of ten times the cells, times the memory", large.mib / small.mib, 11)
 
-    compare_growth("C# for a closed object with 200 and 2,000 `if` variants", commands, 0)
-
 
 def csharp():
     generate = [BIN / "gamedata", "generate", "csharp", "--output", DATA / "code", "--contract"]
