@@ -70,9 +70,11 @@ def describe_crash(error: BaseException, inside: str) -> str:
 
 
 def _forget_package() -> None:
-    for name in [name for name in sys.modules if name.partition(".")[0] == _PACKAGE]:
+    loaded = [name for name in sys.modules if name.partition(".")[0] == _PACKAGE]
+    for name in loaded:
         del sys.modules[name]
-    importlib.invalidate_caches()
+    if loaded:  # in later Pythons this imports `importlib.metadata`, and with it dozens of modules that boot never uses
+        importlib.invalidate_caches()
 
 
 def _import_root(path: str, is_package: bool) -> None:
