@@ -111,6 +111,11 @@ def test_maps_of_entries_across_a_folder(gamedata):
     assert gamedata("check", "--format", "json").rules == ["unknown-id"]
 
 
+def test_a_mod_that_is_named_with_a_slash_at_its_end_keeps_its_id(gamedata):
+    write("extra", {"items.json": [{"id": "salt"}]})
+    assert "in this order: extra\n" in infer(gamedata, {"items.json": [{"id": "wool"}]}, "--mod", "extra/").out
+
+
 def test_mods_that_patch_entries(gamedata):
     def mod(name, needs, patch):
         return {f"mods/{name}/mod.json": {"name": name, "depends": needs}, f"mods/{name}/creatures/{name}.json": patch}

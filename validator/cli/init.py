@@ -115,7 +115,7 @@ def _update(request: Request) -> None:
     if not changes:
         emit_page(lambda width: one_screen(sections, None, f"There is nothing to add to {request.contract}.", width))
         return
-    changed = listed([os.path.relpath(change.path, request.contract) for change in changes], most=_MOST_NAMED)
+    changed = listed([relative(change.path, request.contract) for change in changes], most=_MOST_NAMED)
     evidence = None if fits(sections) else path_in(request.contract, EVIDENCE_FILE)
     if evidence:
         before = Path(evidence).read_bytes() if os.path.exists(evidence) else None

@@ -227,7 +227,7 @@ def _moves(source: SourceFile, table: TableSettings, id: str, project: Project) 
         raise Refusal(f"this id is its file's path, and no file like {code(table.path.path)} gives {show(id)}")
     if project.contract.manifest or source.name in project.contract.files.required:
         raise Refusal(f"this id is its file's path, and {source.name} is listed by name; rename it by hand")
-    path = source.path[: -len(source.name)] + name.replace("/", os.sep)
+    path = source.path[: -len(source.name)] + name
     if os.path.lexists(path):
         raise Refusal(f"{path} exists already")
     # Unity knows a file by the `.meta` beside it.

@@ -5,6 +5,7 @@ import os
 from collections.abc import Mapping
 from pathlib import Path
 
+from validator.formats.disk import path_in
 from validator.model.errors import ToolError
 from validator.project.writing import FileChange, LeftAlone
 
@@ -14,7 +15,7 @@ def changes_in(folder: str, wanted: Mapping[str, str], header: str, suffix: str)
     if os.path.lexists(folder) and not os.path.isdir(folder):
         raise ToolError(f"{folder} is not a folder; --output names the folder for the generated files")
     names = sorted(os.listdir(folder)) if os.path.isdir(folder) else []
-    paths = {name: os.path.join(folder, name) for name in names if name.lower().endswith(suffix)}
+    paths = {name: path_in(folder, name) for name in names if name.lower().endswith(suffix)}
     contents = {name: Path(path).read_bytes() for name, path in paths.items() if os.path.isfile(path)}
     ours = {name: raw for name, raw in contents.items() if _as_written(raw).startswith(header.encode())}
     # On Windows and macOS, names that differ only in letter case are one file.
@@ -27,7 +28,7 @@ def changes_in(folder: str, wanted: Mapping[str, str], header: str, suffix: str)
         on_disk = name if name in ours else spellings.get(name.casefold(), name)
         before = ours.pop(on_disk, None)
         if before is None or _as_written(before) != text.encode():
-            changes.append(FileChange(path=os.path.join(folder, on_disk), before=before, after=text.encode()))
+            changes.append(FileChange(path=path_in(folder, on_disk), before=before, after=text.encode()))
     return changes + [FileChange(path=paths[name], before=raw, after=None) for name, raw in ours.items()]
 
 

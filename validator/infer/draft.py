@@ -1,10 +1,10 @@
 """Infers a whole contract, and settles it against the data."""
 
-import os
 from typing import NamedTuple
 
 from validator.contract.contract import CONTRACT_FILE
 from validator.contract.globs import GlobSet
+from validator.formats.disk import path_in
 from validator.infer.analysis import Routes, describe, find_routes, hints_for, schemas_of, text_tables
 from validator.infer.files.globs import covering, pattern_for
 from validator.infer.files.grouping import Group, group_files
@@ -174,5 +174,5 @@ class _Drafting:
                 self._schemas[UNREADABLE_FILE] = UNREADABLE
         texts = {name: as_text(schema) + "\n" for name, schema in self._schemas.items()}
         texts[CONTRACT_FILE] = contract_text(self._plan)
-        self.files = {os.path.join(self._folder, name): text.encode() for name, text in texts.items()}
+        self.files = {path_in(self._folder, name): text.encode() for name, text in texts.items()}
         return self._trial.attempt(self.files)

@@ -117,7 +117,7 @@ class Draft:
         if self.project.setup.choices.overrides:
             raise Refusal("this entry is a file of its own, and an override can only replace a file")
         source = like.source
-        path = source.path[: -len(source.name)] + name.replace("/", os.sep)
+        path = source.path[: -len(source.name)] + name
         path = self._patches.path_of(name) if self._own_mod else path
         if os.path.lexists(path):
             raise Refusal(f"{path} exists already")

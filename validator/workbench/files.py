@@ -5,7 +5,7 @@ from collections.abc import Hashable
 from typing import NamedTuple
 
 from validator.editor.rename import Refusal
-from validator.formats.disk import DISK
+from validator.formats.disk import DISK, path_in
 from validator.formats.source import SourceFile
 from validator.formats.text import PLAIN_TEXT
 from validator.model.edits import Edit, Insert, Remove, SetValue
@@ -94,7 +94,7 @@ class Files:
         """A file that has two names has one draft."""
         if source not in self._by_source:
             if self._overrides is not None and is_shipped:
-                path = os.path.join(self._overrides, *source.name.split("/"))
+                path = path_in(self._overrides, source.name)
                 self._by_source[source] = self.new(SourceFile(source.name, path, source.format, source.raw or b""))
             else:
                 draft = self._drafts.setdefault(file_identity(source.path), FileDraft(source, is_new=False))

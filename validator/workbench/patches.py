@@ -1,11 +1,11 @@
 """The records that a mod gains when it changes what another layer wrote."""
 
-import os
 from functools import cached_property
 
 from validator.compose.survey import finder_for
 from validator.documents.value import Value
 from validator.editor.rename import Refusal
+from validator.formats.disk import path_in
 from validator.formats.source import SourceFile
 from validator.index.entry import Entry
 from validator.model.subjects import EntryKey
@@ -66,7 +66,7 @@ class Patches:
         self._records = {}
 
     def path_of(self, name: str) -> str:
-        return os.path.join(self._project.mod_folders[-1], *name.split("/"))
+        return path_in(self._project.mod_folders[-1], name)
 
     def file_like(self, original: SourceFile) -> FileDraft:
         own = self._dataset.sources.mods[-1].files.get(original.name)

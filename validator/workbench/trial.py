@@ -8,6 +8,7 @@ from typing import NamedTuple
 from validator.diff import run
 from validator.diff.sides import Side
 from validator.diff.versions import Version
+from validator.formats.disk import path_in
 from validator.formats.format import Format
 from validator.formats.source import SourceFile
 from validator.model.diff import Diff
@@ -32,7 +33,7 @@ class _NewFolder(MemoryFolder):
         self._root = root
 
     def path(self, name: str) -> str:
-        return os.path.join(self._root, *name.split("/"))
+        return path_in(self._root, name)
 
 
 class Supposed(Project):

@@ -236,7 +236,7 @@ def _with_found_mods(request: Request, sources: dict[str, SourceFile], reader: _
     ]
 
     def path_of(mod: Mod) -> str:
-        return os.path.normpath(os.path.join(request.data, mod.folder))
+        return with_slashes(os.path.normpath(os.path.join(request.data, mod.folder)))
 
     placed = [mod._replace(folder=path_of(mod)) for mod in mods]
     return Layout(path_of(base), placed, base, bases[base.folder]) if base else Layout(request.data, placed), files

@@ -1,5 +1,6 @@
 """Finds the mods in a folder, the data that they are laid over, and their order."""
 
+import os
 import posixpath
 from collections import Counter
 from collections.abc import Mapping
@@ -37,7 +38,7 @@ class Mod(NamedTuple):
 
     @property
     def id(self) -> str:
-        return (self.manifest and self.manifest.id) or posixpath.basename(self.folder)
+        return (self.manifest and self.manifest.id) or os.path.basename(os.path.abspath(self.folder))
 
     @property
     def needs(self) -> list[str]:
