@@ -5,6 +5,7 @@ set -euo pipefail
 export DEBIAN_FRONTEND=noninteractive LC_ALL=C.UTF-8 HOME=/root PATH=/usr/sbin:/usr/bin
 export WINEPREFIX=/opt/prefix WINESERVER=/usr/lib/wine/wineserver64 WINEDEBUG=${WINEDEBUG:--all}
 export BOX64_NOBANNER=1
+export BOX64_AVX=0 # with its emulation of AVX, orjson takes plain ASCII for invalid UTF-8
 # An explorer.exe that cannot open its window starts another, until the memory is full. The others offer downloads.
 export WINEDLLOVERRIDES='explorer.exe,mscoree,mshtml='
 export WINEPATH='Z:\work\venv\Scripts;Z:\opt\git\bin'

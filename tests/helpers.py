@@ -146,6 +146,13 @@ def git(*arguments, cwd="."):
     return subprocess.run(["git", *identity, *arguments], cwd=cwd, check=True, capture_output=True, text=True).stdout
 
 
+def clone(folder, *options):
+    """Of the repository in the current folder, by way of git's own transport, which runs a shell."""
+    if os.name == "nt" and "WINEPREFIX" in os.environ:
+        pytest.skip("the git that is built for Wine has no shell")
+    git("clone", "--quiet", *options, Path.cwd().as_uri(), folder)
+
+
 def commit(message="change", cwd="."):
     git("add", "--all", cwd=cwd)
     git("commit", "--quiet", "--allow-empty", "-m", message, cwd=cwd)

@@ -38,6 +38,7 @@ class Editor:
                 types.DidOpenTextDocumentParams(types.TextDocumentItem(uri, "json", 1, text))
             )
         self.texts[name] = text
+        await self.ask("verdict")  # or an earlier check's diagnostics could be taken for this one's
         await until(lambda: uri in self.client.diagnostics)
         return self.client.diagnostics[uri]
 

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 import yaml
-from helpers import ROOT, commit, git, linux_only, posix_only, replace, set_value, write
+from helpers import ROOT, clone, commit, git, linux_only, posix_only, replace, set_value, write
 
 SNAPSHOT = Path("snapshots/warnings.json")
 
@@ -43,7 +43,7 @@ def test_the_life_of_a_warning(gamedata, repository):
     commit("fix it")
     resolved = gamedata("ci", "--format", "json")
     assert (resolved.code, differences(resolved)) == (1, ["warning-resolved"])
-    assert (resolved.json["findings"][-1]["path"], resolved.json["findings"][-1]["line"]) == (str(SNAPSHOT), 5)
+    assert (resolved.json["findings"][-1]["path"], resolved.json["findings"][-1]["line"]) == (SNAPSHOT.as_posix(), 5)
     assert gamedata("ci", "--update-snapshot").code == gamedata("ci").code == 0
     assert git("diff", "HEAD~3", "--", str(SNAPSHOT)) == ""
 
@@ -156,7 +156,7 @@ def test_the_action(repository):
     assert run().returncode == 0
     replace("data/structures.json", '"chest"', '"crate"')
     commit()
-    git("clone", "--quiet", "--depth=1", Path.cwd().as_uri(), "shallow")
+    clone("shallow", "--depth=1")
     os.chdir("shallow")
     assert "title=removed-id" in run().stdout and "Likely renamed" in Path("summary.md").read_text(encoding="utf-8")
     replace("data/enemies.json", "450", "350")
@@ -179,7 +179,7 @@ def test_the_action_compares_with_the_merge_commit_s_first_parent(repository):
     commit()
     git("checkout", "-q", "-b", "merged")
     git("merge", "-q", "--no-ff", "mine", "-m", "parent of nothing")
-    git("clone", "--quiet", "--depth=1", Path.cwd().as_uri(), "runner")
+    clone("runner", "--depth=1")
     step = yaml.safe_load((ROOT / "action.yml").read_text())["runs"]["steps"][-1]
     inputs = {"PYTHON": sys.executable, "BASE": stale, "EVENT_BASE": stale, "EVENT_HEAD": head}
     env = os.environ | dict.fromkeys(step["env"], "") | inputs | {"GITHUB_STEP_SUMMARY": "summary.md"}

@@ -3,7 +3,7 @@ import shutil
 from pathlib import Path
 
 import pytest
-from helpers import ROOT, commit, git, posix_only, replace, set_value, write
+from helpers import ROOT, clone, commit, git, posix_only, replace, set_value, write
 
 
 def subjects(result):
@@ -105,7 +105,7 @@ def test_a_bad_side_is_exit_2(gamedata, repository, arguments, words):
 
 def test_a_shallow_clone_no_git_and_no_repository(gamedata, repository, monkeypatch):
     commit()
-    git("clone", "--quiet", "--depth=1", Path.cwd().as_uri(), "shallow")
+    clone("shallow", "--depth=1")
     shutil.rmtree(".git", ignore_errors=True)
     assert "compare two folders" in gamedata("diff", "HEAD").err
     monkeypatch.chdir("shallow")

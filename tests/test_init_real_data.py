@@ -137,7 +137,9 @@ def seed(files, places, kind, rng):
 
 def test_an_inferred_contract_catches_seeded_typos(game, gamedata, print_figures):
     texts = {
-        str(path): path.read_bytes() for path in sorted(Path("data").rglob("*.json")) if path.name != "references.json"
+        path.as_posix(): path.read_bytes()
+        for path in sorted(Path("data").rglob("*.json"))
+        if path.name != "references.json"
     }
     values = [(path, steps, value) for path, text in texts.items() for steps, value in members(json.loads(text))]
     is_name = re.compile(r"[A-Za-z][\w-]{2,}").fullmatch

@@ -10,7 +10,7 @@ import shutil
 from pathlib import Path
 
 import pytest
-from helpers import commit, fields, git, id_of, posix_only, rows, set_value, write, write_game
+from helpers import clone, commit, fields, git, id_of, posix_only, rows, set_value, write, write_game
 
 SAVED = 'saved-tables = ["items"]'
 ITEMS = rows("id", id=id_of("items"), slots={"x-stored": True})
@@ -87,7 +87,7 @@ def test_a_clone_without_blobs(report, game, monkeypatch, is_online, rule):
     write("data", {"items/a.json": [SWORD]})
     commit()
     git("config", "uploadpack.allowFilter", "true")
-    git("clone", "--quiet", "--filter=blob:none", Path.cwd().as_uri(), "clone")
+    clone("clone", "--filter=blob:none")
     monkeypatch.chdir("clone")
     if not is_online:
         git("remote", "set-url", "origin", Path("gone").absolute().as_uri())
@@ -103,7 +103,7 @@ def test_a_colleague_s_addition_is_not_my_removal(gamedata, report, game, monkey
     commit()
     assert report("ci --base main").code == report("diff main...mine").code == 0
     assert report("diff main").rules == report("diff main..mine").rules == ["removed-id"]
-    git("clone", "--quiet", "--depth=1", "--no-single-branch", Path.cwd().as_uri(), "shallow")
+    clone("shallow", "--depth=1", "--no-single-branch")
     monkeypatch.chdir("shallow")
     assert "no merge base" in gamedata("ci", "--base", "origin/main").out
 
