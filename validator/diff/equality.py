@@ -16,7 +16,7 @@ def is_same(old: Json, new: Json) -> bool:
         return False
     if is_scalar(old):
         return (type(old) is bool) == (type(new) is bool)
-    return fingerprint(old) == fingerprint(new) or digest(old, in_bulk=True) == digest(new, in_bulk=True)
+    return _sorted_text(old) == _sorted_text(new) or digest(old, in_bulk=True) == digest(new, in_bulk=True)
 
 
 def is_unchanged(old: Document, new: Document | None) -> bool:
@@ -27,8 +27,12 @@ def is_unchanged(old: Document, new: Document | None) -> bool:
 
 def fingerprint(value: Json) -> bytes:
     """Equal only for equal values. `6` and `6.0` may differ here."""
+    return sha256(_sorted_text(value)).digest()
+
+
+def _sorted_text(value: Json) -> bytes:
     try:
-        return sha256(orjson.dumps(value, option=orjson.OPT_SORT_KEYS)).digest()
+        return orjson.dumps(value, option=orjson.OPT_SORT_KEYS)
     except TypeError:  # an integer beyond 64 bits
         return digest(value, in_bulk=False)
 

@@ -1,6 +1,7 @@
 """Compares two versions of the data, and puts together all that the diff says."""
 
 from collections.abc import Iterator
+from functools import cache, partial
 from typing import NamedTuple
 
 from validator.contract.contract import Contract
@@ -89,7 +90,7 @@ def between(
         old_version=old.config_version,
         new_version=new.config_version,
         changes=tuple(changes),
-        users=users_of(changes, old, new),
+        users=cache(partial(users_of, changes, old, new)),
         renames=tuple(Rename(table=gone.table, old=gone.id, new=came.id) for gone, came in renames.items()),
         wire=tuple(wire_changes(old, new)),
         wire_tables_changed=None not in wire_orders and wire_orders[0] != wire_orders[1],

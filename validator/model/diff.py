@@ -1,6 +1,6 @@
 """The diff: how two versions of the data differ, as plain values that any format can show."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from enum import IntEnum
 from typing import Literal, NamedTuple
 
@@ -116,7 +116,8 @@ class Diff(NamedTuple):
     old_version: int | None = None
     new_version: int | None = None
     changes: tuple[Change, ...] = ()
-    users: Mapping[EntryKey, tuple[str, ...]] = {}  # of each entry that changed and has any
+    # Who refers to each entry that changed. Thousands of like changes are shown as one line, which never asks.
+    users: Callable[[], Mapping[EntryKey, tuple[str, ...]]] = dict
     renames: tuple[Rename, ...] = ()
     wire: tuple[WireChange, ...] = ()
     wire_tables_changed: bool = False
@@ -138,7 +139,7 @@ class Diff(NamedTuple):
     logs: tuple[LogSide, LogSide] | None = None  # if the two sides are players' logs
 
     def users_of(self, change: Change) -> tuple[str, ...]:
-        return self.users.get(change.entry, ()) if change.entry else ()
+        return self.users().get(change.entry, ()) if change.entry else ()
 
     @property
     def impact(self) -> Impact | None:

@@ -21,7 +21,7 @@ def render(diff: Diff) -> bytes:
             "old": {"name": diff.old_name, "configVersion": diff.old_version},
             "new": {"name": diff.new_name, "configVersion": diff.new_version, "errors": diff.new_errors},
             "changes": [_change(change, diff) for change in diff.changes],
-            "users": {_entry_name(key): diff.users[key] for key in sorted(diff.users, key=_entry_name)},
+            "users": {_entry_name(key): diff.users()[key] for key in sorted(diff.users(), key=_entry_name)},
             "renames": [rename._asdict() for rename in diff.renames],
             "wire": list(map(_wire, diff.wire)),
             "gates": list(map(_gate, diff.gates)),
