@@ -100,13 +100,14 @@ def driftlands_with(folder, grow):
         write(folder / name, json.dumps(content, indent=2))
 
 
-def more_enemies(count, are_used=False):
-    """Each one that no land uses gets a warning."""
+def more_enemies(count, are_used=False, damage=10):
+    """Each one that no land uses gets a warning, and so does each with a damage outside its band."""
 
     def grow(files):
         names = [f"extra_{number}" for number in range(count)]
         listed = files["enemies.json"]["enemies"]
-        listed += [listed[0] | {"id": name} for name in names]
+        attacks = [listed[0]["attacks"][0] | {"damage": damage}]
+        listed += [listed[0] | {"id": name, "attacks": attacks} for name in names]
         if are_used:
             files["lands.json"]["templates"][0]["guardArchetypesByBand"]["deep"] += names
 
@@ -151,7 +152,8 @@ def main(root):
         driftlands_with(root / f"chain-{count}", crafting_chain(count))
         driftlands_with(root / f"enemies-{6 * count}", more_enemies(6 * count))
     driftlands_with(root / "enemies-30000", more_enemies(30_000, are_used=True))
-    driftlands_with(root / "enemies-30000-warned", more_enemies(30_000))
+    driftlands_with(root / "enemies-30000-unused", more_enemies(30_000))
+    driftlands_with(root / "enemies-30000-strong", more_enemies(30_000, are_used=True, damage=20))
     files = sorted(path.name for path in SAMPLE.iterdir())
     # check-jsonschema takes one schema a run, so this lets it check all 15 files in one.
     schemas = (SAMPLE.parent.parent / name.replace(".json", ".schema.json") for name in files)

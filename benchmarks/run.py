@@ -67,12 +67,14 @@ def schema():
 def driftlands():
     parse = "import orjson, jsonschema_rs, sys; orjson.loads(open(sys.argv[1], 'rb').read())"
     commands = {
-        "each with a warning": [*CHECK, DATA / "enemies-30000-warned"],
+        "each with unused-id": [*CHECK, DATA / "enemies-30000-unused"],
+        "each with outside-band": [*CHECK, DATA / "enemies-30000-strong"],
         "none with a warning": [*CHECK, DATA / "enemies-30000"],
         "importing and parsing": [sys.executable, "-c", parse, DATA / "enemies-30000/enemies.json"],
     }
-    warned, clean, parsed = measure("Driftlands with 30,000 more enemies", commands, 7).values()
-    targets.at_most("with warnings, times without", warned.ms / clean.ms, 1.6)
+    unused, strong, clean, parsed = measure("Driftlands with 30,000 more enemies", commands, 7).values()
+    targets.at_most("with unused-id, times without", unused.ms / clean.ms, 1.6)
+    targets.at_most("with outside-band, times without", strong.ms / clean.ms, 1.6)
     targets.at_most("without, times importing and parsing", clean.ms / parsed.ms, 5.5)
 
 
@@ -201,14 +203,8 @@ def texts():
 
 def inferring():
     def init(name):
-        # It overwrites nothing, so each run needs a folder of its own.
-        return [
-            "sh",
-            "-c",
-            'exec "$0" init "$1" --contract "$(mktemp -d contract-XXXXXX)"',
-            BIN / "gamedata",
-            DATA / name,
-        ]
+        # It overwrites nothing, and looks for assets and texts where it is run. So each run has an empty folder.
+        return ["sh", "-c", 'cd "$(mktemp -d init-XXXXXX)" && exec "$0" init "$1"', BIN / "gamedata", DATA / name]
 
     for title, name in (("named by text", "named"), ("numbered from 1", "numbered"), ("a folder each", "folders")):
         commands = {f"{size:,}": init(f"init-{name}-{size}") for size in (200, 2000)}
