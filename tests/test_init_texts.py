@@ -52,8 +52,15 @@ def test_what_is_only_named_like_translations(paths):
 
 
 def test_columns_that_are_languages():
-    assert why_columns_are_languages(["en", "de", "Speaker"]) and why_columns_are_languages(["hu"])
-    assert not why_columns_are_languages(["id", "no", "price"]) and not why_columns_are_languages([])
+    assert why_columns_are_languages(["en", "de", "Speaker"], "ui") and why_columns_are_languages(["hu"], "Hungarian")
+    assert not any(why_columns_are_languages(columns, "prices") for columns in (["id", "no", "price"], ["id"], []))
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+@pytest.mark.parametrize("padding", ["", "x", "xx"])
+def test_a_long_csv_is_known_by_its_header(gamedata, encoding, padding):
+    write("lang", {"ui.csv": f'keys,en,zh\nA,a{padding},"{"石" * 3000}"\n'.encode(encoding)})
+    assert infer(gamedata, DATA).settings["texts"] == {"texts": {"files": "../lang/ui.csv", "source": "en"}}
 
 
 def table_of(pattern, files):

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from validator.contract import text_files
 from validator.formats.json.dialect import Dialect
 from validator.formats.language_csv import LanguageCsvFormat, languages_in
+from validator.formats.source import SourceFile
 from validator.infer.languages import is_language, likeliest_source
 from validator.infer.translations.patterns import Candidate, candidates_among, widened
 from validator.infer.translations.syntaxes import with_syntaxes
@@ -25,6 +26,7 @@ TEXT_WORDS = frozenset(
     "lang langs language languages locale locales localization localisation i18n l10n translation translations "  # noqa: SIM905
     "strings texts".split()
 )
+_LONGEST_HEADER = 4096  # bytes; a project may hold huge CSVs of other things, which need not be parsed
 _LENIENT = Dialect(comments=True, trailing_commas=True)
 
 
@@ -39,7 +41,9 @@ def find_translations(
     """`paths` are from the data folder. A set is left alone if `may_take` refuses one of its files."""
 
     def columns_of(path: str) -> list[str]:
-        return languages_in(parse_afresh(data, path, LanguageCsvFormat()).text.characters)
+        content = data.read(path)
+        head = content[:_LONGEST_HEADER] if isinstance(content, bytes) else content
+        return languages_in(SourceFile(path, path, LanguageCsvFormat(), head).text.characters)
 
     tables = [_read(candidate, data) for candidate in candidates_among(filter(may_take, paths), columns_of)]
     sound = [table for table in tables if why_are_texts(table) and all(may_take(file.name) for file in table.files)]

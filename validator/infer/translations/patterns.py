@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from validator.contract.globs import literal
 from validator.infer.languages import is_language, likeliest_source
+from validator.infer.words import stem
 from validator.texts.settings import ASSET, CSV, LANGUAGE, PROPERTIES, SUFFIXES, suffix_of
 
 _OTHER_PEOPLES_FOLDERS = frozenset(("addons", "plugins", "packages", "thirdparty", "third_party", "vendor"))
@@ -26,15 +27,15 @@ def candidates_among(paths: Iterable[str], columns_of: Callable[[str], list[str]
     found = list(_by_name([path for path in wanted if suffix_of(path) != CSV]))
     for path in (path for path in wanted if suffix_of(path) == CSV):
         columns = columns_of(path)
-        if why_columns_are_languages(columns):
+        if why_columns_are_languages(columns, stem(path)):
             found.append(Candidate(files=literal(path), source=likeliest_source(columns) or columns[0]))
     return sorted(found)
 
 
-def why_columns_are_languages(columns: list[str]) -> str | None:
+def why_columns_are_languages(columns: list[str], file_stem: str) -> str | None:
     """`id`, `it` and `no` are codes of languages too, so a few such headers prove nothing."""
     languages = [column for column in columns if is_language(column)]
-    if len(languages) == len(columns) > 0 or (likeliest_source(languages) and len(languages) * 2 > len(columns)):
+    if len(languages) * 2 > len(columns) and (likeliest_source(languages) or is_language(file_stem)):
         return "its columns are named after languages"
     return None
 
@@ -67,11 +68,11 @@ def _by_name(paths: list[str]) -> Iterator[Candidate]:
 def _around_language(path: str) -> tuple[str, str, str] | None:
     """The language is the file's name, or the end of that name, or the name of a folder."""
     folder, name = posixpath.split(path)
-    stem, suffix = posixpath.splitext(name)
+    bare, suffix = posixpath.splitext(name)
     start = len(path) - len(name)
-    for cut in (0, *(mark.end() for mark in re.finditer(r"[_.-]", stem))):
-        if is_language(stem[cut:]):
-            return path[: start + cut], stem[cut:], suffix
+    for cut in (0, *(mark.end() for mark in re.finditer(r"[_.-]", bare))):
+        if is_language(bare[cut:]):
+            return path[: start + cut], bare[cut:], suffix
     for found in reversed(list(re.finditer(r"[^/]+", folder))):
         if is_language(found[0]):
             return path[: found.start()], found[0], path[found.end() :]
