@@ -7,8 +7,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from validator.contract.contract import CONTRACT_FILE, Contract
-from validator.contract.globs import GlobSet, is_glob, literal, without_way_out
-from validator.contract.text_files import language_in
+from validator.contract.globs import GlobSet, is_glob, literal
 from validator.documents.document import Document
 from validator.formats.disk import with_slashes
 from validator.formats.json.dialect import Dialect
@@ -17,20 +16,18 @@ from validator.infer.files.globs import covering, folders_above
 from validator.infer.files.mods import Mod, find_mods, manifest_in, why_is_base
 from validator.infer.files.not_data import tools_folder_of, why_is_not_data, why_is_schema
 from validator.infer.files.reading import as_document, is_json, parse_leniently, why_reader_accepts
-from validator.infer.translations.finding import TEXT_WORDS, Translations, find_translations
-from validator.infer.words import NamePool
+from validator.infer.files.texts import extensions_in, is_a_translation, translations_around
+from validator.infer.translations.finding import Translations
 from validator.model.errors import ToolError
 from validator.model.layers import SHIPPED, Layer, LayerKind
 from validator.project.project import mod_name
-from validator.sources.folder import DiskFolder, ModFolder, is_ignored, name_within, never
+from validator.sources.folder import DiskFolder, ModFolder, is_ignored, name_within
 from validator.sources.reader import Folders
-from validator.texts.settings import JSON
 
 EXCLUDED = "--exclude names it"
 _SCHEMA_FOLDERS = ("schemas", "schema")
 _PACK_MANIFESTS = ("pack.mcmeta", "mod.hjson")
 _BUILD_FOLDERS = ("node_modules", "Library", "Temp", "Logs", "obj", "target", "build", "__pycache__", "venv")
-_LENIENCIES = {"comments", "trailing_commas"}
 _MOST_FILES_BESIDE = 200_000  # a check lists every asset root, so one with more would make it slow
 
 
@@ -96,9 +93,10 @@ def take_inventory(request: Request) -> Inventory:
     else:
         layout, files = _with_found_mods(request, sources, reader)
     assets = _assets(layout)
-    translations = _translations(request, layout, assets)
-    text_files = [file.name for file in files if _is_among(file, translations)]
-    files = [file for file in files if not _is_among(file, translations)]
+    data = layout.folders().data
+    translations = translations_around(data, assets, exclusions, request.updated)
+    text_files = [file.name for file in files if is_a_translation(file.name, file.layer.is_mod, translations)]
+    files = [file for file in files if not is_a_translation(file.name, file.layer.is_mod, translations)]
     left_out: dict[str, list[File]] = {}
     kept: list[File] = []
     excluded = GlobSet(exclusions)
@@ -118,7 +116,7 @@ def take_inventory(request: Request) -> Inventory:
     for file in kept:
         for extension in reader.extensions[file.source.path]:
             users.setdefault(extension, []).append(file.name)
-    for name, extension in _extensions_of_texts(layout, translations):
+    for name, extension in extensions_in(translations, data):
         users.setdefault(extension, []).append(name)
     reasons = {extension: why for extension in users if (why := why_reader_accepts(extension, users))}
     is_read = [not f.source.faults and reasons.keys() >= set(reader.extensions[f.source.path]) for f in kept]
@@ -146,48 +144,6 @@ def why_base_is_absent(layout: Layout, documents: list[Document], assets: list[s
     manifests = [document.name for document in shipped if manifest_in(document.name, document.data)]
     manifests += [path for path in assets if posixpath.basename(path) in _PACK_MANIFESTS and path.count("/") <= 1]
     return f"{manifests[0]} says that this is a mod" if manifests else None
-
-
-def _translations(request: Request, layout: Layout, assets: list[str]) -> list[Translations]:
-    """An update looks only in the data folder, since people may have taken others out of the contract on purpose."""
-    data, contract = layout.folders().data, request.updated
-    excluded = GlobSet(exclusion_patterns(request))
-    paths = set(data.names(never))
-    if contract is None:
-        paths.update(path for path in assets if path.startswith("../"))
-        paths.update(_texts_beside(layout.data))
-
-    def may_take(path: str) -> bool:
-        is_data = contract is not None and contract.files.of(path) is not None
-        return not is_data and excluded.first_match(path) is None and not tools_folder_of(path)
-
-    return find_translations(data, sorted(paths), may_take, NamePool(contract.tables if contract else ()))
-
-
-def _texts_beside(data: str) -> Iterator[str]:
-    """In a folder for them, such as `lang`, which may be outside the folder that `init` is run in."""
-    for name in os.listdir(os.path.join(data, "..")):
-        folder = DiskFolder(data).beside(f"../{name}") if name.lower() in TEXT_WORDS else None
-        if folder and not os.path.samefile(folder.root, data):
-            yield from (f"../{name}/{file}" for file in folder.names(never))
-
-
-def _is_among(file: File, translations: list[Translations]) -> bool:
-    """A mod has its texts at the same place as the game, but for any `../`."""
-    for settings in (found.table.settings for found in translations):
-        pattern = without_way_out(settings.files) if file.layer.is_mod else settings.files
-        if (language := language_in(pattern, file.name)) and not settings.is_ignored(language):
-            return True
-    return False
-
-
-def _extensions_of_texts(layout: Layout, translations: list[Translations]) -> Iterator[tuple[str, str]]:
-    """The game's makers wrote the source language. If that is plain JSON, a translator's stray comma is a mistake."""
-    data = layout.folders().data
-    for table in (found.table for found in translations if found.table.settings.suffix == JSON):
-        needs = {file.name: set(parse_leniently(data, file.name)[1]) & _LENIENCIES for file in table.files}
-        if any(needs[sheet.file.name] for sheet in table.originals):
-            yield from ((name, extension) for name, some in needs.items() for extension in sorted(some))
 
 
 class _Reader:
