@@ -184,6 +184,7 @@ def _follow_the_editor(server: Server) -> None:
     def exited(_: None) -> None:
         if server.is_shut_down:
             server.exit_code = 0
+        server.is_shut_down = True  # a check that is due would write to the closed stream, which pygls never gets over
 
     @server.feature(types.TEXT_DOCUMENT_DID_OPEN)
     def opened(params: types.DidOpenTextDocumentParams) -> None:
