@@ -2,6 +2,8 @@
 
 import re
 
+from validator.texts.settings import spelling
+
 # ISO 639-1, less those that no game is translated into and that are common abbreviations, such as `ai` or `io`.
 _CODES = frozenset(
     "af ar az be bg bn br bs ca cs cy da de el en eo es et eu fa fi fil fr ga gl he hi hr hu hy id in is it ja jp ka "  # noqa: SIM905
@@ -24,5 +26,5 @@ def is_language(name: str) -> bool:
 
 def likeliest_source(languages: list[str]) -> str | None:
     """The language that the others were translated from."""
-    by_spelling = {language.lower().replace("-", "_"): language for language in languages}
+    by_spelling = {spelling(language): language for language in languages}
     return next((by_spelling[source] for source in _SOURCES if source in by_spelling), None)
