@@ -95,8 +95,9 @@ def take_inventory(request: Request) -> Inventory:
     assets = _assets(layout)
     data = layout.folders().data
     translations = translations_around(data, assets, exclusions, request.updated)
-    text_files = [file.name for file in files if is_a_translation(file.name, file.layer.is_mod, translations)]
-    files = [file for file in files if not is_a_translation(file.name, file.layer.is_mod, translations)]
+    are_texts = [is_a_translation(file.name, file.layer.is_mod, translations) for file in files]
+    text_files = [file.name for file, is_text in zip(files, are_texts, strict=True) if is_text]
+    files = [file for file, is_text in zip(files, are_texts, strict=True) if not is_text]
     left_out: dict[str, list[File]] = {}
     kept: list[File] = []
     excluded = GlobSet(exclusions)
