@@ -14,14 +14,14 @@ from py_compile import PycInvalidationMode
 
 import PyInstaller.__main__
 
-from validator.contract.load import load_contract
-from validator.model.errors import ToolError, describe_failure
+from validator.engine.contract.load import load_contract
+from validator.engine.model.errors import ToolError, describe_failure
 
 ROOT = Path(__file__).resolve().parent.parent
 # The native libraries import these from C, where PyInstaller cannot see it.
 NATIVE_IMPORTS = ["dataclasses", "datetime", "decimal", "email.utils", "enum", "json", "uuid", "zoneinfo"]
-# The `gamedata` command, the language server and workbooks, which would bring their large libraries with them.
-NOT_FOR_BOOT = ("__main__.py", "cli", "lsp", "sheet")
+# The other ways in and what only they use, which would bring their large libraries with them.
+NOT_FOR_BOOT = ("__main__.py", "api.py", "cli", "lsp", "features", "changes")
 
 
 def engine_files() -> list[Path]:

@@ -7,7 +7,7 @@ from helpers import SAMPLE, Result, commit, contract_toml, git, write
 from hypothesis import HealthCheck, settings
 
 from validator.cli.app import run
-from validator.contract.load import load_contract
+from validator.engine.contract.load import load_contract
 
 settings.register_profile(
     "quick", derandomize=True, max_examples=120, deadline=None, database=None, suppress_health_check=list(HealthCheck)

@@ -8,17 +8,19 @@ from typing import NamedTuple
 
 import pytest
 
-from validator.compose.compose import compose
-from validator.formats.json.parser import JsonFormat
-from validator.formats.source import SourceFile
-from validator.model.values import descend, from_pointer
-from validator.sources.reader import Folders, read
-from validator.testing.runner import label
-from validator.validate.run import validate
+from validator.engine.check.run import validate
+from validator.engine.formats.json.parser import JsonFormat
+from validator.engine.formats.source import SourceFile
+from validator.engine.loading.compose import compose
+from validator.engine.loading.reader import Folders, read
+from validator.engine.model.values import descend, from_pointer
+from validator.features.cases.runner import label
 
 ROOT = Path(__file__).resolve().parent.parent
 SAMPLE = ROOT / "schemas/cases/data"
 BIN = Path(sys.executable).parent
+# The references of Minecraft's data that really name nothing.
+GRASS = [f"unknown-id blockLoot.json#/{at}" for at in ("346/block", "346/drops/0/item", "832/drops/0/item")]
 posix_only = pytest.mark.skipif(os.name != "posix", reason="needs POSIX files, links or terminals")
 linux_only = pytest.mark.skipif(sys.platform != "linux", reason="needs Linux's devices, limits or file names")
 

@@ -3,11 +3,11 @@ import copy
 
 from helpers import ROOT, SAMPLE
 
-from validator.compose.compose import compose
-from validator.keywords.table import MODULES, load_keywords
-from validator.sources.folder import DiskFolder
-from validator.sources.reader import Folders, read
-from validator.validate.run import validate
+from validator.engine.check.run import validate
+from validator.engine.files.folder import DiskFolder
+from validator.engine.keywords.table import MODULES, load_keywords
+from validator.engine.loading.compose import compose
+from validator.engine.loading.reader import Folders, read
 
 
 def test_every_module_opens_with_its_job():
@@ -16,7 +16,7 @@ def test_every_module_opens_with_its_job():
 
 
 def test_every_keyword_module_is_in_the_table():
-    folder = ROOT / "validator/keywords"
+    folder = ROOT / "validator/engine/keywords"
     defining = {file.stem for file in folder.glob("*.py") if "\nKEYWORD = " in file.read_text(encoding="utf-8")}
     assert defining == set(MODULES.values()) and load_keywords().keys() == MODULES.keys()
 

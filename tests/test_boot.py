@@ -8,7 +8,7 @@ import jsonschema
 import pytest
 from helpers import BIN, ROOT, contract_toml, linux_only, replace, set_value, spawn, write
 
-from validator.render.page import cells
+from validator.report.page import cells
 
 SCHEMA = jsonschema.Draft202012Validator(json.loads((ROOT / "docs/report.schema.json").read_bytes()))
 

@@ -13,13 +13,13 @@ from getopt import GetoptError, gnu_getopt
 from types import ModuleType
 from typing import NoReturn
 
-from validator.model.errors import ToolError, describe_failure
-from validator.model.report import FORMAT, Report
-from validator.model.values import Json
+from validator.engine.model.errors import ToolError, describe_failure
+from validator.engine.model.report import FORMAT, Report
+from validator.engine.model.values import Json
 from validator.project.setup import Choices, Setup
-from validator.render import screen
-from validator.render.boot_log import FAILED_BOOT
-from validator.render.json_report import report_document
+from validator.report import screen
+from validator.report.boot_log import FAILED_BOOT
+from validator.report.json_report import report_document
 
 USAGE = (
     "usage: gamedata-boot DIR [--overrides DIR] [--mod DIR]... [--fact NAME=VALUE]... "
@@ -78,7 +78,7 @@ def _choices(arguments: list[str]) -> Choices:
 
 def _check(choices: Choices) -> Report:
     _import_jsonschema_rs()
-    from validator.contract.load import load_contract  # noqa: PLC0415
+    from validator.engine.contract.load import load_contract  # noqa: PLC0415
     from validator.project.project import Project, no_excuses  # noqa: PLC0415
 
     project = Project(Setup(choices), load_contract(choices.contract).without_translations(), no_excuses)

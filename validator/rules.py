@@ -1,9 +1,9 @@
 """All that a contract's Python needs to import."""
 
-from validator.contract.rule import Measurement, combine, gate, rule
-from validator.documents.problem import Problem
-from validator.documents.value import Value
-from validator.model.findings import Severity
-from validator.validate.game import Game
+from validator.engine.check.game import Game
+from validator.engine.contract.rule import Measurement, combine, gate, rule
+from validator.engine.data.problem import Problem
+from validator.engine.data.value import Value
+from validator.engine.model.findings import Severity
 
 __all__ = ["Game", "Measurement", "Problem", "Severity", "Value", "combine", "gate", "rule"]

@@ -3,9 +3,9 @@
 from compilers import Exact, round_trips, texts_in
 from helpers import validated
 
-from validator.contract.load import load_contract
-from validator.sources.folder import DiskFolder
-from validator.validate.hashes import hashes_of, wire_order
+from validator.engine.check.hashes import hashes_of, wire_order
+from validator.engine.contract.load import load_contract
+from validator.engine.files.folder import DiskFolder
 
 
 def assert_agreement(newtonsoft, folders, contract="schemas", left_out=()):

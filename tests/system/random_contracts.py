@@ -5,7 +5,7 @@ import re
 
 from helpers import ROOT
 
-RUNTIME = "".join(path.read_text() for path in sorted((ROOT / "validator/generate/csharp/runtime").glob("*.cs")))
+RUNTIME = "".join(path.read_text() for path in sorted((ROOT / "validator/features/csharp/code/runtime").glob("*.cs")))
 # Every name in the fixed C#, and those that generated code uses or that C# gives a meaning.
 CODE_WORDS = sorted(
     {

@@ -21,8 +21,10 @@ def boot(executable, *arguments):
 def test_another_contract_can_use_every_module_of_the_engine():
     """Its rule imports them by name, as the engine does with keywords, so a module that is added later is tried too."""
     modules = [found.name for found in pkgutil.walk_packages(validator.__path__, "validator.")]
-    modules = [name for name in modules if name.split(".")[1] not in ("cli", "lsp", "sheet", "__main__")]
-    assert "validator.keywords.sum" in modules
+    modules = [
+        name for name in modules if name.split(".")[1] not in ("api", "cli", "lsp", "features", "changes", "__main__")
+    ]
+    assert "validator.engine.keywords.sum" in modules
     rules = f"""
 from importlib import import_module
 from xml.dom import minidom
@@ -31,7 +33,7 @@ from xml.dom import minidom
 def imported(game):
     for name in {modules}:
         import_module(name)
-    import_module("validator.explain.manual").engine_rules()  # which reads a file that is not Python
+    import_module("validator.report.manual.pages").engine_rules()  # which reads a file that is not Python
     yield Problem(game["loot.json"], minidom.parseString("<all/>").firstChild.tagName + " imported")
 """
     loot = rows(id=id_of("loot"), chance={"type": "number"}) | {"x-sum": {"key": "chance", "equals": 100}}
@@ -58,8 +60,8 @@ def test_it_says_what_the_installed_command_says(data, old, new, code):
 def test_it_has_nothing_for_spreadsheets():
     """The executable holds the names of its modules as plain text."""
     packed = BUNDLE.read_bytes() + " ".join(map(str, BUNDLE.parent.rglob("*.*"))).encode()
-    assert b"validator.workbench.draft" in packed
-    assert [name for name in (b"validator.sheet", b"xlsxwriter", b"calamine", b"openpyxl") if name in packed] == []
+    assert b"validator.engine.loading.inheritance" in packed
+    assert [name for name in (b"validator.features", b"xlsxwriter", b"calamine", b"openpyxl") if name in packed] == []
 
 
 def test_a_broken_contract_is_not_bundled():

@@ -9,11 +9,11 @@ from compilers import build_with_mcs, build_with_roslyn, debians_newtonsoft, rou
 from helpers import contract_toml, record, shared, validated, write
 from random_contracts import AWKWARD, CODE_WORDS, RandomSchema
 
-from validator.contract.load import load_contract
-from validator.generate.csharp.files import generate_csharp
-from validator.generate.game import game_of
-from validator.model.errors import ContractError
-from validator.sources.folder import DiskFolder
+from validator.engine.contract.load import load_contract
+from validator.engine.files.folder import DiskFolder
+from validator.engine.model.errors import ContractError
+from validator.features.csharp.code.files import generate_csharp
+from validator.features.csharp.game import game_of
 
 SEEDS = range(int(os.environ.get("CSHARP_SEEDS", 2)))
 CONTRACTS_PER_SEED, VALUES_PER_CONTRACT = 20, 8

@@ -9,7 +9,7 @@ import pytest
 from helpers import ROOT, SAMPLE, id_of, rows, shared, write, write_game
 from workbooks import BOOK, Tab, change, files, imported, load, opened, refused
 
-from validator.model.values import is_number
+from validator.engine.model.values import is_number
 
 GAMES = {"minecraft": "real/minecraft/1.21.1", "ashfall": "real/ashfall/data", "arcana": "real/arcana/data"}
 GAMES |= {"farmersdelight": "real/farmersdelight/data", "dimensionfall": "real/dimensionfall/Dimensionfall"}

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import jsonschema_rs
 
-from validator.schema.patterns import for_rust
+from validator.engine.schema.patterns import for_rust
 
 SAMPLE = '{"a":1,"b":[1,-2.5e1,],"s":"x//y","o":{"x":null,},"t":true,"l":[{"x":[]},{}]}'
 INSERTS = [

@@ -13,7 +13,7 @@ import pytest
 from helpers import BIN, ROOT, SAMPLE, replace, spawn, write, write_game
 from under_mono import CORE, ask, assert_fatal_screen, compile_csharp
 
-from validator.render.boot_log import FAILED_BOOT
+from validator.report.boot_log import FAILED_BOOT
 
 HERE = Path(__file__).parent
 LAYER = ROOT / "unity/Runtime/Unity"

@@ -5,20 +5,21 @@ from typing import Annotated
 from typer import Exit, Option
 
 from validator.cli import options
-from validator.cli.merge_check import MergeCheck
 from validator.cli.opening import open_project, require_trust
 from validator.cli.output import say
-from validator.model.errors import ToolError
-from validator.model.findings import Finding, Severity
-from validator.model.wording import count, listed
+from validator.cli.progress import progress
+from validator.engine.model.errors import ToolError
+from validator.engine.model.findings import Finding, Severity
+from validator.engine.model.wording import count, listed
+from validator.features.ci.gate import MergeCheck
 from validator.project.commands import REASON_PLACEHOLDER
 from validator.project.outputs import refuse_as_output
 from validator.project.project import Project
 from validator.project.setup import Choices
 from validator.project.snapshot import excuse_every_error
+from validator.project.snapshot_comparison import Comparison
 from validator.project.writing import write_together
-from validator.render import concise
-from validator.snapshot.comparison import Comparison
+from validator.report import concise
 
 _MOST_LISTED = 20
 
@@ -66,7 +67,8 @@ def accept(
     if errors and its_contract.halts_boot:
         raise ToolError(f"{its_contract.name} does not boot with an error, so none can be accepted; fix them")
     excusing = Project(setup, its_contract, excuses=excuse_every_error) if errors else project
-    check = MergeCheck(excusing, base, is_accepting=True, is_parity=parity)
+    with progress("Checking"):
+        check = MergeCheck(excusing, base, is_accepting=True, is_parity=parity)
     if not check.validation.report.new_errors:
         _record(check, reason)
     elif errors:
@@ -74,7 +76,8 @@ def accept(
     else:
         remedy = "" if its_contract.halts_boot else " To accept those too, add --errors."
         say(f"Nothing was accepted: with errors, the warnings of skipped stages are unknown.{remedy}")
-    after = MergeCheck(Project(setup, its_contract), base, is_accepting=True, is_parity=parity)
+    with progress("Checking"):
+        after = MergeCheck(Project(setup, its_contract), base, is_accepting=True, is_parity=parity)
     report, _ = after.verdict(after.snapshot)
     standing = [
         found for found in report.findings if found.severity is not Severity.WARNING and found.acceptance is None

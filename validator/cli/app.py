@@ -12,7 +12,7 @@ from typer.core import TyperGroup
 
 from validator import __version__
 from validator.cli.output import emit_bytes, prepare_streams, say
-from validator.model.errors import ToolError, describe_failure
+from validator.engine.model.errors import ToolError, describe_failure
 
 # Each is the function, or the group of commands, of that name, in the module of that name.
 _GROUPS = {

@@ -7,25 +7,26 @@ from typing import Annotated, Any, NoReturn
 
 from typer import Exit, Option
 
+from validator.changes.drafts.draft import Draft
+from validator.changes.drafts.files import Refusals
+from validator.changes.trial import Rewrite, Supposed, try_out
 from validator.cli import options
 from validator.cli.opening import open_project, require_trust
 from validator.cli.output import emit_bytes, emit_page, say
 from validator.cli.progress import progress
-from validator.editor.rename import Refusal
-from validator.formats.source import SourceFile
-from validator.model.findings import Finding
-from validator.model.wording import count, listed
+from validator.engine.check.run import Validation
+from validator.engine.formats.source import SourceFile
+from validator.engine.model.errors import Refusal
+from validator.engine.model.findings import Finding
+from validator.engine.model.wording import count, listed
+from validator.features.ci.diff.run import of_change
 from validator.project.setup import Choices
 from validator.project.writing import write_together
-from validator.render import summary
-from validator.render.diff import text as diff_text
-from validator.render.page import Page
-from validator.render.patch import patch
-from validator.render.snippet import add_finding
-from validator.validate.run import Validation
-from validator.workbench.draft import Draft
-from validator.workbench.files import Refusals, Rewrite
-from validator.workbench.trial import Supposed, try_out
+from validator.report import summary
+from validator.report.diff import text as diff_text
+from validator.report.page import Page
+from validator.report.patch import patch
+from validator.report.snippet import add_finding
 
 _MOST_LISTED = 10
 _MOST_REASONS = 30
@@ -107,10 +108,11 @@ def _change_data(
             say(f"{summary.place(error.at)}: {summary.with_help(error)}", "New error: ", "error")
         raise Exit(1 if is_refused else 0)
     if not is_refused:
+        diff = of_change(project, draft.validation, trial.project, trial.validation)
         write_together([rewrite.change for rewrite in rewrites])
         for action in draft.afterwards:
             action(trial.validation)
-        emit_page(partial(diff_text.render, trial.diff))
+        emit_page(partial(diff_text.render, diff))
         _say_remarks(list(draft.remarks))
         _say_where(rewrites)
     if errors:

@@ -10,13 +10,13 @@ from validator.cli.fix import fix_or_show
 from validator.cli.formats import Format, FormatOption, emit_report
 from validator.cli.opening import open_project
 from validator.cli.progress import progress
-from validator.model.errors import ToolError
+from validator.engine.model.errors import ToolError
 from validator.project.foreign import refuse_foreign_data
 from validator.project.outputs import refuse_as_output
 from validator.project.plain import PlainProject
 from validator.project.project import Project
 from validator.project.setup import Choices
-from validator.snapshot.comparison import preview
+from validator.project.snapshot_comparison import preview
 
 
 def check(

@@ -6,17 +6,18 @@ from typer import Exit, Option
 
 from validator.cli import options
 from validator.cli.formats import Format, FormatOption, emit_report
-from validator.cli.merge_check import MergeCheck
 from validator.cli.opening import open_project
 from validator.cli.output import say
-from validator.model.report import Report
-from validator.model.wording import count
+from validator.cli.progress import progress
+from validator.engine.model.report import Report
+from validator.engine.model.wording import count
+from validator.features.ci.gate import MergeCheck
 from validator.project.outputs import refuse_as_output
 from validator.project.project import Project
 from validator.project.setup import Choices
 from validator.project.snapshot import WARNINGS, Snapshot
+from validator.project.snapshot_comparison import Comparison
 from validator.project.writing import write_together
-from validator.snapshot.comparison import Comparison
 
 
 def ci(
@@ -53,7 +54,8 @@ def ci(
     )
     project = open_project(choices)
     refuse_as_output(project, output)
-    check = MergeCheck(project, base)
+    with progress("Checking"):
+        check = MergeCheck(project, base)
     known = _updated(check.snapshot, check.validation.report, project) if update_snapshot else check.snapshot
     report, diff = check.verdict(known)
     emit_report(report, project, format, output, diff)

@@ -12,17 +12,17 @@ from validator.cli import options
 from validator.cli.opening import open_project
 from validator.cli.output import emit_bytes, emit_page
 from validator.cli.progress import progress
-from validator.diff import run
-from validator.diff.acceptances import Acceptances
-from validator.diff.logs import diff_logs
-from validator.diff.sides import new_side
-from validator.diff.versions import is_revision, named_versions, shipped_version, working_version
-from validator.model.diff import Diff
-from validator.model.errors import ToolError
+from validator.engine.model.errors import ToolError
+from validator.features.ci.diff import run
+from validator.features.ci.diff.acceptances import Acceptances
+from validator.features.ci.diff.logs import diff_logs
+from validator.features.ci.diff.sides import new_side
+from validator.features.ci.diff.versions import is_revision, named_versions, shipped_version, working_version
 from validator.project.commands import accept_command
 from validator.project.outputs import file_identity, refuse_as_output
 from validator.project.project import Project
 from validator.project.setup import Choices
+from validator.report.diff.model import Diff
 
 
 class Format(StrEnum):
@@ -78,7 +78,7 @@ def diff(
 
 
 def emit_diff(result: Diff, format: Format, output: str | None) -> None:
-    render = import_module(f"validator.render.diff.{'json_diff' if format is Format.JSON else format}").render
+    render = import_module(f"validator.report.diff.{'json_diff' if format is Format.JSON else format}").render
     if format is Format.TEXT:
         emit_page(partial(render, result), output)
     else:

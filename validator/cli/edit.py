@@ -5,13 +5,13 @@ from typing import Annotated
 
 from typer import Argument, Option, Typer
 
+from validator.changes.drafts.draft import Draft
+from validator.changes.places import Place, find_entry, find_places
 from validator.cli import options
 from validator.cli.applying import changing_data
-from validator.workbench import operations
-from validator.workbench.conditions import parse_conditions
-from validator.workbench.draft import Draft
-from validator.workbench.places import Place, find_entry, find_places
-from validator.workbench.texts import text_key
+from validator.features.tables import operations
+from validator.features.tables.conditions import parse_conditions
+from validator.features.tables.texts import text_key
 
 edit = Typer(help="Change values and entries, if the result has no new error.", no_args_is_help=True)
 _TAKES_NEGATIVE_NUMBERS = {"ignore_unknown_options": True}

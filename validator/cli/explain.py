@@ -9,14 +9,14 @@ from typer import Argument, Option
 from validator.cli import options
 from validator.cli.opening import open_project
 from validator.cli.output import emit_bytes, emit_page, say
-from validator.explain.field_pages import field_names, field_pages
-from validator.explain.manual import keyword_summaries, manual
-from validator.model.errors import ToolError
-from validator.model.similar import hint
-from validator.model.wording import code
+from validator.engine.model.errors import ToolError
+from validator.engine.model.similar import hint
+from validator.engine.model.wording import code
 from validator.project.outputs import refuse_as_output
 from validator.project.setup import Choices
-from validator.render import manual as render
+from validator.report.manual import rendering as render
+from validator.report.manual.field_pages import field_names, field_pages
+from validator.report.manual.pages import keyword_summaries, manual
 
 
 class Format(StrEnum):

@@ -2,16 +2,16 @@
 
 from typer import Exit
 
+from validator.changes import fixing
+from validator.changes.fixing import Repair
 from validator.cli.output import emit_bytes, say
 from validator.cli.progress import progress
-from validator.model.wording import code, count
-from validator.project import fixing
-from validator.project.fixing import Repair
+from validator.engine.model.wording import code, count
 from validator.project.outputs import file_identity
 from validator.project.project import Project
 from validator.project.writing import FileChange, LeftAlone, write_together
-from validator.render.patch import patch
-from validator.render.summary import place
+from validator.report.patch import patch
+from validator.report.summary import place
 
 _MOST_LISTED = 10  # of each file's fixes
 

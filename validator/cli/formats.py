@@ -8,12 +8,12 @@ from typing import Annotated
 from typer import Option
 
 from validator.cli.output import emit_bytes, emit_page, say
-from validator.explain.manual import manual
-from validator.model.diff import Diff
-from validator.model.report import Report
+from validator.engine.model.report import Report
 from validator.project.project import Project
 from validator.project.repository import with_repository_paths
-from validator.render import summary
+from validator.report import summary
+from validator.report.diff.model import Diff
+from validator.report.manual.pages import manual
 
 
 class Format(StrEnum):
@@ -37,7 +37,7 @@ _ONLY_FINDINGS = (Format.CONCISE, Format.GITLAB, Format.SCREEN)  # these have no
 
 
 def emit_report(report: Report, project: Project, format: Format, output: str | None, diff: Diff | None = None) -> None:
-    render = import_module(f"validator.render.{_MODULES.get(format, format)}").render
+    render = import_module(f"validator.report.{_MODULES.get(format, format)}").render
     if format in _FOR_PLATFORMS:
         report = with_repository_paths(report, project.setup.data_folder)
     if format is Format.TEXT:

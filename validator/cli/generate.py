@@ -9,21 +9,21 @@ from typer import Argument, Exit, Option
 from validator.cli import options
 from validator.cli.opening import open_project, require_trust
 from validator.cli.output import emit_page
-from validator.formats.disk import with_slashes
-from validator.generate.csharp.files import HEADER, SUFFIX, Generated, default_namespace, generate_csharp
-from validator.generate.csharp.names import checked_namespace
-from validator.generate.folder import changes_in
-from validator.generate.game import game_of
-from validator.generate.model import Remark
-from validator.model.errors import ToolError
-from validator.model.wording import count
+from validator.engine.files.disk import with_slashes
+from validator.engine.model.errors import ToolError
+from validator.engine.model.wording import count
+from validator.features.csharp.code.files import HEADER, SUFFIX, Generated, default_namespace, generate_csharp
+from validator.features.csharp.code.names import checked_namespace
+from validator.features.csharp.folder import changes_in
+from validator.features.csharp.game import game_of
+from validator.features.csharp.model import Remark
 from validator.project.commands import suggested
 from validator.project.outputs import refuse_as_output
 from validator.project.project import Project, contract_of
 from validator.project.settings import find_settings
 from validator.project.setup import Choices, Setup
 from validator.project.writing import FileChange, write_together
-from validator.render.page import Page
+from validator.report.page import Page
 
 
 class Language(StrEnum):

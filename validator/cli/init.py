@@ -10,22 +10,22 @@ from validator.cli import options
 from validator.cli.opening import open_project
 from validator.cli.output import emit_page
 from validator.cli.progress import progress
-from validator.contract.contract import CONTRACT_FILE
-from validator.contract.stages import problem_with_pattern
-from validator.formats.disk import path_in
-from validator.infer.draft import infer_contract
-from validator.infer.evidence import EVIDENCE_FILE, evidence_text, explain
-from validator.infer.files.inventory import Layout, Request, exclusion_patterns, schemas_beside
-from validator.infer.screen import fits, one_screen
-from validator.infer.updating.update import update_contract
-from validator.infer.writing.settings import assignment
-from validator.model.errors import ToolError
-from validator.model.wording import count, listed
+from validator.engine.contract.contract import CONTRACT_FILE
+from validator.engine.files.disk import path_in
+from validator.engine.files.folder import DiskFolder
+from validator.engine.files.globs import problem_with_pattern
+from validator.engine.model.errors import ToolError
+from validator.engine.model.wording import count, listed
+from validator.features.init.draft import infer_contract
+from validator.features.init.evidence import EVIDENCE_FILE, evidence_text, explain
+from validator.features.init.files.inventory import Layout, Request, exclusion_patterns, schemas_beside
+from validator.features.init.screen import fits, one_screen
+from validator.features.init.updating.update import update_contract
+from validator.features.init.writing.settings import assignment
 from validator.project.commands import suggested
 from validator.project.settings import SETTINGS_FILE, Settings, find_settings, relative
 from validator.project.setup import Choices
 from validator.project.writing import FileChange, write_together
-from validator.sources.folder import DiskFolder
 
 _DEFAULT_CONTRACT = "schemas"
 _MOST_NAMED = 3

@@ -4,26 +4,25 @@ import os
 
 from typer import Exit
 
+from validator.changes.trial import Rewrite, Supposed
 from validator.cli import options
 from validator.cli.opening import open_project, require_trust
 from validator.cli.output import emit_page
 from validator.cli.progress import progress
-from validator.git.repository import Repository
-from validator.merging.resolving import Resolution, resolve
-from validator.merging.unmerged import unmerged_files
-from validator.model.errors import ToolError
-from validator.model.findings import Finding, Severity
-from validator.model.wording import count
+from validator.engine.model.errors import ToolError
+from validator.engine.model.findings import Finding, Severity
+from validator.engine.model.wording import count
+from validator.features.merge.resolving import Resolution, resolve
+from validator.features.merge.unmerged import unmerged_files
+from validator.project.git.repository import Repository
 from validator.project.outputs import file_identity
 from validator.project.project import Project, no_excuses
 from validator.project.settings import find_upwards
 from validator.project.setup import Choices
 from validator.project.writing import FileChange, write_together
-from validator.render import summary
-from validator.render.page import Page, Styled
-from validator.render.snippet import add_finding
-from validator.workbench.files import Rewrite
-from validator.workbench.trial import Supposed
+from validator.report import summary
+from validator.report.page import Page, Styled
+from validator.report.snippet import add_finding
 
 
 def merge(

@@ -4,8 +4,8 @@ import sys
 from typing import TextIO
 
 from validator.cli.output import say
-from validator.model.errors import ToolError
-from validator.model.wording import printable
+from validator.engine.model.errors import ToolError
+from validator.engine.model.wording import printable
 from validator.project import trust
 from validator.project.project import Project, contract_of
 from validator.project.settings import find_settings

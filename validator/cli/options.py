@@ -4,8 +4,8 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from validator.model.errors import ToolError
-from validator.model.wording import listed
+from validator.engine.model.errors import ToolError
+from validator.engine.model.wording import listed
 
 Data = Annotated[str | None, Argument(metavar="[DIR]", help="The data folder. Default: `data` in gamedata.toml.")]
 ContractFolder = Annotated[

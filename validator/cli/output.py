@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterator
 from typing import TextIO
 
 from validator.project.writing import write_atomically
-from validator.render.page import Page, Styled
+from validator.report.page import Page, Styled
 
 _STYLES = {
     "error": "bold red",

@@ -6,21 +6,21 @@ from typing import Annotated
 
 from typer import Argument, Exit, Option, Typer
 
+from validator.changes.drafts.draft import Draft
 from validator.cli import options
 from validator.cli.applying import Reword, changing_data
 from validator.cli.opening import open_project, require_trust
 from validator.cli.output import say
 from validator.cli.progress import progress
-from validator.model.errors import ToolError
-from validator.model.wording import code, count, listed
+from validator.engine.model.errors import ToolError
+from validator.engine.model.wording import code, count, listed
+from validator.features.tables.sheet.blaming import with_cells
+from validator.features.tables.sheet.changes import Side
+from validator.features.tables.sheet.importing import import_into, what_would_be_lost
+from validator.features.tables.sheet.xlsx import Book
 from validator.project.outputs import refuse_as_output
 from validator.project.setup import Choices
 from validator.project.writing import FileChange, write_atomically, write_together
-from validator.sheet.blaming import with_cells
-from validator.sheet.changes import Side
-from validator.sheet.importing import import_into, what_would_be_lost
-from validator.sheet.xlsx import Book
-from validator.workbench.draft import Draft
 
 sheet = Typer(help="Edit tables in a spreadsheet, and bring the changes back.", no_args_is_help=True)
 
@@ -40,8 +40,8 @@ def export(
 ) -> None:
     """Write a workbook with a sheet for each table, and one for each list of records in it."""
     # xlsxwriter and these take 70 ms, which an import should not pay.
-    from validator.sheet.exporting import export_of  # noqa: PLC0415
-    from validator.sheet.writing import workbook_bytes  # noqa: PLC0415
+    from validator.features.tables.sheet.exporting import export_of  # noqa: PLC0415
+    from validator.features.tables.sheet.writing import workbook_bytes  # noqa: PLC0415
 
     if not file.lower().endswith(".xlsx"):
         raise ToolError(f"{code(file)} does not end in .xlsx; name the workbook first, and then any tables")

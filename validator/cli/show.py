@@ -10,12 +10,12 @@ from validator.cli import options
 from validator.cli.opening import open_project
 from validator.cli.output import emit_bytes, emit_page, say
 from validator.cli.progress import progress
-from validator.model.wording import count
+from validator.engine.model.wording import count
+from validator.features.tables import viewing
+from validator.features.tables.conditions import parse_conditions
 from validator.project.outputs import refuse_as_output
 from validator.project.setup import Choices
-from validator.render import listing as render
-from validator.workbench import viewing
-from validator.workbench.conditions import parse_conditions
+from validator.report import listing as render
 
 
 class Format(StrEnum):

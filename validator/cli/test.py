@@ -8,14 +8,14 @@ from validator.cli import options
 from validator.cli.opening import open_project, require_trust
 from validator.cli.output import emit_page
 from validator.cli.progress import progress
-from validator.cli.second_opinion import check_schemas
-from validator.model.errors import ToolError
-from validator.model.wording import listed
+from validator.engine.files.folder import DiskFolder
+from validator.engine.model.errors import ToolError
+from validator.engine.model.wording import listed
+from validator.features.cases import suite
+from validator.features.cases.runner import CaseRunner
+from validator.project.second_opinion import check_schemas
 from validator.project.setup import Choices
-from validator.render.page import Page, Styled
-from validator.sources.folder import DiskFolder
-from validator.testing import suite
-from validator.testing.runner import CaseRunner
+from validator.report.page import Page, Styled
 
 
 def test(

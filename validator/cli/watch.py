@@ -11,16 +11,16 @@ from validator.cli.formats import Format, emit_report
 from validator.cli.opening import may_run_python
 from validator.cli.output import emit_bytes, emit_page
 from validator.cli.progress import progress
-from validator.model.errors import describe_failure
+from validator.engine.files.folder import DiskFolder
+from validator.engine.model.errors import describe_failure
 from validator.project.outputs import refuse_as_output, refuse_inside
 from validator.project.session import Session
 from validator.project.setup import Choices
+from validator.project.snapshot_comparison import preview
 from validator.project.watching import InputWatcher
-from validator.render import summary
-from validator.render.page import Page, Styled
-from validator.render.tracker import FindingTracker
-from validator.snapshot.comparison import preview
-from validator.sources.folder import DiskFolder
+from validator.report import summary
+from validator.report.page import Page, Styled
+from validator.report.tracker import FindingTracker
 
 _CLEAR_SCREEN = b"\x1b[H\x1b[2J"
 

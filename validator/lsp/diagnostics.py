@@ -7,16 +7,16 @@ from typing import NamedTuple
 
 from lsprotocol import types
 
-from validator.formats.json.parser import JsonFormat
-from validator.formats.source import SourceFile
+from validator.engine.formats.json.parser import JsonFormat
+from validator.engine.formats.source import SourceFile
+from validator.engine.model.errors import ContractError, ContractFault, describe_failure
+from validator.engine.model.findings import Finding, Severity
+from validator.engine.model.report import UNTRUSTED
+from validator.engine.model.wording import count, printable
 from validator.lsp.verdict import Verdict, no_verdict, verdict_on
 from validator.lsp.workspace import Places, Workspace
-from validator.model.errors import ContractError, ContractFault, describe_failure
-from validator.model.findings import Finding, Severity
-from validator.model.report import UNTRUSTED
-from validator.model.wording import count, printable
-from validator.render import summary
-from validator.snapshot.comparison import preview
+from validator.project.snapshot_comparison import preview
+from validator.report import summary
 
 MOST_PER_FILE = 1000  # more would stall an editor
 _TOP = types.Range(types.Position(0, 0), types.Position(0, 0))

@@ -2,12 +2,13 @@
 
 from lsprotocol import types
 
-from validator.editor import completion, hover, rename
-from validator.editor.context import CursorContext
+from validator.changes import renaming
+from validator.engine.model.wording import printable
+from validator.features.editor import completion, hover
+from validator.features.editor.context import CursorContext
 from validator.lsp.positions import Lines
 from validator.lsp.text_features import TextUses
 from validator.lsp.workspace import Places, Workspace
-from validator.model.wording import printable
 
 _KINDS = {
     "key": types.CompletionItemKind.Property,
@@ -76,17 +77,17 @@ class Request:
 
     def rename(self, new_name: str, can_move_files: bool) -> types.WorkspaceEdit:
         context = self._context
-        rename.require_all_read(context.project, context.validation)
+        renaming.require_all_read(context.project, context.validation)
         if text := self._text():
             return text.rename(new_name, can_move_files)
         if not (entry := context.entry(context.index)):
-            raise rename.Refusal("only an id, or a reference to one, can be renamed")
-        files, moves = rename.rename(context.project, context.validation, entry.key, new_name)
+            raise renaming.Refusal("only an id, or a reference to one, can be renamed")
+        files, moves = renaming.rename(context.project, context.validation, entry.key, new_name)
         changes = dict(self._places.text_edits(source, edits) for source, edits in files)
         if not moves:
             return types.WorkspaceEdit(changes=changes)
         if not can_move_files:
-            raise rename.Refusal(
+            raise renaming.Refusal(
                 "this id is its file's path, and this editor cannot rename files; use `gamedata edit rename`"
             )
         edits = [

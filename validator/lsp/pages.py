@@ -1,14 +1,14 @@
 """The HTML report and diff. The server makes them, so they show unsaved text and run only Python that is trusted."""
 
-from validator.diff import run
-from validator.diff.acceptances import Acceptances
-from validator.diff.sides import new_side
-from validator.diff.versions import base_version, working_version
+from validator.features.ci.diff import run
+from validator.features.ci.diff.acceptances import Acceptances
+from validator.features.ci.diff.sides import new_side
+from validator.features.ci.diff.versions import base_version, working_version
 from validator.project.commands import accept_command
 from validator.project.project import Project
-from validator.render.diff import html as diff_page
-from validator.render.html import report as report_page
-from validator.snapshot.comparison import preview
+from validator.project.snapshot_comparison import preview
+from validator.report.diff import html as diff_page
+from validator.report.html import report as report_page
 
 
 def report(project: Project) -> bytes:

@@ -14,14 +14,13 @@ from pygls.lsp.server import LanguageServer
 from pygls.uris import to_fs_path
 
 from validator import __version__
-from validator.editor.rename import Refusal
+from validator.engine.model.errors import Refusal, ToolError, describe_failure
+from validator.engine.model.wording import printable
 from validator.lsp import pages
 from validator.lsp.diagnostics import Diagnosis, diagnose, quick_fixes
 from validator.lsp.features import Request
 from validator.lsp.text_features import TranslationRequest
 from validator.lsp.workspace import Places, Workspace, uris_of
-from validator.model.errors import ToolError, describe_failure
-from validator.model.wording import printable
 from validator.project import trust
 from validator.project.project import Project
 from validator.project.session import Session

@@ -2,13 +2,14 @@
 
 from lsprotocol import types
 
-from validator.editor import rename, texts
-from validator.editor.texts import TextCursor
+from validator.changes import renaming
+from validator.engine.check.run import Validation
+from validator.engine.model.subjects import EntryKey
+from validator.features.editor import texts
+from validator.features.editor.texts import TextCursor
 from validator.lsp.positions import Lines
 from validator.lsp.workspace import Places, Workspace
-from validator.model.subjects import EntryKey
 from validator.project.project import Project
-from validator.validate.run import Validation
 
 
 class TextUses:
@@ -25,7 +26,7 @@ class TextUses:
         return list({repr(location): location for location in map(self._places.of, places)}.values())
 
     def rename(self, new_name: str, can_move_files: bool) -> types.WorkspaceEdit:
-        files, _ = rename.rename(self._project, self._validation, self._key, new_name)
+        files, _ = renaming.rename(self._project, self._validation, self._key, new_name)
         return types.WorkspaceEdit(changes=dict(self._places.text_edits(source, edits) for source, edits in files))
 
 

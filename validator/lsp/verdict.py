@@ -2,9 +2,9 @@
 
 from typing import Literal, TypedDict
 
-from validator.model.report import Report
-from validator.model.wording import printable
-from validator.render import summary
+from validator.engine.model.report import Report
+from validator.engine.model.wording import printable
+from validator.report import summary
 
 
 class Verdict(TypedDict):

@@ -9,19 +9,19 @@ from typing import NamedTuple
 from lsprotocol import types
 from pygls.uris import to_fs_path
 
-from validator.editor.context import CursorContext
-from validator.formats.source import SourceFile
+from validator.engine.files.folder import name_within
+from validator.engine.formats.source import SourceFile
+from validator.engine.model.edits import Edit
+from validator.engine.model.errors import ToolError
+from validator.engine.model.findings import Location
+from validator.engine.model.text import SourceText
+from validator.engine.texts.settings import SUFFIXES
+from validator.features.editor.context import CursorContext
 from validator.lsp.positions import Lines
-from validator.model.edits import Edit
-from validator.model.errors import ToolError
-from validator.model.findings import Location
-from validator.model.text import SourceText
 from validator.project.outputs import file_identity
 from validator.project.session import Session
 from validator.project.settings import SETTINGS_FILE, find_upwards
 from validator.project.watching import InputWatcher
-from validator.sources.folder import name_within
-from validator.texts.settings import SUFFIXES
 
 
 class _OpenFile(NamedTuple):

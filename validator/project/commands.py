@@ -4,7 +4,7 @@ import os
 import re
 import shlex
 
-from validator.formats.disk import with_slashes
+from validator.engine.files.disk import with_slashes
 from validator.project.setup import Choices
 
 REASON_PLACEHOLDER = "WHY"

@@ -2,12 +2,12 @@
 
 import os
 
-from validator.model.errors import ToolError
+from validator.engine.files.folder import never
+from validator.engine.loading.reader import parse_afresh
+from validator.engine.model.errors import ToolError
 from validator.project.commands import suggested
 from validator.project.project import Project
 from validator.project.setup import Choices
-from validator.sources.folder import never
-from validator.sources.reader import parse_afresh
 
 # Another game may have an `items.json` and an `enemies.json` too, but not this share of the required files.
 _SHARE_OF_OWN_FILES = 1 / 3

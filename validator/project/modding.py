@@ -3,9 +3,9 @@
 from collections import Counter
 from collections.abc import Hashable, Sequence
 
-from validator.model.findings import Finding
-from validator.model.report import Report
-from validator.validate.run import Excuses
+from validator.engine.check.run import Excuses
+from validator.engine.model.findings import Finding
+from validator.engine.model.report import Report
 
 
 def excuse_all(findings: Sequence[Finding]) -> list[str | None]:

@@ -3,14 +3,14 @@
 import os
 from collections.abc import Hashable, Iterable, Iterator
 
-from validator.contract.contract import Contract
-from validator.formats.disk import DISK
-from validator.model.errors import ToolError
+from validator.engine.contract.contract import Contract
+from validator.engine.files.beside import files_matching
+from validator.engine.files.disk import DISK
+from validator.engine.files.folder import DiskFolder, always, name_within, never
+from validator.engine.model.errors import ToolError
 from validator.project.plain import PlainProject
 from validator.project.project import Project
 from validator.project.setup import HIDDEN_FOLDER
-from validator.sources.beside import files_matching
-from validator.sources.folder import DiskFolder, always, name_within, never
 
 _READ_IN_A_CONTRACT = (".json", ".jsonc", ".py", ".toml")
 

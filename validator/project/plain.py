@@ -3,12 +3,12 @@
 import glob
 import os
 
-from validator.contract.plain import plain_contract
-from validator.model.errors import ToolError
+from validator.engine.contract.plain import plain_contract
+from validator.engine.loading.reader import Parser, parse_afresh, read_files
+from validator.engine.loading.sources import Sources
+from validator.engine.model.errors import ToolError
 from validator.project.project import Project
 from validator.project.setup import Choices, Setup
-from validator.sources.reader import Parser, parse_afresh, read_files
-from validator.sources.sources import Sources
 
 
 class PlainProject(Project):

@@ -7,19 +7,19 @@ from contextlib import redirect_stdout
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from validator.compose.compose import compose
-from validator.contract.contract import Contract
-from validator.contract.facts import checked_facts, parse_facts
-from validator.contract.load import load_contract
-from validator.model.errors import ToolError
-from validator.model.findings import Finding
-from validator.model.layers import LayerKind
-from validator.model.values import Json
+from validator.engine.check.run import Excuses, Validation, validate
+from validator.engine.contract.contract import Contract
+from validator.engine.contract.facts import checked_facts, parse_facts
+from validator.engine.contract.load import load_contract
+from validator.engine.files.folder import DiskFolder, Folder, ModFolder
+from validator.engine.loading.compose import compose
+from validator.engine.loading.reader import Folders, Parser, parse_afresh, read
+from validator.engine.loading.sources import Sources
+from validator.engine.model.errors import ToolError
+from validator.engine.model.findings import Finding
+from validator.engine.model.layers import LayerKind
+from validator.engine.model.values import Json
 from validator.project.setup import Setup
-from validator.sources.folder import DiskFolder, Folder, ModFolder
-from validator.sources.reader import Folders, Parser, parse_afresh, read
-from validator.sources.sources import Sources
-from validator.validate.run import Excuses, Validation, validate
 
 if TYPE_CHECKING:  # 0.6 ms, which boot should not pay
     from validator.project.snapshot import Snapshot
@@ -28,7 +28,7 @@ if TYPE_CHECKING:  # 0.6 ms, which boot should not pay
 
 def contract_of(setup: Setup, with_python: bool) -> Contract:
     """Boot alone loads its contract without the engine's rule names, which take 6 ms and change no verdict."""
-    from validator.explain.manual import engine_rule_names  # noqa: PLC0415
+    from validator.report.manual.pages import engine_rule_names  # noqa: PLC0415
 
     with redirect_stdout(sys.stderr):  # what a contract's Python prints must not spoil our output
         return load_contract(setup.contract_folder, with_python, engine_rule_names())

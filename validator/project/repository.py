@@ -3,8 +3,8 @@
 import os
 from functools import cache
 
-from validator.model.findings import Finding, Location
-from validator.model.report import Report
+from validator.engine.model.findings import Finding, Location
+from validator.engine.model.report import Report
 from validator.project.settings import find_upwards, is_outside, relative
 
 

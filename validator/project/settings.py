@@ -3,10 +3,10 @@
 import os
 from typing import NamedTuple
 
-from validator.formats.disk import with_slashes
-from validator.model.errors import ToolError
-from validator.model.toml import Section, parse_toml
-from validator.model.values import Json
+from validator.engine.files.disk import with_slashes
+from validator.engine.model.errors import ToolError
+from validator.engine.model.toml import Section, parse_toml
+from validator.engine.model.values import Json
 
 SETTINGS_FILE = "gamedata.toml"
 _PATHS = ("data", "contract", "snapshot", "unity-project", "accepted")

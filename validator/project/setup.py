@@ -3,8 +3,8 @@
 import os
 from typing import NamedTuple
 
-from validator.formats.disk import path_in
-from validator.model.errors import ToolError
+from validator.engine.files.disk import path_in
+from validator.engine.model.errors import ToolError
 from validator.project.settings import SETTINGS_FILE, Settings
 
 HIDDEN_FOLDER = ".gamedata"  # no file in a folder whose name begins with a dot is data

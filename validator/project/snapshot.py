@@ -5,12 +5,12 @@ from collections import deque
 from collections.abc import Hashable, Iterable, Sequence
 from typing import NamedTuple
 
-from validator.model.findings import Finding, Location, Severity
-from validator.model.subjects import Subject
-from validator.model.values import Json, identity
+from validator.engine.check.run import Excuses
+from validator.engine.model.findings import Finding, Location, Severity
+from validator.engine.model.subjects import Subject
+from validator.engine.model.values import Json, identity
 from validator.project.stored import SCALAR, StoredForm, StoredList, load_stored, stored_text
 from validator.project.writing import FileChange
-from validator.validate.run import Excuses
 
 WARNINGS, ERRORS, NOT_CHECKED = "warnings", "errors", "notChecked"
 _DETAILS: dict[str, tuple[type, ...]] = {"value": SCALAR, "reason": (str,)}

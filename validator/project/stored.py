@@ -2,12 +2,12 @@
 
 from typing import NamedTuple
 
-from validator.formats.disk import DISK, FileTree, read_own_file
-from validator.formats.json.parser import STRICT_JSON
-from validator.formats.source import SourceFile
-from validator.model.errors import ToolError
-from validator.model.values import TYPE_NAMES, Json
-from validator.model.wording import as_json, code, listed, printable, show
+from validator.engine.files.disk import DISK, FileTree, read_own_file
+from validator.engine.formats.json.parser import STRICT_JSON
+from validator.engine.formats.source import SourceFile
+from validator.engine.model.errors import ToolError
+from validator.engine.model.values import TYPE_NAMES, Json
+from validator.engine.model.wording import as_json, code, listed, printable, show
 
 SCALAR = (str, int, float, bool, type(None))
 
@@ -84,3 +84,17 @@ def _entry_problem(entry: Json, required: dict[str, tuple[type, ...]], optional:
         if type(value) not in fields[name]:
             return f"{code(name)} must be of type {listed([TYPE_NAMES[kind] for kind in fields[name]], 'or')}"
     return next((f"add {code(name)} to this entry" for name in required if name not in entry), "")
+
+
+_ANY = tuple(TYPE_NAMES)
+
+
+ACCEPTED = "accepted"
+
+
+_ENTRIES = StoredList(
+    required=("rule", "subject", "reason"), optional={"file": (str,), "old": _ANY, "new": _ANY, "base": (str,)}
+)
+
+
+CHANGES_FORM = StoredForm(what="accepted-changes file", lists={ACCEPTED: _ENTRIES}, order=("file", "subject", "rule"))

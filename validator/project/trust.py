@@ -5,7 +5,7 @@ import os
 import sys
 from pathlib import Path
 
-from validator.contract.load import bundled_folder, has_python
+from validator.engine.contract.load import bundled_folder, has_python
 from validator.project.setup import Setup
 from validator.project.writing import write_atomically
 

@@ -9,7 +9,7 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from validator.model.errors import ToolError
+from validator.engine.model.errors import ToolError
 
 # On Windows a virus scanner or an indexer holds a new file open for a moment, and nothing can replace it meanwhile.
 _RETRY_SECONDS = (0.05, 0.2, 0.75) if os.name == "nt" else ()

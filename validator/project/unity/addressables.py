@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from enum import StrEnum
 from typing import NamedTuple
 
-from validator.model.errors import ToolError
-from validator.model.values import Json
-from validator.model.wording import code
+from validator.engine.model.errors import ToolError
+from validator.engine.model.values import Json
+from validator.engine.model.wording import code
 from validator.project.unity.asset import Asset, Fields
 from validator.project.unity.database import USUAL_FOLDER, AssetDatabase
 

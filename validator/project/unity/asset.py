@@ -2,8 +2,8 @@
 
 from typing import NamedTuple
 
-from validator.model.errors import ToolError
-from validator.model.values import Json
+from validator.engine.model.errors import ToolError
+from validator.engine.model.values import Json
 
 Fields = dict[str, Json]  # every scalar is text
 

@@ -1,10 +1,10 @@
 """Reads a Unity project's assets. One that cannot be read stops the command."""
 
-from validator.formats.damage import conflict_in, is_lfs_pointer
-from validator.formats.disk import DISK
-from validator.formats.format import Fault
-from validator.formats.unity_asset import FORCE_TEXT, NotAnAsset, objects_in
-from validator.model.errors import ToolError
+from validator.engine.files.disk import DISK
+from validator.engine.formats.damage import conflict_in, is_lfs_pointer
+from validator.engine.formats.format import Fault
+from validator.engine.formats.unity_asset import FORCE_TEXT, NotAnAsset, objects_in
+from validator.engine.model.errors import ToolError
 from validator.project.unity.asset import Asset
 
 

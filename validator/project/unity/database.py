@@ -4,9 +4,9 @@ import os
 import re
 from collections.abc import Iterator
 
-from validator.formats.disk import path_in
-from validator.model.errors import ToolError
-from validator.model.wording import code
+from validator.engine.files.disk import path_in
+from validator.engine.model.errors import ToolError
+from validator.engine.model.wording import code
 from validator.project.unity.asset import Asset, AssetMemory, ParsedAsset
 from validator.project.unity.asset_text import parse_asset, read_text
 

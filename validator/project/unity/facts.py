@@ -4,8 +4,8 @@ import math
 import os
 from collections.abc import Container
 
-from validator.model.errors import ToolError
-from validator.model.values import Json
+from validator.engine.model.errors import ToolError
+from validator.engine.model.values import Json
 from validator.project.unity import addressables
 from validator.project.unity.asset import AssetMemory
 from validator.project.unity.database import AssetDatabase

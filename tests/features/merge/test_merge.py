@@ -1,0 +1,220 @@
+import json
+import subprocess
+from pathlib import Path
+
+import pytest
+from helpers import commit, fields, git, id_of, parse, replace, rows, set_value, write
+from hypothesis import given
+from hypothesis import strategies as st
+
+from validator.changes.merging import Merge
+from validator.engine.contract.load import load_contract
+from validator.engine.data.value import Value
+from validator.engine.formats.json.dialect import Dialect
+from validator.features.merge.markers import sides_of, with_markers
+
+RECIPE = {"stationTier": 0, "inputs": [{"item": "kelp", "count": 9}], "output": {"item": "rope", "count": 1}}
+
+
+def conflict(ours, theirs, command="merge"):
+    git("switch", "--quiet", "--create", "theirs")
+    theirs()
+    commit()
+    git("switch", "--quiet", "main")
+    ours()
+    commit()
+    with pytest.raises(subprocess.CalledProcessError):
+        git(command, "theirs")
+
+
+def unmerged():
+    return git("diff", "--name-only", "--diff-filter=U").split()
+
+
+def load(name):
+    return parse(Path("data", name).read_bytes(), Dialect(comments=True)).data
+
+
+def add_recipe(id, above=""):
+    text = Path("data/crafting.json").read_bytes().decode()
+    newline = "\r\n" if "\r\n" in text else "\n"
+    head, _, tail = text.rpartition("    }")
+    lines = [*above.splitlines(), *json.dumps({"id": id} | RECIPE, indent=2).splitlines()]
+    write("data", {"crafting.json": head + "    }," + "".join(f"{newline}    {line}" for line in lines) + tail})
+
+
+def tune(old, new):
+    return lambda: replace("data/enemies.json", old, new)
+
+
+@pytest.mark.parametrize("command", ["merge", "rebase", "cherry-pick"])
+@pytest.mark.parametrize("setting", ["merge.conflictStyle=merge", "merge.conflictStyle=diff3", "core.autocrlf=true"])
+def test_two_new_recipes_are_both_kept_with_their_comments(repository, gamedata, command, setting):
+    git("config", *setting.split("="))
+    conflict(lambda: add_recipe("ours", "// mine"), lambda: add_recipe("theirs", "// hers"), command)
+    result = gamedata("merge")
+    assert (result.code, unmerged()) == (0, []), result.out
+    assert {recipe["id"] for recipe in load("crafting.json")["recipes"][-2:]} == {"ours", "theirs"}
+    raw = Path("data/crafting.json").read_bytes()
+    assert b"// mine" in raw and b"// hers" in raw and raw.count(b"\r") in (0, raw.count(b"\n"))
+
+
+def test_neighbouring_fields_merge_and_no_other_byte_changes(repository, gamedata):
+    before = Path("data/enemies.json").read_text()
+    conflict(tune('"maxHp": 110', '"maxHp": 100'), tune('"moveSpeed": 2.0', '"moveSpeed": 2.50'))
+    assert gamedata("merge").code == 0
+    assert Path("data/enemies.json").read_text() == before.replace("110", "100").replace('Speed": 2.0', 'Speed": 2.50')
+
+
+def test_only_a_true_conflict_stays_marked_and_handwork_survives_another_run(repository, gamedata):
+    def side(hp, damage, neighbour):
+        return lambda: [step() for step in (tune("110", hp), tune('"damage": 14', f'"damage": {damage}'), neighbour)]
+
+    conflict(side("94", 15, tune('Hp": 30', 'Hp": 31')), side("96", 16, tune('Speed": 4.5', 'Speed": 4.0')))
+    result = gamedata("merge")
+    assert result.code == 1 and "`enemies[bulwark].maxHp`: ours has 94 HP, and theirs has 96 HP" in result.out
+    text = Path("data/enemies.json").read_text()
+    assert text.count("<<<<<<<") == 2 and unmerged() == ["data/enemies.json"]
+    start, end = text.index("<<<<<<<"), text.index(">>>>>>> theirs\n") + len(">>>>>>> theirs\n")
+    by_hand = f'{text[:start]}      "maxHp": 95,\n{text[end:]}'
+    write("data", {"enemies.json": by_hand})
+    again = gamedata("merge")
+    assert "maxHp" not in again.out and Path("data/enemies.json").read_text() == by_hand
+    write("data", {"enemies.json": sides_of(by_hand.encode())[1]})
+    assert "resolved by hand" in gamedata("merge").out
+    rusher, _, bulwark = load("enemies.json")["enemies"]
+    assert (rusher["maxHp"], rusher["moveSpeed"], bulwark["maxHp"]) == (31, 4.0, 95)
+
+
+def append_node(x):
+    return lambda: replace(
+        "data/home-island.json", "-12 } }", f'-12 }} }},\n    {{ "node": "boulder", "cell": {{ "x": {x}, "y": 0 }} }}'
+    )
+
+
+def drop_last_recipe():
+    text = Path("data/crafting.json").read_text()
+    write("data", {"crafting.json": text[: text.rindex(",\n    {")] + "\n  ]\n}\n"})
+
+
+@pytest.mark.parametrize(
+    ("ours", "theirs", "cause"),
+    [
+        (append_node(1), append_node(2), "`nodes`: saves depend on its order"),
+        (drop_last_recipe, lambda: replace("data/crafting.json", '"count": 6', '"count": 5'), "ours removed it"),
+        (
+            lambda: add_recipe("new"),
+            lambda: [add_recipe("new"), replace("data/crafting.json", ": 9", ": 8")],
+            "both sides added",
+        ),
+        (tune('"spacer"', '"lobber"'), tune('"spacer"', '"thrower"'), "in the place of `enemies[spacer]`"),
+        (tune("110", "100"), lambda: Path("data/enemies.json").unlink(), "one side removed"),
+        (tune("110", "100"), tune("110", "oops"), "their side cannot be read"),
+        (tune("110", "100"), tune('Speed": 2.0,', 'Speed": 2.5, // too slow'), "`// too slow` would be lost"),
+        (lambda: write(".", {"notes.txt": "a"}), lambda: write(".", {"notes.txt": "b"}), "none of the game's data"),
+    ],
+)
+def test_what_is_left_to_people(repository, gamedata, ours, theirs, cause):
+    conflict(ours, theirs)
+    result = gamedata("merge")
+    assert result.code == 1 and cause in result.out and len(unmerged()) == 1
+
+
+def test_a_merge_that_has_errors_is_not_staged(repository, gamedata):
+    def ours():
+        add_recipe("ours")
+        for name in ("items", "crafting", "structures"):
+            write("data", {f"{name}.json": Path(f"data/{name}.json").read_text().replace('"rope"', '"cord"')})
+
+    conflict(ours, lambda: add_recipe("theirs"))
+    result = gamedata("merge")
+    assert result.code == 1 and 'there is no "rope"' in result.out and unmerged() == ["data/crafting.json"]
+
+
+def test_the_snapshot_keeps_both_sides_reasons(repository, gamedata):
+    def side(old, new, reason):
+        return lambda: [tune(old, new)(), gamedata("accept", "--reason", reason)]
+
+    conflict(side('Hp": 30', 'Hp": 60', "a tough start"), side('Hp": 24', 'Hp": 70', "a sturdy spacer"))
+    assert gamedata("merge").code == gamedata("ci").code == 0
+    assert all(reason in Path("snapshots/warnings.json").read_text() for reason in ("a tough start", "a sturdy spacer"))
+
+
+def test_a_file_that_git_takes_for_binary(repository, gamedata):
+    def in_utf16(pointer, value):
+        def change():
+            write("data", {"tide.json": json.dumps(json.loads(Path("data/tide.json").read_bytes()))})
+            set_value("data/tide.json", pointer, value)
+            write("data", {"tide.json": Path("data/tide.json").read_text().encode("utf-16")})
+
+        return change
+
+    conflict(in_utf16("/windowSecs", 700), in_utf16("/graceSecs", 40))
+    assert gamedata("merge").code == 0
+    assert (load("tide.json")["windowSecs"], load("tide.json")["graceSecs"]) == (700, 40)
+
+
+def test_with_no_conflict(repository, gamedata):
+    result = gamedata("merge")
+    assert result.code == 0 and "nothing to merge" in result.out
+
+
+@pytest.fixture
+def merged():
+    write("c", {"contract.toml": 'name = "T"\n[[stages]]\nname = "s"\nfiles."a.json" = "s.json"'})
+    write("c", {"s.json": fields(mobs=rows(id=id_of("mobs")))})
+    contract = load_contract("c")
+
+    def merge(*versions):
+        sources = [parse(json.dumps(version, indent=1), Dialect()) for version in versions]
+        result = Merge(*(Value.root(contract.document_of(source)) for source in sources))
+        return None if result.conflicts else sources[1].edited(result.edits).data
+
+    return merge
+
+
+@pytest.mark.parametrize(
+    ("base", "ours", "theirs", "expected"),
+    [
+        (["a"], ["a", "b"], ["c", "a", "d"], ["c", "a", "b", "d"]),
+        (["a", "b"], ["b"], ["a", "b", "c"], ["b", "c"]),
+        (["a"], ["b"], ["c"], None),
+        (["a", "b"], ["a", "b", "c"], ["b", "a"], None),
+        (["a", "b"], ["b", "a"], ["a", "b", "c"], ["b", "a", "c"]),
+        ([1, 2], [5, 2], [1, 6], [5, 6]),
+        ([1, 2], [5, 2], [6, 2], None),
+        ([1, 2], [1, 2, 3], [1, 2, 4], None),
+        ([{"x": 1}], [{"x": 1}, {"x": 2}], [{"x": 1}, {"x": 3}], [{"x": 1}, {"x": 2}, {"x": 3}]),
+        (
+            [{"x": 1}, {"x": 2}],
+            [{"x": 0}, {"x": 1}, {"x": 2}],
+            [{"x": 1}, {"x": 2, "y": 1}],
+            [{"x": 0}, {"x": 1}, {"x": 2, "y": 1}],
+        ),
+        ([{"x": 1}, {"x": 2}], [{"x": 2}], [{"x": 1, "y": 1}, {"x": 2}], None),
+    ],
+)
+def test_lists_without_ids(merged, base, ours, theirs, expected):
+    assert merged({"l": base}, {"l": ours}, {"l": theirs}) == (expected and {"l": expected})
+
+
+TABLES = st.dictionaries(st.sampled_from("abc"), st.dictionaries(st.sampled_from("xy"), st.integers(0, 2)))
+
+
+@given(TABLES, TABLES, TABLES)
+def test_a_merge_loses_neither_side_s_change(merged, base, ours, theirs):
+    def flat(table):
+        return {(id, key): value for id, fields in table.items() for key, value in (fields | {"id": id}).items()}
+
+    result = merged(*({"mobs": [{"id": id} | table[id] for id in sorted(table)]} for table in (base, ours, theirs)))
+    if result is not None:
+        old, got = flat(base), flat({mob["id"]: mob for mob in result["mobs"]})
+        for place in flat(ours) | flat(theirs) | old:
+            changed = {side.get(place) for side in (flat(ours), flat(theirs))} - {old.get(place)}
+            assert {got.get(place)} == (changed or {old.get(place)})
+
+
+@given(st.lists(st.sampled_from(["a\n", "b\n", "c\n"])), st.lists(st.sampled_from(["a\n", "b\n", "c\n"])))
+def test_markers_hold_both_sides(ours, theirs):
+    texts = "".join(ours), "".join(theirs)
+    assert sides_of(with_markers(*texts).encode()) == tuple(text.encode() for text in texts)

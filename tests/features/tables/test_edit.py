@@ -1,0 +1,297 @@
+import json
+import os
+import re
+import shlex
+import shutil
+from pathlib import Path
+
+import pytest
+from composing import EXTENDING, RAT, game, mod
+from helpers import fields, id_of, parse, posix_only, ref, replace, rows, set_value, write, write_game
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from validator.engine.formats.json.dialect import Dialect
+from validator.engine.model.sequences import common_head
+
+
+@pytest.fixture
+def edit(gamedata):
+    if not os.path.exists("gamedata.toml"):
+        write(".", {"gamedata.toml": 'data = "data"'})
+    return lambda line: gamedata("edit", *shlex.split(line))
+
+
+def everything():
+    return {path: path.read_bytes() for path in Path().rglob("*") if path.is_file()}
+
+
+def load(path):
+    return json.loads(Path(path).read_bytes())
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+def test_only_the_number_changes(data, edit, encoding):
+    text = (data / "enemies.json").read_text().replace("110,", "110, // tuned by ear").replace("\n", "\r\n")
+    write(data, {"enemies.json": text.encode(encoding)})
+    result = edit("scale enemies[*].maxHp 1.05 --where tier=2")
+    assert (data / "enemies.json").read_bytes() == text.replace("110,", "116,").encode(encoding)
+    assert result.code == 0 and "110 -> 116 HP" in result.out and "enemies.json" in result.err
+
+
+@pytest.mark.parametrize(
+    ("schema", "before", "factor", "after"),
+    [
+        ({"type": "integer"}, "5", "0.5", "3"),
+        ({"type": "integer"}, "30", "+15%", "35"),
+        ({"type": "number"}, "6", "115%", "6.9"),
+        ({"type": "number"}, "6", "2", "12"),
+        ({"type": "number"}, "4.5", "2", "9.0"),
+        ({"type": "number"}, "0.1", "3", "0.3"),
+        ({"type": "number"}, "1.50", "-10%", "1.35"),
+        ({"type": "number"}, "1.50", "1", "1.50"),
+        ({"type": "integer"}, "9007199254740993", "2", "18014398509481986"),
+    ],
+)
+def test_scaling_is_exact(edit, schema, before, factor, after):
+    write_game({"a.json": fields(n=schema)})
+    write("data", {"a.json": f'{{"n": {before}}}'})
+    assert edit(f"scale n {factor}").code == 0
+    assert Path("data/a.json").read_text() == f'{{"n": {after}}}'
+
+
+@pytest.mark.parametrize(
+    ("schema", "typed", "written"),
+    [
+        ({"type": "string"}, "007", '"007"'),
+        ({"type": "string"}, "true", '"true"'),
+        ({"type": "string"}, "'\"a b\"'", '"a b"'),
+        ({"type": ["string", "null"]}, "null", "null"),
+        ({"type": "number"}, "-7.50", "-7.50"),
+        ({"type": "array"}, "[1,2]", "[1, 2]"),
+    ],
+)
+def test_a_value_is_read_by_its_field(edit, schema, typed, written):
+    write_game({"a.json": fields(a={}, n=schema)})
+    write("data", {"a.json": '{"a": 1}'})
+    assert edit(f"set n {typed}").code == 0
+    assert Path("data/a.json").read_text() == f'{{"a": 1, "n": {written}}}'
+
+
+@pytest.mark.parametrize(
+    ("line", "code", "cause"),
+    [
+        ("set enemies[rusher].attacks[lunge].telegraphMs 100", 1, "below the minimum"),
+        ("set enemies[rusher].maxHp NaN", 1, "must be a whole number"),
+        ("remove items[stone]", 1, 'there is no "stone"'),
+        ("rename items[stone] rope", 1, "already an id"),
+        ("copy items[stone] rope", 1, "already an id"),
+        ("copy items[stone] 'Big Rock'", 1, "big_rock"),
+        ("set configVersion 2 --overrides mine", 1, "cannot be overridden"),
+        ("set enemies[crab].maxHp 1", 2, "matches nothing"),
+        ("set enemies[*].maxHP 1", 2, "did you mean `maxHp`"),
+        ("scale enemies[*].maxHp 2 --where tier=9", 2, "matches nothing"),
+        ("set items[rope].displayName --dif", 2, "there is no option `--dif`"),
+        ("copy enemies[rusher] crab --set maxHP=3", 2, "did you mean `maxHp`"),
+        ("scale enemies[*].id 2", 2, "no number"),
+        ("scale enemies[*].maxHp lots", 2, "no factor"),
+        ("rename enemies[*] crab", 2, "not one entry"),
+    ],
+)
+def test_a_change_that_cannot_be_right_writes_nothing(data, edit, line, code, cause):
+    before = everything()
+    result = edit(line)
+    assert result.code == code and cause in result.out + result.err
+    assert everything() == before
+
+
+def test_force_and_diff(data, edit):
+    before = everything()
+    shown = edit("set moveSpeed 70 --diff")
+    assert (shown.code, everything()) == (1, before) and '+  "moveSpeed": 70,' in shown.out
+    assert edit("set moveSpeed 70 --force").code == 0 and load("data/movement.json")["moveSpeed"] == 70
+
+
+def test_an_error_that_is_there_already_stops_no_other_change_and_hides_no_new_one(data, edit):
+    set_value("data/items.json", "/items/0/maxStack", 0)
+    assert edit("set moveSpeed 7").code == edit("rename items[driftwood] wood").code == 0
+    assert edit("set recipes[saw_plank].stationTier 9").code == 1
+    assert edit("set items[wood].maxStack 50").code == 0
+
+
+def test_copy_rename_and_remove_undo_each_other(data, edit):
+    replace("data/enemies.json", "110,", "110, // tuned by ear")
+    before = everything()
+    assert edit("copy enemies[bulwark] crab --set maxHp=99").code == 0
+    assert '"maxHp": 99, // tuned by ear' in Path("data/enemies.json").read_text()
+    for line in ("rename items[stone] rock", "rename items[rock] stone", "remove enemies[crab]"):
+        assert edit(line).code == 0
+    assert everything() == before
+
+
+def test_a_copy_can_be_given_values_at_any_depth(data, edit):
+    assert (
+        edit("copy enemies[bulwark] crab --set attacks[slam].damage=20 --set attacks[*].knockback.secs=0.3").code == 0
+    )
+    attacks = load("data/enemies.json")["enemies"][3]["attacks"]
+    assert [(attack["damage"], attack["knockback"]["secs"]) for attack in attacks] == [(14, 0.3), (20, 0.3)]
+    assert (
+        edit(
+            "copy items[rope] whip --set category=gear --set maxStack=1 --set gear.slot=weapon --set gear.power=2"
+        ).code
+        == 0
+    )
+    assert load("data/items.json")["items"][-1]["gear"] == {"slot": "weapon", "power": 2}
+
+
+def test_a_key_can_be_added_if_the_schema_or_a_neighbour_has_it(edit):
+    write_game({"a.json": rows(id=id_of("t"), size=fields(code={"type": "string"}))})
+    write("data", {"a.json": [{"id": "a", "weight": 1}, {"id": "b"}]})
+    assert [edit(f"set t[b].{key} 7").code for key in ("weight", "size.code", "wieght", "size.c")] == [0, 0, 2, 2]
+    assert load("data/a.json")[1] == {"id": "b", "weight": 7, "size": {"code": "7"}}
+
+
+def test_several_elements_of_an_inherited_list_are_removed(edit):
+    game(RAT | {"odds": [1, 1, 2], "drops": [{"n": 1}, {"n": 2}, {"n": 3}]}, {"id": "pup", "like": "rat"})
+    assert edit("remove mobs[pup].odds[0]").code == edit("remove mobs[pup].drops[*] --where n<3").code == 0
+    assert load("data/mobs/all.json")[1] == {"id": "pup", "like": "rat", "odds": [1, 2], "drops": [{"n": 3}]}
+
+
+@pytest.mark.parametrize(("same_id", "patch"), [("merge", {"a": 5}), ("replace", {"a": 5, "b": 2})])
+def test_a_modder_s_change_to_a_file_of_settings_goes_into_the_mod(edit, same_id, patch):
+    write_game({"a.json": fields(a={}, b={})}, f'[mods]\nsame-id = "{same_id}"')
+    write("data", {"a.json": {"a": 1, "b": 2}})
+    os.mkdir("mine")
+    assert edit("set a 5 --mod mine --mods-only").code == 0
+    assert (load("data/a.json"), load("mine/a.json")) == ({"a": 1, "b": 2}, patch)
+
+
+def test_an_override_starts_as_a_copy_and_the_shipped_file_stays(data, edit):
+    before = everything()
+    assert edit("set movement.json:moveSpeed 7.5 --overrides mine").code == 0
+    assert (
+        edit("rename items[kelp_vest] vest --overrides mine").code
+        == edit("set accelTime 0.01 --overrides mine").code
+        == 0
+    )
+    assert load("mine/movement.json") == load("data/movement.json") | {"moveSpeed": 7.5, "accelTime": 0.01}
+    assert sorted(os.listdir("mine")) == ["crafting.json", "items.json", "movement.json"]
+    assert everything().items() >= before.items()
+
+
+@posix_only
+def test_one_read_only_file_leaves_all_as_they_were(data, edit):
+    before = everything()
+    os.chmod("data/structures.json", 0o444)
+    assert edit("rename items[stone] rock").code == 2 and everything() == before
+
+
+def test_entries_that_are_files_or_keys(edit, report):
+    files = {
+        "map.json": {"propertyNames": id_of("keys")},
+        "p/*.json": fields(to=ref("p")),
+        "f/*.json": fields(id=id_of("f")),
+    }
+    write_game(files, '[tables.p]\npath = "p/{name}.json"')
+    write(
+        "data",
+        {"map.json": '{"a": [1.0]}', "p/a.json": '{"to": "a"}', "p/a.json.meta": "", "f/mob_a.json": '{"id": "mob_a"}'},
+    )
+    for line in ("copy keys[a] b", "copy p[a] b", "rename p[a] c", "copy f[mob_a] ox", "remove f[mob_a]"):
+        assert edit(line).code == 0, line
+    assert {path.as_posix(): raw.decode() for path, raw in everything().items() if path.parts[0] == "data"} == {
+        "data/map.json": '{"a": [1.0], "b": [1.0]}',
+        "data/p/b.json": '{"to": "c"}',
+        "data/p/c.json": '{"to": "c"}',
+        "data/p/c.json.meta": "",
+        "data/f/ox.json": '{"id": "ox"}',
+    }
+    assert edit("copy p[b] ../../out").code == edit("copy f[ox] ../out").code == 1
+
+
+def test_an_inherited_value_becomes_the_child_s_own(edit):
+    rat = RAT | {"stats": {"str": 1, "dex": 2}, "flags": ["flies", "flies"]}
+    game(rat, {"id": "pup", "like": "rat"}, {"id": "runt", "like": "rat"})
+    assert "had `stats` from `rat`" in edit("set mobs[pup].stats.dex 3").err
+    for line in ("set mobs[pup].flags[*] swims", "remove mobs[pup].speed", "scale mobs[*].hp 2"):
+        assert edit(line).code == 0
+    pup = {"id": "pup", "like": "rat", "stats": {"dex": 3}, "flags": ["swims", "swims"], "speed": None}
+    assert load("data/mobs/all.json") == [rat | {"hp": 10}, pup, {"id": "runt", "like": "rat"}]
+
+
+def test_a_change_that_a_combine_would_undo_is_refused(edit):
+    game(RAT, {"id": "pup", "like": "rat", "relative": {"hp": 1}}, rules=EXTENDING)
+    assert "would still decide `[pup].hp`" in edit("set mobs[pup].hp 9").err
+
+
+def test_a_value_changes_in_the_layer_that_wrote_it(edit):
+    game(RAT)
+    mod("a", {"id": "rat", "hp": 7})
+    for line in ("set mobs[rat].hp 8", "set mobs[rat].speed 3", "copy mobs[rat] ox"):
+        assert edit(f"{line} --mod a").code == 0
+    assert load("a/mobs/all.json") == [{"id": "rat", "hp": 8}]
+    assert load("data/mobs/all.json") == [RAT | {"speed": 3}, {"id": "ox", "hp": 8, "speed": 3}]
+    assert edit("remove mobs[rat] --mod a").code == 0 and load("a/mobs/all.json") == []
+
+
+@pytest.mark.parametrize(("same_id", "start"), [("merge", {}), ("replace", {"like": "rat"})])
+def test_a_modder_s_change_goes_into_the_mod(edit, same_id, start):
+    game(RAT, same_id=same_id)
+    os.mkdir("a")
+    for line in ("set mobs[rat].hp 8", "set mobs[rat].speed 3", "copy mobs[rat] ox"):
+        assert edit(f"{line} --mod a --mods-only").code == 0
+    assert edit("remove mobs[rat] --mod a --mods-only").code == 1
+    assert load("data/mobs/all.json") == [RAT]
+    assert load("a/mobs/all.json") == [{"id": "rat", **start, "hp": 8, "speed": 3}, {"id": "ox", "hp": 8, "speed": 3}]
+
+
+START = """// mobs\r
+[\r
+\t{ "id": "m0", "hp": 10, "pace": 1.50, /* kept */ "to": "m1" },\r
+\t// the second\r
+\t{\r
+\t\t"id": "m1",\r
+\t\t"hp": 20, // tuned\r
+\t\t"pace": 2e0,\r
+\t\t"to": "m1",\r
+\t},\r
+]\r
+"""
+STEPS = st.lists(
+    st.tuples(st.sampled_from(["set", "scale", "copy", "rename", "remove"]), st.integers(0, 9)), max_size=6
+)
+
+
+@settings(max_examples=60)
+@given(STEPS)
+def test_any_series_of_edits_gives_the_intended_values_and_changes_no_other_byte(edit, steps):
+    shutil.rmtree("data", ignore_errors=True)
+    write_game(
+        {"a.json": rows(id=id_of("mobs"), hp={"type": "integer"}, to=ref("mobs"))},
+        "json = { comments = true, trailing-commas = true }",
+    )
+    write("data", {"a.json": START})
+    dialect = Dialect(comments=True, trailing_commas=True)
+    model = parse(START, dialect).data
+    for turn, (verb, number) in enumerate(steps):
+        mob, name = model[number % len(model)], f"m{turn + 2}"
+        place, before = f"mobs[{mob['id']}]", Path("data/a.json").read_bytes().decode()
+        if verb == "remove" and (mob in model[:2] or any(other["to"] == mob["id"] for other in model)):
+            continue
+        arguments = {"set": f"{place}.hp {number}", "scale": "mobs[*].hp 1.5", "remove": place}.get(
+            verb, f"{place} {name}"
+        )
+        assert edit(f"{verb} {arguments}").code == 0
+        if verb == "set":
+            mob["hp"] = number
+        elif verb == "scale":
+            model = [other | {"hp": (other["hp"] * 3 + 1) // 2} for other in model]
+        elif verb == "rename":
+            model = json.loads(json.dumps(model).replace(json.dumps(mob["id"]), json.dumps(name)))
+        else:
+            model = [*model, mob | {"id": name}] if verb == "copy" else [other for other in model if other is not mob]
+        after = Path("data/a.json").read_bytes().decode()
+        assert parse(after, dialect).data == model
+        shorter, longer = sorted((re.sub(r'"hp": \d+|"m\d+"', "?", text) for text in (before, after)), key=len)
+        head = common_head(shorter, longer)
+        assert longer.endswith(shorter[head:]) and (shorter == longer or verb in ("copy", "remove"))

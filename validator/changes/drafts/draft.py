@@ -1,0 +1,264 @@
+"""A draft: changes to the finished data, each sent to the file where a person would expect it.
+
+A value changes where its own entry writes it. One that the entry only inherits becomes the entry's own, so that the
+parent's other children stay as they are. Under `--mods-only`, only the last mod's files change.
+"""
+
+import os
+from collections.abc import Callable
+from typing import NamedTuple
+
+from validator.changes.drafts.files import FileDraft, Files, in_turn
+from validator.changes.drafts.intentions import Intention, misses
+from validator.changes.drafts.patches import Patches
+from validator.changes.equality import is_same
+from validator.changes.places import Place
+from validator.changes.renaming import RefusedRename, Renaming, rename_all
+from validator.changes.trial import Rewrite, Supposed
+from validator.engine.check.run import Validation
+from validator.engine.data.document import Document
+from validator.engine.data.entry import Entry, entry_at
+from validator.engine.data.value import Value
+from validator.engine.data.writers import writer_of
+from validator.engine.formats.source import SourceFile
+from validator.engine.model.edits import Insert, Remove, Verbatim
+from validator.engine.model.errors import Refusal
+from validator.engine.model.layers import Layer, LayerKind
+from validator.engine.model.subjects import EntryKey
+from validator.engine.model.values import ABSENT, Json, Steps
+from validator.engine.model.wording import as_json, code
+from validator.project.project import Project
+
+
+class _CopiedList(NamedTuple):
+    """A list replaces whole, so one that a record only inherits is changed in a copy, which becomes its own."""
+
+    original: Value
+    draft: FileDraft
+
+
+class Draft:
+    def __init__(self, project: Project, validation: Validation) -> None:
+        self.project = project
+        self.validation = validation
+        self.files = Files(project.setup.choices.overrides)
+        self.remarks: dict[str, None] = {}  # on anything that went somewhere else than where it stood
+        self.afterwards: list[Callable[[Validation], None]] = []  # called with the new data, once that is written
+        self.name_of: Callable[[Place], str] = lambda place: code(place.name)  # as the user knows it
+        mods = validation.dataset.sources.mods
+        self._own_mod: Layer | None = mods[-1].layer if project.setup.is_mods_only and mods else None
+        self._patches = Patches(project, validation, self.files)
+        self._lists: dict[tuple[str, Steps], _CopiedList] = {}
+        self._intentions: list[Intention] = []
+        self._shifted: set[tuple[str, Steps]] = set()  # the lists in which an index no longer means the same
+        self._renames: dict[EntryKey, str] = {}
+        self._before_renames: Validation | None = None
+        self._rewrites: list[Rewrite] | None = None
+
+    def set(self, place: Place, value: Json, spelling: str | None = None) -> None:
+        """`spelling` is the value's text, if it should be written just so."""
+        at = place.at
+        if not place.missing and is_same(at.value, value) and (type(at.value) is type(value) or spelling is None):
+            return
+        written = value if spelling is None else Verbatim(spelling)
+        if not at.document.is_composed and not self.validation.dataset.sources.mods:
+            self._draft_of(at.document).put((*at.steps, *place.missing), written)
+            return
+        top = outermost_entry(at)
+        record = top.record if top else Value.root(at.document)
+        self._intend(place, value)
+        if self._is_its_own(at):
+            origin = at.origin
+            self._draft_of(origin.document).put((*origin.steps, *place.missing), written)
+        elif array := _outermost_list(record, _within(top, at)):
+            self._copy_of(array).put((*at.steps[len(array.steps) :], *place.missing), value)
+        else:
+            self._give(place, written)
+
+    def append(self, array: Value, element: Json, before: int | None = None) -> None:
+        """`before` is the index of the element to go in front of, if not at the end."""
+        top = outermost_entry(array)
+        if before is not None:
+            self._shifted.add((array.file, array.steps))
+        if top is None and self._own_mod:
+            self._patches.file_like(array.document.source).append(array.steps, element)
+        elif not self._is_its_own(array):
+            whole = _outermost_list(top.record if top else Value.root(array.document), _within(top, array)) or array
+            self._copy_of(whole).append(array.steps[len(whole.steps) :], element, before)
+        elif before is not None and self._is_its_own(array[before]):
+            origin = array[before].origin
+            self._draft_of(origin.document).add(Insert(origin.steps, element))
+        else:
+            origin = self._last_list(array)
+            self._draft_of(origin.document).append(origin.steps, element)
+
+    def remove(self, value: Value) -> None:
+        top = outermost_entry(value)
+        if top and top.record.steps == value.steps:
+            self._remove_entry(top)
+            return
+        if value.parent is None:
+            raise Refusal(f"{value.file} is a whole file, and no entry; remove it by hand")
+        if isinstance(value.step, int):
+            self._shifted.add((value.file, value.parent.steps))
+        if self._is_its_own(value):
+            self._draft_of(value.origin.document).add(Remove(value.origin.steps))
+        elif array := _outermost_list(top.record if top else Value.root(value.document), _within(top, value)):
+            self._copy_of(array).add(Remove(value.steps[len(array.steps) :]))
+        else:
+            self._give(Place(value), ABSENT)
+
+    def rename(self, key: EntryKey, name: str) -> None:
+        """Renames come after all else, so a reference that another change writes may have either name."""
+        self._renames[key] = name
+
+    def add_file(self, name: str, like: Document, content: bytes) -> FileDraft:
+        """A new data file, in the layer of another."""
+        if self.project.setup.choices.overrides:
+            raise Refusal("this entry is a file of its own, and an override can only replace a file")
+        source = like.source
+        path = source.path[: -len(source.name)] + name
+        path = self._patches.path_of(name) if self._own_mod else path
+        if os.path.lexists(path):
+            raise Refusal(f"{path} exists already")
+        return self.files.new(SourceFile(name, path, source.format, content))
+
+    def rewrites(self) -> list[Rewrite]:
+        """This finishes the draft."""
+        if self._rewrites is None:
+            for array, copy in self._lists.values():
+                elements = copy.edited().data
+                self._intend(Place(array), elements)
+                self._give(Place(array), elements)
+            self._patches.finish()
+            rewrites = self.files.rewrites()
+            self._rewrites = in_turn(rewrites, self._renamed_after(rewrites)) if self._renames else rewrites
+        return self._rewrites
+
+    def misses(self, after: Validation) -> list[Place]:
+        """The places that would not end up with the value that they were given."""
+        steady = (one for one in self._intentions if not self._has_shifted(one.place.at))
+        return misses(steady, self._before_renames or after)
+
+    def _intend(self, place: Place, value: Json) -> None:
+        top = outermost_entry(place.at)
+        steps = (*_within(top, place.at), *place.missing)
+        self._intentions.append(Intention(place, top.key if top else place.at.file, steps, value))
+
+    def _has_shifted(self, value: Value) -> bool:
+        steps = value.steps if self._shifted else ()
+        return any((value.file, steps[:length]) in self._shifted for length in range(len(steps)))
+
+    def _renamed_after(self, rewrites: list[Rewrite]) -> list[Rewrite]:
+        project = Supposed(self.project, rewrites)
+        validation = self._before_renames = project.validate_without_rules() if rewrites else self.validation
+        for key in self._renames:
+            is_a_text = self.project.contract.tables[key.table].has_texts
+            if not is_a_text and validation.index.get(key, may_be_abstract=True) is None:
+                raise RefusedRename(key, Refusal(f"{code(key.id)} is no entry after the other changes"))
+        second = Draft(project, validation)
+        second._take(rename_all(project, validation, self._renames))
+        return second.rewrites()
+
+    def _take(self, renaming: Renaming) -> None:
+        layers = {source: layer for layer, files in self.validation.dataset.sources.layers for source in files.values()}
+        in_use = {document.source for document in self.validation.dataset.written}
+        for source, edits in renaming.files:
+            if source not in layers and self.project.setup.choices.overrides:
+                raise Refusal("this is the key of a text, and texts have no overrides")
+            if source in layers and source not in in_use and self.project.setup.choices.overrides:
+                continue  # a shipped file behind its override
+            draft = self.files.draft_of(
+                source, is_shipped=source in layers and layers[source].kind is LayerKind.SHIPPED
+            )
+            for edit in edits:
+                draft.add(edit)
+        if renaming.moves and self.project.setup.choices.overrides:
+            raise Refusal("this id is its file's path, and an override cannot rename a file")
+        sources = {source.path: source for source in layers}
+        for old, new in renaming.moves.items():
+            draft = self.files.draft_of(sources[old], is_shipped=False) if old in sources else self.files.beside(old)
+            draft.moves_to = new
+
+    def _draft_of(self, document: Document) -> FileDraft:
+        manifest = self.project.contract.manifest
+        if self.project.setup.choices.overrides and manifest and document.name == manifest.file:
+            raise Refusal("the manifest cannot be overridden")
+        return self.files.draft_of(document.source, is_shipped=document.layer.kind is LayerKind.SHIPPED)
+
+    def _may_change(self, layer: Layer) -> bool:
+        return self._own_mod is None or layer == self._own_mod
+
+    def _is_its_own(self, value: Value) -> bool:
+        if not value.document.is_composed:
+            return self._may_change(value.document.layer)
+        origin = value.origin
+        top, writer = outermost_entry(value), outermost_entry(origin)
+        is_same_entry = top is None or writer is None or writer.key == top.key
+        return value.is_written and is_same_entry and self._may_change(origin.document.layer)
+
+    def _last_list(self, array: Value) -> Value:
+        """Several layers add to a list of entries. A new one goes with the shipped ones, if there are any."""
+        shipped = (document for document in self.validation.dataset.written if document.name == array.file)
+        try:
+            return array.origin if array.subject.nearest_entry else Value.root(next(shipped)).descend(array.steps)
+        except (LookupError, TypeError, StopIteration):
+            return array.origin
+
+    def _give(self, place: Place, value: Json) -> None:
+        """Makes a value its record's own. `ABSENT` takes it away."""
+        top = outermost_entry(place.at)
+        record = top.record if top else Value.root(place.at.document)
+        steps, origin = (*_within(top, place.at), *place.missing), record.origin
+        if self._may_change(origin.document.layer):
+            # In a merge, `null` removes.
+            self._draft_of(origin.document).put((*origin.steps, *steps), None if value is ABSENT else value)
+        elif value is ABSENT:
+            self._patches.remove(record, top, steps)
+        else:
+            self._patches.put(record, top, steps, value)
+        if top and steps and not place.missing:
+            source = writer_of(place.at) or "from the shipped data"
+            self.remarks[f"{code(top.key.id)} had {code(steps[0])} {source}, and now has its own."] = None
+
+    def _copy_of(self, array: Value) -> FileDraft:
+        if (array.file, array.steps) not in self._lists:
+            source = array.document.source
+            copy = SourceFile(source.name, source.path, source.format, as_json(array.value).encode())
+            self._lists[array.file, array.steps] = _CopiedList(array, FileDraft(copy, is_new=True))
+        return self._lists[array.file, array.steps].draft
+
+    def _remove_entry(self, entry: Entry) -> None:
+        """Every layer's record of it goes, or a patch would be left with nothing to build on."""
+        for record in self._patches.records_of(entry):
+            document = record.document
+            if not self._may_change(document.layer):
+                raise Refusal(f"{code(entry.key.id)} is in {document.layer.title}, from which a mod cannot remove it")
+            if record.parent is not None:
+                self._draft_of(document).add(Remove(record.steps))
+                continue
+            if self.project.setup.choices.overrides:
+                raise Refusal("this entry is a file of its own, and an override can only replace a file")
+            self._draft_of(document).is_removed = True
+            if os.path.isfile(meta := f"{document.source.path}.meta"):
+                self.files.beside(meta).is_removed = True
+
+
+def _within(top: Entry | None, value: Value) -> Steps:
+    return value.steps[len(top.record.steps) :] if top else value.steps
+
+
+def _outermost_list(record: Value, steps: Steps) -> Value | None:
+    """Of those that these steps lead through."""
+    cut = next((at for at, step in enumerate(steps) if isinstance(step, int)), None)
+    return None if cut is None else record.descend(steps[:cut])
+
+
+def outermost_entry(value: Value) -> Entry | None:
+    if value.subject.nearest_entry is None:
+        return None
+    outer: Value | None = value
+    top = value
+    while outer is not None:
+        top, outer = outer if outer.subject.entry else top, outer.parent
+    return entry_at(top)

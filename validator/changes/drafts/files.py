@@ -1,0 +1,139 @@
+"""Gathers changes to files, each said in terms of the file as it is now. It writes nothing."""
+
+import os
+from collections.abc import Hashable
+
+from validator.changes.trial import Rewrite
+from validator.engine.files.disk import DISK, path_in
+from validator.engine.formats.source import SourceFile
+from validator.engine.formats.text import PLAIN_TEXT
+from validator.engine.model.edits import Edit, Insert, Remove, SetValue
+from validator.engine.model.errors import Refusal
+from validator.engine.model.values import Json, Step, Steps
+from validator.project.outputs import file_identity
+
+
+class Refusals(Refusal):
+    """Several reasons, with one sentence for them all."""
+
+    def __init__(self, reasons: list[str], summary: str) -> None:
+        super().__init__(summary)
+        self.reasons = reasons
+
+
+class FileDraft:
+    def __init__(self, source: SourceFile, is_new: bool) -> None:
+        self.source = source
+        self.is_new = is_new  # then `source` is what it starts as
+        self.moves_to: str | None = None
+        self.is_removed = False
+        self._edits: dict[Hashable, Edit] = {}
+        self._new_keys: dict[Steps, Json] = {}
+        self._new_lists: dict[Steps, list[Json]] = {}
+
+    def add(self, edit: Edit) -> None:
+        """Of two that set one value, the later counts."""
+        self._edits[edit.steps if isinstance(edit, SetValue) else len(self._edits)] = edit
+
+    def put(self, steps: Steps, value: Json) -> None:
+        """Sets a value, and makes the objects on the way to it that the file lacks."""
+        data, depth = self.source.data, 0
+        while depth < len(steps) and _has(data, steps[depth]):
+            data, depth = data[steps[depth]], depth + 1
+        if depth == len(steps):
+            self.add(SetValue(steps, value))
+        elif not isinstance(data, dict):
+            earlier = self._edits.get(steps[:depth])
+            start = earlier.value if isinstance(earlier, SetValue) else {}
+            self.add(SetValue(steps[:depth], nested(start, steps[depth:], value)))
+        else:
+            key, rest = steps[: depth + 1], steps[depth + 1 :]
+            self._new_keys[key] = nested(self._new_keys.get(key, {}), rest, value)
+
+    def append(self, steps: Steps, element: Json, before: int | None = None) -> None:
+        """To the list there, which is made if the file lacks it."""
+        data = self.source.data
+        for step in steps:
+            data = data[step] if _has(data, step) else None
+        if isinstance(data, list):
+            self.add(Insert((*steps, len(data) if before is None else before), element))
+        else:
+            self.put(steps, self._new_lists.setdefault(steps, []))
+            self._new_lists[steps].append(element)
+
+    def edited(self) -> SourceFile:
+        edits = [*self._edits.values(), *(Insert(steps, value) for steps, value in self._new_keys.items())]
+        if removed := {edit.steps for edit in edits if isinstance(edit, Remove)}:
+            edits = [edit for edit in edits if not (isinstance(edit, Remove) and _is_inside(edit.steps, removed))]
+        try:
+            return self.source.edited(edits) if edits else self.source
+        except (ValueError, LookupError) as error:
+            raise Refusal(f"these changes to {self.source.path} cannot be made together: {error}") from None
+
+
+class Files:
+    def __init__(self, overrides: str | None) -> None:
+        """With an overrides folder, a shipped file stays as it is, and its override changes."""
+        self._overrides = overrides
+        self._drafts: dict[Hashable, FileDraft] = {}
+        self._by_source: dict[SourceFile, FileDraft] = {}
+
+    def draft_of(self, source: SourceFile, is_shipped: bool) -> FileDraft:
+        """A file that has two names has one draft."""
+        if source not in self._by_source:
+            if self._overrides is not None and is_shipped:
+                path = path_in(self._overrides, source.name)
+                self._by_source[source] = self.new(SourceFile(source.name, path, source.format, source.raw or b""))
+            else:
+                draft = self._drafts.setdefault(file_identity(source.path), FileDraft(source, is_new=False))
+                self._by_source[source] = draft
+        return self._by_source[source]
+
+    def new(self, start: SourceFile) -> FileDraft:
+        return self._drafts.setdefault(file_identity(start.path), FileDraft(start, is_new=True))
+
+    def beside(self, path: str) -> FileDraft:
+        """For a file that only moves or goes with another, such as Unity's `.meta`."""
+        return self.draft_of(SourceFile(os.path.basename(path), path, PLAIN_TEXT, DISK.read(path)), is_shipped=False)
+
+    def rewrites(self) -> list[Rewrite]:
+        """Without the files that come out as they were."""
+        rewrites = []
+        for draft in self._drafts.values():
+            source, after = draft.source, None if draft.is_removed else draft.edited()
+            before = None if draft.is_new else source
+            if draft.moves_to is not None:
+                rewrites += [Rewrite(draft.moves_to, None, after), Rewrite(source.path, before, None)]
+            elif before is None or after is None or after.raw != before.raw:
+                rewrites.append(Rewrite(source.path, before, after))
+        return rewrites
+
+
+def in_turn(first: list[Rewrite], then: list[Rewrite]) -> list[Rewrite]:
+    """As one step. The later ones start from what the earlier ones leave."""
+    rewrites = {file_identity(rewrite.path): rewrite for rewrite in first}
+    for rewrite in then:
+        file = file_identity(rewrite.path)
+        rewrites[file] = rewrites[file]._replace(after=rewrite.after) if file in rewrites else rewrite
+    return [rewrite for rewrite in rewrites.values() if rewrite.change.before != rewrite.change.after]
+
+
+def nested(container: Json, steps: Steps, value: Json) -> Json:
+    """A copy of a list or object with this value at these steps. What is not on the way is shared."""
+    if not steps:
+        return value
+    step = steps[0]
+    if isinstance(container, list) and isinstance(step, int):
+        return [*container[:step], nested(container[step], steps[1:], value), *container[step + 1 :]]
+    members = container if isinstance(container, dict) else {}
+    return members | {step: nested(members.get(step), steps[1:], value)}
+
+
+def _is_inside(steps: Steps, others: set[Steps]) -> bool:
+    return any(steps[:length] in others for length in range(len(steps)))
+
+
+def _has(data: Json, step: Step) -> bool:
+    if isinstance(data, dict):
+        return step in data
+    return isinstance(data, list) and isinstance(step, int) and step < len(data)

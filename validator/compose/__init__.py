@@ -1,1 +1,0 @@
-"""Lays the source files over each other, which gives the documents that the game ends up with."""

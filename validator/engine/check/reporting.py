@@ -1,0 +1,78 @@
+"""The parts of a report that describe the data, and the order of its findings."""
+
+from collections import Counter
+
+from validator.engine.contract.contract import Contract
+from validator.engine.data.document import Unfinished
+from validator.engine.data.index import Index
+from validator.engine.loading.dataset import Dataset
+from validator.engine.model.findings import Finding
+from validator.engine.model.report import FileRecord, NotChecked, TableSummary
+from validator.engine.model.stages import Stage
+from validator.engine.model.wording import code, count
+
+
+def in_order(by_stage: list[list[Finding]], advice_rules: set[str]) -> tuple[Finding, ...]:
+    """That a value is unusual goes without saying where a rule says what is wrong with it."""
+    findings = [finding for some in by_stage for finding in sorted(some, key=_reading_order)]
+    if advice := advice_rules.intersection(finding.rule for finding in findings):
+        blamed = {(finding.at.path, finding.at.steps) for finding in findings if finding.rule not in advice}
+        findings = [one for one in findings if one.rule not in advice or (one.at.path, one.at.steps) not in blamed]
+    return tuple(findings)
+
+
+def file_records(contract: Contract, dataset: Dataset) -> tuple[FileRecord, ...]:
+    data = (
+        FileRecord(
+            name=document.name,
+            path=document.source.path,
+            layer=document.layer,
+            sha256=document.source.sha256,
+            stage=contract.stage_of(document.name).number,
+        )
+        for document in dataset.written
+    )
+    last = contract.stages[-1].number
+    texts = (
+        FileRecord(name=file.name, path=file.source.path, layer=file.layer, sha256=file.source.sha256, stage=last)
+        for table in dataset.sources.texts.values()
+        for file in table.files
+    )
+    return tuple(dict.fromkeys([*data, *texts]))
+
+
+def table_summaries(contract: Contract, dataset: Dataset, index: Index) -> tuple[TableSummary, ...]:
+    texts = dataset.sources.texts
+    return tuple(
+        TableSummary(
+            name=table,
+            entries=len(texts[table].definers) if table in texts else index.count(table),
+            files=(texts[table].settings.files,)
+            if table in texts
+            else tuple(kind.pattern for kind in contract.files.defining(table)),
+            references=tuple(index.count_uses(table).items()),
+        )
+        for table in contract.tables
+    )
+
+
+def unfinished_gaps(contract: Contract, dataset: Dataset, stage: Stage) -> list[NotChecked]:
+    """Each table's is told with the last stage that defines it."""
+    totals = Counter(key.table for key, why in dataset.unfinished.items() if why is not Unfinished.ABSTRACT)
+    return [
+        NotChecked(
+            rule="missing-key",
+            reason=f"{count(total, 'entry', 'entries')} of {code(table)} could not be finished without a parent from "
+            "outside the data, and no rule saw them",
+            stage=stage.number,
+            is_partial=True,
+        )
+        for table, total in totals.items()
+        if contract.files.defining(table)[-1].stage == stage and contract.withheld is None
+    ]
+
+
+def _reading_order(finding: Finding) -> tuple[int, int, str, int, int, str, str]:
+    at = finding.at
+    position = at.layer.position if at.layer.is_mod else -1
+    return finding.stage or 0, position, at.file, at.line, at.column, finding.rule, finding.message

@@ -1,0 +1,112 @@
+"""Checks the shapes and links of each stage's files: JSON Schema first, and then our keywords."""
+
+from typing import NamedTuple
+
+from validator.engine.check.once import Found, once_each
+from validator.engine.contract.contract import Contract
+from validator.engine.data import naming
+from validator.engine.data.index import Index
+from validator.engine.data.problem import to_finding
+from validator.engine.data.sites import Site
+from validator.engine.data.value import Value
+from validator.engine.keywords.inspection import Inspection
+from validator.engine.keywords.ledger import Ledger, Unwalked
+from validator.engine.keywords.rules import Precedence
+from validator.engine.loading.dataset import Dataset
+from validator.engine.loading.survey import by_kind, gather, sites_of
+from validator.engine.model.report import NotChecked
+from validator.engine.model.stages import Stage
+from validator.engine.model.wording import listed
+
+
+class Outcome(NamedTuple):
+    found: list[Found]
+    gaps: list[NotChecked]
+
+
+class ShapeChecker:
+    """Ask it about stages in their order, because a mistake in one may hide ids from a later one."""
+
+    def __init__(self, contract: Contract, dataset: Dataset) -> None:
+        self._contract = contract
+        self._assets = dataset.sources.assets
+        self._documents = by_kind(contract, dataset.readable)
+        self._present = dataset.documents
+        self._unread: dict[int, list[str]] = {}
+        for name in dataset.unread:
+            self._unread.setdefault(contract.stage_of(name).number, []).append(name)
+        sites = sites_of(contract, dataset.readable, contract.schemas.keywords)
+        self.index = Index(
+            gather(contract, dataset.documents.values(), sites, dataset.ancestry), dataset.sources.outside
+        )
+        self._sites: dict[int, list[Site]] = {}
+        for site in sites:
+            self._sites.setdefault(site.group.stage.number, []).append(site)
+        checks = [check for keyword in contract.schemas.keywords.values() for check in keyword.checks]
+        self._checks = sorted(checks, key=lambda check: check.rule.precedence)
+        self.advice_rules = {check.rule.name for check in checks if check.rule.precedence is Precedence.ADVICE}
+        self._ledger = Ledger()
+        self.unwalked: list[Unwalked] = []
+        self._hidden_ids: dict[str, dict[str, Stage]] = {}  # for each table, the files whose mistakes may hide some
+
+    def check(self, stage: Stage, is_skipped: bool = False) -> Outcome:
+        gaps = self._check_schemas(stage)
+        inspection = Inspection(
+            stage=stage,
+            is_skipped=is_skipped,
+            sites=self._sites.get(stage.number, []),
+            index=self.index,
+            ledger=self._ledger,
+            assets=self._assets,
+            hidden_ids=self._hidden_ids,
+        )
+        for rule, run in self._checks:
+            for problem in run(inspection):
+                self._ledger.add(rule, problem)
+        found = [
+            Found(to_finding(problem, rule.name, rule.severity, stage.number, rule.spans_files), places)
+            for rule, problem, places in once_each(self._ledger.take_causes())
+        ]
+        return Outcome(found, [*gaps, *sorted(inspection.gaps)])
+
+    def may_hide_references_to(self, table: str) -> bool:
+        """Whether a mistake in a stage that was checked keeps some from being seen."""
+        kinds = [
+            kind for names in self._unread.values() for name in names for kind in self._contract.files.covering(name)
+        ]
+        nodes = [*(kind.schema for kind in kinds), *(node for place in self.unwalked for node in place.nodes)]
+        return table in self._contract.schemas.reach.names(nodes, naming.REFERENCE)
+
+    def _check_schemas(self, stage: Stage) -> list[NotChecked]:
+        unread = self._unread.get(stage.number, [])
+        reasons = [f"{listed(unread, most=5)} could not be read"] if unread else []
+        for kind in self._contract.files.in_stage(stage):
+            if kind.rank not in self._documents and not unread:
+                reasons.append(f"no file is left for {kind.pattern} to match")
+            for document in self._documents.get(kind.rank, ()):
+                if not kind.schema.accepts(document.data):
+                    from validator.engine.keywords.standard.explain import explain  # noqa: PLC0415  1 ms; good data never pays
+
+                    explain(kind.schema, Value.root(document), self._ledger)
+        hidden = {name: self._tables_hidden_in(name) for name in unread}
+        reach = self._contract.schemas.reach
+        for unwalked in self._ledger.take_unwalked():
+            if reach.marks(unwalked.nodes):
+                self.unwalked.append(unwalked)
+                file = unwalked.at.file
+                hidden[file] = (
+                    hidden.get(file, frozenset())
+                    | reach.names(unwalked.nodes, naming.ID)
+                    | reach.names(unwalked.nodes, naming.ALIAS)
+                )
+        for name, tables in hidden.items():
+            for table in tables:
+                self._hidden_ids.setdefault(table, {})[name] = stage
+        return [NotChecked(rule="schema", reason=reason, stage=stage.number) for reason in reasons]
+
+    def _tables_hidden_in(self, name: str) -> frozenset[str]:
+        """A file that is there has its path, and so the id that comes from that."""
+        kind = self._contract.files.of(name)
+        if kind and name in self._present:
+            return kind.by_id | kind.has_aliases_in
+        return self._contract.tables_in(name)

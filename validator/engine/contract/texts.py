@@ -1,0 +1,74 @@
+"""Reads the `[texts]` of `contract.toml`."""
+
+from collections.abc import Mapping, Sequence
+
+from validator.engine.contract.file_kinds import FileKinds
+from validator.engine.data.table_settings import TableSettings
+from validator.engine.model.stages import Stage
+from validator.engine.model.toml import Section
+from validator.engine.model.wording import code, listed, show
+from validator.engine.texts import patterns
+from validator.engine.texts.settings import MARKUP_NAMES, NAMED_TEMPLATE, STAGE, SYNTAX_NAMES, TextSettings
+
+_SETTINGS = ("files", "source", "placeholders", "markup", "complete", "ignore")
+_FOR_TEXT_TABLES = ("known", "external", "ignore-case")  # of the settings under `[tables]`
+
+
+def read_texts(settings: Section, allows_duplicates: bool) -> dict[str, TextSettings]:
+    texts = settings.section("texts")
+    return {name: _table(name, texts.section(name).allow(*_SETTINGS), allows_duplicates) for name in texts.values}
+
+
+def texts_stage(settings: Section, stages: Sequence[Stage]) -> Stage:
+    """It needs no other stage, and none can need it."""
+    if any(stage.name == STAGE for stage in stages):
+        settings.complain(f"`[texts]` adds a last stage named {code(STAGE)}, so give the other one another name")
+    return Stage.after([], number=len(stages), name=STAGE)
+
+
+def check_tables(settings: Section, tables: Mapping[str, TableSettings], files: FileKinds) -> None:
+    """A table of texts has its keys from the source language, and from nowhere else."""
+    for name, table in tables.items():
+        if not table.has_texts:
+            continue
+        if files.defining(name):
+            settings.complain(f"{code(name)} is a table of texts, so no `x-id` may define it; use `x-ref`")
+        if table.is_saved or table.is_wire or table.is_local:
+            settings.complain(f"{code(name)} is a table of texts, so it cannot be a saved, wire or local table")
+        declared = settings.section("tables").section(name)
+        for key in [key for key in declared.values if key not in _FOR_TEXT_TABLES]:
+            declared.complain(f"{code(key)} does not apply to a table of texts")
+
+
+def problem_with_syntaxes(placeholders: Sequence[str], markup: str | None) -> str | None:
+    for name in placeholders:
+        if name not in SYNTAX_NAMES and not NAMED_TEMPLATE.fullmatch(name):
+            choices = listed([show(choice) for choice in (*SYNTAX_NAMES, "{{name}}", "[name]")], "or")
+            return f"{show(name)} is no syntax of placeholders; use {choices}, or other marks around `name`"
+    if {"dotnet", "icu"} <= set(placeholders):
+        return '"dotnet" and "icu" read the same braces in different ways; choose one'
+    if markup is not None and markup not in MARKUP_NAMES:
+        return f"{show(markup)} is no markup; use {listed([show(name) for name in MARKUP_NAMES], 'or')}"
+    return None
+
+
+def _table(name: str, section: Section, allows_duplicates: bool) -> TextSettings:
+    files = section.require("files", str)
+    table = TextSettings(
+        name=name,
+        files=files,
+        source=section.require("source", str),
+        globs=patterns.all_globs(files),
+        placeholders=section.names("placeholders"),
+        markup=section.get("markup", str),
+        complete=section.names("complete"),
+        ignored=section.names("ignore"),
+        allows_duplicates=allows_duplicates,
+    )
+    if files and (problem := patterns.problem_with(files)):
+        section.complain(problem)
+    if problem := problem_with_syntaxes(table.placeholders, table.markup):
+        section.complain(problem)
+    for language in filter(table.is_ignored, (table.source, *table.complete)):
+        section.complain(f"`ignore` has {code(language)}, which is needed as the source or as complete")
+    return table

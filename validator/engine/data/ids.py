@@ -1,0 +1,93 @@
+"""Turns a column of values into the ids that they define or name."""
+
+import re
+from typing import NamedTuple
+
+from validator.engine.data import naming
+from validator.engine.data.column import Column
+from validator.engine.data.sites import FileGroup
+from validator.engine.data.table_settings import as_id
+from validator.engine.data.value import Value
+from validator.engine.model.text import Span
+from validator.engine.model.values import Id
+from validator.engine.schema.node import Node
+
+
+class IdColumn(NamedTuple):
+    group: FileGroup
+    column: Column
+    ids: list[Id]  # one for each value
+
+
+class References(NamedTuple):
+    """A column of references that may all name the same tables."""
+
+    tables: list[str]
+    column: Column
+    ids: list[Id]  # one for each value
+    no_targets: set[Id]
+    node: Node | None = None  # none for references to parents, which no keyword marks
+    parts: list[Span] | None = None  # where in each text the id stands; a text is there once for each of its ids
+    children: list[Id] | None = None  # for references to parents: the id of the entry that each is in
+
+    @property
+    def are_parents(self) -> bool:
+        return self.children is not None
+
+    @property
+    def are_spelt_as_text(self) -> bool:
+        """Whether a number would be written as "7" here."""
+        return self.column.holds_keys or self.parts is not None
+
+
+class Use(NamedTuple):
+    """One reference."""
+
+    id: Id  # as it is written
+    at: Value
+    part: Span | None = None  # where it stands, if it is inside a text
+
+
+class Link(NamedTuple):
+    """A column of references, with the files that it is in."""
+
+    group: FileGroup
+    references: References
+
+    def use(self, position: int) -> Use:
+        ids, parts = self.references.ids, self.references.parts
+        return Use(id=ids[position], at=self.references.column.at(position), part=parts[position] if parts else None)
+
+
+def ids_in(node: Node, column: Column) -> tuple[Column, list[Id]]:
+    """Leaves out what cannot be an id: `null`, and values of the wrong type."""
+    if not column.holds_keys:
+        column = column.only(*(type(sample) for sample in ("", 0, 0.0) if node.fits_type(sample)))
+    if float in column.types:
+        column = column.where([type(value) is not float or value.is_integer() for value in column.values])
+    if column.holds_keys or float in column.types:
+        return column, [as_id(value, column.holds_keys) for value in column.values]
+    return column, column.values
+
+
+def references_in(node: Node, column: Column) -> References:
+    parts = None
+    if naming.REFERENCE_PATTERN in node.keywords:
+        column, parts = _matches(re.compile(node.keywords[naming.REFERENCE_PATTERN]), column.only(str))
+        ids = [as_id(text[start:end], is_key=True) for text, (start, end) in zip(column.values, parts, strict=True)]
+    else:
+        column, ids = ids_in(node, column)
+    no_targets = {value for value in naming.no_target_values(node) if not isinstance(value, bool)}
+    if column.holds_keys or parts is not None:
+        no_targets |= {as_id(value, is_key=True) for value in no_targets if isinstance(value, str)}
+    if no_targets:
+        kept = [index for index, id in enumerate(ids) if id not in no_targets]
+        column, ids, parts = column.pick(kept), [ids[at] for at in kept], parts and [parts[at] for at in kept]
+    tables = naming.tables_named_by(node)
+    return References(tables=tables, column=column, ids=ids, no_targets=no_targets, node=node, parts=parts)
+
+
+def _matches(pattern: re.Pattern[str], texts: Column) -> tuple[Column, list[Span]]:
+    found = [(at, match) for at, text in enumerate(texts.values) for match in pattern.finditer(text) if match[1]]
+    repeated = Column([match.string for _, match in found], lambda index: texts.at(found[index][0]), texts.holds_keys)
+    return repeated, [Span(*match.span(1)) for _, match in found]

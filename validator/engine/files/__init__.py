@@ -1,0 +1,1 @@
+"""Where files come from: the disk, folders and the globs that pick from them."""

@@ -1,0 +1,178 @@
+"""The names and globs with which a stage picks its files."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from functools import cache
+from typing import NamedTuple
+
+from validator.engine.model.wording import code
+
+_WILDCARD = r"(\*\*/|\*\*|\*|\?|\[[^\]/]+\])"
+_MEANINGS = {"**/": "(?:[^/]+/)*", "**": ".*", "*": "[^/]*", "?": "[^/]"}
+_FEW = 16  # up to this many globs, trying each is quicker than any look-up
+
+
+def is_glob(pattern: str) -> bool:
+    return "*" in pattern or "?" in pattern or "[" in pattern
+
+
+def matches(pattern: str, name: str) -> bool:
+    return pattern == name or (is_glob(pattern) and _compiled(pattern).fullmatch(name) is not None)
+
+
+def problem_with(pattern: str) -> str | None:
+    try:
+        matches(pattern, "")
+    except re.error as error:
+        return error.msg
+    return None
+
+
+def literal(name: str) -> str:
+    """A pattern for exactly this name."""
+    return re.sub(r"([*?\[])", r"[\1]", name)
+
+
+def without_way_out(pattern: str) -> str:
+    """Without the `../` that it begins with."""
+    while pattern.startswith("../"):
+        pattern = pattern.removeprefix("../")
+    return pattern
+
+
+def split(pattern: str) -> list[str]:
+    """Plain text and wildcards in turn, beginning and ending with text, which may be empty."""
+    return re.split(_WILDCARD, pattern)
+
+
+def can_overlap(one: str, other: str) -> bool:
+    """Whether some name matches both."""
+    texts, others = split(one), split(other)
+    (start, its_start), (end, its_end) = (sorted((texts[at], others[at]), key=len) for at in (0, -1))
+    if not its_start.startswith(start) or not its_end.endswith(end):
+        return False  # most pairs, and far quicker to tell
+    left, right = _steps(one), _steps(other)
+    alphabet = {*one, *other, *map(chr, range(ord(" "), ord("~") + 1))}
+    seen, pending = set(), [(0, 0)]
+    while pending:
+        at_left, at_right = state = pending.pop()
+        if state in seen:
+            continue
+        seen.add(state)
+        this, that = left[at_left : at_left + 1], right[at_right : at_right + 1]
+        pending += [(at_left + skip, at_right) for step in this for skip in step.skips]
+        pending += [(at_left, at_right + skip) for step in that for skip in step.skips]
+        for step, its_step in zip(this, that, strict=False):
+            letters = step.only or its_step.only or alphabet
+            if any(re.fullmatch(step.letter, char) and re.fullmatch(its_step.letter, char) for char in letters):
+                pending.append((at_left + step.advance, at_right + its_step.advance))
+    return (len(left), len(right)) in seen
+
+
+def overlaps(patterns: Sequence[str], others: Sequence[str]) -> list[list[int]]:
+    """For each pattern, the indexes of the others that can overlap it. Two in different folders are not compared."""
+    exactly_in: dict[tuple[str, ...], list[int]] = {}
+    anywhere_in: dict[tuple[str, ...], list[int]] = {}
+    for index, folder in enumerate(map(_plain_folder, others)):
+        exactly_in.setdefault(folder, []).append(index)
+        for depth in range(len(folder) + 1):
+            anywhere_in.setdefault(folder[:depth], []).append(index)
+    found = []
+    for pattern in patterns:
+        folder = _plain_folder(pattern) if others else ()
+        outer = [index for depth in range(len(folder)) for index in exactly_in.get(folder[:depth], ())]
+        found.append(sorted(i for i in (*outer, *anywhere_in.get(folder, ())) if can_overlap(pattern, others[i])))
+    return found
+
+
+def _plain_folder(pattern: str) -> tuple[str, ...]:
+    """The folders that it names before its first wildcard."""
+    return tuple(split(pattern)[0].split("/")[:-1])
+
+
+class _Step(NamedTuple):
+    letter: str  # a regular expression for one character
+    advance: int = 1  # 0 if it may repeat
+    skips: tuple[int, ...] = ()  # how far on a match may go without taking a character
+    only: str = ""  # the one character that it matches, if it is plain text
+
+
+def _steps(pattern: str) -> list[_Step]:
+    steps = []
+    for index, part in enumerate(split(pattern)):
+        if index % 2 == 0:
+            steps += [_Step(re.escape(char), only=char) for char in part]
+        elif part == "**/":
+            steps += [_Step("(?!)", skips=(1, 3)), _Step(".", advance=0, skips=(1,)), _Step("/")]
+        elif part in ("*", "**"):
+            steps.append(_Step("[^/]" if part == "*" else ".", advance=0, skips=(1,)))
+        else:
+            steps.append(_Step(_wildcard(part)))
+    return steps
+
+
+class GlobSet:
+    """Finds the first of many globs that matches a name, without trying them all.
+
+    Each glob is filed under its rarest piece of plain text, and is tried only on the names that contain that piece.
+    """
+
+    def __init__(self, patterns: Sequence[str]) -> None:
+        self._patterns = patterns
+        pieces = [split(pattern)[::2] for pattern in patterns] if len(patterns) > _FEW else []
+        frequency = Counter(piece for some in pieces for piece in set(some))
+        self._by_piece: dict[str, list[int]] = {}
+        for index, some in enumerate(pieces):
+            rarest = min(some, key=lambda piece: (not piece, frequency[piece]))
+            self._by_piece.setdefault(rarest, []).append(index)
+        self._lengths = set(map(len, self._by_piece))
+
+    def first_match(self, name: str) -> int | None:
+        """The glob's index."""
+        return next((index for index in self._candidates(name) if matches(self._patterns[index], name)), None)
+
+    def all_matches(self, name: str) -> list[int]:
+        return [index for index in self._candidates(name) if matches(self._patterns[index], name)]
+
+    def _candidates(self, name: str) -> Sequence[int]:
+        if not self._by_piece:
+            return range(len(self._patterns))
+        parts = {name[start : start + length] for length in self._lengths for start in range(len(name) - length + 1)}
+        return sorted(index for part in parts for index in self._by_piece.get(part, ()))
+
+
+def as_regex(pattern: str) -> str:
+    return "".join(_wildcard(part) if index % 2 else re.escape(part) for index, part in enumerate(split(pattern)))
+
+
+@cache
+def _compiled(pattern: str) -> re.Pattern[str]:
+    return re.compile(as_regex(pattern), re.S)
+
+
+def _wildcard(part: str) -> str:
+    if part in _MEANINGS:
+        return _MEANINGS[part]
+    letters, negation = part[1:-1], ""
+    if letters.startswith("!") and len(letters) > 1:
+        letters, negation = letters[1:], "^/"
+    return f"[{negation}{'-'.join(map(re.escape, letters.split('-')))}]"
+
+
+def problem_with_outside_files(pattern: str) -> str | None:
+    """For a name or glob that is relative to the data folder, and may lead out of it."""
+    inside = without_way_out(pattern)
+    if "\\" in inside or {"", ".", ".."}.intersection(inside.split("/")):
+        return (
+            f"{code(pattern)} must be a path from the data folder, written with `/`, and with `../` only at its start"
+        )
+    return problem_with_pattern(inside)
+
+
+def problem_with_pattern(pattern: str) -> str | None:
+    if "\\" in pattern or {"", ".", ".."}.intersection(pattern.split("/")):
+        return f"{code(pattern)} must be a plain path inside the data folder, written with `/`"
+    if problem := problem_with(pattern):
+        return f"{code(pattern)} is not a valid glob: {problem}"
+    return None

@@ -1,0 +1,212 @@
+"""Turns edits into splices of a JSON text. Comments stay, unless they are inside a value that goes."""
+
+import re
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from validator.engine.formats.json.dialect import COMMENT
+from validator.engine.formats.json.spans import JsonSpans
+from validator.engine.formats.json.style import Style
+from validator.engine.model.edits import Edit, Insert, Remove, RenameKey, SetValue, Splice
+from validator.engine.model.values import Step, Steps, is_scalar
+from validator.engine.model.wording import as_json
+
+_UP_TO_COMMA = re.compile(rf"(?:\s++|{COMMENT})*+,")
+_REST_OF_LINE = re.compile(rf"(?:[ \t]*+(?:{COMMENT}))*+[ \t]*+(?=[\r\n])")
+_SPACES = re.compile(r"[ \t]*")
+
+
+def splices_for(spans: JsonSpans, edits: Sequence[Edit]) -> list[Splice]:
+    """Raises LookupError for an edit whose steps lead to nothing."""
+    style = Style(spans)
+    splices: list[Splice] = []
+    by_container: dict[Steps, list[Insert | Remove]] = {}
+    for edit in edits:
+        if isinstance(edit, Splice):
+            splices.append(edit)
+        elif isinstance(edit, RenameKey):
+            start = spans.member_at(edit.steps).key_start
+            splices.append(Splice(start, spans.end_of(start), as_json(edit.key)))
+        elif isinstance(edit, SetValue):
+            start = spans.member_at(edit.steps).start
+            indent = "" if is_scalar(edit.value) else style.line_indent(start)
+            splices.append(Splice(start, spans.end_of(start), style.value(edit.value, start, indent)))
+        else:
+            by_container.setdefault(edit.steps[:-1], []).append(edit)
+    for steps, its_edits in by_container.items():
+        splices += _Container(spans, style, spans.member_at(steps).start).splices(its_edits)
+    return splices
+
+
+class _Member(NamedTuple):
+    step: Step
+    start: int  # of its key, if it has one
+    value_start: int
+    end: int
+    comma: int | None  # the offset of the comma after it
+
+    @property
+    def end_with_comma(self) -> int:
+        return self.end if self.comma is None else self.comma + 1
+
+
+class _Container:
+    """An array or object that gains or loses members, which is where commas and line ends need care."""
+
+    def __init__(self, spans: JsonSpans, style: Style, start: int) -> None:
+        if spans.plain[start] not in "[{":
+            raise LookupError("this is no list or object")
+        self.spans = spans
+        self.style = style
+        self.start = start
+        self.text = spans.text.characters
+        self.members = []
+        for member in spans.members(start):
+            end = spans.end_of(member.start)
+            gap = _UP_TO_COMMA.match(self.text, end)
+            comma = gap.end() - 1 if gap else None
+            self.members.append(
+                _Member(step=member.step, start=member.key_start, value_start=member.start, end=end, comma=comma)
+            )
+        self.has_trailing_comma = bool(self.members) and self.members[-1].comma is not None
+
+    def splices(self, edits: list[Insert | Remove]) -> Iterator[Splice]:
+        removed = {edit.steps[-1] for edit in edits if isinstance(edit, Remove)}
+        inserts = [edit for edit in edits if isinstance(edit, Insert)]
+        self._require_places(removed, inserts)
+        kept = [member for member in self.members if member.step not in removed]
+        if not kept:
+            yield from self._refill(inserts)
+            return
+        for run in self._runs(removed):
+            yield from self._remove(run)
+        waiting: dict[Step, list[Insert]] = {}
+        for insert in inserts:
+            waiting.setdefault(insert.steps[-1], []).append(insert)
+        due: list[Insert] = []
+        for member in self.members:
+            if isinstance(member.step, int):
+                due += waiting.pop(member.step, [])
+            if member.step not in removed:
+                yield from (self._insert_before(member, insert) for insert in due)
+                due = []
+        yield from self._finish(kept[-1], due + [insert for some in waiting.values() for insert in some])
+
+    def _require_places(self, removed: set[Step], inserts: list[Insert]) -> None:
+        steps = {member.step for member in self.members}
+        is_object = self.text[self.start] == "{"
+        for step in removed - steps:
+            raise LookupError(step)
+        for step in (insert.steps[-1] for insert in inserts):
+            is_free_key = isinstance(step, str) and (step not in steps or step in removed)
+            is_index = isinstance(step, int) and 0 <= step <= len(self.members)
+            if not (is_free_key if is_object else is_index):
+                raise LookupError(step)
+
+    def _runs(self, removed: set[Step]) -> list[list[_Member]]:
+        """The removed members, with neighbours together unless a comment stands between them."""
+        runs: list[list[_Member]] = []
+        for member in self.members:
+            if member.step not in removed:
+                continue
+            if runs and self.text[runs[-1][-1].end : member.start].strip() in ("", ","):
+                runs[-1].append(member)
+            else:
+                runs.append([member])
+        return runs
+
+    def _remove(self, run: list[_Member]) -> Iterator[Splice]:
+        start, end, comma = run[0].start, run[-1].end, run[-1].comma
+        if comma is not None and self.text[end:comma].strip():
+            yield Splice(comma, comma + 1, "")
+        elif comma is not None:
+            end = comma + 1
+        after_spaces = self._skip_spaces(end)
+        leads = run[0] is self.members[0] or self.style.begins_a_line(start)
+        if leads and self.text[after_spaces] not in "\r\n":
+            end = after_spaces  # what follows takes its place on the line
+        else:
+            while self.text[start - 1].isspace():
+                start -= 1
+        yield Splice(start, end, "")
+
+    def _insert_before(self, member: _Member, insert: Insert) -> Splice:
+        text = self._written(insert, member) + "," + self._separator(member)
+        start = member.start
+        if self.style.begins_a_line(start):
+            start = self._above_its_comments(start)
+        return Splice(start, start, text)
+
+    def _above_its_comments(self, start: int) -> int:
+        """Comments on the lines above a member are about that member, so a new one does not come between them."""
+        gap_start = start
+        while self.spans.plain[gap_start - 1].isspace():
+            gap_start -= 1
+        line_end = _REST_OF_LINE.match(self.text, gap_start, start)
+        if line_end is None:
+            return start
+        return start - len(self.text[line_end.end() : start].lstrip())
+
+    def _finish(self, last: _Member, appended: list[Insert]) -> Iterator[Splice]:
+        """Appends after the last member that stays, and leaves the last comma as the container had it."""
+        if not appended:
+            if last.comma is not None and not self.has_trailing_comma:
+                yield Splice(last.comma, last.comma + 1, "")
+            return
+        if last.comma is None:
+            yield Splice(last.end, last.end, ",")
+        separator = self._separator(last)
+        text = ",".join(separator + self._written(insert, last) for insert in appended)
+        if self.has_trailing_comma:
+            text += ","
+        offset = last.end_with_comma
+        if self.style.begins_a_line(last.start) and (line_end := _REST_OF_LINE.match(self.text, offset)):
+            offset = line_end.end()  # a comment at the end of the line stays with its member
+        yield Splice(offset, offset, text)
+
+    def _refill(self, inserts: list[Insert]) -> Iterator[Splice]:
+        """For a container that keeps none of its members."""
+        inside, closing = self.start + 1, self.spans.end_of(self.start) - 1
+        if self.members and inserts:
+            first = self.members[0]
+            text = f",{self._separator(first)}".join(self._written(insert, first) for insert in inserts)
+            yield Splice(first.start, first.end, text)
+            if first.comma is not None and not self.has_trailing_comma:
+                yield Splice(first.comma, first.comma + 1, "")
+            for run in self._runs({member.step for member in self.members[1:]}):
+                yield from self._remove(run)
+        elif not self._has_comments(inside, closing):
+            yield Splice(inside, closing, self._first_members(inserts))
+        elif inserts:
+            yield Splice(inside, inside, self._first_members(inserts))
+        else:
+            for run in self._runs({member.step for member in self.members}):
+                yield from self._remove(run)
+
+    def _first_members(self, inserts: list[Insert]) -> str:
+        style, indent = self.style, self.style.line_indent(self.start)
+        if not style.takes_lines([insert.value for insert in inserts]):
+            members = (style.member(insert.steps[-1], insert.value, None, indent) for insert in inserts)
+            return f",{style.after_comma}".join(members)
+        inner = indent + style.indent_step
+        lines = (style.newline + inner + style.member(new.steps[-1], new.value, None, inner) for new in inserts)
+        return ",".join(lines) + style.newline + indent
+
+    def _has_comments(self, inside: int, closing: int) -> bool:
+        starts = [inside, *(member.end for member in self.members)]
+        ends = [*(member.start for member in self.members), closing]
+        return any("/" in self.text[start:end] for start, end in zip(starts, ends, strict=True))
+
+    def _written(self, insert: Insert, neighbour: _Member) -> str:
+        indent = self.style.line_indent(neighbour.start)
+        return self.style.member(insert.steps[-1], insert.value, neighbour.value_start, indent)
+
+    def _separator(self, neighbour: _Member) -> str:
+        if self.style.begins_a_line(neighbour.start):
+            return self.style.newline + self.style.line_indent(neighbour.start)
+        return self.style.after_comma
+
+    def _skip_spaces(self, offset: int) -> int:
+        spaces = _SPACES.match(self.text, offset)
+        assert spaces
+        return spaces.end()

@@ -1,0 +1,50 @@
+"""`x-id`: this value is the id of an entry."""
+
+from collections.abc import Iterator
+
+from validator.engine.data.naming import ID
+from validator.engine.data.problem import Problem
+from validator.engine.keywords.inspection import Inspection
+from validator.engine.keywords.keyword import Check, Keyword, is_name
+from validator.engine.keywords.names import ID_TYPES, unreached_elements, values_that_name_nothing
+from validator.engine.keywords.rules import WRONG_TYPE, KeywordRule, Precedence
+from validator.engine.model.manual import EnginePage
+from validator.engine.model.wording import code
+
+DUPLICATE_ID = KeywordRule(
+    "duplicate-id",
+    Precedence.IDENTITY,
+    EnginePage(
+        group="Links",
+        finds="An id is defined twice in one table.",
+        why="One entry hides the other, and which one depends on the order of loading.",
+        schema='{"items": {"properties": {"id": {"x-id": "items"}}}}',
+        bad='[{"id": "ore"}, {"id": "ore"}]',
+        good='[{"id": "ore"}, {"id": "bar"}]',
+    ),
+)
+
+
+def _duplicates(inspection: Inspection) -> Iterator[Problem]:
+    for first, later in inspection.index.repeats(inspection.stage):
+        places = {entry.record.document.origin_of(entry.record.steps) for entry in (first, later)}
+        if len(places) == 1 and first.record.steps != later.record.steps:
+            continue  # it is inside an entry, whose child has it too
+        message = f"{code(later.key.id)} is already an id in {code(later.key.table)}"
+        yield Problem(
+            later.definition, message, related=[first.definition], help="give this one another id, or remove it"
+        )
+
+
+KEYWORD = Keyword(
+    example='"items"',
+    says="Defines an entry of that table. A table may span files. On `propertyNames`, each key is an id.",
+    is_well_formed=is_name,
+    types=ID_TYPES,
+    misuse=lambda node: unreached_elements(node, ID),
+    checks=(
+        Check(WRONG_TYPE, lambda inspection: values_that_name_nothing(inspection, ID, ("string", "integer"))),
+        Check(DUPLICATE_ID, _duplicates),
+    ),
+    marks=lambda table: [table],
+)

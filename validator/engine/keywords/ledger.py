@@ -1,0 +1,119 @@
+"""Collects the problems that keywords find, and lets one mistake give one finding."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from validator.engine.data import naming
+from validator.engine.data.problem import Problem
+from validator.engine.data.value import Value
+from validator.engine.keywords.rules import DUPLICATE_ITEM, UNKNOWN_KEY, WRONG_TYPE, KeywordRule, Precedence
+from validator.engine.model.findings import Severity
+from validator.engine.model.text import Span
+from validator.engine.model.values import Steps, is_scalar
+from validator.engine.schema.node import Node
+
+
+class Noted(NamedTuple):
+    rule: KeywordRule
+    problem: Problem
+
+
+class Unwalked(NamedTuple):
+    """A mistake keeps these nodes from this value, so any ids that they would define in it are unseen."""
+
+    at: Value
+    nodes: list[Node]
+
+
+class _Place(NamedTuple):
+    file: str
+    steps: Steps
+    is_key: bool
+    missing_key: str | None = None  # an object may lack several, and each is a mistake of its own
+    part: Span | None = None  # and so is each part of a text
+
+
+class _Undecided(NamedTuple):
+    selectors: set[str]
+    keys: set[str]
+
+
+class Ledger:
+    def __init__(self) -> None:
+        self._noted: dict[_Place, Noted] = {}
+        self._fresh: list[_Place] = []
+        self._incomplete: set[tuple[str, Steps]] = set()
+        self._undecided: dict[tuple[str, Steps], _Undecided] = {}
+        self._unwalked: list[Unwalked] = []
+        self.tables_with_faulty_ids: set[str] = set()
+
+    def add(self, rule: KeywordRule, problem: Problem, missing_key: str | None = None) -> None:
+        at = problem.at
+        place = _Place(file=at.file, steps=at.steps, is_key=at.is_key, missing_key=missing_key, part=problem.part)
+        if missing_key is not None:
+            self._incomplete.add((place.file, place.steps))
+        if rule.precedence <= Precedence.IDENTITY and is_scalar(at.value):
+            self.tables_with_faulty_ids.update(naming.tables_defined(at.shape))
+        earlier = self._noted.get(place)
+        if earlier is None:
+            self._fresh.append(place)
+        if earlier is None or rule.precedence < earlier.rule.precedence:
+            self._noted[place] = Noted(rule, problem)
+
+    def leave_unwalked(self, at: Value, nodes: Iterable[Node]) -> None:
+        self._unwalked.append(Unwalked(at, list(nodes)))
+
+    def leave_undecided(self, record: Value, selector: str, keys: set[str]) -> None:
+        """With the key that chooses an `if` branch at fault, what the branches say of these keys means nothing."""
+        undecided = self._undecided.setdefault((record.file, record.steps), _Undecided(set(), set()))
+        undecided.selectors.add(selector)
+        undecided.keys.update(keys)
+
+    def has_failed(self, at: Value) -> bool:
+        rule = self._rule_at(at.file, at.steps, at.is_key) if self._noted else None
+        return rule is not None and rule.precedence <= Precedence.OTHER_SHAPE
+
+    def has_wrong_keys(self, record: Value) -> bool:
+        """Whether an object lacks a key that it needs, or has one that it may not."""
+        file, steps = record.file, record.steps
+        is_unknown = (self._rule_at(file, (*steps, key), is_key=True) for key in record.value)
+        return (file, steps) in self._incomplete or UNKNOWN_KEY in is_unknown
+
+    def take_unwalked(self) -> list[Unwalked]:
+        unwalked, self._unwalked = self._unwalked, []
+        return unwalked
+
+    def take_causes(self) -> list[Noted]:
+        """What was added since the last time, without that which only follows from something else."""
+        fresh, self._fresh = self._fresh, []
+        causes = [self._noted[place] for place in fresh if not self._follows_from_another(place)]
+        if any(noted.rule.severity is Severity.ERROR for noted in causes):
+            return causes
+        return [self._noted[place] for place in fresh]  # errors that blame each other must not add up to a pass
+
+    def _rule_at(self, file: str, steps: Steps, is_key: bool) -> KeywordRule | None:
+        noted = self._noted.get((file, steps, is_key, None, None))  # type: ignore[call-overload]  # equal to a _Place
+        return noted.rule if noted else None
+
+    def _follows_from_another(self, place: _Place) -> bool:
+        precedence = self._noted[place].rule.precedence
+        if precedence is Precedence.FORBIDDEN_KEY:
+            return False
+        if self._undecided and self._is_undecided(place):
+            return True
+        file, steps = place.file, place.steps
+        key_depths = range(len(steps) if place.is_key else len(steps) + 1)
+        if any(self._rule_at(file, steps[:depth], is_key=True) is UNKNOWN_KEY for depth in key_depths):
+            return True
+        for depth in range(len(steps) if place.missing_key is None else len(steps) + 1):
+            outer = self._rule_at(file, steps[:depth], is_key=False)
+            if outer is WRONG_TYPE or (outer is DUPLICATE_ITEM and precedence is Precedence.IDENTITY):
+                return True
+        return False
+
+    def _is_undecided(self, place: _Place) -> bool:
+        for depth, key in enumerate((*place.steps, place.missing_key)):
+            undecided = self._undecided.get((place.file, place.steps[:depth]))
+            if undecided and key in undecided.keys and key not in undecided.selectors:
+                return True
+        return False

@@ -1,0 +1,85 @@
+"""`x-ref`: this value names an entry."""
+
+from collections import Counter
+from collections.abc import Iterator
+
+from validator.engine.data.ids import Link
+from validator.engine.data.naming import REFERENCE
+from validator.engine.data.problem import Problem
+from validator.engine.keywords.inspection import Inspection
+from validator.engine.keywords.keyword import Check, Keyword, is_list_of, is_name
+from validator.engine.keywords.names import ID_TYPES, unreached_elements, values_that_name_nothing
+from validator.engine.keywords.rules import WRONG_TYPE, KeywordRule, Precedence
+from validator.engine.keywords.standard.wording import wrong_type
+from validator.engine.keywords.targets import Targets
+from validator.engine.model.manual import EnginePage
+from validator.engine.model.wording import code, count, listed
+
+UNKNOWN_ID = KeywordRule(
+    "unknown-id",
+    Precedence.LINK,
+    EnginePage(
+        group="Links",
+        finds="A reference names no entry of its table.",
+        why="The look-up fails when a player gets that far, which may be hours into a game.",
+        schema='{"items": {"properties": {"id": {"x-id": "items"}, "from": {"x-ref": "items"}}}}',
+        bad='[{"id": "ore"}, {"id": "bar", "from": "oer"}]',
+        good='[{"id": "ore"}, {"id": "bar", "from": "ore"}]',
+    ),
+    spans_files=True,
+)
+
+
+def _unknown_ids(inspection: Inspection) -> Iterator[Problem]:
+    index = inspection.index
+    targets: dict[tuple[object, ...], Targets] = {}
+    external: Counter[str] = Counter()
+    for link in index.links_in(inspection.stage):
+        tables, kind = link.references.tables, (link.group.scope, link.references.are_parents, *link.references.tables)
+        if not link.references.ids or not _can_be_checked(inspection, link):
+            continue
+        for use in index.unresolved(link):
+            if table := next((name for name in tables if index.settings[name].is_external(use.id)), None):
+                external[table] += 1
+                continue
+            if kind not in targets:
+                targets[kind] = Targets(inspection, link)
+            if not (inspection.is_skipped and targets[kind].may_have_lost(use)):
+                yield targets[kind].explain(use)
+    for table, total in external.items():
+        reason = f"{count(total, 'reference')} to {code(table)} {'is' if total == 1 else 'are'} `external`"
+        inspection.not_checked(UNKNOWN_ID.name, reason)
+
+
+def _can_be_checked(inspection: Inspection, link: Link) -> bool:
+    can_be_checked = True
+    for table in link.references.tables:
+        culprits, lack = inspection.files_that_hide_ids(table, link.group.scope), inspection.index.outside[table].lack
+        if culprits:
+            reason = f"a mistake in {listed(culprits, most=5)} may hide ids of the table {code(table)}"
+            inspection.not_checked(UNKNOWN_ID.name, reason, is_for_a_flaw=True)
+        elif lack:
+            inspection.not_checked(UNKNOWN_ID.name, lack)
+        can_be_checked = can_be_checked and not culprits and not lack
+    return can_be_checked
+
+
+def _wrong_types(inspection: Inspection) -> Iterator[Problem]:
+    yield from values_that_name_nothing(inspection, REFERENCE, ("string", "integer"))
+    for group, parent in inspection.index.odd_parents:
+        if group.stage == inspection.stage:
+            yield wrong_type(parent, ["string"])._replace(help="name one parent, by its id")
+
+
+KEYWORD = Keyword(
+    example='"items"',
+    says='Names an entry of that table, or of any table in a list. The key `"7"` names the id 7; `null` names nothing.',
+    is_well_formed=lambda tables: is_name(tables) or is_list_of(tables, is_name),
+    types=ID_TYPES,
+    misuse=lambda node: unreached_elements(node, REFERENCE),
+    checks=(
+        Check(WRONG_TYPE, _wrong_types),
+        Check(UNKNOWN_ID, _unknown_ids),
+    ),
+    marks=lambda tables: [tables] if isinstance(tables, str) else tables,
+)

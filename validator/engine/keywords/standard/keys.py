@@ -1,0 +1,113 @@
+"""Missing and unknown keys, judged together, because a misspelt key is both and is one mistake."""
+
+from typing import NamedTuple
+
+from validator.engine.data.problem import Problem
+from validator.engine.data.value import Value
+from validator.engine.keywords.ledger import Ledger
+from validator.engine.keywords.messages import suggest
+from validator.engine.keywords.rules import MISSING_KEY, UNKNOWN_KEY
+from validator.engine.model.similar import Names, did_you_mean
+from validator.engine.model.values import Steps
+from validator.engine.model.wording import code, listed, show
+
+_SHORTEST_LOOKALIKE = 4  # any shorter key is a near miss of too many others
+
+
+class _Record(NamedTuple):
+    at: Value
+    missing: dict[str, None]
+    unknown: dict[str, None]
+
+
+class KeyProblems:
+    def __init__(self) -> None:
+        self._records: dict[Steps, _Record] = {}
+
+    def missing(self, record: Value, key: str) -> None:
+        self._entry_for(record).missing[key] = None
+
+    def unknown(self, record: Value, key: str) -> None:
+        self._entry_for(record).unknown[key] = None
+
+    def report(self, ledger: Ledger) -> None:
+        for record in self._records.values():
+            _report_record(record, ledger)
+
+    def _entry_for(self, record: Value) -> _Record:
+        return self._records.setdefault(record.steps, _Record(at=record, missing={}, unknown={}))
+
+
+def note_unreliable_key(record: Value, key: str, ledger: Ledger) -> None:
+    """A bad or absent key may hide ids: those under it, and those in the branches that it chooses between."""
+    nodes = record.shape.nodes
+    if key not in record:
+        ledger.leave_unwalked(record, [child for node in nodes for child in node.declared_at(key)])
+    for node in nodes:
+        if node.condition and any(key in test.properties for test in node.condition.possible):
+            branches = [branch for branch in (node.then, node.otherwise) if branch]
+            ledger.leave_unwalked(record, branches)
+            parts = [part for branch in branches for part in branch.possible]
+            described = {name for part in parts for name in (*part.properties, *part.keywords.get("required", ()))}
+            ledger.leave_undecided(record, key, described)
+
+
+def _report_record(problems: _Record, ledger: Ledger) -> None:
+    record, missing, unknown = problems
+    refused = {key for node in record.shape.nodes for key, field in node.properties.items() if field.written is False}
+    declared = [key for key in record.shape.declared_keys if key not in refused]
+    absent = Names(dict.fromkeys(key for key in (*missing, *declared) if key not in record))
+    for key in unknown | _lookalikes(record, missing):
+        meant, fixes = suggest(record.key(key), absent) if key not in refused else ([], ())
+        replaced = next((name for name in meant if name in missing), None)
+        if replaced is not None:
+            del missing[replaced]
+        elif key not in unknown:
+            continue
+        for name in meant:
+            note_unreliable_key(record, name, ledger)
+        if key in refused:
+            message, help = f"{code(key)} does not belong here{_because(record)}", "remove it"
+        else:
+            message, help = f"{code(key)} is not a known key", did_you_mean(meant) or _known_keys(declared)
+        ledger.add(UNKNOWN_KEY, Problem(record.key(key), message, help=help, fixes=fixes))
+    for key in missing:
+        note_unreliable_key(record, key, ledger)
+    if missing and record.origin.document.layer.is_override:
+        ledger.add(MISSING_KEY, _left_out_of_override(record, list(missing)), missing_key=next(iter(missing)))
+    else:
+        for key in missing:
+            ledger.add(MISSING_KEY, _missing(record, key), missing_key=key)
+
+
+def _lookalikes(record: Value, missing: dict[str, None]) -> dict[str, None]:
+    """An open object allows any key, but one that is nearly a missing key is still that key, misspelt."""
+    if not missing:
+        return {}
+    required = Names(missing)
+    spare = [key for key in record.value if not any(node.declared_at(key) for node in record.shape.nodes)]
+    return {key: None for key in spare if len(key) >= _SHORTEST_LOOKALIKE and required.closest(key)}
+
+
+def _known_keys(declared: list[str]) -> str:
+    return f"remove it; the keys here are {listed([code(key) for key in declared])}" if declared else "remove it"
+
+
+def _because(record: Value) -> str:
+    tests = [node.condition for node in record.shape.nodes if node.condition]
+    keys = [key for test in tests for key in test.properties if key in record]
+    return f", where {code(keys[0])} is {show(record.value[keys[0]])}" if keys else ""
+
+
+def _missing(record: Value, key: str) -> Problem:
+    is_declared = any(node.declared_at(key) for node in record.shape.nodes)
+    description = record.shape.member(key).base.keywords.get("description") if is_declared else None
+    return Problem(
+        record, f"the key {code(key)} is missing", help=f"add {show(key)} and its value", note=description, value=key
+    )
+
+
+def _left_out_of_override(record: Value, keys: list[str]) -> Problem:
+    """However many they are, they are one mistake: the belief that the shipped file would fill them in."""
+    message = f"an override replaces the whole file, and this one lacks {listed([code(key) for key in keys])}"
+    return Problem(record, message, help=f"start from a copy of the shipped {record.file}, and change only that copy")

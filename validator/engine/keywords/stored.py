@@ -1,0 +1,25 @@
+"""`x-stored`: saves depend on this value. One version of the data cannot break that, so the diff checks it."""
+
+from validator.engine.keywords.keyword import Keyword
+from validator.engine.schema.node import Node
+
+STORED = "x-stored"
+GROWS, SHRINKS = "grows", "shrinks"
+_HAVE_A_DIRECTION = ("number", "integer", "array")
+
+
+def _misuse(node: Node) -> str | None:
+    types = [other.types for other in node.unconditional if other.types]
+    if node.keywords[STORED] in (GROWS, SHRINKS) and any(set(some).isdisjoint(_HAVE_A_DIRECTION) for some in types):
+        return "only a number or a list grows or shrinks; for any other value, `x-stored` is `true`"
+    return None
+
+
+KEYWORD = Keyword(
+    example='"grows"',
+    says='Saves depend on this value. With `true` it must stay as it is, order included. With `"grows"` or `"shrinks"` '
+    "a number may change in that direction, and a list may do so at its end.",
+    is_well_formed=lambda setting: isinstance(setting, bool) or setting in (GROWS, SHRINKS),
+    misuse=_misuse,
+    marks=lambda setting: [""] if setting else [],
+)

@@ -1,0 +1,124 @@
+"""Says why a reference names nothing, and what it may have meant."""
+
+from functools import cached_property
+
+from validator.engine.data.entry import Entry
+from validator.engine.data.ids import Link, Use
+from validator.engine.data.problem import Problem
+from validator.engine.data.value import Value
+from validator.engine.keywords.inspection import Inspection
+from validator.engine.model.findings import Fix
+from validator.engine.model.similar import Names, did_you_mean
+from validator.engine.model.values import Id
+from validator.engine.model.wording import code, listed, show
+
+_FEW_ENOUGH_TO_LIST = 12
+
+
+class Targets:
+    """The entries that a field could have named."""
+
+    def __init__(self, inspection: Inspection, link: Link) -> None:
+        self._inspection = inspection
+        self._index = inspection.index
+        self._tables = [inspection.index.settings[name] for name in link.references.tables]
+        self._file = link.group.scope
+        self._are_parents = link.references.are_parents
+
+    def may_have_lost(self, use: Use) -> bool:
+        """Whether a faulty id may be the one that is meant. It is not, if this is a near miss of a sound one."""
+        if not any(self._inspection.has_faulty_ids(table.name) for table in self._tables):
+            return False
+        meant = self._definitions_of(self._closest(use))
+        return not meant or any(map(self._inspection.has_failed, meant))
+
+    def explain(self, use: Use) -> Problem:
+        tables = listed([code(table.name) for table in self._tables], "or")
+        problem = Problem(
+            use.at, f"there is no {show(use.id if use.part else use.at.value)} in {tables}", part=use.part
+        )
+        if self._are_parents and self._is_itself(use, use.id):
+            message = f"this builds on an earlier {show(use.id)}, but nothing that loads before it has one in {tables}"
+            return problem._replace(message=message, help="load what defines it first, or write the entry out in full")
+        for unseen in self._entries_called(use.id):
+            return problem._replace(related=[unseen.definition], help=self._why_unseen(unseen))
+        closest = self._closest(use)
+        meant = self._definitions_of(closest)
+        if failed := list(filter(self._inspection.has_failed, meant)):
+            return problem._replace(related=failed, help=f"fix the id {failed[0]} first, which this probably means")
+        is_safe = len(closest) == 1 and closest[0].lower() == str(use.id).lower()
+        return problem._replace(
+            related=meant if is_safe else [],
+            help=did_you_mean(closest) or self._some_ids(use),
+            fixes=tuple(fix for name in closest for fix in _fixes(use, name, is_safe)),
+        )
+
+    def _why_unseen(self, entry: Entry) -> str:
+        if not self._are_parents and entry.key not in self._index:
+            return "that entry is abstract, and so can only be a parent; name one of its children"
+        definer, here = self._index.stage_of(entry).name, self._inspection.stage.name
+        return f"it is defined in stage {code(definer)}, which stage {code(here)} does not need"
+
+    def _closest(self, use: Use) -> list[str]:
+        """Spelt as the reference is, with or without a namespace. An entry is never offered as its own parent."""
+        if not isinstance(use.id, str):
+            return []
+        namespace = self._tables[0].namespace
+        prefix = f"{namespace}:" if namespace and ":" not in use.id else ""
+        recased = self._names.other_case(prefix + use.id)
+        names = [recased] if recased else self._names.closest(prefix + use.id)
+        if namespace and not names:
+            names = self._by_last_part.get(use.id.rpartition(":")[2].rpartition("/")[2], [])[:3]
+        return [name.removeprefix(prefix) for name in names if not (self._are_parents and self._is_itself(use, name))]
+
+    def _is_itself(self, use: Use, id: Id) -> bool:
+        assert use.at.parent is not None
+        return any(own.key == self._tables[0].key(id, self._file) for own in use.at.parent.own_ids)
+
+    def _entries_called(self, id: Id) -> list[Entry]:
+        keys = [table.key(id, self._file) for table in self._tables]
+        entries = (self._index.get(key, may_be_abstract=True) for key in keys)
+        return [entry for key, entry in zip(keys, entries, strict=True) if entry and entry.key == key]
+
+    def _definitions_of(self, names: list[str]) -> list[Value]:
+        return [entry.definition for name in names for entry in self._entries_called(name)]
+
+    @cached_property
+    def _ids(self) -> list[Id]:
+        nameable = ((table, self._index.nameable(table.name, self._file, self._are_parents)) for table in self._tables)
+        return list(dict.fromkeys(table.qualified(id) for table, ids in nameable for id in ids))
+
+    @cached_property
+    def _names(self) -> Names:
+        return Names(id for id in self._ids if type(id) is str)
+
+    @cached_property
+    def _by_last_part(self) -> dict[str, list[str]]:
+        """For a reference with the right name, in the wrong namespace or folder."""
+        names: dict[str, list[str]] = {}
+        for id in sorted(id for id in self._ids if type(id) is str):
+            names.setdefault(id.rpartition(":")[2].rpartition("/")[2], []).append(id)
+        return names
+
+    def _some_ids(self, use: Use) -> str:
+        few = self._ids if len(self._ids) <= _FEW_ENOUGH_TO_LIST else []
+        if others := [id for id in few if id != "" and not (self._are_parents and self._is_itself(use, id))]:
+            return f"use {listed(sorted(map(show, others)), 'or')}, or add that entry{self._home}"
+        return f"name one that exists, or add that entry{self._home}"
+
+    @cached_property
+    def _home(self) -> str:
+        """Where the table's first entry stands, as the end of a sentence."""
+        for first in self._entries_called(self._ids[0]) if self._ids else ():
+            holder, file = first.record.parent, first.record.document.source.name
+            if holder is None:
+                return f" in a file like {file}"
+            return f" to {code(holder.subject)} in {file}" if holder.subject else f" to {file}"
+        sources = [source.files for table in self._tables for source in table.known_from]
+        sources += filter(None, (self._index.outside[table.name].home for table in self._tables))
+        return f" to {listed(sources, 'or')}" if sources else ""
+
+
+def _fixes(use: Use, name: str, is_safe: bool) -> tuple[Fix, ...]:
+    text = use.at.value
+    return use.at.fixes_to(text[: use.part.start] + name + text[use.part.end :] if use.part else name, is_safe)

@@ -1,0 +1,1 @@
+"""From folders to the finished data: reading each layer, then applying overrides, mods and parents."""

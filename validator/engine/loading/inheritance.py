@@ -1,0 +1,94 @@
+"""Applies each entry's parent to it."""
+
+from collections.abc import Hashable
+
+from validator.engine.data.document import Document, Unfinished
+from validator.engine.data.records import Record, RecordFinder
+from validator.engine.data.table_settings import as_id, can_be_id
+from validator.engine.loading.changes import Changes, changed
+from validator.engine.loading.combining import Combining
+from validator.engine.loading.pieces import Composed, Merged, Piece, Taken
+from validator.engine.model.subjects import EntryKey
+
+
+def apply_parents(
+    documents: list[Document], finder: RecordFinder, combining: Combining, patches: dict[EntryKey, list[Record]]
+) -> dict[Document, list[Record]]:
+    """The finished documents, each with the records that its entries were made from.
+
+    `patches` are mods' changes that wait until their entry has its parent's values.
+    """
+    found = {document: finder.records_in(document) for document in documents}
+    records = [record for some in found.values() for record in some]
+    family = _Family(records, combining, patches)
+    changes = Changes()
+    for number, record in enumerate(records):
+        if record.parent is not None and (piece := family.finished(number)) is not None:
+            changes.put(record.document, record.steps, piece)
+    for record in records:
+        if record.is_abstract:
+            combining.unfinished.setdefault(record.key, Unfinished.ABSTRACT)
+    finished: dict[Document, list[Record]] = {}
+    for document, some in found.items():
+        piece = changed(document, (), document.data, changes.of(document))
+        assert piece
+        finished[Composed(document, piece, combining.traces)] = some
+    return finished
+
+
+class _Family:
+    """A record is known by its position, because two may have one id."""
+
+    def __init__(self, records: list[Record], combining: Combining, patches: dict[EntryKey, list[Record]]) -> None:
+        self._records = records
+        self._combining = combining
+        self._patches = patches
+        self._numbers = {record.key: number for number, record in reversed(list(enumerate(records)))}
+        for number, record in enumerate(records):
+            for alias in record.aliases if record.form.alias_keys else ():
+                self._numbers.setdefault(record.form.table.key(alias, record.key.scope), number)
+        self._parents: dict[Hashable, int | None] = {}  # by how they are named, since many children share one
+        self._pieces: dict[int, Piece | None] = {}  # none for a record that is finished as it stands
+
+    def finished(self, number: int) -> Piece | None:
+        """It climbs to the first ancestor that is finished, and comes down again, so a chain may have any length."""
+        chain: dict[int, int | None] = {}  # each with its parent
+        top: int | None = number
+        while top is not None and top not in self._pieces and top not in chain:
+            chain[top] = parent = self._parent_of(self._records[top])
+            top = parent
+        is_in_loop = top in chain
+        for child, parent in reversed(chain.items()):
+            self._pieces[child] = self._finish(self._records[child], None if is_in_loop else parent)
+            is_in_loop = is_in_loop and child != top
+        return self._pieces[number]
+
+    def _parent_of(self, child: Record) -> int | None:
+        parent = child.parent
+        if not can_be_id(parent):
+            return None
+        name = child.form.parent_tables, child.key.scope, parent
+        if name not in self._parents:
+            spellings = parent, as_id(parent, is_key=True) if type(parent) is str else str(parent)
+            tables = (child.document.tables[table] for table in child.form.parent_tables)
+            keys = (table.key(id, child.document.name) for table in tables for id in spellings)
+            self._parents[name] = next((self._numbers[key] for key in keys if key in self._numbers), None)
+        return self._parents[name]
+
+    def _finish(self, record: Record, parent: int | None) -> Piece | None:
+        if record.parent is None:
+            return None
+        unfinished = self._combining.unfinished
+        if parent is None:
+            self._combining.note_no_parent(record.key)
+            written = Taken(record.document, record.steps, record.data)
+            piece: Piece = Merged(written, written)  # which drops each `null`, since that only removes
+        else:
+            above = self._records[parent]
+            if above.key in unfinished:
+                unfinished[record.key] = unfinished[above.key]
+            inherited = self._pieces[parent] or Taken(above.document, above.steps, above.data)
+            piece = self._combining.inherit(inherited, record)
+        for patch in self._patches.pop(record.key, ()) if self._patches else ():
+            piece = self._combining.patch(piece, patch)
+        return piece

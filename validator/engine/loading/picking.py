@@ -1,0 +1,215 @@
+"""Decides which files of the data folder are the data, and notes each one that is absent, misnamed or not wanted."""
+
+import posixpath
+from collections.abc import Callable, Collection
+from functools import cached_property
+from typing import NamedTuple
+
+from validator.engine.contract.contract import Contract, Manifest
+from validator.engine.contract.manifest import listed_files
+from validator.engine.files.folder import Folder
+from validator.engine.files.globs import GlobSet, is_glob, without_way_out
+from validator.engine.formats.source import SourceFile
+from validator.engine.loading.sources import FileIssue
+from validator.engine.loading.unclaimed import Unclaimed, wrong_case
+from validator.engine.model.errors import broken_contract
+from validator.engine.model.findings import Severity
+from validator.engine.model.layers import SHIPPED
+from validator.engine.model.similar import Names
+from validator.engine.model.values import Steps, steps_to
+from validator.engine.model.wording import code, listed
+
+
+class Picked(NamedTuple):
+    files: dict[str, SourceFile]
+    wanted: Collection[str] | None  # also those that are absent; none if a broken manifest leaves that unknown
+    issues: list[FileIssue]
+
+
+def pick_shipped(contract: Contract, folder: Folder, parse: Callable[[str], SourceFile], has_mods: bool) -> Picked:
+    needs_a_match = not has_mods and any(contract.files)
+    picking = _Picking(contract, folder, parse, needs_a_match, read_beside=contract.outside_files)
+    wanted = (
+        picking.by_manifest(contract.manifest) if contract.manifest else picking.by_patterns(contract.files.required)
+    )
+    return Picked(files=picking.files, wanted=wanted, issues=picking.issues)
+
+
+def pick_from_mod(contract: Contract, folder: Folder, parse: Callable[[str], SourceFile]) -> Picked:
+    """By the stages' patterns, of which none is required."""
+    read_beside = [*contract.outside_files, *map(without_way_out, contract.text_files)]
+    picking = _Picking(contract, folder, parse, needs_a_match=False, read_beside=read_beside)
+    if contract.manifest:
+        picking.unclaimed.claim(contract.manifest.file)  # it lists the shipped files, and only those
+    present = {name.lower() for name in picking.unclaimed.names}
+    wanted = picking.by_patterns([name for name in contract.files.required if name.lower() in present])
+    return Picked(files=picking.files, wanted=wanted, issues=picking.issues)
+
+
+def could_be_data(contract: Contract, name: str) -> bool:
+    """Whether something of this name is meant as a file, even if it is a folder."""
+    return _is_json(name) or name in contract.files.required
+
+
+def _is_json(name: str) -> bool:
+    return name.lower().endswith(".json")
+
+
+class _Picking:
+    def __init__(
+        self,
+        contract: Contract,
+        folder: Folder,
+        parse: Callable[[str], SourceFile],
+        needs_a_match: bool,
+        read_beside: list[str],
+    ) -> None:
+        self.contract = contract
+        self._needs_a_match = needs_a_match
+        self._read_beside = GlobSet(read_beside)
+        self.kinds = contract.files
+        self.folder = folder
+        self.parse = parse
+        self._read_by_alias: set[str] = set()
+        names = folder.names(lambda name: could_be_data(contract, name), self._needs_alias)
+        ignored = GlobSet(contract.not_data)
+        self.unclaimed = Unclaimed([name for name in names if ignored.first_match(name) is None])
+        self.files: dict[str, SourceFile] = {}
+        about = contract.mods.about.file if contract.mods and contract.mods.about else None
+        if about and about in names:
+            self.files[about] = parse(about)
+        self.issues: list[FileIssue] = []
+        self._misnamed: dict[str, str] = {}  # a spare file, with the missing one that it probably is
+
+    def by_patterns(self, required: Collection[str]) -> Collection[str]:
+        matched = list(filter(self.kinds.of, self.unclaimed.names))
+        self._note_dead_ends()
+        if not self.issues:
+            self._require_a_match(matched)
+        # A glob must not take a required file that is only misnamed.
+        misnamed = {name.lower() for name in required if name not in self.unclaimed.names}
+        wanted = dict.fromkeys([*required, *(name for name in matched if name.lower() not in misnamed)])
+        self._take_all(wanted)
+        for name in filter(self._looks_like_data, self.unclaimed.names):
+            self._no_schema(name)
+        return wanted
+
+    def by_manifest(self, manifest: Manifest) -> Collection[str] | None:
+        self._take(manifest.file, None)
+        source, kind = self.files.get(manifest.file), self.kinds.of(manifest.file)
+        if source is None or source.faults or (kind and not kind.schema.accepts(source.data)):
+            return None
+        if (wanted := listed_files(manifest, source.data)) is None:
+            return None
+        wanted.pop(manifest.file, None)
+        texts = GlobSet(self.contract.text_files)
+        for name in [name for name in wanted if texts.first_match(name) is not None and not self.kinds.of(name)]:
+            if name in self.unclaimed.names:
+                del wanted[name]  # its own stage reads it, in its own format
+        self._require_a_match(wanted)
+        for name in [name for name in self.kinds.required if name not in wanted and name != manifest.file]:
+            self._not_listed(name, wanted, steps_to(source.data, manifest.files))
+        self._take_all(wanted)
+        for name in wanted:
+            if name in self.files and not self.kinds.of(name):
+                self._no_schema(name)
+        for name in filter(self._looks_like_data, self.unclaimed.names):
+            self._unlisted(name, manifest)
+        return wanted
+
+    def _note_dead_ends(self) -> None:
+        """A link to a folder that is not there would leave a glob with fewer files to match, and no one the wiser."""
+        for name in ["", *(name for name in self.unclaimed.names if not self.kinds.of(name))]:
+            inside = f"{name}/" if name else ""
+            if (cause := self.folder.dead_end(name)) and self.kinds.covering(inside):
+                self.unclaimed.claim(name)
+                message = f"{code(name or '.')} may be a folder of data, but cannot be read: {cause}"
+                self._error("unreadable-file", inside, message, "restore what it leads to, or remove it")
+
+    def _needs_alias(self, alias: str, real: str) -> bool:
+        is_needed = self.kinds.of(alias) not in (None, self.kinds.of(real))
+        if is_needed:
+            self._read_by_alias.add(real)
+        return is_needed
+
+    def _require_a_match(self, names: Collection[str]) -> None:
+        if self._needs_a_match and not self.kinds.required and not any(map(self.kinds.of, names)):
+            patterns = listed([code(kind.pattern) for kind in self.kinds.globs], "or")
+            problem = f"no file in {self.folder.path('') or '.'} matches {patterns}, so nothing would be checked"
+            raise broken_contract(self.contract.folder, problem)
+
+    def _looks_like_data(self, name: str) -> bool:
+        """It has the suffix of a file that the contract reads, or would match a glob in other letter case."""
+        if name in self._read_by_alias or name in self.files or self._read_beside.first_match(name) is not None:
+            return False
+        lower = name.lower()
+        return lower.endswith(self._suffixes) or self._globs_in_any_case.first_match(lower) is not None
+
+    @cached_property
+    def _suffixes(self) -> tuple[str, ...]:
+        suffixes = {posixpath.splitext(f"x{kind.pattern}")[1].lower() for kind in self.kinds}
+        return (".json", *(suffix for suffix in suffixes if suffix and not is_glob(suffix)))
+
+    @cached_property
+    def _globs_in_any_case(self) -> GlobSet:
+        return GlobSet([kind.pattern.lower() for kind in self.kinds.globs])
+
+    @cached_property
+    def _spare_files(self) -> Names:
+        return Names(name for name in self.unclaimed.names if name not in self.kinds.required)
+
+    def _take_all(self, wanted: dict[str, Steps] | dict[str, None]) -> None:
+        # Exact names go first, so that none of them is taken for another's misspelling.
+        for name in sorted(wanted, key=lambda name: name not in self.unclaimed.names):
+            self._take(name, wanted[name])
+
+    def _take(self, name: str, in_manifest: Steps | None) -> None:
+        found = self.unclaimed.claim(name)
+        if found == name:
+            self.files[name] = self.parse(name)
+        elif found is not None:
+            self.issues.append(wrong_case(name, found, self.folder.path(found), SHIPPED))
+        else:
+            message = f"{code(name)} is {'required' if in_manifest is None else 'listed'}, but there is no such file"
+            help = "restore it, or check the data folder's path"
+            for near in self._spare_files.closest(name)[:1]:
+                self._misnamed[near] = name
+                help = f"rename {code(near)}, if that is the one"
+            self._error("missing-file", name, message, help, in_manifest)
+
+    def _not_listed(self, name: str, wanted: dict[str, Steps], the_list: Steps) -> None:
+        """A misspelt entry is one mistake, not a required file that is unlisted and a listed one that is missing."""
+        strays = [other for other in wanted if other not in self.kinds.required and other not in self.unclaimed.names]
+        recased = [other for other in wanted if other.lower() == name.lower()]
+        misspelt = next(iter(recased or Names(strays).closest(name)), None)
+        on_disk = self.unclaimed.claim(name)
+        if misspelt is None:
+            message = f"{code(name)} is required, but the manifest does not list it"
+            self._error("required-file", name, message, f'add "{name}" to this list', the_list)
+        elif on_disk == misspelt:
+            del wanted[misspelt]
+            self.issues.append(wrong_case(name, on_disk, self.folder.path(on_disk), SHIPPED))
+        else:
+            message = f"{code(misspelt)} is listed, but there is no such file"
+            help = f"did you mean {code(name)}? It is required, and not listed"
+            self._error("missing-file", name, message, help, wanted.pop(misspelt))
+
+    def _unlisted(self, name: str, manifest: Manifest) -> None:
+        help = f"list it in {manifest.file}, or delete it"
+        if name in self._misnamed:
+            help = f"if it is the missing {code(self._misnamed[name])}, rename it"
+        self._warn("unlisted-file", name, f"{code(name)} is not in the manifest, so the game does not load it", help)
+
+    def _no_schema(self, name: str) -> None:
+        message = f"{code(name)} has no schema, so its content is not checked"
+        self._warn("unchecked-file", name, message, "add it, with a schema, to a stage in contract.toml")
+
+    def _error(self, rule: str, name: str, message: str, help: str, in_manifest: Steps | None = None) -> None:
+        path = self.folder.path(name)
+        self.issues.append(
+            FileIssue(rule, Severity.ERROR, name=name, path=path, message=message, help=help, in_manifest=in_manifest)
+        )
+
+    def _warn(self, rule: str, name: str, message: str, help: str) -> None:
+        path = self.folder.path(name)
+        self.issues.append(FileIssue(rule, Severity.WARNING, name=name, path=path, message=message, help=help))

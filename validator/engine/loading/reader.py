@@ -1,0 +1,114 @@
+"""Reads the files that make up the data, from each layer's folder."""
+
+import os
+from collections.abc import Callable
+from functools import partial
+from typing import NamedTuple
+
+from validator.engine.contract.contract import Contract
+from validator.engine.data.outside import FoundIds
+from validator.engine.files.disk import with_slashes
+from validator.engine.files.folder import DiskFolder, Folder, ModFolder
+from validator.engine.formats.format import Format
+from validator.engine.formats.source import SourceFile
+from validator.engine.loading.overrides import pick_overrides
+from validator.engine.loading.picking import pick_shipped
+from validator.engine.loading.sources import FileIssue, LayerFiles, Sources
+from validator.engine.model.errors import ToolError
+from validator.engine.model.layers import OVERRIDES, SHIPPED
+from validator.engine.model.wording import code
+
+# Gives a folder's file of that name. One that keeps its results, or knows of unsaved text, may stand in for ours.
+Parser = Callable[[Folder, str, Format], SourceFile]
+
+
+class Folders(NamedTuple):
+    data: Folder
+    overrides: Folder | None = None
+    mods: tuple[ModFolder, ...] = ()  # in load order
+
+
+def parse_afresh(folder: Folder, name: str, format: Format) -> SourceFile:
+    return SourceFile(name, folder.path(name), format, folder.read(name))
+
+
+def read(contract: Contract, folders: Folders, parser: Parser = parse_afresh) -> Sources:
+    def parse(folder: Folder, name: str) -> SourceFile:
+        return parser(folder, name, contract.format)
+
+    shipped = pick_shipped(contract, folders.data, partial(parse, folders.data), has_mods=bool(folders.mods))
+    layers, issues = [LayerFiles(SHIPPED, shipped.files)], shipped.issues
+    if folders.overrides and shipped.wanted is not None:
+        names, override_issues = pick_overrides(contract, folders.overrides, shipped)
+        layers.append(LayerFiles(OVERRIDES, {name: parse(folders.overrides, name) for name in names}))
+        issues = [*issues, *override_issues]
+    if folders.mods and contract.mods and shipped.wanted is not None:
+        mods, mod_issues = _read_mods(contract, folders.mods, parse)
+        layers, issues = [*layers, *mods], [*issues, *mod_issues]
+    sources = Sources(
+        layers=tuple(layers),
+        assets=_assets(contract, folders, layers),
+        outside=_outside(contract, folders.data, parser),
+        issues=tuple(issues),
+        base_name=os.path.basename(os.path.abspath(folders.data.path(""))),
+    )
+    return _with_texts(sources, contract, folders, parser) if contract.texts else sources
+
+
+def read_files(paths: list[str], format: Format, parser: Parser = parse_afresh) -> Sources:
+    """Files that the user named one by one. Each one's name is its path."""
+    here = DiskFolder(".")
+    for path in paths:
+        if not os.path.lexists(path):
+            raise ToolError(f"the file {path} does not exist")
+    names = sorted(with_slashes(path) for path in paths)
+    return Sources(layers=(LayerFiles(SHIPPED, {name: parser(here, name, format) for name in names}),), assets={})
+
+
+# A boot pays about 0.3 ms for each module, so those below are imported only for a contract that needs them.
+
+
+def _read_mods(
+    contract: Contract, mods: tuple[ModFolder, ...], parse: Callable[[Folder, str], SourceFile]
+) -> tuple[list[LayerFiles], list[FileIssue]]:
+    from validator.engine.loading.mods import read_mod  # noqa: PLC0415
+
+    layers, issues = [], []
+    paths: dict[str, str] = {}
+    for position, mod in enumerate(mods):
+        files, its_issues = read_mod(contract, mod, position, partial(parse, mod.folder))
+        name, path = files.layer.name, mod.folder.path("")
+        if name in paths:
+            raise ToolError(f"the mod {code(name)} is given twice: in {paths[name]} and in {path}")
+        paths[name] = path
+        layers.append(files)
+        issues += its_issues
+    return layers, issues
+
+
+def _assets(contract: Contract, folders: Folders, layers: list[LayerFiles]) -> dict[str, frozenset[str] | None]:
+    if not contract.asset_roots:
+        return {}
+    from validator.engine.loading.assets import assets_under  # noqa: PLC0415
+
+    homes = [folders.data, *(mod.folder for mod in folders.mods)]
+    names = [name for _, files in layers for name in files]
+    return {root: assets_under(root, homes, names) for root in contract.asset_roots}
+
+
+def _with_texts(sources: Sources, contract: Contract, folders: Folders, parser: Parser) -> Sources:
+    from validator.engine.texts.reading import read_table  # noqa: PLC0415
+
+    dialect, mods = contract.format.dialect, [(layer, folders.mods[layer.position].folder) for layer, _ in sources.mods]
+    return sources.with_texts(
+        {name: read_table(table, dialect, folders.data, mods, parser) for name, table in contract.texts.items()}
+    )
+
+
+def _outside(contract: Contract, data: Folder, parser: Parser) -> dict[str, FoundIds]:
+    tables = [table for table in contract.tables.values() if table.known_from]
+    if not tables:
+        return {}
+    from validator.engine.loading.known import known_ids  # noqa: PLC0415
+
+    return {table.name: known_ids(table, data, parser) for table in tables}

@@ -1,0 +1,62 @@
+"""Everything that was read from disk for one run. Nothing after this opens a file."""
+
+from collections.abc import Mapping
+from types import MappingProxyType
+from typing import TYPE_CHECKING, NamedTuple
+
+from validator.engine.data.outside import FoundIds
+from validator.engine.formats.source import SourceFile
+from validator.engine.model.findings import Severity
+from validator.engine.model.layers import SHIPPED, Layer, LayerKind
+from validator.engine.model.values import Steps
+
+if TYPE_CHECKING:
+    from validator.engine.texts.table import TextTable
+
+
+class FileIssue(NamedTuple):
+    """A file that is absent, misnamed or not wanted."""
+
+    rule: str
+    severity: Severity
+    name: str
+    path: str
+    message: str
+    help: str | None = None
+    layer: Layer = SHIPPED
+    in_manifest: Steps | None = None  # where it points, if not at the file itself
+
+
+class LayerFiles(NamedTuple):
+    layer: Layer
+    files: dict[str, SourceFile]  # by name
+
+
+class Sources(NamedTuple):
+    layers: tuple[LayerFiles, ...]  # the shipped data first
+    assets: Mapping[str, frozenset[str] | None]  # the files under each `x-path` root; none if it is not there
+    outside: Mapping[str, FoundIds] = {}  # for each table that has a `known-from`, or texts
+    texts: "Mapping[str, TextTable]" = MappingProxyType({})
+    issues: tuple[FileIssue, ...] = ()
+    base_name: str = ""  # of the data folder
+
+    @property
+    def mods(self) -> list[LayerFiles]:
+        return [found for found in self.layers if found.layer.is_mod]
+
+    @property
+    def files(self) -> list[SourceFile]:
+        return [source for _, files in self.layers for source in files.values()]
+
+    @property
+    def text_files(self) -> list[SourceFile]:
+        return [file.source for table in self.texts.values() for file in table.files]
+
+    def with_texts(self, texts: "Mapping[str, TextTable]") -> "Sources":
+        keys = {name: table.found_ids for name, table in texts.items()}
+        return self._replace(texts=texts, outside={**self.outside, **keys})
+
+    def without(self, kind: LayerKind) -> "Sources":
+        layers = tuple(found for found in self.layers if found.layer.kind is not kind)
+        rest = self._replace(layers=layers, issues=tuple(i for i in self.issues if i.layer.kind is not kind))
+        return rest.with_texts({name: table.without(kind) for name, table in self.texts.items()})

@@ -1,0 +1,102 @@
+"""Which known names a misspelt one is likely to mean."""
+
+from bisect import bisect_left
+from collections import Counter
+from collections.abc import Iterable
+from functools import cached_property
+
+from validator.engine.model.wording import code, listed
+
+_COMPARE_ALL_UP_TO = 100
+_LONGEST_NAME = 120
+_NEIGHBOURS = 2
+
+
+def _fold(name: str) -> str:
+    return name.casefold().replace("_", "").replace("-", "").replace(" ", "")
+
+
+def distance(left: str, right: str, most: int) -> int:
+    """Insertions, deletions, substitutions and swaps between two names; `most` + 1 if there are more."""
+    if abs(len(left) - len(right)) > most:
+        return most + 1
+    same = 0
+    for a, b in zip(left, right, strict=False):
+        if a != b:
+            break
+        same += 1
+    left, right = left[same:], right[same:]
+    if not left or not right:
+        return len(left) + len(right)
+    if most == 0:
+        return 1
+    rests = [(left[1:], right[1:]), (left[1:], right), (left, right[1:])]
+    if left[:2] == right[1::-1]:
+        rests.append((left[2:], right[2:]))
+    return 1 + min([distance(a, b, most - 1) for a, b in rests])
+
+
+class Names:
+    """A set of names in which a look-up costs about the same however many there are."""
+
+    def __init__(self, names: Iterable[str]) -> None:
+        self._spellings: dict[str, list[str]] = {}
+        for name in names:
+            self._spellings.setdefault(_fold(name), []).append(name)
+        self._answers: dict[str, list[str]] = {}
+
+    def closest(self, name: str) -> list[str]:
+        """Up to three names that are equally near, or none if none is near."""
+        if name not in self._answers:
+            self._answers[name] = sorted(self._nearest(_fold(name)))[:3]
+        return self._answers[name]
+
+    def other_case(self, name: str) -> str | None:
+        """The one name that differs from this only in letter case."""
+        matches = [known for known in self._spellings.get(_fold(name), ()) if known.lower() == name.lower()]
+        return matches[0] if len(matches) == 1 else None
+
+    def _nearest(self, folded: str) -> list[str]:
+        if folded in self._spellings or len(folded) > _LONGEST_NAME:
+            return self._spellings.get(folded, [])
+        if len(self._spellings) <= _COMPARE_ALL_UP_TO:
+            candidates = set(self._spellings)
+        else:
+            candidates = self._one_edit_from(folded) or self._neighbours(folded)
+        most = 1 if len(folded) < 6 else 2
+        distances = {candidate: distance(folded, candidate, most) for candidate in candidates}
+        least = min([most, *distances.values()])
+        return [name for known, far in distances.items() if far == least for name in self._spellings[known]]
+
+    def _one_edit_from(self, name: str) -> set[str]:
+        cuts = [(name[:at], name[at:]) for at in range(len(name) + 1)]
+        edits = [head + tail[1:] for head, tail in cuts] + [head + tail[1::-1] + tail[2:] for head, tail in cuts]
+        ends = [(head, rest) for head, tail in cuts for rest in (tail, tail[1:])]
+        edits += [head + letter + rest for head, rest in ends for letter in self._alphabet]
+        return set(filter(self._spellings.__contains__, edits))
+
+    def _neighbours(self, name: str) -> set[str]:
+        """The names that share the longest beginning or ending with this one."""
+        found = set()
+        for direction, ordered in self._sorted.items():
+            at = bisect_left(ordered, name[::direction])
+            found |= {known[::direction] for known in ordered[max(at - _NEIGHBOURS, 0) : at + _NEIGHBOURS]}
+        return found
+
+    @cached_property
+    def _alphabet(self) -> list[str]:
+        return [letter for letter, _ in Counter("".join(sorted(self._spellings))).most_common(64)]
+
+    @cached_property
+    def _sorted(self) -> dict[int, list[str]]:
+        return {direction: sorted([name[::direction] for name in self._spellings]) for direction in (1, -1)}
+
+
+def did_you_mean(names: list[str]) -> str | None:
+    return f"did you mean {listed([code(name) for name in names], 'or')}?" if names else None
+
+
+def hint(name: str, known: Iterable[str]) -> str:
+    """A suggestion to append to a message, or nothing."""
+    suggestion = did_you_mean(Names(known).closest(name))
+    return f"; {suggestion}" if suggestion else ""

@@ -1,0 +1,245 @@
+"""Finds the mistakes in a table of texts, and how much of it each language has."""
+
+from collections.abc import Collection, Iterator
+from functools import cached_property
+from typing import NamedTuple
+
+from validator.engine.model.edits import RenameKey, SetValue
+from validator.engine.model.findings import Finding, Fix, Location, Severity
+from validator.engine.model.report import Coverage
+from validator.engine.model.similar import Names, did_you_mean
+from validator.engine.model.wording import code, count, show
+from validator.engine.texts.comparing import Comparer, Original
+from validator.engine.texts.contents import is_remark
+from validator.engine.texts.files import Sheet
+from validator.engine.texts.memory import remembered
+from validator.engine.texts.mistake import Mistake
+from validator.engine.texts.settings import JSON, spelling
+from validator.engine.texts.table import TextTable
+
+_ERRORS = ("bad-placeholder", "placeholder-mismatch")
+_MOST_GUESSES = 200  # obsolete keys of one file that get a suggestion; more than that are no slips of the finger
+
+Marks = tuple[str, ...]
+
+
+class _Outcome(NamedTuple):
+    """Of one sheet."""
+
+    findings: list[Finding]
+    translated: list[str]  # source keys
+
+
+class TableCheck:
+    def __init__(self, table: TextTable, stage: int) -> None:
+        self._table = table
+        self._stage = stage
+        self._comparer = Comparer(table.settings)
+        self._originals: dict[str, Original] = {}  # by stem
+        self._verdicts: dict[tuple[Marks, Marks], bool] = {}
+
+    def findings(self) -> Iterator[Finding]:
+        for sheet in self._table.sheets:
+            yield from self._outcome(sheet).findings
+        for language in dict.fromkeys(self._table.settings.complete) if not self._table.lack else ():
+            if not self._table.unread_in(language):
+                yield from self._missing(language)
+
+    def coverage(self) -> Iterator[Coverage]:
+        table = self._table
+        for language, sheets in table.by_language.items() if not table.lack else ():
+            translated = None if table.unread_in(language) else len(self._translated(sheets))
+            yield Coverage(table=table.settings.name, language=language, translated=translated, total=len(self._wanted))
+
+    def unused(self, used: Collection[str]) -> Iterator[Finding]:
+        """`used` has the keys that the data refers to."""
+        table = self._table
+        reported: set[str | None] = {table.name_of(key) for key in used}
+        for key, sheet in table.definers.items():
+            if (name := table.name_of(key) or key) not in reported:
+                reported.add(name)
+                at = sheet.locate_key(key, table.subject(name, sheet.language))
+                message = f"nothing refers to {show(name)} in {code(table.settings.name)}"
+                help = "use it somewhere, or remove it in every language"
+                yield Finding(
+                    "unused-id", Severity.WARNING, self._stage, at, message=message, help=help, language=sheet.language
+                )
+
+    # The source language
+
+    @cached_property
+    def _wanted(self) -> set[str]:
+        """The keys that have something to translate."""
+        return {key for key, sheet in self._table.definers.items() if sheet.texts[key]}
+
+    @cached_property
+    def _marks(self) -> dict[str, list[str]]:
+        """For nearly every key: the marks with which a translation needs no closer look."""
+        marks_in, is_a_form = self._comparer.marks_in, self._table.plurals.is_a_form
+        is_plain: dict[Marks, bool] = {}
+        found = {}
+        for key, sheet in self._table.definers.items():
+            if (text := sheet.texts[key]) and key not in sheet.contents.forms and not is_a_form(key):
+                marks = marks_in(text)
+                if (shape := tuple(marks)) not in is_plain:
+                    is_plain[shape] = self._original(key).is_plain
+                if is_plain[shape]:
+                    found[key] = marks
+        return found
+
+    def _original(self, stem: str) -> Original:
+        if stem not in self._originals:
+            keys, definers = self._table.plurals.source_keys(stem), self._table.definers
+            self._originals[stem] = self._comparer.original([w for key in keys for w in definers[key].wordings(key)])
+        return self._originals[stem]
+
+    @cached_property
+    def _names(self) -> Names:
+        return Names(self._table.definers)
+
+    # One sheet
+
+    def _outcome(self, sheet: Sheet) -> _Outcome:
+        file = sheet.file
+        inputs = self._table.source_stamp, self._stage, file.name, file.layer, file.shared and file.shared.source.sha256
+        return remembered(
+            file.source, ("outcome", self._table.settings.name, sheet.language), inputs, lambda: self._check(sheet)
+        )
+
+    def _check(self, sheet: Sheet) -> _Outcome:
+        table = self._table
+        translated, doubtful = self._sorted_by_marks(sheet)
+        by_stem: dict[str | None, list[str]] = {}
+        for key in doubtful:
+            by_stem.setdefault(table.plurals.stem_of(key), []).append(key)
+        findings = list(self._obsolete(sheet, by_stem.pop(None, [])))
+        for stem, keys in by_stem.items():
+            assert stem is not None
+            source_keys = [key for key in table.plurals.source_keys(stem) if key in self._wanted]
+            if stem not in keys and sheet.texts.get(stem):  # it was passed above, but has further forms here
+                keys.append(stem)
+            else:
+                translated += source_keys
+            if source_keys:
+                findings += self._compared(sheet, keys, stem, source_keys)
+        return _Outcome(findings=findings, translated=translated)
+
+    def _sorted_by_marks(self, sheet: Sheet) -> tuple[list[str], list[str]]:
+        """The keys whose texts are surely right, and those that need a closer look, which takes fifty times as long."""
+        expected, lists = self._marks, sheet.contents.forms
+        found = map(self._comparer.marks_in, sheet.texts.values())
+        right, doubtful = [], []
+        for (key, text), marks in zip(sheet.texts.items(), found, strict=True):
+            its_source = None if key in lists else expected.get(key)
+            if text and (marks == its_source or (its_source is not None and self._is_right(key, text, marks))):
+                right.append(key)
+            elif text:
+                doubtful.append(key)
+        return right, doubtful
+
+    def _is_right(self, key: str, text: str, marks: list[str]) -> bool:
+        """A game has few kinds of text, and one verdict holds for all that have the same marks."""
+        kind = tuple(self._marks[key]), tuple(marks)
+        if kind not in self._verdicts:
+            self._verdicts[kind] = not any(self._comparer.mistakes([text], self._original(key)))
+        return self._verdicts[kind]
+
+    def _compared(self, sheet: Sheet, keys: list[str], stem: str, source_keys: list[str]) -> Iterator[Finding]:
+        wordings = [wording for key in keys for wording in sheet.wordings(key)]
+        definer = self._table.definers[source_keys[-1]]
+        if all(self._table.definers.get(key) is sheet for key in keys):
+            yield from (self._finding(one, sheet, keys) for one in self._comparer.mistakes_in_source(wordings))
+            return
+        for mistake in self._comparer.mistakes(wordings, self._original(stem)):
+            key = source_keys[-1]
+            yield self._finding(mistake, sheet, keys)._replace(
+                note=f"the source text is {show(definer.texts[key])}",
+                related=(definer.locate_text(key, self._table.subject(key, definer.language)),),
+            )
+
+    def _finding(self, mistake: Mistake, sheet: Sheet, keys: list[str]) -> Finding:
+        key, form = [(key, form) for key in keys for form in sheet.forms(key)][mistake.form]
+        correction = mistake.correction
+        return Finding(
+            mistake.rule,
+            severity=Severity.ERROR if mistake.rule in _ERRORS else Severity.WARNING,
+            stage=self._stage,
+            at=sheet.locate(form, self._table.subject(key, sheet.language), mistake.part),
+            message=mistake.message,
+            help=mistake.help,
+            fixes=(Fix(SetValue(form.steps, correction.text), correction.is_safe),) if correction else (),
+            value=mistake.value,
+            language=sheet.language,
+        )
+
+    def _obsolete(self, sheet: Sheet, keys: list[str]) -> Iterator[Finding]:
+        table = self._table
+        if table.settings.suffix == JSON:
+            keys = [key for key in keys if not is_remark(key)]
+        for key in keys if not table.lack else ():
+            near = self._names.closest(key) if len(keys) <= _MOST_GUESSES else []
+            near = [name for name in near if name not in sheet.texts]
+            at = sheet.locate_key(key, table.subject(key, sheet.language))
+            yield Finding(
+                "obsolete-translation",
+                severity=Severity.WARNING,
+                stage=self._stage,
+                at=at,
+                message=f"{code(key)} is not a key in {code(table.settings.source)}, so the game never shows this text",
+                help=did_you_mean(near) or "remove it, or give it the key that its text has now",
+                fixes=tuple(_renames(at, key, near)) if not sheet.file.shared else (),
+                language=sheet.language,
+            )
+
+    # One language
+
+    def _translated(self, sheets: list[Sheet]) -> Collection[str]:
+        if len(sheets) == 1:
+            return self._outcome(sheets[0]).translated
+        return {key for sheet in sheets for key in self._outcome(sheet).translated}
+
+    def _missing(self, wanted: str) -> Iterator[Finding]:
+        table = self._table
+        language = next((name for name in table.by_language if spelling(name) == spelling(wanted)), None)
+        if language is None:
+            yield from self._missing_language(wanted)
+            return
+        sheets = table.by_language[language]
+        translated = self._translated(sheets)
+        lacking = self._wanted.difference(translated) if len(translated) < len(self._wanted) else set()
+        if table.settings.is_source(language):
+            lacking = table.definers.keys() - self._wanted
+        # A row that could not be read has its own finding.
+        lacking -= {fault.steps[-1] for sheet in sheets for fault in sheet.file.source.faults if fault.steps}
+        stems = {table.plurals.stem_of(key) or key: key for key in table.definers if key in lacking} if lacking else {}
+        for stem, key in stems.items():
+            yield Finding(
+                "missing-translation",
+                severity=Severity.WARNING,
+                stage=self._stage,
+                at=table.definers[key].locate_text(key, table.subject(stem, language)),
+                message=f"{code(stem)} has no text in {code(language)}",
+                help=f"translate it in {sheets[0].file.source.path}",
+                language=language,
+            )
+
+    def _missing_language(self, language: str) -> Iterator[Finding]:
+        if self._wanted:
+            table, file = self._table, self._table.originals[0].file
+            yield Finding(
+                "missing-translation",
+                severity=Severity.WARNING,
+                stage=self._stage,
+                at=file.locate(None)._replace(subject=table.subject("*", language)),
+                message=f"there is no {code(language)} at all, so it lacks {count(len(self._wanted), 'text')}",
+                help=did_you_mean(Names(table.by_language).closest(language)) or "add it, or take it out of `complete`",
+                language=language,
+            )
+
+
+def _renames(at: Location, key: str, names: list[str]) -> Iterator[Fix]:
+    """Only where the key stays in the object that it is in."""
+    outer = key.removesuffix(str(at.steps[-1]))
+    for name in names:
+        if name.startswith(outer) and (not outer or "." not in name.removeprefix(outer)):
+            yield Fix(RenameKey(at.steps, name.removeprefix(outer)), is_safe=False)

@@ -1,0 +1,79 @@
+"""Findings about the files of a table as text, and about keys that two of them have."""
+
+import re
+from collections.abc import Container, Iterator
+
+from validator.engine.formats.format import Fault
+from validator.engine.formats.json.dialect import STRING
+from validator.engine.model.findings import Finding, Severity
+from validator.engine.model.subjects import WHOLE_FILE, Subject
+from validator.engine.model.wording import code
+from validator.engine.texts.contents import is_remark
+from validator.engine.texts.files import Sheet, TextFile
+from validator.engine.texts.settings import ASSET, CSV, JSON
+from validator.engine.texts.table import TextTable
+
+_JSON_TEXT_AFTER_KEY = re.compile(rf"\s*:\s*({STRING})")
+
+
+def file_findings(table: TextTable, stage: int, reported: Container[str]) -> Iterator[Finding]:
+    """`reported` has the paths of the files whose faults in parsing are reported already."""
+    settings = table.settings
+    for file in table.files:
+        is_reported = file.source.path in reported
+        tolerated = set(map(id, file.source.tolerated))
+        for fault in file.holding(settings.suffix).faults if is_reported else file.faults(settings.suffix):
+            key = _key_of(fault, settings.suffix)
+            is_duplicate = fault.rule == "duplicate-key"
+            if is_duplicate and settings.suffix == JSON and is_remark(key):
+                continue
+            if is_duplicate:
+                is_tolerated = settings.allows_duplicates or _loses_nothing(fault, file, settings.suffix)
+            else:
+                is_tolerated = id(fault) in tolerated
+            yield _finding(fault, file, key, Severity.WARNING if is_tolerated else Severity.ERROR, stage, table)
+    severity = Severity.WARNING if settings.allows_duplicates else Severity.ERROR
+    for sheets in table.by_language.values():
+        if len(sheets) > 1:
+            yield from _in_two_files(table, sheets, severity, stage)
+
+
+def _loses_nothing(duplicate: Fault, file: TextFile, suffix: str) -> bool:
+    if suffix != JSON or duplicate.span is None or duplicate.earlier is None:
+        return duplicate.has_same_value
+    text = file.source.text.characters
+    first, second = (_JSON_TEXT_AFTER_KEY.match(text, key.end) for key in (duplicate.earlier, duplicate.span))
+    return bool(first and second and first[1] == second[1])
+
+
+def _key_of(fault: Fault, suffix: str) -> str:
+    if suffix == ASSET:
+        return ""
+    return ".".join(map(str, fault.steps[1:] if suffix == CSV else fault.steps))
+
+
+def _finding(fault: Fault, file: TextFile, key: str, severity: Severity, stage: int, table: TextTable) -> Finding:
+    subject = Subject(Subject.called(table.settings.name), "name", key) if key else WHOLE_FILE
+    finding = fault.as_finding(severity, stage, lambda span: file.locate(span, fault.steps, subject))
+    return finding._replace(language=file.language)
+
+
+def _in_two_files(table: TextTable, sheets: list[Sheet], severity: Severity, stage: int) -> Iterator[Finding]:
+    """A later layer may replace a text, and the same text twice does no harm."""
+    first_seen: dict[object, dict[str, Sheet]] = {}
+    for sheet in sheets:
+        holders = first_seen.setdefault(sheet.file.layer, {})
+        for key, text in sheet.texts.items():
+            earlier = holders.setdefault(key, sheet) if text else sheet
+            if earlier.texts[key] != text and not is_remark(key):
+                subject = table.subject(key, sheet.language)
+                yield Finding(
+                    "duplicate-key",
+                    severity=severity,
+                    stage=stage,
+                    at=sheet.locate_key(key, subject),
+                    message=f"{code(key)} already has another text in {earlier.file.name}",
+                    help="keep one of them; if the game keeps these files apart, give each a table of its own",
+                    related=(earlier.locate_key(key, subject),),
+                    language=sheet.language,
+                )

@@ -1,0 +1,150 @@
+"""A file of texts, and its sheets: one for each language in it."""
+
+import re
+from typing import NamedTuple
+
+from validator.engine.formats.format import Fault, Format
+from validator.engine.formats.json.dialect import Dialect
+from validator.engine.formats.json.parser import JsonFormat
+from validator.engine.formats.source import SourceFile
+from validator.engine.model.findings import Location
+from validator.engine.model.layers import Layer
+from validator.engine.model.subjects import WHOLE_FILE, Subject
+from validator.engine.model.text import Span
+from validator.engine.model.values import Steps, descend
+from validator.engine.texts import contents, unity_tables
+from validator.engine.texts.contents import Contents, Form, Holding
+from validator.engine.texts.formats.lang import LangFormat
+from validator.engine.texts.formats.language_csv import LanguageCsvFormat, languages_in
+from validator.engine.texts.memory import remembered
+from validator.engine.texts.settings import ASSET, CSV, JSON, LANG, PROPERTIES, TextSettings, spelling
+
+LOCALE = r"[a-z]{2,3}(?:[-_][A-Za-z0-9]{2,8})*"
+_LINE = re.compile(r"[^\r\n]*")
+
+
+def format_for(suffix: str, dialect: Dialect) -> Format:
+    """Two formats need a library that takes 15 ms to import, which a game with other files should not pay."""
+    if suffix == PROPERTIES:
+        from validator.engine.texts.formats.properties import PropertiesFormat  # noqa: PLC0415
+
+        return PropertiesFormat()
+    if suffix == ASSET:
+        from validator.engine.formats.unity_asset import UnityAssetFormat  # noqa: PLC0415
+
+        return UnityAssetFormat()
+    # A duplicate key is reported, but must not hide the file's other mistakes.
+    formats: dict[str, Format] = {
+        JSON: JsonFormat(dialect._replace(duplicate_keys=True)),
+        LANG: LangFormat(),
+        CSV: LanguageCsvFormat(),
+    }
+    return formats[suffix]
+
+
+class TextFile(NamedTuple):
+    name: str  # from the data folder, or from its mod's
+    layer: Layer
+    source: SourceFile
+    language: str | None = None  # as its name gives it
+    shared: "TextFile | None" = None  # of a Unity table: the file that has its keys
+    is_shared_data: bool = False
+
+    def holding(self, suffix: str) -> Holding:
+        source, shared = self.source, self.shared.source if self.shared else None
+        if not source.has_data or any(fault.rule == "unreadable-file" for fault in source.faults):
+            return Holding({}, is_read=False)
+        return remembered(
+            source, "holding", (suffix, self.language, shared and shared.sha256), lambda: self._read(suffix, shared)
+        )
+
+    def _read(self, suffix: str, shared: SourceFile | None) -> Holding:
+        if self.is_shared_data:
+            return unity_tables.in_shared_data(self.source)
+        if suffix == ASSET:
+            return unity_tables.in_table(
+                self.source, shared, is_named_as_one=bool(re.fullmatch(LOCALE, self.language or ""))
+            )
+        return {JSON: contents.in_json, CSV: contents.in_columns}.get(suffix, contents.in_pairs)(self.source)
+
+    def faults(self, suffix: str) -> list[Fault]:
+        return [*self.source.faults, *self.source.tolerated, *self.holding(suffix).faults]
+
+    def sheets(self, settings: TextSettings) -> list["Sheet"]:
+        found = self.holding(settings.suffix).by_language
+        named = [(self._language(inside, len(found), settings), texts) for inside, texts in found.items()]
+        return [Sheet(self, language, texts) for language, texts in named if not settings.is_ignored(language)]
+
+    def likely_languages(self, settings: TextSettings) -> list[str]:
+        """Of a file that could not be read. It is empty if they could be any."""
+        text = self.source.text.characters
+        inside = languages_in(text) if settings.suffix == CSV else []
+        if settings.suffix == ASSET:
+            inside = re.findall(r"m_Code: *([\w-]+)", text)[:1]
+        languages = [self._language(language, len(inside), settings) for language in inside]
+        return languages or ([self.language] if self.language else [])
+
+    def _language(self, inside: str | None, languages_inside: int, settings: TextSettings) -> str:
+        """The file's own word counts, unless that is no language, or the contract knows the file by its name."""
+        if inside is None or self.language is None or languages_inside > 1:
+            return inside or self.language or settings.source
+        is_known_by_name = spelling(self.language) in map(spelling, (settings.source, *settings.complete))
+        is_a_code = re.fullmatch(LOCALE, inside) is not None
+        return self.language if is_known_by_name or not is_a_code else inside
+
+    def locate(self, span: Span | None, steps: Steps = (), subject: Subject = WHOLE_FILE) -> Location:
+        """Of something that has several lines, only the first is marked."""
+        if span and (line := _LINE.match(self.source.text.characters, span.start, span.end)):
+            span = Span(*line.span())
+        return self.source.locate_span(span, steps, subject, self.layer)._replace(file=self.name)
+
+
+class Sheet:
+    """The texts that one file has in one language."""
+
+    def __init__(self, file: TextFile, language: str, contents: Contents) -> None:
+        self.file = file
+        self.language = language
+        self.contents = contents
+        self.texts = contents.texts
+
+    def steps(self, key: str) -> Steps | None:
+        """None for a key that only Unity's shared data has."""
+        if self.file.shared:
+            return self.contents.steps.get(key)
+        root = self.contents.root
+        return (*root, *(contents.steps_to_key(descend(self.file.source.data, map(str, root)), key) or ()))
+
+    def wordings(self, key: str) -> list[str]:
+        """Those that are not empty."""
+        if key in self.contents.forms:
+            return [form.text for form in self.contents.forms[key]]
+        return [self.texts[key]] if self.texts.get(key) else []
+
+    def forms(self, key: str) -> list[Form]:
+        """The same, each with its place."""
+        if key in self.contents.forms:
+            return self.contents.forms[key]
+        return [Form(text=text, steps=self.steps(key) or ()) for text in self.wordings(key)]
+
+    def key_place(self, key: str) -> tuple[TextFile, Steps, bool]:
+        """Where a key is written, and whether it is a key in that file's data, and not a value."""
+        if self.file.shared is None:
+            return self.file, self.steps(key) or (), True
+        if key in self.contents.key_steps:
+            return self.file.shared, self.contents.key_steps[key], False
+        return self.file, (*self.contents.steps[key][:-1], "m_Id"), False
+
+    def locate_key(self, key: str, subject: Subject = WHOLE_FILE) -> Location:
+        file, steps, is_key = self.key_place(key)
+        return file.locate(file.source.layout.span(steps, is_key), steps, subject)
+
+    def locate(self, form: Form, subject: Subject = WHOLE_FILE, part: Span | None = None) -> Location:
+        source = self.file.source
+        span = source.layout.span(form.steps)
+        return self.file.locate(source.text.narrowed(span, form.text, part) if part else span, form.steps, subject)
+
+    def locate_text(self, key: str, subject: Subject = WHOLE_FILE) -> Location:
+        """Its first form; or its key, if it is empty."""
+        forms = self.forms(key)
+        return self.locate(forms[0], subject) if forms else self.locate_key(key, subject)

@@ -1,0 +1,166 @@
+"""A table of texts: its files in every layer, and what the source language says."""
+
+import re
+from collections.abc import Iterable, Mapping
+from functools import cached_property
+
+from validator.engine.data.outside import FoundIds
+from validator.engine.formats.flat import CONTEXT_MARK
+from validator.engine.model.findings import Location
+from validator.engine.model.layers import LayerKind
+from validator.engine.model.subjects import WHOLE_FILE, Subject
+from validator.engine.model.wording import code, listed
+from validator.engine.texts.contents import is_remark
+from validator.engine.texts.files import Sheet, TextFile
+from validator.engine.texts.memory import remembered
+from validator.engine.texts.plurals import Plurals
+from validator.engine.texts.settings import CSV, JSON, TextSettings, spelling
+
+_CODE = re.compile(r"(?:[a-z]{2,3}|[A-Z]{2})(?:[-_@]\w+)*")
+
+
+class TextTable:
+    def __init__(self, settings: TextSettings, files: Iterable[TextFile]) -> None:
+        """The files come in load order."""
+        self.settings = settings
+        self.files = tuple(files)
+        sheets = [sheet for file in self.files for sheet in file.sheets(settings)]
+        self.other_columns = list(dict.fromkeys(sheet.language for sheet in sheets if self._is_no_language(sheet)))
+        self.sheets = [sheet for sheet in sheets if sheet.language not in self.other_columns]
+        self.originals = [sheet for sheet in self.sheets if settings.is_source(sheet.language)]
+        self.unread = [file for file in self.files if not file.holding(settings.suffix).is_read]
+
+    def _is_no_language(self, sheet: Sheet) -> bool:
+        """Beside `en` and `de`, a column such as `Speaker` is more likely a note, whose words nobody should judge."""
+        settings, language = self.settings, sheet.language
+        if settings.suffix != CSV or not _CODE.fullmatch(settings.source) or language == sheet.file.language:
+            return False
+        is_named = spelling(language) in map(spelling, (settings.source, *settings.complete))
+        return not is_named and not _CODE.fullmatch(language)
+
+    def without(self, kind: LayerKind) -> "TextTable":
+        return TextTable(self.settings, (file for file in self.files if file.layer.kind is not kind))
+
+    def subject(self, key: str, language: str) -> Subject:
+        """Such as `ui[shop.hello].de`."""
+        table = Subject(WHOLE_FILE, "key", self.settings.name)
+        return Subject(Subject(table, "name", key), "key", language)
+
+    # Languages
+
+    @cached_property
+    def by_language(self) -> dict[str, list[Sheet]]:
+        """Under each one's first spelling. The source comes first, and a language whose files are unread has none."""
+        unread = [language for file in self.unread for language in file.likely_languages(self.settings)]
+        names: dict[str, str] = {}
+        for language in (*(sheet.language for sheet in self.sheets), *unread):
+            names.setdefault(spelling(language), language)
+        in_order = sorted(names.values(), key=lambda name: (not self.settings.is_source(name), spelling(name)))
+        found: dict[str, list[Sheet]] = {name: [] for name in in_order if not self.settings.is_ignored(name)}
+        for sheet in self.sheets:
+            found[names[spelling(sheet.language)]].append(sheet)
+        return found
+
+    def unread_in(self, language: str) -> list[TextFile]:
+        """The files that may hide texts of a language."""
+        found = [file for file, languages in self._unread_languages if not languages or spelling(language) in languages]
+        may_be_anywhere = self.settings.suffix == CSV and self.settings.is_source(language) and not self.originals
+        return self.unread if may_be_anywhere and not found else found
+
+    @cached_property
+    def _unread_languages(self) -> list[tuple[TextFile, set[str]]]:
+        return [(file, set(map(spelling, file.likely_languages(self.settings)))) for file in self.unread]
+
+    @property
+    def absence(self) -> str | None:
+        """Why there is nothing to compare with, if that is no mistake inside a file."""
+        settings = self.settings
+        start = f"the texts {code(settings.name)} cannot be checked"
+        if self.originals or self.unread_in(settings.source):
+            return None
+        if not self.files:
+            return f"{start}: no file matches {code(settings.files)}, from the data folder"
+        others = f"; there is only {listed([*map(code, self.by_language)])}" if self.by_language else ""
+        return f"{start}: {code(settings.files)} has nothing in the source language, {code(settings.source)}{others}"
+
+    @property
+    def lack(self) -> str | None:
+        """Why the source language may have more keys than are known."""
+        if unread := [file.source.path for file in self.unread_in(self.settings.source)]:
+            return f"{listed(unread, most=5)} could not be read, and may have keys of {code(self.settings.name)}"
+        return self.absence
+
+    # The source language
+
+    @cached_property
+    def source_stamp(self) -> object:
+        """Equal while nothing changes that a translation is compared with."""
+        files = [file for sheet in self.originals for file in (sheet.file, sheet.file.shared) if file]
+        return (
+            self.settings,
+            self.lack,
+            [(file.name, file.layer, file.source.path, file.source.sha256) for file in files],
+        )
+
+    @cached_property
+    def definers(self) -> Mapping[str, Sheet]:
+        """By key, the first that has it. The game's code fits that text, whatever a mod puts in its place."""
+        found: dict[str, Sheet] = {}
+        for sheet in self.originals:
+            keys = self._real_keys(sheet)
+            found |= dict.fromkeys([key for key in keys if key not in found] if found else keys, sheet)
+        return found
+
+    def _real_keys(self, sheet: Sheet) -> Iterable[str]:
+        if self.settings.suffix != JSON:
+            return sheet.texts
+        return remembered(sheet.file.source, "keys", None, lambda: [key for key in sheet.texts if not is_remark(key)])
+
+    @cached_property
+    def plurals(self) -> Plurals:
+        return Plurals(self.definers)
+
+    @cached_property
+    def groups(self) -> dict[str, list[str]]:
+        """The names that stand for several keys: for a text's plural forms, or for one text in several contexts."""
+        groups = {stem: list(forms) for stem, forms in self.plurals.families.items()}
+        for key in self.definers if self.settings.suffix == CSV else ():
+            name, has_context, _ = key.partition(CONTEXT_MARK)
+            if has_context:
+                groups.setdefault(name, [name] if name in self.definers else []).append(key)
+        return groups
+
+    def keys_called(self, name: str) -> list[str]:
+        """The source keys that the data means by a name."""
+        return self.groups.get(name) or ([name] if name in self.definers else [])
+
+    def name_of(self, key: str) -> str | None:
+        """What the data calls the text that a key of any language belongs to."""
+        stem = key if key in self.groups else self.plurals.stem_of(key)
+        return stem.partition(CONTEXT_MARK)[0] if stem and self.settings.suffix == CSV else stem
+
+    def keys_in(self, sheet: Sheet, name: str) -> list[str]:
+        """Those that the data means by a name, with any further plural forms that the sheet's language has."""
+        if self.plurals.is_a_form(name) and name not in self.groups:
+            return [name] if name in sheet.texts else []
+        stems = dict.fromkeys(self.plurals.stem_of(key) or key for key in self.keys_called(name))
+        return [key for stem in stems for key in self.plurals.keys_in(sheet.texts, stem)]
+
+    def shown(self, name: str, sheets: list[Sheet]) -> list[str]:
+        """The wordings of a text in one language, from the last layer that has any."""
+        for sheet in reversed(sheets):
+            if wordings := [wording for key in self.keys_in(sheet, name) for wording in sheet.wordings(key)]:
+                return wordings
+        return []
+
+    @cached_property
+    def found_ids(self) -> FoundIds:
+        def locate(name: str) -> Location:
+            key = self.keys_called(name)[0]
+            return self.definers[key].locate_key(key)
+
+        ids = dict.fromkeys(self.definers) | dict.fromkeys(self.groups)
+        if self.settings.suffix == CSV:
+            ids = {id: None for id in ids if CONTEXT_MARK not in id}
+        home = self.originals[0].file.source.path if self.originals else None
+        return FoundIds(ids=ids, locate=locate, lack=self.lack, home=home)

@@ -1,0 +1,1 @@
+"""What is built on a validation. No feature imports another."""

@@ -1,0 +1,98 @@
+"""Runs a case and says how the result differs from what it expects."""
+
+import json
+from collections import Counter
+from collections.abc import Iterator
+from functools import cached_property
+
+from validator.engine.check.run import validate
+from validator.engine.contract.contract import Contract
+from validator.engine.contract.facts import checked_facts
+from validator.engine.files.folder import Folder, ModFolder
+from validator.engine.files.memory import MemoryFolder
+from validator.engine.loading.compose import compose
+from validator.engine.loading.reader import Folders, read
+from validator.engine.model.errors import ToolError
+from validator.engine.model.findings import Finding, Severity
+from validator.engine.model.report import Report
+from validator.engine.model.values import Json, descend, from_pointer, identity
+from validator.engine.model.wording import code, show
+from validator.features.cases.edits import apply
+from validator.report.json_report import report_document
+
+
+def label(finding: Finding) -> str:
+    return f"{finding.rule} {finding.at.file}#{finding.at.pointer}"
+
+
+class CaseRunner:
+    def __init__(self, contract: Contract, base: Folder, mods: tuple[ModFolder, ...] = ()) -> None:
+        self.contract = contract
+        self.base = base
+        self.mods = mods
+
+    @cached_property
+    def standing(self) -> set[str]:
+        """The warnings of the unedited data, which a case need not repeat."""
+        return {label(finding) for finding in self.run({"name": "unedited"}).having(Severity.WARNING)}
+
+    def run(self, case: Json) -> Report:
+        data, overrides = MemoryFolder({}, self.base), MemoryFolder({})
+        mods: dict[str, MemoryFolder] = {}  # they load in the order in which the edits first name them
+        for edit in case.get("edits", ()):
+            folder = overrides if edit.get("override") else data
+            if "mod" in edit:
+                folder = mods.setdefault(edit["mod"], MemoryFolder({}))
+            try:
+                apply(edit, folder, data, self.contract.format)
+            except (LookupError, ValueError, TypeError) as error:
+                raise ToolError(
+                    f"in {code(case['name'])}, the edit {show(edit)} does not fit the data: {error}"
+                ) from None
+        facts = checked_facts(self.contract, case.get("facts", {}))
+        if mods and self.contract.mods is None:
+            raise ToolError(f"{code(case['name'])} edits a mod, but the contract has no `[mods]`")
+        layers = (*self.mods, *(ModFolder(name, folder) for name, folder in mods.items()))
+        sources = read(self.contract, Folders(data=data, overrides=overrides, mods=layers))
+        return validate(self.contract, compose(self.contract, sources), facts).report
+
+    def new_rules(self, case: Json) -> set[str]:
+        """The rules that the edits set off."""
+        return {finding.rule for finding in self.run(case).findings if label(finding) not in self.standing}
+
+    def differences(self, case: Json) -> list[str]:
+        report = self.run(case)
+        found = [f for f in report.findings if label(f) in case["expect"] or label(f) not in self.standing]
+        expected, actual = Counter(case["expect"]), Counter(map(label, found))
+        messages = {label(finding): finding.message for finding in found}
+        return [
+            *(f"missing: {name}" for name in (expected - actual).elements()),
+            *(f"unexpected: {name}: {messages[name]}" for name in (actual - expected).elements()),
+            *_other_differences(case, report, found),
+        ]
+
+
+def _other_differences(case: Json, report: Report, found: list[Finding]) -> Iterator[str]:
+    document = json.loads(json.dumps(report_document(report)))
+    actual = {
+        "worst": next((kind.value for kind in Severity if any(finding.severity is kind for finding in found)), None),
+        "line": found[0].at.line if found else None,
+        "subject": str(found[0].at.subject) if found else None,
+        "skipped": [stage["number"] for stage in document["stages"] if stage["status"] == "skipped"],
+        "overridden": [file.name for file in report.overrides],
+        "dataHash": report.data_hash,
+    }
+    pairs = [(key, value, case[key]) for key, value in actual.items() if key in case]
+    for pointer, wanted in case.get("report", {}).items():
+        try:
+            pairs.append((pointer, descend(document, from_pointer(pointer)), wanted))
+        except LookupError:
+            yield f"the report has nothing at {pointer}"
+    yield from (
+        f"{key} is {show(got)}, not {show(want)}" for key, got, want in pairs if identity(got) != identity(want)
+    )
+    words = " ".join(f"{finding.message} {finding.help or ''}" for finding in found)
+    yield from (f"no message says {show(word)}" for word in case.get("says", ()) if word not in words + words.lower())
+    unchecked = {gap.rule for gap in report.not_checked}
+    yield from (f"{rule} was checked" for rule in case.get("notChecked", ()) if rule not in unchecked)
+    yield from (f"no measurement is {show(gate)}" for gate in case.get("gates", ()) if gate not in document["gates"])

@@ -1,0 +1,1 @@
+"""The gate that a change must pass, and the diff that it judges."""

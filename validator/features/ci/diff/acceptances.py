@@ -1,0 +1,118 @@
+"""The file of accepted changes. An entry clears one finding of the diff, and only for the values that it holds."""
+
+import os
+from collections import Counter
+from collections.abc import Hashable, Iterator
+from typing import NamedTuple
+
+from validator.engine.model.errors import ToolError
+from validator.engine.model.findings import Finding, Location, Severity
+from validator.engine.model.subjects import Subject
+from validator.engine.model.values import Json, identity
+from validator.engine.model.wording import code
+from validator.features.ci.diff.versions import Version
+from validator.project.setup import Setup
+from validator.project.stored import ACCEPTED, CHANGES_FORM, load_stored, stored_text
+from validator.project.writing import FileChange
+
+
+class Acceptable(NamedTuple):
+    """A finding that people may accept."""
+
+    finding: Finding
+    values: dict[str, Json]  # `old` and `new`, of which one is absent if there was or is no such value
+
+    def entry(self, reason: str, base: str | None) -> dict[str, Json]:
+        at = self.finding.at
+        file = at.file.encode(errors="backslashreplace").decode()
+        entry = {"rule": self.finding.rule, "file": file, "subject": str(at.subject), **self.values, "reason": reason}
+        # With the base in it, accepting the same change again one day gives an entry that that day's base lacks.
+        return entry | {"base": base} if base else entry
+
+
+class Acceptances:
+    def __init__(self, setup: Setup, old: Version, may_be_absent: bool = False) -> None:
+        self.path = setup.accepted_file
+        self.source = None
+        if (setup.named_accepted_file and not may_be_absent) or os.path.lexists(self.path):
+            self.source = load_stored(self.path, CHANGES_FORM)
+        self.entries: list[dict[str, Json]] = self.source.data[ACCEPTED] if self.source else []
+        self._used: set[int] = set()
+        self._merged: set[int] = set()
+        self._by_place: dict[tuple[str, str], list[int]] = {}
+        already = Counter(map(_identity, _entries_at(old, self.path)))
+        for index, entry in enumerate(self.entries):
+            if not entry["reason"].strip():
+                line = self._locate(index).line
+                raise ToolError(f"{self.path}, line {line}: add a `reason` that says why this is safe")
+            if already[_identity(entry)]:
+                already[_identity(entry)] -= 1
+                self._merged.add(index)
+            else:
+                self._by_place.setdefault((entry["rule"], entry["subject"]), []).append(index)
+
+    def reason_for(self, found: Acceptable) -> str | None:
+        wanted = found.entry(reason="", base=None)
+        candidates = self._by_place.get((wanted["rule"], wanted["subject"]), ())
+        matches = [index for index in candidates if _clears(self.entries[index], wanted)]
+        self._used.update(matches)
+        return self.entries[matches[0]]["reason"] if matches else None
+
+    def stale(self, is_parity: bool) -> Iterator[Finding]:
+        """Call it after `reason_for` has seen every finding."""
+        for index, entry in enumerate(self.entries):
+            if index in self._used or (entry["rule"] == "unaccepted-difference" and not is_parity):
+                continue
+            why = "was merged earlier, and clears nothing now" if index in self._merged else "did not occur"
+            message = f"{code(entry['rule'])} on {code(entry['subject'])} is accepted, but {why}"
+            at = self._locate(index)
+            yield Finding(
+                "stale-acceptance", Severity.WARNING, stage=None, at=at, message=message, help="remove this entry"
+            )
+
+    def with_entries(self, entries: list[dict[str, Json]]) -> FileChange:
+        """Each takes the place of an unmerged one for the same place, whose values no longer hold."""
+        places = {(entry["rule"], entry["file"], entry["subject"]) for entry in entries}
+        kept = [
+            entry
+            for index, entry in enumerate(self.entries)
+            if index in self._merged
+            or index in self._used
+            or (entry["rule"], entry.get("file"), entry["subject"]) not in places
+        ]
+        before = self.source.raw if self.source else None
+        return FileChange(
+            self.path, before=before, after=stored_text(CHANGES_FORM, {ACCEPTED: [*kept, *entries]}, like=self.source)
+        )
+
+    def _locate(self, index: int) -> Location:
+        assert self.source
+        return self.source.locate((ACCEPTED, index), Subject.called(self.entries[index]["subject"]))
+
+
+def _values(entry: dict[str, Json]) -> dict[str, Json]:
+    return {key: entry[key] for key in ("old", "new") if key in entry}
+
+
+def _clears(entry: dict[str, Json], wanted: dict[str, Json]) -> bool:
+    """An entry that was written without values clears whatever they are."""
+    has_its_values = not _values(entry) or identity(_values(entry)) == identity(_values(wanted))
+    return has_its_values and entry.get("file", wanted["file"]) == wanted["file"]
+
+
+def _identity(entry: dict[str, Json]) -> Hashable:
+    """Rewording a reason does not bring an entry back to life."""
+    return identity({key: value for key, value in entry.items() if key != "reason"})
+
+
+def _entries_at(old: Version, path: str) -> list[dict[str, Json]]:
+    if old.revision is None:
+        return []
+    for candidate in filter(None, (path, old.accepted_file)):
+        if old.revision.is_file(candidate):
+            try:
+                entries: list[dict[str, Json]] = load_stored(candidate, CHANGES_FORM, old.revision).data[ACCEPTED]
+            except ToolError:
+                continue  # it cleared nothing then
+            return entries
+    return []

@@ -1,0 +1,152 @@
+"""What saves rely on and no longer have: saved ids, and stored values.
+
+This goes from the old side's schema to the new data directly, so it does not depend on how changes are listed.
+"""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from validator.changes.equality import is_same, is_unchanged
+from validator.engine.data.document import Unfinished
+from validator.engine.data.entry import Entry
+from validator.engine.data.value import Value
+from validator.engine.keywords.stored import GROWS, SHRINKS, STORED
+from validator.engine.loading.survey import sites_of
+from validator.engine.model.subjects import EntryKey
+from validator.engine.model.values import Json, Steps, is_number
+from validator.engine.schema.node import Node
+from validator.features.ci.diff.counterparts import Counterpart, Counterparts, heirs_of
+from validator.features.ci.diff.gaps import Gap, gaps_in, is_broken_alike
+from validator.features.ci.diff.inherited import by_written_change
+from validator.features.ci.diff.sides import Side
+
+
+class SaveBreaks(NamedTuple):
+    lost_entries: list[Entry]
+    changed_values: list[Counterpart]
+    gaps: list[Gap]
+
+
+def save_breaks(readings: list[Side], new: Side) -> SaveBreaks:
+    """The old side may be read twice: with its own contract, which comes first, and with today's."""
+    lost: dict[tuple[str, Steps], Entry] = {}
+    judged: dict[tuple[str, Steps], Counterpart | None] = {}
+    for old in readings:
+        for entry in _lost(old, new):
+            if old is readings[0] or _has_the_right_type(entry.record):
+                lost.setdefault((entry.definition.file, entry.definition.steps), entry)
+        counterparts = Counterparts(old, new)
+        for value in _stored_values(old, new):
+            if (value.file, value.steps) not in judged:
+                judged[value.file, value.steps] = _stored_change(value, counterparts)
+    changed = {(found.old.file, found.old.steps): found for found in judged.values() if found}
+    once = [group[0] for group in by_written_change(changed.values(), lambda found: (found.old, found.new))]
+    return SaveBreaks(lost_entries=list(lost.values()), changed_values=once, gaps=gaps_in(readings, new))
+
+
+def _has_the_right_type(record: Value) -> bool:
+    """Today's schema may take something else in an old file for an entry, if the file's layout has changed since."""
+    return all(node.fits_type(record.value) for node in record.shape.nodes) and not record.shape.undecided
+
+
+def _lost(old: Side, new: Side) -> Iterator[Entry]:
+    for name, table in old.contract.tables.items():
+        heirs = heirs_of(name, old, new)
+        is_saved_now = name in new.contract.tables and new.contract.tables[name].is_saved
+        if not (table.is_saved or is_saved_now) or not heirs:
+            continue
+        for key in old.index.keys(name):
+            if (
+                not _is_kept(key, heirs, new)
+                and (entry := old.index.get(key))
+                and not _may_be_unread(entry, heirs, old, new)
+            ):
+                yield entry
+        for key, alias in old.index.aliases(name):  # a save may hold it from before it was one
+            entry = old.index.get(key)
+            if entry and _is_kept(entry.key, heirs, new) and not _is_kept(key, heirs, new):
+                yield Entry(key, record=entry.record, definition=alias)
+
+
+def _is_kept(key: EntryKey, heirs: list[str], new: Side) -> bool:
+    """As an id, as an alias, or as one that the game's code now defines."""
+    return any(key._replace(table=heir) in new.index or key.id in new.index.outside[heir] for heir in heirs)
+
+
+def _may_be_unread(entry: Entry, tables: list[str], old: Side, new: Side) -> bool:
+    """Whether a new file that cannot be read may have this entry. That file is then reported as a gap."""
+    if entry.key.scope:
+        return entry.key.scope in new.unread
+    return any(
+        not new.contract.tables_in(name).isdisjoint(tables) and not is_broken_alike(name, old, new)
+        for name in new.unread
+    )
+
+
+def _stored_values(old: Side, new: Side) -> Iterator[Value]:
+    """The outermost ones, in the files that changed."""
+    if STORED not in old.contract.schemas.keywords:
+        return
+    documents = [found for name, found in old.documents.items() if not is_unchanged(found, new.documents.get(name))]
+    for site in sites_of(old.contract, documents, [STORED]):
+        if _is_stored(site.shape.nodes):
+            yield from (
+                value for value in site.column.places() if not _is_inside_stored(value) and not _is_abstract(value)
+            )
+
+
+def _stored_change(value: Value, counterparts: Counterparts) -> Counterpart | None:
+    if value.is_key and value.parent is not None:
+        member = counterparts.of(value.parent[value.step]) or Counterpart(value, None)
+        return member if member.new is None else None
+    found = counterparts.of(value)
+    if found is None or (found.old is value and found.new is not None and _saves_survive(value, found.new.value)):
+        return None
+    return found
+
+
+def directions_of(value: Value) -> set[Json]:
+    """Every `x-stored` that applies to a value."""
+    return {node.keywords[STORED] for node in value.shape.nodes if node.keywords.get(STORED)}
+
+
+def _saves_survive(old: Value, new: Json) -> bool:
+    directions = directions_of(old)
+    if directions == {GROWS}:
+        return _grew(old.value, new)
+    if directions == {SHRINKS}:
+        return _grew(new, old.value)
+    return is_same(old.value, new)
+
+
+def _grew(less: Json, more: Json) -> bool:
+    """Or stayed as it was."""
+    if is_number(less) and is_number(more):
+        return bool(less <= more)
+    if isinstance(less, list) and isinstance(more, list):
+        return is_same(less, more[: len(less)])
+    return is_same(less, more)
+
+
+def _is_stored(nodes: tuple[Node, ...]) -> bool:
+    return any(node.keywords.get(STORED) for node in nodes)
+
+
+def _is_inside_stored(value: Value) -> bool:
+    """Whether an outer stored value covers it. One in an outer entry does not: that may go while this one moves."""
+    outer = value.parent
+    while outer is not None:
+        if _is_stored(outer.shape.nodes) and outer.subject.nearest_entry in (None, value.subject.nearest_entry):
+            return True
+        outer = outer.parent
+    return False
+
+
+def _is_abstract(value: Value) -> bool:
+    """No save holds such an entry. Its children have the value too."""
+    unfinished = value.document.unfinished
+    return (
+        bool(unfinished)
+        and (key := value.subject.nearest_entry) is not None
+        and unfinished.get(key) is Unfinished.ABSTRACT
+    )

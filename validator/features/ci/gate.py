@@ -1,0 +1,60 @@
+"""What `ci` judges, and `accept` therefore records."""
+
+import os
+from typing import NamedTuple
+
+from validator.engine.model.errors import ToolError
+from validator.engine.model.report import Report
+from validator.engine.model.wording import code
+from validator.features.ci.diff.acceptances import Acceptances
+from validator.features.ci.diff.run import Outcome, against_base, with_findings_of
+from validator.features.ci.diff.versions import Version, base_version, named_version
+from validator.project.commands import accept_command
+from validator.project.project import Project
+from validator.project.second_opinion import check_schemas
+from validator.project.settings import SETTINGS_FILE
+from validator.project.snapshot import Snapshot
+from validator.project.snapshot_comparison import Comparison, update_command
+from validator.report.diff.model import Diff
+
+
+class Verdict(NamedTuple):
+    report: Report
+    diff: Diff | None
+
+
+class MergeCheck:
+    def __init__(self, project: Project, base: str | None, is_accepting: bool = False, is_parity: bool = False) -> None:
+        """`accept` may also compare with a folder, as `diff` does, and creates the files that it needs."""
+        self.project = project
+        self.snapshot = project.snapshot
+        _require_facts(project)
+        check_schemas(project.contract.schemas.library)
+        self.validation = project.validate()
+        self.base: Version | None = None
+        if base is not None:
+            is_folder = is_accepting and os.path.isdir(base)
+            self.base = named_version(base, project, is_old=True) if is_folder else base_version(base, project)
+        self.acceptances: Acceptances | None = None
+        self.outcome: Outcome | None = None
+        if base is not None and self.base:
+            self.acceptances = Acceptances(project.setup, self.base, may_be_absent=is_accepting)
+            command = accept_command(project.setup.choices, base)
+            self.outcome = against_base(project, self.validation, self.base, self.acceptances, command, is_parity)
+
+    def verdict(self, snapshot: Snapshot) -> Verdict:
+        report = Comparison(self.validation.report, snapshot).judged(
+            update_command(self.project), accept_command(self.project.setup.choices)
+        )
+        if self.base:
+            report = with_findings_of(self.outcome, report, self.base)
+        return Verdict(report, self.outcome.diff if self.outcome else None)
+
+
+def _require_facts(project: Project) -> None:
+    for name, fact in project.contract.facts.items():
+        if not fact.is_optional and name not in project.facts:
+            raise ToolError(
+                f"the fact {code(name)} is not given, so CI could pass what boot would reject; "
+                f"pass --fact {name}=VALUE or --unity-project DIR, or set it under [facts] in {SETTINGS_FILE}"
+            )

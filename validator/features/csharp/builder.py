@@ -1,0 +1,233 @@
+"""Gives each formula its type."""
+
+from collections.abc import Callable, Hashable
+from dataclasses import replace
+
+from validator.engine.model.values import Step
+from validator.engine.schema.node import Node
+from validator.features.csharp import labels, limits, members, scalars
+from validator.features.csharp.formula import ANYTHING, Formula, any_of, certain_nodes, nodes_in, without
+from validator.features.csharp.labels import Place
+from validator.features.csharp.limits import ALL_KINDS, Kind, Kinds, for_kinds, kinds_of
+from validator.features.csharp.links import Links, is_surely_a_name, links_of_key, tables_defined_by
+from validator.features.csharp.model import (
+    Either,
+    Field,
+    ListOf,
+    MapOf,
+    Nullable,
+    Record,
+    Reference,
+    Scalar,
+    Type,
+    Untyped,
+)
+from validator.features.csharp.registry import Composite, Registry
+from validator.features.csharp.subtypes import Body, divide, phrase_for
+from validator.features.csharp.variants import Variant, variants_of
+
+_NUMBERS = frozenset((Kind.INTEGER, Kind.FRACTION))
+_NAMES = frozenset((Kind.STRING, *_NUMBERS))  # what an id may be
+_CONTAINERS = frozenset((Kind.ARRAY, Kind.OBJECT))
+_TUPLE_KEYWORDS = limits.ARRAY_KEYWORDS | {"minItems", "maxItems"}
+
+
+class TypeBuilder:
+    def __init__(self, links: Links) -> None:
+        self._links = links
+        self._registry = Registry()
+        self.assumed: dict[str, Kinds] = {}  # the places in the schemas that have no `type`, and what they are read as
+
+    def type_of(self, formula: Formula, place: Place) -> Type:
+        is_stated = kinds_of(formula) != ALL_KINDS
+        of_node = limits.stated_kinds if is_stated else limits.implied_kinds
+        kinds = kinds_of(formula, of_node)
+        present = kinds - {Kind.NULL}
+        if not is_stated and (kinds == ALL_KINDS or not present):
+            return self._untyped(formula, "the schema allows a value of any type")
+        if not present:
+            return Untyped("it can only be `null`" if kinds else "no value is valid here", _where(formula))
+        if not is_stated and present & _CONTAINERS:
+            self.assumed[_where(formula)] = present
+        formula = for_kinds(formula, present, of_node)
+        type = self._of_kinds(formula, present, of_node, place)
+        if present & _NAMES:
+            type = self._links.identifier(for_kinds(formula, present & _NAMES, of_node), type)
+        return Nullable(type) if Kind.NULL in kinds else type
+
+    def _of_kinds(self, formula: Formula, kinds: Kinds, of_node: Callable[[Node], Kinds], place: Place) -> Type:
+        # Where a fraction is allowed, its type holds the integers too.
+        choices = [kind for kind in Kind if kind in kinds and not (kind is Kind.INTEGER and Kind.FRACTION in kinds)]
+        if len(choices) == 1:
+            return self._of_kind(formula, choices[0], place)
+        is_name = kinds == {Kind.STRING, Kind.INTEGER} and is_surely_a_name(formula)
+        if is_name and (reference := self._links.reference(formula, Scalar.TEXT_OR_INTEGER)):
+            return reference
+        home = labels.home_of(certain_nodes(formula), place, lambda own: kinds_of(own, of_node) - {Kind.NULL} == kinds)
+        given = labels.given_name(home, place)
+
+        def fill(either: Either) -> Hashable:
+            for kind in choices:
+                option = for_kinds(formula, _NUMBERS if kind is Kind.FRACTION else frozenset([kind]), of_node)
+                either.options[kind] = self._of_kind(option, kind, place.as_kind(given, kind))
+            return home or formula, tuple(either.options.items())
+
+        essence = without(formula, labels.says_nothing_itself, ANYTHING)
+        return self._define(Either(place.label(given), labels.notes_on_type(home)), formula, (essence, kinds), fill)
+
+    def _of_kind(self, formula: Formula, kind: Kind, place: Place) -> Type:
+        match kind:
+            case Kind.BOOLEAN:
+                return Scalar.BOOLEAN
+            case Kind.STRING:
+                return self._text(formula, place)
+            case Kind.FRACTION if not is_surely_a_name(formula):
+                return Scalar.NUMBER
+            case Kind.ARRAY if members.prefix_length(formula):
+                return self._tuple(formula, place)
+            case Kind.ARRAY:
+                element = members.element(formula, 0)
+                return self._container(formula, lambda: ListOf(self.type_of(element, place.of_each())))
+            case Kind.OBJECT if _is_map(formula):
+                return self._container(formula, lambda: self._map(formula, place))
+            case Kind.OBJECT:
+                return self._record(formula, place)
+        if (integer := scalars.integer_type(formula)) is None:
+            return self._untyped(formula, "its limits go beyond 64 bits")
+        return self._links.reference(formula, integer) or integer
+
+    def _text(self, formula: Formula, place: Place) -> Type:
+        if reference := self._links.reference(formula, Scalar.TEXT):
+            return reference
+        if not tables_defined_by(formula) and (found := scalars.enumeration_of(formula, place)):
+            return self._registry.enumeration(*found)
+        return Scalar.TEXT
+
+    def _tuple(self, formula: Formula, place: Place) -> Type:
+        length = members.prefix_length(formula)
+        candidates = labels.only_for(Kind.ARRAY, formula)
+        home = labels.home_of(candidates, place, lambda own: members.prefix_length(own) == length)
+        given = labels.given_name(home, place)
+
+        def fill(record: Record) -> Hashable:
+            for index in range(length + 1):
+                if not kinds_of(element := members.element(formula, index)):
+                    break
+                if index < length:
+                    at = place.inside(given, f"item {index + 1}")
+                    record.fields.append(self._field(index, element, index < limits.least_length(formula), at))
+                else:
+                    record.rest = ListOf(self.type_of(element, place.inside(given, "item")))
+            return home or formula, tuple(record.fields), record.rest
+
+        essence = without(formula, lambda node: _TUPLE_KEYWORDS.isdisjoint(node.keywords), ANYTHING)
+        record = Record(place.label(given), labels.notes_on_type(home), is_tuple=True)
+        return self._define(record, formula, (essence, Kind.ARRAY), fill)
+
+    def _record(self, formula: Formula, place: Place) -> Type:
+        keys = members.declared_keys(formula)
+        candidates = labels.only_for(Kind.OBJECT, formula)
+        home = labels.home_of(candidates, place, lambda own: set(members.declared_keys(own)).issuperset(keys))
+        given = labels.given_name(home, place) or _entry_name(formula, keys)
+        inside = place.inside(given, "")
+
+        def fill(record: Record) -> Hashable:
+            if variants := variants_of(formula):
+                bodies = [
+                    self._body(variant, inside._replace(wider=phrase_for(variant.selector))) for variant in variants
+                ]
+                divide(record, formula, bodies, lambda key: self._shared_field(key, variants, inside))
+            else:
+                body = self._body(Variant(None, formula), inside)
+                record.fields, record.rest = list(body.fields.values()), body.rest
+            parts = [record, *record.variants]
+            return home or formula, tuple((frozenset(p.fields), p.rest, p.selector, p.also_required) for p in parts)
+
+        essence = without(formula, lambda node: limits.OBJECT_KEYWORDS.isdisjoint(node.keywords), ANYTHING)
+        return self._define(Record(place.label(given), labels.notes_on_type(home)), formula, essence, fill)
+
+    def _body(self, variant: Variant, inside: Place) -> Body:
+        formula, required = variant.formula, limits.required_keys(variant.formula)
+        declared = members.members_of(formula, members.declared_keys(formula))
+        fields: dict[Step, Field] = {
+            key: self._field(key, value, key in required, inside._replace(noun=key))
+            for key, value in declared.items()
+            if kinds_of(value)
+        }
+        self._links.check_defaults(fields.values(), _where(formula))
+        if fields:  # ids as keys are read only from a map
+            self._links.hide(members.key_names(formula))
+        rest = None
+        if kinds_of(others := members.other_members(formula)):
+            rest = MapOf(
+                key=self._key(formula, inside._replace(noun="other")),
+                value=self.type_of(others, inside._replace(noun="other")),
+                patterns=members.key_patterns(formula),
+                forbidden=tuple(key for key in declared if key not in fields),
+            )
+        return Body(variant=variant, fields=fields, rest=rest)
+
+    def _shared_field(self, key: str, variants: list[Variant], inside: Place) -> Field:
+        values = any_of(members.member(variant.formula, key) for variant in variants)
+        is_required = all(key in limits.required_keys(variant.formula) for variant in variants)
+        return self._field(key, values, is_required, inside._replace(noun=key))
+
+    def _field(self, key: Step, formula: Formula, is_required: bool, place: Place) -> Field:
+        return Field(
+            key=key,
+            type=self.type_of(formula, place),
+            is_required=is_required,
+            default_id=None if is_required or isinstance(key, int) else self._links.default_id(formula),
+            links=links_of_key(formula),
+            notes=labels.notes_on_value(formula),
+            title=labels.title_of(certain_nodes(formula)),
+        )
+
+    def _map(self, formula: Formula, place: Place) -> MapOf:
+        """Its declared keys, if it has any, are entries like the others."""
+        declared = members.members_of(formula, members.declared_keys(formula))
+        values = any_of([members.other_members(formula), *declared.values()])
+        tables = tables_defined_by(members.key_names(formula))
+        return MapOf(
+            key=self._key(formula, place),
+            value=self.type_of(values, Place(labels.singular(tables[0])) if tables else place.of_each()),
+            patterns=() if declared else members.key_patterns(formula),
+            required=tuple(sorted(limits.required_keys(formula))),
+            forbidden=tuple(key for key, value in declared.items() if not kinds_of(value)),
+        )
+
+    def _key(self, formula: Formula, place: Place) -> Type:
+        names = for_kinds(members.key_names(formula), frozenset([Kind.STRING]))
+        type = self._text(names, place._replace(noun=f"{place.noun} key", is_file=False))
+        if isinstance(type, Reference):  # the key "0" is the id 0
+            type = replace(type, no_targets=tuple(map(str, type.no_targets)))
+        return self._links.identifier(names, type)
+
+    def _container(self, formula: Formula, build: Callable[[], Type]) -> Type:
+        return self._registry.container(formula, build) or self._untyped(formula, "it is a list or a map of itself")
+
+    def _define(
+        self, new: Composite, formula: Formula, essence: Hashable, fill: Callable[[Composite], Hashable]
+    ) -> Type:
+        type = self._registry.composite(new, formula, essence, fill)
+        return type or self._untyped(formula, "its schemas combine in a new way at every depth")
+
+    def _untyped(self, formula: Formula, reason: str) -> Untyped:
+        self._links.hide(formula)
+        return Untyped(reason, _where(formula))
+
+
+def _is_map(formula: Formula) -> bool:
+    if tables_defined_by(members.key_names(formula)):
+        return True
+    return not members.declared_keys(formula) and bool(kinds_of(members.other_members(formula)))
+
+
+def _entry_name(formula: Formula, keys: list[str]) -> str | None:
+    """A record with an id is called after its table. Of several ids, one that is text is the better name."""
+    ids = sorted(members.members_of(formula, keys).values(), key=lambda id: Kind.STRING not in kinds_of(id))
+    return next((labels.singular(table) for id in ids for table in tables_defined_by(id)), None)
+
+
+def _where(formula: Formula) -> str:
+    return next((node.address.where() for node in nodes_in(formula)), "")

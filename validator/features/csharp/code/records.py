@@ -1,0 +1,155 @@
+"""Writes the class for a record, and those for its variants."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from validator.engine.model.wording import listed, show
+from validator.features.csharp.code.comments import comment
+from validator.features.csharp.code.expressions import Expressions, is_value_type, or_null
+from validator.features.csharp.code.names import OF_EVERY_OBJECT, Scope, reader_of
+from validator.features.csharp.code.text import as_code, block, literal, literals, spaced, summary
+from validator.features.csharp.model import Field, Notes, Nullable, Record, Type
+
+OTHER_KEYS, OTHER_ELEMENTS = "OtherKeys", "OtherElements"
+
+
+class _Property(NamedTuple):
+    field: Field
+    name: str
+    flag: str | None  # the property that says whether the key is there, if null cannot
+
+
+class RecordWriter:
+    def __init__(self, record: Record, code: Expressions, base: "RecordWriter | None" = None) -> None:
+        self._record = record
+        self._code = code
+        self._base = base
+        self._name = code.names[record]
+        self._rest = OTHER_ELEMENTS if record.is_tuple else OTHER_KEYS
+        classes = [code.names[type] for type in (record, *record.variants)]
+        reserved = (*OF_EVERY_OBJECT, *classes, self._rest, "ToJson", "DataJson")
+        self._scope: Scope = Scope(outer=base._scope) if base else Scope(reserved)
+        self._properties = self._name_properties()
+        self._variants = [RecordWriter(variant, code, base=self) for variant in record.variants]
+
+    def types_by_member(self) -> Iterator[tuple[str, Type]]:
+        yield from ((f"{self._name}.{own.name}", own.field.type) for own in self._properties)
+        if self._record.rest:
+            yield f"{self._name}.{self._rest}", self._record.rest
+        for variant in self._variants:
+            yield from variant.types_by_member()
+
+    def declarations(self) -> list[str]:
+        modifier = "abstract" if self._variants else "sealed"
+        inherits = f" : {self._base._name}" if self._base else ""
+        members = spaced([*self._declare_properties(), self._constructor(), self._to_json()])
+        own = [*self._comment(), *block(f"public {modifier} partial class {self._name}{inherits}", members)]
+        return spaced([own, *(variant.declarations() for variant in self._variants)])
+
+    def helpers(self) -> list[str]:
+        """Its members of `DataJson`."""
+        opening = f"internal static {self._name} {reader_of(self._name)}(this DataValue json)"
+        return block(opening, self._choose_variant()) if self._variants else [f"{opening} => new {self._name}(json);"]
+
+    def _name_properties(self) -> list[_Property]:
+        fields = self._record.fields
+        phrases = [
+            field.key if isinstance(field.key, str) else field.title or f"item {field.key + 1}" for field in fields
+        ]
+        names = [self._scope.take(phrase, f"{phrase} value") for phrase in phrases]
+        properties = []
+        for field, name in zip(fields, names, strict=True):
+            needs_flag = not field.is_required and (isinstance(field.type, Nullable) or _has_a_value(field))
+            properties.append(_Property(field, name, flag=self._scope.take(f"has {name}") if needs_flag else None))
+        return properties
+
+    def _comment(self) -> list[str]:
+        record = self._record
+        if self._base:
+            return comment(record.notes, f'The <see cref="{self._base._name}"/> {self._condition()}.')
+        fallback = "A list whose elements each have their own meaning." if record.is_tuple else "An object in the data."
+        return comment(record.notes, fallback)
+
+    def _condition(self) -> str:
+        if (selector := self._record.selector) is None:
+            return "that is of no other variant"
+        if not selector.values:
+            return f"that has the key {as_code(selector.key)}"
+        return f"whose {as_code(selector.key)} is {listed([as_code(show(tag)) for tag in selector.values], 'or')}"
+
+    def _declare_properties(self) -> Iterator[list[str]]:
+        for field, name, flag in self._properties:
+            type = field.type if _has_a_value(field) else or_null(field.type)
+            place = f"Element {field.key}" if self._record.is_tuple else f"The value of {as_code(str(field.key))}"
+            doc = comment(field.notes, place, field.type, absence=_absence_of(field))
+            yield [*doc, f"public {self._code.spell(type)} {name} {{ get; }}"]
+            if flag:
+                doc = summary(f'Whether <see cref="{name}"/> is written in the data.')
+                yield [*doc, f"public bool {flag} {{ get; }}"]
+        for field, name, _ in self._base._properties if self._base else ():
+            if field.key in self._record.also_required and is_value_type(field.type):
+                doc = comment(field.notes, f"The value of {as_code(str(field.key))}", field.type)
+                yield [*doc, f"public new {self._code.spell(field.type)} {name} => base.{name}.Value;"]
+        if rest := self._record.rest:
+            what = "elements after those" if self._record.is_tuple else "keys other than those"
+            doc = comment(Notes(), f"The {what} that have a property.", rest)
+            yield [*doc, f"public {self._code.spell(rest)} {self._rest} {{ get; }}"]
+
+    def _constructor(self) -> list[str]:
+        record = self._record
+        body = [f"json.Require({literals(record.also_required)});"] if record.also_required else []
+        for field, name, flag in self._properties:
+            key = literal(field.key)
+            member = f"json.Required({key})" if field.is_required else f"json.Optional({key})?"
+            if field.default_id is not None:
+                member = f"json.OrDefault({key}, {literal(field.default_id)})"
+            body.append(f"{name} = {self._code.read(field.type, member, is_field=not record.is_tuple)};")
+            if flag:
+                body.append(f"{flag} = json.Optional({key}) != null;")
+        if record.rest:
+            body.append(f"{self._rest} = {self._code.read(record.rest, 'json')};")
+        elif not self._variants:
+            body.append(f"json.Refuse{self._rest}();")
+        return block(f"internal {self._name}(DataValue json){' : base(json)' if self._base else ''}", body)
+
+    def _to_json(self) -> list[str]:
+        record = self._record
+        if self._base and not record.fields and not record.rest:
+            return []
+        container = "JArray" if record.is_tuple else "JObject"
+        body = ["var json = base.ToJson();" if self._base else f"var json = new {container}();"]
+        for field, name, flag in self._properties:
+            write = self._code.write if _has_a_value(field) else self._code.write_present
+            value = write(field.type, name)
+            statement = f"json.Add({value});" if record.is_tuple else f"json[{literal(field.key)}] = {value};"
+            body.append(statement if field.is_required else f"if ({flag or f'{name} != null'}) {statement}")
+        if record.rest:
+            body.append(f"DataJson.AddTo(json, {self._rest}, {self._code.writers(record.rest)});")
+        modifier = "override " if self._base else "virtual " if self._variants else ""
+        method = block(f"public {modifier}{container} ToJson()", [*body, "return json;"])
+        return [*summary("This as JSON, equal to what was loaded."), *method]
+
+    def _choose_variant(self) -> list[str]:
+        *others, last = self._variants
+        selectors = [selector for variant in self._variants if (selector := variant._record.selector)]
+        has_fallback, is_tagged = last._record.selector is None, bool(selectors[0].values)
+        lines = []
+        if not is_tagged and not has_fallback:
+            lines.append(f"json.RequireExactlyOne({literals(selector.key for selector in selectors)});")
+        tested = self._variants if is_tagged and not has_fallback else others
+        for variant, (key, tags) in zip(tested, selectors, strict=False):
+            test = f"json.HasTag({literals([key, *tags])})" if is_tagged else f"json.Has({literal(key)})"
+            lines.append(f"if ({test}) return new {variant._name}(json);")
+        if last in tested:
+            return [*lines, f"throw json.UnknownTag({literal(selectors[0].key)});"]
+        return [*lines, f"return new {last._name}(json);"]
+
+
+def _has_a_value(field: Field) -> bool:
+    return field.is_required or field.default_id is not None
+
+
+def _absence_of(field: Field) -> str:
+    if field.is_required:
+        return ""
+    return "The default if it is absent." if _has_a_value(field) else "Null if it is absent."

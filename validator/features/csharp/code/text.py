@@ -1,0 +1,75 @@
+"""Puts text from a contract into C# source, where it must stay text."""
+
+import html
+import json
+import re
+import textwrap
+from collections.abc import Iterable
+
+from validator.engine.model.values import Json
+from validator.engine.model.wording import printable
+
+INDENT = "    "
+LINE_WIDTH = 120
+_COMMENT_WIDTH = LINE_WIDTH - len(f"{INDENT * 2}/// ")  # that of a class's member
+_LONGEST_INTEGER = range(-(2**63), 2**64)  # that C# can write
+
+# The part of JavaScript's patterns that .NET is sure to compile, and in which it takes at least the same keys.
+# A class that is negated, or `.`, would count a character beyond U+FFFF as two, so it must repeat freely.
+_ESCAPE = r"\\[dw.\\/()\[\]{}|?*+^$-]"
+_CLASS = rf"(?:{_ESCAPE}|(?!&&|--|~~)[ -Z^-~])+\]"
+_REPEATABLE = rf"{_ESCAPE}|\[(?!\^){_CLASS}|[\w ,/:;<=>@#%&!~')-]"
+_REPEAT = r"(?:[*+?]|\{\d{1,4}(?:,\d{0,4})?\})\??"
+_PORTABLE_PATTERN = re.compile(
+    rf"(?:(?:{_REPEATABLE})(?:{_REPEAT})?|(?:\[\^{_CLASS}|\.)[*+]|\((?:\?:)?|[|^$])*+", re.ASCII
+)
+
+
+def literal(value: Json) -> str:
+    """Text, a boolean or an integer. JSON's escapes are also those of C#, and leave nothing but ASCII."""
+    return json.dumps(value)
+
+
+def has_literal(value: Json) -> bool:
+    return isinstance(value, str) or (isinstance(value, int) and value in _LONGEST_INTEGER)
+
+
+def literals(values: Iterable[Json]) -> str:
+    return ", ".join(map(literal, values))
+
+
+def is_portable(pattern: str) -> bool:
+    return _PORTABLE_PATTERN.fullmatch(pattern) is not None
+
+
+def prose(text: str) -> str:
+    """For a doc comment. Every kind of line break becomes a space, since any of them would end the comment."""
+    escaped = html.escape(printable(" ".join(text.split())), quote=False)
+    return re.sub(r"`([^`]+)`", r"<c>\1</c>", escaped)
+
+
+def as_code(text: str) -> str:
+    """For a doc comment."""
+    return f"<c>{html.escape(printable(text), quote=False)}</c>"
+
+
+def summary(*sentences: str) -> list[str]:
+    """A doc comment, from sentences that are already escaped."""
+    text = " ".join(filter(None, sentences))
+    if len(line := f"<summary>{text}</summary>") <= _COMMENT_WIDTH:
+        return [f"/// {line}"]
+    lines = textwrap.wrap(text, _COMMENT_WIDTH, break_long_words=False, break_on_hyphens=False)
+    return [f"/// {line}" for line in ("<summary>", *lines, "</summary>")]
+
+
+def indented(lines: Iterable[str]) -> list[str]:
+    return [INDENT + line if line else "" for line in lines]
+
+
+def block(opening: str, body: Iterable[str]) -> list[str]:
+    return [opening, "{", *indented(body), "}"]
+
+
+def spaced(paragraphs: Iterable[list[str]]) -> list[str]:
+    """With an empty line between each two."""
+    return [line for paragraph in paragraphs if paragraph for line in ("", *paragraph)][1:]

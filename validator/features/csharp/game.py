@@ -1,0 +1,104 @@
+"""Builds the model of a game's data from its contract. No data is read."""
+
+import sys
+from collections import Counter
+
+from validator.engine.contract.contract import Contract
+from validator.engine.contract.file_kinds import FileKind
+from validator.engine.data.table_settings import TableSettings
+from validator.engine.files.globs import is_glob
+from validator.engine.model.wording import code, listed
+from validator.features.csharp import labels
+from validator.features.csharp.builder import TypeBuilder
+from validator.features.csharp.formula import formula_of
+from validator.features.csharp.labels import Place
+from validator.features.csharp.limits import Kind
+from validator.features.csharp.lineages import lineages_of, remarks_on
+from validator.features.csharp.links import Links
+from validator.features.csharp.model import DataFile, Game, Record, Remark, definitions_under
+from validator.features.csharp.registry import MOST_TYPES
+
+_CALLS_PER_TYPE = 20  # a type is built inside the one that first uses it, and schemas may form one long chain
+_NO_TYPE = (
+    "a schema with no `type` is read as the one shown; add the `type`, so that no other value passes the check and "
+    "then fails to load"
+)
+_MODS = Remark("the loader lays no mods over the data, so its tables and its data hash are those of a check with none")
+
+
+def game_of(contract: Contract) -> Game:
+    limit = sys.getrecursionlimit()
+    sys.setrecursionlimit(limit + MOST_TYPES * _CALLS_PER_TYPE)
+    try:
+        links = Links(contract)
+        game = _build(contract, links)
+        # Only now is it known which tables cannot be made, and so which references cannot be resolved.
+        return _build(contract, Links(contract, left_out=links.incomplete)) if links.incomplete else game
+    finally:
+        sys.setrecursionlimit(limit)
+
+
+def _build(contract: Contract, links: Links) -> Game:
+    builder = TypeBuilder(links)
+    uses = Counter(kind.schema for kind in contract.files)
+    by_path = _tables_by_path(contract)
+    files = [
+        _file(kind, builder, is_schema_shared=uses[kind.schema] > 1, entry_of=by_path[kind.pattern])
+        for kind in contract.files
+    ]
+    definitions = definitions_under([file.type for file in files])
+    lineages = lineages_of(contract, links, files)
+    return Game(
+        name=contract.name,
+        files=files,
+        not_data=contract.not_data,
+        manifest=contract.manifest,
+        dialect=contract.format.dialect,
+        definitions=[type for type in definitions if not (isinstance(type, Record) and type.base)],
+        tables=links.tables(files, definitions),
+        wire_tables=contract.wire_tables if links.incomplete.keys().isdisjoint(contract.wire_tables) else None,
+        lineages=lineages,
+        remarks=[*_assumptions(builder), *links.remarks(), *remarks_on(lineages), *([_MODS] if contract.mods else [])],
+    )
+
+
+def _assumptions(builder: TypeBuilder) -> list[Remark]:
+    places = [
+        f"{where}: {listed([code(kind) for kind in Kind if kind in kinds], 'or')}"
+        for where, kinds in builder.assumed.items()
+    ]
+    return [Remark(_NO_TYPE, tuple(places))] if places else []
+
+
+def _tables_by_path(contract: Contract) -> dict[str, tuple[str, ...]]:
+    """For each name and glob, the tables of which one of its files may be an entry."""
+    found = {}
+    exhausted: set[str] = set()  # an earlier glob takes all the files of these
+    for kind in contract.files:
+        if is_glob(kind.pattern):
+            found[kind.pattern] = tuple(name for name in kind.by_path if name not in exhausted)
+            exhausted.update(name for name in kind.by_path if _is_the_glob_of(contract.tables[name], kind.pattern))
+        else:
+            found[kind.pattern] = tuple(key.table for key in contract.keys_of(kind.pattern))
+    return found
+
+
+def _is_the_glob_of(table: TableSettings, pattern: str) -> bool:
+    return table.path is not None and table.path.glob.replace("**/*", "**") == pattern.replace("**/*", "**")
+
+
+def _file(kind: FileKind, builder: TypeBuilder, is_schema_shared: bool, entry_of: tuple[str, ...]) -> DataFile:
+    of_schema = labels.phrase_for_schema(kind.schema)
+    phrase = labels.phrase_for_files(kind.pattern) or of_schema
+    noun = f"{of_schema if is_schema_shared else phrase} file"
+    if len(entry_of) == 1 and not is_schema_shared:
+        noun = labels.singular(entry_of[0])
+    formula = formula_of(kind.schema)
+    return DataFile(
+        pattern=kind.pattern,
+        is_glob=is_glob(kind.pattern),
+        phrase=phrase,
+        type=builder.type_of(formula, Place(noun=noun, is_file=True)),
+        notes=labels.notes_on_value(formula),
+        entry_of=entry_of,
+    )

@@ -1,0 +1,254 @@
+"""The types of a game's data, in no particular programming language."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from enum import Enum, auto
+from typing import NamedTuple, TypeAlias
+
+from validator.engine.contract.contract import Manifest
+from validator.engine.data.table_settings import TableSettings
+from validator.engine.formats.json.dialect import Dialect
+from validator.engine.model.values import Id, Json, Step
+from validator.features.csharp.limits import Kind
+
+
+class Scalar(Enum):
+    TEXT = auto()
+    BOOLEAN = auto()
+    NUMBER = auto()
+    INT32 = auto()
+    INT64 = auto()
+    UINT64 = auto()
+    TEXT_OR_INTEGER = auto()  # only as the id of a reference
+
+
+@dataclass(frozen=True)
+class Untyped:
+    """Any JSON."""
+
+    reason: str = field(compare=False)
+    where: str = field(compare=False, default="")  # in the schemas; empty if they do not speak of it
+
+
+@dataclass(frozen=True)
+class Nullable:
+    inner: "Type"
+
+
+@dataclass(frozen=True)
+class Identifier:
+    """A value that is the id of an entry, or a further name of the entry that it is in."""
+
+    inner: "Type"
+    tables: tuple[str, ...]
+    alias_in: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Reference:
+    id: Scalar
+    tables: tuple[str, ...]  # the first that has the id counts
+    no_targets: tuple[Json, ...]
+    may_be_outside: bool  # it may name an id that is valid but has no entry in the data
+
+
+@dataclass(frozen=True)
+class ListOf:
+    element: "Type"
+
+
+@dataclass(frozen=True)
+class MapOf:
+    key: "Type"
+    value: "Type"
+    patterns: tuple[str, ...] = ()  # if there are any, each key matches one
+    required: tuple[str, ...] = ()
+    forbidden: tuple[str, ...] = ()
+
+
+class Notes(NamedTuple):
+    """What the schema tells a reader."""
+
+    description: str = ""
+    unit: str = ""
+    default: str = ""  # as JSON
+    is_deprecated: bool = False
+
+
+class Label(NamedTuple):
+    """What a type could be called."""
+
+    phrases: tuple[str, ...]  # the best first
+    is_given: bool = False  # the first is the contract's own word for it
+
+
+class KeyLinks(NamedTuple):
+    """What any branch of a key's schema says, even where its type could not keep that."""
+
+    is_id: bool = False
+    has_aliases: bool = False
+    tables_named: tuple[str, ...] = ()
+    no_targets: tuple[Json, ...] = ()
+
+
+@dataclass(frozen=True)
+class Field:
+    key: Step  # a position, in a tuple
+    type: "Type"
+    is_required: bool
+    default_id: Id | None  # stands in for an id that is absent
+    links: KeyLinks = field(compare=False)
+    notes: Notes = field(compare=False)
+    title: str = field(compare=False)
+
+
+class Selector(NamedTuple):
+    """How a variant is recognised: by a key with one of these values or, if there are none, by having the key."""
+
+    key: str
+    values: tuple[Json, ...] = ()
+
+
+@dataclass(eq=False)
+class Enumeration:
+    label: Label
+    notes: Notes
+    values: dict[str, Notes]
+
+
+@dataclass(eq=False)
+class Either:
+    """A value that may be of several JSON types."""
+
+    label: Label
+    notes: Notes
+    options: dict[Kind, "Type"] = field(default_factory=dict)
+
+
+@dataclass(eq=False)
+class Record:
+    """An object with declared keys, or a tuple. One that has variants holds what they share."""
+
+    label: Label
+    notes: Notes
+    is_tuple: bool = False
+    fields: list[Field] = field(default_factory=list)
+    rest: MapOf | ListOf | None = None  # for the members that are not declared, if any are allowed
+    variants: list["Record"] = field(default_factory=list)
+    # Of a variant:
+    base: "Record | None" = None
+    selector: Selector | None = None  # none for the one that takes what no other does
+    also_required: tuple[Step, ...] = ()  # keys that are optional in the base
+
+
+Definition: TypeAlias = Enumeration | Either | Record  # the types that need a name
+Type: TypeAlias = Scalar | Untyped | Nullable | Identifier | Reference | ListOf | MapOf | Definition
+
+
+class DataFile(NamedTuple):
+    pattern: str
+    is_glob: bool
+    phrase: str  # what it could be called
+    type: Type
+    notes: Notes
+    entry_of: tuple[str, ...]  # the tables of which such a file may be an entry, by its path
+
+
+class Table(NamedTuple):
+    settings: TableSettings
+    id: Scalar
+    entries: tuple[Type, ...]  # each type that an entry may have
+
+
+class Each(Enum):
+    ELEMENT = auto()
+    VALUE = auto()  # of a map
+
+
+class Tagged(NamedTuple):
+    """Keeps only the objects whose key has one of these values."""
+
+    key: str
+    tags: tuple[Json, ...]
+    is_negated: bool
+
+
+Turn: TypeAlias = str | Each | Tagged  # on the way from a file to some of its values; text is a key
+
+
+class Lineage(NamedTuple):
+    """A place where entries that inherit stand, and all that is needed to finish them."""
+
+    table: TableSettings
+    pattern: str
+    turns: tuple[Turn, ...]
+    id_key: str | None  # none if the id is the entry's key, or its file's path
+    default_id: Id | None
+    own_keys: tuple[str, ...]  # those that are not inherited
+    alias_keys: tuple[str, ...]
+    parent_tables: tuple[str, ...]
+    no_parents: tuple[Json, ...]
+    may_lack_parent: bool  # it may be outside the data
+    is_combined: bool  # by the game's own function
+
+
+class Remark(NamedTuple):
+    """What had to be assumed or left out."""
+
+    text: str
+    places: tuple[str, ...] = ()
+
+
+class Game(NamedTuple):
+    name: str
+    files: list[DataFile]  # in the order of reading
+    not_data: tuple[str, ...]  # globs
+    manifest: Manifest | None
+    dialect: Dialect
+    definitions: list[Definition]  # without the variants
+    tables: dict[str, Table]
+    wire_tables: tuple[str, ...] | None  # none if one of them could not be made
+    lineages: list[Lineage]
+    remarks: list[Remark]
+
+
+def parts_of(type: Type) -> list[Type]:
+    match type:
+        case Nullable() | Identifier():
+            return [type.inner]
+        case ListOf():
+            return [type.element]
+        case MapOf():
+            return [type.key, type.value]
+        case Either():
+            return list(type.options.values())
+        case Record():
+            return [*(field.type for field in type.fields), *([type.rest] if type.rest else []), *type.variants]
+    return []
+
+
+def identifier_in(type: Type) -> Identifier | None:
+    inner = type.inner if isinstance(type, Nullable) else type
+    return inner if isinstance(inner, Identifier) else None
+
+
+def unnamed_types_in(type: Type) -> Iterator[Type]:
+    """The type and its parts, up to the definitions, whose own parts are left out."""
+    yield type
+    if not isinstance(type, Definition):
+        for part in parts_of(type):
+            yield from unnamed_types_in(part)
+
+
+def definitions_under(roots: list[Type]) -> list[Definition]:
+    """Each once, a type before its parts. Variants are among them."""
+    found: dict[Definition, None] = {}
+    pending = roots[::-1]
+    while pending:
+        type = pending.pop()
+        if isinstance(type, Definition):
+            if type in found:
+                continue
+            found[type] = None
+        pending += reversed(parts_of(type))
+    return list(found)

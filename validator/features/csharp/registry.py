@@ -1,0 +1,67 @@
+"""Keeps one named type for all the places that have the same schema, and ends the types that contain themselves."""
+
+from collections import Counter
+from collections.abc import Callable, Hashable
+from typing import TypeVar
+
+from validator.engine.model.errors import ToolError
+from validator.features.csharp.formula import Formula, nodes_in
+from validator.features.csharp.model import Definition, Either, Enumeration, Record, Type
+
+# Recursive schemas that overlap can give a new formula at every depth. This many inside each other end the search.
+_MOST_NESTED_ALIKE = 3
+# Far more than a game has. Only schemas that combine in ever new ways get here, and would otherwise take hours.
+MOST_TYPES = 5000
+
+Composite = TypeVar("Composite", Record, Either)
+
+
+class Registry:
+    def __init__(self) -> None:
+        self._by_essence: dict[Hashable, Definition] = {}
+        self._by_content: dict[Hashable, Definition] = {}
+        self._enumerations: dict[Hashable, Enumeration] = {}
+        self._reused: set[Definition] = set()
+        self._open: Counter[Hashable] = Counter()  # the sets of nodes whose types are being filled
+        self._containers: list[Hashable] = []  # those of the lists and maps being built since the last named type
+
+    def composite(
+        self, new: Composite, formula: Formula, essence: Hashable, fill: Callable[[Composite], Hashable]
+    ) -> Type | None:
+        """One type for all formulas with the same essence, and for those for which `fill` gives the same content.
+
+        The type is known before it is filled, so that it can contain itself. None where that has no end.
+        """
+        if essence in self._by_essence:
+            self._reused.add(self._by_essence[essence])
+            return self._by_essence[essence]
+        nodes = frozenset(nodes_in(formula))
+        if self._open[nodes] >= _MOST_NESTED_ALIKE:
+            return None
+        if len(self._by_essence) >= MOST_TYPES:
+            raise ToolError(f"the schemas combine into more than {MOST_TYPES:,} classes, which is too many to generate")
+        self._by_essence[essence] = new
+        self._open[nodes] += 1
+        outer, self._containers = self._containers, []
+        content = fill(new)
+        self._containers = outer
+        self._open[nodes] -= 1
+        known = self._by_content.setdefault(content, new)
+        if new not in self._reused:  # otherwise its own parts already refer to it
+            self._by_essence[essence] = known
+        return self._by_essence[essence]
+
+    def enumeration(self, origin: Hashable, make: Callable[[], Enumeration]) -> Type:
+        if origin not in self._enumerations:
+            self._enumerations[origin] = make()
+        return self._enumerations[origin]
+
+    def container(self, formula: Formula, build: Callable[[], Type]) -> Type | None:
+        """None for a list or a map of itself, which has no name to refer to itself by."""
+        nodes = frozenset(nodes_in(formula))
+        if nodes in self._containers:
+            return None
+        self._containers.append(nodes)
+        type = build()
+        self._containers.pop()
+        return type

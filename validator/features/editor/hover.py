@@ -1,0 +1,91 @@
+"""What an editor shows for the value under the pointer, as Markdown."""
+
+from collections.abc import Iterator
+from itertools import islice
+
+from validator.engine.data.entry import entry_around
+from validator.engine.data.value import Value
+from validator.engine.data.writers import writer_of
+from validator.engine.model.wording import listed, show
+from validator.features.editor import texts
+from validator.features.editor.context import CursorContext
+from validator.report import markup, summary
+from validator.report.manual.fields import facts_about
+
+_MOST_LINES = 25
+
+
+def hover(context: CursorContext) -> str | None:
+    at = field = context.value
+    if at.is_key and at.parent is not None and at.value in at.parent:
+        field = at.parent[at.step]
+    description = field.keyword("description")
+    if not description and field.parent is not None and isinstance(field.step, int):
+        description = field.parent.keyword("description")
+    facts = [f"{label}: {text}" for label, text in facts_about(field.shape).items()]
+    parts = [markup.text(text) for text in (description, *facts) if text]
+    parts += [*_what_it_names(context), *_what_becomes_of(field, context)]
+    return "\n\n".join([f"**{markup.text(str(at.subject) or at.file)}**", *parts]) if parts else None
+
+
+def _what_it_names(context: CursorContext) -> Iterator[str]:
+    index, at = context.rough_index, context.value
+    tables = list(dict.fromkeys(table for references in index.references_at(at) for table in references.tables))
+    if entry := index.resolve(at, context.offset_in_text):
+        yield markup.text(f"An entry of {entry.key.table}, in {entry.record.origin.file}:")
+        yield _as_code(entry.record)
+    elif key := context.text_key:
+        yield from texts.description(context.validation.dataset.sources.texts[key.table], str(key.id))
+    elif outside := index.locate_outside(at, context.offset_in_text):
+        yield markup.text(f"Defined outside the data, at {summary.place(outside)}.")
+    elif tables:
+        yield markup.text(f"Names an entry of {listed(tables, 'or')}.")
+
+
+def _what_becomes_of(field: Value, context: CursorContext) -> Iterator[str]:
+    """Once mods are laid and parents applied."""
+    finished = None if field.is_key else _finished(field, context)
+    if finished is None or not finished.document.is_composed:
+        return
+    entry = entry_around(finished)
+    if entry and context.index.defined_at(context.value) and any(map(writer_of, entry.record.members())):
+        yield from ("As the game ends up with it:", _as_code(entry.record))
+    elif (origin := finished.origin).document.source is not field.document.source or origin.steps != field.steps:
+        writer = writer_of(finished) or "from the shipped data"
+        yield markup.text(f"The game ends up with {finished} here, {writer} ({summary.place(origin.locate())}).")
+    elif field.document.layer.is_mod:
+        yield markup.text(f"The game uses this value, from {field.document.layer.title}.")
+
+
+def _finished(field: Value, context: CursorContext) -> Value | None:
+    entry, documents = entry_around(field), context.validation.dataset.documents
+    if entry and (found := context.index.get(entry.key, may_be_abstract=True)):
+        start, steps = found.record, field.steps[len(entry.record.steps) :]
+    elif not entry and field.file in documents and all(isinstance(step, str) for step in field.steps):
+        start, steps = Value.root(documents[field.file]), field.steps
+    else:
+        return None
+    try:
+        return start.descend(steps)
+    except (LookupError, TypeError):
+        return None
+
+
+def _as_code(record: Value) -> str:
+    """One member a line. Nothing in it can end the block or be taken for a tag."""
+    text = show(record.value)
+    if isinstance(record.value, dict):
+        lines = [
+            _line(member, is_last=at == len(record))
+            for at, member in enumerate(islice(record.members(), _MOST_LINES), 1)
+        ]
+        if len(record) > _MOST_LINES:
+            lines.append("  ...")
+        text = "{\n" + "\n".join(lines) + "\n}"
+    return "```json\n" + text.replace("`", "\\u0060").replace("<", "\\u003c") + "\n```"
+
+
+def _line(member: Value, is_last: bool) -> str:
+    writer = writer_of(member)
+    comment = f"  // {writer.replace('`', '')}" if writer else ""
+    return f"  {show(member.step)}: {show(member.value)}{'' if is_last else ','}{comment}"

@@ -1,0 +1,90 @@
+"""From documents to described and linked places: the part of the inference that `init` and `--update` share."""
+
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+from validator.engine.data.document import Document
+from validator.engine.data.path_ids import PathTemplate
+from validator.engine.files.globs import GlobSet, is_glob
+from validator.features.init.describing import Hints, describe_group, is_one_or_many
+from validator.features.init.files.globs import ANYWHERE, file_patterns
+from validator.features.init.files.grouping import Group
+from validator.features.init.links.families import find_families
+from validator.features.init.links.fields import fields_in
+from validator.features.init.links.linking import Surroundings, find_tables
+from validator.features.init.links.paths import path_template
+from validator.features.init.links.tables import Catalog, Table
+from validator.features.init.shapes.places import Place
+from validator.features.init.translations.finding import Translations
+from validator.features.init.writing.schemas import Schema, file_schema
+
+
+class Routes(NamedTuple):
+    """How the files reach their schemas."""
+
+    files: dict[str, str]  # a stage's
+    paths: dict[str, PathTemplate]  # by group, where its files could be named by their paths
+
+
+def schema_file(group: Group) -> str:
+    return f"{group.name}.schema.json"
+
+
+def find_routes(
+    groups: list[Group], others: Mapping[str, str], texts: Mapping[str, int], is_anywhere: bool = False
+) -> Routes:
+    """`others` are further files with their schemas. `is_anywhere` lets every pattern match in any folder."""
+    documents: dict[Document, Group] = {document: group for group in groups for document in group.documents}
+    schemas = {document.name: schema_file(group) for document, group in documents.items()} | dict(others)
+    shipped = {document.name for document in documents if not document.layer.is_mod and not is_anywhere}
+    optional = frozenset(document.name for document in documents if document.name not in shipped)
+    packs = {group.pack.glob: schema_file(group) for group in groups if group.pack}
+    files = file_patterns(schemas, packs, optional, ANYWHERE if is_anywhere else "")
+    globs = list(filter(is_glob, files))
+    by_schema: dict[str, list[str]] = {}
+    for pattern, schema in files.items():
+        by_schema.setdefault(schema, []).append(pattern)
+    shared = _shared_globs(globs, files, schemas)
+    paths = {}
+    for group in groups:
+        own = by_schema.get(schema_file(group), [])
+        if template := path_template(
+            group, own if shared.isdisjoint(own) else [], texts, ANYWHERE if is_anywhere else ""
+        ):
+            paths[group.name] = template
+    return Routes(files, paths)
+
+
+def _shared_globs(globs: list[str], files: Mapping[str, str], schemas: Mapping[str, str]) -> set[str]:
+    """Those that also match a file of another schema, which an earlier pattern takes."""
+    glob_set = GlobSet(globs)
+    return {
+        globs[at] for name, schema in schemas.items() for at in glob_set.all_matches(name) if files[globs[at]] != schema
+    }
+
+
+def text_tables(translations: Sequence[Translations]) -> list[Table]:
+    tables = []
+    for texts in (found.table for found in translations):
+        table = Table(texts.settings.name, texts.found_ids.ids, reason="", about=["text", "key"])
+        table.is_declared = table.has_texts = True
+        tables.append(table)
+    return tables
+
+
+def hints_for(groups: list[Group], around: Surroundings, table_key: str | None, given: Sequence[Table]) -> Hints:
+    """Whether `{"wood": 3}` is a record or a map depends on the tables, and they on the shapes. So this looks first."""
+    hints = Hints(around.survey, table_key)
+    roots = describe(groups, hints)
+    catalog = Catalog(given, groups)
+    find_tables(roots, around, catalog)
+    families = find_families(catalog, (field for root in roots for field in fields_in(root)))
+    return hints._replace(are_ids=catalog.are_ids, families=families)
+
+
+def describe(groups: list[Group], hints: Hints) -> dict[Place, Group]:
+    return {describe_group(group, hints): group for group in groups}
+
+
+def schemas_of(roots: Mapping[Place, Group]) -> dict[str, Schema]:
+    return {schema_file(group): file_schema(root, is_one_or_many(group)) for root, group in roots.items()}

@@ -1,0 +1,192 @@
+"""Builds the tree of places from a group's values."""
+
+from bisect import bisect_right
+from collections import Counter
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from itertools import accumulate, chain
+from typing import NamedTuple
+
+from validator.engine.data.column import Column
+from validator.engine.data.value import Value
+from validator.engine.model.values import Id, Json
+from validator.features.init.files.grouping import Group
+from validator.features.init.files.survey import Survey
+from validator.features.init.shapes import tags
+from validator.features.init.shapes.maps import objects_of, why_is_map
+from validator.features.init.shapes.places import Place, Record, Role
+from validator.features.init.shapes.structure import objects_under, why_are_tuples, why_holds_its_own_kind
+from validator.features.init.words import IdRank, id_rank, is_comment_key
+
+_DEEPEST = 16  # a schema nests up to three times as deep as its data, and must itself stay under the nesting limit
+_MOST_WRAPPER_KEYS = 3
+_FEWEST_TO_REQUIRE = 3  # what two entries of a list both have may still be optional
+
+
+class Family(NamedTuple):
+    """Tags that turned out to be sorts of one table, as ammunition and armour are both items."""
+
+    name: str
+    tags: tuple[Id, ...]
+
+
+class Hints(NamedTuple):
+    """What the rest of the data says. The last two are known only after a first look for tables."""
+
+    survey: Survey
+    table_key: str | None = None  # the user's choice
+    are_ids: Callable[[list[str]], bool] = lambda _: False
+    families: Mapping[tuple[str, Id], Family] = {}  # by group and tag
+
+
+def describe_group(group: Group, hints: Hints) -> Place:
+    documents = group.documents
+    column = Column([document.data for document in documents], lambda index: Value.root(documents[index]))
+    if is_one_or_many(group):
+        column = joined([column.only(dict), column.only(list).elements()])
+    return Describer(hints, group).describe(Place(group.name, column, Role.FILE, holder=None))
+
+
+def is_one_or_many(group: Group) -> bool:
+    """Whether some files hold one record and others a list of the same. The root then describes the records."""
+    return group.table_key is not None and {type(document.data) for document in group.documents} == {dict, list}
+
+
+def joined(columns: Sequence[Column]) -> Column:
+    starts = list(accumulate((len(column.values) for column in columns), initial=0))
+
+    def find(index: int) -> Value:
+        which = bisect_right(starts, index) - 1
+        return columns[which].at(index - starts[which])
+
+    return Column([value for column in columns for value in column.values], find)
+
+
+class Describer:
+    def __init__(self, hints: Hints, group: Group) -> None:
+        self._hints = hints
+        self._group = group
+
+    def describe(self, place: Place) -> Place:
+        if place.depth < _DEEPEST and dict in place.column.types and not place.repeats:
+            self._objects(place, place.column.only(dict))
+        if place.depth < _DEEPEST and list in place.column.types:
+            self._arrays(place, place.column.only(list))
+        return place
+
+    def _inner(self, holder: Place, column: Column, role: Role) -> Place:
+        place = Place(holder.group, column, role, holder)
+        place.repeats = holder.repeats
+        return self.describe(place)
+
+    def _arrays(self, place: Place, arrays: Column) -> None:
+        if not place.repeats and why_are_tuples(arrays.values):
+            longest = max(map(len, arrays.values))
+            place.positions = [self._inner(place, arrays.element_at(at), Role.POSITION) for at in range(longest)]
+        elif any(arrays.values):
+            place.elements = self._inner(place, arrays.elements(), Role.ELEMENT)
+
+    def _objects(self, place: Place, objects: Column) -> None:
+        is_keyed_file = place.role is Role.FILE and self._group.is_keyed
+        if not is_keyed_file and (variants := self._variants(place, objects)):
+            place.records = [self.fill(variant) for variant in variants]
+        elif is_keyed_file or self._is_map(place, objects):
+            keys = objects.keys()
+            are_data = [not is_comment_key(key) for key in keys.values]
+            place.keys = self._inner(place, keys.where(are_data), Role.KEY)
+            place.members = self._inner(place, objects.members(keys).where(are_data), Role.MEMBER)
+        elif any(objects.values):
+            place.records = [self.fill(Record(place, objects))]
+
+    def _is_map(self, place: Place, objects: Column) -> bool:
+        if place.role is Role.FILE and self._group.is_one_record_a_file:
+            return False
+        return bool(
+            why_is_map(objects_of(objects.values, _stands_alone(place), self._hints.survey.texts, self._hints.are_ids))
+        )
+
+    def _variants(self, place: Place, objects: Column) -> list[Record]:
+        is_top = place.nesting <= 1 and place.role is not Role.FIELD and not (place.owner and place.owner.tags)
+        chosen = self._group.table_key or self._hints.table_key
+        if chosen and is_top and any(type(record.get(chosen)) in (str, int) for record in objects.values):
+            reason = self._group.reason if self._group.table_key else tags.describe_choice(chosen, "of --table-by")
+            return self._tables(place, objects, chosen, reason)
+        for key in tags.possible_tag_keys(objects.values):
+            by_tag = tags.split_by(objects.values, key)
+            kinds = tags.kinds_among(by_tag, key)
+            is_union = tags.why_is_union(kinds, len(objects.values))
+            if is_top and kinds and not self._group.pack:
+                by_name = is_union and tags.why_tags_name_tables(kinds, self._hints.survey.topic_of)
+                if why := tags.why_ids_count_by_tag(by_tag) or by_name:
+                    return self._tables(place, objects, key, tags.describe_choice(key, why))
+            if is_union:
+                kind_of = {tag: tuple(kind) for kind in kinds for tag in kind}
+                return _split(place, objects, key, (kind_of[record[key]] for record in objects.values))
+        return []
+
+    def _tables(self, place: Place, objects: Column, key: str, reason: str) -> list[Record]:
+        def kind_of(tag: Json) -> tuple[Id, ...]:
+            if type(tag) not in (str, int):
+                return ()
+            family = self._hints.families.get((place.group, tag))
+            return family.tags if family else (tag,)
+
+        variants = _split(place, objects, key, (kind_of(record.get(key)) for record in objects.values))
+        for variant in variants:
+            variant.table_reason = reason
+            if variant.tags and (family := self._hints.families.get((place.group, variant.tags[0]))):
+                variant.name = family.name
+        return variants
+
+    def fill(self, record: Record) -> Record:
+        recursive_keys = self._absorb_its_own_kind(record) if len(record.tags) == 0 else set()
+        holders: dict[str, list[int]] = {}
+        for index, value in enumerate(record.column.values):
+            for key in value:
+                holders.setdefault(key, []).append(index)
+        for key, indexes in holders.items():
+            field = Place(
+                record.place.group, record.column.pick(indexes).field(key), Role.FIELD, record.place, key, record
+            )
+            field.repeats = record if key in recursive_keys else None
+            record.fields[key] = self.describe(field)
+        is_thin = record.total < _FEWEST_TO_REQUIRE and (record.place.nesting > 0 or bool(record.tags))
+        constant = [key for key, indexes in holders.items() if len(indexes) == record.total and not is_comment_key(key)]
+        record.required = [k for k in constant if not is_thin or k == record.tag_key or id_rank(k) is IdRank.PLAIN]
+        return record
+
+    def _absorb_its_own_kind(self, record: Record) -> set[str]:
+        """Adds the records of its own kind that are nested in it, at any depth, and returns the keys that hold them."""
+        if record.tag_key or record.place.role is Role.FILE:
+            return set()
+        values = record.column.values
+        uses = Counter(chain.from_iterable(values))
+        nested: dict[str, list[dict[str, Json]]] = {}
+        for value in values:
+            for key, member in value.items():
+                if type(member) in (dict, list):
+                    nested.setdefault(key, []).extend(objects_under(member))
+        keys = {key for key, inner in nested.items() if why_holds_its_own_kind(key, uses, len(values), inner)}
+        levels = [record.column]
+        while keys and levels[-1].values:
+            levels.append(joined([_objects_in(levels[-1].field(key)) for key in sorted(keys)]))
+        record.column, record.is_recursive = joined(levels) if keys else record.column, bool(keys)
+        return keys
+
+
+def _objects_in(column: Column) -> Column:
+    lists = column.only(list)
+    return joined([column.only(dict), _objects_in(lists.elements())]) if lists.values else column.only(dict)
+
+
+def _split(place: Place, objects: Column, key: str, kinds: Iterable[tuple[Id, ...]]) -> list[Record]:
+    variants = [Record(place, column, key, kind) for kind, column in objects.split(kinds)]
+    return sorted(variants, key=lambda variant: (not variant.tags, variant.name.lower()))
+
+
+def _stands_alone(place: Place) -> bool:
+    """Whether this is a file's whole content, give or take a wrapper with a version in it."""
+    if place.holder is None or place.owner is None:
+        return place.role is Role.FILE and not place.key
+    wrapper = place.owner.column.values[0]
+    is_wrapped = place.depth == 1 and len(wrapper) <= _MOST_WRAPPER_KEYS
+    return is_wrapped and sum(isinstance(member, dict | list) for member in wrapper.values()) == 1

@@ -1,0 +1,190 @@
+"""Explains a drafted contract: briefly for the screen, and in full for the evidence file."""
+
+import os
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from typing import NamedTuple
+
+from validator.engine.model.findings import Finding
+from validator.engine.model.values import Id
+from validator.engine.model.wording import code, count, listed, printable, show
+from validator.features.init.draft import Draft
+from validator.features.init.files.inventory import Inventory
+from validator.features.init.files.not_data import SCHEMA_REASON
+from validator.features.init.links.linking import Links
+from validator.features.init.links.overlap import Reference
+from validator.features.init.links.tables import Table
+from validator.features.init.links.unresolved import Stray, Verdict
+from validator.features.init.slips import slips_in_shapes
+from validator.features.init.translations.finding import Translations
+from validator.project.settings import relative
+
+EVIDENCE_FILE = "evidence.txt"
+TO_REVIEW = "To review (allowed because the data has them, but one may be a mistake)"
+_EXAMPLES = 3
+
+
+class Line(NamedTuple):
+    text: str
+    details: tuple[str, ...] = ()  # only for the file
+
+
+Sections = dict[str, list[Line]]
+
+
+def explain(draft: Draft, schemas_beside: list[str]) -> Sections:
+    """`schemas_beside` are the game's own JSON Schemas that are outside its data folder."""
+    return {
+        "Read": list(_read(draft, schemas_beside)),
+        "Tables": table_lines(draft.links),
+        "Texts": text_lines(draft.inventory.translations),
+        "References": link_lines(draft.links),
+        TO_REVIEW: [
+            *allowed_lines(draft.verdicts, draft.repeats, draft.links),
+            *(Line(f"{root.group}: {slip}") for root in draft.roots for slip in slips_in_shapes(root)),
+        ],
+        "Likely mistakes (check reports these)": finding_lines(draft.findings, draft.verdicts),
+    }
+
+
+def evidence_text(sections: Sections, introduction: str) -> str:
+    lines = [introduction]
+    for heading, some in sections.items():
+        lines += ["", heading] if some else []
+        for line in some:
+            lines += [f"  {line.text}", *(f"      {detail}" for detail in line.details)]
+    return "".join(f"{printable(line)}\n" for line in lines)
+
+
+def _read(draft: Draft, schemas_beside: list[str]) -> Iterator[Line]:
+    inventory, groups = draft.inventory, draft.roots.values()
+    extras = listed([name.replace("_", " ") for name in inventory.dialect_reasons])
+    total = len(inventory.documents) + len(inventory.unreadable)
+    data = f"{count(total, 'file')} in {count(len(groups), 'shape')}" if total else "only texts"
+    yield Line(
+        f"{data}; {f'JSON with {extras}' if extras else 'plain JSON'}",
+        (
+            *(f"{name.replace('_', ' ')}: {reason}" for name, reason in inventory.dialect_reasons.items()),
+            *(f"{g.name}: {count(len(g.documents), 'file')}; {g.reason}" for g in groups if g.reason),
+        ),
+    )
+    yield from _mods(inventory)
+    if draft.links.absent_base:
+        yield Line(f"the game's own data seems to be elsewhere: {draft.links.absent_base}")
+    for reason, files in inventory.left_out.items():
+        patterns = listed([pattern for pattern, why in inventory.ignored.items() if why == reason], most=_EXAMPLES)
+        yield Line(f"left out {count(len(files), 'file')} ({reason}): {patterns}", tuple(f.source.path for f in files))
+    if schemas := [file.source.path for file in inventory.left_out.get(SCHEMA_REASON, ())] + schemas_beside:
+        example = relative(os.path.realpath(schemas[0]), os.path.realpath(draft.folder))
+        yield Line(
+            f"the game has {count(len(schemas), 'JSON Schema')}; to use one, add "
+            f'"$ref": {show(example)} to the inferred schema of its files',
+            ("Both then hold. `gamedata check --schema SCHEMA FILE` tries one by itself.", *schemas),
+        )
+    yield from (Line(f"{file.name} does not parse, so nothing was learnt from it") for file in inventory.unreadable)
+
+
+def _mods(inventory: Inventory) -> Iterator[Line]:
+    layout = inventory.layout
+    if layout.mods:
+        details = [f"{mod.folder} is a mod, because {mod.reason}" for mod in layout.mods]
+        details += [f"{layout.data} is the game's own data, because {layout.base_reason}"] if layout.base else []
+        names = listed([mod.id for mod in layout.mods], most=_EXAMPLES)
+        yield Line(f"{count(len(layout.mods), 'mod')} over {layout.data}, in this order: {names}", tuple(details))
+    if layout.unloaded:
+        yield Line(
+            f"{count(len(layout.unloaded), 'more mod')} would clash with those; name each with check --mod",
+            tuple(f"{path}: {reason}" for path, reason in layout.unloaded.items()),
+        )
+
+
+def table_lines(links: Links) -> list[Line]:
+    tables = [table for table in links.tables if not table.is_declared]
+    return [_table_line(table) for table in sorted(tables, key=lambda t: (not t.is_used, -len(t.ids), t.name))]
+
+
+def _table_line(table: Table) -> Line:
+    text = f"{table.name}: {count(len(table.ids), 'id')} from {listed(table.source, most=_EXAMPLES)}"
+    details = [table.reason]
+    if table.is_local:
+        text += "; each counts only in its own file"
+    if table.parent_key:
+        text += f"; inherits by {code(table.parent_key)}"
+        details.append(table.ancestry_reason)
+    if table.kin is not table:
+        shared = listed(sorted(map(show, table.ids & table.kin.ids)), most=_EXAMPLES)
+        details.append(f"kept apart from {table.kin.name}, which also defines {shared}")
+    if table.namespace:
+        details.append(f"some of its ids are written both with and without {show(table.namespace + ':')}")
+    return Line(text, tuple(details))
+
+
+def text_lines(translations: list[Translations]) -> list[Line]:
+    lines = []
+    for table, reasons in translations:
+        settings = table.settings
+        size = f"{count(len(table.definers), 'key')} in {count(len(table.by_language), 'language')}"
+        parts = [f"{settings.name}: {size} from {settings.files}"]
+        if syntaxes := [*settings.placeholders, *filter(None, [settings.markup])]:
+            parts.append(f"with {listed(syntaxes)}")
+        if settings.ignored:
+            parts.append(f"left out {listed(settings.ignored, most=_EXAMPLES)}")
+        lines.append(Line("; ".join(parts), tuple(reasons)))
+    return lines
+
+
+def link_lines(links: Links) -> list[Line]:
+    lines = [(reference.found, _reference_line(reference)) for reference in links.references]
+    for asset in links.assets:
+        evidence = _evidence(asset.found, [*asset.slips, *asset.absent])
+        lines.append((asset.found, Line(f"{asset.field} -> files in {asset.root.folder}: {evidence}", (asset.reason,))))
+    return [line for _, line in sorted(lines, key=lambda pair: -pair[0])]
+
+
+def _reference_line(reference: Reference) -> Line:
+    field = f"{reference.field} where {reference.condition}" if reference.condition else str(reference.field)
+    tables = listed([table.name for table in reference.tables], "or")
+    return Line(f"{field} -> {tables}: {_evidence(reference.found, reference.missing)}", (reference.reason,))
+
+
+def _evidence(found: int, missing: Sequence[Id]) -> str:
+    exceptions = f", not {listed([show(id) for id in missing], 'or', most=_EXAMPLES)}" if missing else ""
+    return f"{found:,} of {count(found + len(missing), 'distinct value')} found{exceptions}"
+
+
+def allowed_lines(verdicts: Mapping[str, Verdict], repeats: Mapping[str, list[Id]], links: Links) -> Iterator[Line]:
+    """A table with few such ids goes first, since they are the likeliest to be mistakes."""
+    for name, verdict in sorted(verdicts.items(), key=lambda pair: (len(pair[1].known), pair[0])):
+        if known := verdict.known:
+            ids = listed([show(stray.id) for stray in known], most=_EXAMPLES)
+            yield Line(f"{name}: no entry has {ids}, now under `known`", tuple(map(_stray, known)))
+    for name, ids_again in repeats.items():
+        shown = [show(id) for id in ids_again]
+        yield Line(f"{name}: defined more than once, now under `known`: {listed(shown, most=_EXAMPLES)}", tuple(shown))
+    for asset in (asset for asset in links.assets if asset.absent):
+        shown = [show(path) for path in asset.absent]
+        yield Line(f"{asset.field}: there is no file {listed(shown, 'or', most=_EXAMPLES)}", tuple(shown))
+    for name, verdict in verdicts.items():
+        if verdict.external:
+            yield Line(f"{name}: {listed(verdict.external, most=_EXAMPLES)} taken as `external`, and not checked")
+        if verdict.ignores_case:
+            yield Line(f"{name}: some references differ from an id in letter case, so case is ignored")
+    nones = Counter(show(none) for one in links.references for none in one.field.place.keywords.get("x-ref-none", ()))
+    if nones:
+        yield Line(f"taken to name nothing: {listed([none for none, _ in nones.most_common()])}")
+
+
+def finding_lines(findings: tuple[Finding, ...], verdicts: Mapping[str, Verdict]) -> list[Line]:
+    reasons = {}
+    for stray, reason in (slip for verdict in verdicts.values() for slip in verdict.slips):
+        at = stray.at.locate()
+        reasons[at.path, at.steps] = (reason,)
+    return [
+        Line(f"{found.at.path}:{found.at.line}: {found.message}", reasons.get((found.at.path, found.at.steps), ()))
+        for found in sorted(findings, key=lambda found: found.severity != "error")
+    ]
+
+
+def _stray(stray: Stray) -> str:
+    at = stray.at.locate()
+    return f"{show(stray.id)}: {count(stray.uses, 'use')}, the first at {at.path}:{at.line}"

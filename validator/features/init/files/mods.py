@@ -1,0 +1,111 @@
+"""Finds the mods in a folder, the data that they are laid over, and their order."""
+
+import os
+import posixpath
+from collections import Counter
+from collections.abc import Mapping
+from graphlib import CycleError, TopologicalSorter
+from typing import NamedTuple
+
+from validator.engine.formats.source import SourceFile
+from validator.engine.model.values import Json, to_pointer
+from validator.features.init.files.globs import folders_above
+from validator.features.init.words import stem, words
+
+_MANIFESTS = ("mod", "modinfo", "modmanifest", "fabricmod")
+# Levels and characters have files of these names too, so these need a key that only a package has.
+_POSSIBLE_MANIFESTS = ("manifest", "about", "info", "plugin", "descriptor")
+_PACKAGE_KEYS = ("author", "authors")
+_ID_KEYS = ("id", "modid", "uniqueid", "ident")
+_NEEDS_KEYS = ("dependencies", "depends", "requires", "dependson", "needs")
+BASE_NAMES = ("core", "base", "vanilla", "main", "default", "game")
+
+
+class Manifest(NamedTuple):
+    """What a mod says about itself."""
+
+    file: str  # within its folder
+    id: str | None
+    needs: list[str]
+    id_pointer: str | None
+    needs_pointer: str | None
+
+
+class Mod(NamedTuple):
+    folder: str
+    manifest: Manifest | None
+    reason: str
+
+    @property
+    def id(self) -> str:
+        return (self.manifest and self.manifest.id) or os.path.basename(os.path.abspath(self.folder))
+
+    @property
+    def needs(self) -> list[str]:
+        return self.manifest.needs if self.manifest else []
+
+
+def manifest_in(name: str, data: Json) -> Manifest | None:
+    is_listed = isinstance(data, list) and bool(data)  # some games keep every record in a list, even this one
+    record, steps = (data[0], [0]) if is_listed else (data, [])
+    if not isinstance(record, dict):
+        return None
+    keys = {"".join(words(key)): key for key in record}
+    id_key = next((keys[key] for key in _ID_KEYS if key in keys and type(record[keys[key]]) is str), None)
+    needs_key = next((keys[key] for key in _NEEDS_KEYS if key in keys), None)
+    called = "".join(words(stem(name)))
+    is_package = needs_key is not None or not keys.keys().isdisjoint(_PACKAGE_KEYS)
+    if not (called in _MANIFESTS or (called in _POSSIBLE_MANIFESTS and is_package and "version" in keys)):
+        return None
+    needs = record[needs_key] if needs_key else []
+    are_names = isinstance(needs, list | dict) and all(type(need) is str for need in needs)
+    return Manifest(
+        file=posixpath.basename(name),
+        id=record[id_key] if id_key else None,
+        needs=list(needs) if are_names else [],
+        id_pointer=to_pointer([*steps, id_key]) if id_key else None,
+        needs_pointer=to_pointer([*steps, needs_key]) if needs_key and are_names else None,
+    )
+
+
+def why_is_mod(folder: str, manifest: Manifest | None) -> str | None:
+    if manifest:
+        return f"it has a {manifest.file}"
+    return "it is in a folder of mods" if posixpath.basename(posixpath.dirname(folder)).lower() == "mods" else None
+
+
+def find_mods(files: Mapping[str, SourceFile]) -> list[Mod]:
+    """Each after those that it needs, and otherwise the largest first. A mod inside another is a part of it."""
+    manifests = {posixpath.dirname(name): found for name in files if (found := manifest_in(name, files[name].data))}
+    mods: dict[str, Mod] = {}
+    sizes: Counter[str] = Counter()
+    for name in files:
+        for folder in folders_above(name):
+            if reason := why_is_mod(folder, manifests.get(folder)):
+                mods[folder] = Mod(folder=folder, manifest=manifests.get(folder), reason=reason)
+                sizes[folder] += len(files[name].raw or b"")
+                break
+    is_one_mod_alone = len(mods) == 1 and all(name.startswith(f"{min(mods)}/") for name in files)
+    if is_one_mod_alone or len({mod.id for mod in mods.values()}) < len(mods):
+        return []
+    return _in_load_order(sorted(mods.values(), key=lambda mod: (-sizes[mod.folder], mod.folder)))
+
+
+def why_is_base(mod: Mod, mods: list[Mod]) -> str | None:
+    """For a game that keeps its own data as one of its mods."""
+    if mod.needs:
+        return None
+    if all(mod.id in other.needs for other in mods if other is not mod):
+        return "every other mod needs it"
+    return "of its name" if mod.id.lower() in BASE_NAMES else None
+
+
+def _in_load_order(mods: list[Mod]) -> list[Mod]:
+    by_id = {mod.id: mod for mod in mods}
+    order: TopologicalSorter[str] = TopologicalSorter(dict.fromkeys(by_id, ()))
+    for mod in mods:
+        order.add(mod.id, *(need for need in mod.needs if need in by_id and need != mod.id))
+    try:
+        return [by_id[id] for id in order.static_order()]
+    except CycleError:
+        return mods

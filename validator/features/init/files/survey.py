@@ -1,0 +1,57 @@
+"""What can be counted over all the data, before any shape is known."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+
+from validator.engine.model.values import Id, Json
+from validator.engine.model.wording import code
+from validator.features.init.words import last_noun, nouns
+
+# `unit_types` and `victory_types` end alike, but the word before says what each is.
+_VAGUE_NOUNS = frozenset(("type", "kind", "class", "group", "category", "set", "stat", "info", "setting", "modifier"))
+
+
+class Survey:
+    def __init__(self, contents: Iterable[Json]) -> None:
+        self.texts: Counter[str] = Counter()  # every text that is a value
+        self.keys: set[str] = set()
+        self._under: dict[str, set[Id]] = {}  # the texts and whole numbers under the keys that end in each noun
+        level: dict[str, list[Json]] = {"": list(contents)}
+        while level:
+            level = self._take(level)
+
+    def _take(self, level: dict[str, list[Json]]) -> dict[str, list[Json]]:
+        """Each level has its values under their nearest key. Returns the next one."""
+        below: dict[str, list[Json]] = defaultdict(list)
+        for key, values in level.items():
+            texts = [value for value in values if type(value) is str]
+            self.texts.update(texts)
+            self._under.setdefault(last_noun(key), set()).update(texts, (v for v in values if type(v) is int))
+            for value in values:
+                if type(value) is list:
+                    below[key] += value
+                elif type(value) is dict:
+                    for inner, member in value.items():
+                        below[inner].append(member)
+        self.keys.update(below)
+        return below
+
+    def topic_of(self, name: str) -> str:
+        """What a file or a tag is about, if some key is named after it, as `weaponId` is after weapons.json."""
+        return last_noun(name) if last_noun(name) in self._under else ""
+
+    def why_keys_name(self, name: str, ids: set[Id]) -> str | None:
+        """Whether a key that is named after a file also holds some of its ids."""
+        noun = self.topic_of(name)
+        return f"some keys are named after {code(noun)}" if noun and not ids.isdisjoint(self._under[noun]) else None
+
+    def why_name_one_kind(self, one: str, other: str) -> str | None:
+        """As `forest_items` and `items` do, but not `ship_builds` and `satellite_builds`, if keys name ships."""
+        noun = last_noun(one)
+        if not noun or noun != last_noun(other):
+            return None
+        qualifiers = [nouns(name)[-2] for name in (one, other) if len(nouns(name)) > 1]
+        are_compounds = noun in _VAGUE_NOUNS or (
+            len(qualifiers) == 2 and all(word in self._under for word in qualifiers)
+        )
+        return f"their names end in {code(noun)}" if nouns(one) == nouns(other) or not are_compounds else None

@@ -1,0 +1,30 @@
+"""Recognises the name of a language in the name of a file or folder."""
+
+import re
+
+from validator.engine.texts.settings import spelling
+
+# ISO 639-1, less those that no game is translated into and that are common abbreviations, such as `ai` or `io`.
+_CODES = frozenset(
+    "af ar az be bg bn br bs ca cs cy da de el en eo es et eu fa fi fil fr ga gl he hi hr hu hy id in is it ja jp ka "  # noqa: SIM905
+    "kk ko kr la lt lv mk ms mt nb nl nn no pl pt ro ru sk sl sq sr sv sw ta th tk tl tr uk ua uz vi zh cn tw".split()
+)
+_NAMES = frozenset(
+    "english french german spanish italian portuguese brazilian russian polish czech dutch swedish finnish danish "  # noqa: SIM905
+    "norwegian hungarian romanian turkish ukrainian greek arabic japanese korean chinese thai vietnamese".split()
+)
+_SOURCES = ("default", "en", "en_us", "english", "en_gb")
+
+
+def is_language(name: str) -> bool:
+    """Such as `de`, `pt-BR`, `zh_Hans` or `Simplified Chinese`."""
+    code = re.fullmatch(r"([a-z]{2,3})(?:[-_](?:[A-Za-z]{2}|[A-Z][a-z]{3}|hans|hant|\d{3}))*", name)
+    return (
+        (code is not None and code[1] in _CODES) or re.split(r"[-_ ]", name.lower())[-1] in _NAMES or name == "default"
+    )
+
+
+def likeliest_source(languages: list[str]) -> str | None:
+    """The language that the others were translated from."""
+    by_spelling = {spelling(language): language for language in languages}
+    return next((by_spelling[source] for source in _SOURCES if source in by_spelling), None)

@@ -1,0 +1,83 @@
+"""Guesses how a game lays its mods over its data."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+from validator.engine.model.findings import Finding
+from validator.engine.model.values import Id, Json
+from validator.features.init.files.inventory import Inventory, Layout
+from validator.features.init.files.mods import Mod
+from validator.features.init.links.tables import Table
+from validator.features.init.shapes.places import Role
+from validator.features.init.writing.settings import Settings
+
+_PATCH_SHARE = 0.5  # a redefinition with fewer of the earlier entry's keys than this is only a part of an entry
+
+
+def mod_settings(inventory: Inventory, tables: list[Table], may_merge: bool) -> Settings | None:
+    mods, base = inventory.layout.mods, inventory.layout.base
+    if not mods:
+        return None
+    merges = may_merge and why_mods_merge([pair for table in tables for pair in _redefinitions(table)])
+    settings: Settings = {"same-id": "merge" if merges else "replace"}
+    manifests = [mod.manifest for mod in mods if mod.manifest]
+    if manifests:
+        [(file, _)] = Counter(manifest.file for manifest in manifests).most_common(1)
+        about = {"file": file, "id": _commonest([manifest.id_pointer for manifest in manifests])}
+        # A need that cannot be met would be an error, so needs are read only if all but the game's own name are met.
+        position = {mod.id: at for at, mod in enumerate(mods)}
+        unmet = {need for at, mod in enumerate(mods) for need in mod.needs if position.get(need, len(mods)) > at}
+        unmet.discard(base.id if base else "")
+        if len(unmet) <= 1 and unmet.isdisjoint(position):
+            about["needs"] = _commonest([manifest.needs_pointer for manifest in manifests])
+            settings |= {"base": min(unmet)} if unmet and about["needs"] else {}
+        settings["about"] = {key: value for key, value in about.items() if value}
+    return settings
+
+
+def why_mods_merge(redefinitions: list[tuple[dict[str, Json], dict[str, Json]]]) -> str | None:
+    """Each is an entry, and what a mod has under the same id."""
+    patches = sum(len(earlier.keys() & later.keys()) < _PATCH_SHARE * len(earlier) for earlier, later in redefinitions)
+    return "most entries that a mod defines again have only a few keys" if patches * 2 > len(redefinitions) else None
+
+
+def _redefinitions(table: Table) -> list[tuple[dict[str, Json], dict[str, Json]]]:
+    """Those that name themselves as their parent build on the earlier entry either way."""
+    definitions = []
+    for record in table.records:
+        id_key = next((key for key, field in record.fields.items() if field.keywords.get("x-id") == table.name), None)
+        for entry in record.column.places():
+            id = entry.value.get(id_key) if id_key else entry.step if record.place.role is Role.MEMBER else entry.file
+            if type(id) in (str, int) and table.parent_key not in entry.value:
+                definitions.append((entry.document.layer, id, entry.value))
+    first: dict[Id, dict[str, Json]] = {}
+    pairs = []
+    for layer, id, value in sorted(definitions, key=lambda definition: definition[0]):
+        if first.setdefault(id, value) is not value and layer.is_mod:
+            pairs.append((first[id], value))
+    return pairs
+
+
+def _commonest(pointers: list[str | None]) -> str | None:
+    return next((pointer for pointer, _ in Counter(filter(None, pointers)).most_common(1)), None)
+
+
+def why_mod_is_an_alternative(mod: Mod, findings: Sequence[Finding]) -> str | None:
+    """A game may ship more mods than are ever loaded together."""
+    for finding in findings:
+        if finding.rule == "mod-conflict" and finding.at.layer.name == mod.id:
+            return "it changes what an earlier mod changes"
+        if finding.rule == "reference-cycle" and any(at.layer.name == mod.id for at in (finding.at, *finding.related)):
+            return "its parents make a loop with those of other layers"
+    return None
+
+
+def without_alternatives(layout: Layout, findings: Sequence[Finding]) -> Layout:
+    gone: dict[str, str] = {}
+    for mod in layout.mods:
+        lacking = next((need for need in mod.needs if need in gone), None)
+        if reason := why_mod_is_an_alternative(mod, findings) or (lacking and f"it needs {lacking}"):
+            gone[mod.id] = reason
+    unloaded = {mod.folder: gone[mod.id] for mod in layout.mods if mod.id in gone}
+    kept = [mod for mod in layout.mods if mod.id not in gone]
+    return layout._replace(mods=kept, unloaded={**layout.unloaded, **unloaded})

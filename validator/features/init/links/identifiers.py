@@ -1,0 +1,183 @@
+"""Finds the keys that could be their records' ids."""
+
+from collections import Counter
+from collections.abc import Iterator
+from functools import cached_property
+from typing import NamedTuple
+
+from validator.engine.model.values import Id
+from validator.engine.model.wording import code
+from validator.features.init.files.grouping import Group
+from validator.features.init.links.fields import Field, can_hold_ids, with_elements
+from validator.features.init.shapes.places import Place, Record, Role
+from validator.features.init.words import IdRank, id_rank, is_tag_key, look_like_ids, nouns, words
+
+_USUAL_SHARE = 0.75  # of the records must have an id, which leaves room for comments and defaults
+# The share of the values that must be distinct. A plain `id` that repeats now and then is an id with a bug in it.
+_DISTINCT_IF_PLAIN = 0.75
+_DISTINCT_OTHERWISE = 0.95
+_FEWEST_UNNAMED = 3
+_LONGEST_NAME = 60
+_ABSTRACT_KEYS = (("abstract",), ("is", "abstract"), ("is", "template"))
+
+
+class Candidate:
+    """A field whose values may be the ids of a table."""
+
+    def __init__(self, field: Field, group: Group, records: list[Record], rank: IdRank | None, reason: str) -> None:
+        self.field = field
+        self.group = group
+        self.records = records  # the entries, if they are records
+        self.rank = rank  # none if nothing but its values speak for it
+        self.reason = reason
+        self.is_for_display = False  # it is a name in words, beside another key that could be the id
+        abstract = abstract_key_in(records if field.place.role is Role.FIELD else [], field.key)
+        self.abstract_key = abstract.key
+        self.ids: set[Id] = {*field.uses, *abstract.names}
+        entry = field.place.holder if field.place.role is Role.FIELD else field.place
+        assert entry
+        self.entry = entry  # the place of each entry
+        are_files = group.is_one_record_a_file or (group.table_key is not None and bool(_root_of(entry).records))
+        self.is_top_level = entry.nesting == (0 if are_files else 1) and entry.role is not Role.FIELD
+
+    @cached_property
+    def is_local(self) -> bool:
+        return why_ids_are_local(self) is not None
+
+    @cached_property
+    def distinct_share(self) -> float:
+        """A mod may define an id again."""
+        total = self.field.uses.total()
+        if len(self.field.uses) == total or len({document.layer for document in self.group.documents}) == 1:
+            return len(self.field.uses) / total
+        return len({(file.layer, id) for file, ids in self.field.by_file.items() for id in ids}) / total
+
+    @property
+    def width(self) -> int:
+        return sum(len(record.fields) for record in self.records)
+
+
+class Abstract(NamedTuple):
+    key: str | None
+    names: list[str]
+
+
+def why_ids_are_local(candidate: Candidate) -> str | None:
+    may_have_slips = candidate.is_top_level and not candidate.group.is_series
+    if candidate.distinct_share >= (_DISTINCT_OTHERWISE if may_have_slips else 1):
+        return None
+    files = candidate.field.by_file
+    is_unique_in_each = all(len(set(ids)) == len(ids) for ids in files.values())
+    if is_unique_in_each and 1 < len(files) < candidate.field.uses.total():
+        return "they repeat from file to file, and never within one"
+    return None
+
+
+def why_values_are_distinct(candidate: Candidate) -> str | None:
+    if not candidate.is_top_level:
+        least = 1.0 if candidate.rank is None or candidate.entry.role is Role.KEY else _DISTINCT_OTHERWISE
+    else:
+        least = _DISTINCT_IF_PLAIN if candidate.rank is IdRank.PLAIN else _DISTINCT_OTHERWISE
+    return why_ids_are_local(candidate) or ("its values are distinct" if candidate.distinct_share >= least else None)
+
+
+def abstract_key_in(records: list[Record], id_key: str) -> Abstract:
+    """The key that marks an entry as only a parent: by a flag, or by holding its name in place of the id."""
+    values = [value for record in records for value in record.column.values]
+    for key in dict.fromkeys(key for record in records for key in record.fields if words(key) in _ABSTRACT_KEYS):
+        marked = [value for value in values if key in value]
+        if all(type(value[key]) is str and id_key not in value for value in marked):
+            return Abstract(key, [value[key] for value in marked])
+        if all(type(value[key]) is bool for value in marked):
+            return Abstract(key, [])
+    return Abstract(None, [])
+
+
+def candidates_in(root: Place, group: Group) -> Iterator[Candidate]:
+    for place in root.walk():
+        if place.keys and place.members and place.keys.column.values:
+            yield from _keys_of_map(place.keys, place.members, group)
+        elif place.role is Role.ELEMENT and place.depth == 1 and place.column.types == {str}:
+            yield Candidate(Field([place]), group, [], rank=None, reason="the file is a list of names")
+        is_one_of_many = place.role in (Role.ELEMENT, Role.MEMBER) or (place.nesting == 0 and len(group.documents) > 1)
+        if any(record.table_reason for record in place.records):
+            for record in place.records:
+                yield from _keys_of_records([record], group)
+        elif place.records and is_one_of_many:
+            identified = [record for record in place.records if any(id_rank(key) is not None for key in record.fields)]
+            yield from _keys_of_records(identified or place.records, group)
+
+
+def _keys_of_map(keys: Place, members: Place, group: Group) -> Iterator[Candidate]:
+    holds_records = dict in members.column.types
+    rank = IdRank.PLAIN if holds_records else IdRank.OF_A_KIND
+    candidate = Candidate(Field([keys]), group, members.records, rank, "they are the keys of a map")
+    if holds_records or candidate.is_top_level:
+        yield candidate
+
+
+def _keys_of_records(records: list[Record], group: Group) -> Iterator[Candidate]:
+    total = sum(record.total for record in records)
+    places: dict[str, list[Place]] = {}
+    for record in records:
+        for key, place in record.fields.items():
+            places.setdefault(key, []).append(place)
+    ranks = {key: rank for key in places if (rank := id_rank(key)) is not None}
+    fields = {key: field for key in ranks if (field := _as_id_field(key, places[key], records, total))}
+    is_keyed = records[0].place.role is Role.MEMBER
+    for key, field in fields.items():
+        if _may_be_own_id(key, field, {other: ranks[other] for other in fields}, is_keyed, group, records[0]):
+            candidate = Candidate(field, group, records, ranks[key], f"{code(key)} is named like an id")
+            is_in_words = words(key)[-1] == "name" and any(str(name)[:1].isupper() for name in field.uses)
+            candidate.is_for_display = is_in_words and len(fields) > 1
+            yield candidate
+    first = next(iter(places))
+    if (
+        not fields
+        and not is_keyed
+        and records[0].place.nesting <= 1
+        and total >= _FEWEST_UNNAMED
+        and not is_tag_key(first)
+    ):
+        field_or_none = _as_id_field(first, places[first], records, total)
+        if field_or_none and field_or_none.is_text and _are_names(field_or_none.uses):
+            yield Candidate(field_or_none, group, records, None, f"{code(first)} is the first key of each record")
+
+
+def _as_id_field(key: str, places: list[Place], records: list[Record], total: int) -> Field | None:
+    present = sum(len(place.column.values) for place in places) + len(abstract_key_in(records, key).names)
+    types = {kind for place in places for kind in place.column.types} - {type(None)}
+    is_one_type = types <= {str, list} or types <= {int, float}
+    if present < _USUAL_SHARE * total or not is_one_type or not all(map(can_hold_ids, places)):
+        return None
+    field = Field([inner for place in places for inner in with_elements(place)])
+    return field if field.uses and field.uses[""] <= (1 - _USUAL_SHARE) * total else None
+
+
+def _may_be_own_id(
+    key: str, field: Field, ranks: dict[str, IdRank], is_keyed: bool, group: Group, record: Record
+) -> bool:
+    """`ranks` has all the keys of these records that are named like ids."""
+    rank, best = ranks[key], min(ranks.values())
+    if rank is IdRank.PLAIN:
+        return True
+    if is_keyed:
+        return False
+    if rank is IdRank.NAME:
+        # Beside a better key, a name that reads like an id may be a second one. Otherwise it is for display.
+        return (
+            field.is_text
+            and _are_names(field.uses)
+            and (best is not IdRank.PLAIN or look_like_ids(map(str, field.uses)))
+        )
+    own_nouns = {*nouns(group.name), *nouns(record.name)}
+    rivals = [other for other in ranks if ranks[other] is rank]
+    return best is rank and key == next((other for other in rivals if own_nouns & set(nouns(other))), rivals[0])
+
+
+def _are_names(uses: Counter[Id]) -> bool:
+    return all(len(str(name)) <= _LONGEST_NAME for name in uses)
+
+
+def _root_of(place: Place) -> Place:
+    return _root_of(place.holder) if place.holder else place

@@ -1,0 +1,111 @@
+"""The tree that describes a group of files: each place in them, with all the values that stand there."""
+
+from collections.abc import Iterator, Sequence
+from enum import Enum
+
+from validator.engine.data.column import Column
+from validator.engine.model.values import Id, Json
+
+
+class Role(Enum):
+    """How a place is reached from the one that holds it. The value is how that is written."""
+
+    FILE = ""
+    FIELD = "."
+    ELEMENT = "[]"
+    POSITION = "[n]"
+    KEY = "{key}"
+    MEMBER = "{}"
+
+
+class Place:
+    """A place may hold several types. Its objects are described by `records`, or by `keys` and `members`."""
+
+    def __init__(
+        self,
+        group: str,
+        column: Column,
+        role: Role,
+        holder: "Place | None",
+        key: str = "",
+        owner: "Record | None" = None,
+    ) -> None:
+        self.group = group
+        self.column = column
+        self.role = role
+        self.holder = holder
+        self.depth: int = holder.depth + 1 if holder else 0
+        # Of the field that this is, or is inside.
+        self.key: str = key if role is Role.FIELD or holder is None else holder.key
+        self.owner: Record | None = owner if role is Role.FIELD or holder is None else holder.owner
+        self.records: list[Record] = []  # several if a tag tells them apart
+        self.repeats: Record | None = None  # its objects are like those of a record that they are inside
+        self.keys: Place | None = None
+        self.members: Place | None = None
+        self.elements: Place | None = None
+        self.positions: list[Place] = []
+        self.keywords: dict[str, Json] = {}  # ours, which are added once the tables are known
+        self.exceptions: list[Id] = []  # the values that those keywords are not for
+        self.is_text = True  # whether they are for its text or for its numbers
+
+    def walk(self) -> Iterator["Place"]:
+        yield self
+        fields = (field for record in self.records for field in record.fields.values())
+        for child in (*fields, self.keys, self.members, self.elements, *self.positions):
+            if child:
+                yield from child.walk()
+
+    @property
+    def nesting(self) -> int:
+        """How many lists and maps it is inside."""
+        inside = self.role not in (Role.FILE, Role.FIELD)
+        return self.holder.nesting + inside if self.holder else 0
+
+    @property
+    def path(self) -> str:
+        if self.holder is None:
+            return self.key
+        if self.role is Role.FIELD:
+            return f"{self.holder.path}.{self.key}".removeprefix(".")
+        if self.role is Role.POSITION:
+            return f"{self.holder.path}[{self.holder.positions.index(self)}]"
+        return f"{self.holder.path}{self.role.value}"
+
+    def __str__(self) -> str:
+        variant = self.variant
+        return f"{self.group}: {self.path}" + (f" ({variant.name})" if variant else "")
+
+    @property
+    def variant(self) -> "Record | None":
+        """The outermost branch of a union that it is in."""
+        outer = self.holder.variant if self.holder else None
+        return outer or (self.owner if self.owner and self.owner.tags else None)
+
+
+class Record:
+    """Objects with a fixed set of keys: all those at a place, or those with certain tags."""
+
+    def __init__(self, place: Place, column: Column, tag_key: str = "", tags: Sequence[Id] = ()) -> None:
+        self.place = place
+        self.column = column
+        self.tag_key = tag_key
+        self.tags = tags
+        self.name = str(tags[0]) if tags else place.key or place.group
+        self.table_reason = ""  # why its tag makes it a table of its own
+        self.is_recursive = False
+        self.fields: dict[str, Place] = {}
+        self.required: list[str] = []
+        self.cases: list[Case] = []
+
+    @property
+    def total(self) -> int:
+        return len(self.column.values)
+
+
+class Case:
+    """A field's keywords that hold only where a sibling has a certain value."""
+
+    def __init__(self, sibling: str, value: Id, field: Place) -> None:
+        self.sibling = sibling
+        self.value = value
+        self.field = field  # with only the values that it has in those records

@@ -1,0 +1,51 @@
+"""Recognises lists whose positions each mean something, and records that hold more of their own kind."""
+
+from collections import Counter
+from collections.abc import Iterator
+from itertools import chain
+
+from validator.engine.model.values import Json
+
+_LONGEST_TUPLE = 5
+_TUPLE_SHARE = 0.8  # of the lists that must begin in the same way
+_FEWEST_SHARED_KEYS = 4
+_OWN_KIND_SHARE = 0.75  # of the keys in the nested records that the outer ones must have too
+
+
+def why_are_tuples(arrays: list[list[Json]]) -> str | None:
+    """Such as `["stone", 3]`."""
+    if len(arrays) < 2 or max(map(len, arrays)) > _LONGEST_TUPLE:
+        return None
+    starts = Counter(tuple(map(_kind, array[:2])) for array in arrays if len(array) > 1)
+    for start, uses in starts.most_common(1):
+        if uses > 1 and uses >= _TUPLE_SHARE * starts.total() and len(set(start) - {type(None)}) > 1:
+            return "the lists are short, and begin with the same two unlike types"
+    return None
+
+
+def why_holds_its_own_kind(key: str, outer_keys: Counter[str], total: int, nested: list[dict[str, Json]]) -> str | None:
+    """Such as the children of a node, or the parts of an `and`. `nested` are the objects under that key."""
+    inner_keys = Counter(chain.from_iterable(nested))
+    shared = {inner: used for inner, used in inner_keys.items() if inner in outer_keys}
+    if sum(shared.values()) < _OWN_KIND_SHARE * inner_keys.total():
+        return None
+    if key in inner_keys:
+        return "the records under it have it too, and the same other keys"
+    # A record with keys that it always has may hold a partial copy of itself, such as an upgrade. A condition has none.
+    if len(shared) >= _FEWEST_SHARED_KEYS and max(outer_keys.values()) * 2 < total:
+        return "the records under it are made of the same many optional keys"
+    return None
+
+
+def objects_under(value: Json) -> Iterator[dict[str, Json]]:
+    """The value itself, or those in a list or in lists of lists."""
+    if type(value) is dict:
+        yield value
+    elif type(value) is list:
+        for element in value:
+            if type(element) in (dict, list):
+                yield from objects_under(element)
+
+
+def _kind(value: Json) -> type:
+    return float if type(value) is int else type(value)

@@ -1,0 +1,80 @@
+"""Finds the tag, such as `type`, whose value says which keys a record has and which table it is in."""
+
+from collections import Counter
+from collections.abc import Callable, Mapping
+
+from validator.engine.model.values import Id, Json
+from validator.engine.model.wording import code, listed, show
+from validator.features.init.words import IdRank, id_rank, is_comment_key, is_tag_key
+
+_OTHER_TAG_KEYS = ("trigger", "function", "condition", "op", "action", "command")
+_MOST_TAGS = 200  # with more, the key is a name and no tag; and each tag is compared with every kind
+_FEWEST_RECORDS_A_KIND = 3  # on average; with fewer, the keys that a kind lacks say nothing
+_FEWEST_CLASHES = 2
+
+ByTag = Mapping[Id, list[dict[str, Json]]]
+
+
+def possible_tag_keys(records: list[dict[str, Json]]) -> list[str]:
+    keys = [key for key in records[0] if is_tag_key(key) or key in _OTHER_TAG_KEYS]
+    return [key for key in keys if all(type(record.get(key)) in (str, int) for record in records)]
+
+
+def split_by(records: list[dict[str, Json]], key: str) -> ByTag:
+    by_tag: dict[Id, list[dict[str, Json]]] = {}
+    for record in records:
+        by_tag.setdefault(record[key], []).append(record)
+    return by_tag
+
+
+def kinds_among(by_tag: ByTag, tag_key: str) -> list[list[Id]]:
+    """The tags, in groups whose records have most keys in common."""
+    if len(by_tag) > _MOST_TAGS:
+        return []
+    keys = {tag: _telling_keys(records, tag_key) for tag, records in by_tag.items()}
+    kinds: list[tuple[list[Id], set[str]]] = []
+    for tag in sorted(keys, key=lambda tag: -len(keys[tag])):
+        for tags, known in kinds:
+            if len(keys[tag] & known) * 2 >= len(keys[tag]):
+                tags.append(tag)
+                known.update(keys[tag])
+                break
+        else:
+            kinds.append(([tag], set(keys[tag])))
+    return [sorted(tags, key=str) for tags, _ in kinds]
+
+
+def why_is_union(kinds: list[list[Id]], total: int) -> str | None:
+    if 1 < len(kinds) <= total / _FEWEST_RECORDS_A_KIND:
+        return f"its values go with {len(kinds)} different sets of keys"
+    return None
+
+
+def why_ids_count_by_tag(by_tag: ByTag) -> str | None:
+    """Ids that repeat, but never under one tag."""
+    ids = [[id for id in map(_plain_id, records) if id is not None] for records in by_tag.values()]
+    clashes = sum(used > 1 for used in Counter(id for some in ids for id in some).values())
+    if clashes >= _FEWEST_CLASHES and all(len(set(some)) == len(some) for some in ids):
+        return f"{clashes:,} ids are used under more than one of its values, and none twice under one"
+    return None
+
+
+def why_tags_name_tables(kinds: list[list[Id]], topic_of: Callable[[str], str]) -> str | None:
+    """As when there are records of the type "spell", and other records have a key `spell`."""
+    named = [kind[0] for kind in kinds if len(kind) == 1 and topic_of(str(kind[0]))]
+    if len(kinds) > 1 and len(named) * 2 >= len(kinds):
+        return f"other keys are named after its values {listed(list(map(show, named)), most=3)}"
+    return None
+
+
+def describe_choice(key: str, reason: str) -> str:
+    return f"{code(key)} chooses the table, because {reason}"
+
+
+def _plain_id(record: dict[str, Json]) -> Json:
+    return next((id for key, id in record.items() if id_rank(key) is IdRank.PLAIN and type(id) in (str, int)), None)
+
+
+def _telling_keys(records: list[dict[str, Json]], tag_key: str) -> set[str]:
+    keys = {key for record in records for key in record}
+    return {k for k in keys if k != tag_key and not is_comment_key(k) and id_rank(k) not in (IdRank.PLAIN, IdRank.NAME)}

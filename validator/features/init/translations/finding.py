@@ -1,0 +1,128 @@
+"""Reads the files that are named like translations, and keeps the sets that turn out to be some."""
+
+import posixpath
+import re
+from collections.abc import Callable, Iterable, Iterator
+from typing import NamedTuple
+
+from validator.engine.files.folder import Folder
+from validator.engine.formats.json.dialect import Dialect
+from validator.engine.formats.source import SourceFile
+from validator.engine.loading.reader import parse_afresh
+from validator.engine.model.values import Json
+from validator.engine.model.wording import count
+from validator.engine.texts import patterns
+from validator.engine.texts.files import LOCALE, TextFile
+from validator.engine.texts.formats.language_csv import LanguageCsvFormat, languages_in
+from validator.engine.texts.reading import read_table
+from validator.engine.texts.settings import ASSET, CSV, JSON, LANGUAGE, PROPERTIES, TextSettings
+from validator.engine.texts.table import TextTable
+from validator.features.init.languages import is_language, likeliest_source
+from validator.features.init.translations.patterns import Candidate, candidates_among, widened
+from validator.features.init.translations.syntaxes import with_syntaxes
+from validator.features.init.words import NamePool, words
+
+TEXT_WORDS = frozenset(
+    "lang langs language languages locale locales localization localisation i18n l10n translation translations "  # noqa: SIM905
+    "strings texts".split()
+)
+_LONGEST_HEADER = 4096  # bytes; a project may hold huge CSVs of other things, which need not be parsed
+_LENIENT = Dialect(comments=True, trailing_commas=True)
+
+
+class Translations(NamedTuple):
+    table: TextTable
+    reasons: list[str]
+
+
+def find_translations(
+    data: Folder, paths: Iterable[str], may_take: Callable[[str], bool], names: NamePool
+) -> list[Translations]:
+    """`paths` are from the data folder. A set is left alone if `may_take` refuses one of its files."""
+
+    def columns_of(path: str) -> list[str]:
+        content = data.read(path)
+        head = content[:_LONGEST_HEADER] if isinstance(content, bytes) else content
+        return languages_in(SourceFile(path, path, LanguageCsvFormat(), head).text.characters)
+
+    tables = [_read(candidate, data) for candidate in candidates_among(filter(may_take, paths), columns_of)]
+    sound = [table for table in tables if why_are_texts(table) and all(may_take(file.name) for file in table.files)]
+    joined = list(_joined(sound, data))
+    found = []
+    for table in joined:
+        settings, reasons = with_syntaxes(table)
+        name = names.take(*_names_for(settings.files, is_alone=len(joined) == 1))
+        named = TextTable(settings._replace(name=name), table.files)
+        found.append(Translations(named, reasons=list(filter(None, [why_are_texts(table), *reasons]))))
+    return found
+
+
+def why_are_texts(table: TextTable) -> str | None:
+    if not table.definers or table.lack:
+        return None
+    if table.settings.suffix in (CSV, ASSET):
+        return "its files say what language they have"
+    if table.settings.suffix == JSON and not all(_has_only_texts(sheet.file.source.data) for sheet in table.originals):
+        return None
+    if len(table.by_language) > 1:
+        return f"it has the same keys in {count(len(table.by_language), 'language')}"
+    path_words = re.split("[^a-z0-9]", table.settings.files.replace(LANGUAGE, "").lower())
+    return None if TEXT_WORDS.isdisjoint(path_words) else "its path is named for texts"
+
+
+def why_is_no_translation(file: TextFile, table: TextTable) -> str | None:
+    """Of a file that the pattern matches. Some games have languages that no standard knows, such as `lol_us`."""
+    language, holding = file.language or "", file.holding(table.settings.suffix)
+    if file.is_shared_data or table.settings.is_source(language):
+        return None
+    if not holding.is_read and table.settings.suffix == PROPERTIES:
+        return "it is not UTF-8, which older versions of Java do not ask for"
+    if is_language(language):
+        return None
+    if not holding.is_read:
+        return None if "_" in language and re.fullmatch(LOCALE, language) else "it is not named after a language"
+    keys = [key for contents in holding.by_language.values() for key in contents.texts]
+    return None if sum(key in table.definers for key in keys) * 2 > len(keys) else "it does not have the source's keys"
+
+
+def _read(candidate: Candidate, data: Folder) -> TextTable:
+    globs = patterns.all_globs(candidate.files)
+    settings = TextSettings(name="", files=candidate.files, source=candidate.source, globs=globs)
+    table = read_table(settings, _LENIENT, data, (), parse_afresh)
+    others = [file.language for file in table.files if file.language and why_is_no_translation(file, table)]
+    ignored = tuple(dict.fromkeys([*others, *table.other_columns]))
+    return TextTable(settings._replace(ignored=ignored), [file for file in table.files if file.language not in ignored])
+
+
+def _joined(tables: list[TextTable], data: Folder) -> Iterator[TextTable]:
+    """The files of one folder are one table, unless they share a key or the folder has other files too."""
+    by_folder: dict[str, list[TextTable]] = {}
+    for table in tables:
+        by_folder.setdefault(widened(table.settings.files) or table.settings.files, []).append(table)
+    for pattern, some in by_folder.items():
+        sources = [table.settings.source for table in some]
+        whole = _read(Candidate(pattern, likeliest_source(sources) or sources[0]), data) if len(some) > 1 else None
+        names = {file.name for table in some for file in table.files}
+        if whole and {file.name for file in whole.files} == names and _has_each_key_once(whole):
+            yield whole
+        else:
+            yield from some
+
+
+def _has_each_key_once(table: TextTable) -> bool:
+    keys = [key for sheet in table.originals for key in sheet.texts if key in table.definers]
+    return len(keys) == len(table.definers)
+
+
+def _has_only_texts(value: Json) -> bool:
+    if isinstance(value, dict):
+        return all(map(_has_only_texts, value.values()))
+    return isinstance(value, str) or (isinstance(value, list) and all(isinstance(form, str) for form in value))
+
+
+def _names_for(pattern: str, is_alone: bool) -> list[str]:
+    """From the nearest parts of its path that say what the texts are about."""
+    parts = posixpath.splitext(pattern)[0].replace(LANGUAGE, "").split("/")
+    telling = ["_".join(words(part)) for part in reversed(parts) if words(part) and part.lower() not in TEXT_WORDS]
+    longer = [f"{'_'.join(reversed(telling[: at + 1]))}_texts" for at in range(len(telling))]
+    return ["texts", *longer] if is_alone or not longer else longer

@@ -1,0 +1,79 @@
+"""Sorts files into sets that differ only in their language, and gives each set its `files` pattern."""
+
+import posixpath
+import re
+from collections.abc import Callable, Iterable, Iterator
+from typing import NamedTuple
+
+from validator.engine.files.globs import literal
+from validator.engine.texts.settings import ASSET, CSV, LANGUAGE, PROPERTIES, SUFFIXES, suffix_of
+from validator.features.init.languages import is_language, likeliest_source
+from validator.features.init.words import stem
+
+_OTHER_PEOPLES_FOLDERS = frozenset(("addons", "plugins", "packages", "thirdparty", "third_party", "vendor"))
+_UNNAMED_SOURCE = "default"  # for Java's `ui.properties`, which does not say what language it is in
+
+
+class Candidate(NamedTuple):
+    """Files that are named or headed like translations."""
+
+    files: str  # the pattern, from the data folder
+    source: str
+
+
+def candidates_among(paths: Iterable[str], columns_of: Callable[[str], list[str]]) -> list[Candidate]:
+    """`paths` are from the data folder. `columns_of` gives the headers of a CSV, after its first."""
+    wanted = [path for path in paths if suffix_of(path) in SUFFIXES and not _is_other_peoples(path)]
+    found = list(_by_name([path for path in wanted if suffix_of(path) != CSV]))
+    for path in (path for path in wanted if suffix_of(path) == CSV):
+        columns = columns_of(path)
+        if why_columns_are_languages(columns, stem(path)):
+            found.append(Candidate(files=literal(path), source=likeliest_source(columns) or columns[0]))
+    return sorted(found)
+
+
+def why_columns_are_languages(columns: list[str], file_stem: str) -> str | None:
+    """`id`, `it` and `no` are codes of languages too, so a few such headers prove nothing."""
+    languages = [column for column in columns if is_language(column)]
+    if len(languages) * 2 > len(columns) and (likeliest_source(languages) or is_language(file_stem)):
+        return "its columns are named after languages"
+    return None
+
+
+def widened(pattern: str) -> str | None:
+    """A pattern for all the files of its kind in the same folder, if the file's own name does not tell the language."""
+    folder, name = posixpath.split(pattern)
+    return None if LANGUAGE in name else posixpath.join(folder, f"*{suffix_of(name)}")
+
+
+def _is_other_peoples(path: str) -> bool:
+    return path.startswith("../") and not _OTHER_PEOPLES_FOLDERS.isdisjoint(path.lower().split("/"))
+
+
+def _by_name(paths: list[str]) -> Iterator[Candidate]:
+    languages: dict[str, list[str]] = {}
+    for path in paths:
+        if parts := _around_language(path):
+            before, language, after = parts
+            languages.setdefault(literal(before) + LANGUAGE + literal(after), []).append(language)
+    present = set(map(literal, paths))
+    for pattern, some in languages.items():
+        source = likeliest_source(some)
+        if source is None and suffix_of(pattern) == PROPERTIES and pattern.replace(f"_{LANGUAGE}", "") in present:
+            source = _UNNAMED_SOURCE
+        if source and (suffix_of(pattern) != ASSET or f"_{LANGUAGE}{ASSET}" in pattern):
+            yield Candidate(files=pattern, source=source)
+
+
+def _around_language(path: str) -> tuple[str, str, str] | None:
+    """The language is the file's name, or the end of that name, or the name of a folder."""
+    folder, name = posixpath.split(path)
+    bare, suffix = posixpath.splitext(name)
+    start = len(path) - len(name)
+    for cut in (0, *(mark.end() for mark in re.finditer(r"[_.-]", bare))):
+        if is_language(bare[cut:]):
+            return path[: start + cut], bare[cut:], suffix
+    for found in reversed(list(re.finditer(r"[^/]+", folder))):
+        if is_language(found[0]):
+            return path[: found.start()], found[0], path[found.end() :]
+    return None

@@ -1,0 +1,123 @@
+"""Writes `contract.toml`."""
+
+import re
+from collections.abc import Iterator, Mapping
+from itertools import groupby
+from typing import NamedTuple
+
+from validator.engine.formats.json.dialect import Dialect
+from validator.engine.model.values import Json
+from validator.engine.model.wording import as_json, printable
+from validator.engine.texts.settings import TextSettings
+from validator.features.init.links.tables import Table
+from validator.features.init.writing.schemas import wrapped
+
+Settings = dict[str, Json]
+
+_WIDTH = 110
+_ALWAYS_SHOWN = ("comments", "trailing_commas")
+KNOWN_COMMENT = "# The data names these, and no entry has them. Remove any that is a mistake, and check will report it."
+
+
+class Plan(NamedTuple):
+    """All that `contract.toml` says."""
+
+    name: str
+    ignored: Mapping[str, str]  # each pattern with its reason
+    local_tables: list[str]
+    dialect: Dialect
+    mods: Settings | None
+    tables: dict[str, Settings]
+    texts: dict[str, Settings]
+    files: Mapping[str, str]
+
+
+def settings_of(table: Table) -> Settings:
+    settings: Settings = {
+        "path": table.path and table.path.path,
+        "id": table.path.id if table.path and table.path.id != "{name}" else None,
+        "namespace": table.namespace,
+        "inherit": table.parent_key,
+        "abstract": table.abstract_key,
+    }
+    return {key: value for key, value in settings.items() if value}
+
+
+def settings_of_texts(texts: TextSettings) -> Settings:
+    settings: Settings = {
+        "files": texts.files,
+        "source": texts.source,
+        "placeholders": list(texts.placeholders),
+        "markup": texts.markup,
+        "ignore": list(texts.ignored),
+    }
+    return {key: value for key, value in settings.items() if value}
+
+
+def contract_text(plan: Plan) -> str:
+    head = [assignment("name", plan.name)]
+    if plan.local_tables:
+        head.append(assignment("local-tables", plan.local_tables))
+    if plan.ignored:
+        head += ["ignore = [", *_ignored(plan.ignored), "]"]
+    sections = [
+        head,
+        list(_dialect(plan.dialect)),
+        *([section(["mods"], plan.mods)] if plan.mods else []),
+        *(section(["tables", name], table) for name, table in sorted(plan.tables.items()) if table),
+        *(section(["texts", name], table) for name, table in plan.texts.items()),
+    ]
+    if plan.files:
+        sections += [["[[stages]]", 'name = "data"'], ["[stages.files]", *file_lines(plan.files)]]
+    return "\n\n".join("\n".join(lines) for lines in sections) + "\n"
+
+
+def file_lines(files: Mapping[str, str]) -> list[str]:
+    return [f"{toml_text(pattern)} = {toml_text(schema)}" for pattern, schema in files.items()]
+
+
+def section(path: list[str], settings: Settings) -> list[str]:
+    lines = [f"[{'.'.join(map(toml_key, path))}]"]
+    for key, value in settings.items():
+        lines += [KNOWN_COMMENT, assignment(key, value)] if key == "known" else [assignment(key, value)]
+    return lines
+
+
+def assignment(key: str, value: Json) -> str:
+    line = f"{toml_key(key)} = {toml_text(value)}"
+    if len(line) <= _WIDTH or not isinstance(value, list):
+        return line
+    rows = wrapped(list(map(toml_text, value)), _WIDTH - len("  "))
+    return "\n".join([f"{toml_key(key)} = [", *(f"  {row}," for row in rows), "]"])
+
+
+def toml_key(key: str) -> str:
+    return key if re.fullmatch(r"[A-Za-z0-9_-]+", key) else toml_text(key)
+
+
+def toml_text(value: Json) -> str:
+    if isinstance(value, dict):
+        return "{ " + ", ".join(f"{toml_key(key)} = {toml_text(member)}" for key, member in value.items()) + " }"
+    if isinstance(value, list):
+        return "[" + ", ".join(map(toml_text, value)) + "]"
+    return "".join(char if char.isprintable() else _escaped(char) for char in as_json(value))
+
+
+def _escaped(char: str) -> str:
+    """TOML has no surrogate pairs."""
+    return printable(char) if ord(char) <= 0xFFFF else f"\\U{ord(char):08x}"
+
+
+def _ignored(patterns: Mapping[str, str]) -> Iterator[str]:
+    for reason, globs in groupby(patterns, patterns.__getitem__):
+        yield f"  # {reason}"
+        yield from (f"  {row}," for row in wrapped(list(map(toml_text, globs)), _WIDTH - len("  ")))
+
+
+def _dialect(dialect: Dialect) -> Iterator[str]:
+    yield "# What the game's own reader accepts."
+    yield "[json]"
+    for name, is_on in dialect._asdict().items():
+        if is_on or name in _ALWAYS_SHOWN:
+            yield assignment(name.replace("_", "-"), is_on)
+    yield "strict-integers = false  # true if it throws on 50.0 in an integer field"

@@ -1,0 +1,1 @@
+"""Seeing and changing tables: `show`, `edit` and workbooks."""

@@ -1,0 +1,227 @@
+"""What `gamedata edit` can do to a draft."""
+
+import json
+import re
+from decimal import ROUND_HALF_UP, Decimal, localcontext
+from difflib import SequenceMatcher
+from itertools import takewhile
+
+from validator.changes.drafts.draft import Draft
+from validator.changes.drafts.files import FileDraft
+from validator.changes.equality import is_same
+from validator.changes.places import Place, find_within
+from validator.engine.data import naming
+from validator.engine.data.entry import Entry
+from validator.engine.data.table_settings import as_id
+from validator.engine.data.value import Value
+from validator.engine.files.folder import is_plain_name
+from validator.engine.formats.json.copying import text_of
+from validator.engine.formats.json.parser import STRICT_JSON
+from validator.engine.formats.source import SourceFile
+from validator.engine.model.edits import Edit, Insert, Remove, SetValue, Verbatim
+from validator.engine.model.errors import Refusal, ToolError
+from validator.engine.model.sequences import common_ends
+from validator.engine.model.similar import hint
+from validator.engine.model.values import ABSENT, Id, Json, identity, is_number, value_at
+from validator.engine.model.wording import as_json, code, count, show
+from validator.features.tables.conditions import Condition, nearest_value
+
+_DIGITS = 15  # a double holds no more
+_MOST_TO_ALIGN = 200  # elements; aligning takes cubic time at worst
+_FACTOR = r"x?(?P<sign>[+-]?)(?P<number>\d{1,15}(?:\.\d{0,15})?|\.\d{1,15})(?P<percent>%?)"
+
+
+def chosen(places: list[Place], conditions: list[Condition]) -> list[Place]:
+    for condition in conditions:
+        values = [nearest_value(place.at, condition.key) for place in places]
+        if all(value is ABSENT for value in values):
+            holders = (places[0].at, places[0].at.parent)
+            keys = [key for one in holders if one is not None and isinstance(one.value, dict) for key in one.value]
+            raise ToolError(f"--where: nothing there has the key {code(condition.key)}{hint(condition.key, keys)}")
+        total, places = (
+            len(places),
+            [place for place, value in zip(places, values, strict=True) if condition.holds_for(value)],
+        )
+        if not places:
+            raise ToolError(f"--where {''.join(condition)} matches nothing, of {count(total, 'place')}")
+    return places
+
+
+def set_values(draft: Draft, places: list[Place], typed: str) -> None:
+    if re.match(r"--[a-z]", typed):
+        raise ToolError(f"there is no option {code(typed)}; if that is the value, write it as JSON, in double quotes")
+    for place in places:
+        draft.set(place, *_typed_value(typed, place))
+
+
+def _typed_value(typed: str, place: Place) -> tuple[Json, str | None]:
+    """With its spelling, if it is a number. A field of text needs no quotes, so `007` stays text there."""
+    parsed = STRICT_JSON.parse(typed.encode(errors="replace"))
+    types = {name for node in place.slot.possible for name in node.types}
+    takes_only_text = types - {"null"} == {"string"} or (
+        not types and not place.missing and isinstance(place.at.value, str)
+    )
+    is_plain = isinstance(parsed.data, str) or (parsed.data is None and "null" in types)
+    if parsed.faults or (takes_only_text and not is_plain):
+        return typed, None
+    return parsed.data, typed.strip() if is_number(parsed.data) else None
+
+
+def scale_values(draft: Draft, places: list[Place], typed: str) -> None:
+    factor = _factor(typed)
+    values = [place.at for place in places if place.at.value is not None]
+    for value in values:
+        if not is_number(value.value):
+            raise ToolError(f"{code(value.subject.standalone(value.file))} is {show(value.value)}, and no number")
+    # A child that has the number from a parent which is scaled too goes on having it from there.
+    origins = [(value.origin, value) for value in values if value.document.is_composed and value.is_written]
+    writers = {
+        (at.document, at.steps) for at, value in origins if at.subject.nearest_entry == value.subject.nearest_entry
+    }
+    heirs = {
+        id(value)
+        for at, value in origins
+        if (at.document, at.steps) in writers and at.subject.nearest_entry != value.subject.nearest_entry
+    }
+    for value in values:
+        if id(value) not in heirs:
+            spelling = _scaled(value, factor)
+            if (number := json.loads(spelling)) != value.value:
+                draft.set(Place(value), number, spelling)
+
+
+def _factor(typed: str) -> Decimal:
+    """1.15, 115% and +15% are all the same."""
+    found = re.fullmatch(_FACTOR, typed.strip())
+    if found is None:
+        raise ToolError(f"{code(typed)} is no factor; write one such as 1.15, or +15%")
+    number = Decimal(found["sign"] + found["number"])
+    if not found["percent"]:
+        return number
+    return number / 100 + (1 if found["sign"] else 0)
+
+
+def _scaled(value: Value, factor: Decimal) -> str:
+    """In exact decimals, so that 110 times 1.05 is 115.5, and rounds to 116."""
+    types = {name for node in value.shape.nodes for name in node.types}
+    is_integer = "integer" in types and any(node.types and "number" not in node.types for node in value.shape.nodes)
+    with localcontext(prec=400, rounding=ROUND_HALF_UP) as context:
+        exact = Decimal(repr(value.value)) * factor
+        if is_integer or (type(value.value) is int and exact == int(exact)):
+            return str(int(exact.to_integral_value()))
+        context.prec = _DIGITS
+        return repr(float(+exact) or 0.0)
+
+
+def change_to(draft: Draft, at: Value, new: Json) -> None:
+    """With as few edits as it takes, so that the comments and the spelling of all else in the value stay."""
+    old = at.value
+    if old is new or is_same(old, new):
+        return
+    if isinstance(old, dict) and isinstance(new, dict):
+        for key in old.keys() - new.keys():
+            draft.remove(at[key])
+        for key, member in new.items():
+            if key not in old:
+                draft.set(Place(at, missing=(key,)), member)
+            elif member is not old[key]:
+                change_to(draft, at[key], member)
+    elif isinstance(old, list) and isinstance(new, list):
+        for gone, came in _differences(old, new):
+            for index, other in zip(gone, came, strict=False):
+                change_to(draft, at[index], new[other])
+            for index in gone[len(came) :]:
+                draft.remove(at[index])
+            for other in came[len(gone) :]:
+                draft.append(at, new[other], before=gone.stop if gone.stop < len(old) else None)
+    else:
+        draft.set(Place(at), new)
+
+
+def _differences(old: list[Json], new: list[Json]) -> list[tuple[range, range]]:
+    ours, theirs = list(map(identity, old)), list(map(identity, new))
+    if len(old) + len(new) > _MOST_TO_ALIGN:
+        head, tail = common_ends(ours, theirs)
+        return [(range(head, len(old) - tail), range(head, len(new) - tail))]
+    stretches = SequenceMatcher(None, ours, theirs, autojunk=False).get_opcodes()
+    return [(range(start, stop), range(*other)) for tag, start, stop, *other in stretches if tag != "equal"]
+
+
+def copy_entry(draft: Draft, entry: Entry, name: str, settings: list[str]) -> None:
+    """The copy goes last, so that no stored order is disturbed. `settings` are KEY=VALUE, for keys of the copy."""
+    record, table = entry.record, draft.project.contract.tables[entry.key.table]
+    id = as_id(name, is_key=isinstance(entry.key.id, int))
+    if draft.validation.index.get(table.key(id, record.file), may_be_abstract=True):
+        raise Refusal(f"{show(id)} is already an id in {code(table.name)}")
+    original = as_its_own_file(record)
+    copy = _with_settings(original.edited(_edits_for_id(entry, id, original.data)), record, settings)
+    text = Verbatim(text_of(copy, ()))
+    if record.parent is None:
+        draft.add_file(file_for(entry, id), record.origin.document, copy.raw or b"")
+    elif isinstance(record.step, int):
+        draft.append(record.parent, text)
+    else:
+        key = str(id) if entry.definition.is_key else name
+        draft.set(Place(record.parent, missing=(key,)), copy.data, text.text)
+
+
+def as_its_own_file(record: Value) -> SourceFile:
+    """The record's own text; or, if mods wrote parts of it, its finished values."""
+    origin = record.origin
+    source = origin.document.source
+    its_own = (
+        member.origin for member in record.members() if member.origin.subject.nearest_entry == record.subject.entry
+    )
+    key = record.subject.entry and record.document.tables[record.subject.entry.table].parent_key
+    is_a_patch = isinstance(record.value, dict) and origin.value.get(key) != record.value.get(key)
+    if is_a_patch or any(member.document is not origin.document for member in its_own):
+        return SourceFile(source.name, source.path, source.format, as_json(record.value).encode())
+    return (
+        SourceFile(source.name, source.path, source.format, text_of(source, origin.steps).encode())
+        if origin.steps
+        else source
+    )
+
+
+def _edits_for_id(entry: Entry, id: Id, written: Json) -> list[Edit]:
+    if not isinstance(written, dict):
+        return (
+            [SetValue((), id)] if entry.definition.steps == entry.record.steps and not entry.definition.is_key else []
+        )
+    edits: list[Edit] = [Remove((key,)) for key in naming.alias_keys(entry.record.shape) if key in written]
+    own = next(own for own in entry.record.own_ids if own.key == entry.key)
+    if own.stands == "in a field":
+        edits.append(SetValue((own.field,), id))
+    elif own.stands == "nowhere" and entry.record.parent is not None:
+        edits.append(Insert((naming.id_fields(entry.record.shape)[0].key,), id))
+    return edits
+
+
+def _with_settings(copy: SourceFile, record: Value, settings: list[str]) -> SourceFile:
+    edits = FileDraft(copy, is_new=True)
+    for setting in settings:
+        written, equals, typed = setting.partition("=")
+        if not equals or not written:
+            raise ToolError(f"--set takes KEY=VALUE, for a key of the entry; not {code(setting)}")
+        for place in find_within(record, written):
+            steps = (*place.at.steps[len(record.steps) :], *place.missing)
+            keys = tuple(takewhile(lambda step: isinstance(step, str), steps))
+            if keys != steps and value_at(copy.data, tuple(map(str, keys))) is ABSENT:
+                raise ToolError(f"--set {setting}: the copy only inherits that list; use `edit set` on it afterwards")
+            value, spelling = _typed_value(typed, place)
+            edits.put(steps, Verbatim(spelling) if spelling else value)
+    return edits.edited()
+
+
+def file_for(entry: Entry, id: Id) -> str:
+    table, name = entry.record.document.tables[entry.key.table], entry.record.origin.document.source.name
+    folder, slash, last = name.rpartition("/")
+    if table.path:
+        new = table.path.renamed(name, str(table.qualified(id))) or table.path.renamed(name, str(id))
+    elif str(entry.definition.value) in last.rpartition(".")[0]:
+        new = folder + slash + last.replace(str(entry.definition.value), str(id), 1)
+    else:
+        new = f"{folder}{slash}{id}.{last.rpartition('.')[2]}"
+    if not new or not is_plain_name(new) or (not table.path and new.count("/") != name.count("/")):
+        raise Refusal(f"this entry is a file of its own, and no file beside {name} can be named for {show(id)}")
+    return new

@@ -1,0 +1,130 @@
+"""What a workbook remembers of its export, so that an import can tell what was changed since."""
+
+import base64
+import hashlib
+import zlib
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import orjson
+
+from validator.engine.check.run import Validation
+from validator.engine.contract.contract import Contract
+from validator.engine.model.errors import ToolError
+from validator.engine.model.values import Json, is_scalar
+from validator.engine.schema.node import Node
+from validator.features.tables.sheet.cells import Form
+from validator.features.tables.sheet.layout import Column, Layout, Role, Sheet
+from validator.report.encode import to_json
+
+SHEET_NAME = "(gamedata)"
+CHOICES_SHEET = "(choices)"  # for the drop-downs
+SIGNATURE = "gamedata workbook, format 1"  # a later release must still read this one
+MOST_BYTES = 512 * 2**20  # that a workbook, or this part of it, may unpack to
+_CHUNK = 32_000  # characters in a cell; a multiple of 4, so that none begins with `=`
+_PROSE = ("description", "title", "$comment", "examples")
+
+
+class Rename(NamedTuple):
+    table: str
+    old: str
+    new: str
+
+
+class Baseline(NamedTuple):
+    stamp: str  # tells this export from every other
+    contract: str  # its fingerprint
+    mods: list[str]
+    sheets: list[Sheet]  # each list's after its owners'
+    renames: list[Rename]  # that imports have made, which the workbook's references do not show
+
+    @property
+    def tables(self) -> list[str]:
+        return list(dict.fromkeys(sheet.layout.table for sheet in self.sheets))
+
+
+def packed(baseline: Baseline) -> bytes:
+    """Compressed, which also gives it a checksum and keeps it out of the designer's searches."""
+    sheets = [
+        (one.layout, one.rows, one.marks, one.owners, one.files, one.origins, one.orphans) for one in baseline.sheets
+    ]
+    return zlib.compress(orjson.dumps([*baseline._replace(sheets=[]), sheets], default=list), level=1)
+
+
+def unpacked(raw: bytes) -> Baseline:
+    """Raises ValueError if it is damaged."""
+    try:
+        stream = zlib.decompressobj()
+        text = stream.decompress(raw, MOST_BYTES)
+        if not stream.eof:
+            raise ValueError("it is cut short")
+        stamp, contract, mods, _, renames, sheets = orjson.loads(text)
+        return Baseline(
+            stamp=stamp,
+            contract=contract,
+            mods=mods,
+            sheets=[Sheet(_layout(layout), *rest) for layout, *rest in sheets],
+            renames=[Rename(*rename) for rename in renames],
+        )
+    except (zlib.error, TypeError) as error:
+        raise ValueError(error) from None
+
+
+def as_cells(baseline: Baseline) -> list[str]:
+    text = base64.b64encode(packed(baseline)).decode()
+    return [SIGNATURE, *(text[start : start + _CHUNK] for start in range(0, len(text), _CHUNK))]
+
+
+def from_cells(cells: list[str]) -> Baseline:
+    return unpacked(base64.b64decode("".join(cells[1:]), validate=True))
+
+
+def _layout(fields: Json) -> Layout:
+    layout = Layout(*fields)
+    columns = [
+        Column(header, Role(role), Form(frozenset(types), frozenset(elements), *flags), tuple(keys), tuple(tables))
+        for header, role, (types, elements, *flags), keys, tables in fields[Layout._fields.index("columns")]
+    ]
+    return layout._replace(columns=columns, keys=tuple(layout.keys))
+
+
+def require_read(contract: Contract, validation: Validation, tables: Sequence[str]) -> None:
+    """Or its entries would seem to be gone."""
+    manifest = contract.manifest.file if contract.manifest else None
+    for name in validation.dataset.unread:
+        if name == manifest or not contract.tables_in(name).isdisjoint(tables):
+            raise ToolError(f"{name} cannot be read, so entries would be missed; `gamedata check` says why")
+
+
+def fingerprint(contract: Contract, tables: list[str]) -> str:
+    """Of what the contract says about these tables and their files. Its layout and its prose do not count."""
+    parts: list[Json] = []
+    for name in tables:
+        table = contract.tables.get(name)
+        if table is None:
+            return ""
+        parts.append([name, table.is_local, table.path and list(table.path), table.namespace, table.ignores_case])
+        parts.append([table.parent_key, table.abstract_key])
+        parts += [[kind.pattern, _meaning(kind.schema)] for kind in contract.files.defining(name)]
+    return hashlib.sha256(to_json(parts)).hexdigest()
+
+
+def _meaning(root: Node) -> list[Json]:
+    """Each subschema once, without those that it holds."""
+    nodes, seen = [root], {root}
+    parts: list[Json] = []
+    for node in nodes:
+        fields = sorted(node.properties.items())
+        inner = [*(field for _, field in fields), *node.below(), *node.in_place(), node.condition, node.negated]
+        for other in inner:
+            if other is not None and other not in seen:
+                seen.add(other)
+                nodes.append(other)
+        said = [[key, value] for key, value in sorted(node.keywords.items()) if _is_a_statement(key, value)]
+        parts.append([node.written is False, [key for key, _ in fields], said])
+    return parts
+
+
+def _is_a_statement(keyword: str, value: Json) -> bool:
+    is_plain = is_scalar(value) or (isinstance(value, list) and all(map(is_scalar, value)))
+    return keyword not in _PROSE and not keyword.startswith("$") and (is_plain or keyword.startswith("x-"))

@@ -1,0 +1,248 @@
+"""Lays tables out as sheets: one for each table, and one for each list of records in it."""
+
+import os
+import re
+from collections import Counter
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from validator.engine.check.run import Validation
+from validator.engine.contract.contract import Contract
+from validator.engine.data.entry import Entry
+from validator.engine.data.value import Value
+from validator.engine.model.errors import ToolError
+from validator.engine.model.similar import hint
+from validator.engine.model.values import value_at
+from validator.engine.model.wording import code, listed, printable
+from validator.features.tables.grid import measurements
+from validator.features.tables.sheet import survey
+from validator.features.tables.sheet.baseline import Baseline, fingerprint, require_read
+from validator.features.tables.sheet.homes import Homes
+from validator.features.tables.sheet.layout import Layout, Role, Sheet, letters
+from validator.features.tables.sheet.series import (
+    Series,
+    field_series,
+    gate_series,
+    home_series,
+    id_series,
+    number_series,
+    owner_series,
+    with_own_headers,
+)
+from validator.features.tables.sheet.survey import Field, Samples
+
+_MOST_ROWS, _MOST_COLUMNS, _LONGEST_NAME = 1_048_575, 16_383, 31  # Excel's, less the header and the marks
+MOST_CELLS = 5_000_000  # such a workbook unpacks to about half of what an import takes
+_COLUMNS_IN_SIGHT = 12  # on a screen
+# A mark has no digit, which dragging it down would count up, and a search for a number would find.
+_AS_LETTERS = str.maketrans("0123456789", "ghjkmnpqrs")
+_DEEPEST_LIST = 3  # one that is inside more lists than this is JSON in a cell
+
+
+class Export(NamedTuple):
+    baseline: Baseline
+    series: list[list[Series]]  # for each sheet
+    left_out: dict[str, str]  # each table whose entries are all on another sheet, with that sheet
+
+
+def export_of(contract: Contract, validation: Validation, named: Sequence[str]) -> Export:
+    """With no names, of every table that the data files define."""
+    known = sorted(name for name in contract.tables if contract.files.defining(name))
+    if not known:
+        raise ToolError(f"{contract.name} has no tables; `x-id` in a schema makes one")
+    for name in named:
+        if name not in known:
+            guess = hint(name, known) or f"; there are {listed(known)}"
+            raise ToolError(f"{code(name)} matches nothing: the data files define no such table{guess}")
+    tables = list(dict.fromkeys(named)) or known
+    require_read(contract, validation, tables)
+    exporter = _Exporter(contract, validation)
+    entries = {table: _outermost(validation.index.entries(table)) for table in tables}
+    left_out = {}
+    for table in sorted(tables, key=lambda table: _precedence(entries[table])):
+        holders = {exporter.holders.get(_place(entry.record)) for entry in entries[table]}
+        if holders and None not in holders:
+            left_out[table] = listed(sorted(map(str, holders)))
+        else:
+            exporter.add_table(table, entries[table])
+    return exporter.finish(tables, left_out)
+
+
+def _place(record: Value) -> tuple[str, object]:
+    return record.file, record.steps
+
+
+def _outermost(entries: list[Entry]) -> list[Entry]:
+    """An entry inside another of its table is a part of that one's row."""
+    depths = {len(entry.record.steps) for entry in entries}
+    if len(depths) < 2:
+        return entries
+    places = {_place(entry.record) for entry in entries}
+
+    def is_inside(record: Value) -> bool:
+        steps = record.steps
+        return any((record.file, steps[:depth]) in places for depth in depths if depth < len(steps))
+
+    return [entry for entry in entries if not is_inside(entry.record)]
+
+
+def _precedence(entries: list[Entry]) -> tuple[int, bool]:
+    """Of tables that share records: the outer one gets the sheet, and the one that a record is best known by."""
+    if not entries:
+        return 0, False
+    first = entries[0]
+    return len(first.record.steps), [own.key for own in first.record.own_ids[:1]] != [first.key]
+
+
+class _Exporter:
+    def __init__(self, contract: Contract, validation: Validation) -> None:
+        self._contract = contract
+        self._validation = validation
+        self._sheets: list[Sheet] = []
+        self._series: list[list[Series]] = []
+        self._stamp = os.urandom(8).hex()
+        self._names = {"history"}  # which Excel keeps for itself
+        self._cells = 0
+        self.holders: dict[tuple[str, object], str] = {}  # the sheet of each record
+
+    def add_table(self, table: str, entries: list[Entry]) -> None:
+        homes = Homes(table, entries, self._contract, self._validation)
+        records = [entry.record for entry in entries]
+        samples: Samples = {} if records else {home.slot: [] for home in homes.by_name.values()}
+        for record in records:
+            samples.setdefault(record.slot, []).append(record.value)
+        fields = survey.fields_of(samples) if samples else []
+        order = list(dict.fromkeys(key for field in fields for key in field.keys[:1]))
+        id_fields = Counter(home.id_field for home in homes.by_name.values())
+        id_key = id_fields.most_common(1)[0][0] if id_fields else None
+        own = next((field for field in fields if field.keys == (id_key,)), None)
+        if own and any(_has_for_another_use(entry, own.keys[0]) for entry in entries):
+            own = None
+        if all(home.has_bare_ids for home in homes.by_name.values()):
+            fields = []
+        fields = [field for field in fields if field is not own]
+        leading = [id_series(entries, own, is_id_taken=any(field.keys == ("id",) for field in fields))]
+        trailing = [home_series(entries, homes)] if len(homes.by_name) > 1 else []
+        is_local = self._contract.tables[table].is_local
+        layout = Layout(name=table, table=table, columns=[], name_at=0, key_order=order, is_local=is_local)
+        self._add(layout, records, fields, leading, trailing, owners=[], depth=0)
+
+    def finish(self, tables: list[str], left_out: dict[str, str]) -> Export:
+        order = sorted(range(len(self._sheets)), key=lambda at: tables.index(self._sheets[at].layout.table))
+        for sheet in self._sheets:
+            if sheet.layout.outer is not None:
+                sheet.layout = sheet.layout._replace(outer=order.index(sheet.layout.outer))
+        baseline = Baseline(
+            stamp=self._stamp,
+            contract=fingerprint(self._contract, [table for table in tables if table not in left_out]),
+            mods=list(self._validation.report.mods),
+            sheets=[self._sheets[at] for at in order],
+            renames=[],
+        )
+        return Export(baseline, [self._series[at] for at in order], left_out)
+
+    def _add(
+        self,
+        layout: Layout,
+        records: list[Value],
+        fields: list[Field],
+        leading: list[Series],
+        trailing: list[Series],
+        owners: list[int],
+        depth: int,
+    ) -> None:
+        lists = [field for field in fields if depth < _DEEPEST_LIST and survey.is_list_of_records(field)]
+        fields = _common_first([field for field in fields if not any(field is other for other in lists)], len(records))
+        self._require_room(layout.name, rows=len(records), columns=len(leading) + len(fields) + len(trailing))
+        if lists and layout.name_at is None:
+            leading, layout = [*leading, number_series(owners)], layout._replace(name_at=len(leading))
+        may_inherit = layout.outer is None and self._contract.tables[layout.table].parent_key is not None
+        series = [*leading, *(field_series(field, records, may_inherit) for field in fields)]
+        series = with_own_headers([*self._with_gates(series, records, len(leading), lists), *trailing])
+        rows = [list(row) for row in zip(*(one.cells for one in series), strict=True)]
+        number, prefix = len(self._sheets), f"{self._stamp[:4]}{len(self._sheets)}".translate(_AS_LETTERS)
+        sheet = Sheet(
+            layout._replace(name=self._sheet_name(layout.name), columns=[one.column for one in series]),
+            rows=rows,
+            marks=[f"{prefix}-{letters(row)}" for row in range(len(rows))],
+            owners=owners,
+            files=[] if layout.outer is not None else [printable(record.file) for record in records],
+        )
+        self._sheets.append(sheet)
+        self._series.append(series)
+        if len(self._contract.tables) > 1:
+            self.holders |= dict.fromkeys(map(_place, records), sheet.layout.name)
+        for field in lists:
+            self._add_list(number, layout.name, records, field, depth + 1)
+
+    def _add_list(self, outer: int, outer_name: str, holders: list[Value], field: Field, depth: int) -> None:
+        records: list[Value] = []
+        owners: list[int] = []
+        for number, holder in enumerate(holders):
+            if isinstance(array := value_at(holder.value, field.keys), list):
+                records += holder.descend(field.keys)
+                owners += [number] * len(array)
+        fields = survey.fields_of(survey.elements_of(field), field.unused_depth)
+        order = list(dict.fromkeys(key for inner in fields for key in inner.keys[:1]))
+        key = records[0].naming_key if records else next(iter(field.samples)).base.keywords.get("x-unique")
+        naming = next((inner for inner in fields if inner.keys == (key,) and inner.is_everywhere), None)
+        layout = Layout(
+            name=".".join([outer_name, *(field.keys or ["value"])]),
+            table=self._sheets[outer].layout.table,
+            columns=[],
+            name_at=1 if naming else None,
+            key_order=order,
+            outer=outer,
+            keys=field.keys,
+            is_always_there=field.is_everywhere,
+        )
+        leading = [owner_series(self._sheets[outer], owners, field)]
+        leading += [field_series(naming, records, may_inherit=False)] if naming else []
+        self._add(layout, records, [inner for inner in fields if inner is not naming], leading, [], owners, depth)
+
+    def _with_gates(self, series: list[Series], records: list[Value], least: int, lists: list[Field]) -> list[Series]:
+        """Each goes after the key that it measures, as in `gamedata show`. A plain yes or no goes last."""
+        measured = measurements(records, self._validation.report.gates)
+        series = list(series)
+        for rule, key in {rule: key for some in measured for rule, (_, key) in some.items()}.items():
+            gates = [some[rule][0] if rule in some else None for some in measured]
+            own = [at + 1 for at, one in enumerate(series) if one.column.keys[:1] == (key,)]
+            is_in_a_list = any(field.keys[:1] == (key,) for field in lists)
+            is_of_the_whole = not is_in_a_list and not all(gate.is_yes_or_no for gate in gates if gate)
+            position = max(least, *own) if own else least if is_of_the_whole else len(series)
+            while position < len(series) and series[position].column.role is Role.GATE:
+                position += 1
+            series.insert(position, gate_series(rule, gates))
+        return series
+
+    def _require_room(self, name: str, rows: int, columns: int) -> None:
+        self._cells += rows * columns
+        if rows > _MOST_ROWS or columns > _MOST_COLUMNS:
+            raise ToolError(f"{code(name)} has {rows:,} rows of {columns:,} columns, which is more than a sheet holds")
+        if self._cells > MOST_CELLS:
+            raise ToolError(f"the workbook would have more than {MOST_CELLS:,} cells; name fewer tables")
+
+    def _sheet_name(self, wanted: str) -> str:
+        name = whole = re.sub(r"[\[\]:*?/\\'()]|[^ -~\w]", "_", wanted).strip() or "_"
+        if len(whole) > _LONGEST_NAME:
+            name = whole = f"{whole[: _LONGEST_NAME // 3]}~{whole[1 + _LONGEST_NAME // 3 - _LONGEST_NAME :]}"
+        number = 1
+        while name.casefold() in self._names:
+            number += 1
+            name = f"{whole[: _LONGEST_NAME - 1 - len(str(number))]}~{number}"
+        self._names.add(name.casefold())
+        return name
+
+
+def _common_first(fields: list[Field], rows: int) -> list[Field]:
+    """On a wide sheet, keys that few records have would push the others out of sight."""
+    filled: dict[tuple[str, ...], int] = {}
+    for field in fields if len(fields) > _COLUMNS_IN_SIGHT else ():
+        filled[field.keys[:1]] = max(filled.get(field.keys[:1], 0), len(field.values))
+    return sorted(fields, key=lambda field: filled.get(field.keys[:1], rows) < rows / 2)
+
+
+def _has_for_another_use(entry: Entry, id_key: str) -> bool:
+    """The key in which others have their ids."""
+    is_its_id = entry.definition.step == id_key and not entry.definition.is_key
+    return not is_its_id and isinstance(entry.record.value, dict) and id_key in entry.record

@@ -1,0 +1,79 @@
+"""Where the entries of a table stand in the data, and so where a new one can go."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from validator.engine.check.run import Validation
+from validator.engine.contract.contract import Contract
+from validator.engine.data import naming
+from validator.engine.data.entry import Entry
+from validator.engine.data.value import Value
+from validator.engine.model.values import Steps
+from validator.engine.model.wording import printable
+from validator.engine.schema.shape import Slot
+from validator.features.tables.sheet.survey import nodes_of
+
+
+class Home(NamedTuple):
+    """A list or an object of entries, or a folder in which each is a file."""
+
+    name: str
+    container: Value | None  # none for a folder
+    slot: Slot  # of its records
+    like: Entry | None  # one of its entries, if it has any
+    id_field: str | None  # the key in which a record has its id, if it does
+
+    @property
+    def has_bare_ids(self) -> bool:
+        """Its entries are nothing but their ids."""
+        is_list = self.container is not None and isinstance(self.container.value, list)
+        return is_list and self.id_field is None
+
+
+class Homes:
+    def __init__(self, table: str, entries: list[Entry], contract: Contract, validation: Validation) -> None:
+        self._names: dict[tuple[str, Steps], str] = {}
+        last = {self.name_of(entry): entry for entry in entries}
+        homes = [home_like(entry, name) for name, entry in last.items()]
+        self.by_name = {home.name: home for home in homes or _empty_homes(table, contract, validation)}
+
+    def name_of(self, entry: Entry) -> str:
+        record = entry.record
+        if record.parent is None:
+            is_placed_by_its_id = record.document.tables[entry.key.table].path is not None
+            return "" if is_placed_by_its_id else printable(f"{record.file.rpartition('/')[0] or '.'}/")
+        place = record.file, record.parent.steps
+        if place not in self._names:
+            self._names[place] = _name_of(record.parent)
+        return self._names[place]
+
+
+def home_like(entry: Entry, name: str = "") -> Home:
+    record, definition = entry.record, entry.definition
+    is_in_a_field = definition.parent is not None and not definition.is_key and definition.steps[:-1] == record.steps
+    field = str(definition.step) if is_in_a_field else None
+    if field is None and not definition.is_key:  # it may have its id by default
+        field = next((one.key for one in naming.id_fields(record.shape) if one.table == entry.key.table), None)
+    return Home(name=name, container=record.parent, slot=record.slot, like=entry, id_field=field)
+
+
+def _name_of(container: Value) -> str:
+    return printable(f"{container.file}:{container.subject}" if container.subject else container.file)
+
+
+def _empty_homes(table: str, contract: Contract, validation: Validation) -> Iterator[Home]:
+    def defines(slot: Slot) -> bool:
+        return any(node.keywords.get(naming.ID) == table for node in nodes_of([slot]))
+
+    documents = validation.dataset.readable
+    pending = [Value.root(document) for document in documents if table in contract.tables_in(document.name)]
+    for value in pending:
+        if isinstance(value.value, dict) and defines(value.shape.key_slot):
+            yield Home(_name_of(value), value, slot=value.shape.member(""), like=None, id_field=None)
+        elif isinstance(value.value, dict):
+            pending += value.members()
+        elif isinstance(value.value, list):
+            slot = value.shape.member(len(value))
+            fields = [field.key for field in naming.id_fields(slot.base) if field.table == table]
+            if fields or defines(slot):
+                yield Home(_name_of(value), value, slot=slot, like=None, id_field=next(iter(fields), None))

@@ -1,0 +1,112 @@
+"""An import: compares the export, the workbook now and the data now, and fills a draft with what is to change."""
+
+from typing import NamedTuple
+
+from validator.changes.drafts.draft import Draft
+from validator.changes.drafts.files import Refusals
+from validator.changes.renaming import RefusedRename
+from validator.engine.check.run import Validation
+from validator.engine.model.errors import Refusal, ToolError
+from validator.engine.model.wording import count, listed
+from validator.features.tables.sheet.baseline import Baseline, fingerprint, require_read
+from validator.features.tables.sheet.changes import Changes, Side
+from validator.features.tables.sheet.matching.rows import match
+from validator.features.tables.sheet.pages import Page, cell_name, sheet_name
+from validator.features.tables.sheet.reading import Reading, read_pages
+from validator.features.tables.sheet.receipts import Receipt, as_imported, data_digest, find_receipt, keep_receipt
+from validator.features.tables.sheet.xlsx import Book
+
+
+class _Comparison(NamedTuple):
+    base: Baseline
+    reading: Reading
+    problems: list[str]
+
+
+def import_into(draft: Draft, book: Book, preferred: Side | None, is_any_contract: bool) -> list[Page]:
+    """Returns the workbook's rows, for naming the cells that errors are in."""
+    export = book.baseline
+    _require_same_setting(draft, book, is_any_contract)
+    base, reading, problems = _compare(draft, book)
+    if problems:
+        raise Refusals(problems, f"the workbook has {count(len(problems), 'problem')}")
+    draft.remarks |= dict.fromkeys(reading.remarks)
+    changes = Changes(draft, reading.pages, base, export, preferred).make()
+    if changes.problems or changes.conflicts:
+        raise Refusals([*changes.problems, *changes.conflicts], _summary(changes, preferred))
+    try:
+        draft.rewrites()
+    except RefusedRename as refusal:
+        raise Refusal(f"{changes.renamed_in[refusal.key]}: {refusal}") from None
+
+    def remember(after: Validation) -> None:
+        imported = as_imported(reading.pages, base, changes.locator.renames)
+        try:
+            keep_receipt(book.path, draft.project, Receipt(data_digest(after), imported))
+        except ToolError as error:
+            draft.remarks[f"Export again before you change the same cells again, because {error}."] = None
+
+    draft.afterwards.append(remember)
+    draft.name_of = changes.name_of
+    return reading.pages
+
+
+def what_would_be_lost(draft: Draft, book: Book) -> tuple[bool, list[str]]:
+    """If the workbook were replaced: whether it has changes that are not in the data, and the designer's own things."""
+    base, reading, problems = _compare(draft, book)
+    has_changes = bool(problems)
+    if not problems and any(row.is_touched for page in reading.pages for row in page.rows):
+        is_comparable = set(base.tables) <= draft.project.contract.tables.keys()
+        has_changes = not is_comparable or not Changes(draft, reading.pages, base, book.baseline).make().is_empty
+    own = [f"the sheet {sheet_name(title)}" for title in reading.own_sheets]
+    for page in reading.pages:
+        notes = book.comments(page.title) if page.title in book.titles else []
+        ours = {(page.header_row, position) for position in page.positions}
+        own += page.extras + [f"the note on {cell_name(page.title, *at)}" for at in notes if at not in ours][:1]
+    return has_changes, own
+
+
+def _require_same_setting(draft: Draft, book: Book, is_any_contract: bool) -> None:
+    export, contract = book.baseline, draft.project.contract
+    if gone := [table for table in export.tables if table not in contract.tables]:
+        raise ToolError(f"{book.path} was exported with another contract: {contract.name} has no {listed(gone, 'or')}")
+    if not is_any_contract and fingerprint(contract, export.tables) != export.contract:
+        raise ToolError(
+            f"the contract has changed since {book.path} was exported; export another workbook, "
+            "or add --changed-contract if its columns still mean the same"
+        )
+    if export.mods != list(draft.validation.report.mods):
+        mods = f"the mods {listed(export.mods)}, in that order" if export.mods else "no mods"
+        raise ToolError(f"{book.path} was exported with {mods}; import it with the same")
+    require_read(contract, draft.validation, export.tables)
+
+
+def _compare(draft: Draft, book: Book) -> _Comparison:
+    base = book.baseline
+    receipt = find_receipt(book.path, draft.project, base)
+    if receipt and _still_holds(receipt, draft, base):
+        base = receipt.baseline
+    reading = read_pages(book, base)
+    return _Comparison(base, reading, problems=reading.problems or match(reading.pages))
+
+
+def _still_holds(receipt: Receipt, draft: Draft, export: Baseline) -> bool:
+    """Whether the data has all that was imported. It does not after an undo, or on another branch."""
+    if receipt.data == data_digest(draft.validation):
+        return True
+    if not set(export.tables) <= draft.project.contract.tables.keys():
+        return False
+    pages = [Page.untouched(*pair) for pair in zip(export.sheets, receipt.baseline.sheets, strict=True)]
+    if match(pages):
+        return False
+    scratch = Draft(draft.project, draft.validation)
+    return Changes(scratch, pages, export._replace(renames=receipt.baseline.renames), export).make().is_empty
+
+
+def _summary(changes: Changes, preferred: Side | None) -> str:
+    if changes.problems:
+        return f"the workbook has {count(len(changes.problems) + len(changes.conflicts), 'problem')}"
+    total = f"the workbook has {count(len(changes.conflicts), 'conflict')} with the data"
+    if preferred:
+        return f"{total} that it cannot win; undo those changes, and make them in the data"
+    return f"{total}; `--prefer workbook` or `--prefer data` settles all of them one way"

@@ -1,0 +1,109 @@
+"""A sheet as it was exported: what each column stands for, and what each row held."""
+
+import unicodedata
+from enum import StrEnum
+from functools import cached_property
+from typing import NamedTuple
+
+from validator.engine.model.values import Json, value_at
+from validator.features.tables.sheet.cells import Cell, Form, label, to_cell
+
+MARK_HEADER = "(row)"  # of the hidden column that says which row is which, wherever it is moved and whatever its id
+TEXT = Form(frozenset(["string"]), is_name=True)
+
+
+class Role(StrEnum):
+    ID = "id"  # of an entry, wherever that is written
+    OWNER = "owner"  # on the sheet of a list: the row that the list is in
+    NUMBER = "number"  # names an element that has no name, for the rows of its own lists
+    HOME = "home"  # the list that an entry is in, where its table has several
+    FIELD = "field"
+    GATE = "gate"
+
+
+class Column(NamedTuple):
+    header: str
+    role: Role
+    form: Form = TEXT
+    keys: tuple[str, ...] = ()  # of a field: the way from the record to its value
+    refers_to: tuple[str, ...] = ()
+
+
+class Layout(NamedTuple):
+    name: str
+    table: str
+    columns: list[Column]
+    name_at: int | None  # the column that tells its rows apart
+    key_order: list[str]  # for a new record
+    is_local: bool = False  # the table is
+    outer: int | None = None  # of a list's sheet: the number of its owners' sheet
+    keys: tuple[str, ...] = ()  # and the way from an owner to the list
+    is_always_there: bool = False  # every owner has the list, even if that is empty
+
+
+class Sheet:
+    """The lists have one member for each row."""
+
+    def __init__(
+        self,
+        layout: Layout,
+        rows: list[list[Cell]],
+        marks: list[Cell],
+        owners: list[int],
+        files: list[str],
+        origins: list[int | None] | None = None,
+        orphans: list[list[Cell]] | None = None,
+    ) -> None:
+        self.layout = layout
+        self.rows = rows
+        self.marks = marks
+        self.owners = owners  # of a list's rows
+        self.files = files  # of a table's rows
+        self.origins = origins  # for the sheet as it was last imported: which row of the export each is, if any
+        self.orphans = orphans or []  # and the rows that it still had, though their owners were deleted
+
+    @cached_property
+    def fields(self) -> list[tuple[int, Column]]:
+        return [(at, column) for at, column in enumerate(self.layout.columns) if column.role is Role.FIELD]
+
+    @cached_property
+    def by_mark(self) -> dict[Cell, list[int]]:
+        rows: dict[Cell, list[int]] = {}
+        for number, mark in enumerate(self.marks):
+            rows.setdefault(mark, []).append(number)
+        rows.pop(None, None)
+        return rows
+
+    @cached_property
+    def by_owner(self) -> dict[int, list[int]]:
+        rows: dict[int, list[int]] = {}
+        for number, owner in enumerate(self.owners):
+            rows.setdefault(owner, []).append(number)
+        return rows
+
+    @property
+    def has_names(self) -> bool:
+        """Whether its first field tells the elements of a list apart."""
+        return bool(self.fields) and self.fields[0][0] == self.layout.name_at
+
+    def position_of(self, role: Role) -> int | None:
+        return next((at for at, column in enumerate(self.layout.columns) if column.role is role), None)
+
+    def field_cells(self, record: Json) -> list[Cell]:
+        return [to_cell(value_at(record, column.keys), column.form) for _, column in self.fields]
+
+
+def full_name(layout: Layout, cells: list[Cell]) -> str:
+    """What the rows of this row's own lists call it, such as `rusher / lunge`."""
+    name = "" if layout.name_at is None else label(cells[layout.name_at])
+    return name if layout.outer is None or not name else f"{label(cells[0])} / {name}"
+
+
+def plain_header(header: object) -> str:
+    """The same however it was typed again: `Max HP` is `maxHp`."""
+    return "".join(unicodedata.normalize("NFKC", str(header)).split()).casefold()
+
+
+def letters(number: int) -> str:
+    """A for 0, and AA for 26."""
+    return (letters(number // 26 - 1) if number >= 26 else "") + chr(ord("A") + number % 26)

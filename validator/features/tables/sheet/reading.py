@@ -1,0 +1,281 @@
+"""Finds the exported sheets, columns and rows in a workbook, wherever they were moved to, and reads their cells."""
+
+import datetime
+import re
+from collections import Counter
+from functools import cached_property
+from operator import itemgetter
+from typing import Any, NamedTuple
+
+from python_calamine import CellError
+
+from validator.engine.model.wording import code, listed, show
+from validator.features.tables.sheet import baseline
+from validator.features.tables.sheet.baseline import CHOICES_SHEET, Baseline
+from validator.features.tables.sheet.cells import BadCell, Cell, is_placeholder, is_same_cell, label, to_cell, to_value
+from validator.features.tables.sheet.layout import MARK_HEADER, Role, Sheet, letters, plain_header
+from validator.features.tables.sheet.pages import Page, Row, cell_name, sheet_name
+from validator.features.tables.sheet.xlsx import Book, Cells, Uncomputed
+
+_NOTE_SIGN = "//"  # a new row that begins with it is the designer's own
+_TOTALS = ("total", "totals", "grand total", "sum", "average")
+_OVER_ITS_COLUMN = r"^(?:SUM|AVERAGE|SUBTOTAL|COUNTA?)\((?:\d+,)?\$?{0}\$?\d+:\$?{0}\$?\d+\)$"
+_DATES = (datetime.date, datetime.time, datetime.timedelta)
+
+
+class Reading(NamedTuple):
+    pages: list[Page]
+    problems: list[str]
+    remarks: list[str]
+    own_sheets: list[str]
+
+
+def read_pages(book: Book, base: Baseline) -> Reading:
+    """A sheet or a column that is gone is taken to be unchanged."""
+    titles = {title.casefold(): title for title in book.titles}
+    found = [titles.get(sheet.layout.name.casefold()) for sheet in base.sheets]
+    others = [title for title in book.titles if title not in (*found, baseline.SHEET_NAME, CHOICES_SHEET)]
+    reading = Reading(pages=[], problems=[], remarks=[], own_sheets=others)
+    strangers = {title: book.cells(title) for title in others} if None in found else {}
+    for sheet, title in zip(base.sheets, found, strict=True):
+        name = sheet_name(sheet.layout.name)
+        renamed = [title] if title else [other for other, cells in strangers.items() if _looks_like(sheet, cells)]
+        if len(renamed) > 1:
+            reading.problems.append(f"{name}: this sheet is gone, and {listed(renamed)} could each be it; rename one")
+        if len(renamed) != 1:
+            reading.remarks.append(f"The sheet {name} is gone, and its data stays as it is.")
+            reading.pages.append(Page.untouched(sheet))
+            continue
+        if title is None:
+            others.remove(renamed[0])
+        cells = strangers.pop(renamed[0], None) or book.cells(renamed[0])
+        reading.pages.append(_Reader(sheet, renamed[0], cells, reading).read())
+    return reading
+
+
+def _looks_like(sheet: Sheet, cells: Cells) -> bool:
+    """By its marks; or, if it has none of any sheet, by its header."""
+    texts = {cell for row in cells.rows for cell in row if type(cell) is str}
+    if sheet.marks and MARK_HEADER in texts:
+        return not texts.isdisjoint(sheet.by_mark)
+    return all(column.header in texts for column in sheet.layout.columns)
+
+
+def _is_blank(cell: Any) -> bool:
+    return cell is None or (type(cell) is str and not cell.strip())
+
+
+class _Reader:
+    def __init__(self, sheet: Sheet, title: str, cells: Cells, reading: Reading) -> None:
+        self._sheet = sheet
+        self._columns = sheet.layout.columns
+        self._title = title
+        self._cells = cells
+        self._problems = reading.problems
+        self._remarks = reading.remarks
+        self._known = {plain_header(column.header): at for at, column in enumerate(self._columns)}
+        self._known[plain_header(MARK_HEADER)] = len(self._columns)
+        self._exported: dict[int, dict[Cell, Cell]] = {}
+
+    def read(self) -> Page:
+        top = self._header_row()
+        if top is None:
+            headers = listed([code(column.header) for column in self._columns], most=3)
+            self._problems.append(f"{sheet_name(self._title)}: no row has the headers {headers}; put that row back")
+            return Page.untouched(self._sheet)
+        *positions, mark_at = self._positions(top)
+        if positions[0] is None and mark_at is None:
+            header = code(self._columns[0].header)
+            self._problems.append(f"{sheet_name(self._title)}: the column {header} is gone; put it back")
+            return Page.untouched(self._sheet)
+        page = Page(self._sheet, self._title, positions, rows=[])
+        page.header_row, page.has_marks = top, mark_at is not None
+        self._require_none_above(top, page, mark_at)
+        self._read_rows(top, page, mark_at)
+        self._account_for_columns(top, page, mark_at)
+        page.extras += [f"the formula in {cell_name(self._title, *at)}" for at in list(self._cells.formulas)[:1]]
+        return page
+
+    def _header_row(self) -> int | None:
+        """The first that has most of the headers; or else the one that has the most, if that is the first one too."""
+        best, most = None, 0
+        for number, row in enumerate(self._cells.rows):
+            found = {self._known.get(plain_header(cell)) for cell in row if type(cell) is str} - {None}
+            if 2 * len(found) > len(self._known) and len(found) > 1:
+                return number
+            if len(found) > most and not found.isdisjoint((0, len(self._columns))):
+                best, most = number, len(found)
+        return best
+
+    def _positions(self, top: int) -> list[int | None]:
+        """Of each column, and then of the marks."""
+        positions: list[int | None] = [None] * len(self._known)
+        for position, cell in enumerate(self._cells.rows[top]):
+            at = self._known.get(plain_header(cell)) if cell is not None else None
+            if at is None:
+                continue
+            first = positions[at]
+            if first is None:
+                positions[at] = position
+            elif any(row[first] != row[position] for row in self._cells.rows[top + 1 :]):
+                here, there = (cell_name(self._title, top, one) for one in (position, first))
+                self._problems.append(f"{here}: {there} has the header {code(cell)} too; give your own another name")
+        return positions
+
+    def _require_none_above(self, top: int, page: Page, mark_at: int | None) -> None:
+        """Sorting can move the header down, and the rows above it would then seem to be deleted."""
+        for number, row in enumerate(self._cells.rows[:top]):
+            filled = [row[at] for at in page.positions if at is not None and not _is_blank(row[at])]
+            is_marked = mark_at is not None and type(row[mark_at]) is str and row[mark_at] in self._sheet.by_mark
+            if is_marked or (len(filled) > 1 and label(filled[0]) in self._exported_names):
+                here = cell_name(self._title, number, page.positions[0] or 0)
+                self._problems.append(f"{here}: this row is above the header; move row {top + 1} back to the top")
+                return
+        if not all(_is_blank(cell) for row in self._cells.rows[:top] for cell in row):
+            page.extras.append(f"what is above the header of {sheet_name(self._title)}")
+
+    def _read_rows(self, top: int, page: Page, mark_at: int | None) -> None:
+        sheet, rows = self._sheet, self._cells.rows
+        missing = [at for at, position in enumerate(page.positions) if position is None]
+        pick = itemgetter(*(position or 0 for position in (*page.positions, mark_at)))
+        for number in range(top + 1, len(rows)):
+            *cells, mark = pick(rows[number])
+            bases = sheet.by_mark.get(mark) if mark_at is not None and type(mark) is str else None
+            exported = sheet.rows[bases[0]] if bases else None
+            for at in missing:
+                cells[at] = exported[at] if exported else None
+            if exported is not None and cells == exported:  # as most are
+                page.rows.append(Row(number, exported, mark))
+            elif self._is_data(number, cells, page, is_marked=exported is not None, header=rows[top]):
+                row = Row(number, cells, mark if bases else None)
+                if exported is None and (doubt := self._doubt_about(page, row)):
+                    self._problems.append(f"{page.cell_name(row, 0)}: {doubt}; if it is your own, begin it with //")
+                    continue
+                for at in range(len(cells)):
+                    if exported is None or cells[at] != exported[at]:
+                        cells[at] = self._canonical(page, row, at, exported[at] if exported else None)
+                page.rows.append(row)
+
+    def _is_data(self, number: int, cells: list[Any], page: Page, is_marked: bool, header: list[Any]) -> bool:
+        """A row that was cleared keeps its hidden mark, and may keep its measurements."""
+        row = self._cells.rows[number]
+        shown = [at for at, position in enumerate(page.positions) if position is not None]
+        first = next((cell for cell in row if not _is_blank(cell)), None)
+        is_note = type(first) is str and first.lstrip().startswith(_NOTE_SIGN) and not is_marked
+        is_note = is_note and label(cells[0]) not in self._exported_names
+        is_empty = all(_is_blank(cells[at]) or self._columns[at].role in (Role.GATE, Role.HOME) for at in shown)
+        if is_note or (is_empty and first is not None and not is_marked):
+            page.extras.append(f"row {number + 1} of {sheet_name(self._title)}")
+        is_header = len(shown) > 1 and all(cells[at] == header[page.positions[at] or 0] for at in shown)
+        return not (is_note or is_empty or is_header)
+
+    def _doubt_about(self, page: Page, row: Row) -> str | None:
+        """Why a row that was typed in may not be meant as data."""
+        if _is_blank(row.cells[0]):
+            return f"this row has no {code(self._columns[0].header)}"
+        is_total = label(row.cells[0]).casefold().rstrip(":") in _TOTALS
+        for position in page.positions if self._cells.formulas and row.number is not None else ():
+            if position is not None and (formula := self._cells.formulas.get((row.number or 0, position))):
+                is_total |= bool(re.search(_OVER_ITS_COLUMN.format(letters(position)), formula))
+        is_exported = is_total and label(row.cells[0]) in self._exported_names
+        return "this row looks like a total, and not like data" if is_total and not is_exported else None
+
+    def _canonical(self, page: Page, row: Row, at: int, exported: Cell) -> Cell:
+        """The cell as an export would write what it means."""
+        cell: Any = row.cells[at]
+        column = self._columns[at]
+        if column.role is Role.GATE:
+            return cell if type(cell) in (str, int, float) else None
+        try:
+            self._require_plain(page, row, at)
+            if is_same_cell(cell, exported):
+                return exported
+            if is_placeholder(cell) and cell in self._exported_in(at):
+                return str(cell)
+            return to_cell(to_value(cell, column.form), column.form)
+        except BadCell as error:
+            self._problems.append(f"{page.cell_name(row, at)}: {error}")
+            return exported
+
+    def _require_plain(self, page: Page, row: Row, at: int) -> None:
+        cell: Any = row.cells[at]
+        types = self._columns[at].form.types
+        if isinstance(cell, CellError):
+            raise BadCell(f"this is the error {cell.value}; correct the formula, or type the value")
+        if isinstance(cell, Uncomputed):
+            raise BadCell("this formula has no stored value; open the workbook in a spreadsheet program, and save it")
+        if isinstance(cell, _DATES):
+            kind = "Number" if "number" in types else "Text"
+            raise BadCell(f"the spreadsheet made this a date or time, {cell}; format it as {kind}, and type it again")
+        if cell is None and (row.number, page.positions[at]) in self._covered:
+            raise BadCell("this cell is merged with another, so its own value is lost; unmerge them, and fill it in")
+        if type(cell) in (int, float) and "number" not in types and (text := self._exported_in(at).get(cell)):
+            raise BadCell(f"the spreadsheet made the number {label(cell)} of {show(text)}; type it after an apostrophe")
+
+    def _exported_in(self, at: int) -> dict[Cell, Cell]:
+        """The column's placeholders; and each text that a spreadsheet could spoil, under the number it would be."""
+        if at not in self._exported:
+            found = self._exported[at] = {}
+            for text in {cells[at] for cells in self._sheet.rows if isinstance(cells[at], str)}:
+                try:
+                    number = float(str(text))
+                except ValueError:
+                    found |= {text: text} if is_placeholder(text) else {}
+                else:
+                    found |= {number: text} if label(number) != text else {}
+        return self._exported[at]
+
+    @cached_property
+    def _exported_names(self) -> set[str]:
+        """Those in the first column."""
+        return {label(cells[0]) for cells in self._sheet.rows}
+
+    @cached_property
+    def _covered(self) -> set[tuple[int | None, int | None]]:
+        """The cells that a merge hides."""
+        height, width = len(self._cells.rows), len(self._cells.rows[0])
+        return {
+            (row, column)
+            for start, end in self._cells.merged
+            for row in range(start[0], min(end[0] + 1, height))
+            for column in range(start[1], min(end[1] + 1, width))
+            if (row, column) != start
+        }
+
+    def _account_for_columns(self, top: int, page: Page, mark_at: int | None) -> None:
+        rows, name = self._cells.rows, sheet_name(self._title)
+        others = (at for at in range(len(rows[top])) if at != mark_at and at not in page.positions)
+        own = [at for at in others if not all(_is_blank(row[at]) for row in rows[top:])]
+        gone = [at for at, _ in self._sheet.fields if page.positions[at] is None]
+        for at in gone:
+            self._require_not_renamed(top, page, at, own)
+        if gone:
+            headers = listed([code(self._columns[at].header) for at in gone], most=5)
+            self._remarks.append(f"{name} no longer has {headers}, and those values stay as they are.")
+        if own:
+            words = [letters(at) if _is_blank(rows[top][at]) else code(label(rows[top][at])) for at in own]
+            columns = f"column{'s' if len(own) > 1 else ''} {listed(words, most=5)} of {name}"
+            page.extras.append(f"the {columns}")
+            self._remarks.append(f"Not imported: your own {columns}.")
+
+    def _require_not_renamed(self, top: int, page: Page, at: int, own: list[int]) -> None:
+        """A column under another header would be taken for the designer's own, and its changes would be lost."""
+        sheet, rows = self._sheet, self._cells.rows
+        exported = Counter(cells[at] for cells in sheet.rows)
+        for position in own:
+            cells = (rows[row.number][position] for row in page.rows if row.number is not None)
+            found = Counter(cell for cell in cells if cell is None or type(cell) in (str, int, float, bool))
+            shared = (found & exported).total() - min(found[None], exported[None])
+            was_in_its_place = position == at and len(own) == page.positions.count(None)
+            is_alike = shared and 2 * shared >= exported.total() - exported[None]
+            is_changed = any(
+                row.number is not None and not is_same_cell(rows[row.number][position], row.cells[at])
+                for row in page.rows
+            )
+            if (is_alike or was_in_its_place) and is_changed:
+                header, here = code(self._columns[at].header), cell_name(self._title, top, position)
+                self._problems.append(
+                    f"{here}: this looks like the column {header} under another header; "
+                    f"call it {header} to import it, or else move it to a sheet of your own"
+                )
+                return

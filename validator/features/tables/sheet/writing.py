@@ -1,0 +1,230 @@
+"""Writes an export as an .xlsx file. Text is only ever written as text."""
+
+import io
+from typing import Any
+
+from xlsxwriter import Workbook
+
+from validator.engine.data.index import Index
+from validator.engine.model.values import Json
+from validator.engine.model.wording import printable, shorten
+from validator.features.tables.sheet import baseline
+from validator.features.tables.sheet.baseline import CHOICES_SHEET
+from validator.features.tables.sheet.cells import Cell, to_cell
+from validator.features.tables.sheet.exporting import Export
+from validator.features.tables.sheet.guides import Limits
+from validator.features.tables.sheet.layout import MARK_HEADER, Role, Sheet, full_name, letters
+from validator.features.tables.sheet.series import Series
+from validator.report.page import cells as width_of
+
+_SPARE_ROWS = 1000  # below the last row, in which what is typed is checked too
+_SPARE_IDS = 20  # rows below a table's last that a drop-down of its ids shows too
+_ROWS_MEASURED = 500  # for a column's width
+_NARROWEST, _WIDEST = 8, 50
+_BOLD = 1.1  # times as wide as the digit that a column's width is counted in
+_MARGIN = 3  # characters
+_HEADER_HEIGHT = 33  # points: two lines, so that the filter's button does not cover the key
+_LONGEST_NOTE, _NOTE_LINE, _NOTE_WIDTH, _NOTE_LINE_HEIGHT = 2000, 48, 320, 17  # characters twice, and then pixels
+_LONGEST_ALERT = 255  # Excel's
+_LARGEST_LIMIT = 1e300
+
+_DARK, _LIGHT = "#24435F", "#A9C0D6"
+_STYLES: dict[str, dict[str, Json]] = {
+    "cell": {"valign": "top", "align": "left", "indent": 1},
+    "right": {"align": "right"},
+    "text": {"num_format": "@"},  # so that 007 and 1-2 stay as they are typed
+    "truth": {"num_format": '"TRUE";"TRUE";"FALSE"'},  # or LibreOffice shows 1 and 0
+    "lines": {"text_wrap": True},
+    "name": {"bold": True},
+    "aside": {"font_color": "#555C66", "bg_color": "#EEF0F3", "italic": True},
+    "breach": {"font_color": "#B00020", "bg_color": "#FDE3E6", "bold": True},
+    "inherited": {"font_color": "#7A8594", "italic": True},
+    "header": {"bold": True, "font_color": "#FFFFFF", "bg_color": _DARK, "text_wrap": True, "num_format": "@"},
+    "aside header": {"bg_color": "#6B7480", "italic": True},
+}
+
+
+def workbook_bytes(export: Export, index: Index) -> bytes:
+    stream = io.BytesIO()
+    with Workbook(stream, {"in_memory": True}) as book:
+        _Writer(book, export, index).write()
+    return stream.getvalue()
+
+
+class _Writer:
+    def __init__(self, book: Any, export: Export, index: Index) -> None:
+        self._book = book
+        self._export = export
+        self._index = index
+        self._formats: dict[tuple[str, ...], Any] = {}
+        self._pages = [book.add_worksheet(sheet.layout.name) for sheet in export.baseline.sheets]
+        self._choices = book.add_worksheet(CHOICES_SHEET)
+        self._ids: dict[str, list[Json]] = {}
+        self._ranges: dict[tuple[Cell, ...], str] = {}
+
+    def write(self) -> None:
+        for page, sheet, series in zip(self._pages, self._export.baseline.sheets, self._export.series, strict=True):
+            self._write_sheet(page, sheet, series)
+        memory = self._book.add_worksheet(baseline.SHEET_NAME)
+        for row, text in enumerate(baseline.as_cells(self._export.baseline)):
+            memory.write_string(row, 0, text)
+        for page in (self._choices, memory):
+            page.hide()
+            page.protect()  # from a Replace All
+
+    def _write_sheet(self, page: Any, sheet: Sheet, series: list[Series]) -> None:
+        for at, one in enumerate(series):
+            styles = _styles_of(one, is_name=at == sheet.layout.name_at)
+            page.set_column(at, at, _width(one), self._format(*styles))
+            header = ["header", "aside header"] if "aside" in styles else ["header"]
+            page.write_string(0, at, one.column.header, self._format(*styles, *header))
+            self._write_note(page, at, one)
+            self._write_cells(page, at, one, styles)
+            if rule := self._validation(sheet, one):
+                page.data_validation(1, at, min(len(sheet.rows) + _SPARE_ROWS, page.xls_rowmax - 1), at, rule)
+        last = len(series)
+        page.set_column(last, last, None, self._format("text"), {"hidden": True})
+        for row, mark in enumerate([MARK_HEADER, *sheet.marks]):
+            page.write_string(row, last, mark)
+        page.set_row(0, _HEADER_HEIGHT)
+        page.autofilter(0, 0, len(sheet.rows), last)  # with the marks, so that sorting moves them too
+        page.freeze_panes(1, (sheet.layout.name_at or 0) + 1)
+        page.ignore_errors({"number_stored_as_text": f"A1:{letters(last)}{page.xls_rowmax}"})
+        page.set_tab_color(_DARK if sheet.layout.outer is None else _LIGHT)
+        page.set_landscape()
+        page.fit_to_pages(1, 0)
+        page.repeat_rows(0)
+        page.set_header("&L&A&R&P")
+        if sheet.rows:  # a line between entries, which stays right however the rows are sorted
+            line = self._book.add_format({"bottom": 1, "bottom_color": _LIGHT})
+            rule = {"type": "formula", "criteria": "=$A2<>$A3", "format": line}
+            page.conditional_format(1, 0, len(sheet.rows), last - 1, rule)
+
+    def _write_cells(self, page: Any, at: int, series: Series, styles: tuple[str, ...]) -> None:
+        usual, marked = self._format(*styles), series.inherited | series.breaches
+        for row, cell in enumerate(series.cells):
+            if cell is None:
+                continue
+            format = usual
+            if row in marked:
+                format = self._format(*styles, "breach" if row in series.breaches else "inherited")
+            if isinstance(cell, str):
+                if "text" not in styles or "\n" in cell:
+                    extra = ["breach"] if row in series.breaches else ["lines"] if "\n" in cell else []
+                    format = self._format(*styles, "text", *extra)
+                page.write_string(row + 1, at, cell, format)
+            elif isinstance(cell, bool):
+                page.write_boolean(row + 1, at, cell, format)
+            else:
+                page.write_number(row + 1, at, cell, format)
+
+    def _write_note(self, page: Any, at: int, series: Series) -> None:
+        note = series.guide.note + ("\nA grey value is inherited." if series.inherited else "")
+        lines = [printable(line) for line in shorten(note.strip(), _LONGEST_NOTE).splitlines()]
+        if lines:
+            height = _NOTE_LINE_HEIGHT * sum(1 + len(line) // _NOTE_LINE for line in lines) + _NOTE_LINE_HEIGHT
+            text = "\n".join(lines).replace("<r>", "<r >")  # which xlsxwriter would take for its own markup
+            page.write_comment(0, at, text, {"width": _NOTE_WIDTH, "height": height, "font_size": 9})
+
+    def _format(self, *styles: str) -> Any:
+        if styles not in self._formats:
+            properties = {name: value for style in styles for name, value in _STYLES[style].items()}
+            self._formats[styles] = self._book.add_format(properties)
+        return self._formats[styles]
+
+    def _validation(self, sheet: Sheet, series: Series) -> dict[str, Json] | None:
+        column, guide = series.column, series.guide
+        if column.role is Role.GATE:
+            return {"validate": "custom", "value": "=FALSE", "error_message": "This is measured, and is read-only."}
+        if column.role is Role.OWNER and sheet.layout.outer is not None:
+            outer = self._export.baseline.sheets[sheet.layout.outer]
+            if outer.layout.outer is None:
+                return _drop_down(_ids_on(outer), is_strict=False)
+            names = [full_name(outer.layout, row) for row in outer.rows]
+            return _drop_down(self._range_of(list(names)), is_strict=False) if names else None
+        if guide.options:
+            return _drop_down(self._range_of([to_cell(one, column.form) for one in guide.options]), is_strict=True)
+        if column.refers_to and not column.form.elements:
+            source = self._ids_for(series)
+            return _drop_down(source, is_strict=False) if source else None
+        return _within(guide.limits) if guide.limits and not _has_long_numbers(series) else None
+
+    def _ids_for(self, series: Series) -> str | None:
+        """The table's own column if that is all of them, since it then shows new and renamed entries too."""
+        index, tables = self._index, series.column.refers_to
+        others = [*series.guide.no_targets, *(id for name in tables for id in index.outside[name].as_written.values())]
+        for sheet in self._export.baseline.sheets if len(tables) == 1 and not others else ():
+            is_its_sheet = sheet.layout.outer is None and sheet.layout.table == tables[0]
+            if is_its_sheet and len(sheet.rows) == index.count(tables[0]):
+                return _ids_on(sheet)
+        for name in set(tables) - self._ids.keys():
+            self._ids[name] = sorted((entry.definition.value for entry in index.entries(name)), key=_natural)
+        cells = [
+            to_cell(id, series.column.form) for id in (*(id for name in tables for id in self._ids[name]), *others)
+        ]
+        return self._range_of(cells) if cells else None
+
+    def _range_of(self, cells: list[Cell]) -> str:
+        """In cells of their own, where no text can be read as a formula, and no comma splits one."""
+        choices = tuple(dict.fromkeys(cell for cell in cells if cell is not None))[: self._choices.xls_rowmax]
+        if choices not in self._ranges:
+            at = len(self._ranges)
+            for row, cell in enumerate(choices):
+                (self._choices.write_string if isinstance(cell, str) else self._choices.write)(row, at, cell)
+            self._ranges[choices] = f"='{CHOICES_SHEET}'!${letters(at)}$1:${letters(at)}${max(len(choices), 1)}"
+        return self._ranges[choices]
+
+
+def _has_long_numbers(series: Series) -> bool:
+    """Then all of a column of numbers is text, or one that is typed in would lose its last digits."""
+    return str in map(type, series.cells)
+
+
+def _natural(id: Json) -> tuple[bool, Json]:
+    return isinstance(id, str), id
+
+
+def _ids_on(sheet: Sheet) -> str:
+    return f"='{sheet.layout.name}'!$A$2:$A${len(sheet.rows) + 1 + _SPARE_IDS}"
+
+
+def _drop_down(source: str, is_strict: bool) -> dict[str, Json]:
+    """A reference may be right without being listed: to an alias, or to an entry that is not typed in yet."""
+    message = "Choose one from the list." if is_strict else "This is not in the list."
+    kind = "stop" if is_strict else "warning"
+    return {"validate": "list", "source": source, "error_type": kind, "error_message": message}
+
+
+def _within(limits: Limits) -> dict[str, Json]:
+    least, most = (one if one and abs(one.number) < _LARGEST_LIMIT else None for one in (limits.least, limits.most))
+    rule: dict[str, Json] = {"criteria": ">", "value": -_LARGEST_LIMIT}
+    if least and most:
+        rule = {"criteria": "between", "minimum": least.number, "maximum": most.number}
+    elif least:
+        rule = {"criteria": ">" if least.is_exclusive else ">=", "value": least.number}
+    elif most:
+        rule = {"criteria": "<" if most.is_exclusive else "<=", "value": most.number}
+    message = shorten(printable(limits.words), _LONGEST_ALERT)
+    return rule | {"validate": "integer" if limits.is_whole else "decimal", "error_message": message}
+
+
+def _styles_of(series: Series, is_name: bool) -> tuple[str, ...]:
+    role, types = series.column.role, series.column.form.types - {"null"}
+    styles = ["cell"]
+    if types == {"boolean"}:
+        styles.append("truth")
+    elif types == {"number"}:
+        styles += ["right", "text"] if role is not Role.GATE and _has_long_numbers(series) else ["right"]
+    elif not types & {"number", "boolean"}:
+        styles.append("text")
+    if role in (Role.GATE, Role.HOME, Role.NUMBER):
+        styles.append("aside")
+    elif is_name:
+        styles.append("name")
+    return tuple(styles)
+
+
+def _width(series: Series) -> float:
+    sample = (str(cell) for cell in series.cells[:: len(series.cells) // _ROWS_MEASURED + 1] if cell is not None)
+    widest = max(width_of(line) for text in (series.column.header, *sample) for line in text.split("\n"))
+    return min(max(_NARROWEST, widest * _BOLD + _MARGIN), _WIDEST)

@@ -1,0 +1,152 @@
+"""What `gamedata show` shows: the tables, one table's entries, or one entry's values."""
+
+from collections.abc import Iterator, Sequence
+
+from validator.changes.places import EVERY, find_places
+from validator.engine.check.run import Validation
+from validator.engine.data.entry import entries_at
+from validator.engine.data.value import Value
+from validator.engine.data.writers import user_of, writer_of
+from validator.engine.model.errors import ToolError
+from validator.engine.model.listing import Heading, Listing
+from validator.engine.model.report import GateResult
+from validator.engine.model.similar import hint
+from validator.engine.model.values import ABSENT, Json, is_number, is_scalar
+from validator.engine.model.wording import as_json, code, listed
+from validator.features.tables.conditions import Condition
+from validator.features.tables.grid import Column, Grid, Row, grid_of
+from validator.features.tables.texts import texts_view
+from validator.report import summary
+
+_MOST_USERS = 30
+
+
+def tables(validation: Validation) -> Listing:
+    rows: list[dict[str, Json]] = [
+        {
+            "table": table.name,
+            "entries": table.entries,
+            "files": list(table.files),
+            "usedBy": [source for source, uses in table.references if uses],
+        }
+        for table in validation.report.tables
+    ]
+    return Listing([Heading(name) for name in ("table", "entries", "files", "usedBy")], rows)
+
+
+def view(
+    written: str, validation: Validation, conditions: list[Condition], columns: Sequence[str], sort: Sequence[str]
+) -> Listing:
+    if texts := texts_view(written, validation):
+        if conditions or columns or sort:
+            raise ToolError("--where, --columns and --sort cannot be used with texts")
+        return texts
+    is_table = written in validation.index.settings
+    if is_table and not validation.index.count(written):
+        return Listing([Heading("id")], rows=[])
+    values = [place.at for place in find_places(written, validation)]
+    if not is_table and all(isinstance(value.value, list) for value in values):
+        values, is_table = [element for value in values for element in value], True
+    if not values:
+        return Listing([Heading("place")], rows=[])
+    if len(values) == 1 and not is_table and EVERY not in written and not (conditions or columns or sort):
+        return _one(values[0], validation)
+    grid = grid_of(values, validation.report.gates)
+    rows = grid.rows
+    for condition in conditions:
+        name = _column(grid, condition.key, "--where").name
+        rows = [row for row in rows if condition.holds_for(row.cells.get(name, ABSENT))]
+    for key in reversed(sort):
+        rows = _sorted(rows, _column(grid, key.removeprefix("-"), "--sort").name, is_descending=key.startswith("-"))
+    shown = _chosen(grid, columns)
+    return Listing(
+        headings=[_heading(column, grid) for column in shown],
+        rows=[{column.name: row.cells[column.name] for column in shown if column.name in row.cells} for row in rows],
+        breaches={(at, rule) for at, row in enumerate(rows) for rule, gate in row.gates.items() if gate.is_breach},
+    )
+
+
+def _heading(column: Column, grid: Grid) -> Heading:
+    measured = (row.gates[column.name] for row in grid.rows if column.name in row.gates)
+    is_yes_or_no = column.is_gate and all(gate.is_yes_or_no for gate in measured)
+    return Heading(column.name, column.unit, is_gate=column.is_gate, is_yes_or_no=is_yes_or_no)
+
+
+def _column(grid: Grid, name: str, option: str) -> Column:
+    names = [column.name for column in grid.columns]
+    if name not in names:
+        raise ToolError(
+            f"{option}: there is no column {code(name)}{hint(name, names) or f'; there are {listed(names)}'}"
+        )
+    return grid.columns[names.index(name)]
+
+
+def _chosen(grid: Grid, names: Sequence[str]) -> list[Column]:
+    """A key stands for all the columns under it. The first column is always there, since it says which row is which."""
+    chosen = []
+    for name in names:
+        nested = [column for column in grid.columns if column.name.startswith(f"{name}.")]
+        chosen += nested or [_column(grid, name, "--columns")]
+    if not chosen:
+        return grid.columns
+    return chosen if any(column is grid.columns[0] for column in chosen) else [grid.columns[0], *chosen]
+
+
+def _sorted(rows: list[Row], name: str, is_descending: bool) -> list[Row]:
+    """Those with no value come last, either way."""
+
+    def order(row: Row) -> tuple[bool, float | str]:
+        value = row.cells[name]
+        return (
+            (False, value)
+            if is_number(value)
+            else (True, (value if isinstance(value, str) else as_json(value)).casefold())
+        )
+
+    having = sorted((row for row in rows if name in row.cells), key=order, reverse=is_descending)
+    return having + [row for row in rows if name not in row.cells]
+
+
+def _one(value: Value, validation: Validation) -> Listing:
+    rows = [_leaf_row(leaf, value) for leaf in _leaves(value)]
+    entries = entries_at(value)
+    uses = validation.index.uses_of({entry.key for entry in entries})
+    users = sorted({user_of(use.at) for some in uses.values() for use in some})
+    notes = [_measurement(gate) for gate in validation.report.gates if _is_within(gate, value)]
+    if entries:
+        notes.append(f"Used by {listed(users, most=_MOST_USERS)}." if users else "Nothing refers to it.")
+    headings = [Heading(name) for name in ("key", "value", "unit", "from", "at") if any(name in row for row in rows)]
+    return Listing(headings, rows, notes=notes, used_by=users if entries else None)
+
+
+def _leaves(value: Value) -> Iterator[Value]:
+    """A list of plain values is one, unless they come from several places."""
+    is_plain_list = isinstance(value.value, list) and all(map(is_scalar, value.value))
+    if is_scalar(value.value) or not value or (is_plain_list and len(set(map(writer_of, value))) == 1):
+        yield value
+    else:
+        yield from (leaf for member in value.members() for leaf in _leaves(member))
+
+
+def _leaf_row(leaf: Value, top: Value) -> dict[str, Json]:
+    at = leaf.locate()
+    row = {
+        "key": str(leaf.subject).removeprefix(str(top.subject)).removeprefix(".") or str(leaf.subject),
+        "value": leaf.value,
+        "unit": leaf.unit,
+        "from": (writer_of(leaf) or "").removeprefix("from ").replace("`", "") or None,
+        "at": f"{at.path}:{at.line}",
+    }
+    return {name: cell for name, cell in row.items() if cell is not None or name == "value"}
+
+
+def _is_within(gate: GateResult, value: Value) -> bool:
+    subject = gate.subject
+    while subject != value.subject and subject.outer is not None:
+        subject = subject.outer
+    return gate.file == value.file and subject == value.subject
+
+
+def _measurement(gate: GateResult) -> str:
+    reading = "" if gate.is_yes_or_no else f"{summary.figure(gate.value, gate.unit)} ({summary.bound(gate)}), "
+    return f"{gate.rule} of {gate.subject.standalone(gate.file)}: {reading}{summary.margin(gate)}"

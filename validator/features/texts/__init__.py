@@ -1,0 +1,1 @@
+"""`gamedata texts`: a translator's check of one file."""

@@ -1,1 +1,0 @@
-"""The entries that the data defines, and the references to them."""

@@ -1,0 +1,116 @@
+"""Compares a report with the snapshot."""
+
+import os
+from collections.abc import Iterator
+
+from validator.engine.check.run import Validation
+from validator.engine.model.findings import Finding, Location, Severity
+from validator.engine.model.report import Report, SnapshotResult
+from validator.engine.model.subjects import Subject
+from validator.engine.model.wording import code, show
+from validator.project.commands import suggested
+from validator.project.project import Project
+from validator.project.snapshot import ERRORS, NOT_CHECKED, WARNINGS, Accepted, Snapshot
+from validator.project.snapshot_pairing import Pairing
+
+
+class Comparison:
+    def __init__(self, report: Report, snapshot: Snapshot) -> None:
+        self.report = report
+        self.snapshot = snapshot
+        not_run = {gap.rule for gap in report.not_checked if not gap.is_partial}
+        self.warnings = Pairing(self._entries(Severity.WARNING), snapshot.lists[WARNINGS], not_run, may_change=True)
+        self.errors = Pairing(self._entries(Severity.ERROR), snapshot.lists[ERRORS], not_run, may_change=False)
+        stopped = {gap.rule: at for at, gap in enumerate(report.not_checked) if gap.is_for_a_flaw}
+        now = {at: Accepted(rule) for rule, at in stopped.items()}
+        self.gaps = Pairing(now, snapshot.lists[NOT_CHECKED], not_run - stopped.keys(), may_change=False)
+
+    def _entries(self, severity: Severity) -> dict[int, Accepted]:
+        return {at: Accepted.of(found) for at, found in enumerate(self.report.findings) if found.severity is severity}
+
+    def _marked(self) -> Report:
+        """The report, with its accepted warnings marked as such. Its known errors were marked as they were found."""
+        findings = list(self.report.findings)
+        for at, entry in self.warnings.matched.items():
+            findings[at] = findings[at]._replace(acceptance=entry.reason or "")
+        known = {entry.place for entry in self.snapshot.lists[WARNINGS]} if self.report.upcoming else set()
+        upcoming = [found for found in self.report.upcoming if Accepted.of(found).place not in known]
+        return self.report._replace(findings=tuple(findings), upcoming=tuple(upcoming))
+
+    def previewed(self, accept_command: str, has_other_mods: bool) -> Report:
+        """The marked report, which also says if `ci` would fail on the snapshot. It gets no breach for that."""
+        report = self._marked()
+        differs = self.snapshot.source and (self.warnings.differs or self.errors.differs or self.gaps.differs)
+        if differs and not report.new_errors and not report.overrides and not has_other_mods:
+            return report._replace(snapshot=SnapshotResult(self.snapshot.path, "differs", accept_command))
+        return report
+
+    def judged(self, update: str, accept: str) -> Report:
+        """The marked report, with a breach for each difference."""
+        report = self._marked()
+        if report.new_errors:
+            return report._replace(snapshot=SnapshotResult(self.snapshot.path, "not-compared", update))
+        differences = list(self._differences(update, accept))
+        status = "differs" if differences else "matches"
+        if not self.snapshot.source:
+            status = "missing"
+        result = SnapshotResult(self.snapshot.path, status, accept if self.gaps.added else update)
+        return report._replace(findings=(*report.findings, *differences), snapshot=result)
+
+    def updated(self, reason: str | None = None) -> dict[str, list[Accepted]]:
+        """Only someone who gives a reason can add an error, or a rule that is not checked."""
+        return {
+            WARNINGS: self.warnings.updated(reason, adds=True),
+            ERRORS: self.errors.updated(reason, adds=reason is not None),
+            NOT_CHECKED: self.gaps.updated(reason, adds=reason is not None),
+        }
+
+    def _differences(self, update: str, accept: str) -> Iterator[Finding]:
+        path, findings = self.snapshot.path, self.report.findings
+        in_snapshot = Location(file=os.path.basename(path), path=path)
+        accept_it, remove_it = f"fix it, or accept it with `{accept}`", f"remove it with `{update}`"
+        if not self.snapshot.source:
+            message = "there is no snapshot of the accepted warnings"
+            yield _breach("missing-snapshot", in_snapshot, message, f"create it with `{update}`")
+            return
+        for at, entry in self.warnings.added.items():
+            message = f"the warning {_name(entry)} is new, and not in the snapshot"
+            yield _breach("warning-added", findings[at].at, message, accept_it)
+        for at, old in self.warnings.changed.items():
+            message = (
+                f"the warning {_name(old)} was accepted at {show(old.value)}, but is now {show(findings[at].value)}"
+            )
+            yield _breach("warning-changed", findings[at].at, message, accept_it)
+        for index, entry in self.warnings.resolved.items():
+            message = f"the warning {_name(entry)} is resolved, but still in the snapshot"
+            yield _breach("warning-resolved", self.snapshot.locate(WARNINGS, index), message, remove_it)
+        for index, entry in self.errors.resolved.items():
+            message = f"the error {_name(entry)} is fixed, but still in the snapshot"
+            yield _breach("error-resolved", self.snapshot.locate(ERRORS, index), message, remove_it)
+        for index, entry in self.gaps.resolved.items():
+            message = f"{code(entry.rule)} is checked again, but is still in the snapshot as not checked"
+            yield _breach("error-resolved", self.snapshot.locate(NOT_CHECKED, index), message, remove_it)
+        for at, entry in self.gaps.added.items():
+            message = f"{code(entry.rule)} is no longer checked: {self.report.not_checked[at].reason}"
+            yield _breach("check-lost", in_snapshot._replace(subject=Subject.called(entry.rule)), message, accept_it)
+
+
+def _breach(rule: str, at: Location, message: str, help: str) -> Finding:
+    return Finding(rule, Severity.BREACH, stage=None, at=at, message=message, help=help)
+
+
+def _name(entry: Accepted) -> str:
+    return f"{code(entry.rule)} on {code(entry.subject or entry.file)}"
+
+
+def update_command(project: Project) -> str:
+    return suggested("ci", "--update-snapshot", like=project.setup.choices._replace(accepted=None))
+
+
+def preview(project: Project, with_hashes: bool = True) -> Validation:
+    """What `check` reports."""
+    validation = project.validate(with_hashes=with_hashes)
+    if project.contract.is_plain:
+        return validation
+    comparison = Comparison(validation.report, project.snapshot)
+    return validation.with_report(comparison.previewed(update_command(project), bool(project.setup.choices.mods)))

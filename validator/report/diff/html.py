@@ -1,0 +1,89 @@
+"""The diff as a page, with each change of a number as a bar."""
+
+from validator.report.diff import text_words, words
+from validator.report.diff.model import Change, Diff, GateMove
+from validator.report.html import gates
+from validator.report.html.findings import findings_list
+from validator.report.html.shell import page, prose, section, text
+
+_MOST = 200  # rows in each panel
+
+
+def render(diff: Diff) -> bytes:
+    notes = "".join(f"<li>{prose(sentence)}</li>" for sentence in words.consequences(diff))
+    header = (
+        f'<header class="{diff.impact or "passed"!s}"><h1>{prose(words.headline(diff))}</h1>'
+        f'<p class="quiet">{text(words.closing(diff))}</p>{f"<ul>{notes}</ul>" if notes else ""}</header>'
+    )
+    changes, side = sections(diff)
+    if findings := [*diff.findings, *diff.new_breaches, *diff.accepted]:
+        side += section("Findings", findings_list(findings))
+    return page(words.headline(diff), f'{header}<div class="columns"><div>{changes}</div><div>{side}</div></div>')
+
+
+def sections(diff: Diff) -> tuple[str, str]:
+    """The changes, and what they did to the gates and warnings."""
+    rows, left_out = words.gathered(diff.changes)
+    changes = "".join(_row(row, diff) for row in rows) + _more(left_out)
+    warnings = [
+        f"<p><b>{label}:</b> {text(found.rule)}: {prose(found.message)}</p>" for label, found in words.warnings(diff)
+    ]
+    side = section("Gates", _panel([_gate(move) for move in diff.gates[:_MOST]], len(diff.gates)))
+    side += section("Warnings", _panel(warnings[:_MOST], len(warnings)))
+    stale = [
+        f'<p><span class="name">{text(row.name)}</span> <b>{text(words.with_arrow(row.change))}</b><br>'
+        f'<span class="quiet">unchanged in {text(row.languages)}</span></p>'
+        for row in text_words.stale_texts(diff)
+    ]
+    changes = section("Changes", f'<div class="panel">{changes}</div>' if rows else "")
+    changes += section(text_words.STALE, _panel(stale[:_MOST], len(stale)))
+    shifts = [f"<p>{prose(line)}</p>" for line in words.wire_shifts(diff)]
+    side += section("Wire indexes that shift", _panel(shifts, len(shifts)))
+    return changes, side
+
+
+def _more(left_out: int) -> str:
+    return f"<p>{prose(words.more(left_out))}</p>" if left_out else ""
+
+
+def _panel(parts: list[str], total: int) -> str:
+    return f'<div class="panel">{"".join(parts)}{_more(total - len(parts))}</div>' if parts else ""
+
+
+def _row(row: Change | words.ChangeGroup, diff: Diff) -> str:
+    if isinstance(row, Change):
+        return _change(row, diff)
+    largest = sorted(row.changes, key=lambda change: -abs(change.percent or 0))[:_MOST]
+    return (
+        f'<details class="{row.impact!s}"><summary><span class="tag">{row.impact!s}</span> {text(row.title)}</summary>'
+        f"{''.join(_change(change, diff) for change in largest)}{_more(len(row.changes) - len(largest))}</details>"
+    )
+
+
+def _change(change: Change, diff: Diff) -> str:
+    bar = ""
+    if change.percent is not None:
+        # From the middle, which is the old value; either end is a change of 100% or more.
+        length = min(abs(change.percent), 100) / 2
+        start = 50 - length if change.percent < 0 else 50
+        bar = f'<div class="track"><div class="bar" style="left:{start:g}%;width:{length:g}%"></div>'
+        bar += '<div class="limit" style="left:50%"></div></div>'
+    users = words.users(diff.users_of(change))
+    remarks = filter(None, (words.lineage(change), users and f"used by {users}"))
+    used_by = "".join(f'<span class="quiet">{prose(remark)}</span>' for remark in remarks)
+    return (
+        f'<div class="measure change {change.impact!s}"><span><span class="tag">{change.impact!s}</span> '
+        f'<span class="name">{text(words.where(change))}</span></span>'
+        f"<b>{text(words.with_arrow(words.what_happened(change)))}</b>{bar}{used_by}</div>"
+    )
+
+
+def _gate(move: GateMove) -> str:
+    low, span = gates.scale([gate for gate in move if gate])
+    return gates.bar(
+        move.new,
+        low,
+        span,
+        f"{move.new.rule} {words.gate_subject(move.new)}",
+        text(words.with_arrow(words.gate_move(move))),
+    )

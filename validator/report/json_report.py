@@ -1,0 +1,87 @@
+"""`--format json`; docs/report.schema.json describes it."""
+
+from validator.engine.model.findings import Finding, Location, Severity
+from validator.engine.model.layers import Layer
+from validator.engine.model.report import FORMAT, Report
+from validator.engine.model.values import Json
+from validator.report.encode import to_json
+
+
+def render(report: Report) -> bytes:
+    return to_json(report_document(report))
+
+
+def report_document(report: Report) -> dict[str, Json]:
+    return {
+        "format": FORMAT,
+        "contract": report.contract,
+        "contractPath": report.contract_path,
+        "canBoot": report.can_boot,
+        "configVersion": report.config_version,
+        "dataHash": report.data_hash,
+        "contentHash": report.content_hash,
+        "counts": {
+            "errors": len(report.having(Severity.ERROR)),
+            "breaches": len(report.having(Severity.BREACH)),
+            "warnings": len(report.having(Severity.WARNING)),
+        },
+        "stages": [
+            {"number": stage.number, "name": stage.name, "status": stage.status.value, "blockedBy": stage.blocked_by}
+            for stage in report.stages
+        ],
+        "files": [
+            {"name": file.name, "path": file.path, "override": file.layer.is_override, "sha256": file.sha256}
+            | _mod(file.layer)
+            for file in report.files
+        ],
+        "findings": [finding_document(finding) for finding in report.findings],
+        "upcoming": [finding_document(finding) for finding in report.upcoming],
+        "gates": [
+            {
+                "rule": gate.rule,
+                "subject": str(gate.subject),
+                "value": gate.value,
+                "limit": gate.limit,
+                "bound": gate.bound,
+            }
+            for gate in report.gates
+        ],
+        "notChecked": [{"rule": gap.rule, "stage": gap.stage, "reason": gap.reason} for gap in report.not_checked],
+        **({"texts": [row._asdict() for row in report.coverage]} if report.texts_stage is not None else {}),
+        **({"mods": report.mods} if report.mods else {}),
+        **({"baseFindings": report.base_findings} if report.base_findings is not None else {}),
+        **({"entriesLeftOut": report.entries_left_out} if report.entries_left_out else {}),
+        **({"snapshot": {"path": report.snapshot.path, "status": report.snapshot.status}} if report.snapshot else {}),
+    }
+
+
+def finding_document(finding: Finding) -> dict[str, Json]:
+    return {
+        "rule": finding.rule,
+        "severity": finding.severity.value,
+        "stage": finding.stage,
+        **_location(finding.at),
+        "message": finding.message,
+        "help": finding.help,
+        "note": finding.note,
+        "accepted": finding.acceptance is not None,
+        "reason": finding.acceptance or None,
+        "related": [_location(location) for location in finding.related],
+        **({"language": finding.language} if finding.language else {}),
+    }
+
+
+def _location(at: Location) -> dict[str, Json]:
+    return {
+        "file": at.file,
+        "path": at.path,
+        "pointer": at.pointer,
+        "subject": str(at.subject),
+        "line": at.line,
+        "column": at.column,
+        "endColumn": at.end_column,
+    } | _mod(at.layer)
+
+
+def _mod(layer: Layer) -> dict[str, Json]:
+    return {"mod": layer.name} if layer.is_mod else {}

@@ -1,0 +1,33 @@
+"""`--format markdown`: for a job summary or a review comment."""
+
+from validator.engine.model.report import Report
+from validator.report import markup, summary
+from validator.report.diff import markdown as diff_markdown
+from validator.report.diff import words
+from validator.report.diff.model import Diff
+from validator.report.markdown_findings import findings_table
+
+
+def render(report: Report, diff: Diff | None = None) -> bytes:
+    stages = [
+        (f"{stage.number} {markup.text(stage.name)}", stage.status.value, markup.text(details))
+        for stage, details in summary.stage_details(report)
+    ]
+    return markup.document(
+        f"## {markup.text(summary.verdict(report))}",
+        *findings_table([*report.findings, *report.upcoming]),
+        summary.UPCOMING if report.upcoming else "",
+        markup.bullets(summary.caveats(report)),
+        *(_changes(diff) if diff else ()),
+        f"### Stages of {markup.text(report.contract)}",
+        markup.table(("Stage", "Status", "Details"), stages),
+    )
+
+
+def _changes(diff: Diff) -> list[str]:
+    return [
+        f"## {markup.text(words.headline(diff))}",
+        markup.bullets(words.consequences(diff)),
+        *diff_markdown.tables(diff),
+        markup.text(words.closing(diff)),
+    ]

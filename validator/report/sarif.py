@@ -1,0 +1,81 @@
+"""`--format sarif`: SARIF 2.1.0, within GitHub code scanning's limits."""
+
+import re
+from collections.abc import Mapping
+from urllib.parse import quote
+
+from validator import __version__
+from validator.engine.model.findings import Finding, Location, Severity
+from validator.engine.model.manual import ManualPage
+from validator.engine.model.report import Report
+from validator.engine.model.values import Json
+from validator.engine.model.wording import count, printable, shorten
+from validator.report import summary
+from validator.report.encode import to_json
+from validator.report.manual.rendering import as_markdown, as_text
+
+MOST_RESULTS = 25_000
+_LONGEST_DESCRIPTION = 1024
+_LEVELS = {Severity.ERROR: "error", Severity.BREACH: "error", Severity.WARNING: "warning"}
+
+
+def render(report: Report, manual: Mapping[str, ManualPage]) -> bytes:
+    pairs = zip(report.findings, summary.fingerprints(report.findings), strict=True)
+    marked = [pair for pair in pairs if pair[0].acceptance is None]  # GitHub would open an alert even if suppressed
+    marked.sort(key=lambda pair: summary.urgency(pair[0]))
+    indexes = {name: index for index, name in enumerate(manual)}
+    notes = summary.caveats(report)
+    if accepted := len(report.findings) - len(marked):
+        notes.append(f"Left out: {count(accepted, 'accepted finding')}.")
+    if len(marked) > MOST_RESULTS:
+        notes.append(summary.left_out(len(marked) - MOST_RESULTS, f"a SARIF run holds {MOST_RESULTS:,} results"))
+    run = {
+        "tool": {"driver": {"name": "gamedata", "version": __version__, "rules": list(map(_rule, manual.values()))}},
+        "columnKind": "unicodeCodePoints",
+        "invocations": [
+            {
+                "executionSuccessful": True,
+                "toolExecutionNotifications": [{"level": "warning", "message": _message(note)} for note in notes],
+            }
+        ],
+        "results": [_result(finding, mark, indexes[finding.rule]) for finding, mark in marked[:MOST_RESULTS]],
+    }
+    return to_json({"$schema": "https://json.schemastore.org/sarif-2.1.0.json", "version": "2.1.0", "runs": [run]})
+
+
+def _rule(page: ManualPage) -> Json:
+    return {
+        "id": page.name,
+        "shortDescription": {"text": shorten(page.finds, _LONGEST_DESCRIPTION)},
+        "fullDescription": {"text": shorten(f"{page.finds} {page.why}".strip(), _LONGEST_DESCRIPTION)},
+        "help": {"text": as_text(page).plain(), "markdown": as_markdown(page)},
+        "defaultConfiguration": {"level": _LEVELS[page.severity]},
+    }
+
+
+def _result(finding: Finding, fingerprint: str, rule_index: int) -> Json:
+    return {
+        "ruleId": finding.rule,
+        "ruleIndex": rule_index,
+        "level": _LEVELS[finding.severity],
+        "message": _message(summary.with_help(finding)),
+        "locations": [_location(finding.at)],
+        "relatedLocations": [{"id": id, **_location(at)} for id, at in enumerate(finding.related, 1)],
+        "partialFingerprints": {"gamedata/v1": fingerprint, "primaryLocationLineHash": f"{fingerprint}:1"},
+    }
+
+
+def _location(at: Location) -> Json:
+    region = {"startLine": at.line, "startColumn": at.column, "endColumn": max(at.end_column, at.column + 1)}
+    uri = quote(at.path, errors="surrogateescape")
+    return {"physicalLocation": {"artifactLocation": {"uri": uri}, "region": region}}
+
+
+def _message(text: str) -> Json:
+    """Even in a plain message, `[a](b)` is a link and `{0}` a placeholder."""
+    text = printable(text)
+    if "](" in text:
+        text = re.sub(r"[\\\[\]]", r"\\\g<0>", text)
+    if re.search(r"\{\d+\}", text):
+        text = text.replace("{", "{{").replace("}", "}}")
+    return {"text": text}

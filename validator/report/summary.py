@@ -1,0 +1,193 @@
+"""The sentences that several formats share."""
+
+import hashlib
+from collections import Counter
+from collections.abc import Sequence
+
+from validator.engine.model.findings import Finding, Location, Severity
+from validator.engine.model.report import GateResult, Report, SnapshotResult, StageResult, Status
+from validator.engine.model.wording import count, listed, show
+
+FLOOD = 50  # with more findings than this, text shows only the first few of each rule
+_FIRST_OF_EACH = 5
+_FINGERPRINT_DIGITS = 32
+_WHOLE_FROM = 1000  # below it, a measurement has four significant digits
+
+
+UPCOMING = "Upcoming findings are in stages that were skipped. They count once those stages run, so fix them now too."
+
+
+def place(at: Location) -> str:
+    return f"{at.path}:{at.line}:{at.column}"
+
+
+def with_help(finding: Finding) -> str:
+    if finding.acceptance is not None:
+        return f"{finding.message} (accepted{': ' if finding.acceptance else ''}{finding.acceptance})"
+    return f"{finding.message}; {finding.help}" if finding.help else finding.message
+
+
+def tally(findings: Sequence[Finding]) -> str:
+    counts = Counter(finding.severity for finding in findings)
+    plurals = {Severity.BREACH: "breaches"}
+    words = ", ".join(count(counts[kind], kind.value, plurals.get(kind)) for kind in Severity if counts[kind])
+    accepted = sum(finding.acceptance is not None for finding in findings)
+    return f"{words} ({accepted:,} accepted)" if accepted else words
+
+
+def level(finding: Finding) -> str:
+    return f"upcoming {finding.severity}" if finding.is_upcoming else finding.severity.value
+
+
+def urgency(finding: Finding) -> tuple[bool, int, bool]:
+    """Sorts what matters most to the front, where a platform's limit spares it."""
+    return finding.acceptance is not None, list(Severity).index(finding.severity), finding.is_upcoming
+
+
+def left_out(number: int, reason: str) -> str:
+    return f"{count(number, 'more finding')} left out, because {reason}; `--format concise` lists them all."
+
+
+def fingerprints(findings: Sequence[Finding]) -> list[str]:
+    """They hold no line and no wording, and differ even for two findings of one rule on one subject."""
+    seen: Counter[tuple[str, ...]] = Counter()
+    marks = []
+    for finding in findings:
+        key = finding.rule, finding.at.file, str(finding.at.subject)
+        seen[key] += 1
+        marks.append(hashlib.sha256(ascii((*key, seen[key])).encode()).hexdigest()[:_FINGERPRINT_DIGITS])
+    return marks
+
+
+def caveats(report: Report) -> list[str]:
+    """All that a reader must know beside the findings."""
+    sentences = [f"Not checked: {gap}" for gap in gaps(report)]
+    sentences += [f"OVERRIDE ACTIVE: {file.path} replaces {file.name}" for file in report.overrides]
+    return (
+        sentences
+        + layers(report)
+        + list(report.remarks)
+        + ([snapshot_status(report.snapshot)] if report.snapshot else [])
+    )
+
+
+def layers(report: Report) -> list[str]:
+    """On the mods, and on what was set aside."""
+    sentences = [f"Mods, in load order: {', '.join(report.mods)}"] if report.mods else []
+    if report.base_findings:
+        sentences.append(f"Not shown: {count(report.base_findings, 'finding')} that the data has without any mod.")
+    if report.entries_left_out:
+        sentences.append(f"Rules left out {count(report.entries_left_out, 'entry', 'entries')} with a known error.")
+    return sentences
+
+
+def snapshot_status(snapshot: SnapshotResult) -> str:
+    return {
+        "matches": f"The warnings match {snapshot.path}.",
+        "differs": f"The warnings differ from {snapshot.path}. To accept that, run `{snapshot.accept_command}`.",
+        "missing": f"There is no {snapshot.path}. To create it, run `{snapshot.accept_command}`.",
+        "not-compared": f"The warnings were not compared with {snapshot.path}, because there are errors.",
+    }[snapshot.status]
+
+
+def on_errors(halts_boot: bool) -> str:
+    return "The game will not boot" if halts_boot else "CI will fail"
+
+
+def known_errors(report: Report) -> str | None:
+    """All in one sentence, since a game may have thousands."""
+    rules = Counter(finding.rule for finding in report.findings if finding.is_known_error)
+    kinds = listed([f"{total:,} {rule}" for rule, total in rules.most_common()], most=_FIRST_OF_EACH)
+    return f"{count(rules.total(), 'known error')} ({kinds}); `--format concise` lists them." if rules else None
+
+
+def verdict_style(report: Report) -> str:
+    if report.passes:
+        return "passed"
+    return "error" if report.new_errors else "breach"
+
+
+def verdict(report: Report) -> str:
+    if report.is_plain:
+        files, bad = count(len(report.files), "file"), len({finding.at.file for finding in report.findings})
+        return f"Not valid: {tally(report.findings)} in {bad:,} of {files}." if bad else f"Valid: {files}."
+    if report.is_of_one_translation:
+        outcome = "The translation passes" if report.passes else "The translation does not pass"
+    elif report.new_errors:
+        outcome = on_errors(report.halts_boot and not report.can_boot)
+    elif not report.is_trusted:
+        outcome = "Not fully checked"
+    else:
+        is_accepted = report.snapshot is None or report.snapshot.status == "matches"
+        outcome = "The game boots" if report.can_boot else "No new errors"
+        if not (report.passes and is_accepted):
+            outcome += ", but CI will fail"
+    gaps = f"; {count(len(report.not_checked), 'check')} not run" if report.not_checked else ""
+    upcoming = f"; {len(report.upcoming):,} more upcoming" if report.upcoming else ""
+    return f"{outcome}: {tally(report.findings) or 'no findings'}{upcoming}{gaps}."
+
+
+def contract_name(report: Report) -> str:
+    return f"{report.contract} ({report.contract_path or 'bundled'})"
+
+
+def stage_details(report: Report) -> list[tuple[StageResult, str]]:
+    by_stage: dict[int | None, list[Finding]] = {}
+    for finding in report.findings:
+        by_stage.setdefault(finding.stage, []).append(finding)
+    return [
+        (stage, f"blocked by {listed(stage.blocked_by)}")
+        if stage.status is Status.SKIPPED
+        else (stage, tally(by_stage.get(stage.number, [])))
+        for stage in report.stages
+    ]
+
+
+def gaps(report: Report) -> list[str]:
+    """What was not checked, with the skipped stages in one sentence."""
+    skipped = {stage.number: stage.name for stage in report.stages if stage.status is Status.SKIPPED}
+    by_reason: dict[str, list[str]] = {}
+    for gap in report.not_checked:
+        if gap.stage not in skipped:
+            by_reason.setdefault(gap.reason, []).append(gap.rule)
+    sentences = [f"{listed(rules)}: {reason}" for reason, rules in by_reason.items()]
+    if skipped:
+        sentences.append(
+            f"all of the skipped {'stage' if len(skipped) == 1 else 'stages'}: {listed([*skipped.values()])}"
+        )
+    return sentences
+
+
+def thin_out(findings: Sequence[Finding]) -> tuple[list[Finding], list[str]]:
+    """In a flood, the first few findings of each rule, and a sentence with the exact count of the rest."""
+    if len(findings) <= FLOOD:
+        return list(findings), []
+    seen: Counter[str] = Counter()
+    shown = []
+    for index, finding in sorted(enumerate(findings), key=lambda pair: pair[1].acceptance is not None):
+        seen[finding.rule] += 1
+        if seen[finding.rule] <= _FIRST_OF_EACH:
+            shown.append(index)
+    floods = {rule: total for rule, total in seen.items() if total > _FIRST_OF_EACH}
+    return [findings[index] for index in sorted(shown)], [
+        f"{total - _FIRST_OF_EACH:,} more of {rule}, {total:,} in all" for rule, total in floods.items()
+    ]
+
+
+def figure(number: float, unit: str | None = None) -> str:
+    if isinstance(number, float):
+        number = float(f"{number:.4g}") if abs(number) < _WHOLE_FROM else round(number)
+    return show(number, unit)
+
+
+def margin(gate: GateResult) -> str:
+    if gate.is_yes_or_no:
+        return "breached" if gate.is_breach else "holds"
+    gap = abs(gate.value - gate.limit)
+    side = ("over" if gate.bound == "max" else "under") if gate.is_breach else "to spare"
+    share = f" ({gap / abs(gate.limit):.0%})" if gate.is_breach and gate.limit else ""
+    return f"{figure(gap)} {side}{share}" if gap or gate.is_breach else "at the limit"
+
+
+def bound(gate: GateResult) -> str:
+    return f"{'at most' if gate.bound == 'max' else 'at least'} {figure(gate.limit)}"

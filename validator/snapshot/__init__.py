@@ -1,1 +1,0 @@
-"""The snapshot: the findings that a team has accepted, and what CI says when they change."""

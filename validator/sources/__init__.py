@@ -1,1 +1,0 @@
-"""Picks and reads the files that a contract asks for."""

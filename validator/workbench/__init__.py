@@ -1,1 +1,0 @@
-"""Looks at the data as tables, and changes it without touching a byte that need not change."""
