@@ -8,8 +8,7 @@ from helpers import ROOT, SAMPLE, commit, contract_toml, git, write
 from validator.engine.contract.load import load_contract
 from validator.engine.files.folder import DiskFolder
 from validator.features.cases.runner import CaseRunner
-from validator.report.manual.docstrings import case_of, page_of
-from validator.report.manual.pages import engine_rules
+from validator.report.manual.pages import case_of, engine_rules, page_of
 
 RULES = load_contract(None).rules
 

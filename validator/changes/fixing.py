@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from validator.engine.files.folder import Folder
 from validator.engine.formats.format import Format
-from validator.engine.formats.json.quotes import misquoted_from
+from validator.engine.formats.json.syntax import misquoted_from
 from validator.engine.formats.source import SourceFile
 from validator.engine.loading.reader import parse_afresh
 from validator.engine.model.edits import Edit, RenameKey, Splice

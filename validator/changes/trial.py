@@ -7,8 +7,7 @@ from typing import NamedTuple
 
 from validator.engine.check.run import Excuses, Validation
 from validator.engine.files.disk import path_in
-from validator.engine.files.folder import DiskFolder, Folder, name_within
-from validator.engine.files.memory import MemoryFolder
+from validator.engine.files.folder import DiskFolder, Folder, MemoryFolder, name_within
 from validator.engine.formats.format import Format
 from validator.engine.formats.source import SourceFile
 from validator.engine.loading.reader import Parser, parse_afresh

@@ -6,8 +6,7 @@ from typer import Exit, Option
 
 from validator.cli import options
 from validator.cli.opening import open_project, require_trust
-from validator.cli.output import say
-from validator.cli.progress import progress
+from validator.cli.output import progress, say
 from validator.engine.model.errors import ToolError
 from validator.engine.model.findings import Finding, Severity
 from validator.engine.model.wording import count, listed

@@ -12,8 +12,7 @@ from validator.changes.drafts.files import Refusals
 from validator.changes.trial import Rewrite, Supposed, try_out
 from validator.cli import options
 from validator.cli.opening import open_project, require_trust
-from validator.cli.output import emit_bytes, emit_page, say
-from validator.cli.progress import progress
+from validator.cli.output import emit_bytes, emit_page, progress, say
 from validator.engine.check.run import Validation
 from validator.engine.formats.source import SourceFile
 from validator.engine.model.errors import Refusal

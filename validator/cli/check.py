@@ -9,7 +9,7 @@ from validator.cli import options
 from validator.cli.fix import fix_or_show
 from validator.cli.formats import Format, FormatOption, emit_report
 from validator.cli.opening import open_project
-from validator.cli.progress import progress
+from validator.cli.output import progress
 from validator.engine.model.errors import ToolError
 from validator.project.foreign import refuse_foreign_data
 from validator.project.outputs import refuse_as_output

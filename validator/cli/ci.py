@@ -7,8 +7,7 @@ from typer import Exit, Option
 from validator.cli import options
 from validator.cli.formats import Format, FormatOption, emit_report
 from validator.cli.opening import open_project
-from validator.cli.output import say
-from validator.cli.progress import progress
+from validator.cli.output import progress, say
 from validator.engine.model.report import Report
 from validator.engine.model.wording import count
 from validator.features.ci.gate import MergeCheck

@@ -10,8 +10,7 @@ from typer import Argument, Exit, Option
 
 from validator.cli import options
 from validator.cli.opening import open_project
-from validator.cli.output import emit_bytes, emit_page
-from validator.cli.progress import progress
+from validator.cli.output import emit_bytes, emit_page, progress
 from validator.engine.model.errors import ToolError
 from validator.features.ci.diff import run
 from validator.features.ci.diff.acceptances import Acceptances

@@ -15,7 +15,7 @@ from validator.engine.model.wording import code
 from validator.project.outputs import refuse_as_output
 from validator.project.setup import Choices
 from validator.report.manual import rendering as render
-from validator.report.manual.field_pages import field_names, field_pages
+from validator.report.manual.fields import field_names, field_pages
 from validator.report.manual.pages import keyword_summaries, manual
 
 

@@ -4,8 +4,7 @@ from typer import Exit
 
 from validator.changes import fixing
 from validator.changes.fixing import Repair
-from validator.cli.output import emit_bytes, say
-from validator.cli.progress import progress
+from validator.cli.output import emit_bytes, progress, say
 from validator.engine.model.wording import code, count
 from validator.project.outputs import file_identity
 from validator.project.project import Project

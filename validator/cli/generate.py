@@ -20,8 +20,7 @@ from validator.features.csharp.model import Remark
 from validator.project.commands import suggested
 from validator.project.outputs import refuse_as_output
 from validator.project.project import Project, contract_of
-from validator.project.settings import find_settings
-from validator.project.setup import Choices, Setup
+from validator.project.setup import Choices, Setup, find_settings
 from validator.project.writing import FileChange, write_together
 from validator.report.page import Page
 

@@ -8,8 +8,7 @@ from typer import Argument, Option
 
 from validator.cli import options
 from validator.cli.opening import open_project
-from validator.cli.output import emit_page
-from validator.cli.progress import progress
+from validator.cli.output import emit_page, progress
 from validator.engine.contract.contract import CONTRACT_FILE
 from validator.engine.files.disk import path_in
 from validator.engine.files.folder import DiskFolder
@@ -23,8 +22,7 @@ from validator.features.init.screen import fits, one_screen
 from validator.features.init.updating.update import update_contract
 from validator.features.init.writing.settings import assignment
 from validator.project.commands import suggested
-from validator.project.settings import SETTINGS_FILE, Settings, find_settings, relative
-from validator.project.setup import Choices
+from validator.project.setup import SETTINGS_FILE, Choices, Settings, find_settings, relative
 from validator.project.writing import FileChange, write_together
 
 _DEFAULT_CONTRACT = "schemas"

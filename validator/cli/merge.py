@@ -7,8 +7,7 @@ from typer import Exit
 from validator.changes.trial import Rewrite, Supposed
 from validator.cli import options
 from validator.cli.opening import open_project, require_trust
-from validator.cli.output import emit_page
-from validator.cli.progress import progress
+from validator.cli.output import emit_page, progress
 from validator.engine.model.errors import ToolError
 from validator.engine.model.findings import Finding, Severity
 from validator.engine.model.wording import count
@@ -17,8 +16,7 @@ from validator.features.merge.unmerged import unmerged_files
 from validator.project.git.repository import Repository
 from validator.project.outputs import file_identity
 from validator.project.project import Project, no_excuses
-from validator.project.settings import find_upwards
-from validator.project.setup import Choices
+from validator.project.setup import Choices, find_upwards
 from validator.project.writing import FileChange, write_together
 from validator.report import summary
 from validator.report.page import Page, Styled

@@ -8,8 +8,7 @@ from validator.engine.model.errors import ToolError
 from validator.engine.model.wording import printable
 from validator.project import trust
 from validator.project.project import Project, contract_of
-from validator.project.settings import find_settings
-from validator.project.setup import Choices, Setup
+from validator.project.setup import Choices, Setup, find_settings
 
 
 def open_project(choices: Choices) -> Project:

@@ -10,8 +10,7 @@ from validator.changes.drafts.draft import Draft
 from validator.cli import options
 from validator.cli.applying import Reword, changing_data
 from validator.cli.opening import open_project, require_trust
-from validator.cli.output import say
-from validator.cli.progress import progress
+from validator.cli.output import progress, say
 from validator.engine.model.errors import ToolError
 from validator.engine.model.wording import code, count, listed
 from validator.features.tables.sheet.blaming import with_cells

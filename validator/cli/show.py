@@ -8,8 +8,7 @@ from typer import Argument, Option
 
 from validator.cli import options
 from validator.cli.opening import open_project
-from validator.cli.output import emit_bytes, emit_page, say
-from validator.cli.progress import progress
+from validator.cli.output import emit_bytes, emit_page, progress, say
 from validator.engine.model.wording import count
 from validator.features.tables import viewing
 from validator.features.tables.conditions import parse_conditions

@@ -18,8 +18,7 @@ from validator.features.texts.translation import TranslationProject, Wishes
 from validator.features.texts.translation_files import table_in_game, table_of_two
 from validator.project.outputs import refuse_as_output
 from validator.project.project import Project, contract_of
-from validator.project.settings import SETTINGS_FILE, find_settings
-from validator.project.setup import Choices, Setup
+from validator.project.setup import SETTINGS_FILE, Choices, Setup, find_settings
 
 _NONE = "none"
 

@@ -5,8 +5,7 @@ from typing import Annotated
 from typer import Option
 
 from validator.cli.output import say
-from validator.project.settings import find_settings
-from validator.project.setup import Choices, Setup
+from validator.project.setup import Choices, Setup, find_settings
 from validator.project.trust import answers_file, folder_in_question, remember
 
 

@@ -9,8 +9,7 @@ from functools import partial
 
 from validator.cli.formats import Format, emit_report
 from validator.cli.opening import may_run_python
-from validator.cli.output import emit_bytes, emit_page
-from validator.cli.progress import progress
+from validator.cli.output import emit_bytes, emit_page, progress
 from validator.engine.files.folder import DiskFolder
 from validator.engine.model.errors import describe_failure
 from validator.project.outputs import refuse_as_output, refuse_inside

@@ -3,6 +3,7 @@
 from lsprotocol import types
 
 from validator.changes import renaming
+from validator.engine.model.errors import Refusal
 from validator.engine.model.wording import printable
 from validator.features.editor import completion, hover
 from validator.features.editor.context import CursorContext
@@ -81,15 +82,13 @@ class Request:
         if text := self._text():
             return text.rename(new_name, can_move_files)
         if not (entry := context.entry(context.index)):
-            raise renaming.Refusal("only an id, or a reference to one, can be renamed")
+            raise Refusal("only an id, or a reference to one, can be renamed")
         files, moves = renaming.rename(context.project, context.validation, entry.key, new_name)
         changes = dict(self._places.text_edits(source, edits) for source, edits in files)
         if not moves:
             return types.WorkspaceEdit(changes=changes)
         if not can_move_files:
-            raise renaming.Refusal(
-                "this id is its file's path, and this editor cannot rename files; use `gamedata edit rename`"
-            )
+            raise Refusal("this id is its file's path, and this editor cannot rename files; use `gamedata edit rename`")
         edits = [
             types.TextDocumentEdit(types.OptionalVersionedTextDocumentIdentifier(uri), some)
             for uri, some in changes.items()

@@ -24,8 +24,7 @@ from validator.lsp.workspace import Places, Workspace, uris_of
 from validator.project import trust
 from validator.project.project import Project
 from validator.project.session import Session
-from validator.project.settings import SETTINGS_FILE, find_upwards
-from validator.project.setup import Choices, Setup
+from validator.project.setup import SETTINGS_FILE, Choices, Setup, find_upwards
 
 T = TypeVar("T")
 _YES, _NO = "Yes, trust it", "No"

@@ -20,7 +20,7 @@ from validator.features.editor.context import CursorContext
 from validator.lsp.positions import Lines
 from validator.project.outputs import file_identity
 from validator.project.session import Session
-from validator.project.settings import SETTINGS_FILE, find_upwards
+from validator.project.setup import SETTINGS_FILE, find_upwards
 from validator.project.watching import InputWatcher
 
 

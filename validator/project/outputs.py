@@ -4,9 +4,8 @@ import os
 from collections.abc import Hashable, Iterable, Iterator
 
 from validator.engine.contract.contract import Contract
-from validator.engine.files.beside import files_matching
 from validator.engine.files.disk import DISK
-from validator.engine.files.folder import DiskFolder, always, name_within, never
+from validator.engine.files.folder import DiskFolder, always, files_matching, name_within, never
 from validator.engine.model.errors import ToolError
 from validator.project.plain import PlainProject
 from validator.project.project import Project

@@ -5,7 +5,7 @@ from functools import cache
 
 from validator.engine.model.findings import Finding, Location
 from validator.engine.model.report import Report
-from validator.project.settings import find_upwards, is_outside, relative
+from validator.project.setup import find_upwards, is_outside, relative
 
 
 def with_repository_paths(report: Report, inside: str) -> Report:

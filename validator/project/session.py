@@ -7,15 +7,13 @@ from collections.abc import Callable, Hashable, Iterable
 from typing import NamedTuple
 
 from validator.engine.contract.contract import Contract
-from validator.engine.files.folder import DiskFolder, Folder
-from validator.engine.files.memory import MemoryFolder
+from validator.engine.files.folder import DiskFolder, Folder, MemoryFolder
 from validator.engine.formats.format import Format
 from validator.engine.formats.source import SourceFile
 from validator.engine.loading.reader import Parser
 from validator.project.outputs import contract_files, file_identity
 from validator.project.project import Project, contract_of
-from validator.project.settings import find_settings
-from validator.project.setup import Choices, Setup
+from validator.project.setup import Choices, Setup, find_settings
 from validator.project.unity.asset import AssetMemory
 
 _CLOCK_TICK_NS = 2 * 10**9  # the coarsest that a file system has

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from validator.engine.model.stamp import FileStamp, Stamp, TableStamp
+from validator.engine.model.report import FileStamp, Stamp, TableStamp
 
 FAILED_BOOT = "gamedata boot: failed"
 # A game may put a time or a tag in front of each line.

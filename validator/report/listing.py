@@ -3,6 +3,7 @@
 import csv
 import io
 import re
+from collections.abc import Sequence, Set
 from typing import NamedTuple
 
 from rich import box
@@ -13,12 +14,27 @@ from rich.table import Table
 from rich.text import Text
 from rich.theme import Theme
 
-from validator.engine.model.listing import Heading, Listing
 from validator.engine.model.values import Json, is_number, is_scalar
 from validator.engine.model.wording import as_json, count, listed, printable, shorten
 from validator.report.encode import to_json
 from validator.report.page import Page, Styled
 from validator.report.summary import figure
+
+
+class Heading(NamedTuple):
+    name: str
+    unit: str | None = None
+    is_gate: bool = False
+    is_yes_or_no: bool = False  # a gate that measures only 0 and 1
+
+
+class Listing(NamedTuple):
+    headings: list[Heading]
+    rows: list[dict[str, Json]]  # by the heading's name; a row has no key where it has no value
+    breaches: Set[tuple[int, str]] = frozenset()  # each a row's position with a gate's name
+    notes: Sequence[str] = ()
+    used_by: list[str] | None = None  # if this is one entry
+
 
 _WIDEST_CELL = 48  # in a terminal; a longer text would push all the other columns out
 _WIDEST_HEADING = 12  # a longer one is broken between its words, if its cells are narrow

@@ -7,7 +7,7 @@ from helpers import SAMPLE, parse, validated
 from hypothesis import given
 from hypothesis import strategies as st
 
-from validator.engine.files.memory import MemoryFolder
+from validator.engine.files.folder import MemoryFolder
 from validator.engine.formats.json.dialect import Dialect
 from validator.engine.model.digest import digest
 from validator.engine.model.values import descend, from_pointer

@@ -6,8 +6,8 @@ from helpers import commit, fields, git, id_of, record, ref, rows, spawn, write,
 from hypothesis import given
 from hypothesis import strategies as st
 
-from validator.engine.data.cycles import Edge, cycles_among
-from validator.engine.data.path_ids import PathTemplate
+from validator.engine.data.table_settings import PathTemplate
+from validator.engine.keywords.acyclic import Edge, cycles_among
 
 BIOMES = '[tables.biomes]\npath = "{pack}/biome/{**name}.json"\nid = "{pack}:{name}"\nnamespace = "core"\n'
 EFFECTS = """[tables.effects]

@@ -7,7 +7,7 @@ from collections import Counter
 from helpers import ROOT, parse
 from inferring import ITEMS, NAMES
 
-from validator.engine.data.path_ids import PathTemplate
+from validator.engine.data.table_settings import PathTemplate
 from validator.engine.formats.json.dialect import Dialect
 from validator.engine.model.findings import Finding, Location, Severity
 from validator.engine.model.layers import SHIPPED, Layer, LayerKind

@@ -5,11 +5,10 @@ parent's other children stay as they are. Under `--mods-only`, only the last mod
 """
 
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
 from validator.changes.drafts.files import FileDraft, Files, in_turn
-from validator.changes.drafts.intentions import Intention, misses
 from validator.changes.drafts.patches import Patches
 from validator.changes.equality import is_same
 from validator.changes.places import Place
@@ -17,9 +16,8 @@ from validator.changes.renaming import RefusedRename, Renaming, rename_all
 from validator.changes.trial import Rewrite, Supposed
 from validator.engine.check.run import Validation
 from validator.engine.data.document import Document
-from validator.engine.data.entry import Entry, entry_at
+from validator.engine.data.entry import Entry, entry_at, writer_of
 from validator.engine.data.value import Value
-from validator.engine.data.writers import writer_of
 from validator.engine.formats.source import SourceFile
 from validator.engine.model.edits import Insert, Remove, Verbatim
 from validator.engine.model.errors import Refusal
@@ -28,6 +26,34 @@ from validator.engine.model.subjects import EntryKey
 from validator.engine.model.values import ABSENT, Json, Steps
 from validator.engine.model.wording import as_json, code
 from validator.project.project import Project
+
+
+class Intention(NamedTuple):
+    """What a value should be afterwards."""
+
+    place: Place
+    within: EntryKey | str  # its outermost entry, or else its document
+    steps: Steps  # from there
+    value: Json
+
+
+def misses(intentions: Iterable[Intention], after: Validation) -> list[Place]:
+    """The places that did not end up with the value that they were given."""
+    return [intention.place for intention in intentions if not _is_met(intention, after)]
+
+
+def _is_met(intention: Intention, after: Validation) -> bool:
+    _, within, steps, value = intention
+    if isinstance(within, str):
+        start = Value.root(after.dataset.documents[within])
+    elif entry := after.index.get(within, may_be_abstract=True):
+        start = entry.record
+    else:
+        return True  # its id was among the changes
+    try:
+        return is_same(start.descend(steps).value, value)
+    except (LookupError, TypeError):
+        return value is None
 
 
 class _CopiedList(NamedTuple):

@@ -5,8 +5,8 @@ from collections.abc import Hashable
 
 from validator.changes.trial import Rewrite
 from validator.engine.files.disk import DISK, path_in
+from validator.engine.formats.format import PLAIN_TEXT
 from validator.engine.formats.source import SourceFile
-from validator.engine.formats.text import PLAIN_TEXT
 from validator.engine.model.edits import Edit, Insert, Remove, SetValue
 from validator.engine.model.errors import Refusal
 from validator.engine.model.values import Json, Step, Steps

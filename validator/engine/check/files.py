@@ -1,15 +1,17 @@
-"""Findings about files as a whole: those that are absent, misnamed or unread."""
+"""Findings about files as a whole: those that are absent, misnamed or unread, and the manifest."""
 
 from collections.abc import Iterator
 
-from validator.engine.contract.contract import Contract
+from validator.engine.check.stage import ShapeChecker
+from validator.engine.contract.contract import Contract, Manifest, listed_files
 from validator.engine.data.document import Document
 from validator.engine.data.value import Value
 from validator.engine.formats.format import Fault
 from validator.engine.loading.dataset import Dataset
 from validator.engine.model.findings import Finding, Location, Severity
+from validator.engine.model.layers import LayerKind
 from validator.engine.model.subjects import WHOLE_FILE
-from validator.engine.model.wording import shorten
+from validator.engine.model.wording import code, shorten
 
 
 def file_findings(contract: Contract, dataset: Dataset) -> Iterator[Finding]:
@@ -38,3 +40,26 @@ def _from_fault(fault: Fault, severity: Severity, document: Document, stage: int
         return finding
     # What tells one syntax error of a file from another, wherever its line moves to.
     return finding._replace(value=shorten("".join(finding.at.excerpt).strip()))
+
+
+def manifest_alone(dataset: Dataset, manifest: Manifest) -> Dataset:
+    if manifest.file not in dataset.documents:
+        return dataset
+    document = next(one for one in dataset.written if one.name == manifest.file)
+    sources = dataset.sources.without(LayerKind.MOD)._replace(issues=())
+    return Dataset(documents={manifest.file: document}, written=[document], sources=sources)
+
+
+def manifest_errors(contract: Contract, dataset: Dataset, manifest: Manifest) -> list[Finding]:
+    alone = manifest_alone(dataset, manifest)
+    if unread := [found for found in file_findings(contract, alone) if found.severity is Severity.ERROR]:
+        return unread
+    findings = [found.finding for found in ShapeChecker(contract, alone).check(contract.stages[0]).found]
+    # What it refers to is in the other files.
+    if errors := [found for found in findings if found.severity is Severity.ERROR and not found.spans_files]:
+        return errors
+    document = alone.documents[manifest.file]
+    if listed_files(manifest, document.data) is not None:
+        return []
+    message = f"the manifest must have a list of file names at {code(manifest.files)}"
+    return [Finding("wrong-type", severity=Severity.ERROR, stage=0, at=Value.root(document).locate(), message=message)]

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from validator.engine.data.document import Document
 from validator.engine.loading.dataset import Dataset
-from validator.engine.model.stamp import HASH_DIGITS, FileStamp, Stamp, TableStamp
+from validator.engine.model.report import HASH_DIGITS, FileStamp, Stamp, TableStamp
 from validator.engine.model.values import Id
 
 _FNV_BASIS, _FNV_PRIME, _64_BITS = 0xCBF29CE484222325, 0x100000001B3, 2**64 - 1

@@ -3,17 +3,14 @@
 from collections.abc import Callable, Iterable, Mapping, Sequence
 
 from validator.engine.check import reporting
-from validator.engine.check.files import file_findings
-from validator.engine.check.flaws import Flaws
-from validator.engine.check.game import Game
+from validator.engine.check.files import file_findings, manifest_alone, manifest_errors
+from validator.engine.check.game import Flaws, Game
 from validator.engine.check.hashes import hashes_of
-from validator.engine.check.manifest import manifest_alone, manifest_errors
 from validator.engine.check.once import Found
 from validator.engine.check.runner import RuleCrash, run_rule
 from validator.engine.check.stage import ShapeChecker
 from validator.engine.check.usage import UsageCheck, missing_starts, usage_checks
-from validator.engine.contract.contract import CONTRACT_FILE, Contract
-from validator.engine.contract.manifest import version_in
+from validator.engine.contract.contract import CONTRACT_FILE, Contract, version_in
 from validator.engine.contract.rule import Rule
 from validator.engine.data.index import Index
 from validator.engine.data.problem import to_finding

@@ -5,13 +5,12 @@ from typing import NamedTuple
 from validator.engine.check.once import Found, once_each
 from validator.engine.contract.contract import Contract
 from validator.engine.data import naming
+from validator.engine.data.ids import Site
 from validator.engine.data.index import Index
 from validator.engine.data.problem import to_finding
-from validator.engine.data.sites import Site
 from validator.engine.data.value import Value
-from validator.engine.keywords.inspection import Inspection
-from validator.engine.keywords.ledger import Ledger, Unwalked
-from validator.engine.keywords.rules import Precedence
+from validator.engine.keywords.keyword import Inspection
+from validator.engine.keywords.ledger import Ledger, Precedence, Unwalked
 from validator.engine.loading.dataset import Dataset
 from validator.engine.loading.survey import by_kind, gather, sites_of
 from validator.engine.model.report import NotChecked

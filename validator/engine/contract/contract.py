@@ -15,12 +15,13 @@ from validator.engine.model.errors import ToolError
 from validator.engine.model.layers import SHIPPED, Layer
 from validator.engine.model.stages import Stage
 from validator.engine.model.subjects import EntryKey
+from validator.engine.model.values import Json, Steps, descend, from_pointer, steps_to
 from validator.engine.schema.library import Library
 from validator.engine.schema.reach import Reach
 from validator.engine.schema.shape import Shapes, Slot
 
 if TYPE_CHECKING:
-    from validator.engine.contract.mods import ModSettings
+    from validator.engine.contract.sections import ModSettings
     from validator.engine.texts.settings import TextSettings
 
 CONTRACT_FILE = "contract.toml"
@@ -115,3 +116,30 @@ class Contract(NamedTuple):
         """The file alone, with nothing laid over it."""
         slot, keys = self.slot_of(source.name), self.keys_of(source.name)
         return Document(source, layer, data=source.data, slot=slot, tables=self.tables, path_keys=keys)
+
+
+def listed_files(manifest: Manifest, data: Json) -> dict[str, Steps] | None:
+    """Each listed name with its place in the manifest, or None if there is no list of names."""
+    try:
+        names = descend(data, from_pointer(manifest.files))
+    except LookupError:
+        return None
+    if not isinstance(names, list) or not all(isinstance(name, str) for name in names):
+        return None
+    steps = steps_to(data, manifest.files)
+    return {name: (*steps, index) for index, name in enumerate(names)}
+
+
+def version_in(manifest: Manifest, data: Json) -> int | None:
+    if manifest.version is None:
+        return None
+    try:
+        version = descend(data, from_pointer(manifest.version))
+    except LookupError:
+        return None
+    return int(version) if type(version) is int or (type(version) is float and version.is_integer()) else None
+
+
+def version_name(manifest: Manifest | None) -> str | None:
+    """What the game calls its version, such as `configVersion`."""
+    return from_pointer(manifest.version)[-1] if manifest and manifest.version else None

@@ -6,14 +6,13 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 import validator
-from validator.engine.contract import lint
 from validator.engine.contract.contract import CONTRACT_FILE, Contract, Fact, Manifest, Schemas
 from validator.engine.contract.facts import FACT_TYPES
 from validator.engine.contract.file_kinds import FileKind, FileKinds
 from validator.engine.contract.plugins import combiners_in_source, load_rules, names_in_source
 from validator.engine.contract.rule import Combiner, Rule
-from validator.engine.contract.schemas import load_schemas
-from validator.engine.contract.stages import FileLine, read_stages
+from validator.engine.contract.schemas import faults_in, load_schemas
+from validator.engine.contract.sections import FileLine, read_stages
 from validator.engine.contract.tables import TABLE_LISTS, all_tables, declared_tables
 from validator.engine.data import naming
 from validator.engine.data.table_settings import TableSettings
@@ -29,7 +28,7 @@ from validator.engine.model.wording import code, listed
 from validator.engine.schema import drafts
 
 if TYPE_CHECKING:
-    from validator.engine.contract.mods import ModSettings
+    from validator.engine.contract.sections import ModSettings
 
 _SETTINGS = (
     "name",
@@ -83,7 +82,7 @@ def load_contract(
     declared = declared_tables(settings)
     strictness = json.flag("strict-integers")
     schemas = load_schemas(home, schema_paths, _draft(settings), strictness, tree, _implied_keywords(declared))
-    schema_faults = schemas.library.faults + ([] if history else list(lint.faults_in(schemas, home)))
+    schema_faults = schemas.library.faults + ([] if history else list(faults_in(schemas, home)))
     faults += schema_faults
     files = _file_kinds(lines, schema_paths, schemas, declared)
     tables = all_tables(settings, declared, files, are_schemas_whole=not schema_faults)
@@ -194,7 +193,7 @@ def _combiners(settings: Section, found: list[Combiner], tables: dict[str, Table
 def _mods(settings: Section) -> "ModSettings | None":
     if "mods" not in settings.values:
         return None
-    from validator.engine.contract.mods import read_mods  # noqa: PLC0415  0.4 ms, which most games never pay
+    from validator.engine.contract.sections import read_mods  # noqa: PLC0415  0.4 ms, which most games never pay
 
     return read_mods(settings)
 

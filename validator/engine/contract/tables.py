@@ -4,9 +4,8 @@ from collections.abc import Collection
 from typing import get_args
 
 from validator.engine.contract.file_kinds import FileKinds
-from validator.engine.data import path_ids
-from validator.engine.data.path_ids import PathTemplate
-from validator.engine.data.table_settings import IdSource, SameId, TableSettings
+from validator.engine.data import table_settings
+from validator.engine.data.table_settings import IdSource, PathTemplate, SameId, TableSettings
 from validator.engine.files import globs
 from validator.engine.files.globs import problem_with_outside_files, problem_with_pattern
 from validator.engine.keywords import reference_pattern
@@ -87,9 +86,9 @@ def _path(section: Section) -> PathTemplate | None:
         if id is not None:
             section.complain("`id` does nothing without `path`")
         return None
-    parts = path_ids.parts_of(path)
+    parts = table_settings.parts_of(path)
     template = PathTemplate(path=path, id=id or (f"{{{parts[0]}}}" if len(parts) == 1 else ""))
-    if problem := path_ids.problem_with(template) or problem_with_pattern(template.glob):
+    if problem := table_settings.problem_with(template) or problem_with_pattern(template.glob):
         section.complain(problem)
         return None
     return template

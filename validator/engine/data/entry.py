@@ -1,4 +1,4 @@
-"""An entry: one thing that the game knows by an id."""
+"""An entry: one thing that the game knows by an id. Also who wrote a value of it, and who uses it."""
 
 from collections.abc import Container
 from typing import NamedTuple
@@ -6,6 +6,7 @@ from typing import NamedTuple
 from validator.engine.data import naming
 from validator.engine.data.value import ImpliedId, Value
 from validator.engine.model.subjects import EntryKey
+from validator.engine.model.wording import code
 
 
 class Entry(NamedTuple):
@@ -65,3 +66,22 @@ def parent_tables_at(place: Value) -> list[str]:
     tables = place.document.tables
     own = [own.key.table for own in place.parent.own_ids if tables[own.key.table].parent_key == place.step]
     return list(dict.fromkeys([*own, *naming.tables_named(place.shape)])) if own else []
+
+
+def writer_of(value: Value) -> str | None:
+    """Such as "from `rat`, in the mod `vermin`"."""
+    origin = value.origin
+    entry, its_entry, layer = value.subject.nearest_entry, origin.subject.nearest_entry, origin.document.layer
+    parts = [f"from {code(its_entry.id)}"] if its_entry and its_entry != entry else []
+    if layer.is_mod or layer.is_override:
+        parts.append(f"{'in' if parts else 'from'} {layer.title}")
+    if not value.is_written:
+        parts.insert(0, "worked out")
+    return ", ".join(parts) or None
+
+
+def user_of(reference: Value) -> str:
+    subject = reference.subject
+    while subject.entry is None and subject.outer is not None:
+        subject = subject.outer
+    return subject.standalone(reference.file) if subject.entry else reference.file

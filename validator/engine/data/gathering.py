@@ -9,8 +9,7 @@ from validator.engine.data import naming
 from validator.engine.data.column import Column
 from validator.engine.data.document import Document
 from validator.engine.data.entry import entries_at, parent_tables_at
-from validator.engine.data.ids import IdColumn, Link, References, ids_in, references_in
-from validator.engine.data.sites import FileGroup, Site
+from validator.engine.data.ids import FileGroup, IdColumn, Link, References, Site, ids_in, references_in
 from validator.engine.data.table_settings import TableSettings, as_id, can_be_id
 from validator.engine.data.value import ImpliedId, Value
 from validator.engine.model.values import Id

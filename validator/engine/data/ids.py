@@ -1,16 +1,32 @@
-"""Turns a column of values into the ids that they define or name."""
+"""The columns that a walk over the data finds, and the ids that they define or name."""
 
 import re
 from typing import NamedTuple
 
 from validator.engine.data import naming
 from validator.engine.data.column import Column
-from validator.engine.data.sites import FileGroup
 from validator.engine.data.table_settings import as_id
 from validator.engine.data.value import Value
+from validator.engine.model.stages import Stage
 from validator.engine.model.text import Span
 from validator.engine.model.values import Id
 from validator.engine.schema.node import Node
+from validator.engine.schema.shape import Shape
+
+
+class FileGroup(NamedTuple):
+    """Files that share a schema, and are walked together."""
+
+    rank: int  # of their name or glob, in the contract's order
+    pattern: str
+    stage: Stage
+    scope: str  # the file, if it is walked alone because it has a local table
+
+
+class Site(NamedTuple):
+    group: FileGroup
+    shape: Shape
+    column: Column
 
 
 class IdColumn(NamedTuple):

@@ -9,8 +9,7 @@ from validator.engine.data.column import Column
 from validator.engine.data.entry import Entry, entry_around, parent_tables_at
 from validator.engine.data.gathering import Definitions, Gathering
 from validator.engine.data.ids import Link, References, Use, references_in
-from validator.engine.data.outside import FoundIds, OutsideIds
-from validator.engine.data.table import Alias, Table
+from validator.engine.data.table import Alias, FoundIds, OutsideIds, Table
 from validator.engine.data.table_settings import as_id, can_be_id
 from validator.engine.data.value import Value
 from validator.engine.model.findings import Location

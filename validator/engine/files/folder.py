@@ -1,10 +1,12 @@
 """Where files come from. The reader needs only `Folder`, so data can also come from git or from an editor."""
 
 import os
+import posixpath
 import re
 from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple, Protocol
 
+from validator.engine.files import globs
 from validator.engine.files.disk import DISK, is_dangling, is_link, path_in, with_slashes
 from validator.engine.formats.format import Fault
 from validator.engine.model.errors import ToolError
@@ -152,3 +154,65 @@ def is_plain_name(name: str) -> bool:
     if is_ignored(name) or re.search(r'[\\:*?"<>|\x00-\x1f]', name):
         return False
     return all(part and not re.fullmatch(_RESERVED_ON_WINDOWS, part) for part in name.split("/"))
+
+
+class MemoryFolder:
+    def __init__(self, files: dict[str, bytes | None], behind: Folder | None = None) -> None:
+        """A file that is None has been deleted."""
+        self.files = files
+        self.behind = behind
+
+    def names(self, is_data: Callable[[str], bool], needs_alias: NeedsAlias = never) -> list[str]:
+        behind = self.behind.names(is_data, needs_alias) if self.behind else []
+        if not self.files:
+            return behind
+        names = {*behind, *(name for name in self.files if not is_ignored(name))}
+        return sorted(name for name in names if self.files.get(name, b"") is not None)
+
+    def path(self, name: str) -> str:
+        return self.behind.path(name) if self.behind else name
+
+    def read(self, name: str) -> bytes | Fault:
+        if name not in self.files and self.behind:
+            return self.behind.read(name)
+        raw = self.files.get(name)
+        return Fault("unreadable-file", message="there is no such file") if raw is None else raw
+
+    def dead_end(self, name: str) -> str | None:
+        return self.behind.dead_end(name) if self.behind and name not in self.files else None
+
+    def assets(self, root: str) -> frozenset[str] | None:
+        return self.behind.assets(root) if self.behind else None
+
+    def beside(self, path: str, is_confined: bool = False) -> Folder | None:
+        if posixpath.normpath(path) == ".":
+            return self
+        prefix = f"{posixpath.normpath(path)}/"
+        inside = {name.removeprefix(prefix): raw for name, raw in self.files.items() if name.startswith(prefix)}
+        behind = self.behind.beside(path, is_confined) if self.behind else None
+        return MemoryFolder(inside, behind) if inside else behind
+
+
+class Found(NamedTuple):
+    folder: Folder
+    name: str  # within that folder
+    from_data: str  # its path from the data folder
+
+
+def fixed_part(pattern: str) -> str:
+    """The folders before its first wildcard, with their last `/`; or, if it has none, the file itself."""
+    text, *wildcards = globs.split(pattern)
+    return text[: text.rfind("/") + 1] if wildcards else pattern
+
+
+def files_matching(data: Folder, pattern: str) -> list[Found]:
+    """It lists no more than it must: `../*.csv` does not walk a whole repository."""
+    fixed = fixed_part(pattern)
+    prefix = fixed if fixed != pattern else pattern[: pattern.rfind("/") + 1]
+    rest = pattern.removeprefix(prefix)
+    folder = data.beside(prefix or ".")
+    if folder is None:
+        return []
+    depth = None if "**" in rest else rest.count("/")
+    names = folder.names(is_data=lambda name: name.count("/") == depth)
+    return [Found(folder, name, prefix + name) for name in names if globs.matches(rest, name)]

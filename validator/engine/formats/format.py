@@ -1,5 +1,6 @@
 """What every file format provides. The rest of the program knows a file's syntax only through this."""
 
+import json
 from collections.abc import Callable, Sequence
 from typing import NamedTuple, Protocol
 
@@ -85,3 +86,12 @@ class PlainText:
 
 def unparsed(fault: Fault, characters: str = "") -> Parsed:
     return Parsed(layout=PlainText(characters), faults=(fault,))
+
+
+class TextFormat(NamedTuple):
+    def parse(self, raw: bytes) -> Parsed:
+        """A stray byte, as in an old comment, does not matter here."""
+        return Parsed(layout=PlainText(raw.decode(json.detect_encoding(raw), errors="replace")))
+
+
+PLAIN_TEXT = TextFormat()

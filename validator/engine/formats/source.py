@@ -3,7 +3,7 @@
 import hashlib
 from collections.abc import Sequence
 
-from validator.engine.formats.encoding import encode_like
+from validator.engine.formats.decoding import encode_like
 from validator.engine.formats.format import Fault, Format, Parsed, unparsed
 from validator.engine.model.edits import Edit, spliced
 from validator.engine.model.findings import Location

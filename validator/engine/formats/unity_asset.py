@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import yaml
 
-from validator.engine.formats.damage import undamaged_text
+from validator.engine.formats.decoding import undamaged_text
 from validator.engine.formats.flat import FlatLayout
 from validator.engine.formats.format import Fault, Parsed, unparsed
 from validator.engine.model.text import Span

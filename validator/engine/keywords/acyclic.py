@@ -1,19 +1,56 @@
 """`x-acyclic`: these references never lead back to where they start. Nor do those to parents."""
 
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterable, Iterator
+from typing import Generic, NamedTuple, TypeVar
 
-from validator.engine.data.cycles import Edge, cycles_among
 from validator.engine.data.entry import entry_around
 from validator.engine.data.ids import Link
 from validator.engine.data.index import Index
 from validator.engine.data.naming import REFERENCE
 from validator.engine.data.problem import Problem
-from validator.engine.keywords.inspection import Inspection
-from validator.engine.keywords.keyword import Check, Keyword, no_marks
-from validator.engine.keywords.rules import KeywordRule, Precedence
+from validator.engine.keywords.keyword import Check, Inspection, Keyword, no_marks
+from validator.engine.keywords.ledger import KeywordRule, Precedence
 from validator.engine.model.manual import EnginePage
 from validator.engine.model.subjects import EntryKey
 from validator.engine.model.wording import code
+
+Point = TypeVar("Point", bound=Hashable)
+
+
+class Edge(NamedTuple, Generic[Point]):
+    start: Point
+    end: Point
+    number: int  # for the caller, to find the reference again
+
+
+def cycles_among(edges: Iterable[Edge[Point]]) -> Iterator[list[Edge[Point]]]:
+    """No two share an edge, so one wrong reference is in one cycle, however many ways lead back to it.
+
+    It takes time in proportion to the edges, and uses no recursion.
+    """
+    unused: dict[Point, list[Edge[Point]]] = {}
+    for edge in edges:
+        unused.setdefault(edge.start, []).append(edge)
+    for some in unused.values():
+        some.reverse()
+    for first in unused:
+        trail: list[Edge[Point]] = []
+        depths = {first: 0}  # of each point on the trail
+        here = first
+        while unused.get(here) or trail:
+            if not unused.get(here):
+                del depths[here]
+                here = trail.pop().start
+                continue
+            trail.append(unused[here].pop())
+            here = trail[-1].end
+            depth = depths.setdefault(here, len(trail))
+            if depth < len(trail):
+                yield trail[depth:]
+                for edge in trail[depth + 1 :]:
+                    del depths[edge.start]
+                del trail[depth:]
+
 
 ACYCLIC = "x-acyclic"
 _ENDS_SHOWN = 4  # of a long chain, this many links at either end

@@ -5,10 +5,9 @@ from collections.abc import Iterator
 from validator.engine.data.naming import ALIAS
 from validator.engine.data.problem import Problem
 from validator.engine.keywords.id import DUPLICATE_ID
-from validator.engine.keywords.inspection import Inspection
-from validator.engine.keywords.keyword import Check, Keyword, is_name
+from validator.engine.keywords.keyword import Check, Inspection, Keyword, is_name
+from validator.engine.keywords.ledger import WRONG_TYPE
 from validator.engine.keywords.names import ID_TYPES, unreached_elements, values_that_name_nothing
-from validator.engine.keywords.rules import WRONG_TYPE
 from validator.engine.model.wording import code
 
 

@@ -7,10 +7,9 @@ from functools import cached_property
 from validator.engine.data.column import Column
 from validator.engine.data.problem import Problem
 from validator.engine.data.value import Value
-from validator.engine.keywords.inspection import Inspection
-from validator.engine.keywords.keyword import Check, Keyword, is_list_of, is_name
+from validator.engine.keywords.keyword import Check, Inspection, Keyword, is_list_of, is_name
+from validator.engine.keywords.ledger import WRONG_TYPE, KeywordRule, Precedence
 from validator.engine.keywords.names import unreached_elements, values_that_name_nothing
-from validator.engine.keywords.rules import WRONG_TYPE, KeywordRule, Precedence
 from validator.engine.model.manual import EnginePage
 from validator.engine.model.similar import Names, did_you_mean
 from validator.engine.model.values import Json

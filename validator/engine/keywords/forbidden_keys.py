@@ -5,9 +5,8 @@ from collections.abc import Iterator
 from validator.engine.data.column import Column
 from validator.engine.data.problem import Problem
 from validator.engine.data.value import Value
-from validator.engine.keywords.inspection import Inspection
-from validator.engine.keywords.keyword import Check, Keyword, is_list_of, is_name
-from validator.engine.keywords.rules import KeywordRule, Precedence
+from validator.engine.keywords.keyword import Check, Inspection, Keyword, is_list_of, is_name
+from validator.engine.keywords.ledger import KeywordRule, Precedence
 from validator.engine.model.manual import EnginePage
 from validator.engine.model.wording import code
 

@@ -1,15 +1,75 @@
-"""What a keyword's module declares."""
+"""What a keyword's module declares, and what its check can see of one stage."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import NamedTuple
 
+from validator.engine.data import naming
+from validator.engine.data.column import Column
+from validator.engine.data.ids import Site
+from validator.engine.data.index import Index
 from validator.engine.data.problem import Problem
-from validator.engine.keywords.inspection import Inspection
-from validator.engine.keywords.rules import KeywordRule
+from validator.engine.data.value import Value
+from validator.engine.keywords.ledger import KeywordRule, Ledger
+from validator.engine.model.report import NotChecked
 from validator.engine.model.similar import hint
+from validator.engine.model.stages import Stage
 from validator.engine.model.values import Json
 from validator.engine.model.wording import code
 from validator.engine.schema.node import Node
+
+
+class Inspection:
+    def __init__(
+        self,
+        stage: Stage,
+        is_skipped: bool,
+        sites: list[Site],
+        index: Index,
+        ledger: Ledger,
+        assets: Mapping[str, frozenset[str] | None],
+        hidden_ids: Mapping[str, Mapping[str, Stage]],
+    ) -> None:
+        self.stage = stage
+        self.is_skipped = is_skipped  # then this only looks ahead, past errors that may explain what it finds
+        self.index = index
+        self.assets = assets  # the files under each `x-path` root; none if that folder is not there
+        self.gaps: dict[NotChecked, None] = {}
+        self._sites = sites
+        self._ledger = ledger
+        self._hidden_ids = hidden_ids
+
+    def columns(self, keyword: str) -> Iterator[tuple[Node, Column]]:
+        """Each node with this keyword, with values that it describes."""
+        return ((node, site.column) for site in self._sites for node in site.shape.nodes_with(keyword))
+
+    def first_choices(self, keyword: str) -> Iterator[tuple[Node, Column]]:
+        """The same, for a keyword that a further branch of an `anyOf` could only contradict."""
+        return ((node, site.column) for site in self._sites for node in site.shape.first_choices(keyword))
+
+    def names(self, keyword: str) -> Iterator[tuple[Node, Column]]:
+        """The same, for a keyword that makes a value the name of something."""
+        return ((node, site.column) for site in self._sites for node in naming.naming_nodes(site.shape, keyword))
+
+    def has_failed(self, at: Value) -> bool:
+        """Whether the value is at fault in itself, so that nothing should be concluded from it."""
+        return self._ledger.has_failed(at)
+
+    def has_faulty_ids(self, table: str) -> bool:
+        """Whether one of the table's ids is at fault so far, and so may have been meant to be another."""
+        return table in self._ledger.tables_with_faulty_ids
+
+    def has_wrong_keys(self, record: Value) -> bool:
+        return self._ledger.has_wrong_keys(record)
+
+    def files_that_hide_ids(self, table: str, file: str) -> list[str]:
+        """Those with a mistake because of which the table, as this file sees it, may lack some ids."""
+        culprits = [name for name, stage in self._hidden_ids.get(table, {}).items() if self.stage.sees(stage)]
+        return sorted(name for name in culprits if name == file or not self.index.settings[table].is_local)
+
+    def not_checked(self, rule: str, reason: str, is_for_a_flaw: bool = False) -> None:
+        self.gaps[
+            NotChecked(rule=rule, reason=reason, stage=self.stage.number, is_partial=True, is_for_a_flaw=is_for_a_flaw)
+        ] = None
 
 
 class Check(NamedTuple):

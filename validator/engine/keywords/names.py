@@ -6,7 +6,7 @@ from validator.engine.data import naming
 from validator.engine.data.problem import Problem
 from validator.engine.data.table_settings import can_be_id
 from validator.engine.data.value import Value
-from validator.engine.keywords.inspection import Inspection
+from validator.engine.keywords.keyword import Inspection
 from validator.engine.keywords.standard.wording import wrong_type
 from validator.engine.model.values import TYPE_NAMES, identity
 from validator.engine.model.wording import code

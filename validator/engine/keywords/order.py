@@ -6,9 +6,8 @@ from itertools import pairwise
 from validator.engine.data.column import Column
 from validator.engine.data.problem import Problem
 from validator.engine.data.value import Value
-from validator.engine.keywords.inspection import Inspection
-from validator.engine.keywords.keyword import Check, Keyword, is_list_of, is_name, undeclared_key
-from validator.engine.keywords.rules import KeywordRule, Precedence
+from validator.engine.keywords.keyword import Check, Inspection, Keyword, is_list_of, is_name, undeclared_key
+from validator.engine.keywords.ledger import KeywordRule, Precedence
 from validator.engine.model.manual import EnginePage
 from validator.engine.model.values import is_number
 from validator.engine.model.wording import code, show

@@ -6,10 +6,9 @@ from collections.abc import Iterator
 from validator.engine.data.ids import Link
 from validator.engine.data.naming import REFERENCE
 from validator.engine.data.problem import Problem
-from validator.engine.keywords.inspection import Inspection
-from validator.engine.keywords.keyword import Check, Keyword, is_list_of, is_name
+from validator.engine.keywords.keyword import Check, Inspection, Keyword, is_list_of, is_name
+from validator.engine.keywords.ledger import WRONG_TYPE, KeywordRule, Precedence
 from validator.engine.keywords.names import ID_TYPES, unreached_elements, values_that_name_nothing
-from validator.engine.keywords.rules import WRONG_TYPE, KeywordRule, Precedence
 from validator.engine.keywords.standard.wording import wrong_type
 from validator.engine.keywords.targets import Targets
 from validator.engine.model.manual import EnginePage

@@ -5,10 +5,9 @@ from collections.abc import Iterator
 
 from validator.engine.data.column import Column
 from validator.engine.data.problem import Problem
-from validator.engine.keywords.inspection import Inspection
-from validator.engine.keywords.keyword import Check, Keyword
+from validator.engine.keywords.keyword import Check, Inspection, Keyword
+from validator.engine.keywords.ledger import OUT_OF_RANGE
 from validator.engine.keywords.messages import name_of, with_note
-from validator.engine.keywords.rules import OUT_OF_RANGE
 from validator.engine.model.wording import code
 
 INTEGER_RANGES = {

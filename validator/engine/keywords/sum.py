@@ -5,10 +5,9 @@ from decimal import Decimal, localcontext
 
 from validator.engine.data.problem import Problem
 from validator.engine.data.value import Value
-from validator.engine.keywords.inspection import Inspection
-from validator.engine.keywords.keyword import Check, Keyword, is_name, undeclared_key
+from validator.engine.keywords.keyword import Check, Inspection, Keyword, is_name, undeclared_key
+from validator.engine.keywords.ledger import KeywordRule, Precedence
 from validator.engine.keywords.messages import name_of, with_note
-from validator.engine.keywords.rules import KeywordRule, Precedence
 from validator.engine.model.manual import EnginePage
 from validator.engine.model.values import Json, is_number
 from validator.engine.model.wording import code, shorten

@@ -6,7 +6,7 @@ from validator.engine.data.entry import Entry
 from validator.engine.data.ids import Link, Use
 from validator.engine.data.problem import Problem
 from validator.engine.data.value import Value
-from validator.engine.keywords.inspection import Inspection
+from validator.engine.keywords.keyword import Inspection
 from validator.engine.model.findings import Fix
 from validator.engine.model.similar import Names, did_you_mean
 from validator.engine.model.values import Id

@@ -4,9 +4,8 @@ from collections.abc import Hashable, Iterator
 
 from validator.engine.data.naming import UNIQUE
 from validator.engine.data.problem import Problem
-from validator.engine.keywords.inspection import Inspection
-from validator.engine.keywords.keyword import Check, Keyword, is_name, undeclared_key
-from validator.engine.keywords.rules import DUPLICATE_ITEM
+from validator.engine.keywords.keyword import Check, Inspection, Keyword, is_name, undeclared_key
+from validator.engine.keywords.ledger import DUPLICATE_ITEM
 from validator.engine.model.values import Json, identity
 from validator.engine.model.wording import code, show
 from validator.engine.schema.node import Node

@@ -4,12 +4,11 @@ from collections.abc import Container
 
 from validator.engine.contract.contract import Contract
 from validator.engine.data.document import Document
-from validator.engine.loading.changes import Changes, changed
 from validator.engine.loading.combining import Combining
 from validator.engine.loading.dataset import Dataset
 from validator.engine.loading.inheritance import apply_parents
 from validator.engine.loading.laying import Laid, Laying
-from validator.engine.loading.pieces import Composed, Taken
+from validator.engine.loading.pieces import Changes, Composed, Taken, changed
 from validator.engine.loading.survey import finder_for, tables_with_ancestry
 from validator.engine.model.subjects import EntryKey
 

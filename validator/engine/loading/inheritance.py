@@ -5,9 +5,8 @@ from collections.abc import Hashable
 from validator.engine.data.document import Document, Unfinished
 from validator.engine.data.records import Record, RecordFinder
 from validator.engine.data.table_settings import as_id, can_be_id
-from validator.engine.loading.changes import Changes, changed
 from validator.engine.loading.combining import Combining
-from validator.engine.loading.pieces import Composed, Merged, Piece, Taken
+from validator.engine.loading.pieces import Changes, Composed, Merged, Piece, Taken, changed
 from validator.engine.model.subjects import EntryKey
 
 

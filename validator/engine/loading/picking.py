@@ -1,23 +1,49 @@
 """Decides which files of the data folder are the data, and notes each one that is absent, misnamed or not wanted."""
 
 import posixpath
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Container
 from functools import cached_property
 from typing import NamedTuple
 
-from validator.engine.contract.contract import Contract, Manifest
-from validator.engine.contract.manifest import listed_files
+from validator.engine.contract.contract import Contract, Manifest, listed_files
 from validator.engine.files.folder import Folder
 from validator.engine.files.globs import GlobSet, is_glob, without_way_out
 from validator.engine.formats.source import SourceFile
 from validator.engine.loading.sources import FileIssue
-from validator.engine.loading.unclaimed import Unclaimed, wrong_case
 from validator.engine.model.errors import broken_contract
 from validator.engine.model.findings import Severity
-from validator.engine.model.layers import SHIPPED
+from validator.engine.model.layers import SHIPPED, Layer
 from validator.engine.model.similar import Names
 from validator.engine.model.values import Steps, steps_to
 from validator.engine.model.wording import code, listed
+
+
+class Unclaimed:
+    def __init__(self, names: list[str]) -> None:
+        self.names = dict.fromkeys(names)
+        self._spellings: dict[str, list[str]] = {}
+        for name in names:
+            self._spellings.setdefault(name.lower(), []).append(name)
+
+    def claim(self, name: str, keep: Container[str] = ()) -> str | None:
+        """The file's name as the folder spells it. One of `keep` is never taken in place of another name."""
+        others = (other for other in self._spellings.get(name.lower(), ()) if other in self.names and other not in keep)
+        found = name if name in self.names else next(others, None)
+        if found is not None:
+            del self.names[found]
+        return found
+
+
+def wrong_case(name: str, found: str, path: str, layer: Layer) -> FileIssue:
+    return FileIssue(
+        "wrong-case",
+        severity=Severity.ERROR,
+        name=name,
+        path=path,
+        message=f"the file is named {code(found)}, which is not {code(name)} on every platform",
+        help=f"rename it to {code(name)}" + (", or remove this override" if layer.is_override else ""),
+        layer=layer,
+    )
 
 
 class Picked(NamedTuple):

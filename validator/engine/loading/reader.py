@@ -6,12 +6,12 @@ from functools import partial
 from typing import NamedTuple
 
 from validator.engine.contract.contract import Contract
-from validator.engine.data.outside import FoundIds
+from validator.engine.data.table import FoundIds
 from validator.engine.files.disk import with_slashes
 from validator.engine.files.folder import DiskFolder, Folder, ModFolder
 from validator.engine.formats.format import Format
 from validator.engine.formats.source import SourceFile
-from validator.engine.loading.overrides import pick_overrides
+from validator.engine.loading.overlays import pick_overrides
 from validator.engine.loading.picking import pick_shipped
 from validator.engine.loading.sources import FileIssue, LayerFiles, Sources
 from validator.engine.model.errors import ToolError
@@ -71,7 +71,7 @@ def read_files(paths: list[str], format: Format, parser: Parser = parse_afresh) 
 def _read_mods(
     contract: Contract, mods: tuple[ModFolder, ...], parse: Callable[[Folder, str], SourceFile]
 ) -> tuple[list[LayerFiles], list[FileIssue]]:
-    from validator.engine.loading.mods import read_mod  # noqa: PLC0415
+    from validator.engine.loading.overlays import read_mod  # noqa: PLC0415
 
     layers, issues = [], []
     paths: dict[str, str] = {}
@@ -89,7 +89,7 @@ def _read_mods(
 def _assets(contract: Contract, folders: Folders, layers: list[LayerFiles]) -> dict[str, frozenset[str] | None]:
     if not contract.asset_roots:
         return {}
-    from validator.engine.loading.assets import assets_under  # noqa: PLC0415
+    from validator.engine.loading.outside import assets_under  # noqa: PLC0415
 
     homes = [folders.data, *(mod.folder for mod in folders.mods)]
     names = [name for _, files in layers for name in files]
@@ -109,6 +109,6 @@ def _outside(contract: Contract, data: Folder, parser: Parser) -> dict[str, Foun
     tables = [table for table in contract.tables.values() if table.known_from]
     if not tables:
         return {}
-    from validator.engine.loading.known import known_ids  # noqa: PLC0415
+    from validator.engine.loading.outside import known_ids  # noqa: PLC0415
 
     return {table.name: known_ids(table, data, parser) for table in tables}

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from types import MappingProxyType
 from typing import TYPE_CHECKING, NamedTuple
 
-from validator.engine.data.outside import FoundIds
+from validator.engine.data.table import FoundIds
 from validator.engine.formats.source import SourceFile
 from validator.engine.model.findings import Severity
 from validator.engine.model.layers import SHIPPED, Layer, LayerKind

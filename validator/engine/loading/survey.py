@@ -6,14 +6,13 @@ from typing import TYPE_CHECKING
 from validator.engine.contract.contract import Contract
 from validator.engine.contract.file_kinds import FileKind
 from validator.engine.data import naming
-from validator.engine.data.column import Column
+from validator.engine.data.column import Column, walk
 from validator.engine.data.document import Document
 from validator.engine.data.gathering import Gathering
+from validator.engine.data.ids import FileGroup, Site
 from validator.engine.data.index import Index
-from validator.engine.data.outside import FoundIds
-from validator.engine.data.sites import FileGroup, Site
+from validator.engine.data.table import FoundIds
 from validator.engine.data.value import Value
-from validator.engine.data.walk import walk
 
 if TYPE_CHECKING:
     from validator.engine.data.records import Record, RecordFinder

@@ -7,9 +7,8 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 
 from validator.engine.files import globs
-from validator.engine.files.beside import Found, files_matching
 from validator.engine.files.disk import with_slashes
-from validator.engine.files.folder import Folder, always, never
+from validator.engine.files.folder import Folder, Found, always, files_matching, never
 from validator.engine.formats.format import Fault, Format
 from validator.engine.formats.json.dialect import Dialect
 from validator.engine.formats.source import SourceFile

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Mapping
 from functools import cached_property
 
-from validator.engine.data.outside import FoundIds
+from validator.engine.data.table import FoundIds
 from validator.engine.formats.flat import CONTEXT_MARK
 from validator.engine.model.findings import Location
 from validator.engine.model.layers import LayerKind

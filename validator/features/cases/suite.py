@@ -13,7 +13,7 @@ from validator.engine.model.values import Json
 from validator.engine.model.wording import listed
 from validator.features.cases.runner import CaseRunner
 from validator.report import concise
-from validator.report.manual.docstrings import case_of, page_of
+from validator.report.manual.pages import case_of, page_of
 
 
 def case_files(contract_folder: str) -> list[str]:

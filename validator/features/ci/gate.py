@@ -12,7 +12,7 @@ from validator.features.ci.diff.versions import Version, base_version, named_ver
 from validator.project.commands import accept_command
 from validator.project.project import Project
 from validator.project.second_opinion import check_schemas
-from validator.project.settings import SETTINGS_FILE
+from validator.project.setup import SETTINGS_FILE
 from validator.project.snapshot import Snapshot
 from validator.project.snapshot_comparison import Comparison, update_command
 from validator.report.diff.model import Diff

@@ -3,9 +3,8 @@
 from collections.abc import Iterator
 from itertools import islice
 
-from validator.engine.data.entry import entry_around
+from validator.engine.data.entry import entry_around, writer_of
 from validator.engine.data.value import Value
-from validator.engine.data.writers import writer_of
 from validator.engine.model.wording import listed, show
 from validator.features.editor import texts
 from validator.features.editor.context import CursorContext

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from validator.engine.data.document import Document
-from validator.engine.data.path_ids import PathTemplate
+from validator.engine.data.table_settings import PathTemplate
 from validator.engine.files.globs import GlobSet, is_glob
 from validator.features.init.describing import Hints, describe_group, is_one_or_many
 from validator.features.init.files.globs import ANYWHERE, file_patterns

@@ -17,7 +17,7 @@ from validator.features.init.links.tables import Table
 from validator.features.init.links.unresolved import Stray, Verdict
 from validator.features.init.slips import slips_in_shapes
 from validator.features.init.translations.finding import Translations
-from validator.project.settings import relative
+from validator.project.setup import relative
 
 EVIDENCE_FILE = "evidence.txt"
 TO_REVIEW = "To review (allowed because the data has them, but one may be a mistake)"

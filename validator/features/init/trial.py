@@ -6,10 +6,10 @@ from functools import cached_property
 
 from validator.engine.check.run import validate
 from validator.engine.check.stage import ShapeChecker
-from validator.engine.contract import lint
 from validator.engine.contract.contract import Contract
 from validator.engine.contract.load import load_contract
 from validator.engine.contract.rule import Combiner
+from validator.engine.contract.schemas import faults_in
 from validator.engine.data.index import Index
 from validator.engine.files.disk import DISK
 from validator.engine.files.folder import Folder
@@ -47,7 +47,7 @@ class Trial:
     def attempt(self, files: Mapping[str, bytes]) -> Attempt:
         """`files` are by path, and stand in front of those on disk."""
         contract = load_contract(self._contract_folder, history=_Unwritten(files))
-        if faults := list(lint.faults_in(contract.schemas, contract.folder)):
+        if faults := list(faults_in(contract.schemas, contract.folder)):
             raise ContractError(faults)
         return Attempt(contract._replace(combiners=self._combiners), self)
 

@@ -11,7 +11,7 @@ from validator.changes.merging import Merge
 from validator.engine.data.value import Value
 from validator.engine.files.disk import DISK
 from validator.engine.files.folder import name_within
-from validator.engine.formats.encoding import encode_like
+from validator.engine.formats.decoding import encode_like
 from validator.engine.formats.format import Format
 from validator.engine.formats.json.copying import comments_in
 from validator.engine.formats.json.parser import STRICT_JSON

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from validator.features.merge.markers import sides_of
 from validator.project.git.repository import Repository
-from validator.project.settings import relative
+from validator.project.setup import relative
 
 _BASE, _OURS, _THEIRS = "1", "2", "3"  # git's numbers for them
 

@@ -4,12 +4,12 @@ import re
 
 from validator.engine.check.run import Validation
 from validator.engine.model.errors import ToolError
-from validator.engine.model.listing import Heading, Listing
 from validator.engine.model.similar import hint
 from validator.engine.model.subjects import EntryKey
 from validator.engine.model.values import Json
 from validator.engine.model.wording import code
 from validator.engine.texts.table import TextTable
+from validator.report.listing import Heading, Listing
 
 
 def text_key(written: str, validation: Validation) -> EntryKey | None:

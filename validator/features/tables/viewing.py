@@ -4,11 +4,9 @@ from collections.abc import Iterator, Sequence
 
 from validator.changes.places import EVERY, find_places
 from validator.engine.check.run import Validation
-from validator.engine.data.entry import entries_at
+from validator.engine.data.entry import entries_at, user_of, writer_of
 from validator.engine.data.value import Value
-from validator.engine.data.writers import user_of, writer_of
 from validator.engine.model.errors import ToolError
-from validator.engine.model.listing import Heading, Listing
 from validator.engine.model.report import GateResult
 from validator.engine.model.similar import hint
 from validator.engine.model.values import ABSENT, Json, is_number, is_scalar
@@ -17,6 +15,7 @@ from validator.features.tables.conditions import Condition
 from validator.features.tables.grid import Column, Grid, Row, grid_of
 from validator.features.tables.texts import texts_view
 from validator.report import summary
+from validator.report.listing import Heading, Listing
 
 _MOST_USERS = 30
 

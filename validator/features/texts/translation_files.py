@@ -5,8 +5,7 @@ import posixpath
 import re
 
 from validator.engine.files import globs
-from validator.engine.files.beside import Found, files_matching
-from validator.engine.files.folder import DiskFolder, Folder
+from validator.engine.files.folder import DiskFolder, Folder, Found, files_matching
 from validator.engine.formats.json.dialect import Dialect
 from validator.engine.loading.reader import Parser
 from validator.engine.model.errors import ToolError

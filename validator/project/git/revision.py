@@ -8,8 +8,7 @@ from typing import Literal, NamedTuple
 
 from validator.engine.files.folder import name_within
 from validator.engine.formats.format import Fault
-from validator.project.git.blobs import behind_lfs_pointer, is_lfs_pointer, read_blobs
-from validator.project.git.repository import Repository
+from validator.project.git.repository import Repository, behind_lfs_pointer, is_lfs_pointer, read_blobs
 
 _SHORT_COMMIT = 10
 _MOST_LINKS = 40  # in one path, as Linux allows

@@ -7,8 +7,7 @@ from collections.abc import Iterator
 from validator.engine.files.disk import path_in
 from validator.engine.model.errors import ToolError
 from validator.engine.model.wording import code
-from validator.project.unity.asset import Asset, AssetMemory, ParsedAsset
-from validator.project.unity.asset_text import parse_asset, read_text
+from validator.project.unity.asset import Asset, AssetMemory, ParsedAsset, parse_asset, read_text
 
 USUAL_FOLDER = os.path.join("Assets", "AddressableAssetsData")
 _ALL_FOLDERS = ("Assets", "Packages")

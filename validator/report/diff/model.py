@@ -5,8 +5,7 @@ from enum import IntEnum
 from typing import Literal, NamedTuple
 
 from validator.engine.model.findings import Finding, Location, Severity
-from validator.engine.model.report import GateResult
-from validator.engine.model.stamp import Stamp
+from validator.engine.model.report import GateResult, Stamp
 from validator.engine.model.subjects import EntryKey, Subject
 from validator.engine.model.values import Id, Json, is_number
 

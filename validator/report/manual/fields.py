@@ -1,10 +1,57 @@
-"""What a schema says about one field, in words."""
+"""The manual page of a field: what its schema says about it, and the rules that look at it."""
 
+import inspect
+import re
+from collections.abc import Callable, Iterator
+from types import CodeType, FunctionType
+from typing import Any, NamedTuple
+
+from validator.engine.contract.contract import Contract
+from validator.engine.contract.file_kinds import FileKind
 from validator.engine.data import naming
 from validator.engine.keywords.stored import GROWS, SHRINKS, STORED
+from validator.engine.model.manual import FieldPage, ManualPage
 from validator.engine.model.values import is_number
 from validator.engine.model.wording import listed, show
+from validator.engine.schema.node import Node
 from validator.engine.schema.shape import Shape
+
+
+def words_of(check: Callable[..., Any]) -> set[str]:
+    """Every text constant in a function, and in the functions, classes and tuples of its own package that it uses."""
+    package = check.__module__.partition(".")[0]
+    words: set[str] = set()
+    seen: set[int] = set()
+    pending: list[object] = [check]
+    while pending:
+        thing = pending.pop()
+        if isinstance(thing, str):
+            words.add(thing)
+        elif id(thing) not in seen:
+            seen.add(id(thing))
+            pending += _parts_of(thing, package)
+    return words
+
+
+def _parts_of(thing: object, package: str) -> Iterator[object]:
+    if isinstance(thing, tuple | frozenset):
+        yield from thing
+    elif getattr(thing, "__module__", "").partition(".")[0] != package:
+        return
+    elif inspect.isclass(thing):
+        yield from filter(inspect.isfunction, vars(thing).values())
+    elif isinstance(thing, FunctionType):
+        for code in _nested(thing.__code__):
+            yield from code.co_consts
+            yield from (thing.__globals__[name] for name in code.co_names if name in thing.__globals__)
+
+
+def _nested(code: CodeType) -> Iterator[CodeType]:
+    yield code
+    for constant in code.co_consts:
+        if isinstance(constant, CodeType):
+            yield from _nested(constant)
+
 
 _BOUNDS = {"minimum": "at least", "exclusiveMinimum": "above", "maximum": "at most", "exclusiveMaximum": "below"}
 _SAVES = {True: "depend on it as it is", GROWS: "survive only if it grows", SHRINKS: "survive only if it shrinks"}
@@ -37,3 +84,99 @@ def _bounds(shape: Shape) -> list[str]:
 def _usual(shape: Shape) -> str:
     ends = shape.keywords.get("x-usual")
     return f"{show(ends[0])} to {show(ends[1], shape.keywords.get('x-unit'))}" if ends else ""
+
+
+# The rules that a standard keyword, or one that only the diff checks, brings to a field.
+_RULES_OF = {
+    **dict.fromkeys(("minimum", "maximum", "exclusiveMinimum", "exclusiveMaximum"), "out-of-range"),
+    **dict.fromkeys(("enum", "const"), "not-allowed"),
+    **dict.fromkeys(("pattern", "minLength", "maxLength"), "bad-format"),
+    **dict.fromkeys(("minItems", "maxItems"), "bad-count"),
+    "uniqueItems": "duplicate-item",
+    "x-stored": "stored-value-changed",
+}
+
+
+class _Field(NamedTuple):
+    kind: FileKind
+    path: str  # such as `enemies[].attacks[].damage`
+    keys: tuple[str, ...]
+    node: Node
+    is_required: bool
+
+
+def field_names(contract: Contract) -> set[str]:
+    return {field.keys[-1] for kind in contract.files for field in _fields_of(kind)}
+
+
+def field_pages(contract: Contract, name: str, rules: dict[str, ManualPage]) -> list[FieldPage]:
+    """`name` is a key, or the end of a subject, perhaps after its file: `enemies.json:enemies[rusher].maxHp`."""
+    file, _, subject = name.rpartition(":")
+    keys = tuple(re.sub(r"\[[^\]]*\]", "", subject).strip(".").split("."))
+    kinds = [kind for kind in contract.files if not file or kind is contract.files.of(file)]
+    return [
+        _page(field, contract, rules)
+        for kind in kinds
+        for field in _fields_of(kind)
+        if field.keys[-len(keys) :] == keys or field.keys[-1] == subject
+    ]
+
+
+def _fields_of(kind: FileKind) -> Iterator[_Field]:
+    """A definition that a schema uses in several places is listed at the first."""
+    seen: set[Node] = set()
+    pending: list[tuple[Node, str, tuple[str, ...]]] = [(kind.schema, "", ())]
+    for holder, path, keys in pending:
+        required = {key for node in holder.unconditional for key in node.keywords.get("required", ())}
+        for node in [node for node in holder.possible if node not in seen]:
+            seen.add(node)
+            for key, child in node.properties.items():
+                field = _Field(
+                    kind=kind,
+                    path=f"{path}.{key}".removeprefix("."),
+                    keys=(*keys, key),
+                    node=child,
+                    is_required=key in required,
+                )
+                pending.append((child, field.path, field.keys))
+                if child.written is not False:
+                    yield field
+            named = set(node.properties.values())
+            pending += [(child, f"{path}[]", keys) for child in node.below() if child not in named]
+
+
+def _page(field: _Field, contract: Contract, rules: dict[str, ManualPage]) -> FieldPage:
+    shape = contract.schemas.shapes.slot([field.node]).base
+    elements = shape.member(shape.prefix_length).base
+    facts = {"Required": "yes" if field.is_required else "not always"} | facts_about(shape)
+    facts |= {f"Of each entry, {label.lower()}": text for label, text in facts_about(elements).items()}
+    if tables := naming.tables_named(shape) or naming.tables_named(elements):
+        facts["Names an entry of"] = " or ".join(tables)
+    names = [*_engine_rules(shape, contract), *_engine_rules(elements, contract), *_contract_rules(field, contract)]
+    return FieldPage(
+        file=field.kind.pattern,
+        path=field.path,
+        description=shape.keywords.get("description", ""),
+        facts=facts,
+        rules=[rules[name] for name in dict.fromkeys(names)],
+    )
+
+
+def _engine_rules(shape: Shape, contract: Contract) -> Iterator[str]:
+    for name, setting in shape.keywords.items():
+        if name in _RULES_OF and setting is not False:
+            yield _RULES_OF[name]
+        elif name.startswith("x-") and name in contract.schemas.keywords:
+            yield from [check.rule.name for check in contract.schemas.keywords[name].checks][-1:]
+    if any(contract.tables[table].is_saved for table in naming.tables_defined(shape)):
+        yield "removed-id"
+
+
+def _contract_rules(field: _Field, contract: Contract) -> Iterator[str]:
+    """Those that can see the file, and whose code names the key and either the file or one of its tables."""
+    stages = {stage.name: stage for stage in contract.stages}
+    sources = {field.kind.pattern, *field.kind.defines}
+    for rule in contract.rules:
+        words = words_of(rule.check)
+        if stages[rule.stage].sees(field.kind.stage) and field.keys[-1] in words and not sources.isdisjoint(words):
+            yield rule.name

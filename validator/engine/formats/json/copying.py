@@ -3,7 +3,7 @@
 import re
 
 from validator.engine.formats.json.dialect import COMMENT, STRING
-from validator.engine.formats.json.layout import JsonLayout
+from validator.engine.formats.json.parser import JsonLayout
 from validator.engine.formats.json.spans import JsonSpans
 from validator.engine.formats.source import SourceFile
 from validator.engine.model.values import Steps

@@ -1,12 +1,15 @@
 """The JSON format: from bytes to values, or to the cause that they hold none."""
 
 import json
-from collections.abc import Callable
+import mmap
+from collections.abc import Callable, Sequence
+from functools import cached_property
+from itertools import count
 from typing import NamedTuple
 
 import jiter
 
-from validator.engine.formats.encoding import decode
+from validator.engine.formats.decoding import decode
 from validator.engine.formats.format import Parsed, unparsed
 from validator.engine.formats.json import audit
 from validator.engine.formats.json.dialect import (
@@ -16,10 +19,52 @@ from validator.engine.formats.json.dialect import (
     with_every_comma,
     without_controls,
 )
-from validator.engine.formats.json.layout import JsonLayout
-from validator.engine.formats.json.memory import require_room_to_parse
 from validator.engine.formats.json.spans import JsonSpans
-from validator.engine.model.values import Json
+from validator.engine.model.edits import Edit, Splice
+from validator.engine.model.text import SourceText, Span
+from validator.engine.model.values import Json, Steps
+
+_SAMPLE_STRIDE = 97
+# Roughly what parsing takes, in bytes: for each of the file's own, for each list or object, and for each member.
+_PER_BYTE, _PER_CONTAINER, _PER_MEMBER = 3, 130, 45
+_HEADROOM = 32 * 2**20
+_SMALL = 16 * 2**10
+_SMALL_FILES_PER_TRY = 32  # at most 24 times their size is well within the headroom
+
+_small_files = count(1)
+
+
+def require_room_to_parse(raw: bytes) -> None:
+    """Asks the system for the memory and gives it back untouched, which costs a few microseconds."""
+    if len(raw) < _SMALL and next(_small_files) % _SMALL_FILES_PER_TRY:
+        return
+    sample = raw[::_SAMPLE_STRIDE]
+    structure = (sample.count(b"{") + sample.count(b"[")) * _PER_CONTAINER + sample.count(b",") * _PER_MEMBER
+    try:
+        mmap.mmap(-1, _HEADROOM + len(raw) * _PER_BYTE + structure * _SAMPLE_STRIDE).close()
+    except OSError:
+        raise MemoryError from None
+
+
+class JsonLayout:
+    def __init__(self, find_spans: Callable[[], JsonSpans]) -> None:
+        self._find_spans = find_spans
+
+    @cached_property
+    def spans(self) -> JsonSpans:
+        return self._find_spans()
+
+    @property
+    def text(self) -> SourceText:
+        return self.spans.text
+
+    def span(self, steps: Steps, is_key: bool = False) -> Span:
+        return self.spans.marked(steps, is_key)
+
+    def splices(self, edits: Sequence[Edit]) -> list[Splice]:
+        from validator.engine.formats.json.editing import splices_for  # noqa: PLC0415  1 ms, and boot never edits
+
+        return splices_for(self.spans, edits)
 
 
 class JsonFormat(NamedTuple):

@@ -7,9 +7,42 @@ from functools import cached_property, reduce
 from operator import getitem
 from typing import NamedTuple
 
-from validator.engine.formats.json import leaping
+import jiter
+
 from validator.engine.model.text import SourceText, Span, rest_of_line
 from validator.engine.model.values import Json, Step, Steps
+
+_SPACE = re.compile(r"[ \t\r\n]*")
+
+
+def can_leap_in(text: str) -> bool:
+    """An escaped comma is one in the value, but not in the text."""
+    return "\\" not in text or not re.search(r"\\u002[cC]", text)
+
+
+def leap(text: str, start: int, skipped: list[Json], wanted: Json) -> int | None:
+    """Where `wanted` begins, if `skipped` come before it from `start` on. `text` is JSON with no duplicate key.
+
+    None if it is not there, which happens only if a contract's rule has changed the values that it was shown.
+    """
+    try:
+        written = jiter.to_json(skipped)
+        space = _SPACE.match(text, _after_commas(text, start, written.count(b",") + 1, 2 * len(written)))
+        assert space
+        return space.end() if _scan(text, space.end())[0] == wanted else None
+    except (ValueError, TypeError):
+        return None
+
+
+def _after_commas(text: str, start: int, commas: int, window_size: int) -> int:
+    while window := text[start : start + window_size]:
+        if (last := window.replace(",", " ", commas - 1).find(",")) >= 0:
+            return start + last + 1
+        commas -= window.count(",")
+        start += window_size
+        window_size *= 2
+    return len(text)
+
 
 _LONGEST_MARKED = 120  # a longer list or object is marked by its opening bracket alone
 _WORTH_KEEPING = 2048  # a shorter container is quicker to read again than a flood's worth of them is to keep
@@ -54,7 +87,7 @@ class JsonSpans:
 
     @cached_property
     def can_leap(self) -> bool:
-        return self.sound_data is not None and leaping.can_leap_in(self.whole)
+        return self.sound_data is not None and can_leap_in(self.whole)
 
     def member_at(self, steps: Steps) -> Member:
         """Raises LookupError if the steps lead to nothing."""
@@ -181,4 +214,4 @@ class _Array:
 
     def _leap(self, known: int, index: int) -> int | None:
         values = reduce(getitem, self._steps, self._spans.sound_data)
-        return leaping.leap(self._spans.whole, self._starts[known], values[known:index], values[index])
+        return leap(self._spans.whole, self._starts[known], values[known:index], values[index])

@@ -2,18 +2,39 @@
 
 import re
 import unicodedata
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from validator.engine.formats.format import Fault
 from validator.engine.formats.json import brackets
 from validator.engine.formats.json.audit import TOO_DEEP
-from validator.engine.formats.json.dialect import COMMENT, Dialect
-from validator.engine.formats.json.quotes import CURLY, ENDS_CURLY, MISQUOTED, requoted
+from validator.engine.formats.json.dialect import COMMENT, STRING, Dialect
 from validator.engine.model.edits import Splice
 from validator.engine.model.findings import Fix
 from validator.engine.model.text import SourceText, Span
 from validator.engine.model.wording import TRUTH_WORDS, as_json, code
+
+CURLY = "“”„‘’"
+# What may follow a whole text. Anything else means that the quote was inside it.
+_THEN = rf"""(?=\s*+(?:[:\]}}/]|\Z|,\s*+(?:["'{CURLY}\[\]{{}}/\d-]|true|false|null|\Z)))"""
+# Only text with no quote or backslash inside has exactly one reading.
+MISQUOTED = re.compile(rf"""(?:['‘’][^'‘’"“”„\\\r\n]*+['‘’]|[“”„][^"“”„\\\r\n]*+["“”]){_THEN}""")
+ENDS_CURLY = re.compile(rf""""[^"“”„\\\r\n]*+[“”]{_THEN}""")
+
+
+def requoted(token: str) -> str:
+    return f'"{token[1:-1]}"'
+
+
+def misquoted_from(text: str, start: int) -> Iterator[Splice]:
+    """Each misquoted text with its right form. It stops at anything odd, where an apostrophe could mislead it."""
+    sound = rf"""[^"'{CURLY}/]++|{STRING}(?=\s*+[,:\]}}/])|//[^\r\n]*+|/\*[\s\S]*?\*/"""
+    tokens = re.compile(rf"{sound}|({MISQUOTED.pattern}|{ENDS_CURLY.pattern})")
+    while token := tokens.match(text, start):
+        if token[1]:
+            yield Splice(token.start(), token.end(), requoted(token[1]))
+        start = token.end()
+
 
 _NEARBY = 200  # characters on either side of the stop in which its cause is looked for
 _LITERALS = {

@@ -11,8 +11,17 @@ from operator import not_
 from validator.engine.data.document import Unfinished
 from validator.engine.data.problem import Problem
 from validator.engine.data.value import Value
-from validator.engine.keywords import rules
-from validator.engine.keywords.ledger import Ledger
+from validator.engine.keywords.ledger import (
+    BAD_COUNT,
+    BAD_FORMAT,
+    DUPLICATE_ITEM,
+    NOT_ALLOWED,
+    OUT_OF_RANGE,
+    SCHEMA_MISMATCH,
+    WRONG_TYPE,
+    KeywordRule,
+    Ledger,
+)
 from validator.engine.keywords.messages import name_of, with_note
 from validator.engine.keywords.standard import wording
 from validator.engine.keywords.standard.keys import KeyProblems, note_unreliable_key
@@ -50,7 +59,7 @@ class _Explainer:
             self._refused(at)
         elif not node.fits_type(at.value):
             self.ledger.leave_unwalked(at, [node])
-            self._add(rules.WRONG_TYPE, wording.wrong_type(at, node.types))
+            self._add(WRONG_TYPE, wording.wrong_type(at, node.types))
         else:
             self._in_place(node, at)
             if isinstance(at.value, dict):
@@ -79,14 +88,14 @@ class _Explainer:
         if node and not node.accepts(at.value):
             self.explain(node, at)
 
-    def _add(self, rule: rules.KeywordRule, problem: Problem) -> None:
+    def _add(self, rule: KeywordRule, problem: Problem) -> None:
         self._found += 1
         self.ledger.add(rule, problem)
         if problem.at.parent is not None and isinstance(problem.at.step, str):
             note_unreliable_key(problem.at.parent, problem.at.step, self.ledger)
 
     def _mismatch(self, at: Value, how: str, help: str | None = None) -> None:
-        self._add(rules.SCHEMA_MISMATCH, with_note(at, f"{name_of(at)} {how}", help))
+        self._add(SCHEMA_MISMATCH, with_note(at, f"{name_of(at)} {how}", help))
 
     def _missing(self, record: Value, key: str) -> None:
         self._found += 1
@@ -103,9 +112,9 @@ class _Explainer:
 
     def _in_place(self, node: Node, at: Value) -> None:
         if "const" in node.keywords and not node.holds("const", at.value):
-            self._add(rules.NOT_ALLOWED, wording.not_allowed(at, [node.keywords["const"]]))
+            self._add(NOT_ALLOWED, wording.not_allowed(at, [node.keywords["const"]]))
         if "enum" in node.keywords and not node.holds("enum", at.value):
-            self._add(rules.NOT_ALLOWED, wording.not_allowed(at, node.keywords["enum"]))
+            self._add(NOT_ALLOWED, wording.not_allowed(at, node.keywords["enum"]))
         for other in node.always:
             self._check(other, at)
         if node.condition:
@@ -136,13 +145,13 @@ class _Explainer:
         is_tagged = fitting and isinstance(at.value, dict) and all(branch in union.tags for branch in fitting)
         tag = union.tag if is_tagged else None
         if None not in options:
-            self._add(rules.NOT_ALLOWED, wording.not_allowed(at, [option for some in options for option in some or ()]))
+            self._add(NOT_ALLOWED, wording.not_allowed(at, [option for some in options for option in some or ()]))
         elif not fitting and types and not any(options):
-            self._add(rules.WRONG_TYPE, wording.wrong_type(at, types))
+            self._add(WRONG_TYPE, wording.wrong_type(at, types))
         elif tag is not None and tag not in at:
             self._missing(at, tag)
         elif tag is not None and identity(at.value[tag]) not in union.all_tags:
-            self._add(rules.NOT_ALLOWED, wording.not_allowed(at[tag], list(union.all_tags.values())))
+            self._add(NOT_ALLOWED, wording.not_allowed(at[tag], list(union.all_tags.values())))
         else:
             forms = _forms(list(union.branches))
             help = _near_miss(fitting, at) or (f"make it {listed(forms, 'or', most=_MOST_FORMS)}" if forms else None)
@@ -175,7 +184,7 @@ class _Explainer:
         for index, child in enumerate(node.prefix_items[: len(array)]):
             self._check(child, at[index])
         if node.items and node.items.written is False and len(array) > first:
-            self._add(rules.BAD_COUNT, wording.too_many(at, first))
+            self._add(BAD_COUNT, wording.too_many(at, first))
         elif node.items:
             for index in compress(count(first), map(not_, map(node.items.accepts, islice(array, first, None)))):
                 self.explain(node.items, at[index])
@@ -195,7 +204,7 @@ class _Explainer:
             if (earlier := first_seen.setdefault(identity(element), index)) != index:
                 message = f"{show(element)} is in this list twice"
                 problem = Problem(at[index], message, related=[at[earlier]], help="remove one of them")
-                self._add(rules.DUPLICATE_ITEM, problem)
+                self._add(DUPLICATE_ITEM, problem)
 
     def _left_over(self, node: Node, rest: Node | None, at: Value) -> None:
         """`unevaluatedProperties` and `unevaluatedItems`."""
@@ -214,21 +223,21 @@ class _Explainer:
             self._found += 1
         elif len(at) < node.keywords.get(least, 0):
             self.ledger.leave_unwalked(at, [node])
-            self._add(rules.BAD_COUNT, wording.too_few(at, int(node.keywords[least])))
+            self._add(BAD_COUNT, wording.too_few(at, int(node.keywords[least])))
         if len(at) > node.keywords.get(most, len(at)):
-            self._add(rules.BAD_COUNT, wording.too_many(at, int(node.keywords[most])))
+            self._add(BAD_COUNT, wording.too_many(at, int(node.keywords[most])))
 
     def _number(self, node: Node, at: Value) -> None:
         for keyword in _BOUNDS:
             if is_number(node.keywords.get(keyword)) and not node.holds(keyword, at.value):
-                self._add(rules.OUT_OF_RANGE, wording.out_of_range(at, node, keyword))
+                self._add(OUT_OF_RANGE, wording.out_of_range(at, node, keyword))
         if "multipleOf" in node.keywords and not node.holds("multipleOf", at.value):
             self._mismatch(at, f"is {at}, but must be a multiple of {show(node.keywords['multipleOf'])}")
 
     def _text(self, node: Node, at: Value) -> None:
         for keyword in _TEXT:
             if keyword in node.keywords and not node.holds(keyword, at.value):
-                self._add(rules.BAD_FORMAT, wording.bad_text(at, node, keyword))
+                self._add(BAD_FORMAT, wording.bad_text(at, node, keyword))
 
 
 def _is_for_composing(record: Value, key: str) -> bool:

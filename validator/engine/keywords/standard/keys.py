@@ -4,9 +4,8 @@ from typing import NamedTuple
 
 from validator.engine.data.problem import Problem
 from validator.engine.data.value import Value
-from validator.engine.keywords.ledger import Ledger
+from validator.engine.keywords.ledger import MISSING_KEY, UNKNOWN_KEY, Ledger
 from validator.engine.keywords.messages import suggest
-from validator.engine.keywords.rules import MISSING_KEY, UNKNOWN_KEY
 from validator.engine.model.similar import Names, did_you_mean
 from validator.engine.model.values import Steps
 from validator.engine.model.wording import code, listed, show

@@ -2,14 +2,14 @@
 
 import math
 import re
-from collections.abc import Sequence
+import unicodedata
+from collections.abc import Iterator, Sequence
 from decimal import Decimal
 from functools import lru_cache
 
 from validator.engine.data.problem import Problem
 from validator.engine.data.value import Value
 from validator.engine.keywords.messages import name_of, suggest, with_note
-from validator.engine.keywords.standard.spelling import respelt
 from validator.engine.keywords.units import in_another_unit
 from validator.engine.model.edits import Verbatim
 from validator.engine.model.findings import Fix
@@ -17,6 +17,29 @@ from validator.engine.model.similar import Names
 from validator.engine.model.values import TYPE_NAMES, Json, is_number
 from validator.engine.model.wording import TRUTH_WORDS, code, count, listed, show
 from validator.engine.schema.node import Node
+
+_LONGEST_NAME = 200
+
+
+def respelt(at: Value) -> str | None:
+    """The first spelling that the whole schema allows, such as `big_crab` for "Big Crab"."""
+    if len(at.value) > _LONGEST_NAME:
+        return None
+    return next((text for text in _spellings(at.value) if all(node.accepts(text) for node in at.shape.nodes)), None)
+
+
+def _spellings(text: str) -> Iterator[str]:
+    yield text.strip()
+    unaccented = re.sub(r"[\u0300-\u036f'’]", "", unicodedata.normalize("NFKD", text))
+    words = re.findall(r"[^\W_]+", re.sub(r"(?<=[a-z0-9])(?=[A-Z])", " ", unaccented))
+    # Dropping a slash or a dot, as from a path, would give text that matches and means something else.
+    if not words or re.search(r"[^\w\s-]", unaccented):
+        yield from (text.strip().lower(), re.sub(r"\s+", "_", text.strip().lower()))
+        return
+    lower, capitalised = [word.lower() for word in words], [word.capitalize() for word in words]
+    yield from ("_".join(lower), "-".join(lower), "".join([lower[0], *capitalised[1:]]), "".join(capitalised))
+    yield from ("_".join(lower).upper(), "".join(lower))
+
 
 _TYPE_WORDS = {
     "integer": "a whole number",

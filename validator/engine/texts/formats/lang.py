@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from validator.engine.formats.damage import undamaged_text
+from validator.engine.formats.decoding import undamaged_text
 from validator.engine.formats.flat import PairLayout
 from validator.engine.formats.format import Fault, Parsed
 from validator.engine.model.text import Span

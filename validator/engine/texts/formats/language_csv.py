@@ -9,7 +9,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from validator.engine.formats.damage import undamaged_text
+from validator.engine.formats.decoding import undamaged_text
 from validator.engine.formats.flat import CONTEXT_MARK, FlatLayout, repeated_key
 from validator.engine.formats.format import MAX_BYTES, Fault, Parsed, unparsed
 from validator.engine.model.text import Span, rest_of_line

@@ -5,8 +5,8 @@ from itertools import groupby
 
 from validator.engine.check.hashes import wire_order
 from validator.engine.data import naming
+from validator.engine.data.entry import user_of, writer_of
 from validator.engine.data.value import Value
-from validator.engine.data.writers import user_of, writer_of
 from validator.engine.model.subjects import EntryKey
 from validator.engine.model.values import Id, Steps, to_pointer
 from validator.features.ci.diff.compare import Difference

@@ -5,8 +5,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from validator.changes.equality import is_reordering
-from validator.engine.contract.contract import CONTRACT_FILE
-from validator.engine.contract.manifest import version_name
+from validator.engine.contract.contract import CONTRACT_FILE, version_name
 from validator.engine.data.entry import Entry
 from validator.engine.data.value import Value
 from validator.engine.files.disk import DISK, path_in

@@ -6,8 +6,7 @@ from typing import NamedTuple
 
 from validator.changes.likely_renames import likely_renames
 from validator.engine.check.run import Validation
-from validator.engine.contract.contract import Contract
-from validator.engine.contract.manifest import version_name
+from validator.engine.contract.contract import Contract, version_name
 from validator.engine.model.report import UNTRUSTED, NotChecked, Report
 from validator.engine.model.wording import count
 from validator.features.ci.diff.acceptances import Acceptable, Acceptances

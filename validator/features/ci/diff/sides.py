@@ -4,8 +4,7 @@ from collections.abc import Iterable
 from functools import cached_property
 
 from validator.engine.check.run import Validation
-from validator.engine.contract.contract import Contract
-from validator.engine.contract.manifest import version_in
+from validator.engine.contract.contract import Contract, version_in
 from validator.engine.data import naming
 from validator.engine.data.document import Document
 from validator.engine.data.value import Value

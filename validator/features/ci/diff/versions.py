@@ -17,7 +17,7 @@ from validator.project.git.folder import GitFolder
 from validator.project.git.repository import Repository
 from validator.project.git.revision import Revision
 from validator.project.project import Project, mod_name
-from validator.project.settings import SETTINGS_FILE, find_upwards
+from validator.project.setup import SETTINGS_FILE, find_upwards
 
 _MOST_PROBES = 20  # of today's files, whose old paths may show where the data folder was
 OldPaths = dict[str, list[str]]  # by the key in gamedata.toml

@@ -3,8 +3,7 @@
 import re
 from collections.abc import Iterable
 
-from validator.engine.data.path_ids import PathTemplate
-from validator.engine.data.table_settings import TableSettings
+from validator.engine.data.table_settings import PathTemplate, TableSettings
 from validator.engine.files import globs
 from validator.engine.model.values import Json, from_pointer
 from validator.features.csharp.code.text import has_literal, indented, literal, literals

@@ -4,7 +4,7 @@ import posixpath
 from collections import Counter
 from collections.abc import Mapping
 
-from validator.engine.data.path_ids import PathTemplate
+from validator.engine.data.table_settings import PathTemplate
 from validator.engine.model.values import Id
 from validator.engine.model.wording import code
 from validator.features.init.files.globs import folders_above

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from validator.engine.data.path_ids import PathTemplate
+from validator.engine.data.table_settings import PathTemplate
 from validator.features.init.files.grouping import Group
 from validator.features.init.files.survey import Survey
 from validator.features.init.links.assets import AssetLink, Assets

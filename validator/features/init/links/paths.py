@@ -3,9 +3,8 @@
 from collections import Counter
 from collections.abc import Container, Iterable
 
-from validator.engine.data import path_ids
-from validator.engine.data.path_ids import PathTemplate
-from validator.engine.data.table_settings import as_id
+from validator.engine.data import table_settings
+from validator.engine.data.table_settings import PathTemplate, as_id
 from validator.engine.model.values import Id
 from validator.features.init.files.grouping import Group
 from validator.features.init.files.mods import BASE_NAMES
@@ -30,7 +29,7 @@ def path_template(group: Group, globs: list[str], texts: Container[str], start: 
         return None
     templates = [PathTemplate(path, "{name}") for path in _paths_like(globs[0])]
     total = len({document.name for document in group.documents})
-    sound = [t for t in templates if not path_ids.problem_with(t) and len(set(ids_by_path(group, t))) == total]
+    sound = [t for t in templates if not table_settings.problem_with(t) and len(set(ids_by_path(group, t))) == total]
     sound = [t for t in sound if not all(is_language(str(id)) for id in ids_by_path(group, t))]
     return max(sound, key=lambda template: sum(id in texts for id in ids_by_path(group, template)), default=None)
 

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
 from functools import cached_property
 
-from validator.engine.data.path_ids import PathTemplate
+from validator.engine.data.table_settings import PathTemplate
 from validator.engine.model.sequences import common_head
 from validator.engine.model.similar import Names
 from validator.engine.model.values import Id

@@ -4,7 +4,7 @@ import re
 import tomllib
 from typing import NamedTuple
 
-from validator.engine.formats.encoding import encode_like
+from validator.engine.formats.decoding import encode_like
 from validator.engine.model.errors import ToolError
 from validator.engine.model.values import Json
 from validator.features.init.writing.schemas import wrapped

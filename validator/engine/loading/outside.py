@@ -1,18 +1,37 @@
-"""Reads the ids that `known-from` finds outside the data."""
+"""Reads what lies outside the data: the files that `x-path` may name, and the ids that `known-from` finds."""
 
+import posixpath
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 
-from validator.engine.data.outside import FoundIds
+from validator.engine.data.table import FoundIds
 from validator.engine.data.table_settings import IdSource, TableSettings
-from validator.engine.files.beside import files_matching
-from validator.engine.files.folder import Folder
-from validator.engine.formats.format import Format
+from validator.engine.files.folder import Folder, files_matching
+from validator.engine.formats.format import PLAIN_TEXT, Format
 from validator.engine.formats.source import SourceFile
-from validator.engine.formats.text import PLAIN_TEXT
+from validator.engine.keywords.asset_path import BESIDE_FILE
 from validator.engine.model.findings import Location
 from validator.engine.model.text import Span
 from validator.engine.model.wording import code
+
+
+def assets_under(root: str, folders: list[Folder], names: Iterable[str]) -> frozenset[str] | None:
+    """Of all the layers' folders together. None if no layer has that root."""
+    if root.startswith(BESIDE_FILE):
+        return _beside_files(root.removeprefix(BESIDE_FILE), folders, names)
+    listings = [listing for folder in folders if (listing := folder.assets(root)) is not None]
+    return frozenset().union(*listings) if listings else None
+
+
+def _beside_files(root: str, folders: list[Folder], names: Iterable[str]) -> frozenset[str] | None:
+    """These are named from the data folder, since each data file has a root of its own."""
+    inside = assets_under(".", folders, ())
+    if inside is None:
+        return None
+    roots = {posixpath.normpath(posixpath.join(folder, root)) for folder in set(map(posixpath.dirname, names))}
+    outer = (one for one in roots if one.startswith(".."))
+    return inside.union(f"{one}/{name}" for one in outer for name in assets_under(one, folders, ()) or ())
+
 
 _A_LINE = r"[^\S\r\n]*+([^\r\n]*\S)"
 

@@ -1,8 +1,10 @@
-"""Reads the `[[stages]]` of `contract.toml`."""
+"""Reads the `[[stages]]` and the `[mods]` of `contract.toml`."""
 
 from typing import NamedTuple
 
-from validator.engine.files.globs import problem_with_pattern
+from validator.engine.contract.tables import same_id_in
+from validator.engine.data.table_settings import SameId
+from validator.engine.files.globs import is_glob, problem_with_pattern
 from validator.engine.model.similar import hint
 from validator.engine.model.stages import Stage
 from validator.engine.model.toml import Section
@@ -44,3 +46,35 @@ def read_stages(settings: Section) -> tuple[list[Stage], list[FileLine]]:
     if not has_files and not settings.values.get("texts"):
         settings.complain("no stage has `files`, so nothing would be checked")
     return stages, list(lines.values())
+
+
+class About(NamedTuple):
+    """The file in which a mod says what it is called, and which others it needs."""
+
+    file: str
+    id: str | None  # pointers into that file
+    needs: str | None
+
+
+class ModSettings(NamedTuple):
+    same_id: SameId
+    about: About | None
+    base: str | None  # what mods call the shipped data when they need it
+
+
+def read_mods(settings: Section) -> ModSettings:
+    section = settings.section("mods").allow("same-id", "about", "base")
+    return ModSettings(
+        same_id=same_id_in(section) or "replace",
+        about=_about(section.section("about").allow("file", "id", "needs")) if "about" in section.values else None,
+        base=section.get("base", str),
+    )
+
+
+def _about(section: Section) -> About:
+    about = About(file=section.require("file", str), id=section.get("id", str), needs=section.get("needs", str))
+    if about.file and (is_glob(about.file) or problem_with_pattern(about.file)):
+        section.complain("`file` must be the name of one file in a mod's folder")
+    if any(pointer is not None and not pointer.startswith("/") for pointer in (about.id, about.needs)):
+        section.complain('`id` and `needs` are JSON Pointers into that file, such as "/id"')
+    return about

@@ -1,13 +1,16 @@
-"""Picks the overrides: the files that stand in for shipped ones of the same name."""
+"""Picks the files that are laid over the shipped data: the overrides, and each mod's."""
+
+from collections.abc import Callable
 
 from validator.engine.contract.contract import Contract
-from validator.engine.files.folder import Folder
-from validator.engine.loading.picking import Picked, could_be_data
-from validator.engine.loading.sources import FileIssue
-from validator.engine.loading.unclaimed import Unclaimed, wrong_case
+from validator.engine.files.folder import Folder, ModFolder
+from validator.engine.formats.source import SourceFile
+from validator.engine.loading.picking import Picked, Unclaimed, could_be_data, pick_from_mod, wrong_case
+from validator.engine.loading.sources import FileIssue, LayerFiles
 from validator.engine.model.findings import Severity
-from validator.engine.model.layers import OVERRIDES
+from validator.engine.model.layers import OVERRIDES, Layer, LayerKind
 from validator.engine.model.similar import Names
+from validator.engine.model.values import Json, descend, from_pointer
 from validator.engine.model.wording import code
 
 
@@ -41,3 +44,25 @@ def _unused(name: str, path: str, known: Names, manifest: str | None) -> FileIss
     return FileIssue(
         "unused-override", Severity.WARNING, name=name, path=path, message=message, help=help, layer=OVERRIDES
     )
+
+
+def read_mod(
+    contract: Contract, mod: ModFolder, position: int, parse: Callable[[str], SourceFile]
+) -> tuple[LayerFiles, list[FileIssue]]:
+    picked = pick_from_mod(contract, mod.folder, parse)
+    layer = Layer(kind=LayerKind.MOD, position=position, name=id_in(contract, picked.files) or mod.name)
+    return LayerFiles(layer, picked.files), [issue._replace(layer=layer) for issue in picked.issues]
+
+
+def id_in(contract: Contract, files: dict[str, SourceFile]) -> str | None:
+    """What a layer calls itself."""
+    about = contract.mods.about if contract.mods else None
+    id = value_in(files.get(about.file), about.id) if about else None
+    return str(id) if type(id) in (str, int) else None
+
+
+def value_in(source: SourceFile | None, pointer: str | None) -> Json:
+    try:
+        return descend(source.data, from_pointer(pointer)) if source and pointer else None
+    except LookupError:
+        return None
