@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from validator.engine.files.folder import Folder
-from validator.engine.formats.format import Format
+from validator.engine.formats.format import FileFormat
 from validator.engine.formats.json.syntax import misquoted_from
 from validator.engine.formats.source import SourceFile
 from validator.engine.loading.reader import parse_afresh
@@ -13,7 +13,7 @@ from validator.engine.model.text import Span
 from validator.project.project import Project
 
 
-class Correction(NamedTuple):
+class AppliedFix(NamedTuple):
     at: Location
     text: str  # what stands there now
 
@@ -21,14 +21,14 @@ class Correction(NamedTuple):
 class Repair(NamedTuple):
     before: SourceFile
     after: SourceFile
-    corrections: list[Correction]
+    corrections: list[AppliedFix]
 
 
 def plan_repairs(project: Project) -> list[Repair]:
     """One fix can uncover another, as in a file that did not parse, so this repeats until none is left."""
     files: dict[str, SourceFile] = {}  # by path, as they are with the fixes so far
 
-    def parse_once(folder: Folder, name: str, format: Format) -> SourceFile:
+    def parse_once(folder: Folder, name: str, format: FileFormat) -> SourceFile:
         path = folder.path(name)
         if path not in files:
             files[path] = parse_afresh(folder, name, format)
@@ -63,7 +63,7 @@ def _safe_edits(findings: list[Finding]) -> dict[str, list[Edit]]:
     return {path: list(by_place.values()) for path, by_place in edits.items()}
 
 
-def _apply(source: SourceFile, edits: list[Edit]) -> tuple[SourceFile, list[Correction]]:
+def _apply(source: SourceFile, edits: list[Edit]) -> tuple[SourceFile, list[AppliedFix]]:
     if isinstance(first := edits[0], Splice):  # wrong quotes, at the first of which the parser stopped
         edits = [*misquoted_from(source.text.characters, first.start)] or edits
     edits = _without_clashes(edits)
@@ -71,7 +71,7 @@ def _apply(source: SourceFile, edits: list[Edit]) -> tuple[SourceFile, list[Corr
     fixed = source.edited(splices)
     if fixed.faults and not source.faults:
         return source, []
-    return fixed, [Correction(source.locate_span(Span(start, end)), text) for start, end, text in splices]
+    return fixed, [AppliedFix(source.locate_span(Span(start, end)), text) for start, end, text in splices]
 
 
 def _without_clashes(edits: list[Edit]) -> list[Edit]:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from validator.engine.check.run import Excuses, Validation
 from validator.engine.files.disk import path_in
 from validator.engine.files.folder import DiskFolder, Folder, MemoryFolder, name_within
-from validator.engine.formats.format import Format
+from validator.engine.formats.format import FileFormat
 from validator.engine.formats.source import SourceFile
 from validator.engine.loading.reader import Parser, parse_afresh
 from validator.engine.model.findings import Finding, Severity
@@ -63,7 +63,7 @@ class Supposed(Project):
 
     @property
     def _parser(self) -> Parser:
-        def parse(folder: Folder, name: str, format: Format) -> SourceFile:
+        def parse(folder: Folder, name: str, format: FileFormat) -> SourceFile:
             path = folder.path(name)
             if new := self._rewritten and self._rewritten.get(file_identity(path)):
                 is_as_parsed = (new.name, new.path, new.format) == (name, path, format)

@@ -16,7 +16,7 @@ from validator.project.outputs import refuse_as_output
 from validator.project.project import Project
 from validator.project.setup import Choices
 from validator.project.snapshot import excuse_every_error
-from validator.project.snapshot_comparison import Comparison
+from validator.project.snapshot_comparison import SnapshotComparison
 from validator.project.writing import write_together
 from validator.report import concise
 
@@ -86,7 +86,7 @@ def accept(
 
 
 def _record(check: MergeCheck, reason: str) -> None:
-    comparison = Comparison(check.validation.report, check.snapshot)
+    comparison = SnapshotComparison(check.validation.report, check.snapshot)
     changes = check.snapshot.change_to(comparison.updated(reason))
     errors, warnings = comparison.errors, comparison.warnings
     findings = [comparison.report.findings[at] for at in (*errors.added, *warnings.added, *warnings.changed)]

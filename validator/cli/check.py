@@ -7,7 +7,7 @@ from typer import Argument, Exit, Option
 
 from validator.cli import options
 from validator.cli.fix import fix_or_show
-from validator.cli.formats import Format, FormatOption, emit_report
+from validator.cli.formats import FormatOption, ReportFormat, emit_report
 from validator.cli.opening import open_project
 from validator.cli.output import progress
 from validator.engine.model.errors import ToolError
@@ -31,7 +31,7 @@ def check(
     facts: options.Facts = None,
     unity_project: options.UnityProject = None,
     snapshot: options.SnapshotFile = None,
-    format: FormatOption = Format.TEXT,
+    format: FormatOption = ReportFormat.TEXT,
     output: options.Output = None,
     watch: Annotated[bool, Option("--watch", help="Check again at every change, until Ctrl-C.")] = False,
     fix: Annotated[bool, Option("--fix", help="First apply the fixes that have exactly one right answer.")] = False,
@@ -80,7 +80,7 @@ def check(
         _check_once(open_project(choices), format, output, fix, diff)
 
 
-def _check_once(project: Project, format: Format, output: str | None, fixes: bool, shows_fixes: bool) -> None:
+def _check_once(project: Project, format: ReportFormat, output: str | None, fixes: bool, shows_fixes: bool) -> None:
     refuse_as_output(project, output)
     refuse_foreign_data(project)
     if fixes or shows_fixes:

@@ -5,7 +5,7 @@ from typing import Annotated
 from typer import Exit, Option
 
 from validator.cli import options
-from validator.cli.formats import Format, FormatOption, emit_report
+from validator.cli.formats import FormatOption, ReportFormat, emit_report
 from validator.cli.opening import open_project
 from validator.cli.output import progress, say
 from validator.engine.model.report import Report
@@ -15,7 +15,7 @@ from validator.project.outputs import refuse_as_output
 from validator.project.project import Project
 from validator.project.setup import Choices
 from validator.project.snapshot import WARNINGS, Snapshot
-from validator.project.snapshot_comparison import Comparison
+from validator.project.snapshot_comparison import SnapshotComparison
 from validator.project.writing import write_together
 
 
@@ -32,7 +32,7 @@ def ci(
     ] = False,
     base: options.Base = None,
     accepted: options.AcceptedFile = None,
-    format: FormatOption = Format.TEXT,
+    format: FormatOption = ReportFormat.TEXT,
     output: options.Output = None,
 ) -> None:
     """Say whether the shipped data may be merged.
@@ -66,7 +66,7 @@ def _updated(snapshot: Snapshot, report: Report, project: Project) -> Snapshot:
         say(f"{snapshot.path} was not updated: with errors, the warnings of skipped stages are unknown.")
         return snapshot
     refuse_as_output(project, snapshot.path, own=snapshot.path)
-    comparison = Comparison(report, snapshot)
+    comparison = SnapshotComparison(report, snapshot)
     write_together(snapshot.change_to(comparison.updated()))
     written = Snapshot(snapshot.path)
     warnings, resolved = comparison.warnings, len(comparison.warnings.resolved) + len(comparison.errors.resolved)

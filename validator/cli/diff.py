@@ -24,7 +24,7 @@ from validator.project.setup import Choices
 from validator.report.diff.model import Diff
 
 
-class Format(StrEnum):
+class DiffFormat(StrEnum):
     TEXT = "text"
     JSON = "json"
     MARKDOWN = "markdown"
@@ -45,7 +45,7 @@ def diff(
     unity_project: options.UnityProject = None,
     accepted: options.AcceptedFile = None,
     parity: Annotated[bool, Option("--parity", help="Fail on any difference that is not accepted.")] = False,
-    format: Annotated[Format, Option(help="How to show the result.")] = Format.TEXT,
+    format: Annotated[DiffFormat, Option(help="How to show the result.")] = DiffFormat.TEXT,
     output: options.Output = None,
 ) -> None:
     """Show what a change does to balance, multiplayer and saves.
@@ -76,9 +76,9 @@ def diff(
     raise Exit(0 if outcome.passes else 1)
 
 
-def emit_diff(result: Diff, format: Format, output: str | None) -> None:
-    render = import_module(f"validator.report.diff.{'json_diff' if format is Format.JSON else format}").render
-    if format is Format.TEXT:
+def emit_diff(result: Diff, format: DiffFormat, output: str | None) -> None:
+    render = import_module(f"validator.report.diff.{'json_diff' if format is DiffFormat.JSON else format}").render
+    if format is DiffFormat.TEXT:
         emit_page(partial(render, result), output)
     else:
         emit_bytes(render(result), output)

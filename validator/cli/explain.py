@@ -19,7 +19,7 @@ from validator.report.manual.fields import field_names, field_pages
 from validator.report.manual.pages import keyword_summaries, manual
 
 
-class Format(StrEnum):
+class ManualFormat(StrEnum):
     TEXT = "text"
     MARKDOWN = "markdown"
 
@@ -29,7 +29,7 @@ def explain(
         str | None, Argument(metavar="[RULE | FIELD]", help="A rule or a key. Without one, all rules are listed.")
     ] = None,
     contract: options.ContractFolder = None,
-    format: Annotated[Format, Option(help="How to show it.")] = Format.TEXT,
+    format: Annotated[ManualFormat, Option(help="How to show it.")] = ManualFormat.TEXT,
     output: options.Output = None,
 ) -> None:
     """Show what a rule finds and why, or what a field means."""
@@ -48,7 +48,7 @@ def explain(
     else:
         suggestion = hint(name, {*rules, *field_names(project.contract)})
         raise ToolError(f"there is no rule or field {code(name)}{suggestion or '; `gamedata explain` lists the rules'}")
-    if format is Format.MARKDOWN:
+    if format is ManualFormat.MARKDOWN:
         emit_bytes(markdown().encode(), output)
     else:
         emit_page(text, output)

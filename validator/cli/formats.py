@@ -16,7 +16,7 @@ from validator.report.diff.model import Diff
 from validator.report.manual.pages import manual
 
 
-class Format(StrEnum):
+class ReportFormat(StrEnum):
     TEXT = "text"
     CONCISE = "concise"
     JSON = "json"
@@ -29,20 +29,35 @@ class Format(StrEnum):
     SCREEN = "screen"
 
 
-FormatOption = Annotated[Format, Option("--format", metavar="FORMAT", help=f"One of {', '.join(Format)}.")]
-_MODULES = {Format.JSON: "json_report", Format.HTML: "html.report"}  # where that is not the format's own name
-_FOR_PLATFORMS = (Format.SARIF, Format.GITHUB, Format.GITLAB, Format.JUNIT, Format.MARKDOWN)
-_WITH_THE_DIFF = (Format.MARKDOWN, Format.HTML)
-_ONLY_FINDINGS = (Format.CONCISE, Format.GITLAB, Format.SCREEN)  # these have no place for what was not checked
+FormatOption = Annotated[ReportFormat, Option("--format", metavar="FORMAT", help=f"One of {', '.join(ReportFormat)}.")]
+_MODULES = {
+    ReportFormat.JSON: "json_report",
+    ReportFormat.HTML: "html.report",
+}  # where that is not the format's own name
+_FOR_PLATFORMS = (
+    ReportFormat.SARIF,
+    ReportFormat.GITHUB,
+    ReportFormat.GITLAB,
+    ReportFormat.JUNIT,
+    ReportFormat.MARKDOWN,
+)
+_WITH_THE_DIFF = (ReportFormat.MARKDOWN, ReportFormat.HTML)
+_ONLY_FINDINGS = (
+    ReportFormat.CONCISE,
+    ReportFormat.GITLAB,
+    ReportFormat.SCREEN,
+)  # these have no place for what was not checked
 
 
-def emit_report(report: Report, project: Project, format: Format, output: str | None, diff: Diff | None = None) -> None:
+def emit_report(
+    report: Report, project: Project, format: ReportFormat, output: str | None, diff: Diff | None = None
+) -> None:
     render = import_module(f"validator.report.{_MODULES.get(format, format)}").render
     if format in _FOR_PLATFORMS:
         report = with_repository_paths(report, project.setup.data_folder)
-    if format is Format.TEXT:
+    if format is ReportFormat.TEXT:
         emit_page(partial(render, report), output)
-    elif format is Format.SARIF:
+    elif format is ReportFormat.SARIF:
         emit_bytes(render(report, manual(project.contract)), output)
     else:
         emit_bytes(render(report, diff) if format in _WITH_THE_DIFF else render(report), output)

@@ -17,7 +17,7 @@ from validator.engine.model.errors import ToolError
 from validator.engine.model.wording import count, listed
 from validator.features.init.draft import infer_contract
 from validator.features.init.evidence import EVIDENCE_FILE, evidence_text, explain
-from validator.features.init.files.inventory import Layout, Request, exclusion_patterns, schemas_beside
+from validator.features.init.files.inventory import FolderLayout, InitRequest, exclusion_patterns, schemas_beside
 from validator.features.init.screen import fits, one_screen
 from validator.features.init.updating.update import update_contract
 from validator.features.init.writing.settings import assignment
@@ -60,7 +60,7 @@ def init(
         raise ToolError("name the folder of JSON to learn from, as in `gamedata init data`")
     contract = contract or (settings.contract if update else None) or _DEFAULT_CONTRACT
     is_the_projects = _is_same(data, settings.data) and _is_same(contract, settings.contract)
-    request = Request(
+    request = InitRequest(
         data=data,
         contract=contract,
         mods=tuple(mods or (settings.mods if _is_same(data, settings.data) else ())),
@@ -81,7 +81,7 @@ def init(
         _create(request, settings)
 
 
-def _create(request: Request, settings: Settings) -> None:
+def _create(request: InitRequest, settings: Settings) -> None:
     _refuse_to_overwrite([path_in(request.contract, CONTRACT_FILE)], "add to it with --update, or choose")
     with progress("Learning from the data"):
         draft = infer_contract(os.path.basename(os.getcwd()) or "My game", request)
@@ -101,7 +101,7 @@ def _create(request: Request, settings: Settings) -> None:
     emit_page(lambda width: one_screen(sections, evidence, closing, width))
 
 
-def _update(request: Request) -> None:
+def _update(request: InitRequest) -> None:
     if not os.path.isfile(path_in(request.contract, CONTRACT_FILE)):
         raise ToolError(f"there is no contract in {request.contract} to update; leave out --update to write one")
     # A contract that only gamedata.toml names is opened as such, so that its Python is not run unasked.
@@ -132,13 +132,13 @@ def _is_same(path: str, other: str | None) -> bool:
     return other is not None and os.path.realpath(path) == os.path.realpath(other)
 
 
-def _settings_text(layout: Layout, contract: str) -> str:
+def _settings_text(layout: FolderLayout, contract: str) -> str:
     lines = [assignment("data", relative(layout.data)), assignment("contract", relative(contract))]
     if layout.mods:
         lines.append(assignment("mods", [relative(mod.folder) for mod in layout.mods]))
     return "".join(f"{line}\n" for line in lines)
 
 
-def _check_command(layout: Layout, contract: str) -> str:
+def _check_command(layout: FolderLayout, contract: str) -> str:
     mods = tuple(mod.folder for mod in layout.mods)
     return suggested("check", like=Choices(data=layout.data, contract=contract, mods=mods))

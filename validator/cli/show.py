@@ -17,7 +17,7 @@ from validator.project.setup import Choices
 from validator.report import listing as render
 
 
-class Format(StrEnum):
+class ListingFormat(StrEnum):
     TEXT = "text"
     CSV = "csv"
     JSON = "json"
@@ -33,7 +33,7 @@ def show(
     sort: Annotated[
         list[str] | None, Option(metavar="KEY", help="Sort by this column; -KEY puts the largest first.")
     ] = None,
-    format: Annotated[Format, Option(help="How to show it.")] = Format.TEXT,
+    format: Annotated[ListingFormat, Option(help="How to show it.")] = ListingFormat.TEXT,
     output: options.Output = None,
     data: options.DataOption = None,
     contract: options.ContractFolder = None,
@@ -57,10 +57,10 @@ def show(
         listing = viewing.tables(validation)
     else:
         listing = viewing.view(place, validation, conditions, _names(columns), _names(sort))
-    if format is Format.TEXT:
+    if format is ListingFormat.TEXT:
         emit_page(partial(render.as_text, listing), output)
     else:
-        emit_bytes(render.as_csv(listing) if format is Format.CSV else render.as_objects(listing), output)
+        emit_bytes(render.as_csv(listing) if format is ListingFormat.CSV else render.as_objects(listing), output)
 
 
 def _names(arguments: list[str] | None) -> list[str]:

@@ -7,7 +7,7 @@ from typing import Annotated
 from typer import Argument, Exit, Option
 
 from validator.cli import options
-from validator.cli.formats import Format, FormatOption, emit_report
+from validator.cli.formats import FormatOption, ReportFormat, emit_report
 from validator.engine.contract.plain import contract_without_data
 from validator.engine.contract.texts import problem_with_syntaxes
 from validator.engine.formats.json.parser import JSON_WITH_COMMENTS, STRICT_JSON
@@ -43,7 +43,7 @@ def texts(
     data: options.DataOption = None,
     contract: options.ContractFolder = None,
     mods: options.Mods = None,
-    format: FormatOption = Format.TEXT,
+    format: FormatOption = ReportFormat.TEXT,
     output: options.Output = None,
 ) -> None:
     """Check one translation against its source texts. It needs neither the game nor its data.

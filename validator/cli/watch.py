@@ -7,7 +7,7 @@ import time
 from collections.abc import Callable
 from functools import partial
 
-from validator.cli.formats import Format, emit_report
+from validator.cli.formats import ReportFormat, emit_report
 from validator.cli.opening import may_run_python
 from validator.cli.output import emit_bytes, emit_page, progress
 from validator.engine.files.folder import DiskFolder
@@ -24,7 +24,7 @@ from validator.report.tracker import FindingTracker
 _CLEAR_SCREEN = b"\x1b[H\x1b[2J"
 
 
-def keep_checking(choices: Choices, format: Format, output: str | None) -> None:
+def keep_checking(choices: Choices, format: ReportFormat, output: str | None) -> None:
     """Runs until Ctrl-C."""
     session = Session(choices, may_run_python)
     setup = session.setup()
@@ -50,7 +50,7 @@ def _opening(width: int | None) -> Page:
 
 
 class _Watcher:
-    def __init__(self, session: Session, format: Format, output: str | None) -> None:
+    def __init__(self, session: Session, format: ReportFormat, output: str | None) -> None:
         self._session = session
         self._format = format
         self._output = output
@@ -68,7 +68,7 @@ class _Watcher:
         except Exception as error:
             return partial(self._closing, failure=describe_failure(error))
         self._tracker.update(report)
-        is_shown = self._format is Format.TEXT and self._output is None
+        is_shown = self._format is ReportFormat.TEXT and self._output is None
         return partial(self._closing, verdict="" if is_shown else summary.verdict(report))
 
     def _closing(self, width: int | None, verdict: str = "", failure: str = "") -> Page:

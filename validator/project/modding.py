@@ -13,7 +13,7 @@ def excuse_all(findings: Sequence[Finding]) -> list[str | None]:
     return [""] * len(findings)
 
 
-class Baseline:
+class BaseFindings:
     def __init__(self, without_mods: Report, known_errors: Excuses | None) -> None:
         self._known_errors = known_errors
         self._known = Counter(_identity(found) for found in without_mods.findings if found.acceptance is not None)

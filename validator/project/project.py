@@ -134,10 +134,10 @@ class Project:
             dataset = compose(contract, sources)
             if not (self.setup.is_mods_only and sources.mods):
                 return validate(contract, dataset, facts, with_hashes, looks_ahead, self.excuses)
-            from validator.project.modding import Baseline, excuse_all  # noqa: PLC0415  boot has no such option
+            from validator.project.modding import BaseFindings, excuse_all  # noqa: PLC0415  boot has no such option
 
             alone = compose(contract, sources.without(LayerKind.MOD))
-            baseline = Baseline(
+            baseline = BaseFindings(
                 validate(contract, alone, facts, with_hashes=False, excuses=excuse_all).report, self.excuses
             )
             validation = validate(contract, dataset, facts, with_hashes, looks_ahead, baseline.excuses)

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from validator.engine.contract.contract import Contract
 from validator.engine.files.folder import DiskFolder, Folder, MemoryFolder
-from validator.engine.formats.format import Format
+from validator.engine.formats.format import FileFormat
 from validator.engine.formats.source import SourceFile
 from validator.engine.loading.reader import Parser
 from validator.project.outputs import contract_files, file_identity
@@ -79,7 +79,7 @@ class Session:
     def parser(self) -> Parser:
         unsaved = {file_identity(path): text for path, text in self.unsaved.items()}
 
-        def parse(folder: Folder, name: str, format: Format) -> SourceFile:
+        def parse(folder: Folder, name: str, format: FileFormat) -> SourceFile:
             path = folder.path(name)
             key, stamp = (name, path, format), _stamp(path)
             text = unsaved.get(stamp.file if stamp and stamp.file[1] else file_identity(path))

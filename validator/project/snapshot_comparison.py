@@ -54,7 +54,7 @@ class Pairing:
         return [*self.matched.values(), *changed, *added, *self._unknown]
 
 
-class Comparison:
+class SnapshotComparison:
     def __init__(self, report: Report, snapshot: Snapshot) -> None:
         self.report = report
         self.snapshot = snapshot
@@ -152,5 +152,5 @@ def preview(project: Project, with_hashes: bool = True) -> Validation:
     validation = project.validate(with_hashes=with_hashes)
     if project.contract.is_plain:
         return validation
-    comparison = Comparison(validation.report, project.snapshot)
+    comparison = SnapshotComparison(validation.report, project.snapshot)
     return validation.with_report(comparison.previewed(update_command(project), bool(project.setup.choices.mods)))

@@ -95,7 +95,7 @@ def test_mods():
     assert mods.manifest_in("heroes/a/info.json", {"id": "a", "version": 2}) is None
     ground, other = mods.Mod("ground", None, ""), mods.Mod("a", manifest, "")
     assert mods.why_is_base(ground, [ground, other]) and not mods.why_is_base(other, [ground, other])
-    alone = inventory.Layout("data", mods=[])
+    alone = inventory.FolderLayout("data", mods=[])
     assert inventory.why_base_is_absent(alone, [document("mod.json", {"name": "a"})], [])
     assert not inventory.why_base_is_absent(alone, [document("items.json", [])], ["a.png"])
     whole = dict.fromkeys(["id", "hp", "speed", "name", "icon"])

@@ -8,7 +8,7 @@ import pytest
 from helpers import write
 from translating import coverage, game, languages, shared_data, string_table
 
-from validator.cli.formats import Format
+from validator.cli.formats import ReportFormat
 
 MISMATCH = "placeholder-mismatch"
 
@@ -48,7 +48,7 @@ def test_a_broken_source_is_no_pass(texts, report):
     assert (report("texts lang/it.json").code, report("texts lang/it.json").rules) == (1, ["invalid-json"])
 
 
-@pytest.mark.parametrize("format", Format)
+@pytest.mark.parametrize("format", ReportFormat)
 def test_two_files_and_no_contract(gamedata, format):
     write(".", {"en/ui.json": '{"a": "<b>{0}</b>", // c\n}', "de/ui.json": {"a": "<b>{1}"}})
     options = ["--source", "en/ui.json", "--placeholders", "dotnet", "--markup", "unity", "--jsonc"]

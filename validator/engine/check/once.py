@@ -10,7 +10,7 @@ from validator.engine.model.findings import Finding
 Rule = TypeVar("Rule")
 
 
-class Found(NamedTuple):
+class PlacedFinding(NamedTuple):
     finding: Finding
     places: list[Value]  # each place in the composed data that has the mistake
 

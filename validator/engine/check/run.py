@@ -6,7 +6,7 @@ from validator.engine.check import reporting
 from validator.engine.check.files import file_findings, manifest_alone, manifest_errors
 from validator.engine.check.game import Flaws, Game
 from validator.engine.check.hashes import hashes_of
-from validator.engine.check.once import Found
+from validator.engine.check.once import PlacedFinding
 from validator.engine.check.runner import RuleCrash, run_rule
 from validator.engine.check.stage import ShapeChecker
 from validator.engine.check.usage import UsageCheck, missing_starts, usage_checks
@@ -85,7 +85,7 @@ class _Run:
         if contract.texts_stage is None and any(table.has_texts for table in contract.tables.values()):
             self.not_checked.append(NotChecked("texts", "boot checks no translations; CI does", stage=None))
         self.lacking_mods: set[Layer] = set()  # those that need one which is absent
-        self._add([Found(finding, []) for finding in stoppers or file_findings(contract, dataset)])
+        self._add([PlacedFinding(finding, []) for finding in stoppers or file_findings(contract, dataset)])
         if self.dataset.sources.mods:
             self._check_mods()
         self.version = self._read_version()
@@ -94,7 +94,7 @@ class _Run:
             reason = "the contract's Python is not trusted, and was not run"
             self.not_checked += [NotChecked(rule, reason, stage=None) for rule in contract.withheld or ["rules"]]
 
-    def _add(self, batch: list[Found]) -> None:
+    def _add(self, batch: list[PlacedFinding]) -> None:
         reasons = self.excuses([found.finding for found in batch]) if self.excuses and batch else [None] * len(batch)
         for (finding, places), reason in zip(batch, reasons, strict=True):
             if reason is not None:
@@ -107,7 +107,9 @@ class _Run:
         from validator.engine.check.mods import ModOrder, mod_findings  # noqa: PLC0415  1 ms, which most games never pay
 
         order = ModOrder(self.contract, self.dataset)
-        self._add([Found(found, []) for found in mod_findings(self.contract, self.dataset, self.shapes.index, order)])
+        self._add(
+            [PlacedFinding(found, []) for found in mod_findings(self.contract, self.dataset, self.shapes.index, order)]
+        )
         self.lacking_mods = order.lacking
 
     def _read_version(self) -> int | None:
@@ -149,7 +151,7 @@ class _Run:
         pairs = zip(findings, reasons, strict=True)
         self.upcoming += [finding._replace(is_upcoming=True) for finding, reason in pairs if reason is None]
 
-    def _unexplained(self, batch: list[Found]) -> list[Found]:
+    def _unexplained(self, batch: list[PlacedFinding]) -> list[PlacedFinding]:
         """What a mod refers to, or only patches, may well be in the absent one that it needs."""
         if not self.lacking_mods:
             return batch
@@ -231,12 +233,12 @@ class _Run:
         from validator.engine.check.texts import TextsStage  # noqa: PLC0415  5 ms, which boot never pays
 
         texts = TextsStage(self.dataset, stage)
-        self._add([Found(finding, []) for finding in texts.findings()])
+        self._add([PlacedFinding(finding, []) for finding in texts.findings()])
         self.not_checked += texts.gaps(self.shapes.index)
         self.coverage = texts.coverage()
         for check in self.usage_checks.get(stage.number, ()):
             if self._are_all_uses_known(check, stage):
-                self._add([Found(finding, []) for finding in texts.unused(check.table.name, self.shapes.index)])
+                self._add([PlacedFinding(finding, []) for finding in texts.unused(check.table.name, self.shapes.index)])
 
     def _are_all_uses_known(self, check: UsageCheck, stage: Stage) -> bool:
         """If they are not, it notes why the check was not run."""
@@ -256,10 +258,12 @@ class _Run:
         if not self._are_all_uses_known(check, stage):
             return
         if missing := missing_starts(check.table, index):
-            self._add([Found(_missing_start(self.contract, table, missing, stage), [])])
+            self._add([PlacedFinding(_missing_start(self.contract, table, missing, stage), [])])
         else:
             problems = check.find(check.table, index)
-            self._add([Found(to_finding(one, check.rule, Severity.WARNING, stage.number), []) for one in problems])
+            self._add(
+                [PlacedFinding(to_finding(one, check.rule, Severity.WARNING, stage.number), []) for one in problems]
+            )
 
     def report(self, with_hashes: bool) -> Report:
         contract, index = self.contract, self.shapes.index

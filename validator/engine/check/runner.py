@@ -5,7 +5,7 @@ import sys
 from fractions import Fraction
 
 from validator.engine.check.game import Game
-from validator.engine.check.once import Found, once_each
+from validator.engine.check.once import PlacedFinding, once_each
 from validator.engine.contract.plugins import describe_crash
 from validator.engine.contract.rule import Measurement, Number, Rule
 from validator.engine.data.problem import Problem, to_finding
@@ -21,7 +21,7 @@ class RuleCrash(ToolError):
     """A rule raised an exception, or gave something that is no finding."""
 
 
-def run_rule(rule: Rule, stage: int, game: Game, contract_folder: str) -> tuple[list[Found], list[GateResult]]:
+def run_rule(rule: Rule, stage: int, game: Game, contract_folder: str) -> tuple[list[PlacedFinding], list[GateResult]]:
     problems, results = [], []
     expected = Measurement if rule.bound else Problem
     try:
@@ -36,7 +36,7 @@ def run_rule(rule: Rule, stage: int, game: Game, contract_folder: str) -> tuple[
             assert isinstance(found, Problem)
             problems.append((rule, found))
         findings = [
-            Found(to_finding(problem, rule.name, rule.severity, stage, spans_files=True), places)
+            PlacedFinding(to_finding(problem, rule.name, rule.severity, stage, spans_files=True), places)
             for _, problem, places in once_each(problems)
         ]
     except (KeyboardInterrupt, MemoryError):

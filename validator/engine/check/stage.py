@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from validator.engine.check.once import Found, once_each
+from validator.engine.check.once import PlacedFinding, once_each
 from validator.engine.contract.contract import Contract
 from validator.engine.data import naming
 from validator.engine.data.ids import Site
@@ -18,8 +18,8 @@ from validator.engine.model.stages import Stage
 from validator.engine.model.wording import listed
 
 
-class Outcome(NamedTuple):
-    found: list[Found]
+class ShapeResult(NamedTuple):
+    found: list[PlacedFinding]
     gaps: list[NotChecked]
 
 
@@ -48,7 +48,7 @@ class ShapeChecker:
         self.unwalked: list[Unwalked] = []
         self._hidden_ids: dict[str, dict[str, Stage]] = {}  # for each table, the files whose mistakes may hide some
 
-    def check(self, stage: Stage, is_skipped: bool = False) -> Outcome:
+    def check(self, stage: Stage, is_skipped: bool = False) -> ShapeResult:
         gaps = self._check_schemas(stage)
         inspection = Inspection(
             stage=stage,
@@ -63,10 +63,10 @@ class ShapeChecker:
             for problem in run(inspection):
                 self._ledger.add(rule, problem)
         found = [
-            Found(to_finding(problem, rule.name, rule.severity, stage.number, rule.spans_files), places)
+            PlacedFinding(to_finding(problem, rule.name, rule.severity, stage.number, rule.spans_files), places)
             for rule, problem, places in once_each(self._ledger.take_causes())
         ]
-        return Outcome(found, [*gaps, *sorted(inspection.gaps)])
+        return ShapeResult(found, [*gaps, *sorted(inspection.gaps)])
 
     def may_hide_references_to(self, table: str) -> bool:
         """Whether a mistake in a stage that was checked keeps some from being seen."""

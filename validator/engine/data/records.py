@@ -13,7 +13,7 @@ from validator.engine.schema.node import Node
 from validator.engine.schema.shape import Shape, Slot
 
 
-class Form(NamedTuple):
+class RecordForm(NamedTuple):
     """What all the records of one shape and table share."""
 
     table: TableSettings
@@ -30,7 +30,7 @@ class Record(NamedTuple):
     document: Document
     steps: Steps
     data: Json
-    form: Form
+    form: RecordForm
     parent: Json  # what its parent key holds; none if it has no parent
     is_abstract: bool
 
@@ -53,7 +53,7 @@ class _Layout(NamedTuple):
     """Where entries may be in the values of one shape."""
 
     shape: Shape
-    forms: list[Form]  # if the value is a record with an id in a field
+    forms: list[RecordForm]  # if the value is a record with an id in a field
     key_table: TableSettings | None  # if each of its keys is an id
     own_table: TableSettings | None  # if the value is an id
 
@@ -65,7 +65,7 @@ class RecordFinder:
         self._wanted = wanted
         self._leading = frozenset(leading)
         self._layouts: dict[tuple[Slot, Shape], _Layout] = {}
-        self._forms: dict[tuple[Slot, Shape, str], Form] = {}
+        self._forms: dict[tuple[Slot, Shape, str], RecordForm] = {}
 
     def records_in(self, document: Document) -> list[Record]:
         """In the order in which they stand."""
@@ -128,7 +128,7 @@ class RecordFinder:
     def _first_wanted(self, names: tuple[str, ...]) -> TableSettings | None:
         return next((self._tables[name] for name in names if name in self._wanted), None)
 
-    def _form(self, slot: Slot, shape: Shape, name: str) -> Form:
+    def _form(self, slot: Slot, shape: Shape, name: str) -> RecordForm:
         if (slot, shape, name) not in self._forms:
             table, wide = self._tables[name], naming.with_open_branches(shape)
             fields = naming.id_fields(wide)
@@ -140,7 +140,7 @@ class RecordFinder:
             }
             parent_nodes = wide.member(table.parent_key).possible if table.parent_key else ()
             others = [other for node in parent_nodes for other in naming.tables_named_by(node)]
-            self._forms[slot, shape, name] = Form(
+            self._forms[slot, shape, name] = RecordForm(
                 table=table,
                 slot=slot,
                 id_fields=tuple(field for field in fields if field.table == name),
@@ -152,7 +152,7 @@ class RecordFinder:
         return self._forms[slot, shape, name]
 
 
-def _id_in(record: dict[str, Json], form: Form) -> str | int | None:
+def _id_in(record: dict[str, Json], form: RecordForm) -> str | int | None:
     for field in form.id_fields:
         id = record.get(field.key)
         if type(id) is str:
@@ -162,7 +162,7 @@ def _id_in(record: dict[str, Json], form: Form) -> str | int | None:
     return naming.implied_id(record, form.id_fields, form.table)
 
 
-def _record(key: EntryKey, document: Document, steps: Steps, data: Json, form: Form) -> Record:
+def _record(key: EntryKey, document: Document, steps: Steps, data: Json, form: RecordForm) -> Record:
     if type(data) is not dict:
         return Record(key, document, steps, data, form, parent=None, is_abstract=False)
     parent = data.get(form.table.parent_key)

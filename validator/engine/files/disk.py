@@ -6,7 +6,7 @@ import sys
 from collections.abc import Iterator
 from typing import Protocol
 
-from validator.engine.formats.format import MAX_BYTES, Fault, Format
+from validator.engine.formats.format import MAX_BYTES, Fault, FileFormat
 from validator.engine.formats.source import SourceFile
 
 TOO_LARGE = Fault(
@@ -75,7 +75,7 @@ def is_dangling(path: str) -> bool:
     return os.path.lexists(path) and not os.path.exists(path)
 
 
-def read_own_file(path: str, format: Format, tree: FileTree = DISK) -> SourceFile:
+def read_own_file(path: str, format: FileFormat, tree: FileTree = DISK) -> SourceFile:
     """A file that the tool itself needs, such as a schema. Any fault in it raises ValueError, with the line."""
     source = SourceFile(os.path.basename(path), path, format, tree.read(path))
     for fault in source.faults:

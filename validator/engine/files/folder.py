@@ -193,7 +193,7 @@ class MemoryFolder:
         return MemoryFolder(inside, behind) if inside else behind
 
 
-class Found(NamedTuple):
+class FoundFile(NamedTuple):
     folder: Folder
     name: str  # within that folder
     from_data: str  # its path from the data folder
@@ -205,7 +205,7 @@ def fixed_part(pattern: str) -> str:
     return text[: text.rfind("/") + 1] if wildcards else pattern
 
 
-def files_matching(data: Folder, pattern: str) -> list[Found]:
+def files_matching(data: Folder, pattern: str) -> list[FoundFile]:
     """It lists no more than it must: `../*.csv` does not walk a whole repository."""
     fixed = fixed_part(pattern)
     prefix = fixed if fixed != pattern else pattern[: pattern.rfind("/") + 1]
@@ -215,4 +215,4 @@ def files_matching(data: Folder, pattern: str) -> list[Found]:
         return []
     depth = None if "**" in rest else rest.count("/")
     names = folder.names(is_data=lambda name: name.count("/") == depth)
-    return [Found(folder, name, prefix + name) for name in names if globs.matches(rest, name)]
+    return [FoundFile(folder, name, prefix + name) for name in names if globs.matches(rest, name)]

@@ -38,7 +38,7 @@ class Fault(NamedTuple):
         )
 
 
-class Layout(Protocol):
+class TextLayout(Protocol):
     """Where a file's values stand in its text."""
 
     @property
@@ -52,14 +52,14 @@ class Layout(Protocol):
 
 
 class Parsed(NamedTuple):
-    layout: Layout
+    layout: TextLayout
     data: Json = None
     has_data: bool = False  # true even beside a duplicate key or a number that is not finite
     faults: tuple[Fault, ...] = ()
     tolerated: tuple[Fault, ...] = ()  # what the game reads anyway, and is only a warning
 
 
-class Format(Protocol):
+class FileFormat(Protocol):
     """Two formats that are equal parse the same bytes alike, so a result may be kept."""
 
     def __hash__(self) -> int: ...

@@ -4,7 +4,7 @@ import hashlib
 from collections.abc import Sequence
 
 from validator.engine.formats.decoding import encode_like
-from validator.engine.formats.format import Fault, Format, Parsed, unparsed
+from validator.engine.formats.format import Fault, FileFormat, Parsed, unparsed
 from validator.engine.model.edits import Edit, spliced
 from validator.engine.model.findings import Location
 from validator.engine.model.layers import SHIPPED, Layer
@@ -18,7 +18,7 @@ _WORTH_A_THREAD = 8 * 2**20
 class SourceFile:
     """One file as it was read. It never changes; an edit gives a new one."""
 
-    def __init__(self, name: str, path: str, format: Format, content: bytes | Fault) -> None:
+    def __init__(self, name: str, path: str, format: FileFormat, content: bytes | Fault) -> None:
         """`content` is a fault if the file could not be opened."""
         self.name = name
         self.path = path
@@ -69,7 +69,7 @@ class SourceFile:
         return SourceFile(self.name, self.path, self.format, encode_like(self.raw or b"", text))
 
 
-def _parse_and_hash(format: Format, raw: bytes) -> tuple[Parsed, str]:
+def _parse_and_hash(format: FileFormat, raw: bytes) -> tuple[Parsed, str]:
     if len(raw) < _WORTH_A_THREAD:
         return format.parse(raw), hashlib.sha256(raw).hexdigest()
     # Hashing releases the interpreter, so a second core does it during the parse: 6% less time at 50 MB.

@@ -8,7 +8,7 @@ from validator.engine.loading.combining import Combining
 from validator.engine.loading.dataset import Dataset
 from validator.engine.loading.inheritance import apply_parents
 from validator.engine.loading.laying import Laid, Laying
-from validator.engine.loading.pieces import Changes, Composed, Taken, changed
+from validator.engine.loading.pieces import Composed, Replacements, Taken, changed
 from validator.engine.loading.survey import finder_for, tables_with_ancestry
 from validator.engine.model.subjects import EntryKey
 
@@ -39,7 +39,7 @@ def with_finished_entries(contract: Contract, dataset: Dataset) -> Dataset:
 
 def without_entries(contract: Contract, document: Document, keys: Container[EntryKey]) -> Document:
     """A file that is itself such an entry stays."""
-    changes = Changes()
+    changes = Replacements()
     for record in finder_for(contract, contract.tables).records_in(document):
         if record.steps and record.key in keys:
             changes.put(document, record.steps, None)

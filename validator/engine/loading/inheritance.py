@@ -6,7 +6,7 @@ from validator.engine.data.document import Document, Unfinished
 from validator.engine.data.records import Record, RecordFinder
 from validator.engine.data.table_settings import as_id, can_be_id
 from validator.engine.loading.combining import Combining
-from validator.engine.loading.pieces import Changes, Composed, Merged, Piece, Taken, changed
+from validator.engine.loading.pieces import Composed, Merged, Piece, Replacements, Taken, changed
 from validator.engine.model.subjects import EntryKey
 
 
@@ -20,7 +20,7 @@ def apply_parents(
     found = {document: finder.records_in(document) for document in documents}
     records = [record for some in found.values() for record in some]
     family = _Family(records, combining, patches)
-    changes = Changes()
+    changes = Replacements()
     for number, record in enumerate(records):
         if record.parent is not None and (piece := family.finished(number)) is not None:
             changes.put(record.document, record.steps, piece)

@@ -11,11 +11,11 @@ from validator.engine.loading.combining import Combining
 from validator.engine.loading.dataset import Contest
 from validator.engine.loading.pieces import (
     Assembled,
-    Change,
-    Changes,
     Composed,
     Merged,
     Piece,
+    Replacement,
+    Replacements,
     Taken,
     Traces,
     changed,
@@ -28,7 +28,7 @@ class _Part(NamedTuple):
     """One layer's value at some place."""
 
     value: Value
-    change: Change
+    change: Replacement
 
     def changed(self) -> Piece | None:
         return changed(self.value.document, self.value.steps, self.value.value, self.change)
@@ -37,7 +37,7 @@ class _Part(NamedTuple):
 class Joining:
     """Lists of entries add up, and the objects around them join by key. Any other value is replaced or merged."""
 
-    def __init__(self, finder: RecordFinder, changes: Changes, traces: Traces, same_id: SameId) -> None:
+    def __init__(self, finder: RecordFinder, changes: Replacements, traces: Traces, same_id: SameId) -> None:
         self._finder = finder
         self._changes = changes
         self._traces = traces
@@ -114,7 +114,7 @@ class Laying:
         self._finder = finder
         self._combining = combining
         self._same_id = same_id
-        self._changes = Changes()
+        self._changes = Replacements()
         self._thinned: set[Document] = set()
         self._laid = Laid(documents=[], contests=[], repeats=[], waiting={})
 

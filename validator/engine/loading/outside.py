@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable, Iterator
 from validator.engine.data.table import FoundIds
 from validator.engine.data.table_settings import IdSource, TableSettings
 from validator.engine.files.folder import Folder, files_matching
-from validator.engine.formats.format import PLAIN_TEXT, Format
+from validator.engine.formats.format import PLAIN_TEXT, FileFormat
 from validator.engine.formats.source import SourceFile
 from validator.engine.keywords.asset_path import BESIDE_FILE
 from validator.engine.model.findings import Location
@@ -36,7 +36,7 @@ def _beside_files(root: str, folders: list[Folder], names: Iterable[str]) -> fro
 _A_LINE = r"[^\S\r\n]*+([^\r\n]*\S)"
 
 
-def known_ids(table: TableSettings, data: Folder, parse: Callable[[Folder, str, Format], SourceFile]) -> FoundIds:
+def known_ids(table: TableSettings, data: Folder, parse: Callable[[Folder, str, FileFormat], SourceFile]) -> FoundIds:
     places: dict[str, tuple[SourceFile, Span]] = {}
     lack = None
     for origin in table.known_from:

@@ -139,12 +139,12 @@ def merge_patch(earlier: Json, later: Json, left_behind: frozenset[str] = frozen
 
 
 # What becomes of a value: another piece, or nothing at all, or changes to some of its members.
-Change: TypeAlias = "Piece | dict[Step, Change] | None"
+Replacement: TypeAlias = "Piece | dict[Step, Replacement] | None"
 
 
-class Changes:
+class Replacements:
     def __init__(self) -> None:
-        self.by_document: dict[Document, Change] = {}
+        self.by_document: dict[Document, Replacement] = {}
 
     def put(self, document: Document, steps: Steps, piece: Piece | None) -> None:
         """No piece removes the value. No two places may be one inside the other."""
@@ -158,11 +158,11 @@ class Changes:
         assert isinstance(members, dict)
         members[steps[-1]] = piece
 
-    def of(self, document: Document) -> Change:
+    def of(self, document: Document) -> Replacement:
         return self.by_document.get(document, {})
 
 
-def changed(document: Document, steps: Steps, data: Json, change: Change) -> Piece | None:
+def changed(document: Document, steps: Steps, data: Json, change: Replacement) -> Piece | None:
     if not isinstance(change, dict):
         return change
     if not change:
@@ -171,7 +171,7 @@ def changed(document: Document, steps: Steps, data: Json, change: Change) -> Pie
     return Assembled(members if type(data) is dict else list(members.values()), Taken(document, steps, data))  # type: ignore[arg-type]
 
 
-def changed_members(document: Document, steps: Steps, data: Json, change: dict[Step, Change]) -> dict[Step, Piece]:
+def changed_members(document: Document, steps: Steps, data: Json, change: dict[Step, Replacement]) -> dict[Step, Piece]:
     members = {}
     for step, member in data.items() if type(data) is dict else enumerate(data):
         piece = change.get(step, {})

@@ -9,7 +9,7 @@ from validator.engine.contract.contract import Contract
 from validator.engine.data.table import FoundIds
 from validator.engine.files.disk import with_slashes
 from validator.engine.files.folder import DiskFolder, Folder, ModFolder
-from validator.engine.formats.format import Format
+from validator.engine.formats.format import FileFormat
 from validator.engine.formats.source import SourceFile
 from validator.engine.loading.overlays import pick_overrides
 from validator.engine.loading.picking import pick_shipped
@@ -19,7 +19,7 @@ from validator.engine.model.layers import OVERRIDES, SHIPPED
 from validator.engine.model.wording import code
 
 # Gives a folder's file of that name. One that keeps its results, or knows of unsaved text, may stand in for ours.
-Parser = Callable[[Folder, str, Format], SourceFile]
+Parser = Callable[[Folder, str, FileFormat], SourceFile]
 
 
 class Folders(NamedTuple):
@@ -28,7 +28,7 @@ class Folders(NamedTuple):
     mods: tuple[ModFolder, ...] = ()  # in load order
 
 
-def parse_afresh(folder: Folder, name: str, format: Format) -> SourceFile:
+def parse_afresh(folder: Folder, name: str, format: FileFormat) -> SourceFile:
     return SourceFile(name, folder.path(name), format, folder.read(name))
 
 
@@ -55,7 +55,7 @@ def read(contract: Contract, folders: Folders, parser: Parser = parse_afresh) ->
     return _with_texts(sources, contract, folders, parser) if contract.texts else sources
 
 
-def read_files(paths: list[str], format: Format, parser: Parser = parse_afresh) -> Sources:
+def read_files(paths: list[str], format: FileFormat, parser: Parser = parse_afresh) -> Sources:
     """Files that the user named one by one. Each one's name is its path."""
     here = DiskFolder(".")
     for path in paths:

@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from validator.engine.formats.format import Fault, Format
+from validator.engine.formats.format import Fault, FileFormat
 from validator.engine.formats.json.dialect import Dialect
 from validator.engine.formats.json.parser import JsonFormat
 from validator.engine.formats.source import SourceFile
@@ -23,7 +23,7 @@ LOCALE = r"[a-z]{2,3}(?:[-_][A-Za-z0-9]{2,8})*"
 _LINE = re.compile(r"[^\r\n]*")
 
 
-def format_for(suffix: str, dialect: Dialect) -> Format:
+def format_for(suffix: str, dialect: Dialect) -> FileFormat:
     """Two formats need a library that takes 15 ms to import, which a game with other files should not pay."""
     if suffix == PROPERTIES:
         from validator.engine.texts.formats.properties import PropertiesFormat  # noqa: PLC0415
@@ -34,7 +34,7 @@ def format_for(suffix: str, dialect: Dialect) -> Format:
 
         return UnityAssetFormat()
     # A duplicate key is reported, but must not hide the file's other mistakes.
-    formats: dict[str, Format] = {
+    formats: dict[str, FileFormat] = {
         JSON: JsonFormat(dialect._replace(duplicate_keys=True)),
         LANG: LangFormat(),
         CSV: LanguageCsvFormat(),

@@ -8,8 +8,8 @@ from functools import partial
 
 from validator.engine.files import globs
 from validator.engine.files.disk import with_slashes
-from validator.engine.files.folder import Folder, Found, always, files_matching, never
-from validator.engine.formats.format import Fault, Format
+from validator.engine.files.folder import Folder, FoundFile, always, files_matching, never
+from validator.engine.formats.format import Fault, FileFormat
 from validator.engine.formats.json.dialect import Dialect
 from validator.engine.formats.source import SourceFile
 from validator.engine.model.layers import SHIPPED, Layer
@@ -18,8 +18,8 @@ from validator.engine.texts.files import TextFile, format_for
 from validator.engine.texts.settings import ASSET, CSV, LANGUAGE, TextSettings
 from validator.engine.texts.table import TextTable
 
-Parser = Callable[[Folder, str, Format], SourceFile]
-Search = Callable[[str], list[Found]]  # takes a glob
+Parser = Callable[[Folder, str, FileFormat], SourceFile]
+Search = Callable[[str], list[FoundFile]]  # takes a glob
 
 
 def read_table(
@@ -27,7 +27,7 @@ def read_table(
 ) -> TextTable:
     format = format_for(settings.suffix, dialect)
 
-    def parse(found: Found) -> SourceFile:
+    def parse(found: FoundFile) -> SourceFile:
         return parser(found.folder, found.name, format)
 
     files = _files_in(SHIPPED, settings, settings.files, partial(files_matching, data), parse)
@@ -41,7 +41,7 @@ def read_table(
 
 
 def _files_in(
-    layer: Layer, settings: TextSettings, pattern: str, search: Search, parse: Callable[[Found], SourceFile]
+    layer: Layer, settings: TextSettings, pattern: str, search: Search, parse: Callable[[FoundFile], SourceFile]
 ) -> list[TextFile]:
     """Of one layer."""
     named = [(found, patterns.language_in(pattern, found.from_data)) for found in search(patterns.glob_of(pattern))]
@@ -85,12 +85,12 @@ def _homes_in_mod(mod: Folder, data: Folder, way_out: str) -> Iterator[tuple[Fol
             yield outer, way_out
 
 
-def _among(home: Folder, names: list[str], prefix: str, glob: str) -> list[Found]:
-    return [Found(home, name, prefix + name) for name in names if globs.matches(glob, prefix + name)]
+def _among(home: Folder, names: list[str], prefix: str, glob: str) -> list[FoundFile]:
+    return [FoundFile(home, name, prefix + name) for name in names if globs.matches(glob, prefix + name)]
 
 
 def _behind_links(
-    layer: Layer, home: Folder, names: list[str], pattern: str, prefix: str, format: Format
+    layer: Layer, home: Folder, names: list[str], pattern: str, prefix: str, format: FileFormat
 ) -> Iterator[TextFile]:
     """A folder that cannot be entered must not pass for one with no texts."""
     glob = patterns.glob_of(pattern)
@@ -105,12 +105,12 @@ def _behind_links(
 
 
 def with_shared_data(
-    tables: list[TextFile], candidates: list[Found], parse: Callable[[Found], SourceFile]
+    tables: list[TextFile], candidates: list[FoundFile], parse: Callable[[FoundFile], SourceFile]
 ) -> list[TextFile]:
     """A table names its shared data by GUID. Where no file tells that, Unity's way of naming the two does."""
     shared: dict[str, TextFile] = {}
 
-    def read(found: Found, layer: Layer) -> TextFile:
+    def read(found: FoundFile, layer: Layer) -> TextFile:
         if found.from_data not in shared:
             shared[found.from_data] = TextFile(found.from_data, layer, parse(found), is_shared_data=True)
         return shared[found.from_data]
@@ -131,7 +131,7 @@ def with_shared_data(
     return [*{table.shared.name: table.shared for table in tables if table.shared}.values(), *tables]
 
 
-def _guid_in_meta(found: Found) -> str | None:
+def _guid_in_meta(found: FoundFile) -> str | None:
     meta = found.folder.read(f"{found.name}.meta")
     guid = re.search(rb"(?m)^guid: *(\w+)", meta) if isinstance(meta, bytes) else None
     return guid[1].decode() if guid else None

@@ -9,7 +9,7 @@ from validator.engine.check.run import validate
 from validator.engine.contract.contract import Contract
 from validator.engine.contract.facts import checked_facts
 from validator.engine.files.folder import Folder, MemoryFolder, ModFolder
-from validator.engine.formats.format import Format
+from validator.engine.formats.format import FileFormat
 from validator.engine.formats.source import SourceFile
 from validator.engine.loading.compose import compose
 from validator.engine.loading.reader import Folders, parse_afresh, read
@@ -22,7 +22,7 @@ from validator.engine.model.wording import code, show
 from validator.report.json_report import report_document
 
 
-def apply(edit: Json, folder: MemoryFolder, data: MemoryFolder, format: Format) -> None:
+def apply(edit: Json, folder: MemoryFolder, data: MemoryFolder, format: FileFormat) -> None:
     """A file that `folder` lacks starts as the data's. Raises LookupError or ValueError if the edit does not fit."""
     name = edit["file"]
     if "write" in edit:

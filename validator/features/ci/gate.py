@@ -7,18 +7,18 @@ from validator.engine.model.errors import ToolError
 from validator.engine.model.report import Report
 from validator.engine.model.wording import code
 from validator.features.ci.diff.acceptances import Acceptances
-from validator.features.ci.diff.run import Outcome, against_base, with_findings_of
+from validator.features.ci.diff.run import JudgedDiff, against_base, with_findings_of
 from validator.features.ci.diff.versions import Version, base_version, named_version
 from validator.project.commands import accept_command
 from validator.project.project import Project
 from validator.project.second_opinion import check_schemas
 from validator.project.setup import SETTINGS_FILE
 from validator.project.snapshot import Snapshot
-from validator.project.snapshot_comparison import Comparison, update_command
+from validator.project.snapshot_comparison import SnapshotComparison, update_command
 from validator.report.diff.model import Diff
 
 
-class Verdict(NamedTuple):
+class GateVerdict(NamedTuple):
     report: Report
     diff: Diff | None
 
@@ -36,19 +36,19 @@ class MergeCheck:
             is_folder = is_accepting and os.path.isdir(base)
             self.base = named_version(base, project, is_old=True) if is_folder else base_version(base, project)
         self.acceptances: Acceptances | None = None
-        self.outcome: Outcome | None = None
+        self.outcome: JudgedDiff | None = None
         if base is not None and self.base:
             self.acceptances = Acceptances(project.setup, self.base, may_be_absent=is_accepting)
             command = accept_command(project.setup.choices, base)
             self.outcome = against_base(project, self.validation, self.base, self.acceptances, command, is_parity)
 
-    def verdict(self, snapshot: Snapshot) -> Verdict:
-        report = Comparison(self.validation.report, snapshot).judged(
+    def verdict(self, snapshot: Snapshot) -> GateVerdict:
+        report = SnapshotComparison(self.validation.report, snapshot).judged(
             update_command(self.project), accept_command(self.project.setup.choices)
         )
         if self.base:
             report = with_findings_of(self.outcome, report, self.base)
-        return Verdict(report, self.outcome.diff if self.outcome else None)
+        return GateVerdict(report, self.outcome.diff if self.outcome else None)
 
 
 def _require_facts(project: Project) -> None:

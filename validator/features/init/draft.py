@@ -12,7 +12,7 @@ from validator.engine.model.wording import code
 from validator.features.init.analysis import Routes, describe, find_routes, hints_for, schemas_of, text_tables
 from validator.features.init.files.globs import covering, pattern_for
 from validator.features.init.files.grouping import Group, group_files
-from validator.features.init.files.inventory import Inventory, Request, take_inventory
+from validator.features.init.files.inventory import InitRequest, Inventory, take_inventory
 from validator.features.init.files.survey import Survey
 from validator.features.init.gaps import find_gaps
 from validator.features.init.layering import mod_settings, without_alternatives
@@ -22,7 +22,7 @@ from validator.features.init.links.parents import why_name_says_inherits
 from validator.features.init.links.unresolved import Verdict
 from validator.features.init.settling import allow_repeats, allowing, close_gaps, repeated_ids, verdicts_on_strays
 from validator.features.init.shapes.places import Place
-from validator.features.init.trial import Attempt, Trial
+from validator.features.init.trial import Attempt, ContractTrial
 from validator.features.init.words import NamePool, stem
 from validator.features.init.writing.schemas import UNREADABLE, UNREADABLE_FILE, Schema, as_text
 from validator.features.init.writing.settings import Plan, contract_text, settings_of, settings_of_texts
@@ -30,7 +30,7 @@ from validator.features.init.writing.settings import Plan, contract_text, settin
 _MOST_ROUNDS = 4  # each closes the gaps that the last one uncovered, one level further in
 
 
-class Draft(NamedTuple):
+class LearntContract(NamedTuple):
     """A contract, with all that is needed to explain it."""
 
     folder: str
@@ -43,7 +43,7 @@ class Draft(NamedTuple):
     findings: tuple[Finding, ...]  # of the first check
 
 
-def infer_contract(name: str, request: Request) -> Draft:
+def infer_contract(name: str, request: InitRequest) -> LearntContract:
     inventory = take_inventory(request)
     survey = Survey(document.data for document in inventory.documents)
     if request.table_key is not None and request.table_key not in survey.keys:
@@ -52,7 +52,7 @@ def infer_contract(name: str, request: Request) -> Draft:
     routes = _routes(inventory, groups, survey)
     around = Surroundings(survey, Assets(inventory.assets), routes.paths, inventory.absent_base)
     hints = hints_for(groups, around, request.table_key, text_tables(inventory.translations))
-    trial = Trial(request.contract, inventory.layout.folders())
+    trial = ContractTrial(request.contract, inventory.layout.folders())
     for composes in (True, False):  # if finished entries cannot be made to pass, the guesses that finish them go
         roots = describe(groups, hints)
         links = link(roots, around._replace(with_parents=composes), text_tables(inventory.translations))
@@ -77,7 +77,7 @@ def infer_contract(name: str, request: Request) -> Draft:
             break
         inventory, trial.folders = inventory._replace(layout=layout), layout.folders()
         drafting.settle_again()
-    return Draft(
+    return LearntContract(
         folder=request.contract,
         files=drafting.files,
         inventory=inventory,
@@ -110,7 +110,7 @@ def _texts_among_data(inventory: Inventory, routes: Routes) -> dict[str, str]:
 class _Drafting:
     """The contract as it stands, and the data's latest trial against it."""
 
-    def __init__(self, folder: str, trial: Trial, plan: Plan, roots: dict[Place, Group], links: Links) -> None:
+    def __init__(self, folder: str, trial: ContractTrial, plan: Plan, roots: dict[Place, Group], links: Links) -> None:
         self._folder = folder
         self._trial = trial
         self._plan = plan

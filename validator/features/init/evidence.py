@@ -8,7 +8,7 @@ from typing import NamedTuple
 from validator.engine.model.findings import Finding
 from validator.engine.model.values import Id
 from validator.engine.model.wording import code, count, listed, printable, show
-from validator.features.init.draft import Draft
+from validator.features.init.draft import LearntContract
 from validator.features.init.files.inventory import Inventory
 from validator.features.init.files.not_data import SCHEMA_REASON
 from validator.features.init.links.linking import Links
@@ -32,7 +32,7 @@ class Line(NamedTuple):
 Sections = dict[str, list[Line]]
 
 
-def explain(draft: Draft, schemas_beside: list[str]) -> Sections:
+def explain(draft: LearntContract, schemas_beside: list[str]) -> Sections:
     """`schemas_beside` are the game's own JSON Schemas that are outside its data folder."""
     return {
         "Read": list(_read(draft, schemas_beside)),
@@ -56,7 +56,7 @@ def evidence_text(sections: Sections, introduction: str) -> str:
     return "".join(f"{printable(line)}\n" for line in lines)
 
 
-def _read(draft: Draft, schemas_beside: list[str]) -> Iterator[Line]:
+def _read(draft: LearntContract, schemas_beside: list[str]) -> Iterator[Line]:
     inventory, groups = draft.inventory, draft.roots.values()
     extras = listed([name.replace("_", " ") for name in inventory.dialect_reasons])
     total = len(inventory.documents) + len(inventory.unreadable)

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from validator.engine.model.findings import Finding
 from validator.engine.model.values import Id, Json
-from validator.features.init.files.inventory import Inventory, Layout
+from validator.features.init.files.inventory import FolderLayout, Inventory
 from validator.features.init.files.mods import Mod
 from validator.features.init.links.tables import Table
 from validator.features.init.shapes.places import Role
@@ -72,7 +72,7 @@ def why_mod_is_an_alternative(mod: Mod, findings: Sequence[Finding]) -> str | No
     return None
 
 
-def without_alternatives(layout: Layout, findings: Sequence[Finding]) -> Layout:
+def without_alternatives(layout: FolderLayout, findings: Sequence[Finding]) -> FolderLayout:
     gone: dict[str, str] = {}
     for mod in layout.mods:
         lacking = next((need for need in mod.needs if need in gone), None)

@@ -13,7 +13,7 @@ from validator.engine.contract.schemas import faults_in
 from validator.engine.data.index import Index
 from validator.engine.files.disk import DISK
 from validator.engine.files.folder import Folder
-from validator.engine.formats.format import Fault, Format
+from validator.engine.formats.format import Fault, FileFormat
 from validator.engine.formats.source import SourceFile
 from validator.engine.loading.compose import compose
 from validator.engine.loading.reader import Folders, parse_afresh, read
@@ -24,7 +24,7 @@ from validator.engine.model.findings import Finding
 class Attempt:
     """One contract with the data."""
 
-    def __init__(self, contract: Contract, trial: "Trial") -> None:
+    def __init__(self, contract: Contract, trial: "ContractTrial") -> None:
         self.contract = contract
         self.dataset = compose(contract, read(contract, trial.folders, trial.parse))
 
@@ -37,12 +37,12 @@ class Attempt:
         return validate(self.contract, self.dataset, facts={}, with_hashes=False).report.findings
 
 
-class Trial:
+class ContractTrial:
     def __init__(self, contract_folder: str, folders: Folders, combiners: Mapping[str, Combiner] | None = None) -> None:
         self._contract_folder = contract_folder
         self.folders = folders
         self._combiners = combiners or {}
-        self._parsed: dict[tuple[str, Format], SourceFile] = {}
+        self._parsed: dict[tuple[str, FileFormat], SourceFile] = {}
 
     def attempt(self, files: Mapping[str, bytes]) -> Attempt:
         """`files` are by path, and stand in front of those on disk."""
@@ -51,7 +51,7 @@ class Trial:
             raise ContractError(faults)
         return Attempt(contract._replace(combiners=self._combiners), self)
 
-    def parse(self, folder: Folder, name: str, format: Format) -> SourceFile:
+    def parse(self, folder: Folder, name: str, format: FileFormat) -> SourceFile:
         key = folder.path(name), format
         if key not in self._parsed:
             self._parsed[key] = parse_afresh(folder, name, format)

@@ -12,7 +12,7 @@ from validator.engine.data.value import Value
 from validator.engine.files.disk import DISK
 from validator.engine.files.folder import name_within
 from validator.engine.formats.decoding import encode_like
-from validator.engine.formats.format import Format
+from validator.engine.formats.format import FileFormat
 from validator.engine.formats.json.copying import comments_in
 from validator.engine.formats.json.parser import STRICT_JSON
 from validator.engine.formats.source import SourceFile
@@ -104,7 +104,7 @@ def _merger_for(path: str, project: Project) -> Callable[[Versions], _Merged] | 
     return None
 
 
-def _parsed(versions: Versions, name: str, path: str, format: Format) -> list[SourceFile | None]:
+def _parsed(versions: Versions, name: str, path: str, format: FileFormat) -> list[SourceFile | None]:
     sources = [None if raw is None else SourceFile(name, path, format, raw) for raw in versions]
     for side, source in zip(("the common ancestor's", "our", "their"), sources, strict=True):
         if source and source.faults:

@@ -5,7 +5,7 @@ import posixpath
 import re
 
 from validator.engine.files import globs
-from validator.engine.files.folder import DiskFolder, Folder, Found, files_matching
+from validator.engine.files.folder import DiskFolder, Folder, FoundFile, files_matching
 from validator.engine.formats.json.dialect import Dialect
 from validator.engine.loading.reader import Parser
 from validator.engine.model.errors import ToolError
@@ -124,7 +124,7 @@ def _file_at(
     file = TextFile(name=name, layer=SHIPPED, source=parser(folder, name, format), language=language)
     if settings.suffix != ASSET:
         return [file]
-    candidates: list[Found] = [
+    candidates: list[FoundFile] = [
         found for glob in patterns.shared_globs(globs.literal(name)) for found in files_matching(folder, glob)
     ]
     return with_shared_data([file], candidates, lambda found: parser(found.folder, found.name, format))

@@ -26,7 +26,7 @@ from validator.report.diff.words import headline
 from validator.report.summary import place
 
 
-class Outcome(NamedTuple):
+class JudgedDiff(NamedTuple):
     diff: Diff
     unaccepted: list[Acceptable]  # the breaches that stand
 
@@ -38,7 +38,7 @@ def diff(
     acceptances: Acceptances | None,
     accept_command: str | None = None,
     is_parity: bool = False,
-) -> Outcome:
+) -> JudgedDiff:
     # Today's rules measure the old data too, but only its own contract knows for sure what its ids were.
     today = old_side(before, project.contract, new)
     readings = [today]
@@ -54,7 +54,7 @@ def between(
     acceptances: Acceptances | None,
     accept_command: str | None = None,
     is_parity: bool = False,
-) -> Outcome:
+) -> JudgedDiff:
     """`readings` are the old side: under its own contract, and then, if that is another, under today's."""
     old, today = readings[0], readings[-1]
     before = old.version
@@ -110,7 +110,7 @@ def between(
         halts_boot=new.contract.halts_boot and not new.report.can_boot,
         remarks=(before.remark,) if before.remark else (),
     )
-    return Outcome(result, unaccepted=standing)
+    return JudgedDiff(result, unaccepted=standing)
 
 
 def of_change(project: Project, before: Validation, changed: Project, after: Validation) -> Diff:
@@ -128,7 +128,7 @@ def against_base(
     acceptances: Acceptances,
     accept_command: str,
     is_parity: bool,
-) -> Outcome | None:
+) -> JudgedDiff | None:
     """None if the working data has errors, which would make any comparison a guess."""
     if validation.report.new_data_errors:
         return None
@@ -136,7 +136,7 @@ def against_base(
     return diff(project, base, new, acceptances, accept_command, is_parity)
 
 
-def with_findings_of(outcome: Outcome | None, report: Report, base: Version) -> Report:
+def with_findings_of(outcome: JudgedDiff | None, report: Report, base: Version) -> Report:
     """For `ci`: the report of the working data, with the diff's findings added."""
     if outcome is None:
         gap = NotChecked("diff", f"the data has errors, so it was not compared with {base.name}", stage=None)

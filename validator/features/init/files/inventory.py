@@ -31,7 +31,7 @@ _BUILD_FOLDERS = ("node_modules", "Library", "Temp", "Logs", "obj", "target", "b
 _MOST_FILES_BESIDE = 200_000  # a check lists every asset root, so one with more would make it slow
 
 
-class Request(NamedTuple):
+class InitRequest(NamedTuple):
     """What the user asked for."""
 
     data: str
@@ -49,7 +49,7 @@ class File(NamedTuple):
     source: SourceFile
 
 
-class Layout(NamedTuple):
+class FolderLayout(NamedTuple):
     data: str  # the folder that the mods are laid over
     mods: list[Mod]  # each with its path as its folder
     base: Mod | None = None  # if the data folder is itself a mod, inside the folder that the user named
@@ -63,7 +63,7 @@ class Layout(NamedTuple):
 
 
 class Inventory(NamedTuple):
-    layout: Layout
+    layout: FolderLayout
     documents: list[Document]
     unreadable: list[File]
     left_out: dict[str, list[File]]  # by the reason
@@ -76,14 +76,14 @@ class Inventory(NamedTuple):
     absent_base: str | None  # why the game that this data builds on is thought to be elsewhere
 
 
-def exclusion_patterns(request: Request) -> list[str]:
+def exclusion_patterns(request: InitRequest) -> list[str]:
     """A folder's name stands for all that is in it."""
     patterns = [with_slashes(pattern).removeprefix("./").rstrip("/") for pattern in request.excluded]
     are_folders = [not is_glob(pattern) and os.path.isdir(os.path.join(request.data, pattern)) for pattern in patterns]
     return [f"{pattern}/**" if is_folder else pattern for pattern, is_folder in zip(patterns, are_folders, strict=True)]
 
 
-def take_inventory(request: Request) -> Inventory:
+def take_inventory(request: InitRequest) -> Inventory:
     exclusions = exclusion_patterns(request)
     reader = _Reader(exclusions)
     top = DiskFolder(request.data, apart=request.mods)
@@ -138,7 +138,7 @@ def take_inventory(request: Request) -> Inventory:
     )
 
 
-def why_base_is_absent(layout: Layout, documents: list[Document], assets: list[str]) -> str | None:
+def why_base_is_absent(layout: FolderLayout, documents: list[Document], assets: list[str]) -> str | None:
     shipped = [document for document in documents if not document.layer.is_mod]
     if layout.mods:
         return None if shipped else "the folder has only mods"
@@ -165,7 +165,9 @@ class _Reader:
         return sources
 
 
-def _with_named_mods(request: Request, shipped: dict[str, SourceFile], reader: _Reader) -> tuple[Layout, list[File]]:
+def _with_named_mods(
+    request: InitRequest, shipped: dict[str, SourceFile], reader: _Reader
+) -> tuple[FolderLayout, list[File]]:
     files = [File(name, SHIPPED, source) for name, source in shipped.items()]
     mods = []
     for position, path in enumerate(request.mods):
@@ -173,10 +175,12 @@ def _with_named_mods(request: Request, shipped: dict[str, SourceFile], reader: _
         manifests = (manifest_in(name, source.data) for name, source in sources.items() if "/" not in name)
         mods.append(Mod(folder=path, manifest=next(filter(None, manifests), None), reason="it was named as one"))
         files += [File(name, _layer(mods[-1], position), source) for name, source in sources.items()]
-    return Layout(request.data, mods), files
+    return FolderLayout(request.data, mods), files
 
 
-def _with_found_mods(request: Request, sources: dict[str, SourceFile], reader: _Reader) -> tuple[Layout, list[File]]:
+def _with_found_mods(
+    request: InitRequest, sources: dict[str, SourceFile], reader: _Reader
+) -> tuple[FolderLayout, list[File]]:
     opened = {name: source for name, source in sources.items() if source.path not in reader.skipped}
     mods = find_mods(opened) if request.may_find_mods else []
     folders = {mod.folder for mod in mods}
@@ -196,7 +200,9 @@ def _with_found_mods(request: Request, sources: dict[str, SourceFile], reader: _
         return with_slashes(os.path.normpath(os.path.join(request.data, mod.folder)))
 
     placed = [mod._replace(folder=path_of(mod)) for mod in mods]
-    return Layout(path_of(base), placed, base, bases[base.folder]) if base else Layout(request.data, placed), files
+    return FolderLayout(path_of(base), placed, base, bases[base.folder]) if base else FolderLayout(
+        request.data, placed
+    ), files
 
 
 def _layer(mod: Mod, position: int) -> Layer:
@@ -213,7 +219,7 @@ def _ignored(exclusions: list[str], left_out: dict[str, list[File]], kept: list[
     return ignored
 
 
-def _mod_folders(layout: Layout, files: list[File], kept: list[str]) -> dict[str, str]:
+def _mod_folders(layout: FolderLayout, files: list[File], kept: list[str]) -> dict[str, str]:
     """A mod in the data folder is no part of the data, even while it is not loaded."""
     data = DiskFolder(layout.data)
     prefixes = {mod.id: data.name_of(os.path.realpath(mod.folder)) for mod in layout.mods}
@@ -221,7 +227,7 @@ def _mod_folders(layout: Layout, files: list[File], kept: list[str]) -> dict[str
     return dict.fromkeys(covering(names, kept), "mods, which are checked when they are loaded as such")
 
 
-def _assets(layout: Layout) -> list[str]:
+def _assets(layout: FolderLayout) -> list[str]:
     folders = layout.folders()
     inside = [
         name for folder in (folders.data, *(mod.folder for mod in folders.mods)) for name in folder.assets(".") or ()
@@ -249,7 +255,7 @@ def _walk_project(data: str) -> Iterator[str]:
         yield from (f"{start}/{name}" for name in names if not is_ignored(name))
 
 
-def schemas_beside(request: Request) -> list[str]:
+def schemas_beside(request: InitRequest) -> list[str]:
     """The paths of the game's own JSON Schemas, in a folder for them beside the data folder."""
     paths = []
     for name in _SCHEMA_FOLDERS:

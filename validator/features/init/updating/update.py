@@ -29,7 +29,7 @@ from validator.features.init.evidence import (
 )
 from validator.features.init.files.globs import covering, pattern_for
 from validator.features.init.files.grouping import Group, group_files
-from validator.features.init.files.inventory import Request, exclusion_patterns, take_inventory
+from validator.features.init.files.inventory import InitRequest, exclusion_patterns, take_inventory
 from validator.features.init.files.survey import Survey
 from validator.features.init.gaps import find_gaps
 from validator.features.init.links.assets import Assets
@@ -37,7 +37,7 @@ from validator.features.init.links.linking import Links, Surroundings, link
 from validator.features.init.links.tables import Catalog, Table
 from validator.features.init.links.unresolved import FEWEST_OUTSIDE, Strays, Verdict, judge, strays_by_table
 from validator.features.init.settling import allow_repeats, allowing, repeated_ids
-from validator.features.init.trial import Attempt, Trial
+from validator.features.init.trial import Attempt, ContractTrial
 from validator.features.init.updating.schema_edits import Addition, Refusal, edits_for, sort_out, table_key_of
 from validator.features.init.updating.settings_file import SettingsFile
 from validator.features.init.words import NamePool, stem
@@ -54,15 +54,15 @@ class Update(NamedTuple):
     sections: Sections
 
 
-def update_contract(request: Request, contract: Contract, folders: Folders) -> Update:
+def update_contract(request: InitRequest, contract: Contract, folders: Folders) -> Update:
     return _Updating(request, contract, folders).run()
 
 
 class _Updating:
-    def __init__(self, request: Request, contract: Contract, folders: Folders) -> None:
+    def __init__(self, request: InitRequest, contract: Contract, folders: Folders) -> None:
         self._request = request
         self._contract = contract
-        self._trial = Trial(contract.folder, folders, contract.combiners)
+        self._trial = ContractTrial(contract.folder, folders, contract.combiners)
         self._settings_path = os.path.join(contract.folder, CONTRACT_FILE)
         self._before = {self._settings_path: Path(self._settings_path).read_bytes()}
         self._settings = SettingsFile(self._settings_path, self._before[self._settings_path])
