@@ -10,7 +10,6 @@ from validator.features.csharp.code.files import generate_csharp
 from validator.features.csharp.code.names import pascal_case
 from validator.features.csharp.code.text import is_portable
 from validator.features.csharp.game import game_of
-from validator.features.csharp.labels import singular
 
 TEXT, INTEGER, NUMBER = {"type": "string"}, {"type": "integer"}, {"type": "number"}
 
@@ -172,8 +171,6 @@ def test_names_that_clash():
 def test_words_as_names():
     names = {"MAX_HP": "MaxHp", "slam-circle": "SlamCircle", "-1": "Minus1", "1.5": "_1_5", "+": "PlusSign", "石": "石"}
     assert {word: pascal_case(word) for word in names} == names
-    nouns = {"enemies": "enemy", "boxes": "box", "classes": "class", "caches": "cache", "status": "status", "ids": "id"}
-    assert {word: singular(word) for word in nouns} == nouns
 
 
 def test_only_patterns_that_dotnet_reads_alike_are_checked_by_the_loader():

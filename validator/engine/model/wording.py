@@ -1,6 +1,7 @@
 """How values and names from users' files appear in messages."""
 
 import json
+import re
 from collections.abc import Sequence
 from itertools import islice
 
@@ -13,7 +14,14 @@ _LEAD_IN = 20  # characters before the first difference between two long texts
 # More of a value than this never fits in a quote.
 _DEPTH_SHOWN, _ELEMENTS_SHOWN, _KEYS_SHOWN = 3, 30, 12
 _LONGEST_SYMBOL = 3  # a unit such as `ms` or `pts` has no singular
-
+# The first that matches counts. Generated C# types are named by these, so a change here renames classes in games.
+_SINGULAR_ENDINGS = {
+    r"(?<=series)|(?<=species)": "",
+    r"(?:(?<=zomb)|(?<=cook)|(?<=mov))ies": "ie",
+    r"(?<=..)ies": "y",
+    r"(?:(?<=ss)|(?<=sh)|(?<=[^a]ch)|(?<=[^a]x)|(?<=atus)|(?<=onus)|(?<=alias)|(?<=hero))es": "",
+    r"(?<=[^sui])s": "",
+}
 
 _encode = json.JSONEncoder(ensure_ascii=False).encode
 _encode_anything = json.JSONEncoder(ensure_ascii=False, default=str).encode  # a rule may show what is no JSON
@@ -52,8 +60,8 @@ def show(value: Json, unit: str | None = None) -> str:
     )
     if not unit or type(value) not in (int, float):
         return text
-    is_plural_word = unit.isalpha() and unit.endswith("s") and len(unit) > _LONGEST_SYMBOL
-    return f"{text} {unit[:-1] if value == 1 and is_plural_word else unit}"
+    is_word = unit.isalpha() and len(unit) > _LONGEST_SYMBOL
+    return f"{text} {singular(unit) if value == 1 and is_word else unit}"
 
 
 def contrast(old: Json, new: Json, unit: str | None = None) -> tuple[str, str]:
@@ -76,6 +84,14 @@ def _head(value: Json, depth: int) -> Json:
         members = islice(value.items(), _KEYS_SHOWN)
         return {_head(key, 0): _head(member, depth - 1) for key, member in members} if depth else {"...": "..."}
     return value
+
+
+def singular(noun: str) -> str:
+    """Of an English plural, or of a name that ends in one. Any other word stays as it is."""
+    for ending, replacement in _SINGULAR_ENDINGS.items():
+        if match := re.search(f"(?:{ending})$", noun):
+            return noun[: match.start()] + replacement
+    return noun
 
 
 def count(number: int, noun: str, plural: str | None = None) -> str:

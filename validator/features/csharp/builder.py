@@ -4,6 +4,7 @@ from collections.abc import Callable, Hashable
 from dataclasses import replace
 
 from validator.engine.model.values import Step
+from validator.engine.model.wording import singular
 from validator.engine.schema.node import Node
 from validator.features.csharp import labels, limits, members, scalars
 from validator.features.csharp.formula import ANYTHING, Formula, any_of, certain_nodes, nodes_in, without
@@ -190,7 +191,7 @@ class TypeBuilder:
         tables = tables_defined_by(members.key_names(formula))
         return MapOf(
             key=self._key(formula, place),
-            value=self.type_of(values, Place(labels.singular(tables[0])) if tables else place.of_each()),
+            value=self.type_of(values, Place(singular(tables[0])) if tables else place.of_each()),
             patterns=() if declared else members.key_patterns(formula),
             required=tuple(sorted(limits.required_keys(formula))),
             forbidden=tuple(key for key, value in declared.items() if not kinds_of(value)),
@@ -226,7 +227,7 @@ def _is_map(formula: Formula) -> bool:
 def _entry_name(formula: Formula, keys: list[str]) -> str | None:
     """A record with an id is called after its table. Of several ids, one that is text is the better name."""
     ids = sorted(members.members_of(formula, keys).values(), key=lambda id: Kind.STRING not in kinds_of(id))
-    return next((labels.singular(table) for id in ids for table in tables_defined_by(id)), None)
+    return next((singular(table) for id in ids for table in tables_defined_by(id)), None)
 
 
 def _where(formula: Formula) -> str:

@@ -7,7 +7,7 @@ from validator.engine.contract.contract import Contract
 from validator.engine.contract.file_kinds import FileKind
 from validator.engine.data.table_settings import TableSettings
 from validator.engine.files.globs import is_glob
-from validator.engine.model.wording import code, listed
+from validator.engine.model.wording import code, listed, singular
 from validator.features.csharp import labels
 from validator.features.csharp.builder import TypeBuilder
 from validator.features.csharp.formula import formula_of
@@ -92,7 +92,7 @@ def _file(kind: FileKind, builder: TypeBuilder, is_schema_shared: bool, entry_of
     phrase = labels.phrase_for_files(kind.pattern) or of_schema
     noun = f"{of_schema if is_schema_shared else phrase} file"
     if len(entry_of) == 1 and not is_schema_shared:
-        noun = labels.singular(entry_of[0])
+        noun = singular(entry_of[0])
     formula = formula_of(kind.schema)
     return DataFile(
         pattern=kind.pattern,

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from validator.engine.data import naming
 from validator.engine.files import globs
 from validator.engine.model.values import from_pointer
-from validator.engine.model.wording import show
+from validator.engine.model.wording import show, singular
 from validator.engine.schema.drafts import ALL_CONSTRAINTS
 from validator.engine.schema.node import Node
 from validator.features.csharp.formula import Formula, certain_nodes, formula_of
@@ -16,13 +16,6 @@ from validator.features.csharp.limits import ALL_KINDS, Kind, for_kinds, kinds_o
 from validator.features.csharp.model import Label, Notes
 
 _NAME_LIKE = re.compile(r"[\w-]+( [\w-]+){0,3}")  # a longer title is a heading, and would make a poor name
-_SINGULAR_ENDINGS = {
-    r"(?<=series)|(?<=species)": "",
-    r"(?:(?<=zomb)|(?<=cook)|(?<=mov))ies": "ie",
-    r"(?<=..)ies": "y",
-    r"(?:(?<=ss)|(?<=sh)|(?<=[^a]ch)|(?<=[^a]x)|(?<=atus)|(?<=onus)|(?<=alias)|(?<=hero))es": "",
-    r"(?<=[^sui])s": "",
-}
 
 
 class Place(NamedTuple):
@@ -54,13 +47,6 @@ class Place(NamedTuple):
         plural = self.noun.removesuffix(" file") if self.is_file else self.noun
         noun = singular(plural)
         return self._replace(noun=f"{noun} entry" if self.is_file and noun == plural else noun, is_file=False)
-
-
-def singular(noun: str) -> str:
-    for ending, replacement in _SINGULAR_ENDINGS.items():
-        if match := re.search(f"(?:{ending})$", noun):
-            return noun[: match.start()] + replacement
-    return noun
 
 
 def phrase_for_files(pattern: str) -> str:

@@ -6,6 +6,8 @@ from collections.abc import Iterable
 from enum import IntEnum
 from functools import cache
 
+from validator.engine.model.wording import singular
+
 _ID_WORDS = ("id", "guid", "uuid", "uid", "ident", "identifier")
 _NAME_KEYS = ("key", "slug", "code", "codename", "defname", "internalname", "uniquename", "index", "name", "mname")
 _TAG_WORDS = ("type", "kind", "class")
@@ -30,12 +32,6 @@ def words(name: str) -> tuple[str, ...]:
     return tuple(word.lower() for word in re.findall(r"[A-Z]+s?(?![a-z])|[A-Z]?[a-z]+|[^\W\d_]+", name))
 
 
-def singular(word: str) -> str:
-    if word.endswith("ies"):
-        return word.removesuffix("ies") + "y"
-    return re.sub(r"(?<=[xh])es$|(?<=ss)es$|(?<=hero)es$|(?<=us)es$|(?<![su])s$", "", word)
-
-
 def plural(word: str) -> str:
     if re.search(r"[^aeiou]y$", word):
         return word.removesuffix("y") + "ies"
@@ -53,7 +49,9 @@ def last_noun(name: str) -> str:
 
 
 def is_plural(name: str) -> bool:
-    return bool(nouns(name)) and nouns(name)[-1] not in words(name)
+    """By its last noun. `species` counts, though that is also its singular."""
+    last = next((word for word in reversed(words(name)) if nouns(word)), "")
+    return last.endswith("s") and not last.endswith(("ss", "us"))
 
 
 def is_id_key(key: str) -> bool:
