@@ -1,6 +1,7 @@
 """Whether two JSON values are the same: 6 is 6.0, key order does not count, and 1 is not true."""
 
 from collections import Counter
+from collections.abc import Hashable
 from hashlib import sha256
 
 import orjson
@@ -25,8 +26,10 @@ def is_unchanged(old: Document, new: Document | None) -> bool:
     return are_plain and new is not None and old.source.raw is not None and old.source.raw == new.source.raw
 
 
-def fingerprint(value: Json) -> bytes:
-    """Equal only for equal values. `6` and `6.0` may differ here."""
+def fingerprint(value: Json) -> Hashable:
+    """Equal only for equal values. Inside a list or an object, `6` and `6.0` may differ here."""
+    if is_scalar(value):
+        return (identity(value),)
     return sha256(_sorted_text(value)).digest()
 
 

@@ -1,98 +1,271 @@
-"""Merges three versions of one data file, by entry and field. The result is edits to our text."""
+"""Merges three versions of a value, by entry and field. The result says what to do to ours; it changes nothing."""
 
-from collections.abc import Hashable
-from typing import NamedTuple
+from collections.abc import Callable, Collection, Hashable, Sequence
+from typing import NamedTuple, TypeAlias
 
-from validator.changes.elements import Named, named
-from validator.changes.equality import is_same
+from validator.changes.alignment import Alignment, align, in_order, is_set
+from validator.changes.equality import fingerprint, is_same
+from validator.changes.members import KeyedMembers, members_of_lists, members_of_objects
 from validator.engine.data.value import Value
-from validator.engine.formats.json.copying import text_of
 from validator.engine.keywords.stored import STORED
-from validator.engine.model.edits import Edit, Insert, Remove, SetValue, Verbatim
-from validator.engine.model.values import Steps, is_scalar
+from validator.engine.model.values import Json, Step, is_number
 from validator.engine.model.wording import code, show
 
 
+class Put(NamedTuple):
+    at: Value
+    value: Value
+
+
+class Add(NamedTuple):
+    container: Value
+    step: Step  # the new key; or the index of our element to go in front of
+    value: Value
+
+
+class Drop(NamedTuple):
+    at: Value
+
+
+Change: TypeAlias = Put | Add | Drop
+
+
 class Conflict(NamedTuple):
+    at: Value  # in our version if that has it, and otherwise in the base
     message: str
-    for_theirs: Edit  # what would settle it their way
-    is_whole: bool = False  # a whole list or entry, in which the two sides may also have changed different things
+    for_theirs: list[Change]  # what would settle it their way; to settle it ours takes nothing
 
 
-class Merge:
-    def __init__(self, base: Value | None, ours: Value, theirs: Value) -> None:
-        self.edits: list[Edit] = []
-        self.conflicts: list[Conflict] = []
-        self._merge(base, ours, theirs)
+class Counterparts(NamedTuple):
+    """One value in all three versions."""
 
-    def _merge(self, base: Value | None, ours: Value, theirs: Value) -> None:
-        if is_same(ours.value, theirs.value) or (base is not None and is_same(base.value, theirs.value)):
+    base: Value
+    ours: Value
+    theirs: Value
+
+
+class Merged(NamedTuple):
+    changes: list[Change]
+    conflicts: list[Conflict]
+    shared: list[Counterparts]  # the members of each list and object that was looked into
+
+
+class Labels(NamedTuple):
+    """What messages call the two sides."""
+
+    ours: str = "ours"
+    theirs: str = "theirs"
+
+
+# For each element of a list of theirs: its index in the base, or None if it is new. None if that is not known.
+Origins: TypeAlias = Callable[[Value], Sequence[int | None] | None]
+# Whether there is nothing to look for between two values.
+Sameness: TypeAlias = Callable[[Value, Value], bool]
+
+
+def holding(like: Value, data: Json) -> Value:
+    """Another version of a value, with its place and its schema."""
+    return Value(data, like.document, like.parent, like.step)
+
+
+def has_same_value(one: Value, other: Value) -> bool:
+    return one.value is other.value or is_same(one.value, other.value)
+
+
+def merge(
+    base: Value | None,
+    ours: Value,
+    theirs: Value,
+    labels: Labels = Labels(),  # noqa: B008  it never changes
+    their_origins: Origins | None = None,
+    is_unchanged: Sameness = has_same_value,
+) -> Merged:
+    """There is no base if both sides added the value."""
+    merger = _Merger(labels, their_origins, is_unchanged)
+    merger.merge(base, ours, theirs)
+    return merger.merged
+
+
+class _Merger:
+    def __init__(self, labels: Labels, their_origins: Origins | None, is_unchanged: Sameness) -> None:
+        self.labels = labels
+        self.their_origins = their_origins
+        self.is_unchanged = is_unchanged
+        self.merged = Merged(changes=[], conflicts=[], shared=[])
+
+    def merge(self, base: Value | None, ours: Value, theirs: Value) -> None:
+        if base is not None and self.is_unchanged(base, theirs):
+            return
+        if self.is_unchanged(ours, theirs) or (base is None and has_same_value(ours, theirs)):
             return
         kinds = {type(one.value) for one in (base, ours, theirs) if one is not None}
-        is_only_theirs = base is not None and is_same(base.value, ours.value)
-        if base is None and ours.subject.entry:
-            self._conflict(ours, theirs, "both sides added it, with different values")
+        if base is None and (ours.subject.entry or ours.naming_key):
+            self._conflict(ours, "both sides added it, with different values", [Put(ours, theirs)])
         elif kinds == {dict}:
-            self._members(ours, _by_key(base), _by_key(ours), _by_key(theirs))
+            self._merge_members(members_of_objects(base, ours, theirs))
         elif kinds == {list}:
-            self._lists(base, ours, theirs, is_only_theirs)
-        elif is_only_theirs:
-            self.edits.append(_take(theirs, ours.steps))
+            self._merge_members(self._elements(holding(ours, []) if base is None else base, ours, theirs))
+        elif has_same_value(ours, theirs) or (base is not None and has_same_value(base, theirs)):
+            return
+        elif base is not None and has_same_value(base, ours):
+            self.merged.changes.append(Put(ours, theirs))
         else:
-            self._conflict(ours, theirs, _both_changed(ours, theirs))
+            self._conflict(ours, self._each_has(str(ours), str(theirs)), [Put(ours, theirs)])
 
-    def _lists(self, base: Value | None, ours: Value, theirs: Value, is_only_theirs: bool) -> None:
-        empty = Value([], ours.document, ours.parent, ours.step)
-        versions = named(empty if base is None else base, ours, theirs)
-        obstacle = _obstacle(ours, *versions) if versions else _both_changed(ours, theirs)
-        if versions and obstacle is None:
-            self._members(ours, *versions)
-        elif is_only_theirs:
-            self.edits.append(_take(theirs, ours.steps))
+    def _elements(self, base: Value, ours: Value, theirs: Value) -> KeyedMembers:
+        origins = self.their_origins(theirs) if self.their_origins else None
+        if origins is None:
+            their_alignment = align(base, theirs)
         else:
-            self._conflict(ours, theirs, obstacle or "")
+            their_alignment = Alignment({old: new for new, old in enumerate(origins) if old is not None})
+        return members_of_lists(base, ours, theirs, align(base, ours), their_alignment)
 
-    def _members(self, container: Value, base: Named, ours: Named, theirs: Named) -> None:
-        for name, own in ours.items():
-            if name in theirs:
-                self._merge(base.get(name), own, theirs[name])
-            elif name in base and is_same(base[name].value, own.value):
-                self.edits.append(Remove(own.steps))
-            elif name in base:
-                self.conflicts.append(
-                    Conflict(f"{_name(own)}: ours changed it, and theirs removed it", Remove(own.steps))
-                )
-        for name, position in _positions_of_new(ours, theirs).items():
-            other = theirs[name]
-            step = other.step if isinstance(container.value, dict) else position
-            insert = Insert((*container.steps, step), _text(other, with_comments_above=True))
-            if name not in base:
-                self.edits.append(insert)
-            elif not is_same(base[name].value, other.value):
-                self.conflicts.append(Conflict(f"{_name(other)}: theirs changed it, and ours removed it", insert))
+    def _merge_members(self, members: KeyedMembers) -> None:
+        container, base, ours, theirs, doubts = members
+        obstacle = _obstacle(members)
+        placing = _Placing(members, takes_their_order=obstacle is not None or _has_only_theirs_reordered(members))
+        set_aside: set[Hashable] = set()
+        if obstacle:
+            steady = (base.keys() & ours.keys() & theirs.keys()).difference(placing.moved, *doubts)
+            set_aside = (ours.keys() | theirs.keys()) - steady
+            self._conflict(container, obstacle, placing.their_way(set_aside))
+        else:
+            for keys in doubts:
+                if not self._can_follow_guess(members, keys, placing):
+                    set_aside.update(keys)
+        for key, own in ours.items():
+            if key not in set_aside and key not in placing.moved:
+                self._merge_ours(base.get(key), own, theirs.get(key))
+        for key in placing.steps:
+            if key not in set_aside:
+                self._place_theirs(base.get(key), ours.get(key), placing.addition(key))
 
-    def _conflict(self, ours: Value, theirs: Value, cause: str) -> None:
-        self.conflicts.append(Conflict(f"{_name(ours)}: {cause}", _take(theirs, ours.steps), not is_scalar(ours.value)))
+    def _merge_ours(self, old: Value | None, own: Value, other: Value | None) -> None:
+        if other is not None:
+            if old is not None:
+                self.merged.shared.append(Counterparts(old, own, other))
+            self.merge(old, own, other)
+        elif old is not None and has_same_value(old, own):
+            self.merged.changes.append(Drop(own))
+        elif old is not None:
+            self._conflict(own, f"{self.labels.ours} changed it, and {self.labels.theirs} removed it", [Drop(own)])
+
+    def _place_theirs(self, old: Value | None, own: Value | None, addition: Add) -> None:
+        """A member that they added or moved, or that we removed."""
+        other, changes = addition.value, self.merged.changes
+        if old is None:
+            changes.append(addition)
+        elif own is None:
+            if not has_same_value(old, other):
+                self._conflict(old, f"{self.labels.theirs} changed it, and {self.labels.ours} removed it", [addition])
+        elif self.is_unchanged(old, other):
+            changes += [Drop(own), addition._replace(value=own)]
+        elif has_same_value(old, own) or has_same_value(own, other):
+            changes += [Drop(own), addition]
+        else:
+            self._conflict(own, f"both sides changed it, and {self.labels.theirs} moved it", [Drop(own), addition])
+
+    def _can_follow_guess(self, members: KeyedMembers, keys: list[Hashable], placing: "_Placing") -> bool:
+        """Where one side left these members alone, every guess gives the same result. If not, this notes why not."""
+        old, own, other = (side.among(keys) for side in (members.base, members.ours, members.theirs))
+        has_repeats = len({fingerprint(member.value) for member in old.values()}) < len(old)
+        are_alike = len(own) == len(other) and all(map(has_same_value, own.values(), other.values()))
+        if are_alike and not (has_repeats and len(own) < len(old)):  # each may have removed another of the repeats
+            return False  # both sides did the same, so ours stays as it is
+        is_one_for_one = len(old) == len(own) == len(other) == 1
+        for side, some in ((members.ours, own), (members.theirs, other)):
+            is_as_it_was = list(some) == list(old) and all(map(has_same_value, old.values(), some.values()))
+            if is_as_it_was and (is_one_for_one or not side.has_addition_beside(keys, members.base)):
+                return True
+        if len(old) == 1 and len(own) <= 1 and len(other) <= 1:
+            [(key, was)] = old.items()
+            our_part, their_part = _fate(was, *own.values()), _fate(was, *other.values())
+            cause = f"{self.labels.ours} {our_part}, and {self.labels.theirs} {their_part}"
+            self._conflict(own.get(key, was), cause, placing.their_way(keys))
+        else:
+            shown = (show([member.value for member in some.values()]) for some in (own, other))
+            cause = f"both sides changed it, and it is not clear which element is which: {self._each_has(*shown)}"
+            self._conflict(members.container, cause, placing.their_way(keys))
+        return False
+
+    def _each_has(self, own: str, other: str) -> str:
+        return f"{self.labels.ours} has {own}, and {self.labels.theirs} has {other}"
+
+    def _conflict(self, at: Value, cause: str, for_theirs: list[Change]) -> None:
+        self.merged.conflicts.append(Conflict(at, f"{code(at.subject.standalone(at.file))}: {cause}", for_theirs))
 
 
-def _by_key(record: Value | None) -> Named:
-    return {} if record is None else {member.step: member for member in record.members()}
+class _Placing:
+    """Where their members go among ours: those that we lack, and those that have to move to give their order."""
+
+    def __init__(self, members: KeyedMembers, takes_their_order: bool) -> None:
+        self._members = members
+        _, base, ours, theirs, _ = members
+        self.moved: set[Hashable] = set()
+        if takes_their_order:
+            keys = ours.in_order
+            pairs = {at: theirs.positions[key] for at, key in enumerate(keys) if key in theirs and key in base}
+            self.moved = {keys[at] for at in pairs.keys() - in_order(pairs).keys()}
+        self.steps: dict[Hashable, Step] = {}  # in their order
+        run: list[Hashable] = []
+        start = 0
+        for key in theirs:
+            if key in ours and key not in self.moved:
+                self._place(run, start, ours.positions[key])
+                run, start = [], ours.positions[key] + 1
+            else:
+                run.append(key)
+        self._place(run, start, len(ours))
+
+    def _place(self, run: list[Hashable], start: int, end: int) -> None:
+        """Between two of our members: in the place of what they removed there, or else after what we added."""
+        container, base, ours, theirs, _ = self._members
+        if isinstance(container.value, dict):
+            self.steps |= {key: theirs[key].step for key in run}
+        elif not base.keys().isdisjoint(run):  # what they moved is older than anything that we added
+            self.steps |= dict.fromkeys(run, start)
+        elif run:
+            removed = (key for key in ours.in_order[start:end] if key in base and key not in theirs)
+            self.steps |= dict.fromkeys(run, next(map(ours.positions.__getitem__, removed), end))
+
+    def addition(self, key: Hashable) -> Add:
+        return Add(self._members.container, self.steps[key], self._members.theirs[key])
+
+    def their_way(self, keys: Collection[Hashable]) -> list[Change]:
+        """What makes these members as they have them."""
+        ours, theirs = self._members.ours.among(keys), self._members.theirs.among(keys)
+        changes: list[Change] = [Drop(own) for key, own in ours.items() if key not in theirs or key in self.moved]
+        for key, other in theirs.items():
+            if key in self.steps:
+                changes.append(self.addition(key))
+            elif not has_same_value(ours[key], other):
+                changes.append(Put(ours[key], other))
+        return changes
 
 
-def _obstacle(array: Value, base: Named, ours: Named, theirs: Named) -> str | None:
-    """Why two lists cannot be merged element by element."""
-    has_touched = [list(side) != list(base) for side in (ours, theirs)]
-    if all(has_touched) and list(ours) != list(theirs) and _is_stored(array):
+def _fate(old: Value, new: Value | None = None) -> str:
+    if new is None:
+        return "removed it"
+    if "position" in (old.subject.kind, new.subject.kind):
+        return f"has {new} in its place"
+    if new.subject.step == old.subject.step:
+        return "changed it"
+    return f"renamed it to {code(new.subject.step)} or put that in its place"
+
+
+def _obstacle(members: KeyedMembers) -> str | None:
+    """Why the two sides' additions, removals and moves cannot all be made in one list."""
+    array, base, ours, theirs, _ = members
+    if isinstance(array.value, dict) or list(base) in (list(ours), list(theirs)) or list(ours) == list(theirs):
+        return None
+    if _is_stored(array):
         return "saves depend on its order, and both sides changed that"
-    shared = ours.keys() & theirs.keys() & base.keys()
-    old_order, our_order, their_order = ([name for name in side if name in shared] for side in (base, ours, theirs))
-    if their_order not in (old_order, our_order):
-        return "theirs reordered it, and ours changed it too"
-    gone_from_both = base.keys() - ours.keys() - theirs.keys()
-    our_new, their_new = ours.keys() - base.keys() - theirs.keys(), theirs.keys() - base.keys() - ours.keys()
-    if gone_from_both and our_new and their_new:  # as when each renames one entry in its own way
-        return f"both sides put something else in the place of {_name(base[min(gone_from_both, key=list(base).index)])}"
-    return None
+    if is_set(array):
+        return None
+    if all(is_number(element.value) for side in (base, ours, theirs) for element in side.values()):
+        return "both sides added or removed numbers, whose places may have a meaning"
+    old, own, other = _orders(members)
+    return "both sides reordered it" if old not in (own, other) and own != other else None
 
 
 def _is_stored(array: Value) -> bool:
@@ -102,32 +275,13 @@ def _is_stored(array: Value) -> bool:
     return outer is not None or any(not element.own_ids and element.keyword(STORED) for element in array)
 
 
-def _positions_of_new(ours: Named, theirs: Named) -> dict[Hashable, int]:
-    """What only they have goes in front of the next element that both have, and so after what we added there."""
-    positions = {name: position for position, name in enumerate(ours)}
-    found = {}
-    position = len(ours)
-    for name in reversed(theirs):
-        if name in positions:
-            position = positions[name]
-        else:
-            found[name] = position
-    return dict(reversed(found.items()))
+def _orders(members: KeyedMembers) -> list[list[Hashable]]:
+    """Of the members that all three versions have: in the base, in ours and in theirs."""
+    _, base, ours, theirs, _ = members
+    shared = base.keys() & ours.keys() & theirs.keys()
+    return [[key for key in side if key in shared] for side in (base, ours, theirs)]
 
 
-def _text(value: Value, with_comments_above: bool = False) -> Verbatim:
-    return Verbatim(text_of(value.document.source, value.steps, with_comments_above))
-
-
-def _take(theirs: Value, steps: Steps) -> Edit:
-    return SetValue(steps, _text(theirs))
-
-
-def _name(value: Value) -> str:
-    return code(value.subject.standalone(value.file))
-
-
-def _both_changed(ours: Value, theirs: Value) -> str:
-    if is_scalar(ours.value) and is_scalar(theirs.value):
-        return f"ours has {ours}, and theirs has {theirs}"
-    return f"both sides changed it: ours has {show(ours.value)}, and theirs has {show(theirs.value)}"
+def _has_only_theirs_reordered(members: KeyedMembers) -> bool:
+    old, own, other = _orders(members)
+    return isinstance(members.container.value, list) and old == own != other

@@ -54,7 +54,7 @@ def merge(
         resolutions = [resolve(file, project) for file in unmerged_files(repository)]
         changed = [one for one in resolutions if one.content is not None]
         write_together([FileChange(one.file.path, before=one.before, after=one.content) for one in changed])
-        errors = _errors_after(project, resolutions) if resolutions else []
+        errors = _errors_after(project, resolutions)
     staged = [] if errors else [one for one in changed if not one.left]
     if staged:
         names = b"\0".join(os.fsencode(one.file.name) for one in staged)
@@ -101,7 +101,10 @@ def _page(resolutions: list[Resolution], errors: list[Finding], width: int | Non
 def _closing(resolutions: list[Resolution], errors: int) -> tuple[str, str]:
     """With its style."""
     if not resolutions:
-        return "Git has not stopped on any conflict, so there is nothing to merge.", "passed"
+        nothing = "Git has not stopped on any conflict, so there is nothing to merge"
+        return (
+            (f"{nothing}; but the data has {count(errors, 'error')}.", "error") if errors else (f"{nothing}.", "passed")
+        )
     if errors:
         return (
             f"The merged data has {count(errors, 'error')}, so nothing was staged. Fix that, and `git add` the files.",

@@ -3,17 +3,22 @@ import subprocess
 from pathlib import Path
 
 import pytest
-from helpers import commit, fields, git, id_of, parse, replace, rows, set_value, write
+from helpers import commit, fields, git, id_of, parse, replace, rows, set_value, write, write_game
 from hypothesis import given
 from hypothesis import strategies as st
+from identities import SCHEMAS, random_case
 
-from validator.changes.merging import Merge
+from validator.changes.merging import Labels
 from validator.engine.contract.load import load_contract
-from validator.engine.data.value import Value
 from validator.engine.formats.json.dialect import Dialect
+from validator.features.merge.data_files import merge_data
 from validator.features.merge.markers import sides_of, with_markers
 
 RECIPE = {"stationTier": 0, "inputs": [{"item": "kelp", "count": 9}], "output": {"item": "rope", "count": 1}}
+
+
+def wave(mob, count=1, delay=5):
+    return {"mob": mob, "count": count, "delay": delay}
 
 
 def conflict(ours, theirs, command="merge"):
@@ -24,7 +29,7 @@ def conflict(ours, theirs, command="merge"):
     ours()
     commit()
     with pytest.raises(subprocess.CalledProcessError):
-        git(command, "theirs")
+        git(*command.split(), "theirs")
 
 
 def unmerged():
@@ -72,7 +77,7 @@ def test_only_a_true_conflict_stays_marked_and_handwork_survives_another_run(rep
 
     conflict(side("94", 15, tune('Hp": 30', 'Hp": 31')), side("96", 16, tune('Speed": 4.5', 'Speed": 4.0')))
     result = gamedata("merge")
-    assert result.code == 1 and "`enemies[bulwark].maxHp`: ours has 94 HP, and theirs has 96 HP" in result.out
+    assert result.code == 1 and "`enemies[bulwark].maxHp`: HEAD has 94 HP, and theirs has 96 HP" in result.out
     text = Path("data/enemies.json").read_text()
     assert text.count("<<<<<<<") == 2 and unmerged() == ["data/enemies.json"]
     start, end = text.index("<<<<<<<"), text.index(">>>>>>> theirs\n") + len(">>>>>>> theirs\n")
@@ -80,7 +85,7 @@ def test_only_a_true_conflict_stays_marked_and_handwork_survives_another_run(rep
     write("data", {"enemies.json": by_hand})
     again = gamedata("merge")
     assert "maxHp" not in again.out and Path("data/enemies.json").read_text() == by_hand
-    write("data", {"enemies.json": sides_of(by_hand.encode())[1]})
+    write("data", {"enemies.json": sides_of(by_hand)[1]})
     assert "resolved by hand" in gamedata("merge").out
     rusher, _, bulwark = load("enemies.json")["enemies"]
     assert (rusher["maxHp"], rusher["moveSpeed"], bulwark["maxHp"]) == (31, 4.0, 95)
@@ -101,16 +106,16 @@ def drop_last_recipe():
     ("ours", "theirs", "cause"),
     [
         (append_node(1), append_node(2), "`nodes`: saves depend on its order"),
-        (drop_last_recipe, lambda: replace("data/crafting.json", '"count": 6', '"count": 5'), "ours removed it"),
+        (drop_last_recipe, lambda: replace("data/crafting.json", '"count": 6', '"count": 5'), "HEAD removed it"),
         (
             lambda: add_recipe("new"),
             lambda: [add_recipe("new"), replace("data/crafting.json", ": 9", ": 8")],
             "both sides added",
         ),
-        (tune('"spacer"', '"lobber"'), tune('"spacer"', '"thrower"'), "in the place of `enemies[spacer]`"),
+        (tune('"spacer"', '"lobber"'), tune('"spacer"', '"thrower"'), "`enemies[spacer]`: HEAD renamed it to `lobber`"),
         (tune("110", "100"), lambda: Path("data/enemies.json").unlink(), "one side removed"),
-        (tune("110", "100"), tune("110", "oops"), "their side cannot be read"),
-        (tune("110", "100"), tune('Speed": 2.0,', 'Speed": 2.5, // too slow'), "`// too slow` would be lost"),
+        (tune("110", "100"), tune("110", "oops"), "from theirs cannot be read"),
+        (tune("110", "100"), tune('Speed": 2.0,', 'Speed": /* slow */ 2.5,'), "`/* slow */` would be lost"),
         (lambda: write(".", {"notes.txt": "a"}), lambda: write(".", {"notes.txt": "b"}), "none of the game's data"),
     ],
 )
@@ -159,6 +164,130 @@ def test_with_no_conflict(repository, gamedata):
     assert result.code == 0 and "nothing to merge" in result.out
 
 
+def test_errors_fail_it_even_with_no_conflict(repository, gamedata):
+    tune('"maxHp": 110', '"maxHp": "lots"')()
+    result = gamedata("merge")
+    assert result.code == 1 and "but the data has 1 error" in result.out
+
+
+def test_a_rebase_has_gits_own_labels(repository, gamedata):
+    conflict(tune("110", "94"), tune("110", "96"), "rebase")
+    labels = [line for line in Path("data/enemies.json").read_text().splitlines() if line[:3] in ("<<<", ">>>")]
+    said = gamedata("merge").out
+    assert f"HEAD has 96 HP, and {labels[1][8:]} has 94 HP" in said
+    assert (
+        f'{labels[0]}\n      "maxHp": 96,\n=======\n      "maxHp": 94,\n{labels[1]}'
+        in Path("data/enemies.json").read_text()
+    )
+
+
+@pytest.mark.parametrize("command", ["merge", "merge -s recursive", "rebase --apply"])
+@pytest.mark.parametrize("attribute", ["-merge", "binary", "text"])
+def test_a_file_that_nobody_touched_is_merged(repository, gamedata, command, attribute):
+    write(".", {".gitattributes": f"*.json {attribute}\n"})
+    commit()
+    conflict(lambda: add_recipe("ours"), lambda: add_recipe("theirs"), command)
+    assert gamedata("merge").code == 0
+    assert {recipe["id"] for recipe in load("crafting.json")["recipes"][-2:]} == {"ours", "theirs"}
+
+
+def test_a_choice_of_our_side_is_handwork(repository, gamedata):
+    conflict(lambda: add_recipe("ours"), lambda: add_recipe("theirs"), "merge -s recursive")
+    git("checkout", "--ours", "data/crafting.json")
+    assert "resolved by hand" in gamedata("merge").out and load("crafting.json")["recipes"][-1]["id"] == "ours"
+
+
+def test_markers_in_a_utf16_work_tree(repository, gamedata):
+    def in_utf16(old, new):
+        return lambda: write("data", {"tide.json": text.replace(old, new).encode("utf-16")})
+
+    text = Path("data/tide.json").read_text()
+    write(".", {".gitattributes": "data/tide.json working-tree-encoding=UTF-16\n"})
+    in_utf16("", "")()
+    commit()
+    conflict(in_utf16('"windowSecs": ', '"windowSecs": 1'), in_utf16('"windowSecs": ', '"windowSecs": 2'))
+    write("data", {"tide.json": ("// mine\n" + Path("data/tide.json").read_text("utf-16")).encode("utf-16")})
+    result = gamedata("merge")
+    assert result.code == 1 and "`windowSecs`: HEAD has" in result.out
+    assert Path("data/tide.json").read_text("utf-16").startswith("// mine")
+
+
+def merge_texts(schema, *texts):
+    write_game({"a.json": schema}, "[json]\ncomments = true")
+    contract = load_contract("schemas")
+    return merge_data(contract, *(parse(text, contract.format.dialect) for text in texts), Labels())
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ('"b": 6,', '"b": 6.0,'),
+        ("  // about b\n", ""),
+        (" // after b", ""),
+        (" // after b", " // reworded"),
+        ("// header\n", ""),
+        ("{ // opening", "{"),
+        ('"c": 1\n', '"c": 1\n  // closing\n'),
+        ('  // about b\n  "b": 6, // after b\n', ""),
+    ],
+)
+def test_one_sides_spelling_and_comments_are_kept(old, new):
+    base = '// header\n{ // opening\n  "a": 1,\n  // about b\n  "b": 6, // after b\n  "c": 1\n}\n'
+    tuned, retouched = base.replace('"a": 1', '"a": 2'), base.replace(old, new)
+    for sides in ((tuned, retouched), (retouched, tuned)):
+        assert merge_texts({}, base, *sides).ours.text.characters == tuned.replace(old, new)
+
+
+@pytest.mark.parametrize("kind", ["list", "map"])
+def test_a_rename_that_meets_a_change_is_called_one_and_each_half_is_that_sides(kind):
+    def version(id, stack):
+        entries = {"rope": {"mass": 1}, id: {"kind": "plant", "mass": 2, "stack": stack}}
+        return entries if kind == "map" else [{"id": id} | rest for id, rest in entries.items()]
+
+    schema = rows(id=id_of("items")) if kind == "list" else {"propertyNames": id_of("items")}
+    versions = version("kelp", 50), version("kelp", 60), version("weed", 50)
+    result = merge_texts(schema, *map(json.dumps, versions))
+    assert ["theirs renamed it to `weed`" in message for message in result.conflicts] == [True]
+    assert (result.ours.data, result.theirs.data) == versions[1:]
+
+
+def test_a_table_that_they_sorted_keeps_our_tuning():
+    def table(order, hp=1):
+        return json.dumps([{"id": id, "hp": hp} for id in order])
+
+    assert (
+        merge_texts(rows(id=id_of("m")), table("cab"), table("cab", 2), table("abc")).ours.raw
+        == table("abc", 2).encode()
+    )
+
+
+def test_a_stored_order_leaves_only_itself_in_conflict():
+    schema = rows(id=id_of("m")) | {"x-stored": True}
+    a, b, c, tuned = {"id": "a", "hp": 1}, {"id": "b"}, {"id": "c"}, {"id": "a", "hp": 2}
+    result = merge_texts(schema, *map(json.dumps, ([a], [a, b], [tuned, c])))
+    assert (len(result.conflicts), result.ours.data, result.theirs.data) == (1, [tuned, b], [tuned, c])
+
+
+def test_a_long_list_of_repeats_is_merged_where_it_is_clear():
+    base = [wave("rat", n % 7) for n in range(5000)]
+    ours, theirs = [wave("bat"), *base], [*base[:-1], wave("rat", 1, 60)]
+    assert merge_texts({}, *map(json.dumps, (base, ours, theirs))).ours.data == [wave("bat"), *theirs]
+
+
+@pytest.mark.parametrize(
+    ("kind", "most_needless"), [("records", 0.15), ("repeated records", 0.25), ("duplicate ids", 0.25), ("texts", 0.5)]
+)
+def test_a_merge_is_right_or_a_conflict(kind, most_needless):
+    write_game({"a.json": SCHEMAS[kind]})
+    contract, mergeable, needless = load_contract("schemas"), 0, 0
+    for case in (random_case(kind, seed) for seed in range(300)):
+        result = merge_data(contract, *(parse(json.dumps(one), Dialect()) for one in case.lists), Labels())
+        assert result.conflicts or case.is_right(result.ours.data), case
+        mergeable += case.right is not None
+        needless += case.right is not None and bool(result.conflicts)
+    assert needless < most_needless * mergeable
+
+
 @pytest.fixture
 def merged():
     write("c", {"contract.toml": 'name = "T"\n[[stages]]\nname = "s"\nfiles."a.json" = "s.json"'})
@@ -167,8 +296,8 @@ def merged():
 
     def merge(*versions):
         sources = [parse(json.dumps(version, indent=1), Dialect()) for version in versions]
-        result = Merge(*(Value.root(contract.document_of(source)) for source in sources))
-        return None if result.conflicts else sources[1].edited(result.edits).data
+        result = merge_data(contract, *sources, Labels())
+        return None if result.conflicts else result.ours.data
 
     return merge
 
@@ -179,7 +308,21 @@ def merged():
         (["a"], ["a", "b"], ["c", "a", "d"], ["c", "a", "b", "d"]),
         (["a", "b"], ["b"], ["a", "b", "c"], ["b", "c"]),
         (["a"], ["b"], ["c"], None),
-        (["a", "b"], ["a", "b", "c"], ["b", "a"], None),
+        (["a", "b"], ["a", "b", "c"], ["b", "a"], ["b", "a", "c"]),
+        (["a", "b", "c"], ["b", "a", "c"], ["a", "c", "b"], None),
+        (["rat", "bat", "orc"], ["elk", "bat", "orc"], ["rat", "elk", "orc"], ["elk", "elk", "orc"]),
+        (["a", "b"], ["a", "b", "c"], ["a", "b", "c", "d"], ["a", "b", "c", "d"]),
+        (["a", "a"], ["a"], ["a", "b"], None),
+        (
+            [wave("rat"), wave("bat")],
+            [wave("bat", 3), wave("orc")],
+            [wave("rat"), wave("bat", 1, 60)],
+            [wave("bat", 3, 60), wave("orc")],
+        ),
+        ([wave("rat"), wave("bat")], [wave("bat", 3), wave("orc")], [wave("rat", 1, 60), wave("bat")], None),
+        ([wave("rat"), wave("bat")], [wave("rat"), wave("bat", 2), wave("orc")], [wave("rat")], None),
+        ([wave("rat")], [wave("orc")], [wave("rat", 2)], None),
+        ([wave("rat", 1), wave("rat", 2)], [wave("rat", 2), wave("rat", 3)], [wave("rat", 1), wave("rat", 2, 9)], None),
         (["a", "b"], ["b", "a"], ["a", "b", "c"], ["b", "a", "c"]),
         ([1, 2], [5, 2], [1, 6], [5, 6]),
         ([1, 2], [5, 2], [6, 2], None),
@@ -217,4 +360,4 @@ def test_a_merge_loses_neither_side_s_change(merged, base, ours, theirs):
 @given(st.lists(st.sampled_from(["a\n", "b\n", "c\n"])), st.lists(st.sampled_from(["a\n", "b\n", "c\n"])))
 def test_markers_hold_both_sides(ours, theirs):
     texts = "".join(ours), "".join(theirs)
-    assert sides_of(with_markers(*texts).encode()) == tuple(text.encode() for text in texts)
+    assert sides_of(with_markers(*texts, Labels())) == texts

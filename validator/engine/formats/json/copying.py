@@ -1,4 +1,4 @@
-"""Takes a value's own text out of a JSON file, so that a copy keeps its comments, layout and spelling."""
+"""Takes a value's own text out of a JSON file, and its comments, so that a copy keeps them all."""
 
 import re
 
@@ -6,7 +6,11 @@ from validator.engine.formats.json.dialect import COMMENT, STRING
 from validator.engine.formats.json.parser import JsonLayout
 from validator.engine.formats.json.spans import JsonSpans
 from validator.engine.formats.source import SourceFile
+from validator.engine.model.text import Span
 from validator.engine.model.values import Steps
+
+_TOKEN = re.compile(rf"{STRING}|{COMMENT}|[^\s,]")
+_END_OF_LINE = re.compile(rf"(?:[ \t]*+,)?((?:[ \t]*+(?:{COMMENT}))*+[ \t]*+)(?=[\r\n])")
 
 
 def text_of(source: SourceFile, steps: Steps, with_comments_above: bool = False) -> str:
@@ -20,10 +24,39 @@ def text_of(source: SourceFile, steps: Steps, with_comments_above: bool = False)
     return spans.text.characters[start : spans.end_of(member.start)]
 
 
-def comments_in(source: SourceFile) -> list[str]:
-    text = source.text.characters
+def comments_in(text: str) -> list[str]:
     found = re.findall(f"{STRING}|({COMMENT})", text) if "/" in text else []
     return [" ".join(comment.split()) for comment in found if comment]
+
+
+def is_written_alike(one: str, other: str) -> bool:
+    """Whether two texts differ only in their layout."""
+    return one == other or _TOKEN.findall(one) == _TOKEN.findall(other)
+
+
+def room_for_comments(source: SourceFile, steps: Steps) -> dict[str, Span]:
+    """The stretches in which comments about a value stand or could stand, each under a name for its place."""
+    spans = _spans_of(source)
+    text, member = spans.text.characters, spans.member_at(steps)
+    end = spans.end_of(member.start)
+
+    def after(offset: int) -> Span | None:
+        found = _END_OF_LINE.match(text, offset)
+        return Span(*found.span(1)) if found else None
+
+    def above(offset: int) -> Span | None:
+        gap = offset
+        while spans.plain[gap - 1].isspace():
+            gap -= 1
+        line_before = after(gap)
+        return Span(line_before.end, offset) if line_before else None
+
+    room: dict[str, Span | None] = {"above": Span(0, member.start), "after": Span(end, len(text))}
+    if steps:
+        room = {"above": above(member.key_start), "after": after(end)}
+    if spans.plain[member.start] in "[{":
+        room |= {"at its start": after(member.start + 1), "at its end": above(end - 1)}
+    return {place: span for place, span in room.items() if span}
 
 
 def _spans_of(source: SourceFile) -> JsonSpans:

@@ -2,9 +2,10 @@
 
 from typing import NamedTuple
 
+from validator.changes.alignment import Alignment, align
 from validator.engine.data.entry import Entry, entries_at
 from validator.engine.data.value import Value
-from validator.engine.model.values import Json, is_scalar
+from validator.engine.model.values import Steps
 from validator.features.ci.diff.sides import Side
 
 
@@ -24,7 +25,7 @@ class Counterparts:
     def __init__(self, old: Side, new: Side) -> None:
         self._old = old
         self._new = new
-        self._positions: dict[tuple[int, str], dict[Json, int]] = {}
+        self._alignments: dict[tuple[str, Steps], Alignment] = {}
 
     def of(self, old: Value) -> Counterpart | None:
         """None if it went with an entry, which may go as a whole, or if its file cannot be read now."""
@@ -62,13 +63,9 @@ class Counterparts:
             return outer
         if isinstance(old.step, str):
             return Counterpart(old, outer.new.get(old.step))
-        position: int | None = old.step if old.step < len(outer.new) else None
-        if (key := old.naming_key) is not None:
-            position = self._positions_in(outer.new.value, key).get(old.value[key])
+        if old.naming_key is None:  # a save knows it by its position
+            return Counterpart(old, outer.new[old.step] if old.step < len(outer.new) else None)
+        if (parent.file, parent.steps) not in self._alignments:
+            self._alignments[parent.file, parent.steps] = align(parent, outer.new)
+        position = self._alignments[parent.file, parent.steps].pairs.get(old.step)
         return Counterpart(old, None if position is None else outer.new[position])
-
-    def _positions_in(self, array: list[Json], key: str) -> dict[Json, int]:
-        if (id(array), key) not in self._positions:
-            names = ((element.get(key), index) for index, element in enumerate(array) if isinstance(element, dict))
-            self._positions[id(array), key] = {name: index for name, index in names if is_scalar(name)}
-        return self._positions[id(array), key]

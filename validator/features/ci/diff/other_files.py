@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from validator.changes.comparison import Difference, compare_values
 from validator.engine.data.value import Value
 from validator.engine.files.folder import never
 from validator.engine.formats.source import SourceFile
 from validator.engine.loading.reader import parse_afresh
-from validator.features.ci.diff.compare import Difference, compare_values
 from validator.features.ci.diff.sides import Side
 
 

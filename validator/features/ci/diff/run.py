@@ -4,14 +4,13 @@ from collections.abc import Iterator
 from functools import cache, partial
 from typing import NamedTuple
 
-from validator.changes.likely_renames import likely_renames
+from validator.changes.comparison import compare
 from validator.engine.check.run import Validation
 from validator.engine.contract.contract import Contract, version_name
 from validator.engine.model.report import UNTRUSTED, NotChecked, Report
 from validator.engine.model.wording import count
 from validator.features.ci.diff.acceptances import Acceptable, Acceptances
 from validator.features.ci.diff.changes import describe, users_of, wire_changes
-from validator.features.ci.diff.compare import compare
 from validator.features.ci.diff.findings import gate_moves, new_breaches, warnings_only_in
 from validator.features.ci.diff.other_files import compare_other_files
 from validator.features.ci.diff.rules import WAIVED_BY_A_NEW_VERSION, Judge, wire_tables_of
@@ -60,7 +59,7 @@ def between(
     before = old.version
     comparison = compare(old, new)
     breaks = save_breaks(readings, new)
-    renames = likely_renames(comparison.gone, comparison.came)
+    renames = comparison.renames
     differences = comparison.differences
     texts = compare_texts(readings, new)
     judge = Judge(old, new, accept_command)

@@ -1,13 +1,10 @@
 """One version of the data, read and indexed under one contract."""
 
 from collections.abc import Iterable
-from functools import cached_property
 
 from validator.engine.check.run import Validation
 from validator.engine.contract.contract import Contract, version_in
-from validator.engine.data import naming
 from validator.engine.data.document import Document
-from validator.engine.data.value import Value
 from validator.engine.formats.json.parser import JsonFormat
 from validator.engine.formats.source import SourceFile
 from validator.engine.loading.dataset import Dataset
@@ -38,15 +35,11 @@ class Side:
         self.unwalked = readable.unwalked
         self.unread = _unread(readable.dataset, is_old)  # each file whose values are unknown, with the cause
         self.documents = {name: found for name, found in readable.dataset.documents.items() if name not in self.unread}
+        self.hidden_tables = {table for name in self.unread for table in contract.tables_in(name)}
         self.all_documents = readable.dataset.documents
 
     def path_of(self, name: str) -> str:
         return self.version.folders.data.path(name)
-
-    @cached_property
-    def hidden_tables(self) -> set[str]:
-        """Those that an unread file may have entries of."""
-        return {table for name in self.unread for table in self.contract.tables_in(name)}
 
     @property
     def config_version(self) -> int | None:
@@ -56,13 +49,6 @@ class Side:
             if manifest and manifest.file in self.documents
             else None
         )
-
-    def may_hold(self, keyword: str, value: Value) -> bool:
-        """Whether the schema has this keyword at or below a value."""
-        return not self.contract.schemas.reach.on_the_way_to(keyword).isdisjoint(value.shape.nodes)
-
-    def may_hold_entries(self, value: Value) -> bool:
-        return self.may_hold(naming.ID, value)
 
 
 def new_side(version: Version, project: Project, validation: Validation | None = None) -> Side:

@@ -1,15 +1,27 @@
 """Walks two versions side by side. An entry that leaves one place and turns up in another has only moved."""
 
-from typing import NamedTuple
+from typing import NamedTuple, Protocol
 
+from validator.changes.alignment import align, is_set, name_of
 from validator.changes.equality import is_reordering, is_same, is_unchanged
-from validator.changes.matching import is_order_changed, match_elements
+from validator.changes.likeness import likely_renames
+from validator.engine.contract.contract import Contract
+from validator.engine.data import naming
+from validator.engine.data.document import Document
 from validator.engine.data.value import Value
 from validator.engine.keywords.stored import STORED
 from validator.engine.model.subjects import EntryKey
 from validator.engine.model.values import is_scalar
-from validator.features.ci.diff.sides import Side
 from validator.report.diff.model import Kind
+
+
+class Comparable(Protocol):
+    """One version of the data."""
+
+    contract: Contract
+    documents: dict[str, Document]
+    unread: dict[str, str]  # each file whose values are unknown, with the cause
+    hidden_tables: set[str]  # those that an unread file may have entries of
 
 
 class Difference(NamedTuple):
@@ -27,11 +39,10 @@ class Difference(NamedTuple):
 
 class Comparison(NamedTuple):
     differences: list[Difference]
-    gone: dict[EntryKey, Value]  # whole entries, and not those inside them
-    came: dict[EntryKey, Value]
+    renames: dict[EntryKey, EntryKey]  # a guess
 
 
-def compare(old: Side, new: Side) -> Comparison:
+def compare(old: Comparable, new: Comparable) -> Comparison:
     comparer = _Comparer(old, new)
     for name in sorted((old.documents.keys() | new.documents.keys()) - old.unread.keys() - new.unread.keys()):
         before, after = old.documents.get(name), new.documents.get(name)
@@ -46,26 +57,45 @@ def compare(old: Side, new: Side) -> Comparison:
     ]
     return Comparison(
         differences=sorted(differences, key=lambda difference: difference.place.file),
-        gone={key: records[0] for key, records in gone.items()},
-        came={key: records[0] for key, records in came.items()},
+        renames=_renames(gone, came),
     )
 
 
-def compare_values(before: Value | None, after: Value | None, old: Side, new: Side) -> list[Difference]:
+def _renames(gone: dict[EntryKey, list[Value]], came: dict[EntryKey, list[Value]]) -> dict[EntryKey, EntryKey]:
+    old, new = _by_table(gone), _by_table(came)
+    renames: dict[EntryKey, EntryKey] = {}
+    for table in sorted(old.keys() & new.keys()):
+        renames |= likely_renames(old[table], new[table])
+    return renames
+
+
+def _by_table(entries: dict[EntryKey, list[Value]]) -> dict[tuple[str, str], dict[EntryKey, Value]]:
+    tables: dict[tuple[str, str], dict[EntryKey, Value]] = {}
+    for key, records in entries.items():
+        tables.setdefault((key.table, key.scope), {})[key] = records[0]
+    return tables
+
+
+def _may_hold(side: Comparable, keyword: str, value: Value) -> bool:
+    """Whether the schema has this keyword at or below a value."""
+    return not side.contract.schemas.reach.on_the_way_to(keyword).isdisjoint(value.shape.nodes)
+
+
+def compare_values(before: Value | None, after: Value | None, old: Comparable, new: Comparable) -> list[Difference]:
     """For values that hold no entries."""
     comparer = _Comparer(old, new)
     comparer.compare(before, after)
     return comparer.differences
 
 
-def _surely(entries: dict[EntryKey, list[Value]], missing_from: Side) -> dict[EntryKey, list[Value]]:
+def _surely(entries: dict[EntryKey, list[Value]], missing_from: Comparable) -> dict[EntryKey, list[Value]]:
     """Without those that may be in a file which could not be read."""
     hidden = missing_from.hidden_tables
     return {key: records for key, records in entries.items() if records and (key.scope or key.table not in hidden)}
 
 
 class _Comparer:
-    def __init__(self, old: Side, new: Side) -> None:
+    def __init__(self, old: Comparable, new: Comparable) -> None:
         self.old = old
         self.new = new
         self.differences: list[Difference] = []
@@ -110,7 +140,7 @@ class _Comparer:
                 self.compare(old[key], new[key], is_stored)
 
     def _arrays(self, old: Value, new: Value, is_stored: bool) -> None:
-        has_stored_elements = not is_stored and (self.old.may_hold(STORED, old) or self.new.may_hold(STORED, new))
+        has_stored_elements = not is_stored and (_may_hold(self.old, STORED, old) or _may_hold(self.new, STORED, new))
         are_scalars = all(map(is_scalar, old.value)) and all(map(is_scalar, new.value))
         order_counts = is_stored or (has_stored_elements and are_scalars)
         if order_counts and is_reordering(old.value, new.value):
@@ -119,15 +149,26 @@ class _Comparer:
             if not is_reordering(old.value, new.value):
                 self.differences.append(Difference("changed", old, new))
         else:
-            matching = match_elements(old, new, by_position=has_stored_elements)
-            for before, after in matching.pairs:
-                self.compare(before, after, is_stored)
-            if matching.is_reordered or (is_stored and is_order_changed(old, new)):
-                self.differences.append(Difference("reordered", old, new))
+            self._elements(old, new, is_stored, by_position=has_stored_elements)
+
+    def _elements(self, old: Value, new: Value, is_stored: bool, by_position: bool) -> None:
+        alignment = align(old, new, by_position)
+        origins = {after: before for before, after in alignment.pairs.items()}
+        for index, element in enumerate(new.value):
+            if index not in origins:
+                self.compare(None, new[index], is_stored)
+            elif not is_same(old.value[origins[index]], element):
+                self.compare(old[origins[index]], new[index], is_stored)
+        for index in range(len(old)):
+            if index not in alignment.pairs:
+                self.compare(old[index], None, is_stored)
+        # The order of named elements, and of a set, means nothing unless saves depend on it.
+        if any(is_stored or not (is_set(new) or name_of(old[index])) for index in alignment.moved):
+            self.differences.append(Difference("reordered", old, new))
 
     def _reads_best_as_one_change(self, old: Value, new: Value) -> bool:
         """A list of names or numbers that gains or loses some."""
-        return bool(new.keyword("uniqueItems") or len(old) != len(new)) and not self.new.may_hold_entries(new)
+        return (is_set(new) or len(old) != len(new)) and not _may_hold(self.new, naming.ID, new)
 
     def _one_sided(self, difference: Difference, is_stored: bool) -> None:
         value, is_new = difference.place, difference.old is None
@@ -135,7 +176,7 @@ class _Comparer:
         may_move = not is_stored and (value.parent is None or value.parent.subject.nearest_entry is None)
         if may_move and value.subject.entry:
             entries.setdefault(value.subject.entry, []).append(value)
-        elif may_move and not is_scalar(value.value) and value and side.may_hold_entries(value):
+        elif may_move and not is_scalar(value.value) and value and _may_hold(side, naming.ID, value):
             for member in value.members():
                 self.compare(None if is_new else member, member if is_new else None)
         else:
