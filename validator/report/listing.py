@@ -1,4 +1,4 @@
-"""A listing as a table for a terminal, as CSV and as JSON."""
+"""A listing, which is rows under headings; and its forms as a table for a terminal, as CSV and as JSON."""
 
 import csv
 import io
@@ -20,6 +20,13 @@ from validator.report.encode import to_json
 from validator.report.page import Page, Styled
 from validator.report.summary import figure
 
+_WIDEST_CELL = 48  # in a terminal; a longer text would push all the other columns out
+_WIDEST_HEADING = 12  # a longer one is broken between its words, if its cells are narrow
+_GAP = 2
+_GATES_FIRST = 2
+_UNLIMITED = 1_000_000
+_FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r", "\n")
+
 
 class Heading(NamedTuple):
     name: str
@@ -34,14 +41,6 @@ class Listing(NamedTuple):
     breaches: Set[tuple[int, str]] = frozenset()  # each a row's position with a gate's name
     notes: Sequence[str] = ()
     used_by: list[str] | None = None  # if this is one entry
-
-
-_WIDEST_CELL = 48  # in a terminal; a longer text would push all the other columns out
-_WIDEST_HEADING = 12  # a longer one is broken between its words, if its cells are narrow
-_GAP = 2
-_GATES_FIRST = 2
-_UNLIMITED = 1_000_000
-_FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r", "\n")
 
 
 class _Column(NamedTuple):

@@ -5,7 +5,7 @@ from validator.report import markup, summary
 from validator.report.diff import markdown as diff_markdown
 from validator.report.diff import words
 from validator.report.diff.model import Diff
-from validator.report.markdown_findings import findings_table
+from validator.report.markup import findings_table
 
 
 def render(report: Report, diff: Diff | None = None) -> bytes:

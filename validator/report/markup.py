@@ -1,10 +1,13 @@
-"""Puts text from users' files into Markdown so that it stays text."""
+"""The pieces of a Markdown comment, in which text from users' files stays text."""
 
 import re
 from collections.abc import Iterable, Sequence
 
+from validator.engine.model.findings import Finding
 from validator.engine.model.wording import printable
+from validator.report import summary
 
+_ROOM_FOR_FINDINGS = 30_000  # a GitHub comment holds 65,536 characters, and a diff may follow
 # A name that a message put in backticks; or what a host would turn into a mention, a link, a reference or an emoji.
 _AS_CODE = re.compile(
     r"(?<![^ (])`([\w./=\[\]#-][\w./=\[\]# -]*)`(?![^ ,;:.?)'])"
@@ -50,3 +53,17 @@ def fitting(rows: Iterable[Sequence[str]], room: int) -> list[Sequence[str]]:
             break
         kept.append(row)
     return kept
+
+
+def findings_table(findings: Sequence[Finding]) -> list[str]:
+    rows = fitting(map(_row, sorted(findings, key=summary.urgency)), _ROOM_FOR_FINDINGS)
+    parts = [table(("Severity", "Rule", "Where", "What"), rows)] if rows else []
+    if left_out := len(findings) - len(rows):
+        parts.append(summary.left_out(left_out, "a comment has only so much room"))
+    return parts
+
+
+def _row(finding: Finding) -> tuple[str, ...]:
+    severity = f"**{summary.level(finding)}**" if finding.acceptance is None else "accepted"
+    where = f"{name(f'{finding.at.path}:{finding.at.line}')} {name(str(finding.at.subject))}"
+    return severity, name(finding.rule), where.strip(), text(summary.with_help(finding))

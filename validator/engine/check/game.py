@@ -15,6 +15,8 @@ from validator.engine.model.wording import code
 
 
 class Flaws:
+    """The entries that rules are kept from, because they have a known error or are unfinished."""
+
     def __init__(self, contract: Contract, dataset: Dataset) -> None:
         self._contract = contract
         self._dataset = dataset

@@ -21,28 +21,6 @@ from validator.engine.schema.node import Node
 from validator.engine.schema.reach import Mark, Reach
 from validator.engine.schema.shape import Shapes
 
-
-def load_schemas(
-    folder: str, paths: Iterable[str], draft: str, has_strict_integers: bool, tree: FileTree, implied: Iterable[str]
-) -> Schemas:
-    """`implied` are keywords whose checks are needed even if no schema has them."""
-    library = load_library(folder, paths, draft, tree=tree)
-    used = {keyword for node in library.nodes for keyword in node.keywords}.union(implied)
-    keywords = load_keywords(used if has_strict_integers else used - {"type"})
-    reach = Reach(library.nodes, partial(_marks_on, keywords))
-    idle = tuple(idle_constraints(library.nodes))
-    return Schemas(library=library, shapes=Shapes(), reach=reach, keywords=keywords, idle_constraints=idle)
-
-
-def _marks_on(keywords: dict[str, Keyword], node: Node) -> list[Mark]:
-    return [
-        Mark(name, named)
-        for name, setting in node.keywords.items()
-        if name in keywords and keywords[name].is_well_formed(setting)
-        for named in keywords[name].marks(setting)
-    ]
-
-
 _OWN = frozenset(name for name in MODULES if name.startswith("x-"))
 _KNOWN = drafts.ALL_CONSTRAINTS | drafts.ANNOTATIONS | _OWN
 _SHORTHANDS = {"min": "minimum", "max": "maximum", "unique": "uniqueItems", "regex": "pattern", "unit": "x-unit"}
@@ -64,6 +42,27 @@ _DESCRIBES = {
 }
 _OTHER_TOOLS_FORMATS = ("int", "uint", "float16")  # near misses of ours, but meant
 _BARE_REFERENCE = frozenset((REFERENCE, "type", "title", "description"))
+
+
+def load_schemas(
+    folder: str, paths: Iterable[str], draft: str, has_strict_integers: bool, tree: FileTree, implied: Iterable[str]
+) -> Schemas:
+    """`implied` are keywords whose checks are needed even if no schema has them."""
+    library = load_library(folder, paths, draft, tree=tree)
+    used = {keyword for node in library.nodes for keyword in node.keywords}.union(implied)
+    keywords = load_keywords(used if has_strict_integers else used - {"type"})
+    reach = Reach(library.nodes, partial(_marks_on, keywords))
+    idle = tuple(idle_constraints(library.nodes))
+    return Schemas(library=library, shapes=Shapes(), reach=reach, keywords=keywords, idle_constraints=idle)
+
+
+def _marks_on(keywords: dict[str, Keyword], node: Node) -> list[Mark]:
+    return [
+        Mark(name, named)
+        for name, setting in node.keywords.items()
+        if name in keywords and keywords[name].is_well_formed(setting)
+        for named in keywords[name].marks(setting)
+    ]
 
 
 def faults_in(schemas: Schemas, folder: str) -> Iterator[ContractFault]:

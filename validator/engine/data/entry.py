@@ -1,4 +1,4 @@
-"""An entry: one thing that the game knows by an id. Also who wrote a value of it, and who uses it."""
+"""An entry, which is one thing that the game knows by an id; and how a value's place relates to entries."""
 
 from collections.abc import Container
 from typing import NamedTuple

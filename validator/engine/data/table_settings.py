@@ -1,4 +1,4 @@
-"""What a contract says about one table, and how a file's path gives an id."""
+"""What a contract says about one table, what counts as an id, and how a file's path gives one."""
 
 import re
 from functools import cache
@@ -9,6 +9,9 @@ from validator.engine.model.values import Id, Json
 
 _PIECE = r"\{(\*\*)?(\w+)\}|(\*\*/|\*)"
 _WILDCARDS = {"**/": "(?:[^/]+/)*", "*": "[^/]*"}
+_is_integer_key = re.compile(r"0|-?[1-9][0-9]{0,18}").fullmatch
+
+SameId = Literal["replace", "merge", "error"]
 
 
 class PathTemplate(NamedTuple):
@@ -66,10 +69,6 @@ def _pattern(template: str) -> re.Pattern[str]:
         pieces.append(_WILDCARDS[wildcard] if wildcard else f"(?P<{part}>{'.+' if is_spanning else '[^/]+'})")
         done = piece.end()
     return re.compile("".join([*pieces, re.escape(template[done:])]), re.S)
-
-
-SameId = Literal["replace", "merge", "error"]
-_is_integer_key = re.compile(r"0|-?[1-9][0-9]{0,18}").fullmatch
 
 
 def as_id(value: Json, is_key: bool) -> Id:

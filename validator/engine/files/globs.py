@@ -21,11 +21,23 @@ def matches(pattern: str, name: str) -> bool:
     return pattern == name or (is_glob(pattern) and _compiled(pattern).fullmatch(name) is not None)
 
 
-def problem_with(pattern: str) -> str | None:
+def problem_with_outside_files(pattern: str) -> str | None:
+    """For a name or glob that is relative to the data folder, and may lead out of it."""
+    inside = without_way_out(pattern)
+    if "\\" in inside or {"", ".", ".."}.intersection(inside.split("/")):
+        return (
+            f"{code(pattern)} must be a path from the data folder, written with `/`, and with `../` only at its start"
+        )
+    return problem_with_pattern(inside)
+
+
+def problem_with_pattern(pattern: str) -> str | None:
+    if "\\" in pattern or {"", ".", ".."}.intersection(pattern.split("/")):
+        return f"{code(pattern)} must be a plain path inside the data folder, written with `/`"
     try:
         matches(pattern, "")
     except re.error as error:
-        return error.msg
+        return f"{code(pattern)} is not a valid glob: {error.msg}"
     return None
 
 
@@ -158,21 +170,3 @@ def _wildcard(part: str) -> str:
     if letters.startswith("!") and len(letters) > 1:
         letters, negation = letters[1:], "^/"
     return f"[{negation}{'-'.join(map(re.escape, letters.split('-')))}]"
-
-
-def problem_with_outside_files(pattern: str) -> str | None:
-    """For a name or glob that is relative to the data folder, and may lead out of it."""
-    inside = without_way_out(pattern)
-    if "\\" in inside or {"", ".", ".."}.intersection(inside.split("/")):
-        return (
-            f"{code(pattern)} must be a path from the data folder, written with `/`, and with `../` only at its start"
-        )
-    return problem_with_pattern(inside)
-
-
-def problem_with_pattern(pattern: str) -> str | None:
-    if "\\" in pattern or {"", ".", ".."}.intersection(pattern.split("/")):
-        return f"{code(pattern)} must be a plain path inside the data folder, written with `/`"
-    if problem := problem_with(pattern):
-        return f"{code(pattern)} is not a valid glob: {problem}"
-    return None

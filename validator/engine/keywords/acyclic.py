@@ -14,6 +14,23 @@ from validator.engine.model.manual import EnginePage
 from validator.engine.model.subjects import EntryKey
 from validator.engine.model.wording import code
 
+ACYCLIC = "x-acyclic"
+_ENDS_SHOWN = 4  # of a long chain, this many links at either end
+REFERENCE_CYCLE = KeywordRule(
+    "reference-cycle",
+    Precedence.RELATION,
+    EnginePage(
+        group="Links",
+        finds="References with `x-acyclic`, or references to parents, lead back to the entry that they start from.",
+        why="Each entry of the cycle waits for another, so a player can get none of them, or loading never ends.",
+        schema='{"items": {"properties": {"id": {"x-id": "t"}, "needs": {"x-ref": "t", "x-acyclic": true}}}}',
+        bad='[{"id": "ore", "needs": "pick"}, {"id": "pick", "needs": "ore"}]',
+        good='[{"id": "ore", "needs": "pick"}, {"id": "pick"}]',
+    ),
+    spans_files=True,
+)
+
+
 Point = TypeVar("Point", bound=Hashable)
 
 
@@ -50,23 +67,6 @@ def cycles_among(edges: Iterable[Edge[Point]]) -> Iterator[list[Edge[Point]]]:
                 for edge in trail[depth + 1 :]:
                     del depths[edge.start]
                 del trail[depth:]
-
-
-ACYCLIC = "x-acyclic"
-_ENDS_SHOWN = 4  # of a long chain, this many links at either end
-REFERENCE_CYCLE = KeywordRule(
-    "reference-cycle",
-    Precedence.RELATION,
-    EnginePage(
-        group="Links",
-        finds="References with `x-acyclic`, or references to parents, lead back to the entry that they start from.",
-        why="Each entry of the cycle waits for another, so a player can get none of them, or loading never ends.",
-        schema='{"items": {"properties": {"id": {"x-id": "t"}, "needs": {"x-ref": "t", "x-acyclic": true}}}}',
-        bad='[{"id": "ore", "needs": "pick"}, {"id": "pick", "needs": "ore"}]',
-        good='[{"id": "ore", "needs": "pick"}, {"id": "pick"}]',
-    ),
-    spans_files=True,
-)
 
 
 def _cycles(inspection: Inspection) -> Iterator[Problem]:

@@ -6,8 +6,7 @@ from validator.engine.data.problem import Problem
 from validator.engine.data.value import Value
 from validator.engine.keywords.keyword import Check, Inspection, Keyword, is_list_of
 from validator.engine.keywords.ledger import KeywordRule, Precedence
-from validator.engine.keywords.messages import name_of, with_note
-from validator.engine.keywords.units import in_another_unit
+from validator.engine.keywords.messages import in_another_unit, name_of, with_note
 from validator.engine.model.findings import Severity
 from validator.engine.model.manual import EnginePage
 from validator.engine.model.values import Json, is_number

@@ -19,6 +19,8 @@ from validator.engine.model.wording import code, listed
 
 
 class Unclaimed:
+    """The files of a folder that no name or glob has taken yet."""
+
     def __init__(self, names: list[str]) -> None:
         self.names = dict.fromkeys(names)
         self._spellings: dict[str, list[str]] = {}

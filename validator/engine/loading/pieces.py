@@ -1,4 +1,4 @@
-"""Composed values, each of which can say where any part of it came from.
+"""Composed values, each of which can say where any part of it came from; and documents made anew from them.
 
 Nothing is worked out about origins while composing. A piece only remembers what it was made from, and a question
 about one value is followed back from piece to piece until it reaches a file.

@@ -9,6 +9,8 @@ from validator.engine.model.layers import Layer
 from validator.engine.model.subjects import Subject
 
 HASH_DIGITS = 16
+FORMAT = 1
+UNTRUSTED = "untrusted-contract"
 
 
 class TableStamp(NamedTuple):
@@ -22,6 +24,8 @@ class FileStamp(NamedTuple):
 
 
 class Stamp(NamedTuple):
+    """The hashes that say which data a game booted with."""
+
     version: int | None
     data_hash: str
     tables: dict[str, TableStamp]  # the wire tables
@@ -42,10 +46,6 @@ class Stamp(NamedTuple):
     @property
     def files_of_mods(self) -> list[str]:
         return [name for name in self.files if name.startswith(tuple(f"{mod}:" for mod in self.mods))]
-
-
-FORMAT = 1
-UNTRUSTED = "untrusted-contract"
 
 
 class Status(StrEnum):

@@ -10,9 +10,7 @@ from validator.engine.model.errors import broken_contract
 from validator.engine.model.values import Json, to_pointer
 from validator.engine.model.wording import shorten
 from validator.engine.schema import drafts
-from validator.engine.schema.runaway import BACKTRACK_LIMIT, Test, Watchdog
-
-__all__ = ["Address", "Compiler", "Test", "first_line", "problem_with_pattern"]
+from validator.engine.schema.patterns import BACKTRACK_LIMIT, Test, Watchdog
 
 _MAY_BACKTRACK = r"\(\?[^:]|\\[1-9kbB]"
 _LONGEST_COMPLAINT = 300

@@ -5,7 +5,8 @@ from functools import cached_property
 from typing import NamedTuple
 
 from validator.engine.model.values import TYPE_NAMES, Json, Step
-from validator.engine.schema.compiler import Address, Compiler, Test
+from validator.engine.schema.compiler import Address, Compiler
+from validator.engine.schema.patterns import Test
 
 
 class Node:

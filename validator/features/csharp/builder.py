@@ -1,18 +1,21 @@
 """Gives each formula its type."""
 
+import math
 from collections.abc import Callable, Hashable
 from dataclasses import replace
 
+from validator.engine.keywords.sized_numbers import INTEGER_RANGES
 from validator.engine.model.values import Step
 from validator.engine.model.wording import singular
 from validator.engine.schema.node import Node
-from validator.features.csharp import labels, limits, members, scalars
+from validator.features.csharp import labels, limits, members
 from validator.features.csharp.formula import ANYTHING, Formula, any_of, certain_nodes, nodes_in, without
 from validator.features.csharp.labels import Place
-from validator.features.csharp.limits import ALL_KINDS, Kind, Kinds, for_kinds, kinds_of
+from validator.features.csharp.limits import ALL_KINDS, Kind, Kinds, for_kinds, integer_range, kinds_of, values_of
 from validator.features.csharp.links import Links, is_surely_a_name, links_of_key, tables_defined_by
 from validator.features.csharp.model import (
     Either,
+    Enumeration,
     Field,
     ListOf,
     MapOf,
@@ -93,14 +96,14 @@ class TypeBuilder:
                 return self._container(formula, lambda: self._map(formula, place))
             case Kind.OBJECT:
                 return self._record(formula, place)
-        if (integer := scalars.integer_type(formula)) is None:
+        if (integer := _integer_type(formula)) is None:
             return self._untyped(formula, "its limits go beyond 64 bits")
         return self._links.reference(formula, integer) or integer
 
     def _text(self, formula: Formula, place: Place) -> Type:
         if reference := self._links.reference(formula, Scalar.TEXT):
             return reference
-        if not tables_defined_by(formula) and (found := scalars.enumeration_of(formula, place)):
+        if not tables_defined_by(formula) and (found := _enumeration_of(formula, place)):
             return self._registry.enumeration(*found)
         return Scalar.TEXT
 
@@ -232,3 +235,41 @@ def _entry_name(formula: Formula, keys: list[str]) -> str | None:
 
 def _where(formula: Formula) -> str:
     return next((node.address.where() for node in nodes_in(formula)), "")
+
+
+def _integer_type(formula: Formula) -> Scalar | None:
+    """None where the schema asks for more than 64 bits."""
+    possible, (lowest, highest) = integer_range(formula), INTEGER_RANGES["int64"]
+    if possible.is_within(INTEGER_RANGES["int32"]):
+        return Scalar.INT32
+    stated = [end for node in nodes_in(formula) for end in integer_range(node) if abs(end) != math.inf]
+    if possible.is_within((lowest, highest)) or all(lowest <= end <= highest for end in stated):
+        return Scalar.INT64  # where the schema sets no limit, the loader does
+    return Scalar.UINT64 if possible.is_within(INTEGER_RANGES["uint64"]) else None
+
+
+def _enumeration_of(formula: Formula, place: Place) -> tuple[Hashable, Callable[[], Enumeration]] | None:
+    """Where it comes from, and how to make it. A value that may be only some of an `enum` has the type of the whole."""
+    lists = [node for node in certain_nodes(formula) if "enum" in node.keywords]
+    widest = max(lists, key=lambda node: len(node.keywords["enum"]), default=None)
+    if widest:
+        has_texts = any(isinstance(value, str) for value in widest.allowed or ())
+        return (widest, lambda: _enumeration(widest, widest, place)) if has_texts else None
+    if len(texts := _texts_of(formula)) < 2:  # a lone `const` is no choice
+        return None
+    home = labels.home_of(labels.only_for(Kind.STRING, formula), place, lambda own: bool(values_of(own)))
+    return (home or formula, tuple(texts)), lambda: _enumeration(formula, home, place)
+
+
+def _enumeration(formula: Formula, home: Node | None, place: Place) -> Enumeration:
+    constants = [node for node in nodes_in(formula) if isinstance(node.keywords.get("const"), str)]
+    describing = {node.keywords["const"]: node for node in constants}
+    return Enumeration(
+        label=place.label(labels.given_name(home, place)),
+        notes=labels.notes_on_type(home),
+        values={text: labels.notes_on_type(describing.get(text)) for text in _texts_of(formula)},
+    )
+
+
+def _texts_of(formula: Formula) -> list[str]:
+    return [value for value in values_of(formula) or () if isinstance(value, str)]

@@ -6,7 +6,7 @@ from validator.engine.model.wording import code
 from validator.report import markup
 from validator.report.diff import text_words, words
 from validator.report.diff.model import Change, Diff
-from validator.report.markdown_findings import findings_table
+from validator.report.markup import findings_table
 
 _ROOM = 6000  # for each table, so that with `ci`'s own report it all fits one comment
 

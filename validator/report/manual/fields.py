@@ -16,45 +16,25 @@ from validator.engine.model.wording import listed, show
 from validator.engine.schema.node import Node
 from validator.engine.schema.shape import Shape
 
-
-def words_of(check: Callable[..., Any]) -> set[str]:
-    """Every text constant in a function, and in the functions, classes and tuples of its own package that it uses."""
-    package = check.__module__.partition(".")[0]
-    words: set[str] = set()
-    seen: set[int] = set()
-    pending: list[object] = [check]
-    while pending:
-        thing = pending.pop()
-        if isinstance(thing, str):
-            words.add(thing)
-        elif id(thing) not in seen:
-            seen.add(id(thing))
-            pending += _parts_of(thing, package)
-    return words
-
-
-def _parts_of(thing: object, package: str) -> Iterator[object]:
-    if isinstance(thing, tuple | frozenset):
-        yield from thing
-    elif getattr(thing, "__module__", "").partition(".")[0] != package:
-        return
-    elif inspect.isclass(thing):
-        yield from filter(inspect.isfunction, vars(thing).values())
-    elif isinstance(thing, FunctionType):
-        for code in _nested(thing.__code__):
-            yield from code.co_consts
-            yield from (thing.__globals__[name] for name in code.co_names if name in thing.__globals__)
-
-
-def _nested(code: CodeType) -> Iterator[CodeType]:
-    yield code
-    for constant in code.co_consts:
-        if isinstance(constant, CodeType):
-            yield from _nested(constant)
-
-
 _BOUNDS = {"minimum": "at least", "exclusiveMinimum": "above", "maximum": "at most", "exclusiveMaximum": "below"}
 _SAVES = {True: "depend on it as it is", GROWS: "survive only if it grows", SHRINKS: "survive only if it shrinks"}
+# The rules that a standard keyword, or one that only the diff checks, brings to a field.
+_RULES_OF = {
+    **dict.fromkeys(("minimum", "maximum", "exclusiveMinimum", "exclusiveMaximum"), "out-of-range"),
+    **dict.fromkeys(("enum", "const"), "not-allowed"),
+    **dict.fromkeys(("pattern", "minLength", "maxLength"), "bad-format"),
+    **dict.fromkeys(("minItems", "maxItems"), "bad-count"),
+    "uniqueItems": "duplicate-item",
+    "x-stored": "stored-value-changed",
+}
+
+
+class _Field(NamedTuple):
+    kind: FileKind
+    path: str  # such as `enemies[].attacks[].damage`
+    keys: tuple[str, ...]
+    node: Node
+    is_required: bool
 
 
 def facts_about(shape: Shape) -> dict[str, str]:
@@ -84,25 +64,6 @@ def _bounds(shape: Shape) -> list[str]:
 def _usual(shape: Shape) -> str:
     ends = shape.keywords.get("x-usual")
     return f"{show(ends[0])} to {show(ends[1], shape.keywords.get('x-unit'))}" if ends else ""
-
-
-# The rules that a standard keyword, or one that only the diff checks, brings to a field.
-_RULES_OF = {
-    **dict.fromkeys(("minimum", "maximum", "exclusiveMinimum", "exclusiveMaximum"), "out-of-range"),
-    **dict.fromkeys(("enum", "const"), "not-allowed"),
-    **dict.fromkeys(("pattern", "minLength", "maxLength"), "bad-format"),
-    **dict.fromkeys(("minItems", "maxItems"), "bad-count"),
-    "uniqueItems": "duplicate-item",
-    "x-stored": "stored-value-changed",
-}
-
-
-class _Field(NamedTuple):
-    kind: FileKind
-    path: str  # such as `enemies[].attacks[].damage`
-    keys: tuple[str, ...]
-    node: Node
-    is_required: bool
 
 
 def field_names(contract: Contract) -> set[str]:
@@ -177,6 +138,42 @@ def _contract_rules(field: _Field, contract: Contract) -> Iterator[str]:
     stages = {stage.name: stage for stage in contract.stages}
     sources = {field.kind.pattern, *field.kind.defines}
     for rule in contract.rules:
-        words = words_of(rule.check)
+        words = _words_of(rule.check)
         if stages[rule.stage].sees(field.kind.stage) and field.keys[-1] in words and not sources.isdisjoint(words):
             yield rule.name
+
+
+def _words_of(check: Callable[..., Any]) -> set[str]:
+    """Every text constant in a function, and in the functions, classes and tuples of its own package that it uses."""
+    package = check.__module__.partition(".")[0]
+    words: set[str] = set()
+    seen: set[int] = set()
+    pending: list[object] = [check]
+    while pending:
+        thing = pending.pop()
+        if isinstance(thing, str):
+            words.add(thing)
+        elif id(thing) not in seen:
+            seen.add(id(thing))
+            pending += _parts_of(thing, package)
+    return words
+
+
+def _parts_of(thing: object, package: str) -> Iterator[object]:
+    if isinstance(thing, tuple | frozenset):
+        yield from thing
+    elif getattr(thing, "__module__", "").partition(".")[0] != package:
+        return
+    elif inspect.isclass(thing):
+        yield from filter(inspect.isfunction, vars(thing).values())
+    elif isinstance(thing, FunctionType):
+        for code in _nested(thing.__code__):
+            yield from code.co_consts
+            yield from (thing.__globals__[name] for name in code.co_names if name in thing.__globals__)
+
+
+def _nested(code: CodeType) -> Iterator[CodeType]:
+    yield code
+    for constant in code.co_consts:
+        if isinstance(constant, CodeType):
+            yield from _nested(constant)

@@ -18,7 +18,13 @@ from validator.engine.model.values import Json
 from validator.engine.model.wording import code
 
 
+class EngineRule(NamedTuple):
+    severity: Severity
+    page: EnginePage
+
+
 def page_of(rule: Rule, contract_name: str) -> ManualPage:
+    """From the docstring of a contract's rule."""
     prose, *labelled = re.split(r"^(Bad|Good):[ \t]*$", inspect.getdoc(rule.check) or "", flags=re.M)
     examples = {label: textwrap.dedent(text).strip() for label, text in zip(labelled[::2], labelled[1::2], strict=True)}
     finds, *reasons = (" ".join(paragraph.split()) for paragraph in prose.strip().split("\n\n"))
@@ -50,11 +56,6 @@ def case_of(name: str, example: str) -> Json:
         else:
             case["edits"].append({"file": match[2], "set": match[3], "to": value})
     return case
-
-
-class EngineRule(NamedTuple):
-    severity: Severity
-    page: EnginePage
 
 
 def engine_rules() -> dict[str, EngineRule]:

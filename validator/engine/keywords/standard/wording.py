@@ -9,8 +9,7 @@ from functools import lru_cache
 
 from validator.engine.data.problem import Problem
 from validator.engine.data.value import Value
-from validator.engine.keywords.messages import name_of, suggest, with_note
-from validator.engine.keywords.units import in_another_unit
+from validator.engine.keywords.messages import in_another_unit, name_of, suggest, with_note
 from validator.engine.model.edits import Verbatim
 from validator.engine.model.findings import Fix
 from validator.engine.model.similar import Names
@@ -19,28 +18,6 @@ from validator.engine.model.wording import TRUTH_WORDS, code, count, listed, sho
 from validator.engine.schema.node import Node
 
 _LONGEST_NAME = 200
-
-
-def respelt(at: Value) -> str | None:
-    """The first spelling that the whole schema allows, such as `big_crab` for "Big Crab"."""
-    if len(at.value) > _LONGEST_NAME:
-        return None
-    return next((text for text in _spellings(at.value) if all(node.accepts(text) for node in at.shape.nodes)), None)
-
-
-def _spellings(text: str) -> Iterator[str]:
-    yield text.strip()
-    unaccented = re.sub(r"[\u0300-\u036f'’]", "", unicodedata.normalize("NFKD", text))
-    words = re.findall(r"[^\W_]+", re.sub(r"(?<=[a-z0-9])(?=[A-Z])", " ", unaccented))
-    # Dropping a slash or a dot, as from a path, would give text that matches and means something else.
-    if not words or re.search(r"[^\w\s-]", unaccented):
-        yield from (text.strip().lower(), re.sub(r"\s+", "_", text.strip().lower()))
-        return
-    lower, capitalised = [word.lower() for word in words], [word.capitalize() for word in words]
-    yield from ("_".join(lower), "-".join(lower), "".join([lower[0], *capitalised[1:]]), "".join(capitalised))
-    yield from ("_".join(lower).upper(), "".join(lower))
-
-
 _TYPE_WORDS = {
     "integer": "a whole number",
     "number": "a number",
@@ -179,7 +156,7 @@ def out_of_range(at: Value, node: Node, keyword: str) -> Problem:
 def bad_text(at: Value, node: Node, keyword: str) -> Problem:
     wanted = node.keywords[keyword]
     start = f"{name_of(at)} is {at}"
-    if keyword == "pattern" and (meant := respelt(at)):
+    if keyword == "pattern" and (meant := _respelt(at)):
         fixes = at.fixes_to(meant, is_safe=False)
         return with_note(at, f"{start}, which is not spelt as the game needs it", f"write {show(meant)}", fixes)
     if keyword == "pattern":
@@ -190,6 +167,26 @@ def bad_text(at: Value, node: Node, keyword: str) -> Problem:
         return with_note(at, f"{name_of(at)} is empty, but needs at least {count(int(wanted), 'character')}")
     limit = f"at {'least' if keyword == 'minLength' else 'most'} {int(wanted):,}"
     return with_note(at, f"{name_of(at)} has {count(len(at.value), 'character')}, but must have {limit}")
+
+
+def _respelt(at: Value) -> str | None:
+    """The first spelling that the whole schema allows, such as `big_crab` for "Big Crab"."""
+    if len(at.value) > _LONGEST_NAME:
+        return None
+    return next((text for text in _spellings(at.value) if all(node.accepts(text) for node in at.shape.nodes)), None)
+
+
+def _spellings(text: str) -> Iterator[str]:
+    yield text.strip()
+    unaccented = re.sub(r"[\u0300-\u036f'’]", "", unicodedata.normalize("NFKD", text))
+    words = re.findall(r"[^\W_]+", re.sub(r"(?<=[a-z0-9])(?=[A-Z])", " ", unaccented))
+    # Dropping a slash or a dot, as from a path, would give text that matches and means something else.
+    if not words or re.search(r"[^\w\s-]", unaccented):
+        yield from (text.strip().lower(), re.sub(r"\s+", "_", text.strip().lower()))
+        return
+    lower, capitalised = [word.lower() for word in words], [word.capitalize() for word in words]
+    yield from ("_".join(lower), "-".join(lower), "".join([lower[0], *capitalised[1:]]), "".join(capitalised))
+    yield from ("_".join(lower).upper(), "".join(lower))
 
 
 def too_few(at: Value, least: int) -> Problem:

@@ -4,10 +4,10 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from validator.engine.model.wording import listed, show
-from validator.features.csharp.code.comments import comment
+from validator.features.csharp.code.comments import as_code, comment, summary
 from validator.features.csharp.code.expressions import Expressions, or_null
 from validator.features.csharp.code.names import Scope, reader_of
-from validator.features.csharp.code.text import as_code, block, literal, spaced, summary
+from validator.features.csharp.code.text import block, literal, spaced
 from validator.features.csharp.limits import Kind
 from validator.features.csharp.model import Either, Enumeration, Notes, Type
 

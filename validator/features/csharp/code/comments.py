@@ -1,8 +1,15 @@
-"""What the doc comment of a type or a property says."""
+"""Doc comments: what that of a type or a property says, and how text from a contract stays text in one."""
 
-from validator.engine.model.wording import listed
-from validator.features.csharp.code.text import as_code, prose, summary
+import html
+import re
+import textwrap
+
+from validator.engine.model.wording import listed, printable
+from validator.features.csharp.code.text import INDENT
 from validator.features.csharp.model import Identifier, Notes, Reference, Type, Untyped, unnamed_types_in
+
+_LINE_WIDTH = 120
+_COMMENT_WIDTH = _LINE_WIDTH - len(f"{INDENT * 2}/// ")  # that of a class's member
 
 
 def comment(notes: Notes, fallback: str, type: Type | None = None, absence: str = "", lead: str = "") -> list[str]:
@@ -29,3 +36,22 @@ def comment(notes: Notes, fallback: str, type: Type | None = None, absence: str 
     if notes.default and absence:
         sentences.append(f"The schema's default is {as_code(notes.default)}.")
     return summary(*sentences)
+
+
+def prose(text: str) -> str:
+    """Every kind of line break becomes a space, since any of them would end the comment."""
+    escaped = html.escape(printable(" ".join(text.split())), quote=False)
+    return re.sub(r"`([^`]+)`", r"<c>\1</c>", escaped)
+
+
+def as_code(text: str) -> str:
+    return f"<c>{html.escape(printable(text), quote=False)}</c>"
+
+
+def summary(*sentences: str) -> list[str]:
+    """A doc comment, from sentences that are already escaped."""
+    text = " ".join(filter(None, sentences))
+    if len(line := f"<summary>{text}</summary>") <= _COMMENT_WIDTH:
+        return [f"/// {line}"]
+    lines = textwrap.wrap(text, _COMMENT_WIDTH, break_long_words=False, break_on_hyphens=False)
+    return [f"/// {line}" for line in ("<summary>", *lines, "</summary>")]

@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 
 from validator.features.csharp.code import preparation
-from validator.features.csharp.code.comments import comment
+from validator.features.csharp.code.comments import as_code, comment, prose, summary
 from validator.features.csharp.code.expressions import Expressions
 from validator.features.csharp.code.names import OF_EVERY_OBJECT, Scope
-from validator.features.csharp.code.text import INDENT, as_code, block, literal, literals, prose, spaced, summary
+from validator.features.csharp.code.text import INDENT, block, literal, literals, spaced
 from validator.features.csharp.model import DataFile, Game, Table, Type
 
 _TEXTS = "IEnumerable<KeyValuePair<string, string>> textsByFileName"

@@ -4,10 +4,10 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from validator.engine.model.wording import listed, show
-from validator.features.csharp.code.comments import comment
+from validator.features.csharp.code.comments import as_code, comment, summary
 from validator.features.csharp.code.expressions import Expressions, is_value_type, or_null
 from validator.features.csharp.code.names import OF_EVERY_OBJECT, Scope, reader_of
-from validator.features.csharp.code.text import as_code, block, literal, literals, spaced, summary
+from validator.features.csharp.code.text import block, literal, literals, spaced
 from validator.features.csharp.model import Field, Notes, Nullable, Record, Type
 
 OTHER_KEYS, OTHER_ELEMENTS = "OtherKeys", "OtherElements"

@@ -1,17 +1,12 @@
-"""Puts text from a contract into C# source, where it must stay text."""
+"""The pieces of C# source: literals, in which text from a contract stays text, and blocks."""
 
-import html
 import json
 import re
-import textwrap
 from collections.abc import Iterable
 
 from validator.engine.model.values import Json
-from validator.engine.model.wording import printable
 
 INDENT = "    "
-LINE_WIDTH = 120
-_COMMENT_WIDTH = LINE_WIDTH - len(f"{INDENT * 2}/// ")  # that of a class's member
 _LONGEST_INTEGER = range(-(2**63), 2**64)  # that C# can write
 
 # The part of JavaScript's patterns that .NET is sure to compile, and in which it takes at least the same keys.
@@ -40,26 +35,6 @@ def literals(values: Iterable[Json]) -> str:
 
 def is_portable(pattern: str) -> bool:
     return _PORTABLE_PATTERN.fullmatch(pattern) is not None
-
-
-def prose(text: str) -> str:
-    """For a doc comment. Every kind of line break becomes a space, since any of them would end the comment."""
-    escaped = html.escape(printable(" ".join(text.split())), quote=False)
-    return re.sub(r"`([^`]+)`", r"<c>\1</c>", escaped)
-
-
-def as_code(text: str) -> str:
-    """For a doc comment."""
-    return f"<c>{html.escape(printable(text), quote=False)}</c>"
-
-
-def summary(*sentences: str) -> list[str]:
-    """A doc comment, from sentences that are already escaped."""
-    text = " ".join(filter(None, sentences))
-    if len(line := f"<summary>{text}</summary>") <= _COMMENT_WIDTH:
-        return [f"/// {line}"]
-    lines = textwrap.wrap(text, _COMMENT_WIDTH, break_long_words=False, break_on_hyphens=False)
-    return [f"/// {line}" for line in ("<summary>", *lines, "</summary>")]
 
 
 def indented(lines: Iterable[str]) -> list[str]:
