@@ -43,7 +43,7 @@ class Listing(NamedTuple):
     used_by: list[str] | None = None  # if this is one entry
 
 
-class _Column(NamedTuple):
+class _DrawnColumn(NamedTuple):
     heading: Heading
     title: str
     cells: list[Text]
@@ -84,14 +84,14 @@ def as_objects(listing: Listing) -> bytes:
     return to_json(listing.rows + ([] if listing.used_by is None else [{"key": "usedBy", "value": listing.used_by}]))
 
 
-def _column(listing: Listing, heading: Heading, is_cut: bool) -> _Column:
+def _column(listing: Listing, heading: Heading, is_cut: bool) -> _DrawnColumn:
     cells = [_cell(listing, number, heading, is_cut) for number in range(len(listing.rows))]
     widest = max((cell.cell_len for cell in cells), default=0)
     title = _title(heading, max(widest, _WIDEST_HEADING) if is_cut else _UNLIMITED)
-    return _Column(heading, title, cells, width=max(widest, *map(cell_len, title.split("\n"))))
+    return _DrawnColumn(heading, title, cells, width=max(widest, *map(cell_len, title.split("\n"))))
 
 
-def _fitting(columns: list[_Column], width: int | None) -> list[_Column]:
+def _fitting(columns: list[_DrawnColumn], width: int | None) -> list[_DrawnColumn]:
     """The first always stays. A few gates go before the other keys, since no file shows them."""
     gates = [column for column in columns if column.heading.is_gate and not column.heading.is_yes_or_no]
     room = (width or _UNLIMITED) + _GAP

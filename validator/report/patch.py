@@ -16,7 +16,7 @@ _AROUND_A_CHANGE = 60
 _MOST_TO_ALIGN = 4000  # lines; aligning takes quadratic time, so a longer stretch is shown as replaced whole
 
 
-class _Replacement(NamedTuple):
+class _ChangedLines(NamedTuple):
     old: range
     new: range
 
@@ -24,7 +24,7 @@ class _Replacement(NamedTuple):
 def patch(before: SourceFile, after: SourceFile) -> str:
     old, new = _lines(before), _lines(after)
     name = printable(with_slashes(before.path))
-    hunks: list[list[_Replacement]] = []
+    hunks: list[list[_ChangedLines]] = []
     for replacement in _replacements(old, new):
         if hunks and replacement.old.start - hunks[-1][-1].old.stop <= 2 * _CONTEXT:
             hunks[-1].append(replacement)
@@ -38,22 +38,22 @@ def _lines(source: SourceFile) -> list[str]:
     return re.findall(r"[^\n]*\n|[^\n]+", mark + source.text.characters)
 
 
-def _replacements(old: list[str], new: list[str]) -> list[_Replacement]:
+def _replacements(old: list[str], new: list[str]) -> list[_ChangedLines]:
     if len(old) == len(new):
         changed = (index for index in range(len(old)) if old[index] != new[index])
-        return [_Replacement(range(index, index + 1), range(index, index + 1)) for index in changed]
+        return [_ChangedLines(range(index, index + 1), range(index, index + 1)) for index in changed]
     head, tail = common_ends(old, new)
     old_middle, new_middle = old[head : len(old) - tail], new[head : len(new) - tail]
     if len(old_middle) + len(new_middle) > _MOST_TO_ALIGN:
-        return [_Replacement(range(head, len(old) - tail), range(head, len(new) - tail))]
+        return [_ChangedLines(range(head, len(old) - tail), range(head, len(new) - tail))]
     return [
-        _Replacement(range(head + old_start, head + old_stop), range(head + new_start, head + new_stop))
+        _ChangedLines(range(head + old_start, head + old_stop), range(head + new_start, head + new_stop))
         for tag, old_start, old_stop, new_start, new_stop in SequenceMatcher(None, old_middle, new_middle).get_opcodes()
         if tag != "equal"
     ]
 
 
-def _hunk(replacements: list[_Replacement], old: list[str], new: list[str]) -> str:
+def _hunk(replacements: list[_ChangedLines], old: list[str], new: list[str]) -> str:
     first, last = replacements[0], replacements[-1]
     start, stop = max(first.old.start - _CONTEXT, 0), min(last.old.stop + _CONTEXT, len(old))
     new_start = first.new.start - (first.old.start - start)

@@ -76,12 +76,14 @@ def _error(number: int, error: Finding) -> list[str]:
 def _override_advice(report: Report, errors: list[Finding]) -> list[str]:
     """An override can break a file that depends on it, as by removing an id, and have no error itself."""
     blamed = {at.path for error in errors for at in (error.at, *error.related)}
-    guilty = [file.path for file in report.overrides if file.path in blamed]
-    stages = report.needed_by(error.stage or 0 for error in errors if error.spans_files and error.at.path not in guilty)
-    paths = guilty + [file.path for file in report.overrides if file.stage in stages and file.path not in blamed]
+    involved = [file.path for file in report.overrides if file.path in blamed]
+    stages = report.needed_by(
+        error.stage or 0 for error in errors if error.spans_files and error.at.path not in involved
+    )
+    paths = involved + [file.path for file in report.overrides if file.stage in stages and file.path not in blamed]
     if not paths:
         return []
-    blame = "is involved" if guilty else "may be the cause"
+    blame = "is involved" if involved else "may be the cause"
     lines = [f"An override {blame}: each replaces a whole file.", "To use the shipped data, remove:"]
     for index, path in enumerate(paths):
         block = _wrap(f"   {_tail(path)}", "   ")

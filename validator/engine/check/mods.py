@@ -7,7 +7,7 @@ from validator.engine.data.entry import entry_at
 from validator.engine.data.index import Index
 from validator.engine.data.problem import Problem, to_finding
 from validator.engine.data.value import Value
-from validator.engine.loading.dataset import Contest, Dataset
+from validator.engine.loading.dataset import Dataset, ModOverlap
 from validator.engine.loading.overlays import id_in, value_in
 from validator.engine.model.findings import Finding, Severity
 from validator.engine.model.layers import Layer
@@ -70,15 +70,15 @@ def mod_findings(contract: Contract, dataset: Dataset, index: Index, order: ModO
         message = f"{show(at.value)} is already defined in {first.document.layer.title}"
         problem = Problem(at, message, related=[other], help="give this one another id, or remove it")
         yield to_finding(problem, "duplicate-id", Severity.ERROR, contract.stage_of(again.file).number)
-    for contest in dataset.contests:
-        for problem in _Judging(order).conflicts(contest, _outcome_of(contest, contract, index)):
+    for overlap in dataset.overlaps:
+        for problem in _Judging(order).conflicts(overlap, _outcome_of(overlap, contract, index)):
             yield to_finding(problem, "mod-conflict", Severity.WARNING, contract.stage_of(problem.at.file).number)
 
 
-def _outcome_of(contest: Contest, contract: Contract, index: Index) -> Value | None:
+def _outcome_of(overlap: ModOverlap, contract: Contract, index: Index) -> Value | None:
     """The finished entry, if the game has a way of its own, by which both mods' values may have counted."""
-    has_own_way = contest.key is not None and contest.key.table in contract.combiners
-    entry = index.get(contest.key, may_be_abstract=True) if contest.key and has_own_way else None
+    has_own_way = overlap.key is not None and overlap.key.table in contract.combiners
+    entry = index.get(overlap.key, may_be_abstract=True) if overlap.key and has_own_way else None
     return entry.record if entry else None
 
 
@@ -86,9 +86,9 @@ class _Judging:
     def __init__(self, order: ModOrder) -> None:
         self._order = order
 
-    def conflicts(self, contest: Contest, outcome: Value | None) -> Iterator[Problem]:
-        yield from self._whole(contest.values[contest.start], contest.values[: contest.start])
-        yield from self._fields(contest.values[contest.start :], outcome, contest.ignored)
+    def conflicts(self, overlap: ModOverlap, outcome: Value | None) -> Iterator[Problem]:
+        yield from self._whole(overlap.values[overlap.start], overlap.values[: overlap.start])
+        yield from self._fields(overlap.values[overlap.start :], outcome, overlap.ignored)
 
     def _fields(self, values: Sequence[Value], outcome: Value | None, ignored: frozenset[str]) -> Iterator[Problem]:
         """Objects merge, so only the values in them can be lost; any other value replaces all that came before."""

@@ -7,7 +7,7 @@ from validator.engine.data.problem import Problem
 from validator.engine.data.value import Value
 from validator.engine.model.findings import Finding
 
-Rule = TypeVar("Rule")
+AnyRule = TypeVar("AnyRule")
 
 
 class PlacedFinding(NamedTuple):
@@ -15,9 +15,9 @@ class PlacedFinding(NamedTuple):
     places: list[Value]  # each place in the composed data that has the mistake
 
 
-def once_each(noted: Iterable[tuple[Rule, Problem]]) -> list[tuple[Rule, Problem, list[Value]]]:
+def once_each(noted: Iterable[tuple[AnyRule, Problem]]) -> list[tuple[AnyRule, Problem, list[Value]]]:
     """Of the problems that one rule has with one written value, only those of one entry: its writer, if it has any."""
-    groups: dict[Hashable, list[tuple[Rule, Problem]]] = {}
+    groups: dict[Hashable, list[tuple[AnyRule, Problem]]] = {}
     for number, (rule, problem) in enumerate(noted):
         at = problem.at
         if not at.document.is_composed:

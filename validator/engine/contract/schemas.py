@@ -106,7 +106,7 @@ def _problem_with(node: Node, keyword: str, schemas: Schemas) -> str | None:
     if keyword in _OWN:
         return _misuse(node, keyword, schemas.keywords[keyword])
     if keyword in _NEEDS_ONE_OF:
-        return _lacks_company(node, keyword, _NEEDS_ONE_OF[keyword])
+        return _needs_one_of(node, keyword, _NEEDS_ONE_OF[keyword])
     if keyword == "additionalItems" and not node.prefix_items:
         return "`additionalItems` does nothing unless `items` is a list"
     if keyword == "format":
@@ -117,7 +117,7 @@ def _problem_with(node: Node, keyword: str, schemas: Schemas) -> str | None:
 
 
 def _misuse(node: Node, name: str, keyword: Keyword) -> str | None:
-    if keyword.beside and (problem := _lacks_company(node, name, (keyword.beside,))):
+    if keyword.beside and (problem := _needs_one_of(node, name, (keyword.beside,))):
         return problem
     if not keyword.is_well_formed(node.keywords[name]):
         return f"{code(name)} must look like {keyword.example}"
@@ -128,10 +128,10 @@ def _misuse(node: Node, name: str, keyword: Keyword) -> str | None:
     return keyword.misuse(node)
 
 
-def _lacks_company(node: Node, keyword: str, company: tuple[str, ...]) -> str | None:
-    if any(other in node.keywords for other in company):
+def _needs_one_of(node: Node, keyword: str, needed: tuple[str, ...]) -> str | None:
+    if any(other in node.keywords for other in needed):
         return None
-    return f"{code(keyword)} does nothing without {listed([code(other) for other in company], 'or')} beside it"
+    return f"{code(keyword)} does nothing without {listed([code(other) for other in needed], 'or')} beside it"
 
 
 def _misspelt_keyword(keyword: str) -> str | None:

@@ -15,7 +15,7 @@ from validator.engine.model.values import Json
 from validator.engine.schema.node import Node
 from validator.engine.schema.shape import Shape, Slot
 
-Kind = TypeVar("Kind", bound=Hashable)
+Group = TypeVar("Group", bound=Hashable)
 
 
 class Column:
@@ -50,12 +50,12 @@ class Column:
     def where(self, flags: Iterable[object]) -> "Column":
         return self.pick(list(compress(range(len(self.values)), flags)))
 
-    def split(self, kinds: Iterable[Kind]) -> list[tuple[Kind, "Column"]]:
-        """`kinds` has one for each value."""
-        indexes: dict[Kind, list[int]] = {}
-        for index, kind in enumerate(kinds):
-            indexes.setdefault(kind, []).append(index)
-        return [(kind, self.pick(some)) for kind, some in indexes.items()]
+    def split(self, groups: Iterable[Group]) -> list[tuple[Group, "Column"]]:
+        """`groups` has one for each value."""
+        indexes: dict[Group, list[int]] = {}
+        for index, group in enumerate(groups):
+            indexes.setdefault(group, []).append(index)
+        return [(group, self.pick(some)) for group, some in indexes.items()]
 
     def among(self, wanted: Container[Json]) -> "Column":
         return self.where(map(wanted.__contains__, self.values))

@@ -49,7 +49,7 @@ class Record(NamedTuple):
         return [name for some in written for name in (some if type(some) is list else [some]) if can_be_id(name)]
 
 
-class _Layout(NamedTuple):
+class _EntryPlaces(NamedTuple):
     """Where entries may be in the values of one shape."""
 
     shape: Shape
@@ -64,7 +64,7 @@ class RecordFinder:
         self._tables = tables
         self._wanted = wanted
         self._leading = frozenset(leading)
-        self._layouts: dict[tuple[Slot, Shape], _Layout] = {}
+        self._places: dict[tuple[Slot, Shape], _EntryPlaces] = {}
         self._forms: dict[tuple[Slot, Shape, str], RecordForm] = {}
 
     def records_in(self, document: Document) -> list[Record]:
@@ -83,47 +83,47 @@ class RecordFinder:
 
     def _visit(self, data: Json, slot: Slot, steps: Steps, document: Document, found: list[Record]) -> None:
         shape = slot.shape_of(data)
-        layout = self._layouts.get((slot, shape)) or self._layout(slot, shape)
+        places = self._places.get((slot, shape)) or self._find_places(slot, shape)
         if type(data) is dict:
-            for form in layout.forms:
+            for form in places.forms:
                 if (id := _id_in(data, form)) is not None:
                     found.append(_record(form.table.key(id, document.name), document, steps, data, form))
                     return
-            self._visit_members(data, layout, steps, document, found)
+            self._visit_members(data, places, steps, document, found)
         elif type(data) is list:
-            rest, first_alike = layout.shape.member(len(data)), layout.shape.prefix_length
+            rest, first_alike = places.shape.member(len(data)), places.shape.prefix_length
             for index, element in enumerate(data if first_alike or self.may_hold_entries(rest) else ()):
-                inner = layout.shape.member(index) if first_alike else rest
+                inner = places.shape.member(index) if first_alike else rest
                 self._visit(element, inner, (*steps, index), document, found)
-        elif layout.own_table and can_be_id(data):
-            key = layout.own_table.key(as_id(data, is_key=False), document.name)
+        elif places.own_table and can_be_id(data):
+            key = places.own_table.key(as_id(data, is_key=False), document.name)
             found.append(_record(key, document, steps, data, self._form(slot, shape, key.table)))
 
     def _visit_members(
-        self, data: dict[str, Json], layout: _Layout, steps: Steps, document: Document, found: list[Record]
+        self, data: dict[str, Json], places: _EntryPlaces, steps: Steps, document: Document, found: list[Record]
     ) -> None:
         for name, member in data.items():
-            slot = layout.shape.member(name)
-            if layout.key_table:
-                key = layout.key_table.key(as_id(name, is_key=True), document.name)
+            slot = places.shape.member(name)
+            if places.key_table:
+                key = places.key_table.key(as_id(name, is_key=True), document.name)
                 form = self._form(slot, slot.shape_of(member), key.table)
                 found.append(_record(key, document, (*steps, name), member, form))
             elif self.may_hold_entries(slot):
                 self._visit(member, slot, (*steps, name), document, found)
 
-    def _layout(self, slot: Slot, shape: Shape) -> _Layout:
+    def _find_places(self, slot: Slot, shape: Shape) -> _EntryPlaces:
         wide = naming.with_open_branches(shape)
         by_field = list(dict.fromkeys(field.table for field in naming.id_fields(wide)))
         if shape.undecided and len(by_field) > 1:  # it is not clear which table the record is of
             by_field = list(dict.fromkeys(field.table for field in naming.id_fields(shape)))
         by_field.sort(key=lambda name: (not self._tables[name].is_saved, not self._tables[name].is_wire, name))
-        layout = self._layouts[slot, shape] = _Layout(
+        places = self._places[slot, shape] = _EntryPlaces(
             shape=wide,
             forms=[self._form(slot, shape, name) for name in by_field if name in self._wanted],
             key_table=self._first_wanted(naming.tables_defined(wide.key_slot.base)),
             own_table=self._first_wanted(naming.tables_defined(shape)),
         )
-        return layout
+        return places
 
     def _first_wanted(self, names: tuple[str, ...]) -> TableSettings | None:
         return next((self._tables[name] for name in names if name in self._wanted), None)

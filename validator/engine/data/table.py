@@ -31,7 +31,7 @@ class OutsideIds:
         self._settings = settings
         self._found = found
         self.lack = found.lack
-        self.home = found.home
+        self.file_for_new_ids = found.home
 
     @cached_property
     def as_written(self) -> dict[Id, Id]:

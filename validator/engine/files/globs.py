@@ -103,24 +103,24 @@ def _plain_folder(pattern: str) -> tuple[str, ...]:
     return tuple(split(pattern)[0].split("/")[:-1])
 
 
-class _Step(NamedTuple):
+class _MatchState(NamedTuple):
     letter: str  # a regular expression for one character
     advance: int = 1  # 0 if it may repeat
     skips: tuple[int, ...] = ()  # how far on a match may go without taking a character
     only: str = ""  # the one character that it matches, if it is plain text
 
 
-def _steps(pattern: str) -> list[_Step]:
+def _steps(pattern: str) -> list[_MatchState]:
     steps = []
     for index, part in enumerate(split(pattern)):
         if index % 2 == 0:
-            steps += [_Step(re.escape(char), only=char) for char in part]
+            steps += [_MatchState(re.escape(char), only=char) for char in part]
         elif part == "**/":
-            steps += [_Step("(?!)", skips=(1, 3)), _Step(".", advance=0, skips=(1,)), _Step("/")]
+            steps += [_MatchState("(?!)", skips=(1, 3)), _MatchState(".", advance=0, skips=(1,)), _MatchState("/")]
         elif part in ("*", "**"):
-            steps.append(_Step("[^/]" if part == "*" else ".", advance=0, skips=(1,)))
+            steps.append(_MatchState("[^/]" if part == "*" else ".", advance=0, skips=(1,)))
         else:
-            steps.append(_Step(_wildcard(part)))
+            steps.append(_MatchState(_wildcard(part)))
     return steps
 
 

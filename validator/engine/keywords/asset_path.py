@@ -54,7 +54,7 @@ def _roots(setting: Json) -> list[str]:
 
 
 def _missing_assets(inspection: Inspection) -> Iterator[Problem]:
-    assets: dict[str, _Assets] = {}
+    assets: dict[str, _AssetFiles] = {}
     for node, column in inspection.names(PATH):
         setting, paths = node.keywords[PATH], column.only(str)
         listings = [inspection.assets.get(root) for root in _roots(setting)]
@@ -63,7 +63,7 @@ def _missing_assets(inspection: Inspection) -> Iterator[Problem]:
             inspection.not_checked(MISSING_ASSET.name, f"the folder {root} is not there")
             continue
         if repr(setting) not in assets:
-            assets[repr(setting)] = _Assets(setting, frozenset().union(*filter(None, listings)))
+            assets[repr(setting)] = _AssetFiles(setting, frozenset().union(*filter(None, listings)))
         if setting.get("relative-to") == "file":
             folders = (posixpath.dirname(place.origin.document.source.name) for place in paths.places())
             for folder, some in paths.split(folders):
@@ -71,10 +71,10 @@ def _missing_assets(inspection: Inspection) -> Iterator[Problem]:
                     some, [posixpath.join(folder, r) for r in _written_roots(setting)]
                 )
         else:
-            yield from assets[repr(setting)].missing(paths, homes=[""])
+            yield from assets[repr(setting)].missing(paths, starts=[""])
 
 
-class _Assets:
+class _AssetFiles:
     """The files under one setting's roots."""
 
     def __init__(self, setting: Json, files: frozenset[str]) -> None:
@@ -84,19 +84,19 @@ class _Assets:
         self._files = files
         self._present = frozenset(map(self._spelling, files))
 
-    def missing(self, paths: Column, homes: list[str]) -> Iterator[Problem]:
-        """A path may start in any of `homes`."""
-        absent = {path for path in set(paths.values) if not any(self._has(home, path) for home in homes)}
+    def missing(self, paths: Column, starts: list[str]) -> Iterator[Problem]:
+        """`starts` are the folders that a path may be relative to."""
+        absent = {path for path in set(paths.values) if not any(self._has(start, path) for start in starts)}
         for place in paths.among(absent).places() if absent else ():
-            yield self._problem(place, homes)
+            yield self._problem(place, starts)
 
-    def _has(self, home: str, path: str) -> bool:
-        return self._spelling(posixpath.normpath(posixpath.join(home, path + self._suffix))) in self._present
+    def _has(self, start: str, path: str) -> bool:
+        return self._spelling(posixpath.normpath(posixpath.join(start, path + self._suffix))) in self._present
 
-    def _problem(self, place: Value, homes: list[str]) -> Problem:
-        folders = [code(posixpath.normpath(home)) for home in homes] if any(homes) else list(map(code, self._roots))
-        message = f"there is no file {code(place.value + self._suffix)} in {listed(folders, 'or')}"
-        prefix = f"{posixpath.normpath(homes[0])}/".removeprefix("./")
+    def _problem(self, place: Value, starts: list[str]) -> Problem:
+        shown = [code(posixpath.normpath(start)) for start in starts] if any(starts) else list(map(code, self._roots))
+        message = f"there is no file {code(place.value + self._suffix)} in {listed(shown, 'or')}"
+        prefix = f"{posixpath.normpath(starts[0])}/".removeprefix("./")
         recased = self._names.other_case(prefix + place.value)
         near = [recased] if recased else self._names.closest(prefix + place.value)
         near = near or self._names.closest(prefix + place.value.replace("\\", "/").removesuffix(self._suffix))

@@ -30,9 +30,11 @@ def _forbidden_keys(inspection: Inspection) -> Iterator[Problem]:
     for node, column in inspection.columns(FORBID_KEYS):
         words = node.keywords[FORBID_KEYS]
         for keys in _keys_at_every_depth(column):
-            guilty = {key: word for key in set(keys.values) for word in words if word.casefold() in key.casefold()}
-            for key in keys.among(guilty).places() if guilty else ():
-                message = f"the key {code(key.value)} is forbidden here, because it contains {code(guilty[key.value])}"
+            forbidden = {key: word for key in set(keys.values) for word in words if word.casefold() in key.casefold()}
+            for key in keys.among(forbidden).places() if forbidden else ():
+                message = (
+                    f"the key {code(key.value)} is forbidden here, because it contains {code(forbidden[key.value])}"
+                )
                 yield Problem(key, message, help="remove it", note=_reason_for_ban(key))
 
 

@@ -36,7 +36,7 @@ class Precedence(IntEnum):
 class KeywordRule(NamedTuple):
     name: str
     precedence: Precedence
-    page: EnginePage | None = None  # none for the standard's rules, whose pages are in explain/engine_rules.toml
+    page: EnginePage | None = None  # none for the standard's rules, whose pages are in report/manual/engine_rules.toml
     severity: Severity = Severity.ERROR
     spans_files: bool = False  # a file other than the finding's own may be the cause
 
@@ -64,7 +64,7 @@ class Unwalked(NamedTuple):
     nodes: list[Node]
 
 
-class _Place(NamedTuple):
+class _ProblemKey(NamedTuple):
     file: str
     steps: Steps
     is_key: bool
@@ -79,8 +79,8 @@ class _Undecided(NamedTuple):
 
 class Ledger:
     def __init__(self) -> None:
-        self._noted: dict[_Place, Noted] = {}
-        self._fresh: list[_Place] = []
+        self._noted: dict[_ProblemKey, Noted] = {}
+        self._fresh: list[_ProblemKey] = []
         self._incomplete: set[tuple[str, Steps]] = set()
         self._undecided: dict[tuple[str, Steps], _Undecided] = {}
         self._unwalked: list[Unwalked] = []
@@ -88,7 +88,7 @@ class Ledger:
 
     def add(self, rule: KeywordRule, problem: Problem, missing_key: str | None = None) -> None:
         at = problem.at
-        place = _Place(file=at.file, steps=at.steps, is_key=at.is_key, missing_key=missing_key, part=problem.part)
+        place = _ProblemKey(file=at.file, steps=at.steps, is_key=at.is_key, missing_key=missing_key, part=problem.part)
         if missing_key is not None:
             self._incomplete.add((place.file, place.steps))
         if rule.precedence <= Precedence.IDENTITY and is_scalar(at.value):
@@ -134,7 +134,7 @@ class Ledger:
         noted = self._noted.get((file, steps, is_key, None, None))  # type: ignore[call-overload]  # equal to a _Place
         return noted.rule if noted else None
 
-    def _follows_from_another(self, place: _Place) -> bool:
+    def _follows_from_another(self, place: _ProblemKey) -> bool:
         precedence = self._noted[place].rule.precedence
         if precedence is Precedence.FORBIDDEN_KEY:
             return False
@@ -150,7 +150,7 @@ class Ledger:
                 return True
         return False
 
-    def _is_undecided(self, place: _Place) -> bool:
+    def _is_undecided(self, place: _ProblemKey) -> bool:
         for depth, key in enumerate((*place.steps, place.missing_key)):
             undecided = self._undecided.get((place.file, place.steps[:depth]))
             if undecided and key in undecided.keys and key not in undecided.selectors:

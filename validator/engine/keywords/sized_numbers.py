@@ -1,4 +1,4 @@
-"""`"format": "int32"` and its kin: the number fits the type that the game keeps it in."""
+"""`"format": "int32"` and the like: the number fits the type that the game keeps it in."""
 
 import struct
 from collections.abc import Iterator

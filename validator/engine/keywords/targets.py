@@ -103,11 +103,11 @@ class Targets:
     def _some_ids(self, use: Use) -> str:
         few = self._ids if len(self._ids) <= _FEW_ENOUGH_TO_LIST else []
         if others := [id for id in few if id != "" and not (self._are_parents and self._is_itself(use, id))]:
-            return f"use {listed(sorted(map(show, others)), 'or')}, or add that entry{self._home}"
-        return f"name one that exists, or add that entry{self._home}"
+            return f"use {listed(sorted(map(show, others)), 'or')}, or add that entry{self._where_to_add}"
+        return f"name one that exists, or add that entry{self._where_to_add}"
 
     @cached_property
-    def _home(self) -> str:
+    def _where_to_add(self) -> str:
         """Where the table's first entry stands, as the end of a sentence."""
         for first in self._entries_called(self._ids[0]) if self._ids else ():
             holder, file = first.record.parent, first.record.document.source.name
@@ -115,7 +115,7 @@ class Targets:
                 return f" in a file like {file}"
             return f" to {code(holder.subject)} in {file}" if holder.subject else f" to {file}"
         sources = [source.files for table in self._tables for source in table.known_from]
-        sources += filter(None, (self._index.outside[table.name].home for table in self._tables))
+        sources += filter(None, (self._index.outside[table.name].file_for_new_ids for table in self._tables))
         return f" to {listed(sources, 'or')}" if sources else ""
 
 

@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from validator.engine.data.records import Record
 
 
-class Contest(NamedTuple):
+class ModOverlap(NamedTuple):
     """An entry, or another value, that more than one mod writes."""
 
     values: list[Value]  # as each layer wrote it, in load order
@@ -28,7 +28,7 @@ class Dataset(NamedTuple):
     sources: Sources
     unfinished: Mapping[EntryKey, Unfinished] = {}
     ancestry: Mapping[Document, "list[Record]"] = {}  # the records of each, so that the index need not look again
-    contests: Sequence[Contest] = ()
+    overlaps: Sequence[ModOverlap] = ()
     repeats: Sequence[tuple[Value, Value]] = ()  # an entry that a mod may not define again, after the earlier one
 
     @property

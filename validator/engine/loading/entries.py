@@ -16,7 +16,7 @@ from validator.engine.model.subjects import EntryKey
 def with_finished_entries(contract: Contract, dataset: Dataset) -> Dataset:
     combining = Combining(contract)
     readable = [document for document in dataset.written if not document.source.faults]
-    laid = Laid(documents=readable, contests=[], repeats=[], waiting={})
+    laid = Laid(documents=readable, overlaps=[], repeats=[], waiting={})
     if contract.mods and dataset.sources.mods:
         hidden = {table for name in dataset.unread for table in contract.tables_in(name)}
         laying = Laying(finder_for(contract, contract.tables), combining, contract.mods.same_id)
@@ -32,7 +32,7 @@ def with_finished_entries(contract: Contract, dataset: Dataset) -> Dataset:
         documents=dict(sorted((unread | {document.name: document for document in documents}).items())),
         unfinished=combining.unfinished,
         ancestry=ancestry,
-        contests=laid.contests,
+        overlaps=laid.overlaps,
         repeats=[(first.value, again.value) for first, again in laid.repeats],
     )
 

@@ -19,10 +19,10 @@ def apply_parents(
     """
     found = {document: finder.records_in(document) for document in documents}
     records = [record for some in found.values() for record in some]
-    family = _Family(records, combining, patches)
+    resolver = _ParentResolver(records, combining, patches)
     changes = Replacements()
     for number, record in enumerate(records):
-        if record.parent is not None and (piece := family.finished(number)) is not None:
+        if record.parent is not None and (piece := resolver.finished(number)) is not None:
             changes.put(record.document, record.steps, piece)
     for record in records:
         if record.is_abstract:
@@ -35,7 +35,7 @@ def apply_parents(
     return finished
 
 
-class _Family:
+class _ParentResolver:
     """A record is known by its position, because two may have one id."""
 
     def __init__(self, records: list[Record], combining: Combining, patches: dict[EntryKey, list[Record]]) -> None:

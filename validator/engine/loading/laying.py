@@ -8,7 +8,7 @@ from validator.engine.data.records import Record, RecordFinder
 from validator.engine.data.table_settings import SameId
 from validator.engine.data.value import Value
 from validator.engine.loading.combining import Combining
-from validator.engine.loading.dataset import Contest
+from validator.engine.loading.dataset import ModOverlap
 from validator.engine.loading.pieces import (
     Assembled,
     Composed,
@@ -26,7 +26,7 @@ from validator.engine.model.subjects import EntryKey
 
 class Laid(NamedTuple):
     documents: list[Document]
-    contests: list[Contest]
+    overlaps: list[ModOverlap]
     repeats: list[tuple[Record, Record]]  # an id that was defined again where that is not allowed, after the first
     waiting: dict[EntryKey, list[Record]]  # patches for after the parents
 
@@ -38,7 +38,7 @@ class Laying:
         self._same_id = same_id
         self._changes = Replacements()
         self._thinned: set[Document] = set()
-        self._laid = Laid(documents=[], contests=[], repeats=[], waiting={})
+        self._laid = Laid(documents=[], overlaps=[], repeats=[], waiting={})
 
     def lay(self, documents: list[Document], hidden_tables: Collection[str], kept_apart: str | None) -> Laid:
         """`documents` are in load order. Each layer's file called `kept_apart` stays a document of its own."""
@@ -56,16 +56,16 @@ class Laying:
             if may_be_a_patch and key.table in hidden_tables:
                 self._combining.note_no_parent(key)
             if len(stack) > 1:
-                self._settle(stack)
+                self._combine_definitions(stack)
         joining = _Joining(self._finder, self._changes, self._combining.traces, self._same_id)
         apart = {document for document in documents if document.name == kept_apart} | whole_entries
         joined = joining.documents(documents, apart, self._thinned)
-        return self._laid._replace(documents=joined, contests=[*self._laid.contests, *joining.contests])
+        return self._laid._replace(documents=joined, overlaps=[*self._laid.overlaps, *joining.overlaps])
 
     def _policy(self, record: Record) -> SameId:
         return record.form.table.same_id or self._same_id
 
-    def _settle(self, stack: list[Record]) -> None:
+    def _combine_definitions(self, stack: list[Record]) -> None:
         """The finished entry takes the place of the first definition, so that the table's order stays."""
         policy, start = self._policy(stack[0]), 0
         for position, record in enumerate(stack[1:], 1):
@@ -77,16 +77,16 @@ class Laying:
                 start = position
         whole, *patches = stack[start:]
         is_removed = bool(patches) and patches[-1].data is None
-        home = stack[0] if stack[0].form.slot is stack[-1].form.slot else stack[-1]
+        kept = stack[0] if stack[0].form.slot is stack[-1].form.slot else stack[-1]
         for record in stack:
-            if record is not home or is_removed:
+            if record is not kept or is_removed:
                 self._changes.put(record.document, record.steps, None)
                 self._thinned.add(record.document)
         if not is_removed:
-            self._changes.put(home.document, home.steps, self._patched(whole, patches))
+            self._changes.put(kept.document, kept.steps, self._patched(whole, patches))
         if policy != "error" and sum(record.document.layer.is_mod for record in stack) > 1:
             values = [record.value for record in stack]
-            self._laid.contests.append(Contest(values, start, whole.key, ignored=whole.form.own_keys))
+            self._laid.overlaps.append(ModOverlap(values, start, whole.key, ignored=whole.form.own_keys))
 
     def _patched(self, whole: Record, patches: list[Record]) -> Piece:
         piece: Piece = Taken(whole.document, whole.steps, whole.data)
@@ -120,7 +120,7 @@ class _Joining:
         self._changes = changes
         self._traces = traces
         self._merges = same_id == "merge"
-        self.contests: list[Contest] = []
+        self.overlaps: list[ModOverlap] = []
 
     def documents(
         self, laid: list[Document], apart: Container[Document], thinned: Container[Document]
@@ -166,7 +166,7 @@ class _Joining:
     def _laid_over(self, parts: list[_Part]) -> Piece | None:
         values = [part.value for part in parts]
         if sum(value.document.layer.is_mod for value in values) > 1:
-            self.contests.append(Contest(values, start=0 if self._merges else len(values) - 1))
+            self.overlaps.append(ModOverlap(values, start=0 if self._merges else len(values) - 1))
         if self._merges and values[-1].value is None and values[-1].parent is not None:
             return None
         piece, *patches = filter(None, (part.changed() for part in (parts if self._merges else parts[-1:])))

@@ -207,9 +207,11 @@ class _Picking:
 
     def _not_listed(self, name: str, wanted: dict[str, Steps], the_list: Steps) -> None:
         """A misspelt entry is one mistake, not a required file that is unlisted and a listed one that is missing."""
-        strays = [other for other in wanted if other not in self.kinds.required and other not in self.unclaimed.names]
+        unmatched = [
+            other for other in wanted if other not in self.kinds.required and other not in self.unclaimed.names
+        ]
         recased = [other for other in wanted if other.lower() == name.lower()]
-        misspelt = next(iter(recased or Names(strays).closest(name)), None)
+        misspelt = next(iter(recased or Names(unmatched).closest(name)), None)
         on_disk = self.unclaimed.claim(name)
         if misspelt is None:
             message = f"{code(name)} is required, but the manifest does not list it"

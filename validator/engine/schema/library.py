@@ -182,9 +182,9 @@ class _Loader:
         if isinstance(identifier, str):
             base, _, anchor = _join(self._bases[node], identifier).partition("#")
             self._bases[node] = base
-            twin = self._named.get(base)
-            if not anchor and twin and twin.address.uri != node.address.uri:
-                self._complain(node, f"its `$id` is also that of {twin.address.where()}; change one of them")
+            earlier = self._named.get(base)
+            if not anchor and earlier and earlier.address.uri != node.address.uri:
+                self._complain(node, f"its `$id` is also that of {earlier.address.where()}; change one of them")
             else:
                 self._named[f"{base}#{anchor}" if anchor else base] = node
         for keyword in ("$anchor", "$dynamicAnchor"):

@@ -1,7 +1,7 @@
 """Which subschemas describe a value.
 
 A *slot* is what the schema says of a place before its value is known. With the value, each `if`, `oneOf` and
-`anyOf` is settled, and that gives the value's *shape*. A shape holds each subschema once, however many ways lead to
+`anyOf` is decided, and that gives the value's *shape*. A shape holds each subschema once, however many ways lead to
 it, and has a slot for each member.
 """
 
@@ -80,16 +80,16 @@ class Slot:
     def shape_of(self, value: Json) -> "Shape":
         if not self.optional:
             return self.base
-        settling = _Settling(self._shapes, value)
+        walk = _BranchWalk(self._shapes, value)
         for node in self.declared:
-            settling.enter(node, is_further=node in self._further)
+            walk.enter(node, is_further=node in self._further)
         for candidate in self._conditional:
             if candidate.applies_to(value):
-                settling.enter(candidate.node, is_further=False)
-        return self._shapes.shape(settling.nodes, settling.further, settling.undecided)
+                walk.enter(candidate.node, is_further=False)
+        return self._shapes.shape(walk.nodes, walk.further, walk.undecided)
 
 
-class _Settling:
+class _BranchWalk:
     """Follows the branches that one value takes."""
 
     def __init__(self, shapes: Shapes, value: Json) -> None:

@@ -1,4 +1,4 @@
-"""Settles the branches of an object's formula from what is assumed about one of its keys."""
+"""Decides the branches of an object's formula from what is assumed about one of its keys."""
 
 from collections.abc import Callable, Hashable, Iterable
 from functools import partial
@@ -20,7 +20,7 @@ from validator.features.csharp.formula import (
     substitute,
 )
 from validator.features.csharp.limits import values_of
-from validator.features.csharp.substitution import Replacement, substitute_each
+from validator.features.csharp.substitution import AtomSubstitute, substitute_each
 
 Verdict = bool | None  # none where it depends on more than is known
 # A formula says all that these do. It does not say that a `oneOf` fails when two branches fit.
@@ -50,24 +50,24 @@ def has_other_value(key: str, values: Iterable[Json]) -> Assumption:
 
 
 def assuming(formula: Formula, assumption: Assumption) -> Formula:
-    settle = partial(_settled, assumption=assumption)
-    return substitute(formula, settle, settle, is_same_value=True)
+    decide = partial(_under_assumption, assumption=assumption)
+    return substitute(formula, decide, decide, is_same_value=True)
 
 
 def assuming_each(formula: Formula, key: str, values: Iterable[Json]) -> list[Formula]:
     """For each of these values of the key."""
     assumptions = {identity(value): _has_value(key, value) for value in values}
 
-    def replacement_of(atom: Node | Not) -> Replacement[Hashable]:
+    def replacement_of(atom: Node | Not) -> AtomSubstitute[Hashable]:
         schemas = [schema for node in nodes_mentioned_in(atom) for schema in node.children_at(key)]
         allowed = [values_of(formula_of(schema)) for schema in schemas]
         mentions = None if None in allowed else [identity(value) for some in allowed for value in some or ()]
-        return Replacement(lambda value: _settled(atom, assumptions[value]), mentions)
+        return AtomSubstitute(lambda value: _under_assumption(atom, assumptions[value]), mentions)
 
     return list(substitute_each(formula, assumptions, replacement_of, is_same_value=True).values())
 
 
-def _settled(atom: Node | Not, assumption: Assumption) -> Formula:
+def _under_assumption(atom: Node | Not, assumption: Assumption) -> Formula:
     verdict = holds(atom, assumption)
     if verdict is False:
         return NOTHING

@@ -10,18 +10,18 @@ from validator.engine.model.wording import singular
 from validator.engine.schema.node import Node
 from validator.features.csharp import labels, limits, members
 from validator.features.csharp.formula import ANYTHING, Formula, any_of, certain_nodes, nodes_in, without
-from validator.features.csharp.labels import Place
+from validator.features.csharp.labels import TypeUse
 from validator.features.csharp.limits import ALL_KINDS, Kind, Kinds, for_kinds, integer_range, kinds_of, values_of
-from validator.features.csharp.links import Links, is_surely_a_name, links_of_key, tables_defined_by
+from validator.features.csharp.links import Linker, is_surely_a_name, links_of_key, tables_defined_by
 from validator.features.csharp.model import (
     Either,
     Enumeration,
-    Field,
     ListOf,
     MapOf,
     Nullable,
-    Record,
-    Reference,
+    RecordField,
+    RecordType,
+    ReferenceType,
     Scalar,
     Type,
     Untyped,
@@ -37,12 +37,12 @@ _TUPLE_KEYWORDS = limits.ARRAY_KEYWORDS | {"minItems", "maxItems"}
 
 
 class TypeBuilder:
-    def __init__(self, links: Links) -> None:
+    def __init__(self, links: Linker) -> None:
         self._links = links
         self._registry = Registry()
         self.assumed: dict[str, Kinds] = {}  # the places in the schemas that have no `type`, and what they are read as
 
-    def type_of(self, formula: Formula, place: Place) -> Type:
+    def type_of(self, formula: Formula, place: TypeUse) -> Type:
         is_stated = kinds_of(formula) != ALL_KINDS
         of_node = limits.stated_kinds if is_stated else limits.implied_kinds
         kinds = kinds_of(formula, of_node)
@@ -59,7 +59,7 @@ class TypeBuilder:
             type = self._links.identifier(for_kinds(formula, present & _NAMES, of_node), type)
         return Nullable(type) if Kind.NULL in kinds else type
 
-    def _of_kinds(self, formula: Formula, kinds: Kinds, of_node: Callable[[Node], Kinds], place: Place) -> Type:
+    def _of_kinds(self, formula: Formula, kinds: Kinds, of_node: Callable[[Node], Kinds], place: TypeUse) -> Type:
         # Where a fraction is allowed, its type holds the integers too.
         choices = [kind for kind in Kind if kind in kinds and not (kind is Kind.INTEGER and Kind.FRACTION in kinds)]
         if len(choices) == 1:
@@ -67,19 +67,21 @@ class TypeBuilder:
         is_name = kinds == {Kind.STRING, Kind.INTEGER} and is_surely_a_name(formula)
         if is_name and (reference := self._links.reference(formula, Scalar.TEXT_OR_INTEGER)):
             return reference
-        home = labels.home_of(certain_nodes(formula), place, lambda own: kinds_of(own, of_node) - {Kind.NULL} == kinds)
-        given = labels.given_name(home, place)
+        source = labels.defining_node(
+            certain_nodes(formula), place, lambda own: kinds_of(own, of_node) - {Kind.NULL} == kinds
+        )
+        given = labels.given_name(source, place)
 
         def fill(either: Either) -> Hashable:
             for kind in choices:
                 option = for_kinds(formula, _NUMBERS if kind is Kind.FRACTION else frozenset([kind]), of_node)
                 either.options[kind] = self._of_kind(option, kind, place.as_kind(given, kind))
-            return home or formula, tuple(either.options.items())
+            return source or formula, tuple(either.options.items())
 
-        essence = without(formula, labels.says_nothing_itself, ANYTHING)
-        return self._define(Either(place.label(given), labels.notes_on_type(home)), formula, (essence, kinds), fill)
+        signature = without(formula, labels.says_nothing_itself, ANYTHING)
+        return self._define(Either(place.label(given), labels.notes_on_type(source)), formula, (signature, kinds), fill)
 
-    def _of_kind(self, formula: Formula, kind: Kind, place: Place) -> Type:
+    def _of_kind(self, formula: Formula, kind: Kind, place: TypeUse) -> Type:
         match kind:
             case Kind.BOOLEAN:
                 return Scalar.BOOLEAN
@@ -100,20 +102,20 @@ class TypeBuilder:
             return self._untyped(formula, "its limits go beyond 64 bits")
         return self._links.reference(formula, integer) or integer
 
-    def _text(self, formula: Formula, place: Place) -> Type:
+    def _text(self, formula: Formula, place: TypeUse) -> Type:
         if reference := self._links.reference(formula, Scalar.TEXT):
             return reference
         if not tables_defined_by(formula) and (found := _enumeration_of(formula, place)):
             return self._registry.enumeration(*found)
         return Scalar.TEXT
 
-    def _tuple(self, formula: Formula, place: Place) -> Type:
+    def _tuple(self, formula: Formula, place: TypeUse) -> Type:
         length = members.prefix_length(formula)
         candidates = labels.only_for(Kind.ARRAY, formula)
-        home = labels.home_of(candidates, place, lambda own: members.prefix_length(own) == length)
-        given = labels.given_name(home, place)
+        source = labels.defining_node(candidates, place, lambda own: members.prefix_length(own) == length)
+        given = labels.given_name(source, place)
 
-        def fill(record: Record) -> Hashable:
+        def fill(record: RecordType) -> Hashable:
             for index in range(length + 1):
                 if not kinds_of(element := members.element(formula, index)):
                     break
@@ -122,20 +124,20 @@ class TypeBuilder:
                     record.fields.append(self._field(index, element, index < limits.least_length(formula), at))
                 else:
                     record.rest = ListOf(self.type_of(element, place.inside(given, "item")))
-            return home or formula, tuple(record.fields), record.rest
+            return source or formula, tuple(record.fields), record.rest
 
-        essence = without(formula, lambda node: _TUPLE_KEYWORDS.isdisjoint(node.keywords), ANYTHING)
-        record = Record(place.label(given), labels.notes_on_type(home), is_tuple=True)
-        return self._define(record, formula, (essence, Kind.ARRAY), fill)
+        signature = without(formula, lambda node: _TUPLE_KEYWORDS.isdisjoint(node.keywords), ANYTHING)
+        record = RecordType(place.label(given), labels.notes_on_type(source), is_tuple=True)
+        return self._define(record, formula, (signature, Kind.ARRAY), fill)
 
-    def _record(self, formula: Formula, place: Place) -> Type:
+    def _record(self, formula: Formula, place: TypeUse) -> Type:
         keys = members.declared_keys(formula)
         candidates = labels.only_for(Kind.OBJECT, formula)
-        home = labels.home_of(candidates, place, lambda own: set(members.declared_keys(own)).issuperset(keys))
-        given = labels.given_name(home, place) or _entry_name(formula, keys)
+        source = labels.defining_node(candidates, place, lambda own: set(members.declared_keys(own)).issuperset(keys))
+        given = labels.given_name(source, place) or _entry_name(formula, keys)
         inside = place.inside(given, "")
 
-        def fill(record: Record) -> Hashable:
+        def fill(record: RecordType) -> Hashable:
             if variants := variants_of(formula):
                 bodies = [
                     self._body(variant, inside._replace(wider=phrase_for(variant.selector))) for variant in variants
@@ -145,15 +147,15 @@ class TypeBuilder:
                 body = self._body(Variant(None, formula), inside)
                 record.fields, record.rest = list(body.fields.values()), body.rest
             parts = [record, *record.variants]
-            return home or formula, tuple((frozenset(p.fields), p.rest, p.selector, p.also_required) for p in parts)
+            return source or formula, tuple((frozenset(p.fields), p.rest, p.selector, p.also_required) for p in parts)
 
-        essence = without(formula, lambda node: limits.OBJECT_KEYWORDS.isdisjoint(node.keywords), ANYTHING)
-        return self._define(Record(place.label(given), labels.notes_on_type(home)), formula, essence, fill)
+        signature = without(formula, lambda node: limits.OBJECT_KEYWORDS.isdisjoint(node.keywords), ANYTHING)
+        return self._define(RecordType(place.label(given), labels.notes_on_type(source)), formula, signature, fill)
 
-    def _body(self, variant: Variant, inside: Place) -> Body:
+    def _body(self, variant: Variant, inside: TypeUse) -> Body:
         formula, required = variant.formula, limits.required_keys(variant.formula)
         declared = members.members_of(formula, members.declared_keys(formula))
-        fields: dict[Step, Field] = {
+        fields: dict[Step, RecordField] = {
             key: self._field(key, value, key in required, inside._replace(noun=key))
             for key, value in declared.items()
             if kinds_of(value)
@@ -171,13 +173,13 @@ class TypeBuilder:
             )
         return Body(variant=variant, fields=fields, rest=rest)
 
-    def _shared_field(self, key: str, variants: list[Variant], inside: Place) -> Field:
+    def _shared_field(self, key: str, variants: list[Variant], inside: TypeUse) -> RecordField:
         values = any_of(members.member(variant.formula, key) for variant in variants)
         is_required = all(key in limits.required_keys(variant.formula) for variant in variants)
         return self._field(key, values, is_required, inside._replace(noun=key))
 
-    def _field(self, key: Step, formula: Formula, is_required: bool, place: Place) -> Field:
-        return Field(
+    def _field(self, key: Step, formula: Formula, is_required: bool, place: TypeUse) -> RecordField:
+        return RecordField(
             key=key,
             type=self.type_of(formula, place),
             is_required=is_required,
@@ -187,23 +189,23 @@ class TypeBuilder:
             title=labels.title_of(certain_nodes(formula)),
         )
 
-    def _map(self, formula: Formula, place: Place) -> MapOf:
+    def _map(self, formula: Formula, place: TypeUse) -> MapOf:
         """Its declared keys, if it has any, are entries like the others."""
         declared = members.members_of(formula, members.declared_keys(formula))
         values = any_of([members.other_members(formula), *declared.values()])
         tables = tables_defined_by(members.key_names(formula))
         return MapOf(
             key=self._key(formula, place),
-            value=self.type_of(values, Place(singular(tables[0])) if tables else place.of_each()),
+            value=self.type_of(values, TypeUse(singular(tables[0])) if tables else place.of_each()),
             patterns=() if declared else members.key_patterns(formula),
             required=tuple(sorted(limits.required_keys(formula))),
             forbidden=tuple(key for key, value in declared.items() if not kinds_of(value)),
         )
 
-    def _key(self, formula: Formula, place: Place) -> Type:
+    def _key(self, formula: Formula, place: TypeUse) -> Type:
         names = for_kinds(members.key_names(formula), frozenset([Kind.STRING]))
         type = self._text(names, place._replace(noun=f"{place.noun} key", is_file=False))
-        if isinstance(type, Reference):  # the key "0" is the id 0
+        if isinstance(type, ReferenceType):  # the key "0" is the id 0
             type = replace(type, no_targets=tuple(map(str, type.no_targets)))
         return self._links.identifier(names, type)
 
@@ -211,9 +213,9 @@ class TypeBuilder:
         return self._registry.container(formula, build) or self._untyped(formula, "it is a list or a map of itself")
 
     def _define(
-        self, new: Composite, formula: Formula, essence: Hashable, fill: Callable[[Composite], Hashable]
+        self, new: Composite, formula: Formula, signature: Hashable, fill: Callable[[Composite], Hashable]
     ) -> Type:
-        type = self._registry.composite(new, formula, essence, fill)
+        type = self._registry.composite(new, formula, signature, fill)
         return type or self._untyped(formula, "its schemas combine in a new way at every depth")
 
     def _untyped(self, formula: Formula, reason: str) -> Untyped:
@@ -248,7 +250,7 @@ def _integer_type(formula: Formula) -> Scalar | None:
     return Scalar.UINT64 if possible.is_within(INTEGER_RANGES["uint64"]) else None
 
 
-def _enumeration_of(formula: Formula, place: Place) -> tuple[Hashable, Callable[[], Enumeration]] | None:
+def _enumeration_of(formula: Formula, place: TypeUse) -> tuple[Hashable, Callable[[], Enumeration]] | None:
     """Where it comes from, and how to make it. A value that may be only some of an `enum` has the type of the whole."""
     lists = [node for node in certain_nodes(formula) if "enum" in node.keywords]
     widest = max(lists, key=lambda node: len(node.keywords["enum"]), default=None)
@@ -257,16 +259,16 @@ def _enumeration_of(formula: Formula, place: Place) -> tuple[Hashable, Callable[
         return (widest, lambda: _enumeration(widest, widest, place)) if has_texts else None
     if len(texts := _texts_of(formula)) < 2:  # a lone `const` is no choice
         return None
-    home = labels.home_of(labels.only_for(Kind.STRING, formula), place, lambda own: bool(values_of(own)))
-    return (home or formula, tuple(texts)), lambda: _enumeration(formula, home, place)
+    source = labels.defining_node(labels.only_for(Kind.STRING, formula), place, lambda own: bool(values_of(own)))
+    return (source or formula, tuple(texts)), lambda: _enumeration(formula, source, place)
 
 
-def _enumeration(formula: Formula, home: Node | None, place: Place) -> Enumeration:
+def _enumeration(formula: Formula, source: Node | None, place: TypeUse) -> Enumeration:
     constants = [node for node in nodes_in(formula) if isinstance(node.keywords.get("const"), str)]
     describing = {node.keywords["const"]: node for node in constants}
     return Enumeration(
-        label=place.label(labels.given_name(home, place)),
-        notes=labels.notes_on_type(home),
+        label=place.label(labels.given_name(source, place)),
+        notes=labels.notes_on_type(source),
         values={text: labels.notes_on_type(describing.get(text)) for text in _texts_of(formula)},
     )
 

@@ -1,6 +1,6 @@
 """What the schemas say of one place when no value is at hand: subschemas joined by "and" and "or".
 
-A `Shape` settles each `if` and `oneOf` by looking at a value. A type must hold every value that is valid, so a formula
+A `Shape` decides each `if` and `oneOf` by looking at a value. A type must hold every value that is valid, so a formula
 keeps the branches open. Whatever is derived from a formula may allow more than the schemas do, but never less.
 """
 

@@ -11,11 +11,11 @@ from validator.engine.model.wording import code, listed, singular
 from validator.features.csharp import labels
 from validator.features.csharp.builder import TypeBuilder
 from validator.features.csharp.formula import formula_of
-from validator.features.csharp.labels import Place
+from validator.features.csharp.labels import TypeUse
 from validator.features.csharp.limits import Kind
 from validator.features.csharp.lineages import lineages_of, remarks_on
-from validator.features.csharp.links import Links
-from validator.features.csharp.model import DataFile, Game, Record, Remark, definitions_under
+from validator.features.csharp.links import Linker
+from validator.features.csharp.model import DataFile, GameModel, RecordType, Remark, definitions_under
 from validator.features.csharp.registry import MOST_TYPES
 
 _CALLS_PER_TYPE = 20  # a type is built inside the one that first uses it, and schemas may form one long chain
@@ -26,19 +26,19 @@ _NO_TYPE = (
 _MODS = Remark("the loader lays no mods over the data, so its tables and its data hash are those of a check with none")
 
 
-def game_of(contract: Contract) -> Game:
+def game_of(contract: Contract) -> GameModel:
     limit = sys.getrecursionlimit()
     sys.setrecursionlimit(limit + MOST_TYPES * _CALLS_PER_TYPE)
     try:
-        links = Links(contract)
+        links = Linker(contract)
         game = _build(contract, links)
         # Only now is it known which tables cannot be made, and so which references cannot be resolved.
-        return _build(contract, Links(contract, left_out=links.incomplete)) if links.incomplete else game
+        return _build(contract, Linker(contract, left_out=links.incomplete)) if links.incomplete else game
     finally:
         sys.setrecursionlimit(limit)
 
 
-def _build(contract: Contract, links: Links) -> Game:
+def _build(contract: Contract, links: Linker) -> GameModel:
     builder = TypeBuilder(links)
     uses = Counter(kind.schema for kind in contract.files)
     by_path = _tables_by_path(contract)
@@ -48,13 +48,13 @@ def _build(contract: Contract, links: Links) -> Game:
     ]
     definitions = definitions_under([file.type for file in files])
     lineages = lineages_of(contract, links, files)
-    return Game(
+    return GameModel(
         name=contract.name,
         files=files,
         not_data=contract.not_data,
         manifest=contract.manifest,
         dialect=contract.format.dialect,
-        definitions=[type for type in definitions if not (isinstance(type, Record) and type.base)],
+        definitions=[type for type in definitions if not (isinstance(type, RecordType) and type.base)],
         tables=links.tables(files, definitions),
         wire_tables=contract.wire_tables if links.incomplete.keys().isdisjoint(contract.wire_tables) else None,
         lineages=lineages,
@@ -98,7 +98,7 @@ def _file(kind: FileKind, builder: TypeBuilder, is_schema_shared: bool, entry_of
         pattern=kind.pattern,
         is_glob=is_glob(kind.pattern),
         phrase=phrase,
-        type=builder.type_of(formula, Place(noun=noun, is_file=True)),
+        type=builder.type_of(formula, TypeUse(noun=noun, is_file=True)),
         notes=labels.notes_on_value(formula),
         entry_of=entry_of,
     )

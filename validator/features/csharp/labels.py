@@ -18,7 +18,7 @@ from validator.features.csharp.model import Label, Notes
 _NAME_LIKE = re.compile(r"[\w-]+( [\w-]+){0,3}")  # a longer title is a heading, and would make a poor name
 
 
-class Place(NamedTuple):
+class TypeUse(NamedTuple):
     """Where a type is used, in words."""
 
     noun: str  # its key, or its file
@@ -33,16 +33,16 @@ class Place(NamedTuple):
             return Label((given, f"{given} data", phrase), is_given=True)
         return Label((phrase, f"{self.wider} {phrase}", f"{phrase} data"))
 
-    def inside(self, given: str | None, key: str) -> "Place":
+    def inside(self, given: str | None, key: str) -> "TypeUse":
         """For a key of the type that is here."""
         owner = given or (self.noun.removesuffix(" file") if self.is_file else self.noun)
-        return Place(noun=key, owner=owner, wider=self.owner)
+        return TypeUse(noun=key, owner=owner, wider=self.owner)
 
-    def as_kind(self, given: str | None, kind: Kind) -> "Place":
+    def as_kind(self, given: str | None, kind: Kind) -> "TypeUse":
         """For one of the JSON types that a value may have here."""
-        return Place(noun=f"{given} {kind}") if given else self._replace(noun=f"{self.noun} {kind}", is_file=False)
+        return TypeUse(noun=f"{given} {kind}") if given else self._replace(noun=f"{self.noun} {kind}", is_file=False)
 
-    def of_each(self) -> "Place":
+    def of_each(self) -> "TypeUse":
         """For the elements of the list or map that is here."""
         plural = self.noun.removesuffix(" file") if self.is_file else self.noun
         noun = singular(plural)
@@ -59,7 +59,7 @@ def phrase_for_schema(node: Node) -> str:
     return re.sub(r"([._-]schema)?\.\w+$", "", os.path.basename(node.address.path))
 
 
-def home_of(nodes: Iterable[Node], place: Place, covers: Callable[[Formula], bool]) -> Node | None:
+def defining_node(nodes: Iterable[Node], place: TypeUse, covers: Callable[[Formula], bool]) -> Node | None:
     """The subschema that a type is named after and described by, among those that say all there is to it."""
     whole = [node for node in nodes if not _only_refers(node) and covers(formula_of(node))]
     return next((node for node in whole if given_name(node, place)), whole[0] if whole else None)
@@ -71,7 +71,7 @@ def only_for(kind: Kind, formula: Formula) -> list[Node]:
     return [node for node, kinds in own_kinds.items() if kinds == ALL_KINDS or kinds <= {kind, Kind.NULL}]
 
 
-def given_name(node: Node | None, place: Place) -> str | None:
+def given_name(node: Node | None, place: TypeUse) -> str | None:
     if node is None:
         return None
     if title := title_of([node]):
@@ -87,8 +87,8 @@ def title_of(nodes: Iterable[Node]) -> str:
     return next(filter(_NAME_LIKE.fullmatch, titles), "")
 
 
-def notes_on_type(home: Node | None) -> Notes:
-    return Notes(description=_description([home] if home else []))
+def notes_on_type(node: Node | None) -> Notes:
+    return Notes(description=_description([node] if node else []))
 
 
 def notes_on_value(formula: Formula) -> Notes:

@@ -11,20 +11,20 @@ from validator.engine.contract.contract import Contract
 from validator.engine.files import globs
 from validator.engine.model.errors import ToolError
 from validator.engine.model.wording import code, listed
-from validator.features.csharp.links import Links, has_outside_ids
+from validator.features.csharp.links import Linker, has_outside_ids
 from validator.features.csharp.model import (
     DataFile,
     Definition,
     Each,
     Either,
-    Field,
     Identifier,
     KeyLinks,
     Lineage,
     ListOf,
     MapOf,
     Nullable,
-    Record,
+    RecordField,
+    RecordType,
     Remark,
     Tagged,
     Turn,
@@ -50,7 +50,7 @@ class _Route(NamedTuple):
         return self._replace(turns=(*self.turns, turn), named_in=named_in)
 
 
-def lineages_of(contract: Contract, links: Links, files: list[DataFile]) -> list[Lineage]:
+def lineages_of(contract: Contract, links: Linker, files: list[DataFile]) -> list[Lineage]:
     """Tables whose ids would be wrong because of them are left out of `links`."""
     finder = _Finder(contract, links, [file.type for file in files])
     for name in sorted(finder.inheriting & links.incomplete.keys()):
@@ -90,7 +90,7 @@ def _refuse(table: str, where: str, why: str) -> NoReturn:
 
 
 class _Finder:
-    def __init__(self, contract: Contract, links: Links, roots: list[Type]) -> None:
+    def __init__(self, contract: Contract, links: Linker, roots: list[Type]) -> None:
         self._contract = contract
         self._links = links
         self.inheriting = {name for name, table in contract.tables.items() if table.has_ancestry}
@@ -152,19 +152,19 @@ class _Finder:
                     self._add(table, inside, _forms_of(type.value), id=None)
                 else:
                     self._visit(type.value, inside)
-            case Record(is_tuple=False):
+            case RecordType(is_tuple=False):
                 self._visit_record(type, route)
             case _:
                 self._refuse_at(
                     type, route, "some of its entries are bare ids or in a tuple; make them a list of objects"
                 )
 
-    def _visit_record(self, record: Record, route: _Route) -> None:
+    def _visit_record(self, record: RecordType, route: _Route) -> None:
         if own := self._id_field(record):
             self._add_by_field(own, route, [record, *record.variants])
             return
         self._visit_members(record, route)
-        by_id: dict[tuple[str, str], list[Record]] = {}
+        by_id: dict[tuple[str, str], list[RecordType]] = {}
         for variant in record.variants:
             if own := self._id_field(variant):
                 by_id.setdefault(own, []).append(variant)
@@ -176,14 +176,16 @@ class _Finder:
             may_inherit_tag = len(variants) == len(with_ids) and record.variants[-1].selector is not None
             self._add_by_field(own, self._to_variants(variants, record, route, may_inherit_tag), [record, *variants])
 
-    def _visit_members(self, record: Record, route: _Route) -> None:
+    def _visit_members(self, record: RecordType, route: _Route) -> None:
         for field in record.fields:
             self._visit(field.type, route.then(str(field.key)))
         if record.rest and self._has_entries(record.rest):
             why = "some of its entries are under the further keys of an object; give them a map of their own"
             self._refuse_at(record.rest, route, why)
 
-    def _to_variants(self, variants: list[Record], base: Record, route: _Route, may_inherit_tag: bool) -> _Route:
+    def _to_variants(
+        self, variants: list[RecordType], base: RecordType, route: _Route, may_inherit_tag: bool
+    ) -> _Route:
         if len(variants) == len(base.variants):
             return route
         first = base.variants[0].selector
@@ -195,19 +197,19 @@ class _Finder:
         tags = tuple(tag for variant in chosen if variant.selector for tag in variant.selector.values)
         return route.then(Tagged(key=first.key, tags=tags, is_negated=is_negated), route.named_in)
 
-    def _id_field(self, record: Record) -> tuple[str, str] | None:
+    def _id_field(self, record: RecordType) -> tuple[str, str] | None:
         """Its table and its key."""
         tables = ((self._inheriting_table_of(field.type), str(field.key)) for field in record.fields)
         return next(((table, key) for table, key in tables if table), None)
 
-    def _add_by_field(self, own: tuple[str, str], route: _Route, records: list[Record]) -> None:
+    def _add_by_field(self, own: tuple[str, str], route: _Route, records: list[RecordType]) -> None:
         table, key = own
         ids = [field for record in records for field in record.fields if field.key == key]
         if len({field.default_id for field in ids}) > 1:
             _refuse(table, route.file.pattern, "the `default` of its id differs between variants")
         self._add(table, route, records, id=ids[0])
 
-    def _add(self, name: str, route: _Route, forms: Sequence[Type], id: Field | None) -> None:
+    def _add(self, name: str, route: _Route, forms: Sequence[Type], id: RecordField | None) -> None:
         """`forms` is all that an entry may be, with a record's variants beside it."""
         table, fields = self._contract.tables[name], _fields_of(forms)
         self._leave_out_others(name, route, forms, id)
@@ -233,7 +235,7 @@ class _Finder:
         )
         self.found.append(lineage)
 
-    def _leave_out_others(self, name: str, route: _Route, forms: Sequence[Type], id: Field | None) -> None:
+    def _leave_out_others(self, name: str, route: _Route, forms: Sequence[Type], id: RecordField | None) -> None:
         """The validator counts the ids in an abstract entry, and an inherited one only once. The loader would not."""
         fields = [field for field in _fields_of(forms) if not (id and field.key == id.key)]
         contents = [field.type for field in fields if not identifier_in(field.type)]
@@ -256,14 +258,14 @@ class _Finder:
 def _forms_of(type: Type) -> list[Type]:
     if isinstance(type, Nullable | Either):
         return [form for part in parts_of(type) for form in _forms_of(part)]
-    return [type, *type.variants] if isinstance(type, Record) else [type]
+    return [type, *type.variants] if isinstance(type, RecordType) else [type]
 
 
-def _is_object(type: Type) -> TypeGuard[Record]:
-    return isinstance(type, Record) and not type.is_tuple
+def _is_object(type: Type) -> TypeGuard[RecordType]:
+    return isinstance(type, RecordType) and not type.is_tuple
 
 
-def _fields_of(forms: Sequence[Type]) -> list[Field]:
+def _fields_of(forms: Sequence[Type]) -> list[RecordField]:
     return [field for form in forms if _is_object(form) for field in form.fields]
 
 

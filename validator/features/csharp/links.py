@@ -14,15 +14,15 @@ from validator.features.csharp.limits import LARGEST_EXACT_INTEGER, Kind, kinds_
 from validator.features.csharp.model import (
     DataFile,
     Definition,
-    Field,
     Identifier,
     KeyLinks,
     MapOf,
-    Record,
-    Reference,
+    RecordField,
+    RecordType,
+    ReferenceType,
     Remark,
     Scalar,
-    Table,
+    TableModel,
     Type,
     identifier_in,
     parts_of,
@@ -40,7 +40,7 @@ _UNCLEAR_DEFAULT = (
 _UNCLEAR_TABLE = "the loader cannot tell which table is named here, so the value stays a plain id"
 
 
-class Links:
+class Linker:
     def __init__(self, contract: Contract, left_out: Iterable[str] = ()) -> None:
         self._contract = contract
         # All the ids of any other table are outside the data, so there is no entry to give.
@@ -78,7 +78,7 @@ class Links:
             self.leave_out(table.name, _UNCLEAR_DEFAULT, nodes[0].address.where())
         return None
 
-    def check_defaults(self, fields: Iterable[Field], where: str) -> None:
+    def check_defaults(self, fields: Iterable[RecordField], where: str) -> None:
         """A default counts only in a record that has no id at all, which the loader does not work out."""
         ids = [field for field in fields if field.links.is_id]
         for field in ids if len(ids) > 1 else ():
@@ -86,7 +86,7 @@ class Links:
                 for table in identifier.tables:
                     self.leave_out(table, _UNCLEAR_DEFAULT, where)
 
-    def reference(self, formula: Formula, id: Scalar) -> Reference | None:
+    def reference(self, formula: Formula, id: Scalar) -> ReferenceType | None:
         nodes = _nodes_with(formula, naming.REFERENCE)
         if id is not Scalar.TEXT and not is_surely_a_name(formula):
             nodes = [node for node in nodes if node.types]  # as `naming.naming_nodes` has it
@@ -101,7 +101,7 @@ class Links:
         if not tables or not self._left_out.isdisjoint(tables):
             return None
         values = [*(value for node in nodes for value in naming.no_target_values(node)), *_set_apart(formula)]
-        return Reference(
+        return ReferenceType(
             id=id,
             tables=tables,
             no_targets=tuple(dict.fromkeys(value for value in values if type(value) in (str, int))),
@@ -115,7 +115,7 @@ class Links:
             for table in sorted(reach.names([node], naming.ID) | reach.names([node], naming.ALIAS)):
                 self.leave_out(table, _UNCLEAR_NAMES, node.address.where())
 
-    def tables(self, files: list[DataFile], definitions: list[Definition]) -> dict[str, Table]:
+    def tables(self, files: list[DataFile], definitions: list[Definition]) -> dict[str, TableModel]:
         sites: dict[str, list[tuple[Scalar, Type | None]]] = {name: [] for name in self._in_data}
         for file in files:
             for name in file.entry_of:
@@ -129,7 +129,7 @@ class Links:
             if name not in self.incomplete:
                 id = _common_id({id for id, _ in some})
                 entries = tuple(dict.fromkeys(entry or id for _, entry in some))
-                tables[name] = Table(settings=self._contract.tables[name], id=id, entries=entries)
+                tables[name] = TableModel(settings=self._contract.tables[name], id=id, entries=entries)
         return tables
 
     def remarks(self) -> Iterator[Remark]:
@@ -200,7 +200,7 @@ def _sites_in(type: Type) -> Iterator[tuple[Identifier, Type | None]]:
     elif isinstance(type, MapOf) and isinstance(type.key, Identifier):
         yield type.key, type.value
         parts = [type.value]
-    elif isinstance(type, Record) and not type.is_tuple:
+    elif isinstance(type, RecordType) and not type.is_tuple:
         identifiers = list(filter(None, map(identifier_in, parts)))
         yield from ((identifier, type) for identifier in identifiers)
         parts = [identifier.inner if (identifier := identifier_in(part)) else part for part in parts]
@@ -210,7 +210,7 @@ def _sites_in(type: Type) -> Iterator[tuple[Identifier, Type | None]]:
 
 
 def _id_type(type: Type) -> Scalar:
-    id = type.id if isinstance(type, Reference) else type
+    id = type.id if isinstance(type, ReferenceType) else type
     return id if isinstance(id, Scalar) and id in _INTEGERS else Scalar.TEXT
 
 

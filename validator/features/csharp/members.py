@@ -21,7 +21,7 @@ from validator.features.csharp.formula import (
     substitute,
 )
 from validator.features.csharp.limits import kinds_of
-from validator.features.csharp.substitution import Replacement, substitute_each
+from validator.features.csharp.substitution import AtomSubstitute, substitute_each
 
 _MATCH_ANY_KEY = ("", ".*", "^.*", "^.*$")
 
@@ -37,13 +37,13 @@ def declared_keys(formula: Formula) -> list[str]:
 def members_of(formula: Formula, keys: Iterable[str]) -> dict[str, Formula]:
     present = set(nodes_in(formula))
 
-    def replacement_of(atom: Node | Not) -> Replacement[str]:
+    def replacement_of(atom: Node | Not) -> AtomSubstitute[str]:
         if isinstance(atom, Not):
-            return Replacement(partial(_unless_forbidden_by, atom), _keys_named_by(list(nodes_mentioned_in(atom))))
+            return AtomSubstitute(partial(_unless_forbidden_by, atom), _keys_named_by(list(nodes_mentioned_in(atom))))
         if not atom.unevaluated_properties:
-            return Replacement(lambda key: _described_key(key, atom) or ANYTHING, _keys_named_by([atom]))
+            return AtomSubstitute(lambda key: _described_key(key, atom) or ANYTHING, _keys_named_by([atom]))
         evaluation = _Evaluation(atom, present, _unevaluated_key)
-        return Replacement(evaluation.of_key, _keys_named_by(evaluation.nodes))
+        return AtomSubstitute(evaluation.of_key, _keys_named_by(evaluation.nodes))
 
     return substitute_each(formula, keys, replacement_of, is_same_value=False)
 

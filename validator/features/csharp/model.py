@@ -45,7 +45,7 @@ class Identifier:
 
 
 @dataclass(frozen=True)
-class Reference:
+class ReferenceType:
     id: Scalar
     tables: tuple[str, ...]  # the first that has the id counts
     no_targets: tuple[Json, ...]
@@ -92,7 +92,7 @@ class KeyLinks(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Field:
+class RecordField:
     key: Step  # a position, in a tuple
     type: "Type"
     is_required: bool
@@ -126,23 +126,23 @@ class Either:
 
 
 @dataclass(eq=False)
-class Record:
+class RecordType:
     """An object with declared keys, or a tuple. One that has variants holds what they share."""
 
     label: Label
     notes: Notes
     is_tuple: bool = False
-    fields: list[Field] = field(default_factory=list)
+    fields: list[RecordField] = field(default_factory=list)
     rest: MapOf | ListOf | None = None  # for the members that are not declared, if any are allowed
-    variants: list["Record"] = field(default_factory=list)
+    variants: list["RecordType"] = field(default_factory=list)
     # Of a variant:
-    base: "Record | None" = None
+    base: "RecordType | None" = None
     selector: Selector | None = None  # none for the one that takes what no other does
     also_required: tuple[Step, ...] = ()  # keys that are optional in the base
 
 
-Definition: TypeAlias = Enumeration | Either | Record  # the types that need a name
-Type: TypeAlias = Scalar | Untyped | Nullable | Identifier | Reference | ListOf | MapOf | Definition
+Definition: TypeAlias = Enumeration | Either | RecordType  # the types that need a name
+Type: TypeAlias = Scalar | Untyped | Nullable | Identifier | ReferenceType | ListOf | MapOf | Definition
 
 
 class DataFile(NamedTuple):
@@ -154,7 +154,7 @@ class DataFile(NamedTuple):
     entry_of: tuple[str, ...]  # the tables of which such a file may be an entry, by its path
 
 
-class Table(NamedTuple):
+class TableModel(NamedTuple):
     settings: TableSettings
     id: Scalar
     entries: tuple[Type, ...]  # each type that an entry may have
@@ -199,14 +199,14 @@ class Remark(NamedTuple):
     places: tuple[str, ...] = ()
 
 
-class Game(NamedTuple):
+class GameModel(NamedTuple):
     name: str
     files: list[DataFile]  # in the order of reading
     not_data: tuple[str, ...]  # globs
     manifest: Manifest | None
     dialect: Dialect
     definitions: list[Definition]  # without the variants
-    tables: dict[str, Table]
+    tables: dict[str, TableModel]
     wire_tables: tuple[str, ...] | None  # none if one of them could not be made
     lineages: list[Lineage]
     remarks: list[Remark]
@@ -222,7 +222,7 @@ def parts_of(type: Type) -> list[Type]:
             return [type.key, type.value]
         case Either():
             return list(type.options.values())
-        case Record():
+        case RecordType():
             return [*(field.type for field in type.fields), *([type.rest] if type.rest else []), *type.variants]
     return []
 

@@ -6,19 +6,19 @@ from typing import TypeVar
 
 from validator.engine.model.errors import ToolError
 from validator.features.csharp.formula import Formula, nodes_in
-from validator.features.csharp.model import Definition, Either, Enumeration, Record, Type
+from validator.features.csharp.model import Definition, Either, Enumeration, RecordType, Type
 
 # Recursive schemas that overlap can give a new formula at every depth. This many inside each other end the search.
 _MOST_NESTED_ALIKE = 3
 # Far more than a game has. Only schemas that combine in ever new ways get here, and would otherwise take hours.
 MOST_TYPES = 5000
 
-Composite = TypeVar("Composite", Record, Either)
+Composite = TypeVar("Composite", RecordType, Either)
 
 
 class Registry:
     def __init__(self) -> None:
-        self._by_essence: dict[Hashable, Definition] = {}
+        self._by_signature: dict[Hashable, Definition] = {}
         self._by_content: dict[Hashable, Definition] = {}
         self._enumerations: dict[Hashable, Enumeration] = {}
         self._reused: set[Definition] = set()
@@ -26,21 +26,21 @@ class Registry:
         self._containers: list[Hashable] = []  # those of the lists and maps being built since the last named type
 
     def composite(
-        self, new: Composite, formula: Formula, essence: Hashable, fill: Callable[[Composite], Hashable]
+        self, new: Composite, formula: Formula, signature: Hashable, fill: Callable[[Composite], Hashable]
     ) -> Type | None:
-        """One type for all formulas with the same essence, and for those for which `fill` gives the same content.
+        """One type for all formulas with the same signature, and for those for which `fill` gives the same content.
 
         The type is known before it is filled, so that it can contain itself. None where that has no end.
         """
-        if essence in self._by_essence:
-            self._reused.add(self._by_essence[essence])
-            return self._by_essence[essence]
+        if signature in self._by_signature:
+            self._reused.add(self._by_signature[signature])
+            return self._by_signature[signature]
         nodes = frozenset(nodes_in(formula))
         if self._open[nodes] >= _MOST_NESTED_ALIKE:
             return None
-        if len(self._by_essence) >= MOST_TYPES:
+        if len(self._by_signature) >= MOST_TYPES:
             raise ToolError(f"the schemas combine into more than {MOST_TYPES:,} classes, which is too many to generate")
-        self._by_essence[essence] = new
+        self._by_signature[signature] = new
         self._open[nodes] += 1
         outer, self._containers = self._containers, []
         content = fill(new)
@@ -48,8 +48,8 @@ class Registry:
         self._open[nodes] -= 1
         known = self._by_content.setdefault(content, new)
         if new not in self._reused:  # otherwise its own parts already refer to it
-            self._by_essence[essence] = known
-        return self._by_essence[essence]
+            self._by_signature[signature] = known
+        return self._by_signature[signature]
 
     def enumeration(self, origin: Hashable, make: Callable[[], Enumeration]) -> Type:
         if origin not in self._enumerations:

@@ -14,7 +14,7 @@ from validator.features.csharp.formula import ANYTHING, AllOf, AnyOf, Formula, M
 Topic = TypeVar("Topic", bound=Hashable)
 
 
-class Replacement(NamedTuple, Generic[Topic]):
+class AtomSubstitute(NamedTuple, Generic[Topic]):
     """What an atom becomes."""
 
     for_topic: Callable[[Topic], Formula]
@@ -29,7 +29,7 @@ class _Results(NamedTuple, Generic[Topic]):
 def substitute_each(
     formula: Formula,
     topics: Iterable[Topic],
-    replacement_of: Callable[[Node | Not], Replacement[Topic]],
+    replacement_of: Callable[[Node | Not], AtomSubstitute[Topic]],
     is_same_value: bool,
 ) -> dict[Topic, Formula]:
     """For each topic, what `formula.substitute` would give."""

@@ -7,9 +7,19 @@ from typing import NamedTuple
 from validator.engine.model.values import Step
 from validator.engine.schema.node import Node
 from validator.features.csharp.formula import Formula, certain_nodes
-from validator.features.csharp.labels import Place, given_name, home_of, notes_on_type
+from validator.features.csharp.labels import TypeUse, defining_node, given_name, notes_on_type
 from validator.features.csharp.members import declared_keys
-from validator.features.csharp.model import Field, Label, ListOf, MapOf, Nullable, Record, Scalar, Selector, Type
+from validator.features.csharp.model import (
+    Label,
+    ListOf,
+    MapOf,
+    Nullable,
+    RecordField,
+    RecordType,
+    Scalar,
+    Selector,
+    Type,
+)
 from validator.features.csharp.variants import Variant
 
 _MOST_ALIKE = 8  # more tags than this with the same fields share one record, since each would add nothing
@@ -19,11 +29,11 @@ class Body(NamedTuple):
     """All that one variant holds."""
 
     variant: Variant
-    fields: dict[Step, Field]
+    fields: dict[Step, RecordField]
     rest: MapOf | ListOf | None
 
 
-def divide(record: Record, formula: Formula, bodies: list[Body], field_of: Callable[[str], Field]) -> None:
+def divide(record: RecordType, formula: Formula, bodies: list[Body], field_of: Callable[[str], RecordField]) -> None:
     """Fills in the record. `field_of` types a key for all the variants at once."""
     selector = bodies[0].variant.selector
     tag = selector.key if selector and selector.values else None
@@ -56,22 +66,22 @@ def phrase_for(selector: Selector | None) -> str:
     return tag if isinstance(tag, str) else f"{selector.key} {str(tag).replace('-', 'minus ')}"
 
 
-def _records_for(body: Body, base: Record, shared_nodes: set[Node]) -> list[Record]:
+def _records_for(body: Body, base: RecordType, shared_nodes: set[Node]) -> list[RecordType]:
     inherited = {field.key: field for field in base.fields}
     own = [field for key, field in body.fields.items() if key not in inherited]
     needed = [key for key, field in body.fields.items() if field.is_required and key in inherited]
     keys = {field.key for field in own}
     branch_nodes = [node for node in certain_nodes(body.variant.formula) if node not in shared_nodes]
-    nowhere = Place(noun="")
-    home = home_of(branch_nodes, nowhere, lambda branch: keys.issubset(declared_keys(branch)))
-    given = given_name(home, nowhere)
+    nowhere = TypeUse(noun="")
+    source = defining_node(branch_nodes, nowhere, lambda branch: keys.issubset(declared_keys(branch)))
+    given = given_name(source, nowhere)
     selectors = [selector := body.variant.selector]
     if selector and not given and 1 < len(selector.values) <= _MOST_ALIKE:
         selectors = [Selector(selector.key, (tag,)) for tag in selector.values]
     return [
-        Record(
+        RecordType(
             label=_label(given, phrase_for(selector), base.label),
-            notes=notes_on_type(home),
+            notes=notes_on_type(source),
             fields=own,
             rest=body.rest,
             base=base,
@@ -87,7 +97,7 @@ def _label(given: str | None, word: str, base: Label) -> Label:
     return Label((given, *phrases), is_given=True) if given else Label(phrases)
 
 
-def _meaning(field: Field) -> Hashable:
+def _meaning(field: RecordField) -> Hashable:
     """A field is in the base only if this is the same in every variant."""
     return _widened(field.type), field.default_id, field.notes.unit
 

@@ -33,7 +33,7 @@ class Variant(NamedTuple):
 
 
 def variants_of(formula: Formula) -> list[Variant]:
-    """None, or at least two. Branches that they do not settle stay open inside each variant."""
+    """None, or at least two. Branches that they do not decide stay open inside each variant."""
     formula = all_of(filterfalse(_only_holds_branches, conjuncts(formula)))  # or each variant would have them all
     unions = [part for part in conjuncts(formula) if isinstance(part, AnyOf)]
     tags, required = _possible_tags(unions), required_keys(formula)
@@ -65,13 +65,13 @@ def _by_tag(formula: Formula, key: str) -> list[Variant]:
     children = (node.properties[key] for node in nodes_mentioned_in(formula) if key in node.properties)
     tags = list({identity(tag): tag for child in children for tag in _tags_in(child)}.values())
     groups: dict[Formula, list[Json]] = {}
-    for tag, settled in zip(tags, assuming_each(formula, key, tags), strict=True):
-        groups.setdefault(settled, []).append(tag)
+    for tag, narrowed in zip(tags, assuming_each(formula, key, tags), strict=True):
+        groups.setdefault(narrowed, []).append(tag)
     groups.pop(NOTHING, None)
     other = assuming(formula, has_other_value(key, tags))
     if len({*groups, other} - {NOTHING}) < 2:
         return []
-    variants = [Variant(Selector(key, tuple(values)), settled) for settled, values in groups.items()]
+    variants = [Variant(Selector(key, tuple(values)), narrowed) for narrowed, values in groups.items()]
     remaining = any_of([other, assuming(formula, Assumption(key, is_present=False))])
     return variants if remaining == NOTHING else [*variants, Variant(None, remaining)]
 
@@ -91,8 +91,8 @@ def _by_keys(formula: Formula, union: AnyOf) -> list[Variant]:
     def marker(branch: Formula, must_be_forbidden: bool) -> str | None:
         required = required_keys(branch)
         for key in filter(required.__contains__, declared_keys(branch)):
-            rivals = chain(declaring[key], open_branches if must_be_forbidden else ())
-            if not any(rival is not branch and is_allowed(rival, key) for rival in rivals):
+            others = chain(declaring[key], open_branches if must_be_forbidden else ())
+            if not any(other is not branch and is_allowed(other, key) for other in others):
                 return key
         return None
 

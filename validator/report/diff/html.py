@@ -69,7 +69,7 @@ def _change(change: Change, diff: Diff) -> str:
         bar = f'<div class="track"><div class="bar" style="left:{start:g}%;width:{length:g}%"></div>'
         bar += '<div class="limit" style="left:50%"></div></div>'
     users = words.users(diff.users_of(change))
-    remarks = filter(None, (words.lineage(change), users and f"used by {users}"))
+    remarks = filter(None, (words.writer_and_reach(change), users and f"used by {users}"))
     used_by = "".join(f'<span class="quiet">{prose(remark)}</span>' for remark in remarks)
     return (
         f'<div class="measure change {change.impact!s}"><span><span class="tag">{change.impact!s}</span> '

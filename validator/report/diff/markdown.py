@@ -58,7 +58,7 @@ def tables(diff: Diff) -> list[str]:
 def _change(row: Change | words.ChangeGroup, diff: Diff) -> Row:
     if isinstance(row, Change):
         users = words.users(diff.users_of(row), code)
-        what = "; ".join(filter(None, (words.what_happened(row), words.lineage(row))))
+        what = "; ".join(filter(None, (words.what_happened(row), words.writer_and_reach(row))))
         return str(row.impact), markup.name(words.where(row)), _prose(what), _prose(users)
     first = row.changes[0]
     return str(row.impact), markup.name(first.field), _prose(f"{len(row.changes):,} {first.kind}: {row.sample}"), ""

@@ -46,8 +46,8 @@ def _changes(page: Page, diff: Diff) -> None:
             page.paragraph(" " * _INDENT, row.sample, "dim")
             continue
         page.paragraph(lead, f"{words.where(row)}: {words.what_happened(row)}", hang=_INDENT)
-        if lineage := words.lineage(row):
-            page.paragraph(" " * _INDENT, lineage, "dim")
+        if origin := words.writer_and_reach(row):
+            page.paragraph(" " * _INDENT, origin, "dim")
         if row.entry != last_entry and (users := diff.users_of(row)):
             page.paragraph(" " * _INDENT, f"used by {words.users(users)}", "dim")
         last_entry = row.entry

@@ -160,7 +160,7 @@ def what_happened(change: Change) -> str:
     return change.kind if is_brief else f"{change.kind}: {show(value, change.unit)}"
 
 
-def lineage(change: Change) -> str:
+def writer_and_reach(change: Change) -> str:
     """Who wrote the new value, and which other entries have it too."""
     reach = f"also reaches {users(change.reaches)}" if change.reaches else None
     return "; ".join(filter(None, (change.writer, reach)))

@@ -29,7 +29,7 @@ _RULES_OF = {
 }
 
 
-class _Field(NamedTuple):
+class _SchemaField(NamedTuple):
     kind: FileKind
     path: str  # such as `enemies[].attacks[].damage`
     keys: tuple[str, ...]
@@ -83,7 +83,7 @@ def field_pages(contract: Contract, name: str, rules: dict[str, ManualPage]) -> 
     ]
 
 
-def _fields_of(kind: FileKind) -> Iterator[_Field]:
+def _fields_of(kind: FileKind) -> Iterator[_SchemaField]:
     """A definition that a schema uses in several places is listed at the first."""
     seen: set[Node] = set()
     pending: list[tuple[Node, str, tuple[str, ...]]] = [(kind.schema, "", ())]
@@ -92,7 +92,7 @@ def _fields_of(kind: FileKind) -> Iterator[_Field]:
         for node in [node for node in holder.possible if node not in seen]:
             seen.add(node)
             for key, child in node.properties.items():
-                field = _Field(
+                field = _SchemaField(
                     kind=kind,
                     path=f"{path}.{key}".removeprefix("."),
                     keys=(*keys, key),
@@ -106,7 +106,7 @@ def _fields_of(kind: FileKind) -> Iterator[_Field]:
             pending += [(child, f"{path}[]", keys) for child in node.below() if child not in named]
 
 
-def _page(field: _Field, contract: Contract, rules: dict[str, ManualPage]) -> FieldPage:
+def _page(field: _SchemaField, contract: Contract, rules: dict[str, ManualPage]) -> FieldPage:
     shape = contract.schemas.shapes.slot([field.node]).base
     elements = shape.member(shape.prefix_length).base
     facts = {"Required": "yes" if field.is_required else "not always"} | facts_about(shape)
@@ -133,7 +133,7 @@ def _engine_rules(shape: Shape, contract: Contract) -> Iterator[str]:
         yield "removed-id"
 
 
-def _contract_rules(field: _Field, contract: Contract) -> Iterator[str]:
+def _contract_rules(field: _SchemaField, contract: Contract) -> Iterator[str]:
     """Those that can see the file, and whose code names the key and either the file or one of its tables."""
     stages = {stage.name: stage for stage in contract.stages}
     sources = {field.kind.pattern, *field.kind.defines}

@@ -13,7 +13,7 @@ from validator.engine.model.wording import code, listed, show
 _SHORTEST_LOOKALIKE = 4  # any shorter key is a near miss of too many others
 
 
-class _Record(NamedTuple):
+class _FaultyKeys(NamedTuple):
     at: Value
     missing: dict[str, None]
     unknown: dict[str, None]
@@ -21,7 +21,7 @@ class _Record(NamedTuple):
 
 class KeyProblems:
     def __init__(self) -> None:
-        self._records: dict[Steps, _Record] = {}
+        self._records: dict[Steps, _FaultyKeys] = {}
 
     def missing(self, record: Value, key: str) -> None:
         self._entry_for(record).missing[key] = None
@@ -33,8 +33,8 @@ class KeyProblems:
         for record in self._records.values():
             _report_record(record, ledger)
 
-    def _entry_for(self, record: Value) -> _Record:
-        return self._records.setdefault(record.steps, _Record(at=record, missing={}, unknown={}))
+    def _entry_for(self, record: Value) -> _FaultyKeys:
+        return self._records.setdefault(record.steps, _FaultyKeys(at=record, missing={}, unknown={}))
 
 
 def note_unreliable_key(record: Value, key: str, ledger: Ledger) -> None:
@@ -51,7 +51,7 @@ def note_unreliable_key(record: Value, key: str, ledger: Ledger) -> None:
             ledger.leave_undecided(record, key, described)
 
 
-def _report_record(problems: _Record, ledger: Ledger) -> None:
+def _report_record(problems: _FaultyKeys, ledger: Ledger) -> None:
     record, missing, unknown = problems
     refused = {key for node in record.shape.nodes for key, field in node.properties.items() if field.written is False}
     declared = [key for key in record.shape.declared_keys if key not in refused]

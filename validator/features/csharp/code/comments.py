@@ -6,7 +6,7 @@ import textwrap
 
 from validator.engine.model.wording import listed, printable
 from validator.features.csharp.code.text import INDENT
-from validator.features.csharp.model import Identifier, Notes, Reference, Type, Untyped, unnamed_types_in
+from validator.features.csharp.model import Identifier, Notes, ReferenceType, Type, Untyped, unnamed_types_in
 
 _LINE_WIDTH = 120
 _COMMENT_WIDTH = _LINE_WIDTH - len(f"{INDENT * 2}/// ")  # that of a class's member
@@ -27,7 +27,7 @@ def comment(notes: Notes, fallback: str, type: Type | None = None, absence: str 
         if isinstance(part, Identifier):
             sentences += [f"Defines an id of {as_code(table)}." for table in part.tables]
             sentences += [f"A further name of this entry of {as_code(table)}." for table in part.alias_in]
-        elif isinstance(part, Reference):
+        elif isinstance(part, ReferenceType):
             outside = ", or an id from outside the data, which has no entry" if part.may_be_outside else ""
             sentences.append(f"Names an entry of {listed(list(map(as_code, part.tables)), 'or')}{outside}.")
         elif isinstance(part, Untyped):

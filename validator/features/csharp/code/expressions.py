@@ -6,13 +6,13 @@ from validator.features.csharp.code.names import name_types, reader_of
 from validator.features.csharp.code.text import has_literal, is_portable, literal, literals
 from validator.features.csharp.model import (
     Enumeration,
-    Game,
+    GameModel,
     Identifier,
     ListOf,
     MapOf,
     Nullable,
-    Record,
-    Reference,
+    RecordType,
+    ReferenceType,
     Scalar,
     Type,
     Untyped,
@@ -40,7 +40,7 @@ _READERS = {
 class Expressions:
     """`depth` counts the lambdas around an expression, whose parameters must all differ."""
 
-    def __init__(self, game: Game) -> None:
+    def __init__(self, game: GameModel) -> None:
         self._tables = game.tables
         self._entries: dict[tuple[str, ...], str] = {}
         self.names = name_types(game.definitions)
@@ -55,7 +55,7 @@ class Expressions:
                 return self.spell(type.inner) + ("?" if is_value_type(type.inner) else "")
             case Identifier():
                 return self.spell(type.inner)
-            case Reference():
+            case ReferenceType():
                 return f"Ref<{_SCALARS[type.id]}, {self.entry_of(type.tables)}>"
             case ListOf():
                 return f"IReadOnlyList<{self.spell(type.element)}>"
@@ -71,7 +71,7 @@ class Expressions:
 
     def _narrowest_entry(self, tables: tuple[str, ...]) -> str:
         entries = [entry for name in tables for entry in self._tables[name].entries]
-        bases = [entry.base or entry if isinstance(entry, Record) else entry for entry in entries]
+        bases = [entry.base or entry if isinstance(entry, RecordType) else entry for entry in entries]
         for types in (entries, bases):
             if len(spellings := set(map(self.spell, types))) == 1:
                 return spellings.pop()
@@ -90,7 +90,7 @@ class Expressions:
                 calls = [f".Defines({literal(table)}{', this' if is_field else ''})" for table in type.tables]
                 calls += [f".IsAliasIn({literal(table)})" for table in type.alias_in]
                 return self.read(type.inner, json + "".join(calls), depth=depth)
-            case Reference():
+            case ReferenceType():
                 return self._read_reference(type, json)
             case ListOf():
                 return f"{json}.AsList({self.reader(type.element, 'item', depth)})"
@@ -133,10 +133,10 @@ class Expressions:
             return f"{item} => {self.write(type.element, item, depth=depth + 1)}"
         key, value = _parameter("key", depth), _parameter("value", depth)
         key_type = type.key.inner if isinstance(type.key, Identifier) else type.key
-        text = f"(string){key}.ToJson()" if isinstance(key_type, Reference) else self.write(key_type, key)
+        text = f"(string){key}.ToJson()" if isinstance(key_type, ReferenceType) else self.write(key_type, key)
         return f"{key} => {text}, {value} => {self.write(type.value, value, depth=depth + 1)}"
 
-    def _read_reference(self, type: Reference, json: str) -> str:
+    def _read_reference(self, type: ReferenceType, json: str) -> str:
         if values := list(filter(has_literal, type.no_targets)):
             json += f".NamesNothingIf({literals(values)})"
         entry = self.entry_of(type.tables)

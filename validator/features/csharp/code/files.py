@@ -11,7 +11,15 @@ from validator.features.csharp.code.loader import LoaderWriter
 from validator.features.csharp.code.names import pascal_case
 from validator.features.csharp.code.records import RecordWriter
 from validator.features.csharp.code.text import block, spaced
-from validator.features.csharp.model import Definition, Either, Game, Nullable, Record, Untyped, unnamed_types_in
+from validator.features.csharp.model import (
+    Definition,
+    Either,
+    GameModel,
+    Nullable,
+    RecordType,
+    Untyped,
+    unnamed_types_in,
+)
 
 # A file that begins with this is ours to replace, so it must be the same in every release.
 HEADER = (
@@ -41,11 +49,11 @@ class Generated(NamedTuple):
     untyped: list[tuple[str, Untyped]]  # each with the member that is or holds it
 
 
-def default_namespace(game: Game) -> str:
+def default_namespace(game: GameModel) -> str:
     return pascal_case(f"{game.name} data")
 
 
-def generate_csharp(game: Game, namespace: str) -> Generated:
+def generate_csharp(game: GameModel, namespace: str) -> Generated:
     code = Expressions(game)
     writers: dict[str, Writer] = {"Data": LoaderWriter(game, code)}
     writers |= {code.names[type]: _writer_for(type, code) for type in game.definitions}
@@ -63,7 +71,7 @@ def generate_csharp(game: Game, namespace: str) -> Generated:
 
 
 def _writer_for(type: Definition, code: Expressions) -> Writer:
-    if isinstance(type, Record):
+    if isinstance(type, RecordType):
         return RecordWriter(type, code)
     return EitherWriter(type, code) if isinstance(type, Either) else EnumWriter(type, code)
 
@@ -73,7 +81,7 @@ def _body(writer: Writer) -> list[str]:
     return spaced([writer.declarations(), block("public static partial class DataJson", helpers) if helpers else []])
 
 
-def _runtime(game: Game) -> Iterator[tuple[str, list[str]]]:
+def _runtime(game: GameModel) -> Iterator[tuple[str, list[str]]]:
     for path in Path(__file__).with_name("runtime").glob("*.cs"):
         if game.lineages or path.stem != "DataFamily":
             yield path.stem, path.read_text(encoding="utf-8").splitlines()

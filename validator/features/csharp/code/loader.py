@@ -7,13 +7,13 @@ from validator.features.csharp.code.comments import as_code, comment, prose, sum
 from validator.features.csharp.code.expressions import Expressions
 from validator.features.csharp.code.names import OF_EVERY_OBJECT, Scope
 from validator.features.csharp.code.text import INDENT, block, literal, literals, spaced
-from validator.features.csharp.model import DataFile, Game, Table, Type
+from validator.features.csharp.model import DataFile, GameModel, TableModel, Type
 
 _TEXTS = "IEnumerable<KeyValuePair<string, string>> textsByFileName"
 
 
 class LoaderWriter:
-    def __init__(self, game: Game, code: Expressions) -> None:
+    def __init__(self, game: GameModel, code: Expressions) -> None:
         self._game = game
         self._code = code
         scope = Scope([*OF_EVERY_OBJECT, "Data", "DataHash", "DataJson", "Load", "StringComparer", "ToTexts"])
@@ -80,7 +80,7 @@ class LoaderWriter:
         method = "ReadAll" if file.is_glob else "Read"
         return f"loader.{method}({literal(file.pattern)}, {self._code.reader(file.type, 'file')})"
 
-    def _gather(self, table: Table) -> str:
+    def _gather(self, table: TableModel) -> str:
         method = "LocalTables" if table.settings.is_local else "WireTable" if table.settings.is_wire else "Table"
         return f"loader.{method}<{self._arguments(table)}>({literal(table.settings.name)})"
 
@@ -96,7 +96,7 @@ class LoaderWriter:
         doc = summary(f"Each file as JSON again, by its name. {kept}; comments and layout are not kept.")
         return [*doc, *block("public Dictionary<string, string> ToTexts()", [*body, "return texts;"])]
 
-    def _arguments(self, table: Table) -> str:
+    def _arguments(self, table: TableModel) -> str:
         return f"{self._code.spell(table.id)}, {self._code.entry_of((table.settings.name,))}"
 
 

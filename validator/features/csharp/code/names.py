@@ -7,7 +7,7 @@ from itertools import chain, count
 
 from validator.engine.model.errors import ToolError
 from validator.engine.model.wording import code
-from validator.features.csharp.model import Definition, Record
+from validator.features.csharp.model import Definition, RecordType
 
 _LONGEST_NAME = 70  # a type's name is also its file's, which may have 255 bytes
 # What a letter is changes with Unicode's version. Every compiler, and every Python, knows this one.
@@ -83,7 +83,7 @@ def name_types(definitions: list[Definition]) -> dict[Definition, str]:
     """The contract's own words go first, so that a name which was made up never takes the place of one."""
     reserved = " ".join((_OUR_TYPES, _OUR_MEMBERS, _TYPES_THAT_WE_USE, _TYPES_THAT_GAMES_USE)).split()
     scope = _TypeScope(map(str.casefold, (*reserved, *_LIBRARY_NAMESPACES, *_DEVICES_ON_WINDOWS, *OF_EVERY_OBJECT)))
-    variants = [variant for type in definitions if isinstance(type, Record) for variant in type.variants]
+    variants = [variant for type in definitions if isinstance(type, RecordType) for variant in type.variants]
     in_order = sorted([*definitions, *variants], key=lambda type: not type.label.is_given)
     return {type: scope.take(*type.label.phrases) for type in in_order}
 

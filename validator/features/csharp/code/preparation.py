@@ -7,10 +7,10 @@ from validator.engine.data.table_settings import PathTemplate, TableSettings
 from validator.engine.files import globs
 from validator.engine.model.values import Json, from_pointer
 from validator.features.csharp.code.text import has_literal, indented, literal, literals
-from validator.features.csharp.model import Each, Game, Lineage, Turn
+from validator.features.csharp.model import Each, GameModel, Lineage, Turn
 
 
-def of_loader(game: Game) -> list[str]:
+def of_loader(game: GameModel) -> list[str]:
     lines = ["var loader = new DataLoader(textsByFileName);"]
     if game.dialect.duplicate_keys:
         lines.append("loader.Parser.AllowsDuplicateKeys = true;")
@@ -33,7 +33,7 @@ def of_entries(lineages: list[Lineage]) -> list[str]:
     return [*lines, "family.Finish();"]
 
 
-def _picking(game: Game) -> list[str]:
+def _picking(game: GameModel) -> list[str]:
     wanted = [file.pattern for file in game.files if file.is_glob]
     if not wanted:
         return []

@@ -8,19 +8,19 @@ from validator.features.csharp.code.comments import as_code, comment, summary
 from validator.features.csharp.code.expressions import Expressions, is_value_type, or_null
 from validator.features.csharp.code.names import OF_EVERY_OBJECT, Scope, reader_of
 from validator.features.csharp.code.text import block, literal, literals, spaced
-from validator.features.csharp.model import Field, Notes, Nullable, Record, Type
+from validator.features.csharp.model import Notes, Nullable, RecordField, RecordType, Type
 
 OTHER_KEYS, OTHER_ELEMENTS = "OtherKeys", "OtherElements"
 
 
 class _Property(NamedTuple):
-    field: Field
+    field: RecordField
     name: str
     flag: str | None  # the property that says whether the key is there, if null cannot
 
 
 class RecordWriter:
-    def __init__(self, record: Record, code: Expressions, base: "RecordWriter | None" = None) -> None:
+    def __init__(self, record: RecordType, code: Expressions, base: "RecordWriter | None" = None) -> None:
         self._record = record
         self._code = code
         self._base = base
@@ -145,11 +145,11 @@ class RecordWriter:
         return [*lines, f"return new {last._name}(json);"]
 
 
-def _has_a_value(field: Field) -> bool:
+def _has_a_value(field: RecordField) -> bool:
     return field.is_required or field.default_id is not None
 
 
-def _absence_of(field: Field) -> str:
+def _absence_of(field: RecordField) -> str:
     if field.is_required:
         return ""
     return "The default if it is absent." if _has_a_value(field) else "Null if it is absent."
