@@ -33,20 +33,24 @@ def stamp_lines(stamp: Stamp | None) -> Iterator[str]:
 
 def stamps_in(log: str) -> list[Stamp | None]:
     """One for each boot, in order: none for a boot that failed, or whose lines are not all there."""
-    boots: list[tuple[Stamp | None, int]] = []  # each with the number of hashes that it announced
+    stamps: list[Stamp | None] = []
+    announced: list[int] = []  # for each boot, how many hashes it said would follow
     for line in re.finditer(_LINE, log):
-        stamp = boots[-1][0] if boots else None
+        stamp = stamps[-1] if stamps else None
         if line["failed"]:
-            boots.append((None, 0))
+            stamps.append(None)
+            announced.append(0)
         elif line["data"]:
             version = int(line["version"]) if line["version"] else None
-            boots.append(
-                (Stamp(version=version, data_hash=line["data"], tables={}, files={}, mods=[]), int(line["length"]))
-            )
+            stamps.append(Stamp(version=version, data_hash=line["data"], tables={}, files={}, mods=[]))
+            announced.append(int(line["length"]))
         elif stamp and line["mod"]:
             stamp.mods.append(line["mod"].rstrip())
         elif stamp and line["table"]:
             stamp.tables[line["table"].rstrip()] = TableStamp(entries=int(line["entries"]), hash=line["table_hash"])
         elif stamp:
             stamp.files[line["file"].rstrip()] = FileStamp(line["file_hash"], is_overridden=line["layer"] == "override")
-    return [stamp if stamp and len(stamp.tables) + len(stamp.files) == length else None for stamp, length in boots]
+    return [
+        stamp if stamp and len(stamp.tables) + len(stamp.files) == length else None
+        for stamp, length in zip(stamps, announced, strict=True)
+    ]

@@ -12,7 +12,7 @@ def render(report: Report) -> bytes:
 
 
 def report_document(report: Report) -> dict[str, Json]:
-    return {
+    document: dict[str, Json] = {
         "format": FORMAT,
         "contract": report.contract,
         "contractPath": report.contract_path,
@@ -47,16 +47,22 @@ def report_document(report: Report) -> dict[str, Json]:
             for gate in report.gates
         ],
         "notChecked": [{"rule": gap.rule, "stage": gap.stage, "reason": gap.reason} for gap in report.not_checked],
-        **({"texts": [row._asdict() for row in report.coverage]} if report.texts_stage is not None else {}),
-        **({"mods": report.mods} if report.mods else {}),
-        **({"baseFindings": report.base_findings} if report.base_findings is not None else {}),
-        **({"entriesLeftOut": report.entries_left_out} if report.entries_left_out else {}),
-        **({"snapshot": {"path": report.snapshot.path, "status": report.snapshot.status}} if report.snapshot else {}),
     }
+    if report.texts_stage is not None:
+        document["texts"] = [row._asdict() for row in report.coverage]
+    if report.mods:
+        document["mods"] = report.mods
+    if report.base_findings is not None:
+        document["baseFindings"] = report.base_findings
+    if report.entries_left_out:
+        document["entriesLeftOut"] = report.entries_left_out
+    if report.snapshot:
+        document["snapshot"] = {"path": report.snapshot.path, "status": report.snapshot.status}
+    return document
 
 
 def finding_document(finding: Finding) -> dict[str, Json]:
-    return {
+    document = {
         "rule": finding.rule,
         "severity": finding.severity.value,
         "stage": finding.stage,
@@ -67,8 +73,10 @@ def finding_document(finding: Finding) -> dict[str, Json]:
         "accepted": finding.acceptance is not None,
         "reason": finding.acceptance or None,
         "related": [_location(location) for location in finding.related],
-        **({"language": finding.language} if finding.language else {}),
     }
+    if finding.language:
+        document["language"] = finding.language
+    return document
 
 
 def _location(at: Location) -> dict[str, Json]:

@@ -8,6 +8,7 @@ from validator.engine.model.wording import printable
 from validator.report import concise, summary
 
 _SHORT_FINGERPRINT = 6
+_COUNTED = {"tests": "testcase", "failures": "failure", "errors": "error", "skipped": "skipped"}  # tags, by attribute
 
 
 def render(report: Report) -> bytes:
@@ -29,12 +30,7 @@ def render(report: Report) -> bytes:
         for gap in gaps:
             SubElement(_case(suite, gap.rule), "skipped", message=printable(gap.reason))
     for element in (root, *root):
-        for attribute, tag in {
-            "tests": "testcase",
-            "failures": "failure",
-            "errors": "error",
-            "skipped": "skipped",
-        }.items():
+        for attribute, tag in _COUNTED.items():
             element.set(attribute, str(len(element.findall(f".//{tag}"))))
     indent(root)
     document: bytes = tostring(root, encoding="utf-8", xml_declaration=True)

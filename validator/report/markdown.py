@@ -13,12 +13,13 @@ def render(report: Report, diff: Diff | None = None) -> bytes:
         (f"{stage.number} {markup.text(stage.name)}", stage.status.value, markup.text(details))
         for stage, details in summary.stage_details(report)
     ]
+    changes = _changes(diff) if diff else []
     return markup.document(
         f"## {markup.text(summary.verdict(report))}",
         *findings_table([*report.findings, *report.upcoming]),
         summary.UPCOMING if report.upcoming else "",
         markup.bullets(summary.caveats(report)),
-        *(_changes(diff) if diff else ()),
+        *changes,
         f"### Stages of {markup.text(report.contract)}",
         markup.table(("Stage", "Status", "Details"), stages),
     )

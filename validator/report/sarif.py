@@ -20,15 +20,16 @@ _LEVELS = {Severity.ERROR: "error", Severity.BREACH: "error", Severity.WARNING: 
 
 
 def render(report: Report, manual: Mapping[str, ManualPage]) -> bytes:
-    pairs = zip(report.findings, summary.fingerprints(report.findings), strict=True)
-    marked = [pair for pair in pairs if pair[0].acceptance is None]  # GitHub would open an alert even if suppressed
-    marked.sort(key=lambda pair: summary.urgency(pair[0]))
+    by_mark = dict(zip(summary.fingerprints(report.findings), report.findings, strict=True))
+    # GitHub would open an alert for an accepted finding even if it were marked as suppressed.
+    marks = [mark for mark, finding in by_mark.items() if finding.acceptance is None]
+    marks.sort(key=lambda mark: summary.urgency(by_mark[mark]))
     indexes = {name: index for index, name in enumerate(manual)}
     notes = summary.caveats(report)
-    if accepted := len(report.findings) - len(marked):
+    if accepted := len(report.findings) - len(marks):
         notes.append(f"Left out: {count(accepted, 'accepted finding')}.")
-    if len(marked) > MOST_RESULTS:
-        notes.append(summary.left_out(len(marked) - MOST_RESULTS, f"a SARIF run holds {MOST_RESULTS:,} results"))
+    if len(marks) > MOST_RESULTS:
+        notes.append(summary.left_out(len(marks) - MOST_RESULTS, f"a SARIF run holds {MOST_RESULTS:,} results"))
     run = {
         "tool": {"driver": {"name": "gamedata", "version": __version__, "rules": list(map(_rule, manual.values()))}},
         "columnKind": "unicodeCodePoints",
@@ -38,7 +39,7 @@ def render(report: Report, manual: Mapping[str, ManualPage]) -> bytes:
                 "toolExecutionNotifications": [{"level": "warning", "message": _message(note)} for note in notes],
             }
         ],
-        "results": [_result(finding, mark, indexes[finding.rule]) for finding, mark in marked[:MOST_RESULTS]],
+        "results": [_result(by_mark[mark], mark, indexes) for mark in marks[:MOST_RESULTS]],
     }
     return to_json({"$schema": "https://json.schemastore.org/sarif-2.1.0.json", "version": "2.1.0", "runs": [run]})
 
@@ -53,10 +54,10 @@ def _rule(page: ManualPage) -> Json:
     }
 
 
-def _result(finding: Finding, fingerprint: str, rule_index: int) -> Json:
+def _result(finding: Finding, fingerprint: str, rule_indexes: dict[str, int]) -> Json:
     return {
         "ruleId": finding.rule,
-        "ruleIndex": rule_index,
+        "ruleIndex": rule_indexes[finding.rule],
         "level": _LEVELS[finding.severity],
         "message": _message(summary.with_help(finding)),
         "locations": [_location(finding.at)],

@@ -35,8 +35,9 @@ def screen(report: Report) -> str | None:
         if shown and len(body) + len(block) > room:
             break
         body, shown = body + block[:room], shown + 1
-    more = [f"... and {count(len(errors) - shown, 'more error')}. The log lists them all.", ""]
-    return "\n".join([*head, *body, *(more if shown < len(errors) else ()), *foot]).rstrip()
+    if shown < len(errors):
+        body += [f"... and {count(len(errors) - shown, 'more error')}. The log lists them all.", ""]
+    return "\n".join([*head, *body, *foot]).rstrip()
 
 
 def failure_screen(message: str) -> str:
@@ -70,7 +71,9 @@ def _error(number: int, error: Finding) -> list[str]:
         where += f", in the mod {shorten(at.layer.name)}"
     lines = _wrap(f"{number}. {where}{': ' if at.subject else ''}{shorten(str(at.subject), _LONGEST_SUBJECT)}", "   ")
     lines += _wrap(f"   {shorten(error.message, _LONGEST)} [{error.rule}]", "   ")
-    return [*lines, *(_wrap(f"   Fix: {shorten(error.help, _LONGEST)}", "   ") if error.help else ()), ""]
+    if error.help:
+        lines += _wrap(f"   Fix: {shorten(error.help, _LONGEST)}", "   ")
+    return [*lines, ""]
 
 
 def _override_advice(report: Report, errors: list[Finding]) -> list[str]:

@@ -63,12 +63,10 @@ def caveats(report: Report) -> list[str]:
     """All that a reader must know beside the findings."""
     sentences = [f"Not checked: {gap}" for gap in gaps(report)]
     sentences += [f"OVERRIDE ACTIVE: {file.path} replaces {file.name}" for file in report.overrides]
-    return (
-        sentences
-        + layers(report)
-        + list(report.remarks)
-        + ([snapshot_status(report.snapshot)] if report.snapshot else [])
-    )
+    sentences += [*layers(report), *report.remarks]
+    if report.snapshot:
+        sentences.append(snapshot_status(report.snapshot))
+    return sentences
 
 
 def layers(report: Report) -> list[str]:
@@ -164,9 +162,10 @@ def thin_out(findings: Sequence[Finding]) -> tuple[list[Finding], list[str]]:
         return list(findings), []
     seen: Counter[str] = Counter()
     shown = []
-    for index, finding in sorted(enumerate(findings), key=lambda pair: pair[1].acceptance is not None):
-        seen[finding.rule] += 1
-        if seen[finding.rule] <= _FIRST_OF_EACH:
+    for index in sorted(range(len(findings)), key=lambda index: findings[index].acceptance is not None):
+        rule = findings[index].rule
+        seen[rule] += 1
+        if seen[rule] <= _FIRST_OF_EACH:
             shown.append(index)
     floods = {rule: total for rule, total in seen.items() if total > _FIRST_OF_EACH}
     return [findings[index] for index in sorted(shown)], [

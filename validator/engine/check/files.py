@@ -24,9 +24,8 @@ def file_findings(contract: Contract, dataset: Dataset) -> Iterator[Finding]:
     for document in dataset.written:
         source = document.source
         for faults, severity in ((source.faults, Severity.ERROR), (source.tolerated, Severity.WARNING)):
-            yield from (
-                _from_fault(fault, severity, document, contract.stage_of(source.name).number) for fault in faults
-            )
+            for fault in faults:
+                yield _from_fault(fault, severity, document, contract.stage_of(source.name).number)
 
 
 def _from_fault(fault: Fault, severity: Severity, document: Document, stage: int) -> Finding:

@@ -30,11 +30,11 @@ class ModOrder:
         self.findings: list[Finding] = []
         self.lacking: set[Layer] = set()  # the mods that need one which is absent
         about = contract.mods.about
-        for document in dataset.written if about and about.needs else ():
-            assert about and about.needs
-            is_about_a_mod = document.name == about.file and document.layer.is_mod and not document.source.faults
-            if is_about_a_mod and value_in(document.source, about.needs) is not None:
-                self._read_needs(Value.root(document).descend(steps_to(document.data, about.needs)))
+        if about and about.needs:
+            for document in dataset.written:
+                is_about_a_mod = document.name == about.file and document.layer.is_mod and not document.source.faults
+                if is_about_a_mod and value_in(document.source, about.needs) is not None:
+                    self._read_needs(Value.root(document).descend(steps_to(document.data, about.needs)))
 
     def are_related(self, later: Layer, earlier: Layer) -> bool:
         """Whether one needs the other. If it is the earlier that does, their order is the one mistake."""
@@ -43,7 +43,8 @@ class ModOrder:
 
     def _read_needs(self, needs: Value) -> None:
         layer = needs.document.layer
-        for need in [needs] if is_scalar(needs.value) else needs:
+        named = [needs] if is_scalar(needs.value) else list(needs)
+        for need in named:
             name = str(need.value)
             position = self._positions.get(name, layer.position)
             if position < layer.position:
@@ -71,7 +72,7 @@ def mod_findings(contract: Contract, dataset: Dataset, index: Index, order: ModO
         problem = Problem(at, message, related=[other], help="give this one another id, or remove it")
         yield to_finding(problem, "duplicate-id", Severity.ERROR, contract.stage_of(again.file).number)
     for overlap in dataset.overlaps:
-        for problem in _Judging(order).conflicts(overlap, _outcome_of(overlap, contract, index)):
+        for problem in _conflicts(overlap, _outcome_of(overlap, contract, index), order):
             yield to_finding(problem, "mod-conflict", Severity.WARNING, contract.stage_of(problem.at.file).number)
 
 
@@ -82,42 +83,42 @@ def _outcome_of(overlap: ModOverlap, contract: Contract, index: Index) -> Value 
     return entry.record if entry else None
 
 
-class _Judging:
-    def __init__(self, order: ModOrder) -> None:
-        self._order = order
+def _conflicts(overlap: ModOverlap, outcome: Value | None, order: ModOrder) -> Iterator[Problem]:
+    yield from _replaced(overlap.values[overlap.start], overlap.values[: overlap.start], order)
+    yield from _lost_in_merge(overlap.values[overlap.start :], outcome, overlap.ignored, order)
 
-    def conflicts(self, overlap: ModOverlap, outcome: Value | None) -> Iterator[Problem]:
-        yield from self._whole(overlap.values[overlap.start], overlap.values[: overlap.start])
-        yield from self._fields(overlap.values[overlap.start :], outcome, overlap.ignored)
 
-    def _fields(self, values: Sequence[Value], outcome: Value | None, ignored: frozenset[str]) -> Iterator[Problem]:
-        """Objects merge, so only the values in them can be lost; any other value replaces all that came before."""
-        start = max((at for at, value in enumerate(values) if type(value.value) is not dict), default=-1)
-        if start == len(values) - 1:
-            if outcome is None or identity(outcome.value) == identity(values[-1].value):
-                yield from self._whole(values[-1], values[:-1])
-            return
-        yield from self._whole(values[-1], values[: start + 1])
-        by_key: dict[str, list[Value]] = {}
-        for value in values[start + 1 :]:
-            for key, member in value.items():
-                by_key.setdefault(key, []).append(member)
-        for key, members in by_key.items():
-            is_kept = outcome is None or (type(outcome.value) is dict and key in outcome.value)
-            if len(members) > 1 and key not in ignored and is_kept:
-                yield from self._fields(members, None if outcome is None else outcome[key], frozenset())
+def _lost_in_merge(
+    values: Sequence[Value], outcome: Value | None, ignored: frozenset[str], order: ModOrder
+) -> Iterator[Problem]:
+    """Objects merge, so only the values in them can be lost; any other value replaces all that came before."""
+    if type(values[-1].value) is not dict:
+        if outcome is None or identity(outcome.value) == identity(values[-1].value):
+            yield from _replaced(values[-1], values[:-1], order)
+        return
+    first_merged = max((at + 1 for at, value in enumerate(values) if type(value.value) is not dict), default=0)
+    yield from _replaced(values[-1], values[:first_merged], order)
+    by_key: dict[str, list[Value]] = {}
+    for value in values[first_merged:]:
+        for key, member in value.items():
+            by_key.setdefault(key, []).append(member)
+    for key, members in by_key.items():
+        is_kept = outcome is None or (type(outcome.value) is dict and key in outcome.value)
+        if len(members) > 1 and key not in ignored and is_kept:
+            yield from _lost_in_merge(members, None if outcome is None else outcome[key], frozenset(), order)
 
-    def _whole(self, winner: Value, earlier: Sequence[Value]) -> Iterator[Problem]:
-        layer, wins = winner.document.layer, identity(winner.value)
-        rivals = [value for value in earlier if value.document.layer.is_mod and value.document.layer != layer]
-        strangers = [value for value in rivals if not self._order.are_related(layer, value.document.layer)]
-        losers = [value for value in strangers if identity(value.value) != wins]
-        if not losers:
-            return
-        names = listed([code(loser.document.layer.name) for loser in reversed(losers)], most=_MOST_LOSERS)
-        what = code(winner.subject.standalone(winner.file))
-        message = f"the mod {code(layer.name)} replaces the {what} of {names}"
-        if is_scalar(winner.value):
-            message = f"the mod {code(layer.name)} sets {what} to {winner}, in place of {losers[-1]} from {names}"
-        help = "if that is meant, let this mod need the other; otherwise give the value in only one of them"
-        yield Problem(winner, message, related=losers[: -_MOST_LOSERS - 1 : -1], help=help)
+
+def _replaced(winner: Value, earlier: Sequence[Value], order: ModOrder) -> Iterator[Problem]:
+    layer, wins = winner.document.layer, identity(winner.value)
+    of_other_mods = [value for value in earlier if value.document.layer.is_mod and value.document.layer != layer]
+    unrelated = [value for value in of_other_mods if not order.are_related(layer, value.document.layer)]
+    losers = [value for value in reversed(unrelated) if identity(value.value) != wins]  # the latest first
+    if not losers:
+        return
+    names = listed([code(loser.document.layer.name) for loser in losers], most=_MOST_LOSERS)
+    what = code(winner.subject.standalone(winner.file))
+    message = f"the mod {code(layer.name)} replaces the {what} of {names}"
+    if is_scalar(winner.value):
+        message = f"the mod {code(layer.name)} sets {what} to {winner}, in place of {losers[0]} from {names}"
+    help = "if that is meant, let this mod need the other; otherwise give the value in only one of them"
+    yield Problem(winner, message, related=losers[:_MOST_LOSERS], help=help)

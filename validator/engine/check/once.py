@@ -30,7 +30,11 @@ def once_each(noted: Iterable[tuple[AnyRule, Problem]]) -> list[tuple[AnyRule, P
         places = [problem.at for _, problem in group]
         if len(group) > 1:
             written = places[0].origin.subject
-            speaker = next((at for at in places if at.subject == written), places[0])
-            group = [one for one in group if (one[1].at.file, one[1].at.steps) == (speaker.file, speaker.steps)]
+            chosen = next((at for at in places if at.subject == written), places[0])
+            group = [
+                (rule, problem)
+                for rule, problem in group
+                if problem.at.file == chosen.file and problem.at.steps == chosen.steps
+            ]
         kept += [(rule, problem, places) for rule, problem in group]
     return kept

@@ -46,8 +46,9 @@ def usage_checks(contract: Contract) -> dict[int, list[UsageCheck]]:
 
 def missing_starts(table: TableSettings, index: Index) -> list[str]:
     """With one of these, all that follows it would seem to be out of reach."""
-    starts = () if table.is_local else table.starts or ()
-    return [show(id) for id in starts if not index.find(table.name, id) and id not in index.outside[table.name]]
+    if table.is_local or not table.starts:
+        return []
+    return [show(id) for id in table.starts if not index.find(table.name, id) and id not in index.outside[table.name]]
 
 
 def _unused(table: TableSettings, index: Index) -> Iterator[Problem]:
@@ -64,7 +65,10 @@ def _unreachable(table: TableSettings, index: Index) -> Iterator[Problem]:
     for link in index.links_to(table.name):
         for position, target in index.targets(link):
             user = entry_around(link.references.column.at(position), [table.name])
-            (leads.setdefault(user.key, []) if user else pending).append(target)
+            if user:
+                leads.setdefault(user.key, []).append(target)
+            else:
+                pending.append(target)
     reached = set()
     while pending:
         reached.add(key := pending.pop())

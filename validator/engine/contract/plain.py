@@ -24,7 +24,7 @@ def contract_without_data(name: str, folder: str, format: JsonFormat) -> Contrac
         folder=folder,
         stages=(stage,),
         files=FileKinds([]),
-        schemas=Schemas(library=library, shapes=Shapes(), reach=Reach([], lambda _: []), keywords={}),
+        schemas=_without_our_keywords(library),
         format=format,
         tables={},
         facts={},
@@ -46,9 +46,13 @@ def plain_contract(schema_path: str, draft: str | None, is_jsonc: bool) -> Contr
         folder=folder,
         stages=(stage,),
         files=FileKinds([FileKind(rank=0, pattern="**", stage=stage, schema=library.roots[schema_path])]),
-        schemas=Schemas(library=library, shapes=Shapes(), reach=Reach([], lambda _: []), keywords={}),
+        schemas=_without_our_keywords(library),
         format=JSON_WITH_COMMENTS if is_jsonc else STRICT_JSON,
         tables={},
         facts={},
         is_plain=True,
     )
+
+
+def _without_our_keywords(library: Library) -> Schemas:
+    return Schemas(library=library, shapes=Shapes(), reach=Reach([], lambda _: []), keywords={})

@@ -26,8 +26,9 @@ def load_rules(path: str) -> list[Rule | Combiner]:
     wrote_bytecode, sys.dont_write_bytecode = sys.dont_write_bytecode, True
     try:
         _import_root(path, is_package)
-        for name in _submodules(path, _PACKAGE) if is_package else ():
-            importlib.import_module(name)
+        if is_package:
+            for name in _submodules(path, _PACKAGE):
+                importlib.import_module(name)
     except KeyboardInterrupt:
         raise
     except BaseException as error:  # even `sys.exit(0)` must not look like a pass
@@ -54,7 +55,8 @@ def combiners_in_source(path: str) -> list[Combiner]:
 
 
 def _find_in_source(pattern: str, path: str) -> Iterator[str]:
-    for file in DISK.files_under(path) if os.path.isdir(path) else [path + ".py"]:
+    files = DISK.files_under(path) if os.path.isdir(path) else [path + ".py"]
+    for file in files:
         if file.endswith(".py") and isinstance(source := DISK.read(file), bytes):
             yield from re.findall(pattern, source.decode(errors="replace"), re.M | re.S)
 

@@ -74,8 +74,8 @@ def faults_in(schemas: Schemas, folder: str) -> Iterator[ContractFault]:
         if node.alternatives:
             yield from _shadowed_references(node)
         for test in filter(None, (node.condition, node.negated)):
-            for keyword in _constraints_under([test], schemas)[:1]:
-                problem = f"{code(keyword)} does nothing under `if` or `not`; move it to `then` or to the field"
+            if keywords := _constraints_under([test], schemas):
+                problem = f"{code(keywords[0])} does nothing under `if` or `not`; move it to `then` or to the field"
                 yield ContractFault(test.address.where(), problem)
     if _redefines_a_dynamic_anchor(nodes) and schemas.reach.marks(nodes):
         problem = "`x-` keywords and strict integers cannot follow a dynamic anchor that is redefined; use `$ref`"
@@ -85,7 +85,9 @@ def faults_in(schemas: Schemas, folder: str) -> Iterator[ContractFault]:
 def idle_constraints(nodes: list[Node]) -> Iterator[str]:
     """Published schemas have these, so they are listed as not checked and not refused."""
     for node in nodes:
-        for keyword in node.keywords if "type" in node.keywords else ():
+        if "type" not in node.keywords:
+            continue
+        for keyword in node.keywords:
             if _is_idle(node, keyword):
                 yield f"{code(keyword)} at {node.address.where()} does nothing on {listed(node.types, 'or')} values"
 
@@ -121,8 +123,8 @@ def _misuse(node: Node, name: str, keyword: Keyword) -> str | None:
         return problem
     if not keyword.is_well_formed(node.keywords[name]):
         return f"{code(name)} must look like {keyword.example}"
-    for other in node.unconditional if keyword.types else ():
-        if other.types and set(keyword.types).isdisjoint(other.types):
+    for other in node.unconditional:
+        if keyword.types and other.types and set(keyword.types).isdisjoint(other.types):
             remedy = "; put it on `items`" if "array" in other.types else ""
             return f"{code(name)} does nothing on {listed(other.types, 'or')} values{remedy}"
     return keyword.misuse(node)

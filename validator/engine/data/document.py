@@ -19,9 +19,7 @@ class Unfinished(Enum):
 
     ABSTRACT = auto()
     NO_PARENT = auto()  # what it builds on is not in the data
-    NOT_COMBINED = (
-        auto()
-    )  # the contract's `@combine` could not be run, so it may still have keys that are meant for that
+    NOT_COMBINED = auto()  # the contract's `@combine` could not be run, so keys that are meant for it may remain
 
 
 class Document:

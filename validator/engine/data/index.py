@@ -53,7 +53,10 @@ class Index:
     def nameable(self, table: str, file: str, as_parent: bool = False) -> list[Id]:
         """All that a reference may be: also the ids from outside the data, and for a parent the abstract ones."""
         scoped = self._table(table, file)
-        abstract = [scoped.written(id) for id in scoped.abstract if scoped.find(id, False, True)] if as_parent else []
+        abstract = []
+        if as_parent:
+            defined = (id for id in scoped.abstract if scoped.find(id, is_text=False, may_be_abstract=True))
+            abstract = list(map(scoped.written, defined))
         return [*scoped.as_written, *sorted(abstract, key=str), *self.outside[table].as_written.values()]
 
     def get(self, key: EntryKey, may_be_abstract: bool = False) -> Entry | None:
@@ -122,10 +125,10 @@ class Index:
 
     def defined_at(self, place: Value) -> Entry | None:
         """The entry, abstract or not, whose id stands here. If that is defined twice, the first."""
-        keys = [
-            self.settings[table].key(as_id(place.value, place.is_key), place.file)
-            for table in (naming.tables_defined(place.shape) if can_be_id(place.value) else ())
-        ]
+        keys = []
+        if can_be_id(place.value):
+            id = as_id(place.value, place.is_key)
+            keys = [self.settings[table].key(id, place.file) for table in naming.tables_defined(place.shape)]
         if place.parent is not None and not place.is_key:
             keys += [own.key for own in place.parent.own_ids if own.field == place.step]
         return self.get(keys[0], may_be_abstract=True) if keys else None
@@ -194,7 +197,9 @@ class Index:
         uses: dict[EntryKey, list[Use]] = {}
         tables = {key.table for key in wanted}
         for link in self._links:
-            for position, key in self.targets(link) if not tables.isdisjoint(link.references.tables) else ():
+            if tables.isdisjoint(link.references.tables):
+                continue
+            for position, key in self.targets(link):
                 if key in wanted:
                     uses.setdefault(key, []).append(link.use(position))
         return uses
@@ -234,7 +239,9 @@ class Index:
             found = {id: table.find(id, references.are_spelt_as_text, references.are_parents) for id in missing}
             missing = {id for id, held in found.items() if held is None or not group.stage.sees(table.stage_of(held))}
         canonical, children = self.settings[references.tables[0]].canonical, references.children
-        for position, id in enumerate(references.ids) if missing or children else ():
+        if not missing and not children:
+            return
+        for position, id in enumerate(references.ids):
             # An entry that still names itself had no earlier layer's entry to build on.
             is_missing = id in missing or (children is not None and children[position] == canonical(id))
             if is_missing and not any(id in self.outside[name] for name in references.tables):

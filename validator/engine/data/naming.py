@@ -123,7 +123,8 @@ def own_ids(value: Json, shape: Shape, step: Step, outer: Shape | None, document
     ids = []
     if type(value) is dict:
         declared = shape.keys_with(ID)
-        for field in _patterned_id_keys(value, shape) if shape.has_key_patterns else declared:
+        fields = _patterned_id_keys(value, shape) if shape.has_key_patterns else declared
+        for field in fields:
             if can_be_id(id := value.get(field)):
                 for table in tables_defined(shape.member(field).shape_of(id)):
                     key = document.tables[table].key(as_id(id, is_key=False), document.name)

@@ -45,8 +45,13 @@ class Record(NamedTuple):
 
     @property
     def aliases(self) -> list[Id]:
-        written = [self.data.get(key) for key in self.form.alias_keys] if type(self.data) is dict else []
-        return [name for some in written for name in (some if type(some) is list else [some]) if can_be_id(name)]
+        if type(self.data) is not dict:
+            return []
+        names: list[Json] = []
+        for key in self.form.alias_keys:
+            written = self.data.get(key)
+            names += written if type(written) is list else [written]
+        return [name for name in names if can_be_id(name)]
 
 
 class _EntryPlaces(NamedTuple):
@@ -91,10 +96,11 @@ class RecordFinder:
                     return
             self._visit_members(data, places, steps, document, found)
         elif type(data) is list:
-            rest, first_alike = places.shape.member(len(data)), places.shape.prefix_length
-            for index, element in enumerate(data if first_alike or self.may_hold_entries(rest) else ()):
-                inner = places.shape.member(index) if first_alike else rest
-                self._visit(element, inner, (*steps, index), document, found)
+            rest, prefix_length = places.shape.member(len(data)), places.shape.prefix_length
+            if prefix_length or self.may_hold_entries(rest):
+                for index, element in enumerate(data):
+                    inner = places.shape.member(index) if prefix_length else rest
+                    self._visit(element, inner, (*steps, index), document, found)
         elif places.own_table and can_be_id(data):
             key = places.own_table.key(as_id(data, is_key=False), document.name)
             found.append(_record(key, document, steps, data, self._form(slot, shape, key.table)))

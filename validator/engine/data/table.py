@@ -134,7 +134,7 @@ class Table:
         if is_text:
             return str(id) if str(id) in self._numbers else None
         number = as_id(id, is_key=True) if isinstance(id, str) else id
-        is_spelt_as_key = number in self._numbers and self._place_of(self._numbers[number])[0].column.holds_keys
+        is_spelt_as_key = number in self._numbers and self._column_of(number).column.holds_keys
         return number if is_spelt_as_key else None
 
     def key(self, id: Id) -> EntryKey:
@@ -155,7 +155,7 @@ class Table:
         return [self._entry_at(number) for number in self._repeats.get(id, [self._numbers[id]])]
 
     def stage_of(self, id: Id) -> Stage:
-        return self._place_of(self._numbers[id])[0].group.stage
+        return self._column_of(id).group.stage
 
     def entries(self, seen_from: Stage | None) -> list[Entry]:
         """One for each concrete definition, in reading order."""
@@ -178,18 +178,22 @@ class Table:
         index = bisect_right(self._starts, number) - 1
         return self._columns[index], number - self._starts[index]
 
+    def _column_of(self, id: Id) -> IdColumn:
+        column, _ = self._place_of(self._numbers[id])
+        return column
+
     def _entry_at(self, number: int) -> Entry:
         column, offset = self._place_of(number)
         definition = column.column.at(offset)
         return Entry(self.settings.key(column.ids[offset], self.scope), record_of(definition), definition)
 
     def _in_order(self, numbers: Iterable[int]) -> list[tuple[Entry, Stage]]:
-        placed = []
+        by_order = {}
         for number in numbers:
-            entry, group = self._entry_at(number), self._place_of(number)[0].group
-            order = group.rank, entry.record.file, self._positions(entry.record), number
-            placed.append((order, entry, group.stage))
-        return [(entry, stage) for _, entry, stage in sorted(placed, key=lambda row: row[0])]
+            entry, (column, _) = self._entry_at(number), self._place_of(number)
+            order = column.group.rank, entry.record.file, self._positions(entry.record), number
+            by_order[order] = entry, column.group.stage
+        return [by_order[order] for order in sorted(by_order)]
 
     def _positions(self, value: Value) -> tuple[int, ...]:
         """Sorts as the values stand in their file."""

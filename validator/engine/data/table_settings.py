@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple, TypeGuard
 from validator.engine.model.subjects import EntryKey
 from validator.engine.model.values import Id, Json
 
-_PIECE = r"\{(\*\*)?(\w+)\}|(\*\*/|\*)"
+_PIECE = r"\{(?P<spanning>\*\*)?(?P<part>\w+)\}|(?P<wildcard>\*\*/|\*)"
 _WILDCARDS = {"**/": "(?:[^/]+/)*", "*": "[^/]*"}
 _is_integer_key = re.compile(r"0|-?[1-9][0-9]{0,18}").fullmatch
 
@@ -41,7 +41,7 @@ class PathTemplate(NamedTuple):
 
     @property
     def glob(self) -> str:
-        return re.sub(_PIECE, lambda piece: piece[3] or piece[1] or "*", self.path)
+        return re.sub(_PIECE, lambda piece: piece["wildcard"] or piece["spanning"] or "*", self.path)
 
 
 def parts_of(template: str) -> list[str]:

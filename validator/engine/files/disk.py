@@ -78,7 +78,8 @@ def is_dangling(path: str) -> bool:
 def read_own_file(path: str, format: FileFormat, tree: FileTree = DISK) -> SourceFile:
     """A file that the tool itself needs, such as a schema. Any fault in it raises ValueError, with the line."""
     source = SourceFile(os.path.basename(path), path, format, tree.read(path))
-    for fault in source.faults:
+    if source.faults:
+        fault = source.faults[0]
         line = f"line {source.locate_span(fault.span).line}: " if fault.span else ""
         raise ValueError(line + fault.message + (f"; {fault.help}" if fault.help else ""))
     return source

@@ -61,8 +61,9 @@ def split(pattern: str) -> list[str]:
 def can_overlap(one: str, other: str) -> bool:
     """Whether some name matches both."""
     texts, others = split(one), split(other)
-    (start, its_start), (end, its_end) = (sorted((texts[at], others[at]), key=len) for at in (0, -1))
-    if not its_start.startswith(start) or not its_end.endswith(end):
+    can_start_alike = texts[0].startswith(others[0]) or others[0].startswith(texts[0])
+    can_end_alike = texts[-1].endswith(others[-1]) or others[-1].endswith(texts[-1])
+    if not (can_start_alike and can_end_alike):
         return False  # most pairs, and far quicker to tell
     left, right = _steps(one), _steps(other)
     alphabet = {*one, *other, *map(chr, range(ord(" "), ord("~") + 1))}
@@ -72,10 +73,13 @@ def can_overlap(one: str, other: str) -> bool:
         if state in seen:
             continue
         seen.add(state)
-        this, that = left[at_left : at_left + 1], right[at_right : at_right + 1]
-        pending += [(at_left + skip, at_right) for step in this for skip in step.skips]
-        pending += [(at_left, at_right + skip) for step in that for skip in step.skips]
-        for step, its_step in zip(this, that, strict=False):
+        step = left[at_left] if at_left < len(left) else None
+        its_step = right[at_right] if at_right < len(right) else None
+        if step:
+            pending += [(at_left + skip, at_right) for skip in step.skips]
+        if its_step:
+            pending += [(at_left, at_right + skip) for skip in its_step.skips]
+        if step and its_step:
             letters = step.only or its_step.only or alphabet
             if any(re.fullmatch(step.letter, char) and re.fullmatch(its_step.letter, char) for char in letters):
                 pending.append((at_left + step.advance, at_right + its_step.advance))
@@ -116,6 +120,7 @@ def _steps(pattern: str) -> list[_MatchState]:
         if index % 2 == 0:
             steps += [_MatchState(re.escape(char), only=char) for char in part]
         elif part == "**/":
+            # Either nothing, by skipping all three; or any characters and then a slash.
             steps += [_MatchState("(?!)", skips=(1, 3)), _MatchState(".", advance=0, skips=(1,)), _MatchState("/")]
         elif part in ("*", "**"):
             steps.append(_MatchState("[^/]" if part == "*" else ".", advance=0, skips=(1,)))

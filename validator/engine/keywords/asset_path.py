@@ -87,8 +87,9 @@ class _AssetFiles:
     def missing(self, paths: Column, starts: list[str]) -> Iterator[Problem]:
         """`starts` are the folders that a path may be relative to."""
         absent = {path for path in set(paths.values) if not any(self._has(start, path) for start in starts)}
-        for place in paths.among(absent).places() if absent else ():
-            yield self._problem(place, starts)
+        if absent:
+            for place in paths.among(absent).places():
+                yield self._problem(place, starts)
 
     def _has(self, start: str, path: str) -> bool:
         return self._spelling(posixpath.normpath(posixpath.join(start, path + self._suffix))) in self._present

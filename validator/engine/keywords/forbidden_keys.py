@@ -31,7 +31,9 @@ def _forbidden_keys(inspection: Inspection) -> Iterator[Problem]:
         words = node.keywords[FORBID_KEYS]
         for keys in _keys_at_every_depth(column):
             forbidden = {key: word for key in set(keys.values) for word in words if word.casefold() in key.casefold()}
-            for key in keys.among(forbidden).places() if forbidden else ():
+            if not forbidden:
+                continue
+            for key in keys.among(forbidden).places():
                 message = (
                     f"the key {code(key.value)} is forbidden here, because it contains {code(forbidden[key.value])}"
                 )

@@ -67,9 +67,8 @@ class Inspection:
         return sorted(name for name in culprits if name == file or not self.index.settings[table].is_local)
 
     def not_checked(self, rule: str, reason: str, is_for_a_flaw: bool = False) -> None:
-        self.gaps[
-            NotChecked(rule=rule, reason=reason, stage=self.stage.number, is_partial=True, is_for_a_flaw=is_for_a_flaw)
-        ] = None
+        gap = NotChecked(rule, reason, stage=self.stage.number, is_partial=True, is_for_a_flaw=is_for_a_flaw)
+        self.gaps[gap] = None
 
 
 class Check(NamedTuple):
@@ -105,7 +104,7 @@ def is_list_of(value: Json, is_element: Callable[[Json], bool], least: int = 1) 
 def undeclared_key(record: Node, keys: Iterable[str]) -> str | None:
     """The complaint, if an object lists its keys and one of these is not among them."""
     declared = {key for node in record.possible for key in node.properties}
-    for key in keys if declared else ():
-        if key not in declared:
+    for key in keys:
+        if declared and key not in declared:
             return f"{code(key)} is not among the object's `properties`{hint(key, declared)}"
     return None

@@ -144,7 +144,8 @@ class Ledger:
         key_depths = range(len(steps) if place.is_key else len(steps) + 1)
         if any(self._rule_at(file, steps[:depth], is_key=True) is UNKNOWN_KEY for depth in key_depths):
             return True
-        for depth in range(len(steps) if place.missing_key is None else len(steps) + 1):
+        value_depths = range(len(steps) if place.missing_key is None else len(steps) + 1)
+        for depth in value_depths:
             outer = self._rule_at(file, steps[:depth], is_key=False)
             if outer is WRONG_TYPE or (outer is DUPLICATE_ITEM and precedence is Precedence.IDENTITY):
                 return True

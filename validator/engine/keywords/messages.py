@@ -75,8 +75,9 @@ def in_another_unit(at: Value, low: float, high: float) -> UnitGuess | None:
     """If reading the number in some other unit brings it into the range, and the schema allows that."""
     if at.value <= 0 or low / _LEAST_MISS < at.value < high * _LEAST_MISS:
         return None
-    is_fraction = low >= 0 and high == 1
-    for other in _OTHER_UNITS.get(at.unit or "", _IN_A_FRACTION if is_fraction and not at.unit else ()):
+    is_fraction = not at.unit and low >= 0 and high == 1
+    other_units = _IN_A_FRACTION if is_fraction else _OTHER_UNITS.get(at.unit or "", ())
+    for other in other_units:
         exact = at.exact * other.factor
         if not low <= exact <= high:
             continue

@@ -73,7 +73,8 @@ def _has_a_bad_term(array: Value, key: str | None, inspection: Inspection) -> bo
             return True
         if key and isinstance(element.value, dict):
             term = element.get(key)
-            if inspection.has_wrong_keys(element) if term is None else inspection.has_failed(term):
+            is_bad = inspection.has_wrong_keys(element) if term is None else inspection.has_failed(term)
+            if is_bad:
                 return True
     return False
 

@@ -40,8 +40,8 @@ class Targets:
         if self._are_parents and self._is_itself(use, use.id):
             message = f"this builds on an earlier {show(use.id)}, but nothing that loads before it has one in {tables}"
             return problem._replace(message=message, help="load what defines it first, or write the entry out in full")
-        for unseen in self._entries_called(use.id):
-            return problem._replace(related=[unseen.definition], help=self._why_unseen(unseen))
+        if unseen := self._entries_called(use.id):
+            return problem._replace(related=[unseen[0].definition], help=self._why_unseen(unseen[0]))
         closest = self._closest(use)
         meant = self._definitions_of(closest)
         if failed := list(filter(self._inspection.has_failed, meant)):
@@ -68,7 +68,7 @@ class Targets:
         recased = self._names.other_case(prefix + use.id)
         names = [recased] if recased else self._names.closest(prefix + use.id)
         if namespace and not names:
-            names = self._by_last_part.get(use.id.rpartition(":")[2].rpartition("/")[2], [])[:3]
+            names = self._by_last_part.get(_last_part(use.id), [])[:3]
         return [name.removeprefix(prefix) for name in names if not (self._are_parents and self._is_itself(use, name))]
 
     def _is_itself(self, use: Use, id: Id) -> bool:
@@ -97,7 +97,7 @@ class Targets:
         """For a reference with the right name, in the wrong namespace or folder."""
         names: dict[str, list[str]] = {}
         for id in sorted(id for id in self._ids if type(id) is str):
-            names.setdefault(id.rpartition(":")[2].rpartition("/")[2], []).append(id)
+            names.setdefault(_last_part(id), []).append(id)
         return names
 
     def _some_ids(self, use: Use) -> str:
@@ -109,14 +109,20 @@ class Targets:
     @cached_property
     def _where_to_add(self) -> str:
         """Where the table's first entry stands, as the end of a sentence."""
-        for first in self._entries_called(self._ids[0]) if self._ids else ():
-            holder, file = first.record.parent, first.record.document.source.name
+        if self._ids and (entries := self._entries_called(self._ids[0])):
+            first = entries[0].record
+            holder, file = first.parent, first.document.source.name
             if holder is None:
                 return f" in a file like {file}"
             return f" to {code(holder.subject)} in {file}" if holder.subject else f" to {file}"
         sources = [source.files for table in self._tables for source in table.known_from]
         sources += filter(None, (self._index.outside[table.name].file_for_new_ids for table in self._tables))
         return f" to {listed(sources, 'or')}" if sources else ""
+
+
+def _last_part(id: str) -> str:
+    """Without its namespace and folders."""
+    return id.rpartition(":")[2].rpartition("/")[2]
 
 
 def _fixes(use: Use, name: str, is_safe: bool) -> tuple[Fix, ...]:

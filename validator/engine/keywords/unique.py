@@ -23,7 +23,9 @@ def _repeats(inspection: Inspection) -> Iterator[Problem]:
     for node, column in inspection.columns(UNIQUE):
         key, arrays = node.keywords[UNIQUE], column.only(list)
         for index, array in enumerate(arrays.values):
-            for earlier, later in _repeats_in(array, key) if _may_repeat(array, key) else ():
+            if not _may_repeat(array, key):
+                continue
+            for earlier, later in _repeats_in(array, key):
                 first, second = arrays.at(index)[earlier], arrays.at(index)[later]
                 if not inspection.has_failed(first[key]) and not inspection.has_failed(second[key]):
                     message = f"two entries of this list have {show(second.value[key])} as their {code(key)}"

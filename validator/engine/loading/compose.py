@@ -21,7 +21,9 @@ def compose(contract: Contract, sources: Sources) -> Dataset:
 def _with_overrides(contract: Contract, sources: Sources) -> dict[str, Document]:
     documents: dict[str, Document] = {}
     for layer, files in sources.layers:
-        for name, source in files.items() if not layer.is_mod else ():
+        if layer.is_mod:
+            continue
+        for name, source in files.items():
             # An override replaces the whole file. The shipped one need not be valid, but it must be there.
             if name not in documents or documents[name].source.raw is not None:
                 documents[name] = contract.document_of(source, layer)

@@ -44,8 +44,9 @@ class _ParentResolver:
         self._patches = patches
         self._numbers = {record.key: number for number, record in reversed(list(enumerate(records)))}
         for number, record in enumerate(records):
-            for alias in record.aliases if record.form.alias_keys else ():
-                self._numbers.setdefault(record.form.table.key(alias, record.key.scope), number)
+            if record.form.alias_keys:
+                for alias in record.aliases:
+                    self._numbers.setdefault(record.form.table.key(alias, record.key.scope), number)
         self._parents: dict[Hashable, int | None] = {}  # by how they are named, since many children share one
         self._pieces: dict[int, Piece | None] = {}  # none for a record that is finished as it stands
 
@@ -88,6 +89,6 @@ class _ParentResolver:
                 unfinished[record.key] = unfinished[above.key]
             inherited = self._pieces[parent] or Taken(above.document, above.steps, above.data)
             piece = self._combining.inherit(inherited, record)
-        for patch in self._patches.pop(record.key, ()) if self._patches else ():
+        for patch in self._patches.pop(record.key, ()):
             piece = self._combining.patch(piece, patch)
         return piece

@@ -129,7 +129,7 @@ class _Joining:
         for document in laid:
             if self._changes.of(document) is None:
                 continue
-            first = groups.get(document.name, [None])[0]
+            first = groups[document.name][0] if document.name in groups else None
             if first and (first in apart or document in apart or self._would_lose_entries(first, document)):
                 groups[f"{document.name} (in {document.layer.name})"] = [document]
             else:
@@ -169,7 +169,8 @@ class _Joining:
             self.overlaps.append(ModOverlap(values, start=0 if self._merges else len(values) - 1))
         if self._merges and values[-1].value is None and values[-1].parent is not None:
             return None
-        piece, *patches = filter(None, (part.changed() for part in (parts if self._merges else parts[-1:])))
+        counting = parts if self._merges else parts[-1:]
+        piece, *patches = filter(None, (part.changed() for part in counting))
         for patch in patches:
             piece = Merged(piece, patch)
         return piece

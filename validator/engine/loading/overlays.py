@@ -17,7 +17,8 @@ from validator.engine.model.wording import code
 def pick_overrides(contract: Contract, folder: Folder, shipped: Picked) -> tuple[list[str], list[FileIssue]]:
     unclaimed = Unclaimed(folder.names(lambda name: could_be_data(contract, name)))
     manifest = contract.manifest.file if contract.manifest else None
-    wanted = dict.fromkeys(name for name in (*(shipped.wanted or ()), *contract.files.required) if name != manifest)
+    shipped_names = shipped.wanted or ()
+    wanted = dict.fromkeys(name for name in (*shipped_names, *contract.files.required) if name != manifest)
     names, issues = [], []
     for name in wanted:
         found = unclaimed.claim(name, keep=wanted)

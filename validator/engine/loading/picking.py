@@ -200,9 +200,9 @@ class _Picking:
         else:
             message = f"{code(name)} is {'required' if in_manifest is None else 'listed'}, but there is no such file"
             help = "restore it, or check the data folder's path"
-            for near in self._spare_files.closest(name)[:1]:
-                self._misnamed[near] = name
-                help = f"rename {code(near)}, if that is the one"
+            if near := self._spare_files.closest(name):
+                self._misnamed[near[0]] = name
+                help = f"rename {code(near[0])}, if that is the one"
             self._error("missing-file", name, message, help, in_manifest)
 
     def _not_listed(self, name: str, wanted: dict[str, Steps], the_list: Steps) -> None:

@@ -100,7 +100,8 @@ def trace(piece: Piece, steps: Steps, known: Traces) -> Origin:
     trail = []
     while not isinstance(place, Origin):
         trail.append(place)
-        place = known.get(place) or place[0].back(place[1])
+        piece, steps = place
+        place = known.get(place) or piece.back(steps)
     known.update(dict.fromkeys(trail, place))
     return place
 
@@ -173,7 +174,8 @@ def changed(document: Document, steps: Steps, data: Json, change: Replacement) -
 
 def changed_members(document: Document, steps: Steps, data: Json, change: dict[Step, Replacement]) -> dict[Step, Piece]:
     members = {}
-    for step, member in data.items() if type(data) is dict else enumerate(data):
+    written = data.items() if type(data) is dict else enumerate(data)
+    for step, member in written:
         piece = change.get(step, {})
         if isinstance(piece, dict):
             piece = changed(document, (*steps, step), member, piece)

@@ -22,7 +22,9 @@ class Layer(NamedTuple):
     @property
     def title(self) -> str:
         """For messages."""
-        return ("the shipped data", "an override", f"the mod {code(self.name)}")[self.kind]
+        if self.is_mod:
+            return f"the mod {code(self.name)}"
+        return "an override" if self.is_override else "the shipped data"
 
     @property
     def is_mod(self) -> bool:

@@ -1,7 +1,7 @@
 """Loads schema files into a graph of nodes, following `$ref` between them. It never fetches anything."""
 
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from functools import cache, cached_property
 from typing import Any, NamedTuple
 from urllib.parse import quote, unquote, urljoin
@@ -173,8 +173,8 @@ class _Loader:
     def find_bad_patterns(self) -> None:
         """Compiling stops at the first, and does not say where it is."""
         for node in self.nodes.values():
-            for pattern in (*filter(None, [node.keywords.get("pattern")]), *node.pattern_properties):
-                if problem := problem_with_pattern(pattern):
+            for pattern in (node.keywords.get("pattern"), *node.pattern_properties):
+                if pattern and (problem := problem_with_pattern(pattern)):
                     self._complain(node, problem)
 
     def _register_names(self, node: Node) -> None:
@@ -195,8 +195,8 @@ class _Loader:
         written = node.written
         for step in steps:
             written = written[step]
-        path, uri, pointer, draft, _ = node.address
-        address = Address(path=path, uri=uri, pointer=pointer + to_pointer(steps), draft=draft)
+        outer = node.address
+        address = Address(path=outer.path, uri=outer.uri, pointer=outer.pointer + to_pointer(steps), draft=outer.draft)
         return self._build(written, address, self._bases[node])
 
     def _link(self, node: Node, keyword: str, value: Json) -> None:
@@ -266,10 +266,9 @@ class _Loader:
 
     @cached_property
     def _paths_by_id(self) -> dict[str, str]:
-        return {id_of_schema(path, self.tree): path for path in reversed(list(self._json_files()))}
-
-    def _json_files(self) -> Iterator[str]:
-        return (path for path in self.tree.files_under(self.folder) if path.endswith(".json"))
+        """Of two files with one `$id`, the first."""
+        paths = [path for path in self.tree.files_under(self.folder) if path.endswith(".json")]
+        return {id_of_schema(path, self.tree): path for path in reversed(paths)}
 
 
 def _join(base: str, reference: str) -> str:

@@ -91,9 +91,10 @@ class Watchdog:
     def guard(self, test: Test) -> Test:
         def guarded(value: Json) -> bool:
             self.runaway = None
-            for key in _keys_in(value) if self.key_patterns else ():
-                for pattern in self.key_patterns:
-                    self.matches(pattern, key)
+            if self.key_patterns:
+                for key in _keys_in(value):
+                    for pattern in self.key_patterns:
+                        self.matches(pattern, key)
             is_valid = not self.runaway and test(value)
             if self.runaway:
                 raise self.runaway

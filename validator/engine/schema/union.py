@@ -117,7 +117,9 @@ def _tags_at(key: str, branches: tuple[Node, ...]) -> Tags:
                 inner = _tags_at(key, inner_branches)
                 if len(inner) == len(inner_branches):
                     tags[branch] = {name: tag for some in inner.values() for name, tag in some.items()}
-            for field in node.properties[key].unconditional if key in node.properties else ():
+            if key not in node.properties:
+                continue
+            for field in node.properties[key].unconditional:
                 if field.allowed is not None:
                     tags[branch] = {identity(option): option for option in field.allowed}
     return tags

@@ -87,7 +87,9 @@ def any_of(formulas: Iterable[Formula], is_exclusive: bool = False) -> Formula:
     rests = [all_of(part for part in conjuncts(branch) if part not in shared) for branch in branches]
     if any(all(isinstance(part, Maybe) for part in conjuncts(rest)) for rest in rests):
         return all_of([*shared, *map(maybe, rests)])
-    flat = [part for rest in rests for part in (rest.parts if isinstance(rest, AnyOf) else [rest])]
+    flat: list[Formula] = []
+    for rest in rests:
+        flat += rest.parts if isinstance(rest, AnyOf) else [rest]
     is_exclusive = is_exclusive and all(rest.is_exclusive for rest in rests if isinstance(rest, AnyOf))
     return all_of([*shared, AnyOf(tuple(dict.fromkeys(flat)), is_exclusive)])
 

@@ -48,6 +48,9 @@ def _build(contract: Contract, links: Linker) -> GameModel:
     ]
     definitions = definitions_under([file.type for file in files])
     lineages = lineages_of(contract, links, files)
+    remarks = [*_assumptions(builder), *links.remarks(), *remarks_on(lineages)]
+    if contract.mods:
+        remarks.append(_MODS)
     return GameModel(
         name=contract.name,
         files=files,
@@ -58,7 +61,7 @@ def _build(contract: Contract, links: Linker) -> GameModel:
         tables=links.tables(files, definitions),
         wire_tables=contract.wire_tables if links.incomplete.keys().isdisjoint(contract.wire_tables) else None,
         lineages=lineages,
-        remarks=[*_assumptions(builder), *links.remarks(), *remarks_on(lineages), *([_MODS] if contract.mods else [])],
+        remarks=remarks,
     )
 
 

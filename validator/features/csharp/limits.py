@@ -31,7 +31,8 @@ class Range(NamedTuple):
     high: float = math.inf
 
     def is_within(self, other: tuple[float, float]) -> bool:
-        return other[0] <= self.low and self.high <= other[1]
+        low, high = other
+        return low <= self.low and self.high <= high
 
 
 Kinds = frozenset[Kind]

@@ -81,7 +81,9 @@ class Linker:
     def check_defaults(self, fields: Iterable[RecordField], where: str) -> None:
         """A default counts only in a record that has no id at all, which the loader does not work out."""
         ids = [field for field in fields if field.links.is_id]
-        for field in ids if len(ids) > 1 else ():
+        if len(ids) < 2:
+            return
+        for field in ids:
             if field.default_id is not None and (identifier := identifier_in(field.type)):
                 for table in identifier.tables:
                     self.leave_out(table, _UNCLEAR_DEFAULT, where)

@@ -223,7 +223,10 @@ def parts_of(type: Type) -> list[Type]:
         case Either():
             return list(type.options.values())
         case RecordType():
-            return [*(field.type for field in type.fields), *([type.rest] if type.rest else []), *type.variants]
+            parts = [field.type for field in type.fields]
+            if type.rest:
+                parts.append(type.rest)
+            return [*parts, *type.variants]
     return []
 
 

@@ -15,31 +15,35 @@ def render(diff: Diff) -> bytes:
         f'<header class="{diff.impact or "passed"!s}"><h1>{prose(words.headline(diff))}</h1>'
         f'<p class="quiet">{text(words.closing(diff))}</p>{f"<ul>{notes}</ul>" if notes else ""}</header>'
     )
-    changes, side = sections(diff)
+    changes, side = change_sections(diff), _effect_sections(diff)
     if findings := [*diff.findings, *diff.new_breaches, *diff.accepted]:
         side += section("Findings", findings_list(findings))
     return page(words.headline(diff), f'{header}<div class="columns"><div>{changes}</div><div>{side}</div></div>')
 
 
-def sections(diff: Diff) -> tuple[str, str]:
-    """The changes, and what they did to the gates and warnings."""
+def change_sections(diff: Diff) -> str:
     rows, left_out = words.gathered(diff.changes)
     changes = "".join(_row(row, diff) for row in rows) + _more(left_out)
-    warnings = [
-        f"<p><b>{label}:</b> {text(found.rule)}: {prose(found.message)}</p>" for label, found in words.warnings(diff)
-    ]
-    side = section("Gates", _panel([_gate(move) for move in diff.gates[:_MOST]], len(diff.gates)))
-    side += section("Warnings", _panel(warnings[:_MOST], len(warnings)))
     stale = [
         f'<p><span class="name">{text(row.name)}</span> <b>{text(words.with_arrow(row.change))}</b><br>'
         f'<span class="quiet">unchanged in {text(row.languages)}</span></p>'
         for row in text_words.stale_texts(diff)
     ]
-    changes = section("Changes", f'<div class="panel">{changes}</div>' if rows else "")
-    changes += section(text_words.STALE, _panel(stale[:_MOST], len(stale)))
+    panel = f'<div class="panel">{changes}</div>' if rows else ""
+    return section("Changes", panel) + section(text_words.STALE, _panel(stale[:_MOST], len(stale)))
+
+
+def _effect_sections(diff: Diff) -> str:
+    """What the changes did to the gates, the warnings and the wire indexes."""
+    warnings = [
+        f"<p><b>{label}:</b> {text(found.rule)}: {prose(found.message)}</p>" for label, found in words.warnings(diff)
+    ]
     shifts = [f"<p>{prose(line)}</p>" for line in words.wire_shifts(diff)]
-    side += section("Wire indexes that shift", _panel(shifts, len(shifts)))
-    return changes, side
+    return (
+        section("Gates", _panel([_gate(move) for move in diff.gates[:_MOST]], len(diff.gates)))
+        + section("Warnings", _panel(warnings[:_MOST], len(warnings)))
+        + section("Wire indexes that shift", _panel(shifts, len(shifts)))
+    )
 
 
 def _more(left_out: int) -> str:

@@ -13,32 +13,32 @@ _MOST_USERS = 10
 
 
 def render(diff: Diff) -> bytes:
-    return to_json(
-        {
-            "format": FORMAT,
-            "impact": None if diff.impact is None else str(diff.impact),
-            "verdict": words.headline(diff),
-            "old": {"name": diff.old_name, "configVersion": diff.old_version},
-            "new": {"name": diff.new_name, "configVersion": diff.new_version, "errors": diff.new_errors},
-            "changes": [_change(change, diff) for change in diff.changes],
-            "users": {_entry_name(key): diff.users()[key] for key in sorted(diff.users(), key=_entry_name)},
-            "renames": [rename._asdict() for rename in diff.renames],
-            "wire": list(map(_wire, diff.wire)),
-            "gates": list(map(_gate, diff.gates)),
-            "texts": [changes._asdict() for changes in diff.texts],
-            "staleTranslations": list(map(_stale, diff.stale)),
-            "warnings": {
-                "added": list(map(finding_document, diff.warnings_added)),
-                "resolved": list(map(finding_document, diff.warnings_resolved)),
-            },
-            "findings": list(map(finding_document, diff.findings)),
-            "accepted": list(map(finding_document, diff.accepted)),
-            "newBreaches": list(map(finding_document, diff.new_breaches)),
-            "notCompared": diff.not_compared,
-            "remarks": diff.remarks,
-            **({"logs": _logs(*diff.logs)} if diff.logs else {}),
-        }
-    )
+    document: dict[str, Json] = {
+        "format": FORMAT,
+        "impact": None if diff.impact is None else str(diff.impact),
+        "verdict": words.headline(diff),
+        "old": {"name": diff.old_name, "configVersion": diff.old_version},
+        "new": {"name": diff.new_name, "configVersion": diff.new_version, "errors": diff.new_errors},
+        "changes": [_change(change, diff) for change in diff.changes],
+        "users": {_entry_name(key): diff.users()[key] for key in sorted(diff.users(), key=_entry_name)},
+        "renames": [rename._asdict() for rename in diff.renames],
+        "wire": list(map(_wire, diff.wire)),
+        "gates": list(map(_gate, diff.gates)),
+        "texts": [changes._asdict() for changes in diff.texts],
+        "staleTranslations": list(map(_stale, diff.stale)),
+        "warnings": {
+            "added": list(map(finding_document, diff.warnings_added)),
+            "resolved": list(map(finding_document, diff.warnings_resolved)),
+        },
+        "findings": list(map(finding_document, diff.findings)),
+        "accepted": list(map(finding_document, diff.accepted)),
+        "newBreaches": list(map(finding_document, diff.new_breaches)),
+        "notCompared": diff.not_compared,
+        "remarks": diff.remarks,
+    }
+    if diff.logs:
+        document["logs"] = _logs(*diff.logs)
+    return to_json(document)
 
 
 def _logs(old: LogSide, new: LogSide) -> Json:
@@ -54,7 +54,7 @@ def _entry_name(key: EntryKey) -> str:
 
 
 def _change(change: Change, diff: Diff) -> Json:
-    return {
+    document: dict[str, Json] = {
         "kind": change.kind,
         "impact": str(change.impact),
         "file": change.file,
@@ -64,8 +64,10 @@ def _change(change: Change, diff: Diff) -> Json:
         "new": change.new,
         "percent": change.percent,
         "usedBy": diff.users_of(change)[:_MOST_USERS],
-        **({"reaches": change.reaches} if change.reaches else {}),
     }
+    if change.reaches:
+        document["reaches"] = change.reaches
+    return document
 
 
 def _wire(change: WireChange) -> Json:

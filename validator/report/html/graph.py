@@ -5,7 +5,14 @@ from typing import NamedTuple
 from validator.engine.model.wording import shorten
 from validator.report.html.shell import text
 
-_WIDTH, _HEIGHT, _GAP_X, _GAP_Y, _PER_ROW = 104, 42, 12, 30, 4
+_WIDTH, _HEIGHT = 104, 42  # of a box
+_GAP_X, _GAP_Y = 12, 30
+_PER_ROW = 4
+
+
+class _Point(NamedTuple):
+    x: float
+    y: float
 
 
 class Box(NamedTuple):
@@ -18,13 +25,13 @@ class Box(NamedTuple):
 def svg(label: str, boxes: list[Box]) -> str:
     rows = _rows(boxes)
     width = max(map(len, rows)) * (_WIDTH + _GAP_X) + 4
-    centres: dict[int, tuple[float, float]] = {}
+    centres: dict[int, _Point] = {}
     for number, row in enumerate(rows):
         # Each box goes near those that lead to it, so that few arrows cross.
-        row.sort(key=lambda at: _mean([centres[other][0] for other in boxes[at].after if other in centres]))
+        row.sort(key=lambda at: _mean([centres[other].x for other in boxes[at].after if other in centres]))
         for column, at in enumerate(row):
             x = width / 2 + (column - (len(row) - 1) / 2) * (_WIDTH + _GAP_X)
-            centres[at] = x, number * (_HEIGHT + _GAP_Y) + _HEIGHT / 2 + 2
+            centres[at] = _Point(x, y=number * (_HEIGHT + _GAP_Y) + _HEIGHT / 2 + 2)
     arrows = [
         _arrow(centres[other], centres[at], list(centres.values()))
         for at, box in enumerate(boxes)
@@ -52,19 +59,19 @@ def _rows(boxes: list[Box]) -> list[list[int]]:
     return rows
 
 
-def _arrow(start: tuple[float, float], end: tuple[float, float], centres: list[tuple[float, float]]) -> str:
+def _arrow(start: _Point, end: _Point, centres: list[_Point]) -> str:
     """On its way it goes between the boxes of other rows, so that it never seems to end at one of them."""
-    way = 1 if end[1] > start[1] else -1
+    way = 1 if end.y > start.y else -1
     reach, bend = way * _HEIGHT / 2, way * _GAP_Y * 0.7
-    x, y = start[0], start[1] + reach
+    x, y = start.x, start.y + reach
     path = f"M{x:g} {y:g}"
-    for row in sorted({row for _, row in centres if min(start[1], end[1]) < row < max(start[1], end[1])})[::way]:
+    for row in sorted({row for _, row in centres if min(start.y, end.y) < row < max(start.y, end.y)})[::way]:
         gaps = [column + side * (_WIDTH + _GAP_X) / 2 for column, at in centres if at == row for side in (-1, 1)]
-        gap = min(gaps, key=lambda gap: abs(gap - (start[0] + end[0]) / 2))
+        gap = min(gaps, key=lambda gap: abs(gap - (start.x + end.x) / 2))
         path += f"C{x:g} {y + bend:g} {gap:g} {row - reach - bend:g} {gap:g} {row - reach:g}V{row + reach:g}"
         x, y = gap, row + reach
-    tip = end[1] - reach - way
-    path += f"C{x:g} {y + bend:g} {end[0]:g} {tip - bend:g} {end[0]:g} {tip:g}"
+    tip = end.y - reach - way
+    path += f"C{x:g} {y + bend:g} {end.x:g} {tip - bend:g} {end.x:g} {tip:g}"
     return f'<path class="edge" d="{path}m-3 {-5 * way}l3 {5 * way} 3 {-5 * way}"/>'
 
 

@@ -47,8 +47,7 @@ def render(report: Report, diff: Diff | None = None) -> bytes:
     side = section("Gates", gates.charts(report.gates)) + section("Texts", _coverage_charts(report.coverage))
     main = section("Stages", f'<div class="panel">{svg("The stages, and which needs which", stages)}</div>') + main
     if diff:
-        changes, _ = diff_html.sections(diff)
-        main = changes + main
+        main = diff_html.change_sections(diff) + main
     return page(
         f"{report.contract}: {summary.verdict(report)}",
         f'{header}<div class="columns"><div>{main}</div><div>{side}</div></div>',

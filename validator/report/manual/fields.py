@@ -128,7 +128,9 @@ def _engine_rules(shape: Shape, contract: Contract) -> Iterator[str]:
         if name in _RULES_OF and setting is not False:
             yield _RULES_OF[name]
         elif name.startswith("x-") and name in contract.schemas.keywords:
-            yield from [check.rule.name for check in contract.schemas.keywords[name].checks][-1:]
+            checks = contract.schemas.keywords[name].checks
+            if checks:
+                yield checks[-1].rule.name  # any earlier one is only about the value's type
     if any(contract.tables[table].is_saved for table in naming.tables_defined(shape)):
         yield "removed-id"
 

@@ -43,18 +43,18 @@ def case_of(name: str, example: str) -> Json:
     """Each line is `FILE POINTER = JSON`, which sets a value in the good data, or `fact NAME = JSON`."""
     case: Json = {"name": name, "edits": [], "facts": {}}
     for line in re.sub(r"\n[ \t]+", " ", example).splitlines():  # an indented line goes on from the last
-        match = re.fullmatch(r"(?:fact (\S+)|(.+?) (/.*?)) = (.+)", line.strip())
+        match = re.fullmatch(r"(?:fact (?P<fact>\S+)|(?P<file>.+?) (?P<pointer>/.*?)) = (?P<json>.+)", line.strip())
+        complaint = f"in {name}, {code(line)} is neither `FILE POINTER = JSON` nor `fact NAME = JSON`"
+        if match is None:
+            raise ToolError(complaint)
         try:
-            value = json.loads(match[4] if match else "")
+            value = json.loads(match["json"])
         except ValueError:
-            raise ToolError(
-                f"in {name}, {code(line)} is neither `FILE POINTER = JSON` nor `fact NAME = JSON`"
-            ) from None
-        assert match
-        if match[1]:
-            case["facts"][match[1]] = value
+            raise ToolError(complaint) from None
+        if match["fact"]:
+            case["facts"][match["fact"]] = value
         else:
-            case["edits"].append({"file": match[2], "set": match[3], "to": value})
+            case["edits"].append({"file": match["file"], "set": match["pointer"], "to": value})
     return case
 
 
@@ -68,7 +68,7 @@ def engine_rules() -> dict[str, EngineRule]:
     groups = list(dict.fromkeys(rule.page.group for rule in rules.values()))
     for keyword in load_keywords().values():
         rules |= {rule.name: EngineRule(rule.severity, rule.page) for rule, _ in keyword.checks if rule.page}
-    return dict(sorted(rules.items(), key=lambda pair: groups.index(pair[1].page.group)))
+    return {name: rules[name] for name in sorted(rules, key=lambda name: groups.index(rules[name].page.group))}
 
 
 def engine_rule_names() -> set[str]:

@@ -186,7 +186,8 @@ class _Explainer:
         if node.items and node.items.written is False and len(array) > first:
             self._add(BAD_COUNT, wording.too_many(at, first))
         elif node.items:
-            for index in compress(count(first), map(not_, map(node.items.accepts, islice(array, first, None)))):
+            verdicts = map(node.items.accepts, islice(array, first, None))  # a loop in C, for a list may be huge
+            for index in compress(count(first), map(not_, verdicts)):
                 self.explain(node.items, at[index])
         if node.keywords.get("uniqueItems") and not node.holds("uniqueItems", array):
             self._repeated_elements(at)

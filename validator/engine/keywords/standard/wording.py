@@ -114,7 +114,8 @@ def _rounding_help(at: Value) -> tuple[str | None, tuple[Fix, ...]]:
 
 def not_allowed(at: Value, options: list[Json]) -> Problem:
     shown = [show(option, at.unit) for option in options[:_MOST_OPTIONS]]
-    allowed = listed(shown + [""] * (len(options) - len(shown)), "or", _MOST_OPTIONS) or "absent"
+    only_counted = [""] * (len(options) - len(shown))
+    allowed = listed(shown + only_counted, "or", _MOST_OPTIONS) or "absent"
     message = f"{name_of(at)} is {at}, but must be {allowed}"
     if not isinstance(at.value, str):
         return with_note(at, message)

@@ -23,7 +23,17 @@ def comment(notes: Notes, fallback: str, type: Type | None = None, absence: str 
         sentences.append("Deprecated.")
     if notes.unit:
         sentences.append(f"Unit: {prose(notes.unit)}.")
-    for part in unnamed_types_in(type) if type else ():
+    if type:
+        sentences += _sentences_about(type)
+    sentences.append(absence)
+    if notes.default and absence:
+        sentences.append(f"The schema's default is {as_code(notes.default)}.")
+    return summary(*sentences)
+
+
+def _sentences_about(type: Type) -> list[str]:
+    sentences = []
+    for part in unnamed_types_in(type):
         if isinstance(part, Identifier):
             sentences += [f"Defines an id of {as_code(table)}." for table in part.tables]
             sentences += [f"A further name of this entry of {as_code(table)}." for table in part.alias_in]
@@ -32,10 +42,7 @@ def comment(notes: Notes, fallback: str, type: Type | None = None, absence: str 
             sentences.append(f"Names an entry of {listed(list(map(as_code, part.tables)), 'or')}{outside}.")
         elif isinstance(part, Untyped):
             sentences.append(f"Left as JSON, because {prose(part.reason)}.")
-    sentences.append(absence)
-    if notes.default and absence:
-        sentences.append(f"The schema's default is {as_code(notes.default)}.")
-    return summary(*sentences)
+    return sentences
 
 
 def prose(text: str) -> str:

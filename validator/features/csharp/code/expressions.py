@@ -71,7 +71,7 @@ class Expressions:
 
     def _narrowest_entry(self, tables: tuple[str, ...]) -> str:
         entries = [entry for name in tables for entry in self._tables[name].entries]
-        bases = [entry.base or entry if isinstance(entry, RecordType) else entry for entry in entries]
+        bases = [entry.base if isinstance(entry, RecordType) and entry.base else entry for entry in entries]
         for types in (entries, bases):
             if len(spellings := set(map(self.spell, types))) == 1:
                 return spellings.pop()
@@ -149,8 +149,10 @@ class Expressions:
         for check, names in (("Require", type.required), ("Forbid", type.forbidden), ("KeysMatching", patterns)):
             if names:
                 json += f".{check}({literals(names)})"
-        key, tables = type.key, type.key.tables if isinstance(type.key, Identifier) else ()
+        key = type.key
+        tables: tuple[str, ...] = ()
         if isinstance(key, Identifier):  # the entry is the value under the key, so the map defines it
+            tables = key.tables
             key = replace(key, tables=())
         arguments = [self.reader(key, "key", depth), self.reader(type.value, "value", depth), *map(literal, tables)]
         return f"{json}.AsMap({', '.join(arguments)})"

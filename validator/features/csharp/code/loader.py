@@ -52,11 +52,14 @@ class LoaderWriter:
             yield [*summary(doc), "public string DataHash { get; }"]
 
     def _load(self) -> list[str]:
-        combine = '<param name="combine">Does in C# what the contract\'s <c>@combine</c> does.</param>'
+        parameters = [
+            '/// <param name="textsByFileName">The text of each file, by its path inside the data folder.</param>'
+        ]
+        if self._needs_combiner:
+            parameters.append('/// <param name="combine">Does in C# what the contract\'s <c>@combine</c> does.</param>')
         return [
             *summary("Reads the data, and resolves the references in it."),
-            '/// <param name="textsByFileName">The text of each file, by its path inside the data folder.</param>',
-            *([f"/// {combine}"] if self._needs_combiner else []),
+            *parameters,
             '/// <exception cref="DataException">A file is missing, or does not fit its classes.</exception>',
             f"public static Data Load({self._parameters}) =>",
             f"{INDENT}new Data(textsByFileName{', combine' if self._needs_combiner else ''});",
@@ -81,7 +84,9 @@ class LoaderWriter:
         return f"loader.{method}({literal(file.pattern)}, {self._code.reader(file.type, 'file')})"
 
     def _gather(self, table: TableModel) -> str:
-        method = "LocalTables" if table.settings.is_local else "WireTable" if table.settings.is_wire else "Table"
+        method = "WireTable" if table.settings.is_wire else "Table"
+        if table.settings.is_local:
+            method = "LocalTables"
         return f"loader.{method}<{self._arguments(table)}>({literal(table.settings.name)})"
 
     def _to_texts(self) -> list[str]:

@@ -42,13 +42,8 @@ _TYPES_THAT_GAMES_USE = """
     Queue Rect Resources Sprite Stack String Task Terrain Texture Time Transform Tree Tuple Type Vector2 Vector3 Vector4
     Version
 """
-_DEVICES_ON_WINDOWS = [
-    "Con",
-    "Prn",
-    "Aux",
-    "Nul",
-    *(f"{port}{digit}" for port in ("Com", "Lpt") for digit in range(10)),
-]
+_PORTS_ON_WINDOWS = [f"{port}{digit}" for port in ("Com", "Lpt") for digit in range(10)]
+_DEVICES_ON_WINDOWS = ["Con", "Prn", "Aux", "Nul", *_PORTS_ON_WINDOWS]
 OF_EVERY_OBJECT = ("Equals", "Finalize", "GetHashCode", "GetType", "MemberwiseClone", "ReferenceEquals", "ToString")
 
 

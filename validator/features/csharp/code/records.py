@@ -86,10 +86,11 @@ class RecordWriter:
             if flag:
                 doc = summary(f'Whether <see cref="{name}"/> is written in the data.')
                 yield [*doc, f"public bool {flag} {{ get; }}"]
-        for field, name, _ in self._base._properties if self._base else ():
-            if field.key in self._record.also_required and is_value_type(field.type):
-                doc = comment(field.notes, f"The value of {as_code(str(field.key))}", field.type)
-                yield [*doc, f"public new {self._code.spell(field.type)} {name} => base.{name}.Value;"]
+        if self._base:
+            for field, name, _ in self._base._properties:
+                if field.key in self._record.also_required and is_value_type(field.type):
+                    doc = comment(field.notes, f"The value of {as_code(str(field.key))}", field.type)
+                    yield [*doc, f"public new {self._code.spell(field.type)} {name} => base.{name}.Value;"]
         if rest := self._record.rest:
             what = "elements after those" if self._record.is_tuple else "keys other than those"
             doc = comment(Notes(), f"The {what} that have a property.", rest)
@@ -125,7 +126,9 @@ class RecordWriter:
             body.append(statement if field.is_required else f"if ({flag or f'{name} != null'}) {statement}")
         if record.rest:
             body.append(f"DataJson.AddTo(json, {self._rest}, {self._code.writers(record.rest)});")
-        modifier = "override " if self._base else "virtual " if self._variants else ""
+        modifier = "virtual " if self._variants else ""
+        if self._base:
+            modifier = "override "
         method = block(f"public {modifier}{container} ToJson()", [*body, "return json;"])
         return [*summary("This as JSON, equal to what was loaded."), *method]
 
