@@ -1,6 +1,7 @@
 """Walks two versions side by side. An entry that leaves one place and turns up in another has only moved."""
 
-from typing import NamedTuple, Protocol
+from collections.abc import Callable, Hashable, Iterable
+from typing import NamedTuple, Protocol, TypeVar
 
 from validator.changes.alignment import align, is_set, name_of
 from validator.changes.equality import is_reordering, is_same, is_unchanged
@@ -13,6 +14,8 @@ from validator.engine.keywords.stored import STORED
 from validator.engine.model.subjects import EntryKey
 from validator.engine.model.values import is_scalar
 from validator.report.diff.model import Kind
+
+T = TypeVar("T")
 
 
 class Comparable(Protocol):
@@ -59,6 +62,23 @@ def compare(old: Comparable, new: Comparable) -> Comparison:
         differences=sorted(differences, key=lambda difference: difference.place.file),
         renames=_renames(gone, came),
     )
+
+
+def by_written_change(items: Iterable[T], sides_of: Callable[[T], tuple[Value | None, Value | None]]) -> list[list[T]]:
+    """Groups those whose old and new values were written at the same places. The writer's own comes first."""
+    groups: dict[Hashable, list[T]] = {}
+    for number, item in enumerate(items):
+        values = sides_of(item)
+        if any(value is not None and value.document.is_composed for value in values):
+            key = tuple(None if value is None else value.document.origin_of(value.steps) for value in values)
+            groups.setdefault(key, []).append(item)
+        else:
+            groups[number] = [item]
+
+    def is_inherited(item: T) -> bool:
+        return any(value is not None and value.origin.subject != value.subject for value in sides_of(item))
+
+    return [sorted(group, key=is_inherited) if len(group) > 1 else group for group in groups.values()]
 
 
 def _renames(gone: dict[EntryKey, list[Value]], came: dict[EntryKey, list[Value]]) -> dict[EntryKey, EntryKey]:
@@ -153,15 +173,15 @@ class _Comparer:
 
     def _elements(self, old: Value, new: Value, is_stored: bool, by_position: bool) -> None:
         alignment = align(old, new, by_position)
+        for index in range(len(old)):
+            if index not in alignment.pairs:
+                self.compare(old[index], None, is_stored)
         origins = {after: before for before, after in alignment.pairs.items()}
         for index, element in enumerate(new.value):
             if index not in origins:
                 self.compare(None, new[index], is_stored)
             elif not is_same(old.value[origins[index]], element):
                 self.compare(old[origins[index]], new[index], is_stored)
-        for index in range(len(old)):
-            if index not in alignment.pairs:
-                self.compare(old[index], None, is_stored)
         # The order of named elements, and of a set, means nothing unless saves depend on it.
         if any(is_stored or not (is_set(new) or name_of(old[index])) for index in alignment.moved):
             self.differences.append(Difference("reordered", old, new))

@@ -3,14 +3,13 @@
 from collections.abc import Iterable
 from itertools import groupby
 
-from validator.changes.comparison import Difference
+from validator.changes.comparison import Difference, by_written_change
 from validator.engine.check.hashes import wire_order
 from validator.engine.data import naming
 from validator.engine.data.entry import user_of, writer_of
 from validator.engine.data.value import Value
 from validator.engine.model.subjects import EntryKey
 from validator.engine.model.values import Id, Steps, to_pointer
-from validator.features.ci.diff.inherited import by_written_change
 from validator.features.ci.diff.saves import SaveBreaks
 from validator.features.ci.diff.sides import Side
 from validator.report.diff.model import Change, Impact, Shift, WireChange

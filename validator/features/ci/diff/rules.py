@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from validator.changes.comparison import Difference
+from validator.changes.comparison import Difference, by_written_change
 from validator.changes.equality import is_reordering
 from validator.engine.contract.contract import CONTRACT_FILE, version_name
 from validator.engine.data.entry import Entry
@@ -17,7 +17,6 @@ from validator.engine.model.values import Json, Steps, is_scalar, steps_to
 from validator.engine.model.wording import code, contrast, listed, show
 from validator.features.ci.diff.acceptances import Acceptable
 from validator.features.ci.diff.gaps import Gap
-from validator.features.ci.diff.inherited import by_written_change
 from validator.features.ci.diff.saves import SaveBreaks, directions_of
 from validator.features.ci.diff.sides import Side
 from validator.features.ci.diff.texts import digest_of_texts

@@ -6,6 +6,7 @@ This goes from the old side's schema to the new data directly, so it does not de
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from validator.changes.comparison import by_written_change
 from validator.changes.equality import is_same, is_unchanged
 from validator.engine.data.document import Unfinished
 from validator.engine.data.entry import Entry
@@ -17,7 +18,6 @@ from validator.engine.model.values import Json, Steps, is_number
 from validator.engine.schema.node import Node
 from validator.features.ci.diff.counterparts import Counterpart, Counterparts, heirs_of
 from validator.features.ci.diff.gaps import Gap, gaps_in, is_broken_alike
-from validator.features.ci.diff.inherited import by_written_change
 from validator.features.ci.diff.sides import Side
 
 
