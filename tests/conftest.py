@@ -8,6 +8,7 @@ from hypothesis import HealthCheck, settings
 
 from validator.cli.app import run
 from validator.engine.contract.load import load_contract
+from validator.project.interruptions import INTERRUPTIONS
 
 settings.register_profile(
     "quick", derandomize=True, max_examples=120, deadline=None, database=None, suppress_health_check=list(HealthCheck)
@@ -20,6 +21,8 @@ def _empty_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     for variable in ("XDG_CONFIG_HOME", "APPDATA"):  # where answers about trust are kept
         monkeypatch.setenv(variable, str(tmp_path.with_name(f"{tmp_path.name}-settings")))
+    yield
+    INTERRUPTIONS.reset()
 
 
 @pytest.fixture(scope="session")

@@ -7,7 +7,7 @@ import pytest
 from helpers import fields, posix_only, write, write_game
 
 from validator.engine.model.errors import ToolError
-from validator.project import writing
+from validator.project import replacing
 from validator.project.writing import FileChange, write_together
 
 
@@ -66,8 +66,8 @@ def test_a_read_only_file_is_left_alone(gamedata, game):
 def test_a_file_that_a_scanner_holds_for_a_moment_is_written(monkeypatch):
     write(".", {"a": "old"})
     with open("a") as held:
-        monkeypatch.setattr(writing.time, "sleep", lambda _: held.close())
-        writing.write_atomically("a", b"new")
+        monkeypatch.setattr(replacing.time, "sleep", lambda _: held.close())
+        replacing.write_atomically("a", b"new")
     assert (Path("a").read_text(), os.listdir()) == ("new", ["a"])
 
 
@@ -102,7 +102,7 @@ def test_a_failure_midway_leaves_every_file_as_it_was(monkeypatch):
         replace(source, target)
 
     write(".", {"a": "old", "b": "old", "c": "old"})
-    monkeypatch.setattr(writing.os, "replace", replace_all_but_the_last)
+    monkeypatch.setattr(os, "replace", replace_all_but_the_last)
     changes = [("a", b"old", b"new"), ("b", b"old", None), ("d", None, b"new"), ("c", b"old", b"new")]
     with pytest.raises(ToolError, match="c cannot be written: No space"):
         write_together([FileChange(*change) for change in changes])

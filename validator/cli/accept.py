@@ -96,7 +96,7 @@ def _record(check: MergeCheck, reason: str) -> None:
         findings += [one.finding for one in check.outcome.unaccepted]
     for change in changes:
         refuse_as_output(check.project, change.path, own=change.path)
-    write_together(changes)
+    write_together(changes, check.project.setup)
     _list("Accepted: ", [finding._replace(help=None, acceptance=None) for finding in findings], "passed")
     if comparison.gaps.added:
         say(

@@ -3,6 +3,7 @@
 import contextlib
 import gc
 import os
+import signal
 import sys
 from importlib import import_module
 from typing import Annotated, Any, NoReturn
@@ -13,15 +14,17 @@ from typer.core import TyperGroup
 from validator import __version__
 from validator.cli.output import emit_bytes, prepare_streams, say
 from validator.engine.model.errors import ToolError, describe_failure
+from validator.project.interruptions import FAILED_AFTER_WRITING, INTERRUPTIONS
 
 # Each is the function, or the group of commands, of that name, in the module of that name.
 _GROUPS = {
     "Check the data": ("check", "texts", "explain"),
-    "See and change it": ("show", "edit", "sheet", "merge"),
+    "See and change it": ("show", "edit", "sheet", "merge", "recover"),
     "Review a change": ("diff", "ci", "accept"),
     "Set up a game": ("init", "test", "generate", "trust", "lsp"),
 }
 _COMMANDS = [name for names in _GROUPS.values() for name in names]
+_INTERRUPTED = 128  # plus the signal's number, as a shell has it
 
 
 class _GroupedHelp(TyperGroup):
@@ -73,16 +76,24 @@ def _root(
 
 def run(arguments: list[str]) -> None:
     """Always ends in SystemExit."""
+    INTERRUPTIONS.reset()
     try:
         _build_app(arguments)(arguments, prog_name="gamedata")
-    except (SystemExit, KeyboardInterrupt):
+    except SystemExit as stop:
+        if stop.code == _INTERRUPTED + signal.SIGINT and INTERRUPTIONS.signal:  # typer takes every one for Ctrl-C
+            say("Stopped. Nothing was written.")
+            raise SystemExit(_INTERRUPTED + INTERRUPTIONS.signal) from None
         raise
+    except KeyboardInterrupt:
+        raise SystemExit(_INTERRUPTED + signal.SIGINT) from None
     except BaseException as error:  # a panic in a native library is no Exception
         first, *others = error.lines if isinstance(error, ToolError) else [describe_failure(error)]
         say(first, "gamedata: error: ", "error")
         for line in others:
             say(line)
-        raise SystemExit(2) from None
+        if INTERRUPTIONS.has_written:
+            say("Files had been written before that.")
+        raise SystemExit(FAILED_AFTER_WRITING if INTERRUPTIONS.has_written else 2) from None
 
 
 def main() -> NoReturn:

@@ -2,6 +2,7 @@
 
 import inspect
 from collections.abc import Callable
+from contextlib import nullcontext
 from functools import partial
 from typing import Annotated, Any, NoReturn
 
@@ -15,12 +16,12 @@ from validator.cli.opening import open_project, require_trust
 from validator.cli.output import emit_bytes, emit_page, progress, say
 from validator.engine.check.run import Validation
 from validator.engine.formats.source import SourceFile
-from validator.engine.model.errors import Refusal
+from validator.engine.model.errors import Refusal, describe_failure
 from validator.engine.model.findings import Finding
 from validator.engine.model.wording import count, listed
 from validator.features.ci.diff.run import of_change
 from validator.project.setup import Choices
-from validator.project.writing import write_together
+from validator.project.writing import as_only_writer, write_together
 from validator.report import summary
 from validator.report.diff import text as diff_text
 from validator.report.page import Page
@@ -48,7 +49,10 @@ def changing_data(fill: Callable[..., Reword | None]) -> Callable[..., None]:
             mods_only=arguments.pop("mods_only"),
             facts=tuple(arguments.pop("facts") or ()),
         )
-        _change_data(choices, partial(fill, **arguments), is_forced=force, only_shows=diff)
+        project = Supposed(open_project(choices))
+        require_trust(project)
+        with nullcontext() if diff else as_only_writer(project.setup):
+            _change_data(project, partial(fill, **arguments), is_forced=force, only_shows=diff)
 
     own, shared = (list(inspect.signature(function).parameters.values()) for function in (fill, _shared_options))
     command.__signature__ = inspect.Signature([*own[1:], *shared])  # type: ignore[attr-defined]
@@ -73,10 +77,8 @@ def _shared_options(
 
 
 def _change_data(
-    choices: Choices, fill: Callable[[Draft], Reword | None], is_forced: bool, only_shows: bool
+    project: Supposed, fill: Callable[[Draft], Reword | None], is_forced: bool, only_shows: bool
 ) -> NoReturn:
-    project = Supposed(open_project(choices))
-    require_trust(project)
     try:
         with progress("Checking"):
             draft = Draft(project, project.validate(with_hashes=False))
@@ -106,17 +108,22 @@ def _change_data(
         for error in errors[:_MOST_LISTED]:
             say(f"{summary.place(error.at)}: {summary.with_help(error)}", "New error: ", "error")
         raise Exit(1 if is_refused else 0)
-    if not is_refused:
-        diff = of_change(project, draft.validation, trial.project, trial.validation)
-        write_together([rewrite.change for rewrite in rewrites])
+    if is_refused:
+        emit_page(partial(_errors_page, errors, is_refused))
+        raise Exit(1)
+    diff = of_change(project, draft.validation, trial.project, trial.validation)
+    write_together([rewrite.change for rewrite in rewrites], project.setup)
+    try:
         for action in draft.afterwards:
             action(trial.validation)
         emit_page(partial(diff_text.render, diff))
-        _say_remarks(list(draft.remarks))
-        _say_where(rewrites)
-    if errors:
-        emit_page(partial(_errors_page, errors, is_refused))
-    raise Exit(1 if is_refused else 0)
+        if errors:
+            emit_page(partial(_errors_page, errors, is_refused))
+    except Exception as error:  # a script that took this for "nothing was written" would make the change twice
+        say(describe_failure(error), "The change was made, but then: ", "warning")
+    _say_remarks(list(draft.remarks))
+    _say_where(rewrites)
+    raise Exit(0)
 
 
 def _patch_of(rewrite: Rewrite) -> str:

@@ -67,7 +67,7 @@ def _updated(snapshot: Snapshot, report: Report, project: Project) -> Snapshot:
         return snapshot
     refuse_as_output(project, snapshot.path, own=snapshot.path)
     comparison = SnapshotComparison(report, snapshot)
-    write_together(snapshot.change_to(comparison.updated()))
+    write_together(snapshot.change_to(comparison.updated()), project.setup)
     written = Snapshot(snapshot.path)
     warnings, resolved = comparison.warnings, len(comparison.warnings.resolved) + len(comparison.errors.resolved)
     changes = f"{len(warnings.added)} added, {len(warnings.changed)} changed, {resolved} resolved"

@@ -8,6 +8,7 @@ from validator.cli.output import emit_bytes, progress, say
 from validator.engine.model.wording import code, count
 from validator.project.outputs import file_identity
 from validator.project.project import Project
+from validator.project.replacing import require_writable
 from validator.project.writing import FileChange, LeftAlone, write_together
 from validator.report.patch import patch
 from validator.report.summary import place
@@ -22,25 +23,35 @@ def fix_or_show(project: Project, only_shows: bool, output: str | None) -> None:
         by_file = {file_identity(repair.before.path): repair for repair in reversed(fixing.plan_repairs(project))}
         repairs = list(reversed(by_file.values()))
     if not only_shows:
-        _write(repairs)
+        _write(repairs, project)
         return
     emit_bytes("".join(patch(repair.before, repair.after) for repair in repairs).encode(), output)
     say(f"{_tally(repairs)} would be made with --fix." if repairs else "Nothing can be fixed safely.")
     raise Exit(1 if repairs or not project.validate(with_hashes=False).report.passes else 0)
 
 
-def _write(repairs: list[Repair]) -> None:
-    written = []
+def _write(repairs: list[Repair], project: Project) -> None:
+    repairs = [repair for repair in repairs if _is_writable(repair.before.path)]
+    changes = [FileChange(repair.before.path, before=repair.before.raw, after=repair.after.raw) for repair in repairs]
+    try:
+        write_together(changes, project.setup)
+    except LeftAlone as refusal:
+        say(f"{refusal}.")
+        repairs = []
     for repair in repairs:
-        try:
-            write_together([FileChange(repair.before.path, before=repair.before.raw, after=repair.after.raw)])
-        except LeftAlone as refusal:
-            say(f"{refusal}.")
-            continue
-        written.append(repair)
         for at, text in repair.corrections[:_MOST_LISTED]:
             say(f"{place(at)}: {code(at.excerpt.marked if at.excerpt else '')} is now {code(text)}", "Fixed ", "passed")
-    say(f"Made {_tally(written)}." if written else "Nothing was fixed.")
+    say(f"Made {_tally(repairs)}." if repairs else "Nothing was fixed.")
+
+
+def _is_writable(path: str) -> bool:
+    """Under Perforce most files are read-only, and the others can still be fixed."""
+    try:
+        require_writable(path)
+    except LeftAlone as refusal:
+        say(f"{refusal}.")
+        return False
+    return True
 
 
 def _tally(repairs: list[Repair]) -> str:

@@ -55,7 +55,7 @@ def generate(
         command = suggested("generate", language, "--output", with_slashes(output), *named, like=choices)
         emit_page(lambda width: _verdict(changes, output, command, width))
         raise Exit(1 if changes else 0)
-    write_together(changes)
+    write_together(changes, project.setup)
     emit_page(lambda width: _account(generated, game.remarks, _outcome(generated, changes, output), width))
 
 

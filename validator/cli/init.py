@@ -22,7 +22,8 @@ from validator.features.init.screen import fits, one_screen
 from validator.features.init.updating.update import update_contract
 from validator.features.init.writing.settings import assignment
 from validator.project.commands import suggested
-from validator.project.setup import SETTINGS_FILE, Choices, Settings, find_settings, relative
+from validator.project.project import wait_for_writes
+from validator.project.setup import SETTINGS_FILE, Choices, Settings, Setup, find_settings, relative
 from validator.project.writing import FileChange, write_together
 
 _DEFAULT_CONTRACT = "schemas"
@@ -75,6 +76,7 @@ def init(
             )
     for problem in filter(None, map(problem_with_pattern, exclusion_patterns(request))):
         raise ToolError(f"in --exclude, {problem}")
+    wait_for_writes([data, *request.mods, contract, os.curdir])
     if update:
         _update(request)
     else:
@@ -97,7 +99,8 @@ def _create(request: InitRequest, settings: Settings) -> None:
         closing = f"{written}, and {SETTINGS_FILE}. Next: gamedata check"
     else:
         closing = f"{written}. Next: {_check_command(layout, request.contract)}"
-    write_together([FileChange(path, before=None, after=content) for path, content in files.items()])
+    changes = [FileChange(path, before=None, after=content) for path, content in files.items()]
+    write_together(changes, Setup(Choices(contract=request.contract)))
     emit_page(lambda width: one_screen(sections, evidence, closing, width))
 
 
@@ -119,7 +122,7 @@ def _update(request: InitRequest) -> None:
         before = Path(evidence).read_bytes() if os.path.exists(evidence) else None
         report = evidence_text(sections, "What `gamedata init --update` did, and why.").encode()
         changes.append(FileChange(evidence, before, after=report if before is None else before + b"\n" + report))
-    write_together(changes)
+    write_together(changes, project.setup)
     emit_page(lambda width: one_screen(sections, evidence, f"Changed {changed}, in {request.contract}.", width))
 
 

@@ -7,7 +7,7 @@ from validator.engine.contract.plain import plain_contract
 from validator.engine.loading.reader import Parser, parse_afresh, read_files
 from validator.engine.loading.sources import Sources
 from validator.engine.model.errors import ToolError
-from validator.project.project import Project
+from validator.project.project import Project, read_between_writes
 from validator.project.setup import Choices, Setup
 
 
@@ -21,7 +21,10 @@ class PlainProject(Project):
         self.files = files
 
     def read(self, parser: Parser | None = None, needs_outside: bool = True) -> Sources:
-        return read_files(self.files, self.contract.format, parser or parse_afresh)
+        folders = sorted({os.path.dirname(file) or os.curdir for file in self.files})
+        return read_between_writes(
+            folders, lambda: read_files(self.files, self.contract.format, parser or parse_afresh)
+        )
 
 
 def _expanded(word: str) -> list[str]:

@@ -2,10 +2,10 @@
 
 import os
 import sys
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import redirect_stdout
 from functools import cached_property
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from validator.engine.check.run import Excuses, Validation, validate
 from validator.engine.contract.contract import Contract
@@ -19,19 +19,69 @@ from validator.engine.model.errors import ToolError
 from validator.engine.model.findings import Finding
 from validator.engine.model.layers import LayerKind
 from validator.engine.model.values import Json
-from validator.project.setup import Setup
+from validator.project.setup import JOURNAL_FOLDER, Setup, journal_path
 
 if TYPE_CHECKING:  # 0.6 ms, which boot should not pay
     from validator.project.snapshot import Snapshot
     from validator.project.unity.asset import AssetMemory
+
+_MOST_READINGS = 20
 
 
 def contract_of(setup: Setup, with_python: bool) -> Contract:
     """Boot alone loads its contract without the engine's rule names, which take 6 ms and change no verdict."""
     from validator.report.manual.pages import engine_rule_names  # noqa: PLC0415
 
+    wait_for_writes(setup.all_folders)
     with redirect_stdout(sys.stderr):  # what a contract's Python prints must not spoil our output
         return load_contract(setup.contract_folder, with_python, engine_rule_names())
+
+
+def wait_for_writes(folders: Iterable[str]) -> None:
+    """Waits for a command that is writing in one of them, and raises if one was killed while it did."""
+    for folder in folders:
+        if os.path.lexists(journal_path(folder)):
+            from validator.project.journal import wait_for_writer  # noqa: PLC0415  boot must not pay for it
+
+            wait_for_writer(folder)
+
+
+def read_between_writes(folders: Sequence[str], read_once: Callable[[], Sources]) -> Sources:
+    """Never some files from before a write and some from after it. A reader takes no lock, as it may not write."""
+    earlier = None
+    for _ in range(_MOST_READINGS):
+        signs = [_signs_of_writing(folder) for folder in folders]
+        if any(sign.has_journal for sign in signs):
+            wait_for_writes(folders)
+            continue
+        sources = read_once()
+        if signs == [_signs_of_writing(folder) for folder in folders]:
+            return sources
+        # Any program may have changed the folder, and not the data. Then a second reading gives the same.
+        contents = [(source.path, source.sha256) for source in (*sources.files, *sources.text_files)]
+        if contents == earlier:
+            return sources
+        earlier = contents
+    raise ToolError("the data changed each time that it was read; try again when nothing is writing it")
+
+
+class _SignsOfWriting(NamedTuple):
+    folder_time: int | None  # a write that began and ended meanwhile has changed one of the two
+    journal_folder_time: int | None
+    has_journal: bool
+
+
+def _signs_of_writing(folder: str) -> _SignsOfWriting:
+    folder_time, journal_folder_time = _time_of(folder), _time_of(os.path.join(folder, JOURNAL_FOLDER))
+    has_journal = journal_folder_time is not None and os.path.lexists(journal_path(folder))
+    return _SignsOfWriting(folder_time, journal_folder_time, has_journal)
+
+
+def _time_of(path: str) -> int | None:
+    try:
+        return os.stat(path).st_mtime_ns
+    except OSError:
+        return None
 
 
 def no_excuses(findings: Sequence[Finding]) -> list[None]:
@@ -105,7 +155,9 @@ class Project:
     def read(self, parser: Parser | None = None, needs_outside: bool = True) -> Sources:
         """A shipped game may lack what lies outside its data, such as art and source code, and must still boot."""
         folders = self.folders()
-        sources = read(self.contract, folders, parser or self._parser)
+        sources = read_between_writes(
+            self.setup.all_folders, lambda: read(self.contract, folders, parser or self._parser)
+        )
         for root, files in sources.assets.items():
             if files is None and needs_outside:
                 folder = folders.data.path(root)

@@ -83,6 +83,11 @@ def _refuse(where: str, problem: str) -> None:
 
 
 HIDDEN_FOLDER = ".gamedata"  # no file in a folder whose name begins with a dot is data
+JOURNAL_FOLDER = ".gamedata-journal"  # it is there only while a command writes, or after one was killed
+
+
+def journal_path(folder: str) -> str:
+    return path_in(folder, JOURNAL_FOLDER, "journal")
 
 
 class Choices(NamedTuple):
@@ -126,6 +131,17 @@ class Setup(NamedTuple):
     def mod_folders(self) -> tuple[str, ...]:
         """In load order. Those that the user names take the place of the settings' list."""
         return self.choices.mods or self.settings.mods
+
+    @property
+    def data_folders(self) -> list[str]:
+        """Of every layer: the data, the overrides and the mods."""
+        return [folder for folder in (self.named_data_folder, self.choices.overrides, *self.mod_folders) if folder]
+
+    @property
+    def all_folders(self) -> list[str]:
+        """Those in which a write may have its journal."""
+        root = self.settings.file and (os.path.dirname(self.settings.file) or os.curdir)
+        return [folder for folder in (*self.data_folders, self.contract_folder, root) if folder]
 
     @property
     def is_mods_only(self) -> bool:
