@@ -9,13 +9,12 @@ from typer import Argument, Exit, Option
 from validator.cli import options
 from validator.cli.formats import FormatOption, ReportFormat, emit_report
 from validator.engine.contract.plain import contract_without_data
-from validator.engine.contract.texts import problem_with_syntaxes
 from validator.engine.formats.json.parser import JSON_WITH_COMMENTS, STRICT_JSON
 from validator.engine.model.errors import ToolError
 from validator.engine.model.wording import code, listed
+from validator.engine.texts.contract import problem_with_syntaxes
 from validator.engine.texts.settings import STAGE, SUFFIXES, TextSettings, suffix_of
-from validator.features.texts.translation import TranslationProject, Wishes
-from validator.features.texts.translation_files import table_in_game, table_of_two
+from validator.features.texts.project import TranslationProject, Wishes, table_in_game, table_of_two
 from validator.project.outputs import refuse_as_output
 from validator.project.project import Project, contract_of
 from validator.project.setup import SETTINGS_FILE, Choices, Setup, find_settings

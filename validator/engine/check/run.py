@@ -230,10 +230,11 @@ class _Run:
 
     def _check_texts(self, stage: Stage) -> None:
         """An error in one file stops nothing else, in this stage either."""
-        from validator.engine.check.texts import TextsStage  # noqa: PLC0415  5 ms, which boot never pays
+        from validator.engine.texts.stage import TextsStage  # noqa: PLC0415  5 ms, which boot never pays
 
-        texts = TextsStage(self.dataset, stage)
-        self._add([PlacedFinding(finding, []) for finding in texts.findings()])
+        texts = TextsStage(self.dataset.sources.texts, stage)
+        data_paths = [document.source.path for document in self.dataset.written]
+        self._add([PlacedFinding(finding, []) for finding in texts.findings(data_paths)])
         self.not_checked += texts.gaps(self.shapes.index)
         self.coverage = texts.coverage()
         for check in self.usage_checks.get(stage.number, ()):

@@ -199,11 +199,15 @@ def _mods(settings: Section) -> "ModSettings | None":
 
 
 def _with_texts(contract: Contract, settings: Section) -> Contract:
-    from validator.engine.contract import texts  # noqa: PLC0415  1 ms, which a game with no texts never pays
+    from validator.engine.texts.contract import (  # noqa: PLC0415  1 ms, which a game with no texts never pays
+        check_tables,
+        read_texts,
+        texts_stage,
+    )
 
-    texts.check_tables(settings, contract.tables, contract.files)
-    stage = texts.texts_stage(settings, contract.stages)
-    tables = texts.read_texts(settings, contract.format.dialect.duplicate_keys)
+    check_tables(settings, contract.tables, {name for kind in contract.files for name in kind.defines})
+    stage = texts_stage(settings, contract.stages)
+    tables = read_texts(settings, contract.format.dialect.duplicate_keys)
     return contract._replace(stages=(*contract.stages, stage), texts=tables, texts_stage=stage)
 
 

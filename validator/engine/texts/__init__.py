@@ -1,1 +1,1 @@
-"""Translations: what their files hold, and how each compares with its source text. Nothing here opens a file."""
+"""All about translations: settings, files, the stage that checks them, and looking up, comparing and renaming."""

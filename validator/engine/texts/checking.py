@@ -9,11 +9,9 @@ from validator.engine.model.findings import Finding, Fix, Location, Severity
 from validator.engine.model.report import Coverage
 from validator.engine.model.similar import Names, did_you_mean
 from validator.engine.model.wording import code, count, show
-from validator.engine.texts.comparing import Comparer, Original
+from validator.engine.texts.comparing import Comparer, Mistake, Original
 from validator.engine.texts.contents import is_remark
-from validator.engine.texts.files import Sheet
-from validator.engine.texts.memory import remembered
-from validator.engine.texts.mistake import Mistake
+from validator.engine.texts.files import Sheet, remembered
 from validator.engine.texts.settings import JSON, spelling
 from validator.engine.texts.table import TextTable
 

@@ -1,7 +1,9 @@
 """A file of texts, and its sheets: one for each language in it."""
 
 import re
-from typing import NamedTuple
+from collections.abc import Callable, Hashable
+from typing import Any, NamedTuple, TypeVar
+from weakref import WeakKeyDictionary
 
 from validator.engine.formats.format import Fault, FileFormat
 from validator.engine.formats.json.dialect import Dialect
@@ -12,12 +14,25 @@ from validator.engine.model.layers import Layer
 from validator.engine.model.subjects import WHOLE_FILE, Subject
 from validator.engine.model.text import Span
 from validator.engine.model.values import Steps, descend
-from validator.engine.texts import contents, unity_tables
+from validator.engine.texts import contents
 from validator.engine.texts.contents import Contents, Form, Holding
+from validator.engine.texts.formats import unity_tables
 from validator.engine.texts.formats.lang import LangFormat
 from validator.engine.texts.formats.language_csv import LanguageCsvFormat, languages_in
-from validator.engine.texts.memory import remembered
 from validator.engine.texts.settings import ASSET, CSV, JSON, LANG, PROPERTIES, TextSettings, spelling
+
+T = TypeVar("T")
+_kept: WeakKeyDictionary[SourceFile, dict[Hashable, tuple[object, Any]]] = WeakKeyDictionary()
+
+
+def remembered(source: SourceFile, topic: Hashable, inputs: object, work_out: Callable[[], T]) -> T:
+    """`inputs` stands for all else that the result depends on. Neither may refer to the file, or it would never go."""
+    results = _kept.setdefault(source, {})
+    if topic not in results or results[topic][0] != inputs:
+        results[topic] = inputs, work_out()
+    result: T = results[topic][1]
+    return result
+
 
 LOCALE = r"[a-z]{2,3}(?:[-_][A-Za-z0-9]{2,8})*"
 _LINE = re.compile(r"[^\r\n]*")

@@ -13,8 +13,9 @@ from validator.engine.formats.format import Fault, FileFormat
 from validator.engine.formats.json.dialect import Dialect
 from validator.engine.formats.source import SourceFile
 from validator.engine.model.layers import SHIPPED, Layer
-from validator.engine.texts import patterns, unity_tables
+from validator.engine.texts import patterns
 from validator.engine.texts.files import TextFile, format_for
+from validator.engine.texts.formats import unity_tables
 from validator.engine.texts.settings import ASSET, CSV, LANGUAGE, TextSettings
 from validator.engine.texts.table import TextTable
 

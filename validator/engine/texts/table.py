@@ -11,8 +11,7 @@ from validator.engine.model.layers import LayerKind
 from validator.engine.model.subjects import WHOLE_FILE, Subject
 from validator.engine.model.wording import code, listed
 from validator.engine.texts.contents import is_remark
-from validator.engine.texts.files import Sheet, TextFile
-from validator.engine.texts.memory import remembered
+from validator.engine.texts.files import Sheet, TextFile, remembered
 from validator.engine.texts.plurals import Plurals
 from validator.engine.texts.settings import CSV, JSON, TextSettings, spelling
 

@@ -5,9 +5,9 @@ from collections import Counter
 from collections.abc import Iterator
 
 from validator.engine.data.document import Document
+from validator.engine.texts.languages import is_language
 from validator.features.init.files.kinship import Cluster
 from validator.features.init.files.outline import Outline
-from validator.features.init.languages import is_language
 from validator.features.init.words import is_plural
 
 _FEWEST_IN_SERIES = 3

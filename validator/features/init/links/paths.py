@@ -6,9 +6,9 @@ from collections.abc import Container, Iterable
 from validator.engine.data import table_settings
 from validator.engine.data.table_settings import PathTemplate, as_id
 from validator.engine.model.values import Id
+from validator.engine.texts.languages import is_language
 from validator.features.init.files.grouping import Group
 from validator.features.init.files.mods import BASE_NAMES
-from validator.features.init.languages import is_language
 from validator.features.init.links.tables import Catalog, Table
 
 _FEWEST_SPELT_OTHERWISE = 3  # ids, before a namespace is believed

@@ -14,10 +14,10 @@ from validator.engine.model.wording import count
 from validator.engine.texts import patterns
 from validator.engine.texts.files import LOCALE, TextFile
 from validator.engine.texts.formats.language_csv import LanguageCsvFormat, languages_in
+from validator.engine.texts.languages import is_language, likeliest_source
 from validator.engine.texts.reading import read_table
 from validator.engine.texts.settings import ASSET, CSV, JSON, LANGUAGE, PROPERTIES, TextSettings
 from validator.engine.texts.table import TextTable
-from validator.features.init.languages import is_language, likeliest_source
 from validator.features.init.translations.patterns import Candidate, candidates_among, widened
 from validator.features.init.translations.syntaxes import with_syntaxes
 from validator.features.init.words import NamePool, words

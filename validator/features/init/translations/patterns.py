@@ -6,8 +6,8 @@ from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
 
 from validator.engine.files.globs import literal
+from validator.engine.texts.languages import is_language, likeliest_source
 from validator.engine.texts.settings import ASSET, CSV, LANGUAGE, PROPERTIES, SUFFIXES, suffix_of
-from validator.features.init.languages import is_language, likeliest_source
 from validator.features.init.words import stem
 
 _OTHER_PEOPLES_FOLDERS = frozenset(("addons", "plugins", "packages", "thirdparty", "third_party", "vendor"))

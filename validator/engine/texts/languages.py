@@ -1,4 +1,4 @@
-"""Recognises the name of a language in the name of a file or folder."""
+"""The names of languages: their form, their spellings, and those that games are known to use."""
 
 import re
 

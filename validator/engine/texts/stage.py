@@ -1,17 +1,60 @@
-"""Findings about the files of a table as text, and about keys that two of them have."""
+"""The last stage: the faults of each table's files, its mistakes, and what could not be checked."""
 
 import re
-from collections.abc import Container, Iterator
+from collections.abc import Container, Iterable, Iterator, Mapping
 
+from validator.engine.data.index import Index
 from validator.engine.formats.format import Fault
 from validator.engine.formats.json.dialect import STRING
 from validator.engine.model.findings import Finding, Severity
+from validator.engine.model.report import Coverage, NotChecked
+from validator.engine.model.stages import Stage
 from validator.engine.model.subjects import WHOLE_FILE, Subject
-from validator.engine.model.wording import code
+from validator.engine.model.wording import code, listed
+from validator.engine.texts.checking import TableCheck
 from validator.engine.texts.contents import is_remark
 from validator.engine.texts.files import Sheet, TextFile
 from validator.engine.texts.settings import ASSET, CSV, JSON
 from validator.engine.texts.table import TextTable
+
+
+class TextsStage:
+    def __init__(self, tables: Mapping[str, TextTable], stage: Stage) -> None:
+        self._stage = stage.number
+        self._tables = tables
+        self._checks = {name: TableCheck(table, stage.number) for name, table in self._tables.items()}
+
+    def findings(self, data_paths: Iterable[str]) -> Iterator[Finding]:
+        """A file that is also data, or in two tables, has its faults told once."""
+        reported = set(data_paths)
+        for name, table in self._tables.items():
+            yield from file_findings(table, self._stage, reported)
+            reported.update(file.source.path for file in table.files)
+            yield from self._checks[name].findings()
+
+    def gaps(self, index: Index) -> Iterator[NotChecked]:
+        for name, table in self._tables.items():
+            if table.lack and name in index.settings and index.settings[name].must_be_used:
+                yield NotChecked("unused-id", table.lack, self._stage, is_for_a_flaw=True)
+            if columns := listed([code(name) for name in table.other_columns]):
+                reason = f"in {code(name)}, no language has the code {columns}; list each in `ignore`, or in `complete`"
+                yield NotChecked("texts", reason, self._stage, is_partial=True)
+            unread = listed([file.source.path for file in table.unread], most=5)
+            for rule in table.settings.rules:
+                if table.lack:
+                    yield NotChecked(rule, table.lack, self._stage, is_for_a_flaw=True)
+                elif unread:
+                    yield NotChecked(rule, f"{unread} could not be read", self._stage, is_partial=True)
+
+    def coverage(self) -> tuple[Coverage, ...]:
+        return tuple(row for check in self._checks.values() for row in check.coverage())
+
+    def unused(self, name: str, index: Index) -> list[Finding]:
+        outside = index.outside[name]
+        named = {id for link in index.links_to(name) for id in link.references.ids}
+        used = {str(written) for id in named if (written := outside.spelling_of(id)) is not None}
+        return list(self._checks[name].unused(used.union(map(str, index.settings[name].known))))
+
 
 _JSON_TEXT_AFTER_KEY = re.compile(rf"\s*:\s*({STRING})")
 

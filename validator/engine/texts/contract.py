@@ -1,8 +1,7 @@
 """Reads the `[texts]` of `contract.toml`."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Container, Mapping, Sequence
 
-from validator.engine.contract.file_kinds import FileKinds
 from validator.engine.data.table_settings import TableSettings
 from validator.engine.model.stages import Stage
 from validator.engine.model.toml import Section
@@ -26,12 +25,12 @@ def texts_stage(settings: Section, stages: Sequence[Stage]) -> Stage:
     return Stage.after([], number=len(stages), name=STAGE)
 
 
-def check_tables(settings: Section, tables: Mapping[str, TableSettings], files: FileKinds) -> None:
+def check_tables(settings: Section, tables: Mapping[str, TableSettings], defined_by_data: Container[str]) -> None:
     """A table of texts has its keys from the source language, and from nowhere else."""
     for name, table in tables.items():
         if not table.has_texts:
             continue
-        if files.defining(name):
+        if name in defined_by_data:
             settings.complain(f"{code(name)} is a table of texts, so no `x-id` may define it; use `x-ref`")
         if table.is_saved or table.is_wire or table.is_local:
             settings.complain(f"{code(name)} is a table of texts, so it cannot be a saved, wire or local table")
