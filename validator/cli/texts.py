@@ -14,7 +14,7 @@ from validator.engine.model.errors import ToolError
 from validator.engine.model.wording import code, listed
 from validator.engine.texts.contract import problem_with_syntaxes
 from validator.engine.texts.settings import STAGE, SUFFIXES, TextSettings, suffix_of
-from validator.features.texts.project import TranslationProject, Wishes, table_in_game, table_of_two
+from validator.features.texts.project import TranslationOptions, TranslationProject, table_in_game, table_of_two
 from validator.project.outputs import refuse_as_output
 from validator.project.project import Project, contract_of
 from validator.project.setup import SETTINGS_FILE, Choices, Setup, find_settings
@@ -53,17 +53,17 @@ def texts(
         raise ToolError(f"{file} is not a file" if os.path.exists(file) else f"the file {file} does not exist")
     if suffix_of(file) not in SUFFIXES:
         raise ToolError(f"{file} is no file of texts: those end in {listed([*map(code, SUFFIXES)], 'or')}")
-    wishes = Wishes(path=file, language=language, is_complete=complete)
+    wanted = TranslationOptions(path=file, language=language, is_complete=complete)
     if source is None:
         options.refuse({"--placeholders": placeholders, "--markup": markup, "--jsonc": jsonc}, "without --source")
         game = _game(file, Choices(data=data, contract=contract, mods=tuple(mods or ())))
         refuse_as_output(game, output if os.path.isdir(game.setup.data_folder) else None)
         project = TranslationProject(
-            game.setup, game.contract, wishes, partial(table_in_game, game, file, table, language)
+            game.setup, game.contract, wanted, partial(table_in_game, game, file, table, language)
         )
     else:
         options.refuse({"--table": table, "--data": data, "--contract": contract, "--mod": mods}, "with --source")
-        project = _without_a_game(_settings(file, source, placeholders or [], markup), wishes, jsonc)
+        project = _without_a_game(_settings(file, source, placeholders or [], markup), wanted, jsonc)
     if output:
         project.refuse_as_output(output)
     report = project.report()
@@ -94,10 +94,10 @@ def _settings(file: str, source: str, placeholders: list[str], markup: str | Non
     return TextSettings(name=STAGE, files=file, source=source, placeholders=syntaxes, markup=markup)
 
 
-def _without_a_game(settings: TextSettings, wishes: Wishes, is_jsonc: bool) -> TranslationProject:
-    folder = os.path.dirname(wishes.path) or "."
+def _without_a_game(settings: TextSettings, wanted: TranslationOptions, is_jsonc: bool) -> TranslationProject:
+    folder = os.path.dirname(wanted.path) or "."
     contract = contract_without_data(
-        os.path.basename(wishes.path), folder, JSON_WITH_COMMENTS if is_jsonc else STRICT_JSON
+        os.path.basename(wanted.path), folder, JSON_WITH_COMMENTS if is_jsonc else STRICT_JSON
     )
-    find = partial(table_of_two, settings, wishes.path, wishes.language, contract.format.dialect)
-    return TranslationProject(Setup(Choices(data=folder)), contract, wishes, find)
+    find = partial(table_of_two, settings, wanted.path, wanted.language, contract.format.dialect)
+    return TranslationProject(Setup(Choices(data=folder)), contract, wanted, find)

@@ -4,7 +4,7 @@ import random
 
 import pytest
 
-from validator.engine.texts.comparing import Comparer
+from validator.engine.texts.comparing import TextComparer
 from validator.engine.texts.settings import TextSettings
 
 BAD, MISMATCH, DROPPED, UNBALANCED = (
@@ -16,7 +16,7 @@ BAD, MISMATCH, DROPPED, UNBALANCED = (
 
 
 def comparer(syntaxes, markup=None):
-    return Comparer(TextSettings("ui", "", "en", placeholders=tuple(syntaxes.split()), markup=markup))
+    return TextComparer(TextSettings("ui", "", "en", placeholders=tuple(syntaxes.split()), markup=markup))
 
 
 def found(syntaxes, source, translation, markup=None):

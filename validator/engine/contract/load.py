@@ -70,7 +70,7 @@ def load_contract(
     """With no folder, the bundled contract. One from `history` is not linted, and none of its Python is run."""
     tree = history or DISK
     path = path_in(bundled_folder() if folder is None else folder, CONTRACT_FILE)
-    home = os.path.dirname(path) or "."
+    contract_folder = os.path.dirname(path) or "."
     faults: list[ContractFault] = []
     settings = Section(
         _read_toml(path, tree), path, lambda where, problem: faults.append(ContractFault(where, problem))
@@ -78,11 +78,13 @@ def load_contract(
     name = settings.allow(*_SETTINGS).require("name", str)
     json = settings.section("json").allow("strict-integers", *(name.replace("_", "-") for name in Dialect._fields))
     stages, lines = read_stages(settings)
-    schema_paths = [path_in(home, line.schema_file) for line in lines]
+    schema_paths = [path_in(contract_folder, line.schema_file) for line in lines]
     declared = declared_tables(settings)
     strictness = json.flag("strict-integers")
-    schemas = load_schemas(home, schema_paths, _draft(settings), strictness, tree, _implied_keywords(declared))
-    schema_faults = schemas.library.faults + ([] if history else list(faults_in(schemas, home)))
+    schemas = load_schemas(
+        contract_folder, schema_paths, _draft(settings), strictness, tree, _implied_keywords(declared)
+    )
+    schema_faults = schemas.library.faults + ([] if history else list(faults_in(schemas, contract_folder)))
     faults += schema_faults
     files = _file_kinds(lines, schema_paths, schemas, declared)
     tables = all_tables(settings, declared, files, are_schemas_whole=not schema_faults)
@@ -91,7 +93,7 @@ def load_contract(
     python: Sequence[Rule | Combiner] = ()
     if package:
         try:
-            python = (load_rules if with_python else combiners_in_source)(os.path.join(home, package))
+            python = (load_rules if with_python else combiners_in_source)(os.path.join(contract_folder, package))
         except ContractError as error:
             faults += error.faults
     rules = [rule for rule in python if isinstance(rule, Rule)]
@@ -100,7 +102,7 @@ def load_contract(
             settings.complain(f"the rule {code(rule.name)} has the name of one of gamedata's own; rename its function")
     contract = Contract(
         name=name,
-        folder=home,
+        folder=contract_folder,
         stages=tuple(stages),
         files=files,
         schemas=schemas,
@@ -114,7 +116,7 @@ def load_contract(
         combiners=_combiners(settings, [found for found in python if isinstance(found, Combiner)], tables),
         mods=_mods(settings),
         not_data=_not_data(settings, files),
-        withheld=names_in_source(os.path.join(home, package)) if package and not with_python else None,
+        withheld=names_in_source(os.path.join(contract_folder, package)) if package and not with_python else None,
         halts_boot=settings.flag("halts-boot"),
         is_bundled=folder is None,
     )

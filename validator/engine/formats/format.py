@@ -90,7 +90,7 @@ def unparsed(fault: Fault, characters: str = "") -> Parsed:
 
 class TextFormat(NamedTuple):
     def parse(self, raw: bytes) -> Parsed:
-        """A stray byte, as in an old comment, does not matter here."""
+        """An invalid byte, as in an old comment, does not matter here."""
         return Parsed(layout=PlainText(raw.decode(json.detect_encoding(raw), errors="replace")))
 
 

@@ -58,7 +58,7 @@ class UnityAssetFormat(NamedTuple):
         text = undamaged_text(raw)
         if not isinstance(text, str):
             return text
-        layout = _Layout(text)
+        layout = _AssetLayout(text)
         try:
             return Parsed(layout=layout, data=next(iter(objects_in(text).values())), has_data=True)
         except NotAnAsset as error:
@@ -68,7 +68,7 @@ class UnityAssetFormat(NamedTuple):
             return unparsed(Fault("invalid-text-file", message=message, help=help, span=Span(start, start)), text)
 
 
-class _Layout(FlatLayout):
+class _AssetLayout(FlatLayout):
     def span(self, steps: Steps, is_key: bool = False) -> Span:
         key = node = self._root
         for step in steps:

@@ -91,9 +91,9 @@ def _assets(contract: Contract, folders: Folders, layers: list[LayerFiles]) -> d
         return {}
     from validator.engine.loading.outside import assets_under  # noqa: PLC0415
 
-    homes = [folders.data, *(mod.folder for mod in folders.mods)]
+    layer_folders = [folders.data, *(mod.folder for mod in folders.mods)]
     names = [name for _, files in layers for name in files]
-    return {root: assets_under(root, homes, names) for root in contract.asset_roots}
+    return {root: assets_under(root, layer_folders, names) for root in contract.asset_roots}
 
 
 def _with_texts(sources: Sources, contract: Contract, folders: Folders, parser: Parser) -> Sources:

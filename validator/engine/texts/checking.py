@@ -9,9 +9,9 @@ from validator.engine.model.findings import Finding, Fix, Location, Severity
 from validator.engine.model.report import Coverage
 from validator.engine.model.similar import Names, did_you_mean
 from validator.engine.model.wording import code, count, show
-from validator.engine.texts.comparing import Comparer, Mistake, Original
+from validator.engine.texts.comparing import Original, TextComparer, TextMistake
 from validator.engine.texts.contents import is_remark
-from validator.engine.texts.files import Sheet, remembered
+from validator.engine.texts.files import TextBundle, remembered
 from validator.engine.texts.settings import JSON, spelling
 from validator.engine.texts.table import TextTable
 
@@ -21,8 +21,8 @@ _MOST_GUESSES = 200  # obsolete keys of one file that get a suggestion; more tha
 Marks = tuple[str, ...]
 
 
-class _Outcome(NamedTuple):
-    """Of one sheet."""
+class _BundleOutcome(NamedTuple):
+    """Of one bundle."""
 
     findings: list[Finding]
     translated: list[str]  # source keys
@@ -32,35 +32,35 @@ class TableCheck:
     def __init__(self, table: TextTable, stage: int) -> None:
         self._table = table
         self._stage = stage
-        self._comparer = Comparer(table.settings)
+        self._comparer = TextComparer(table.settings)
         self._originals: dict[str, Original] = {}  # by stem
         self._verdicts: dict[tuple[Marks, Marks], bool] = {}
 
     def findings(self) -> Iterator[Finding]:
-        for sheet in self._table.sheets:
-            yield from self._outcome(sheet).findings
+        for bundle in self._table.bundles:
+            yield from self._outcome(bundle).findings
         for language in dict.fromkeys(self._table.settings.complete) if not self._table.lack else ():
             if not self._table.unread_in(language):
                 yield from self._missing(language)
 
     def coverage(self) -> Iterator[Coverage]:
         table = self._table
-        for language, sheets in table.by_language.items() if not table.lack else ():
-            translated = None if table.unread_in(language) else len(self._translated(sheets))
+        for language, bundles in table.by_language.items() if not table.lack else ():
+            translated = None if table.unread_in(language) else len(self._translated(bundles))
             yield Coverage(table=table.settings.name, language=language, translated=translated, total=len(self._wanted))
 
     def unused(self, used: Collection[str]) -> Iterator[Finding]:
         """`used` has the keys that the data refers to."""
         table = self._table
         reported: set[str | None] = {table.name_of(key) for key in used}
-        for key, sheet in table.definers.items():
+        for key, bundle in table.definers.items():
             if (name := table.name_of(key) or key) not in reported:
                 reported.add(name)
-                at = sheet.locate_key(key, table.subject(name, sheet.language))
+                at = bundle.locate_key(key, table.subject(name, bundle.language))
                 message = f"nothing refers to {show(name)} in {code(table.settings.name)}"
                 help = "use it somewhere, or remove it in every language"
                 yield Finding(
-                    "unused-id", Severity.WARNING, self._stage, at, message=message, help=help, language=sheet.language
+                    "unused-id", Severity.WARNING, self._stage, at, message=message, help=help, language=bundle.language
                 )
 
     # The source language
@@ -68,7 +68,7 @@ class TableCheck:
     @cached_property
     def _wanted(self) -> set[str]:
         """The keys that have something to translate."""
-        return {key for key, sheet in self._table.definers.items() if sheet.texts[key]}
+        return {key for key, bundle in self._table.definers.items() if bundle.texts[key]}
 
     @cached_property
     def _marks(self) -> dict[str, list[str]]:
@@ -76,8 +76,8 @@ class TableCheck:
         marks_in, is_a_form = self._comparer.marks_in, self._table.plurals.is_a_form
         is_plain: dict[Marks, bool] = {}
         found = {}
-        for key, sheet in self._table.definers.items():
-            if (text := sheet.texts[key]) and key not in sheet.contents.forms and not is_a_form(key):
+        for key, bundle in self._table.definers.items():
+            if (text := bundle.texts[key]) and key not in bundle.contents.forms and not is_a_form(key):
                 marks = marks_in(text)
                 if (shape := tuple(marks)) not in is_plain:
                     is_plain[shape] = self._original(key).is_plain
@@ -95,39 +95,39 @@ class TableCheck:
     def _names(self) -> Names:
         return Names(self._table.definers)
 
-    # One sheet
+    # One bundle
 
-    def _outcome(self, sheet: Sheet) -> _Outcome:
-        file = sheet.file
+    def _outcome(self, bundle: TextBundle) -> _BundleOutcome:
+        file = bundle.file
         inputs = self._table.source_stamp, self._stage, file.name, file.layer, file.shared and file.shared.source.sha256
         return remembered(
-            file.source, ("outcome", self._table.settings.name, sheet.language), inputs, lambda: self._check(sheet)
+            file.source, ("outcome", self._table.settings.name, bundle.language), inputs, lambda: self._check(bundle)
         )
 
-    def _check(self, sheet: Sheet) -> _Outcome:
+    def _check(self, bundle: TextBundle) -> _BundleOutcome:
         table = self._table
-        translated, doubtful = self._sorted_by_marks(sheet)
+        translated, doubtful = self._sorted_by_marks(bundle)
         by_stem: dict[str | None, list[str]] = {}
         for key in doubtful:
             by_stem.setdefault(table.plurals.stem_of(key), []).append(key)
-        findings = list(self._obsolete(sheet, by_stem.pop(None, [])))
+        findings = list(self._obsolete(bundle, by_stem.pop(None, [])))
         for stem, keys in by_stem.items():
             assert stem is not None
             source_keys = [key for key in table.plurals.source_keys(stem) if key in self._wanted]
-            if stem not in keys and sheet.texts.get(stem):  # it was passed above, but has further forms here
+            if stem not in keys and bundle.texts.get(stem):  # it was passed above, but has further forms here
                 keys.append(stem)
             else:
                 translated += source_keys
             if source_keys:
-                findings += self._compared(sheet, keys, stem, source_keys)
-        return _Outcome(findings=findings, translated=translated)
+                findings += self._compared(bundle, keys, stem, source_keys)
+        return _BundleOutcome(findings=findings, translated=translated)
 
-    def _sorted_by_marks(self, sheet: Sheet) -> tuple[list[str], list[str]]:
+    def _sorted_by_marks(self, bundle: TextBundle) -> tuple[list[str], list[str]]:
         """The keys whose texts are surely right, and those that need a closer look, which takes fifty times as long."""
-        expected, lists = self._marks, sheet.contents.forms
-        found = map(self._comparer.marks_in, sheet.texts.values())
+        expected, lists = self._marks, bundle.contents.forms
+        found = map(self._comparer.marks_in, bundle.texts.values())
         right, doubtful = [], []
-        for (key, text), marks in zip(sheet.texts.items(), found, strict=True):
+        for (key, text), marks in zip(bundle.texts.items(), found, strict=True):
             its_source = None if key in lists else expected.get(key)
             if text and (marks == its_source or (its_source is not None and self._is_right(key, text, marks))):
                 right.append(key)
@@ -142,42 +142,42 @@ class TableCheck:
             self._verdicts[kind] = not any(self._comparer.mistakes([text], self._original(key)))
         return self._verdicts[kind]
 
-    def _compared(self, sheet: Sheet, keys: list[str], stem: str, source_keys: list[str]) -> Iterator[Finding]:
-        wordings = [wording for key in keys for wording in sheet.wordings(key)]
+    def _compared(self, bundle: TextBundle, keys: list[str], stem: str, source_keys: list[str]) -> Iterator[Finding]:
+        wordings = [wording for key in keys for wording in bundle.wordings(key)]
         definer = self._table.definers[source_keys[-1]]
-        if all(self._table.definers.get(key) is sheet for key in keys):
-            yield from (self._finding(one, sheet, keys) for one in self._comparer.mistakes_in_source(wordings))
+        if all(self._table.definers.get(key) is bundle for key in keys):
+            yield from (self._finding(one, bundle, keys) for one in self._comparer.mistakes_in_source(wordings))
             return
         for mistake in self._comparer.mistakes(wordings, self._original(stem)):
             key = source_keys[-1]
-            yield self._finding(mistake, sheet, keys)._replace(
+            yield self._finding(mistake, bundle, keys)._replace(
                 note=f"the source text is {show(definer.texts[key])}",
                 related=(definer.locate_text(key, self._table.subject(key, definer.language)),),
             )
 
-    def _finding(self, mistake: Mistake, sheet: Sheet, keys: list[str]) -> Finding:
-        key, form = [(key, form) for key in keys for form in sheet.forms(key)][mistake.form]
+    def _finding(self, mistake: TextMistake, bundle: TextBundle, keys: list[str]) -> Finding:
+        key, form = [(key, form) for key in keys for form in bundle.forms(key)][mistake.form]
         correction = mistake.correction
         return Finding(
             mistake.rule,
             severity=Severity.ERROR if mistake.rule in _ERRORS else Severity.WARNING,
             stage=self._stage,
-            at=sheet.locate(form, self._table.subject(key, sheet.language), mistake.part),
+            at=bundle.locate(form, self._table.subject(key, bundle.language), mistake.part),
             message=mistake.message,
             help=mistake.help,
             fixes=(Fix(SetValue(form.steps, correction.text), correction.is_safe),) if correction else (),
             value=mistake.value,
-            language=sheet.language,
+            language=bundle.language,
         )
 
-    def _obsolete(self, sheet: Sheet, keys: list[str]) -> Iterator[Finding]:
+    def _obsolete(self, bundle: TextBundle, keys: list[str]) -> Iterator[Finding]:
         table = self._table
         if table.settings.suffix == JSON:
             keys = [key for key in keys if not is_remark(key)]
         for key in keys if not table.lack else ():
             near = self._names.closest(key) if len(keys) <= _MOST_GUESSES else []
-            near = [name for name in near if name not in sheet.texts]
-            at = sheet.locate_key(key, table.subject(key, sheet.language))
+            near = [name for name in near if name not in bundle.texts]
+            at = bundle.locate_key(key, table.subject(key, bundle.language))
             yield Finding(
                 "obsolete-translation",
                 severity=Severity.WARNING,
@@ -185,16 +185,16 @@ class TableCheck:
                 at=at,
                 message=f"{code(key)} is not a key in {code(table.settings.source)}, so the game never shows this text",
                 help=did_you_mean(near) or "remove it, or give it the key that its text has now",
-                fixes=tuple(_renames(at, key, near)) if not sheet.file.shared else (),
-                language=sheet.language,
+                fixes=tuple(_renames(at, key, near)) if not bundle.file.shared else (),
+                language=bundle.language,
             )
 
     # One language
 
-    def _translated(self, sheets: list[Sheet]) -> Collection[str]:
-        if len(sheets) == 1:
-            return self._outcome(sheets[0]).translated
-        return {key for sheet in sheets for key in self._outcome(sheet).translated}
+    def _translated(self, bundles: list[TextBundle]) -> Collection[str]:
+        if len(bundles) == 1:
+            return self._outcome(bundles[0]).translated
+        return {key for bundle in bundles for key in self._outcome(bundle).translated}
 
     def _missing(self, wanted: str) -> Iterator[Finding]:
         table = self._table
@@ -202,13 +202,13 @@ class TableCheck:
         if language is None:
             yield from self._missing_language(wanted)
             return
-        sheets = table.by_language[language]
-        translated = self._translated(sheets)
+        bundles = table.by_language[language]
+        translated = self._translated(bundles)
         lacking = self._wanted.difference(translated) if len(translated) < len(self._wanted) else set()
         if table.settings.is_source(language):
             lacking = table.definers.keys() - self._wanted
         # A row that could not be read has its own finding.
-        lacking -= {fault.steps[-1] for sheet in sheets for fault in sheet.file.source.faults if fault.steps}
+        lacking -= {fault.steps[-1] for bundle in bundles for fault in bundle.file.source.faults if fault.steps}
         stems = {table.plurals.stem_of(key) or key: key for key in table.definers if key in lacking} if lacking else {}
         for stem, key in stems.items():
             yield Finding(
@@ -217,7 +217,7 @@ class TableCheck:
                 stage=self._stage,
                 at=table.definers[key].locate_text(key, table.subject(stem, language)),
                 message=f"{code(stem)} has no text in {code(language)}",
-                help=f"translate it in {sheets[0].file.source.path}",
+                help=f"translate it in {bundles[0].file.source.path}",
                 language=language,
             )
 

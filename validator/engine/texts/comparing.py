@@ -8,23 +8,23 @@ from validator.engine.model.text import Span
 from validator.engine.model.wording import code, listed
 from validator.engine.texts.markup import MARKUPS
 from validator.engine.texts.placeholders import dotnet, icu, named, printf
-from validator.engine.texts.placeholders.syntax import Placeholder, Reading, Syntax
+from validator.engine.texts.placeholders.syntax import ParsedText, Placeholder, Syntax
 from validator.engine.texts.settings import TextSettings
 
 
-class Correction(NamedTuple):
+class CorrectedText(NamedTuple):
     text: str  # all of it
     is_safe: bool
 
 
-class Mistake(NamedTuple):
+class TextMistake(NamedTuple):
     rule: str
     message: str
     help: str
     form: int = 0  # which of the text's wordings it is in
     part: Span | None = None
     value: str | None = None  # what tells it from another mistake of its rule in this text
-    correction: Correction | None = None
+    correction: CorrectedText | None = None
 
 
 _MOST_NAMED = 4
@@ -33,7 +33,9 @@ _MOST_NAMED = 4
 class Arguments:
     """Of one syntax."""
 
-    def __init__(self, syntax: Syntax, wordings: Sequence[str], readings: Sequence[Reading], source: Reading) -> None:
+    def __init__(
+        self, syntax: Syntax, wordings: Sequence[str], readings: Sequence[ParsedText], source: ParsedText
+    ) -> None:
         self._wordings = wordings
         self._hint = next((reading.hint for reading in readings if reading.hint), None)
         self._used = [(form, one) for form, reading in enumerate(readings) for one in reading.placeholders]
@@ -47,7 +49,7 @@ class Arguments:
         self._forgiven = {name.lower() for name in self._supplied} if syntax.ignores_case_in_some_games else set()
         self.can_be_compared = not any(reading.flaw and reading.flaw.hides_others for reading in (source, *readings))
 
-    def mismatch(self) -> Mistake | None:
+    def mismatch(self) -> TextMistake | None:
         if unknown := [(form, one) for form, one in self._used if not self._is_supplied(one)]:
             return self._unknown(unknown)
         for form, one in self._used:
@@ -57,20 +59,22 @@ class Arguments:
                 return self._other_kind(form, one, kinds[0])
         return None
 
-    def dropped(self) -> Mistake | None:
+    def dropped(self) -> TextMistake | None:
         if not self._lacking:
             return None
         names = _named(self._lacking)
-        mistake = Mistake(
+        mistake = TextMistake(
             "placeholder-dropped",
             message=f"this translation leaves out {names}",
             help=self._hint
             or f"put {'it' if len(self._lacking) == 1 else 'them'} in, or players will not see the value",
             value=" ".join(sorted(one.argument for one in self._lacking)),
         )
-        strangers = [(form, one) for form, one in self._used if one.argument not in self._supplied and one.is_shown]
-        for form, one in strangers:
-            if meant := self._meant(one, len(strangers)):
+        all_unsupplied = [
+            (form, one) for form, one in self._used if one.argument not in self._supplied and one.is_shown
+        ]
+        for form, one in all_unsupplied:
+            if meant := self._meant(one, len(all_unsupplied)):
                 help = f"did you mean {code(meant.written)}, in place of {code(one.written)}?"
                 return mistake._replace(help=help, form=form, part=one.span, correction=self._swap(form, one, meant))
         return mistake
@@ -81,7 +85,7 @@ class Arguments:
         is_known = argument in self._supplied or argument.lower() in self._forgiven
         return is_known or placeholder.is_free or 0 <= _number(argument) < self._last_number
 
-    def _unknown(self, unknown: list[tuple[int, Placeholder]]) -> Mistake:
+    def _unknown(self, unknown: list[tuple[int, Placeholder]]) -> TextMistake:
         form, first = unknown[0]
         distinct = list({one.argument: one for _, one in unknown}.values())
         meant = self._meant(first, len(distinct))
@@ -93,7 +97,7 @@ class Arguments:
             help = f"use only {_named([some[0] for some in self._supplied.values()])}"
         else:
             help = "remove it: the source text has no placeholder"
-        return Mistake(
+        return TextMistake(
             "placeholder-mismatch",
             message=f"the source text supplies no value for {_named(distinct, 'or')}",
             help=help,
@@ -103,11 +107,11 @@ class Arguments:
             correction=self._swap(form, first, meant) if meant else None,
         )
 
-    def _other_kind(self, form: int, one: Placeholder, supplied: Placeholder) -> Mistake:
+    def _other_kind(self, form: int, one: Placeholder, supplied: Placeholder) -> TextMistake:
         help = f"write {code(supplied.written)}"
         if _is_in_sequence(one) and len(self._supplied) > 1:
             help += "; to change the order, number them all, as in `%2$d` and `%1$s`"
-        return Mistake(
+        return TextMistake(
             "placeholder-mismatch",
             message=f"{code(one.written)} takes {one.kind}, but the source text supplies {supplied.kind} there",
             help=help,
@@ -116,18 +120,20 @@ class Arguments:
             value=one.argument,
         )
 
-    def _meant(self, stranger: Placeholder, strangers: int) -> Placeholder | None:
-        recased = [one for one in self._lacking if one.argument.lower() == stranger.argument.lower()]
-        candidates = recased or (self._lacking if strangers == 1 else [])
+    def _meant(self, unsupplied: Placeholder, all_unsupplied: int) -> Placeholder | None:
+        recased = [one for one in self._lacking if one.argument.lower() == unsupplied.argument.lower()]
+        candidates = recased or (self._lacking if all_unsupplied == 1 else [])
         return candidates[0] if len(candidates) == 1 else None
 
-    def _swap(self, form: int, stranger: Placeholder, meant: Placeholder) -> Correction | None:
-        text, (start, end) = self._wordings[form], stranger.span
-        if stranger.argument not in text[start:end]:
+    def _swap(self, form: int, unsupplied: Placeholder, meant: Placeholder) -> CorrectedText | None:
+        text, (start, end) = self._wordings[form], unsupplied.span
+        if unsupplied.argument not in text[start:end]:
             return None
-        swapped = text[:start] + text[start:end].replace(stranger.argument, meant.argument, 1) + text[end:]
+        swapped = text[:start] + text[start:end].replace(unsupplied.argument, meant.argument, 1) + text[end:]
         # A free name may be another value that the game has.
-        return Correction(swapped, is_safe=stranger.argument.lower() == meant.argument.lower() and not stranger.is_free)
+        return CorrectedText(
+            swapped, is_safe=unsupplied.argument.lower() == meant.argument.lower() and not unsupplied.is_free
+        )
 
 
 def _number(argument: str) -> int:
@@ -153,7 +159,7 @@ SYNTAXES = {"printf": printf.SYNTAX, "dotnet": dotnet.SYNTAX, "icu": icu.SYNTAX}
 class Original(NamedTuple):
     """A source text, with all its wordings together."""
 
-    readings: list[Reading]  # one for each syntax
+    readings: list[ParsedText]  # one for each syntax
     closed_tags: set[str]
 
     @property
@@ -162,7 +168,7 @@ class Original(NamedTuple):
         return not any(reading.flaw or reading.is_a_guess for reading in self.readings)
 
 
-class Comparer:
+class TextComparer:
     def __init__(self, settings: TextSettings) -> None:
         self._markup = markup = MARKUPS[settings.markup] if settings.markup else None
         is_a_tag = markup.is_a_tag if markup else lambda _: False
@@ -179,12 +185,12 @@ class Comparer:
         left_open = {tag.name for text in wordings for tag in self._markup.unpaired(text)} if self._markup else set()
         return Original(readings=list(map(_together, by_syntax)), closed_tags=set().union(*closed) - left_open)
 
-    def mistakes_in_source(self, wordings: Sequence[str]) -> Iterator[Mistake]:
+    def mistakes_in_source(self, wordings: Sequence[str]) -> Iterator[TextMistake]:
         for form, text in enumerate(wordings):
             for flaw in [reading.flaw for reading in self._read(text, None) if reading.flaw][:1]:
-                yield Mistake("bad-placeholder", message=flaw.message, help=flaw.help, form=form, part=flaw.span)
+                yield TextMistake("bad-placeholder", message=flaw.message, help=flaw.help, form=form, part=flaw.span)
 
-    def mistakes(self, wordings: Sequence[str], original: Original) -> Iterator[Mistake]:
+    def mistakes(self, wordings: Sequence[str], original: Original) -> Iterator[TextMistake]:
         """Of a translation's placeholders, only the worst: one slip often causes the others."""
         by_syntax = list(zip(*(self._read(text, original) for text in wordings), strict=True))
         sides = list(zip(self._syntaxes, by_syntax, original.readings, strict=True))
@@ -197,7 +203,7 @@ class Comparer:
         if original.closed_tags:
             yield from list(self._unbalanced(wordings, original.closed_tags))[:1]
 
-    def _read(self, text: str, original: Original | None) -> list[Reading]:
+    def _read(self, text: str, original: Original | None) -> list[ParsedText]:
         readings = []
         for number, syntax in enumerate(self._syntaxes):
             readings.append(syntax.read(text, original.readings[number] if original else None))
@@ -205,7 +211,7 @@ class Comparer:
                 text = _without(text, readings[-1].placeholders)
         return readings
 
-    def _unbalanced(self, wordings: Sequence[str], closed_tags: set[str]) -> Iterator[Mistake]:
+    def _unbalanced(self, wordings: Sequence[str], closed_tags: set[str]) -> Iterator[TextMistake]:
         assert self._markup
         for form, text in enumerate(wordings):
             for tag in self._markup.unpaired(text):
@@ -217,7 +223,9 @@ class Comparer:
                 else:
                     closer = code(self._markup.closer(tag.name))
                     message, help = f"{written} is never closed", f"end it with {closer}, as the source text does"
-                yield Mistake("unbalanced-markup", message=message, help=help, form=form, part=tag.span, value=tag.name)
+                yield TextMistake(
+                    "unbalanced-markup", message=message, help=help, form=form, part=tag.span, value=tag.name
+                )
 
 
 def _without(text: str, placeholders: Sequence[Placeholder]) -> str:
@@ -227,10 +235,10 @@ def _without(text: str, placeholders: Sequence[Placeholder]) -> str:
     return "".join(characters)
 
 
-def _together(readings: Sequence[Reading]) -> Reading:
+def _together(readings: Sequence[ParsedText]) -> ParsedText:
     if len(readings) == 1:
         return readings[0]
-    return Reading(
+    return ParsedText(
         placeholders=[placeholder for reading in readings for placeholder in reading.placeholders],
         flaw=next((reading.flaw for reading in readings if reading.flaw), None),
         has_literal_marks=any(reading.has_literal_marks for reading in readings),
@@ -238,9 +246,9 @@ def _together(readings: Sequence[Reading]) -> Reading:
     )
 
 
-def _malformed(readings: Sequence[Reading], source: Reading) -> Mistake | None:
+def _malformed(readings: Sequence[ParsedText], source: ParsedText) -> TextMistake | None:
     """A flaw that was copied from the source text is reported there."""
     for form, flaw in enumerate(reading.flaw for reading in readings):
         if flaw and not (source.flaw and source.flaw.message == flaw.message):
-            return Mistake("bad-placeholder", message=flaw.message, help=flaw.help, form=form, part=flaw.span)
+            return TextMistake("bad-placeholder", message=flaw.message, help=flaw.help, form=form, part=flaw.span)
     return None

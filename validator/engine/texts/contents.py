@@ -13,52 +13,52 @@ from validator.engine.model.wording import as_json, code, show
 _REMARK = re.compile(r"(?:\A|\.)(?:_+comments?(?![a-z])|\$comment\Z|\$schema\Z|//|_+\Z)", re.I)
 
 
-class Form(NamedTuple):
+class TextForm(NamedTuple):
     """One wording of a text."""
 
     text: str
     steps: Steps
 
 
-class Contents(NamedTuple):
+class BundleContents(NamedTuple):
     """Of one language in one file."""
 
     texts: Mapping[str, str]  # of a text with several forms, the first that is not empty
-    forms: Mapping[str, list[Form]] = {}  # of the texts that are lists
+    forms: Mapping[str, list[TextForm]] = {}  # of the texts that are lists
     root: Steps = ()  # the object that has the keys
     steps: Mapping[str, Steps] = {}  # of the texts that their key does not lead to
     key_steps: Mapping[str, Steps] = {}  # of the keys that stand in Unity's shared data
 
 
-class Holding(NamedTuple):
-    by_language: dict[str | None, Contents]  # under none if only the file's name can tell the language
+class FileContents(NamedTuple):
+    by_language: dict[str | None, BundleContents]  # under none if only the file's name can tell the language
     faults: tuple[Fault, ...] = ()
     is_read: bool = True
 
 
-def unread(fault: Fault) -> Holding:
-    return Holding({}, faults=(fault,), is_read=False)
+def unread(fault: Fault) -> FileContents:
+    return FileContents({}, faults=(fault,), is_read=False)
 
 
 def is_remark(key: str) -> bool:
     return _REMARK.search(key) is not None
 
 
-def in_pairs(source: SourceFile) -> Holding:
-    return Holding({None: Contents(texts=source.data)})
+def in_pairs(source: SourceFile) -> FileContents:
+    return FileContents({None: BundleContents(texts=source.data)})
 
 
-def in_columns(source: SourceFile) -> Holding:
-    return Holding({language: _flattened(texts, (language,)) for language, texts in source.data.items()})
+def in_columns(source: SourceFile) -> FileContents:
+    return FileContents({language: _flattened(texts, (language,)) for language, texts in source.data.items()})
 
 
-def in_json(source: SourceFile) -> Holding:
+def in_json(source: SourceFile) -> FileContents:
     if not isinstance(source.data, dict):
         message = f"the file must be an object with a key for each text, but is {show(source.data)}"
         return unread(Fault("invalid-text-file", message=message, span=source.layout.span(())))
     contents = _flattened(source.data, ())
     has_lost_some = contents.texts is not source.data and len(contents.texts) < _count_texts(source.data)
-    return Holding({None: contents}, faults=tuple(_written_two_ways(source)) if has_lost_some else ())
+    return FileContents({None: contents}, faults=tuple(_written_two_ways(source)) if has_lost_some else ())
 
 
 def steps_to_key(data: Json, key: str) -> Steps | None:
@@ -72,11 +72,11 @@ def steps_to_key(data: Json, key: str) -> Steps | None:
     return None
 
 
-def _flattened(data: dict[str, Json], root: Steps) -> Contents:
+def _flattened(data: dict[str, Json], root: Steps) -> BundleContents:
     if _has_only_texts(data):
-        return Contents(texts=data, root=root)
+        return BundleContents(texts=data, root=root)
     texts: dict[str, str] = {}
-    forms: dict[str, list[Form]] = {}
+    forms: dict[str, list[TextForm]] = {}
 
     def add(members: dict[str, Json], prefix: str, steps: Steps) -> None:
         for step, value in members.items():
@@ -89,7 +89,7 @@ def _flattened(data: dict[str, Json], root: Steps) -> Contents:
                 texts[prefix + step] = some[0].text if some else ""
 
     add(data, "", root)
-    return Contents(texts=texts, forms=forms, root=root)
+    return BundleContents(texts=texts, forms=forms, root=root)
 
 
 def _has_only_texts(data: dict[str, Json]) -> bool:
@@ -102,12 +102,12 @@ def _count_texts(data: dict[str, Json]) -> int:
     return sum(_count_texts(value) if type(value) is dict else 1 for value in data.values())
 
 
-def _forms_in(value: Json, steps: Steps) -> Iterator[Form]:
+def _forms_in(value: Json, steps: Steps) -> Iterator[TextForm]:
     if isinstance(value, list | dict):
         for step, member in value.items() if isinstance(value, dict) else enumerate(value):
             yield from _forms_in(member, (*steps, step))
     elif value is not None and value != "":
-        yield Form(text=value if isinstance(value, str) else as_json(value), steps=steps)
+        yield TextForm(text=value if isinstance(value, str) else as_json(value), steps=steps)
 
 
 def _written_two_ways(source: SourceFile) -> Iterator[Fault]:

@@ -1,4 +1,4 @@
-"""A file of texts, and its sheets: one for each language in it."""
+"""A file of texts, and its bundles: one for each language in it."""
 
 import re
 from collections.abc import Callable, Hashable
@@ -15,7 +15,7 @@ from validator.engine.model.subjects import WHOLE_FILE, Subject
 from validator.engine.model.text import Span
 from validator.engine.model.values import Steps, descend
 from validator.engine.texts import contents
-from validator.engine.texts.contents import Contents, Form, Holding
+from validator.engine.texts.contents import BundleContents, FileContents, TextForm
 from validator.engine.texts.formats import unity_tables
 from validator.engine.texts.formats.lang import LangFormat
 from validator.engine.texts.formats.language_csv import LanguageCsvFormat, languages_in
@@ -65,15 +65,15 @@ class TextFile(NamedTuple):
     shared: "TextFile | None" = None  # of a Unity table: the file that has its keys
     is_shared_data: bool = False
 
-    def holding(self, suffix: str) -> Holding:
+    def contents(self, suffix: str) -> FileContents:
         source, shared = self.source, self.shared.source if self.shared else None
         if not source.has_data or any(fault.rule == "unreadable-file" for fault in source.faults):
-            return Holding({}, is_read=False)
+            return FileContents({}, is_read=False)
         return remembered(
-            source, "holding", (suffix, self.language, shared and shared.sha256), lambda: self._read(suffix, shared)
+            source, "contents", (suffix, self.language, shared and shared.sha256), lambda: self._read(suffix, shared)
         )
 
-    def _read(self, suffix: str, shared: SourceFile | None) -> Holding:
+    def _read(self, suffix: str, shared: SourceFile | None) -> FileContents:
         if self.is_shared_data:
             return unity_tables.in_shared_data(self.source)
         if suffix == ASSET:
@@ -83,12 +83,12 @@ class TextFile(NamedTuple):
         return {JSON: contents.in_json, CSV: contents.in_columns}.get(suffix, contents.in_pairs)(self.source)
 
     def faults(self, suffix: str) -> list[Fault]:
-        return [*self.source.faults, *self.source.tolerated, *self.holding(suffix).faults]
+        return [*self.source.faults, *self.source.tolerated, *self.contents(suffix).faults]
 
-    def sheets(self, settings: TextSettings) -> list["Sheet"]:
-        found = self.holding(settings.suffix).by_language
+    def bundles(self, settings: TextSettings) -> list["TextBundle"]:
+        found = self.contents(settings.suffix).by_language
         named = [(self._language(inside, len(found), settings), texts) for inside, texts in found.items()]
-        return [Sheet(self, language, texts) for language, texts in named if not settings.is_ignored(language)]
+        return [TextBundle(self, language, texts) for language, texts in named if not settings.is_ignored(language)]
 
     def likely_languages(self, settings: TextSettings) -> list[str]:
         """Of a file that could not be read. It is empty if they could be any."""
@@ -114,10 +114,10 @@ class TextFile(NamedTuple):
         return self.source.locate_span(span, steps, subject, self.layer)._replace(file=self.name)
 
 
-class Sheet:
+class TextBundle:
     """The texts that one file has in one language."""
 
-    def __init__(self, file: TextFile, language: str, contents: Contents) -> None:
+    def __init__(self, file: TextFile, language: str, contents: BundleContents) -> None:
         self.file = file
         self.language = language
         self.contents = contents
@@ -136,11 +136,11 @@ class Sheet:
             return [form.text for form in self.contents.forms[key]]
         return [self.texts[key]] if self.texts.get(key) else []
 
-    def forms(self, key: str) -> list[Form]:
+    def forms(self, key: str) -> list[TextForm]:
         """The same, each with its place."""
         if key in self.contents.forms:
             return self.contents.forms[key]
-        return [Form(text=text, steps=self.steps(key) or ()) for text in self.wordings(key)]
+        return [TextForm(text=text, steps=self.steps(key) or ()) for text in self.wordings(key)]
 
     def key_place(self, key: str) -> tuple[TextFile, Steps, bool]:
         """Where a key is written, and whether it is a key in that file's data, and not a value."""
@@ -154,7 +154,7 @@ class Sheet:
         file, steps, is_key = self.key_place(key)
         return file.locate(file.source.layout.span(steps, is_key), steps, subject)
 
-    def locate(self, form: Form, subject: Subject = WHOLE_FILE, part: Span | None = None) -> Location:
+    def locate(self, form: TextForm, subject: Subject = WHOLE_FILE, part: Span | None = None) -> Location:
         source = self.file.source
         span = source.layout.span(form.steps)
         return self.file.locate(source.text.narrowed(span, form.text, part) if part else span, form.steps, subject)

@@ -52,15 +52,15 @@ class Markup(NamedTuple):
     def unpaired(self, text: str) -> list[Tag]:
         """In the order of the text."""
         waiting: dict[str, list[Tag]] = {}
-        strays = []
+        unopened = []
         for tag in self.tags_in(text):
             if not tag.is_closing:
                 waiting.setdefault(tag.name, []).append(tag)
             elif waiting.get(tag.name):
                 waiting[tag.name].pop()
             else:
-                strays.append(tag)
-        return sorted([*strays, *(tag for tags in waiting.values() for tag in tags)], key=lambda tag: tag.span)
+                unopened.append(tag)
+        return sorted([*unopened, *(tag for tags in waiting.values() for tag in tags)], key=lambda tag: tag.span)
 
     def closed_in(self, text: str) -> set[str]:
         """The names of the tags that a text closes each time that it opens them."""

@@ -34,10 +34,10 @@ def read_table(
     files = _files_in(SHIPPED, settings, settings.files, partial(files_matching, data), parse)
     inside = globs.without_way_out(settings.files)
     for layer, folder in mods:
-        for home, prefix in _homes_in_mod(folder, data, settings.files.removesuffix(inside)):
-            names = home.names(never, always)
-            files += _behind_links(layer, home, names, inside, prefix, format)
-            files += _files_in(layer, settings, prefix + inside, partial(_among, home, names, prefix), parse)
+        for root, prefix in _roots_in_mod(folder, data, settings.files.removesuffix(inside)):
+            names = root.names(never, always)
+            files += _behind_links(layer, root, names, inside, prefix, format)
+            files += _files_in(layer, settings, prefix + inside, partial(_among, root, names, prefix), parse)
     return TextTable(settings, files)
 
 
@@ -73,7 +73,7 @@ def _is_wanted(settings: TextSettings, language: str | None) -> bool:
 # Mods
 
 
-def _homes_in_mod(mod: Folder, data: Folder, way_out: str) -> Iterator[tuple[Folder, str]]:
+def _roots_in_mod(mod: Folder, data: Folder, way_out: str) -> Iterator[tuple[Folder, str]]:
     """The folders that a pattern begins at, each with the way to it. None follows a link out of itself.
 
     `../lang` is the mod's own `lang`. If the mod is a `data` folder like the game's, it is also the one beside that.
@@ -86,20 +86,20 @@ def _homes_in_mod(mod: Folder, data: Folder, way_out: str) -> Iterator[tuple[Fol
             yield outer, way_out
 
 
-def _among(home: Folder, names: list[str], prefix: str, glob: str) -> list[FoundFile]:
-    return [FoundFile(home, name, prefix + name) for name in names if globs.matches(glob, prefix + name)]
+def _among(root: Folder, names: list[str], prefix: str, glob: str) -> list[FoundFile]:
+    return [FoundFile(root, name, prefix + name) for name in names if globs.matches(glob, prefix + name)]
 
 
 def _behind_links(
-    layer: Layer, home: Folder, names: list[str], pattern: str, prefix: str, format: FileFormat
+    layer: Layer, root: Folder, names: list[str], pattern: str, prefix: str, format: FileFormat
 ) -> Iterator[TextFile]:
     """A folder that cannot be entered must not pass for one with no texts."""
     glob = patterns.glob_of(pattern)
     for name in names:
         could_hold_some = "." not in posixpath.basename(name) and globs.can_overlap(glob, f"{globs.literal(name)}/**")
-        if could_hold_some and (cause := home.dead_end(name)):
+        if could_hold_some and (cause := root.dead_end(name)):
             fault = Fault("unreadable-file", message=f"this may be a folder of texts, but {cause}")
-            yield TextFile(name=prefix + name, layer=layer, source=SourceFile(name, home.path(name), format, fault))
+            yield TextFile(name=prefix + name, layer=layer, source=SourceFile(name, root.path(name), format, fault))
 
 
 # Unity

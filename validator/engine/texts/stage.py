@@ -13,7 +13,7 @@ from validator.engine.model.subjects import WHOLE_FILE, Subject
 from validator.engine.model.wording import code, listed
 from validator.engine.texts.checking import TableCheck
 from validator.engine.texts.contents import is_remark
-from validator.engine.texts.files import Sheet, TextFile
+from validator.engine.texts.files import TextBundle, TextFile
 from validator.engine.texts.settings import ASSET, CSV, JSON
 from validator.engine.texts.table import TextTable
 
@@ -65,7 +65,7 @@ def file_findings(table: TextTable, stage: int, reported: Container[str]) -> Ite
     for file in table.files:
         is_reported = file.source.path in reported
         tolerated = set(map(id, file.source.tolerated))
-        for fault in file.holding(settings.suffix).faults if is_reported else file.faults(settings.suffix):
+        for fault in file.contents(settings.suffix).faults if is_reported else file.faults(settings.suffix):
             key = _key_of(fault, settings.suffix)
             is_duplicate = fault.rule == "duplicate-key"
             if is_duplicate and settings.suffix == JSON and is_remark(key):
@@ -76,9 +76,9 @@ def file_findings(table: TextTable, stage: int, reported: Container[str]) -> Ite
                 is_tolerated = id(fault) in tolerated
             yield _finding(fault, file, key, Severity.WARNING if is_tolerated else Severity.ERROR, stage, table)
     severity = Severity.WARNING if settings.allows_duplicates else Severity.ERROR
-    for sheets in table.by_language.values():
-        if len(sheets) > 1:
-            yield from _in_two_files(table, sheets, severity, stage)
+    for bundles in table.by_language.values():
+        if len(bundles) > 1:
+            yield from _in_two_files(table, bundles, severity, stage)
 
 
 def _loses_nothing(duplicate: Fault, file: TextFile, suffix: str) -> bool:
@@ -101,22 +101,22 @@ def _finding(fault: Fault, file: TextFile, key: str, severity: Severity, stage: 
     return finding._replace(language=file.language)
 
 
-def _in_two_files(table: TextTable, sheets: list[Sheet], severity: Severity, stage: int) -> Iterator[Finding]:
+def _in_two_files(table: TextTable, bundles: list[TextBundle], severity: Severity, stage: int) -> Iterator[Finding]:
     """A later layer may replace a text, and the same text twice does no harm."""
-    first_seen: dict[object, dict[str, Sheet]] = {}
-    for sheet in sheets:
-        holders = first_seen.setdefault(sheet.file.layer, {})
-        for key, text in sheet.texts.items():
-            earlier = holders.setdefault(key, sheet) if text else sheet
+    first_seen: dict[object, dict[str, TextBundle]] = {}
+    for bundle in bundles:
+        holders = first_seen.setdefault(bundle.file.layer, {})
+        for key, text in bundle.texts.items():
+            earlier = holders.setdefault(key, bundle) if text else bundle
             if earlier.texts[key] != text and not is_remark(key):
-                subject = table.subject(key, sheet.language)
+                subject = table.subject(key, bundle.language)
                 yield Finding(
                     "duplicate-key",
                     severity=severity,
                     stage=stage,
-                    at=sheet.locate_key(key, subject),
+                    at=bundle.locate_key(key, subject),
                     message=f"{code(key)} already has another text in {earlier.file.name}",
                     help="keep one of them; if the game keeps these files apart, give each a table of its own",
                     related=(earlier.locate_key(key, subject),),
-                    language=sheet.language,
+                    language=bundle.language,
                 )

@@ -11,7 +11,7 @@ from validator.engine.model.layers import LayerKind
 from validator.engine.model.subjects import WHOLE_FILE, Subject
 from validator.engine.model.wording import code, listed
 from validator.engine.texts.contents import is_remark
-from validator.engine.texts.files import Sheet, TextFile, remembered
+from validator.engine.texts.files import TextBundle, TextFile, remembered
 from validator.engine.texts.plurals import Plurals
 from validator.engine.texts.settings import CSV, JSON, TextSettings, spelling
 
@@ -23,16 +23,16 @@ class TextTable:
         """The files come in load order."""
         self.settings = settings
         self.files = tuple(files)
-        sheets = [sheet for file in self.files for sheet in file.sheets(settings)]
-        self.other_columns = list(dict.fromkeys(sheet.language for sheet in sheets if self._is_no_language(sheet)))
-        self.sheets = [sheet for sheet in sheets if sheet.language not in self.other_columns]
-        self.originals = [sheet for sheet in self.sheets if settings.is_source(sheet.language)]
-        self.unread = [file for file in self.files if not file.holding(settings.suffix).is_read]
+        bundles = [bundle for file in self.files for bundle in file.bundles(settings)]
+        self.other_columns = list(dict.fromkeys(bundle.language for bundle in bundles if self._is_no_language(bundle)))
+        self.bundles = [bundle for bundle in bundles if bundle.language not in self.other_columns]
+        self.originals = [bundle for bundle in self.bundles if settings.is_source(bundle.language)]
+        self.unread = [file for file in self.files if not file.contents(settings.suffix).is_read]
 
-    def _is_no_language(self, sheet: Sheet) -> bool:
+    def _is_no_language(self, bundle: TextBundle) -> bool:
         """Beside `en` and `de`, a column such as `Speaker` is more likely a note, whose words nobody should judge."""
-        settings, language = self.settings, sheet.language
-        if settings.suffix != CSV or not _CODE.fullmatch(settings.source) or language == sheet.file.language:
+        settings, language = self.settings, bundle.language
+        if settings.suffix != CSV or not _CODE.fullmatch(settings.source) or language == bundle.file.language:
             return False
         is_named = spelling(language) in map(spelling, (settings.source, *settings.complete))
         return not is_named and not _CODE.fullmatch(language)
@@ -48,16 +48,16 @@ class TextTable:
     # Languages
 
     @cached_property
-    def by_language(self) -> dict[str, list[Sheet]]:
+    def by_language(self) -> dict[str, list[TextBundle]]:
         """Under each one's first spelling. The source comes first, and a language whose files are unread has none."""
         unread = [language for file in self.unread for language in file.likely_languages(self.settings)]
         names: dict[str, str] = {}
-        for language in (*(sheet.language for sheet in self.sheets), *unread):
+        for language in (*(bundle.language for bundle in self.bundles), *unread):
             names.setdefault(spelling(language), language)
         in_order = sorted(names.values(), key=lambda name: (not self.settings.is_source(name), spelling(name)))
-        found: dict[str, list[Sheet]] = {name: [] for name in in_order if not self.settings.is_ignored(name)}
-        for sheet in self.sheets:
-            found[names[spelling(sheet.language)]].append(sheet)
+        found: dict[str, list[TextBundle]] = {name: [] for name in in_order if not self.settings.is_ignored(name)}
+        for bundle in self.bundles:
+            found[names[spelling(bundle.language)]].append(bundle)
         return found
 
     def unread_in(self, language: str) -> list[TextFile]:
@@ -94,7 +94,7 @@ class TextTable:
     @cached_property
     def source_stamp(self) -> object:
         """Equal while nothing changes that a translation is compared with."""
-        files = [file for sheet in self.originals for file in (sheet.file, sheet.file.shared) if file]
+        files = [file for bundle in self.originals for file in (bundle.file, bundle.file.shared) if file]
         return (
             self.settings,
             self.lack,
@@ -102,18 +102,18 @@ class TextTable:
         )
 
     @cached_property
-    def definers(self) -> Mapping[str, Sheet]:
+    def definers(self) -> Mapping[str, TextBundle]:
         """By key, the first that has it. The game's code fits that text, whatever a mod puts in its place."""
-        found: dict[str, Sheet] = {}
-        for sheet in self.originals:
-            keys = self._real_keys(sheet)
-            found |= dict.fromkeys([key for key in keys if key not in found] if found else keys, sheet)
+        found: dict[str, TextBundle] = {}
+        for bundle in self.originals:
+            keys = self._real_keys(bundle)
+            found |= dict.fromkeys([key for key in keys if key not in found] if found else keys, bundle)
         return found
 
-    def _real_keys(self, sheet: Sheet) -> Iterable[str]:
+    def _real_keys(self, bundle: TextBundle) -> Iterable[str]:
         if self.settings.suffix != JSON:
-            return sheet.texts
-        return remembered(sheet.file.source, "keys", None, lambda: [key for key in sheet.texts if not is_remark(key)])
+            return bundle.texts
+        return remembered(bundle.file.source, "keys", None, lambda: [key for key in bundle.texts if not is_remark(key)])
 
     @cached_property
     def plurals(self) -> Plurals:
@@ -138,17 +138,17 @@ class TextTable:
         stem = key if key in self.groups else self.plurals.stem_of(key)
         return stem.partition(CONTEXT_MARK)[0] if stem and self.settings.suffix == CSV else stem
 
-    def keys_in(self, sheet: Sheet, name: str) -> list[str]:
-        """Those that the data means by a name, with any further plural forms that the sheet's language has."""
+    def keys_in(self, bundle: TextBundle, name: str) -> list[str]:
+        """Those that the data means by a name, with any further plural forms that the bundle's language has."""
         if self.plurals.is_a_form(name) and name not in self.groups:
-            return [name] if name in sheet.texts else []
+            return [name] if name in bundle.texts else []
         stems = dict.fromkeys(self.plurals.stem_of(key) or key for key in self.keys_called(name))
-        return [key for stem in stems for key in self.plurals.keys_in(sheet.texts, stem)]
+        return [key for stem in stems for key in self.plurals.keys_in(bundle.texts, stem)]
 
-    def shown(self, name: str, sheets: list[Sheet]) -> list[str]:
+    def shown(self, name: str, bundles: list[TextBundle]) -> list[str]:
         """The wordings of a text in one language, from the last layer that has any."""
-        for sheet in reversed(sheets):
-            if wordings := [wording for key in self.keys_in(sheet, name) for wording in sheet.wordings(key)]:
+        for bundle in reversed(bundles):
+            if wordings := [wording for key in self.keys_in(bundle, name) for wording in bundle.wordings(key)]:
                 return wordings
         return []
 
@@ -161,5 +161,5 @@ class TextTable:
         ids = dict.fromkeys(self.definers) | dict.fromkeys(self.groups)
         if self.settings.suffix == CSV:
             ids = {id: None for id in ids if CONTEXT_MARK not in id}
-        home = self.originals[0].file.source.path if self.originals else None
-        return FoundIds(ids=ids, locate=locate, lack=self.lack, home=home)
+        first_file = self.originals[0].file.source.path if self.originals else None
+        return FoundIds(ids=ids, locate=locate, lack=self.lack, home=first_file)

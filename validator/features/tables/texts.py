@@ -40,5 +40,5 @@ def texts_view(written: str, validation: Validation) -> Listing | None:
 
 
 def _in_each_language(table: TextTable, name: str) -> dict[str, Json]:
-    wordings = {language: table.shown(name, sheets) for language, sheets in table.by_language.items()}
+    wordings = {language: table.shown(name, bundles) for language, bundles in table.by_language.items()}
     return {language: some[0] if len(some) == 1 else some for language, some in wordings.items() if some}

@@ -29,18 +29,20 @@ from validator.project.project import Project, mod_name, no_excuses
 from validator.project.setup import Setup
 
 
-class Wishes(NamedTuple):
+class TranslationOptions(NamedTuple):
     path: str
     language: str | None = None  # one of those in the file
     is_complete: bool = False  # every text that it lacks is to be listed
 
 
 class TranslationProject(Project):
-    def __init__(self, setup: Setup, game: Contract, wishes: Wishes, find: Callable[[Parser], TextTable]) -> None:
+    def __init__(
+        self, setup: Setup, game: Contract, options: TranslationOptions, find: Callable[[Parser], TextTable]
+    ) -> None:
         """`find` gives a table that has the file. Of the game's contract, only its name and its JSON count."""
         contract = contract_without_data(game.name, game.folder, game.format)._replace(is_bundled=game.is_bundled)
         super().__init__(setup, contract, no_excuses)
-        self._wishes = wishes
+        self._options = options
         self._find = find
 
     @property
@@ -49,25 +51,25 @@ class TranslationProject(Project):
 
     def read(self, parser: Parser | None = None, needs_outside: bool = True) -> Sources:
         whole = self._find(parser or parse_afresh)
-        settings, wanted = whole.settings, file_identity(self._wishes.path)
+        settings, wanted = whole.settings, file_identity(self._options.path)
         own = [file for file in whole.files if file_identity(file.source.path) == wanted]
         languages = self._languages(TextTable(settings, own))
         if whole.absence:
             raise ToolError(whole.absence)
         # Its language may go on in other files, and what is there is not missing.
         spelt = {*map(spelling, languages), spelling(settings.source)}
-        needed = [*own, *(sheet.file for sheet in whole.sheets if spelling(sheet.language) in spelt)]
+        needed = [*own, *(bundle.file for bundle in whole.bundles if spelling(bundle.language) in spelt)]
         needed += [*whole.unread_in(settings.source), *(file.shared for file in needed if file.shared)]
         demanded = set(map(spelling, settings.complete))
         narrowed = settings._replace(
-            complete=tuple(name for name in languages if self._wishes.is_complete or spelling(name) in demanded),
+            complete=tuple(name for name in languages if self._options.is_complete or spelling(name) in demanded),
             ignored=(*settings.ignored, *(name for name in whole.by_language if spelling(name) not in spelt)),
         )
         table = TextTable(narrowed, [file for file in whole.files if file in needed])
         return Sources(layers=(LayerFiles(SHIPPED, {}),), assets={}).with_texts({settings.name: table})
 
     def _languages(self, alone: TextTable) -> list[str]:
-        path, wanted, languages = self._wishes.path, self._wishes.language, list(alone.by_language)
+        path, wanted, languages = self._options.path, self._options.language, list(alone.by_language)
         if not languages and not alone.unread:
             raise ToolError(f"{path} has no texts in any language")
         if wanted is None:
@@ -80,7 +82,7 @@ class TranslationProject(Project):
         """Without the mistakes of other files, but for those that keep this one from being checked."""
         sources = self.read()
         [table], report = sources.texts.values(), self.validate(sources, with_hashes=False).report
-        wanted = file_identity(self._wishes.path)
+        wanted = file_identity(self._options.path)
         paths = {
             file.source.path
             for file in table.files
@@ -126,7 +128,7 @@ def table_in_game(game: Project, path: str, name: str | None, language: str | No
     is_known = by_pattern is not None and spelling(by_pattern) in map(spelling, table.by_language)
     own = _file_at(path, language or (by_pattern if is_known else _language_of(path)), settings, dialect, parser)
     if own[-1].shared is None and settings.suffix == ASSET:
-        own = [own[-1]._replace(shared=next((sheet.file.shared for sheet in table.originals), None))]
+        own = [own[-1]._replace(shared=next((bundle.file.shared for bundle in table.originals), None))]
     alone = TextTable(settings, own)
     has_source = any(settings.is_source(language) for language in alone.by_language)
     return TextTable(settings, [*(() if has_source else _source_files(table)), *own])
@@ -147,7 +149,7 @@ def table_of_two(
         sources = _file_at(
             path if is_same else settings.source, _language_of(settings.source), settings, dialect, parser
         )
-        first = [sheet.language for sheet in sources[-1].sheets(settings)] or sources[-1].likely_languages(settings)
+        first = [bundle.language for bundle in sources[-1].bundles(settings)] or sources[-1].likely_languages(settings)
         settings = settings._replace(source=first[0] if first else settings.source)
         if is_same:
             return TextTable(settings, sources)
@@ -161,13 +163,13 @@ def table_of_two(
 
 def _read(game: Project, settings: TextSettings, parser: Parser) -> TextTable:
     """A translator may have only the folder of texts, and none of the data."""
-    home = game.setup.data_folder
+    data_folder = game.setup.data_folder
     data: Folder
-    if os.path.isdir(home):
-        data = DiskFolder(home)
+    if os.path.isdir(data_folder):
+        data = DiskFolder(data_folder)
     else:
         inside = globs.without_way_out(settings.files)
-        data = DiskFolder(os.path.normpath(os.path.join(home, settings.files.removesuffix(inside))))
+        data = DiskFolder(os.path.normpath(os.path.join(data_folder, settings.files.removesuffix(inside))))
         settings = settings._replace(files=inside)
     mods = [
         (Layer(LayerKind.MOD, position, mod_name(path)), DiskFolder(path, "mod", is_confined=True))
@@ -181,7 +183,7 @@ def _is_named_like(settings: TextSettings, path: str) -> bool:
 
 
 def _source_files(table: TextTable) -> list[TextFile]:
-    needed = [*(sheet.file for sheet in table.originals), *table.unread_in(table.settings.source)]
+    needed = [*(bundle.file for bundle in table.originals), *table.unread_in(table.settings.source)]
     needed += [file.shared for file in needed if file.shared]
     return [file for file in table.files if file in needed]
 

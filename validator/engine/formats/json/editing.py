@@ -38,7 +38,7 @@ def splices_for(spans: JsonSpans, edits: Sequence[Edit]) -> list[Splice]:
     return splices
 
 
-class _Member(NamedTuple):
+class _MemberExtent(NamedTuple):
     step: Step
     start: int  # of its key, if it has one
     value_start: int
@@ -66,7 +66,7 @@ class _Container:
             gap = _UP_TO_COMMA.match(self.text, end)
             comma = gap.end() - 1 if gap else None
             self.members.append(
-                _Member(step=member.step, start=member.key_start, value_start=member.start, end=end, comma=comma)
+                _MemberExtent(step=member.step, start=member.key_start, value_start=member.start, end=end, comma=comma)
             )
         self.has_trailing_comma = bool(self.members) and self.members[-1].comma is not None
 
@@ -103,9 +103,9 @@ class _Container:
             if not (is_free_key if is_object else is_index):
                 raise LookupError(step)
 
-    def _runs(self, removed: set[Step]) -> list[list[_Member]]:
+    def _runs(self, removed: set[Step]) -> list[list[_MemberExtent]]:
         """The removed members, with neighbours together unless a comment stands between them."""
-        runs: list[list[_Member]] = []
+        runs: list[list[_MemberExtent]] = []
         for member in self.members:
             if member.step not in removed:
                 continue
@@ -115,7 +115,7 @@ class _Container:
                 runs.append([member])
         return runs
 
-    def _remove(self, run: list[_Member]) -> Iterator[Splice]:
+    def _remove(self, run: list[_MemberExtent]) -> Iterator[Splice]:
         start, end, comma = run[0].start, run[-1].end, run[-1].comma
         if comma is not None and self.text[end:comma].strip():
             yield Splice(comma, comma + 1, "")
@@ -130,7 +130,7 @@ class _Container:
                 start -= 1
         yield Splice(start, end, "")
 
-    def _insert_before(self, member: _Member, insert: Insert) -> Splice:
+    def _insert_before(self, member: _MemberExtent, insert: Insert) -> Splice:
         text = self._written(insert, member) + "," + self._separator(member)
         start = member.start
         if self.style.begins_a_line(start):
@@ -147,7 +147,7 @@ class _Container:
             return start
         return start - len(self.text[line_end.end() : start].lstrip())
 
-    def _finish(self, last: _Member, appended: list[Insert]) -> Iterator[Splice]:
+    def _finish(self, last: _MemberExtent, appended: list[Insert]) -> Iterator[Splice]:
         """Appends after the last member that stays, and leaves the last comma as the container had it."""
         if not appended:
             if last.comma is not None and not self.has_trailing_comma:
@@ -197,11 +197,11 @@ class _Container:
         ends = [*(member.start for member in self.members), closing]
         return any("/" in self.text[start:end] for start, end in zip(starts, ends, strict=True))
 
-    def _written(self, insert: Insert, neighbour: _Member) -> str:
+    def _written(self, insert: Insert, neighbour: _MemberExtent) -> str:
         indent = self.style.line_indent(neighbour.start)
         return self.style.member(insert.steps[-1], insert.value, neighbour.value_start, indent)
 
-    def _separator(self, neighbour: _Member) -> str:
+    def _separator(self, neighbour: _MemberExtent) -> str:
         if self.style.begins_a_line(neighbour.start):
             return self.style.newline + self.style.line_indent(neighbour.start)
         return self.style.after_comma

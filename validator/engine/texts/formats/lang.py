@@ -31,11 +31,11 @@ class LangFormat(NamedTuple):
             Fault("invalid-text-file", message=message, help=help, span=Span(*line.span(1)))
             for line in _LONE_KEY.finditer(text)
         ]
-        parsed = _Layout(text).parsed()
+        parsed = _LangLayout(text).parsed()
         return parsed._replace(tolerated=(*parsed.tolerated, *skipped))
 
 
-class _Layout(PairLayout):
+class _LangLayout(PairLayout):
     pair = _PAIR
 
     def meaning(self, written: str) -> str:

@@ -25,7 +25,7 @@ _KEY_HEADINGS = ("key", "keys")
 _QUOTED = r' *+"(?:[^"]++|"")*+"'
 
 
-class _Row(NamedTuple):
+class _CsvRow(NamedTuple):
     cells: list[str]
     start: int
     end: int
@@ -39,7 +39,7 @@ class LanguageCsvFormat(NamedTuple):
         if not isinstance(text, str):
             return text
         try:
-            return _Reading(text).parsed()
+            return _CsvParser(text).parsed()
         except _Unreadable as stop:
             return unparsed(stop.fault, text)
 
@@ -47,7 +47,7 @@ class LanguageCsvFormat(NamedTuple):
 def languages_in(text: str) -> list[str]:
     """As far as the first row tells, for a file that could not be read."""
     try:
-        return _Reading(text).languages()
+        return _CsvParser(text).languages()
     except _Unreadable:
         return []
 
@@ -61,7 +61,7 @@ def _invalid(message: str, help: str, span: Span, steps: Steps = ()) -> Fault:
     return Fault("invalid-text-file", message=message, help=help, span=span, steps=steps)
 
 
-class _Layout(FlatLayout):
+class _CsvLayout(FlatLayout):
     def __init__(self, characters: str, delimiter: str) -> None:
         super().__init__(characters)
         self.delimiter = delimiter
@@ -95,7 +95,7 @@ class _Layout(FlatLayout):
         return '"' + text.replace('"', '""') + '"' if was_quoted or needs_quotes else text
 
 
-class _Reading:
+class _CsvParser:
     """A mistake in one row costs only that row, unless it leaves unknown where the next one begins."""
 
     def __init__(self, text: str) -> None:
@@ -103,7 +103,7 @@ class _Reading:
         before = _BEFORE_THE_HEADER.match(text)
         self._start = before.end() if before else 0
         header = re.sub(_QUOTED, "", rest_of_line(text, self._start, _LONGEST_HEADER))
-        self._layout = _Layout(text, delimiter=max(_DELIMITERS, key=header.count))
+        self._layout = _CsvLayout(text, delimiter=max(_DELIMITERS, key=header.count))
         self._faults: list[Fault] = []
         self._tolerated: list[Fault] = []
         self._cells: dict[str, list[list[str]]] = {}  # by key: its row, and those of its further plural forms
@@ -136,7 +136,7 @@ class _Reading:
             layout=self._layout, data=data, has_data=True, faults=tuple(self._faults), tolerated=tuple(self._tolerated)
         )
 
-    def _rows(self) -> Iterator[_Row]:
+    def _rows(self) -> Iterator[_CsvRow]:
         """But for those that are empty."""
         csv.field_size_limit(MAX_BYTES)
         stream = io.StringIO(self._text, newline="")
@@ -149,15 +149,15 @@ class _Reading:
                     and not self._text[start : stream.tell()].lstrip().startswith('"')
                 ):
                     cells[0] = self._text[slice(*next(self._layout.cells(start)))]  # to the game, it is part of the key
-                yield _Row(cells=cells, start=start, end=stream.tell())
+                yield _CsvRow(cells=cells, start=start, end=stream.tell())
             start = stream.tell()
 
     @staticmethod
-    def _is_remark(row: _Row) -> bool:
+    def _is_remark(row: _CsvRow) -> bool:
         first = row.cells[0]
         return first == "?pluralrule" or (first.startswith(("#", "//")) and not any(row.cells[1:]))
 
-    def _read_header(self, rows: Iterator[_Row]) -> list[str]:
+    def _read_header(self, rows: Iterator[_CsvRow]) -> list[str]:
         """Returns the name of each column."""
         header = next(rows, None)
         if header is None:
@@ -184,7 +184,7 @@ class _Reading:
             raise _Unreadable(_invalid("the first row names no language", help, spans[0]))
         return names
 
-    def _is_sound(self, row: _Row, key: str, width: int) -> bool:
+    def _is_sound(self, row: _CsvRow, key: str, width: int) -> bool:
         steps = (next(iter(self._layout.columns)), key)
         if not self._has_sound_quotes(row, steps):
             return False
@@ -202,7 +202,7 @@ class _Reading:
         self._faults.append(_invalid(message, help, span, steps))
         return False
 
-    def _has_sound_quotes(self, row: _Row, steps: Steps = ()) -> bool:
+    def _has_sound_quotes(self, row: _CsvRow, steps: Steps = ()) -> bool:
         """The `csv` module reads on past a wrong quote, and so would give texts that nobody wrote."""
         text, delimiter = self._text, self._layout.delimiter
         if text.find('"', row.start, row.end) < 0:
@@ -227,7 +227,7 @@ class _Reading:
                 self._tolerated.append(_invalid(message, help, at, steps))
         return True
 
-    def _add(self, key: str, cells: list[str], row: _Row) -> None:
+    def _add(self, key: str, cells: list[str], row: _CsvRow) -> None:
         layout = self._layout
         if key in self._cells and (any(cells[1:]) or any(self._cells[key][0][1:])):  # a heading may come twice
             steps = (next(iter(layout.columns)), key)

@@ -29,7 +29,7 @@ class PropertiesFormat(NamedTuple):
         if not isinstance(text, str):
             return text
         try:
-            return _Layout(text).parsed()
+            return _PropertiesLayout(text).parsed()
         except javaproperties.InvalidUEscapeError as error:
             start = max(text.find(error.escape), 0)
             message = f"{code(error.escape)} is no escape, so the game cannot load this file"
@@ -38,7 +38,7 @@ class PropertiesFormat(NamedTuple):
             return unparsed(Fault("invalid-text-file", message=message, help=help, span=span), text)
 
 
-class _Layout(PairLayout):
+class _PropertiesLayout(PairLayout):
     pair = _PAIR
 
     def meaning(self, written: str) -> str:

@@ -8,13 +8,13 @@ from validator.engine.formats.format import Fault
 from validator.engine.formats.source import SourceFile
 from validator.engine.model.values import Json, Steps
 from validator.engine.model.wording import code
-from validator.engine.texts.contents import Contents, Holding, unread
+from validator.engine.texts.contents import BundleContents, FileContents, unread
 
 _TEXTS, _KEYS = "m_TableData", "m_Entries"
 _RESTORE = "restore the file from version control, or save it again in Unity"
 
 
-class _Row(NamedTuple):
+class _NumberedText(NamedTuple):
     id: str
     text: str
     steps: Steps
@@ -29,17 +29,17 @@ def own_guid(shared: SourceFile) -> str | None:
     return _text_at(shared.data, "m_TableCollectionNameGuidString")
 
 
-def in_shared_data(shared: SourceFile) -> Holding:
+def in_shared_data(shared: SourceFile) -> FileContents:
     """It has no language of its own, but may have faults."""
     rows = _rows(shared, _KEYS, "m_Key")
     if isinstance(rows, Fault):
         return unread(rows)
-    return Holding({}, faults=(*_repeats(shared, rows, "m_Id"), *_repeats(shared, rows, "m_Key")))
+    return FileContents({}, faults=(*_repeats(shared, rows, "m_Id"), *_repeats(shared, rows, "m_Key")))
 
 
-def in_table(table: SourceFile, shared: SourceFile | None, is_named_as_one: bool) -> Holding:
+def in_table(table: SourceFile, shared: SourceFile | None, is_named_as_one: bool) -> FileContents:
     if not is_named_as_one and "m_LocaleId" not in table.data and _TEXTS not in table.data:
-        return Holding({})  # another kind of asset, such as the collection that lists the tables
+        return FileContents({})  # another kind of asset, such as the collection that lists the tables
     rows, language = _rows(table, _TEXTS, "m_Localized"), _text_at(table.data, "m_LocaleId", "m_Code")
     if isinstance(rows, Fault):
         return unread(rows)
@@ -49,18 +49,18 @@ def in_table(table: SourceFile, shared: SourceFile | None, is_named_as_one: bool
         return unread(Fault("missing-file", message=message, help=help))
     keys = _rows(shared, _KEYS, "m_Key") if shared.has_data else None
     if not isinstance(keys, list):
-        return Holding({}, is_read=False)  # the shared data has the finding
+        return FileContents({}, is_read=False)  # the shared data has the finding
     key_of = {row.id: row.text for row in keys}
     named = {key_of.get(row.id) or row.id: row for row in rows}
-    contents = Contents(
+    contents = BundleContents(
         texts={row.text: "" for row in keys if row.text} | {key: row.text for key, row in named.items()},
         steps={key: row.steps for key, row in named.items()},
         key_steps={row.text: row.steps for row in keys},
     )
-    return Holding({language: contents}, faults=tuple(_repeats(table, rows, "m_Id")))
+    return FileContents({language: contents}, faults=tuple(_repeats(table, rows, "m_Id")))
 
 
-def _rows(source: SourceFile, list_key: str, text_key: str) -> list[_Row] | Fault:
+def _rows(source: SourceFile, list_key: str, text_key: str) -> list[_NumberedText] | Fault:
     entries = source.data.get(list_key)
     if not isinstance(entries, list):
         return Fault("invalid-text-file", message=f"this asset has no list {code(list_key)}", help=_RESTORE)
@@ -72,13 +72,13 @@ def _rows(source: SourceFile, list_key: str, text_key: str) -> list[_Row] | Faul
             help = "put quotes around a text that begins with a bracket; or save the table again in Unity"
             start = source.layout.span((list_key, index))
             return Fault("invalid-text-file", message=message, help=help, span=start, steps=(list_key, index))
-        rows.append(_Row(id=id, text=text, steps=(list_key, index, text_key)))
+        rows.append(_NumberedText(id=id, text=text, steps=(list_key, index, text_key)))
     return rows
 
 
-def _repeats(source: SourceFile, rows: list[_Row], field: str) -> Iterator[Fault]:
+def _repeats(source: SourceFile, rows: list[_NumberedText], field: str) -> Iterator[Fault]:
     """A merge can leave them."""
-    first_seen: dict[str, _Row] = {}
+    first_seen: dict[str, _NumberedText] = {}
     for row in rows:
         name, steps = row.id if field == "m_Id" else row.text, (*row.steps[:-1], field)
         first = first_seen.setdefault(name, row)

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable
 
-from validator.engine.texts.placeholders.syntax import DEEPEST, Malformed, Reading
+from validator.engine.texts.placeholders.syntax import DEEPEST, Malformed, ParsedText
 
 # A brace that touches a number, or one name, was meant as a placeholder. "{Press any key}" and ":-{" were not.
 _MEANT = re.compile(
@@ -14,13 +14,13 @@ _MEANT = re.compile(
 )
 
 
-def read_with(parse: Callable[[str], Reading], text: str, source: Reading | None) -> Reading:
+def read_with(parse: Callable[[str], ParsedText], text: str, source: ParsedText | None) -> ParsedText:
     """A source text whose braces are prose is never filled in, so nothing is wrong with its translations' braces."""
     try:
         return parse(text)
     except Malformed as malformed:
         is_prose = not _MEANT.search(text) if source is None else source.has_literal_marks
-        return Reading(has_literal_marks=True, is_a_guess=True) if is_prose else Reading(flaw=malformed.flaw)
+        return ParsedText(has_literal_marks=True, is_a_guess=True) if is_prose else ParsedText(flaw=malformed.flaw)
 
 
 def never_closed(start: int, help: str = "close it with `}`") -> Malformed:

@@ -5,7 +5,7 @@ import re
 from validator.engine.model.text import Span
 from validator.engine.model.wording import code
 from validator.engine.texts.placeholders import braces
-from validator.engine.texts.placeholders.syntax import Flaw, Malformed, Placeholder, Reading, Syntax
+from validator.engine.texts.placeholders.syntax import Flaw, Malformed, ParsedText, Placeholder, Syntax
 
 _OUTSIDE = re.compile(r"\{\{|\}\}|\\?[{}]")
 _INSIDE = re.compile(r"\\[\\{}|]|[{}|]")
@@ -16,7 +16,7 @@ _FIRST_ARGUMENT = "0"
 _EMPTY = "{}"
 
 
-def _read(text: str, source: Reading | None) -> Reading:
+def _read(text: str, source: ParsedText | None) -> ParsedText:
     reading = braces.read_with(_parse, text, source)
     if source is None and (named := next((one for one in reading.placeholders if one.is_free), None)):
         holder = named._replace(argument=_FIRST_ARGUMENT, is_shown=False)  # a name is looked up in it
@@ -24,7 +24,7 @@ def _read(text: str, source: Reading | None) -> Reading:
     return reading._replace(flaw=_lost_number(reading, source)) if source and not reading.flaw else reading
 
 
-def _lost_number(reading: Reading, source: Reading) -> Flaw | None:
+def _lost_number(reading: ParsedText, source: ParsedText) -> Flaw | None:
     """`{}` is the first argument in a Smart String, but .NET's own formatting throws on it."""
     is_smart = any(one.is_free or not one.is_shown or one.written == _EMPTY for one in source.placeholders)
     empty = next((one for one in reading.placeholders if one.written == _EMPTY), None)
@@ -33,7 +33,7 @@ def _lost_number(reading: Reading, source: Reading) -> Flaw | None:
     return Flaw("this placeholder has no number", help="write it as in the source text, such as `{0}`", span=empty.span)
 
 
-def _parse(text: str) -> Reading:
+def _parse(text: str) -> ParsedText:
     found: list[Placeholder] = []
     has_escapes = "\\}" in text  # otherwise a backslash before a placeholder is only that, as in a Windows path
     at, hint = 0, None
@@ -47,7 +47,7 @@ def _parse(text: str) -> Reading:
             raise braces.closes_nothing(at - 1, "}}")
         else:
             at = _placeholder(text, at - 1, found, depth=0)
-    return Reading(placeholders=found, hint=hint)
+    return ParsedText(placeholders=found, hint=hint)
 
 
 def _placeholder(text: str, start: int, found: list[Placeholder], depth: int) -> int:

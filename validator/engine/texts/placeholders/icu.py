@@ -5,7 +5,7 @@ import re
 from validator.engine.model.text import Span
 from validator.engine.model.wording import code
 from validator.engine.texts.placeholders import braces
-from validator.engine.texts.placeholders.syntax import Malformed, Placeholder, Reading, Syntax
+from validator.engine.texts.placeholders.syntax import Malformed, ParsedText, Placeholder, Syntax
 
 # An apostrophe before a brace begins plain text, which lasts until the next single one.
 _QUOTED = r"''|'[{marks}](?:[^']++|'')*+'?"
@@ -26,11 +26,11 @@ _KINDS = {
 _APOSTROPHE = "an apostrophe before `{` turns what follows into plain text, so write it twice: `''`"
 
 
-def _read(text: str, source: Reading | None) -> Reading:
+def _read(text: str, source: ParsedText | None) -> ParsedText:
     return braces.read_with(_parse, text, source)
 
 
-def _parse(text: str) -> Reading:
+def _parse(text: str) -> ParsedText:
     parser = _Parser(text)
     try:
         end, _ = parser.message(0, is_in_plural=False, depth=0)
@@ -39,7 +39,7 @@ def _parse(text: str) -> Reading:
         raise
     if end < len(text):
         raise braces.closes_nothing(end, "'}'")
-    return Reading(placeholders=parser.found, hint=parser.hint)
+    return ParsedText(placeholders=parser.found, hint=parser.hint)
 
 
 class _Parser:

@@ -6,7 +6,7 @@ from functools import partial
 
 from validator.engine.model.text import Span
 from validator.engine.model.wording import code
-from validator.engine.texts.placeholders.syntax import Flaw, Placeholder, Reading, Syntax
+from validator.engine.texts.placeholders.syntax import Flaw, ParsedText, Placeholder, Syntax
 from validator.engine.texts.settings import NAMED_TEMPLATE
 
 _NAME = r"\w++(?:[.-]\w++)*+"
@@ -41,7 +41,7 @@ class _Marks:
         return f"{self.opening}{name}{self.closing}"
 
 
-def _read(marks: _Marks, is_a_tag: Callable[[str], bool], text: str, source: Reading | None) -> Reading:
+def _read(marks: _Marks, is_a_tag: Callable[[str], bool], text: str, source: ParsedText | None) -> ParsedText:
     found = [
         Placeholder(match["name"], written=match[0], span=Span(*match.span()))
         for match in marks.placeholder.finditer(text)
@@ -50,7 +50,7 @@ def _read(marks: _Marks, is_a_tag: Callable[[str], bool], text: str, source: Rea
     rest = marks.placeholder.sub(lambda match: " " * len(match[0]), text)
     if source is None:
         has_prose = marks.could_be_prose and marks.opening in rest
-        return Reading(placeholders=found, flaw=_unclosed(marks, rest), has_literal_marks=has_prose)
+        return ParsedText(placeholders=found, flaw=_unclosed(marks, rest), has_literal_marks=has_prose)
     supplied = dict.fromkeys(placeholder.argument for placeholder in source.placeholders)
     used = {placeholder.argument for placeholder in found}
     lacking = [name for name in supplied if name not in used]
@@ -61,7 +61,7 @@ def _read(marks: _Marks, is_a_tag: Callable[[str], bool], text: str, source: Rea
             for one in found
             if one.argument in supplied or (one.argument.isascii() and not source.has_literal_marks)
         ]
-    return Reading(placeholders=found, flaw=_broken(marks, rest, lacking) or _unclosed(marks, rest))
+    return ParsedText(placeholders=found, flaw=_broken(marks, rest, lacking) or _unclosed(marks, rest))
 
 
 def _unclosed(marks: _Marks, rest: str) -> Flaw | None:

@@ -4,7 +4,7 @@ import re
 
 from validator.engine.model.text import Span
 from validator.engine.model.wording import code
-from validator.engine.texts.placeholders.syntax import Flaw, Placeholder, Reading, Syntax
+from validator.engine.texts.placeholders.syntax import Flaw, ParsedText, Placeholder, Syntax
 
 # A space is left out of the flags: "% d" is a percent sign before a word, or a placeholder that was broken apart.
 _CONVERSION = (
@@ -38,20 +38,20 @@ _KINDS = {
 _BROKEN_APART = re.compile(rf"%{_NOT_AFTER_A_FIGURE}(?: *(?:\d+ *\$ *)?[sdf]\b|\d+ *\$\w?|\$\d*\w?)")
 
 
-def _read(text: str, source: Reading | None) -> Reading:
+def _read(text: str, source: ParsedText | None) -> ParsedText:
     """A game formats only a text that has placeholders, so in any other a percent sign is plain text."""
     tokens = [token for token in _TOKEN.finditer(text) if token[0] not in ("%%", "%n")]
     if source.is_a_guess if source else _is_a_date_pattern(tokens):
-        return Reading(is_a_guess=True)
+        return ParsedText(is_a_guess=True)
     possible = [token for token in tokens if token["letter"]]
     sure = [token for token in possible if token["sure"] is not None]
     if source is None and not sure:  # in case one is a placeholder after all, a translation may use it
         doubtful = [placeholder._replace(is_shown=False) for placeholder in _numbered(possible)]
-        return Reading(placeholders=doubtful, has_literal_marks=bool(tokens))
+        return ParsedText(placeholders=doubtful, has_literal_marks=bool(tokens))
     if source is not None and (source.has_literal_marks or not source.placeholders):
-        return Reading(placeholders=_numbered(sure))
+        return ParsedText(placeholders=_numbered(sure))
     lone = next((token for token in tokens if not token["letter"]), None)
-    return Reading(placeholders=_numbered(possible), flaw=_flaw(lone) if lone else None)
+    return ParsedText(placeholders=_numbered(possible), flaw=_flaw(lone) if lone else None)
 
 
 def _is_a_date_pattern(tokens: list[re.Match[str]]) -> bool:

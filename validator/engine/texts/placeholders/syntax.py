@@ -24,7 +24,7 @@ class Flaw(NamedTuple):
     hides_others: bool = True  # the text's other placeholders may have been misread
 
 
-class Reading(NamedTuple):
+class ParsedText(NamedTuple):
     """What one syntax finds in one text."""
 
     placeholders: Sequence[Placeholder] = ()
@@ -39,7 +39,7 @@ class Syntax(NamedTuple):
     # that matters, so that one verdict holds for both. Where in doubt, a mark takes in the rest of the text.
     marks: str
     # Takes a text, and the reading of its source text; or none, if it is the source text itself.
-    read: Callable[[str, Reading | None], Reading]
+    read: Callable[[str, ParsedText | None], ParsedText]
     ignores_case_in_some_games: bool = False
 
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from validator.engine.model.digest import digest
 from validator.engine.model.wording import code
 from validator.engine.texts.contents import is_remark
-from validator.engine.texts.files import Sheet
+from validator.engine.texts.files import TextBundle
 from validator.engine.texts.settings import spelling
 from validator.engine.texts.table import TextTable
 from validator.features.ci.diff.sides import Side
@@ -54,8 +54,8 @@ class _TablePair:
     def __init__(self, before: TextTable, after: TextTable) -> None:
         self._before = before
         self._after = after
-        self._old_sheets = {spelling(language): sheets for language, sheets in before.by_language.items()}
-        self._new_sheets = {spelling(language): sheets for language, sheets in after.by_language.items()}
+        self._old_bundles = {spelling(language): bundles for language, bundles in before.by_language.items()}
+        self._new_bundles = {spelling(language): bundles for language, bundles in after.by_language.items()}
 
     def add_to(self, found: TextComparison) -> None:
         before, after = self._before, self._after
@@ -63,8 +63,8 @@ class _TablePair:
         for spelt, language in sorted(languages.items(), key=lambda pair: not after.settings.is_source(pair[0])):
             if before.unread_in(language) or after.unread_in(language):
                 continue
-            old_sheets, new_sheets = self._old_sheets.get(spelt, []), self._new_sheets.get(spelt, [])
-            old, new = _texts_of(old_sheets), _texts_of(new_sheets)
+            old_bundles, new_bundles = self._old_bundles.get(spelt, []), self._new_bundles.get(spelt, [])
+            old, new = _texts_of(old_bundles), _texts_of(new_bundles)
             if old == new:
                 continue
             changed = [key for key, text in new.items() if old.get(key, text) != text and not is_remark(key)]
@@ -76,7 +76,7 @@ class _TablePair:
                 found.changes.append(
                     TextChanges(name, language, added=len(added), removed=len(removed), changed=len(changed))
                 )
-                found.files.extend(_files_with({*changed, *added, *removed}, [*old_sheets, *new_sheets]))
+                found.files.extend(_files_with({*changed, *added, *removed}, [*old_bundles, *new_bundles]))
             if after.settings.is_source(language):
                 found.stale.extend(self._stale(changed))
 
@@ -88,10 +88,10 @@ class _TablePair:
                 continue
             old_text = next((text for text in old_source if text not in new_source), old_source[0])
             new_text = next((text for text in new_source if text not in old_source), new_source[0])
-            for language, sheets in after.by_language.items():
-                wordings = _wordings(after, sheets, stem)
-                if wordings and wordings == _wordings(after, self._old_sheets.get(spelling(language), []), stem):
-                    sheet, key = _holder(after, sheets, stem)
+            for language, bundles in after.by_language.items():
+                wordings = _wordings(after, bundles, stem)
+                if wordings and wordings == _wordings(after, self._old_bundles.get(spelling(language), []), stem):
+                    bundle, key = _holder(after, bundles, stem)
                     yield StaleTranslation(
                         table=after.settings.name,
                         key=stem,
@@ -99,30 +99,30 @@ class _TablePair:
                         old_source=old_text,
                         new_source=new_text,
                         translation=wordings[0],
-                        at=sheet.locate_text(key, after.subject(key, language)),
+                        at=bundle.locate_text(key, after.subject(key, language)),
                     )
 
 
-def _texts_of(sheets: list[Sheet]) -> dict[str, object]:
+def _texts_of(bundles: list[TextBundle]) -> dict[str, object]:
     """As the game ends up with them. An empty one is none."""
     texts: dict[str, object] = {}
-    for sheet in sheets:
-        texts |= {key: text for key, text in sheet.texts.items() if text}
-        texts |= {key: sheet.wordings(key) for key, forms in sheet.contents.forms.items() if len(forms) > 1}
+    for bundle in bundles:
+        texts |= {key: text for key, text in bundle.texts.items() if text}
+        texts |= {key: bundle.wordings(key) for key, forms in bundle.contents.forms.items() if len(forms) > 1}
     return texts
 
 
-def _files_with(keys: set[str], sheets: list[Sheet]) -> Iterator[str]:
-    return (sheet.file.name for sheet in sheets if not keys.isdisjoint(sheet.texts))
+def _files_with(keys: set[str], bundles: list[TextBundle]) -> Iterator[str]:
+    return (bundle.file.name for bundle in bundles if not keys.isdisjoint(bundle.texts))
 
 
-def _wordings(table: TextTable, sheets: list[Sheet], stem: str) -> list[str]:
-    for sheet in reversed(sheets):
-        if wordings := [text for key in table.plurals.keys_in(sheet.texts, stem) for text in sheet.wordings(key)]:
+def _wordings(table: TextTable, bundles: list[TextBundle], stem: str) -> list[str]:
+    for bundle in reversed(bundles):
+        if wordings := [text for key in table.plurals.keys_in(bundle.texts, stem) for text in bundle.wordings(key)]:
             return wordings
     return []
 
 
-def _holder(table: TextTable, sheets: list[Sheet], stem: str) -> tuple[Sheet, str]:
-    holders = ((sheet, key) for sheet in reversed(sheets) for key in table.plurals.keys_in(sheet.texts, stem))
-    return next((sheet, key) for sheet, key in holders if sheet.texts[key])
+def _holder(table: TextTable, bundles: list[TextBundle], stem: str) -> tuple[TextBundle, str]:
+    holders = ((bundle, key) for bundle in reversed(bundles) for key in table.plurals.keys_in(bundle.texts, stem))
+    return next((bundle, key) for bundle, key in holders if bundle.texts[key])

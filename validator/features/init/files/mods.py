@@ -21,7 +21,7 @@ _NEEDS_KEYS = ("dependencies", "depends", "requires", "dependson", "needs")
 BASE_NAMES = ("core", "base", "vanilla", "main", "default", "game")
 
 
-class Manifest(NamedTuple):
+class ModManifest(NamedTuple):
     """What a mod says about itself."""
 
     file: str  # within its folder
@@ -33,7 +33,7 @@ class Manifest(NamedTuple):
 
 class Mod(NamedTuple):
     folder: str
-    manifest: Manifest | None
+    manifest: ModManifest | None
     reason: str
 
     @property
@@ -45,7 +45,7 @@ class Mod(NamedTuple):
         return self.manifest.needs if self.manifest else []
 
 
-def manifest_in(name: str, data: Json) -> Manifest | None:
+def manifest_in(name: str, data: Json) -> ModManifest | None:
     is_listed = isinstance(data, list) and bool(data)  # some games keep every record in a list, even this one
     record, steps = (data[0], [0]) if is_listed else (data, [])
     if not isinstance(record, dict):
@@ -59,7 +59,7 @@ def manifest_in(name: str, data: Json) -> Manifest | None:
         return None
     needs = record[needs_key] if needs_key else []
     are_names = isinstance(needs, list | dict) and all(type(need) is str for need in needs)
-    return Manifest(
+    return ModManifest(
         file=posixpath.basename(name),
         id=record[id_key] if id_key else None,
         needs=list(needs) if are_names else [],
@@ -68,7 +68,7 @@ def manifest_in(name: str, data: Json) -> Manifest | None:
     )
 
 
-def why_is_mod(folder: str, manifest: Manifest | None) -> str | None:
+def why_is_mod(folder: str, manifest: ModManifest | None) -> str | None:
     if manifest:
         return f"it has a {manifest.file}"
     return "it is in a folder of mods" if posixpath.basename(posixpath.dirname(folder)).lower() == "mods" else None

@@ -59,5 +59,5 @@ def extensions_in(translations: list[Translations], data: Folder) -> Iterator[tu
     """
     for table in (found.table for found in translations if found.table.settings.suffix == JSON):
         needs = {file.name: set(parse_leniently(data, file.name)[1]) & _LENIENCIES for file in table.files}
-        if any(needs[sheet.file.name] for sheet in table.originals):
+        if any(needs[bundle.file.name] for bundle in table.originals):
             yield from ((name, extension) for name, some in needs.items() for extension in sorted(some))

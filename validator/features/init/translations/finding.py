@@ -62,7 +62,9 @@ def why_are_texts(table: TextTable) -> str | None:
         return None
     if table.settings.suffix in (CSV, ASSET):
         return "its files say what language they have"
-    if table.settings.suffix == JSON and not all(_has_only_texts(sheet.file.source.data) for sheet in table.originals):
+    if table.settings.suffix == JSON and not all(
+        _has_only_texts(bundle.file.source.data) for bundle in table.originals
+    ):
         return None
     if len(table.by_language) > 1:
         return f"it has the same keys in {count(len(table.by_language), 'language')}"
@@ -72,7 +74,7 @@ def why_are_texts(table: TextTable) -> str | None:
 
 def why_is_no_translation(file: TextFile, table: TextTable) -> str | None:
     """Of a file that the pattern matches. Some games have languages that no standard knows, such as `lol_us`."""
-    language, holding = file.language or "", file.holding(table.settings.suffix)
+    language, holding = file.language or "", file.contents(table.settings.suffix)
     if file.is_shared_data or table.settings.is_source(language):
         return None
     if not holding.is_read and table.settings.suffix == PROPERTIES:
@@ -110,7 +112,7 @@ def _joined(tables: list[TextTable], data: Folder) -> Iterator[TextTable]:
 
 
 def _has_each_key_once(table: TextTable) -> bool:
-    keys = [key for sheet in table.originals for key in sheet.texts if key in table.definers]
+    keys = [key for bundle in table.originals for key in bundle.texts if key in table.definers]
     return len(keys) == len(table.definers)
 
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from validator.engine.model.wording import count
-from validator.engine.texts.comparing import Comparer
+from validator.engine.texts.comparing import TextComparer
 from validator.engine.texts.settings import TextSettings
 from validator.engine.texts.table import TextTable
 
@@ -48,7 +48,7 @@ def with_syntaxes(table: TextTable) -> tuple[TextSettings, list[str]]:
 def why_uses_syntax(table: TextTable, settings: TextSettings, sign: str) -> str | None:
     """The syntax is the last of the settings' placeholders, and `sign` finds a text that seems to use it."""
     keys = _keys_with(sign, table)
-    comparer = Comparer(settings)
+    comparer = TextComparer(settings)
     flawed = [key for key in table.definers if keys and any(comparer.mistakes_in_source(_source_of(key, table)))]
     if not keys or len(flawed) > _MOST_WRONG_SHARE * len(keys):
         return None
@@ -71,11 +71,11 @@ def _keys_with(sign: str, table: TextTable) -> list[str]:
     return [key for key in table.definers if any(map(search, _source_of(key, table)))]
 
 
-def _worst_mistakes(table: TextTable, comparer: Comparer, keys: list[str]) -> Iterator[str | None]:
+def _worst_mistakes(table: TextTable, comparer: TextComparer, keys: list[str]) -> Iterator[str | None]:
     """For each translation of these texts, the rule that its placeholders break, if any."""
-    translations = [sheet for sheet in table.sheets if sheet not in table.originals]
+    translations = [bundle for bundle in table.bundles if bundle not in table.originals]
     for key in keys:
         original = comparer.original(_source_of(key, table))
-        for wordings in filter(None, (sheet.wordings(key) for sheet in translations)):
+        for wordings in filter(None, (bundle.wordings(key) for bundle in translations)):
             rules = (mistake.rule for mistake in comparer.mistakes(wordings, original))
             yield next((rule for rule in rules if rule != "unbalanced-markup"), None)
