@@ -99,5 +99,5 @@ def _without_a_game(settings: TextSettings, wanted: TranslationOptions, is_jsonc
     contract = contract_without_data(
         os.path.basename(wanted.path), folder, JSON_WITH_COMMENTS if is_jsonc else STRICT_JSON
     )
-    find = partial(table_of_two, settings, wanted.path, wanted.language, contract.format.dialect)
+    find = partial(table_of_two, settings._replace(dialect=contract.format.dialect), wanted.language)
     return TranslationProject(Setup(Choices(data=folder)), contract, wanted, find)

@@ -5,8 +5,8 @@ from lsprotocol import types
 from validator.changes import renaming
 from validator.engine.check.run import Validation
 from validator.engine.model.subjects import EntryKey
+from validator.engine.texts.lookup import TextCursor, cursor_in, keys_in_every_language
 from validator.features.editor import texts
-from validator.features.editor.texts import TextCursor
 from validator.lsp.positions import Lines
 from validator.lsp.workspace import Places, Workspace
 from validator.project.project import Project
@@ -21,7 +21,7 @@ class TextUses:
         self._places = places
 
     def references(self, with_definition: bool) -> list[types.Location]:
-        places = texts.keys_in_every_language(self._table, str(self._key.id)) if with_definition else []
+        places = keys_in_every_language(self._table, str(self._key.id)) if with_definition else []
         places += [use.at.locate(use.part) for use in self._validation.index.uses_of_text(self._key)]
         return list({repr(location): location for location in map(self._places.of, places)}.values())
 
@@ -50,7 +50,7 @@ class TranslationRequest(TextUses):
             return None
         (table, file), places = found, Places(workspace)
         _, lines = places.file(file.source.path, file.source.text)
-        cursor = texts.cursor_in(table, file, lines.offset(position))
+        cursor = cursor_in(table, file, lines.offset(position))
         return cls(project, validation, cursor, lines, places) if cursor else None
 
     def complete(self) -> None:

@@ -9,7 +9,6 @@ from inferring import ITEMS, infer
 from translating import shared_data, string_table
 
 from validator.engine.files.folder import DiskFolder
-from validator.engine.formats.json.dialect import Dialect
 from validator.engine.loading.reader import parse_afresh
 from validator.engine.texts.reading import read_table
 from validator.engine.texts.settings import TextSettings
@@ -65,7 +64,7 @@ def test_a_long_csv_is_known_by_its_header(gamedata, encoding, padding):
 
 def table_of(pattern, files):
     write("data", files)
-    return read_table(TextSettings("ui", pattern, source="en"), Dialect(), DiskFolder("data"), (), parse_afresh)
+    return read_table(TextSettings("ui", pattern, source="en"), DiskFolder("data"), (), parse_afresh)
 
 
 def test_files_that_are_texts():

@@ -42,18 +42,15 @@ def file_records(contract: Contract, dataset: Dataset) -> tuple[FileRecord, ...]
 
 
 def table_summaries(contract: Contract, dataset: Dataset, index: Index) -> tuple[TableSummary, ...]:
-    texts = dataset.sources.texts
-    return tuple(
-        TableSummary(
-            name=table,
-            entries=len(texts[table].definers) if table in texts else index.count(table),
-            files=(texts[table].settings.files,)
-            if table in texts
-            else tuple(kind.pattern for kind in contract.files.defining(table)),
-            references=tuple(index.count_uses(table).items()),
-        )
-        for table in contract.tables
-    )
+    summaries = []
+    for name in contract.tables:
+        if texts := dataset.sources.texts.get(name):
+            entries, files = len(texts.definers), [texts.settings.files]
+        else:
+            entries, files = index.count(name), [kind.pattern for kind in contract.files.defining(name)]
+        references = tuple(index.count_uses(name).items())
+        summaries.append(TableSummary(name=name, entries=entries, files=tuple(files), references=references))
+    return tuple(summaries)
 
 
 def unfinished_gaps(contract: Contract, dataset: Dataset, stage: Stage) -> list[NotChecked]:

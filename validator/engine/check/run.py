@@ -63,12 +63,12 @@ class _Run:
         self, contract: Contract, dataset: Dataset, facts: Mapping[str, Json], excuses: Excuses | None
     ) -> None:
         manifest = contract.manifest
-        stoppers = manifest_errors(contract, dataset, manifest) if manifest else []
+        fatal = manifest_errors(contract, dataset, manifest) if manifest else []
         self.contract = contract
-        self.dataset = manifest_alone(dataset, manifest) if manifest and stoppers else dataset
+        self.dataset = manifest_alone(dataset, manifest) if manifest and fatal else dataset
         self.facts = facts
-        self.excuses = None if stoppers else excuses
-        self.is_manifest_broken = bool(stoppers)
+        self.excuses = None if fatal else excuses
+        self.is_manifest_broken = bool(fatal)
         self.shapes = ShapeChecker(contract, self.dataset)
         self.flaws = Flaws(contract, self.dataset)
         self.usage_checks = usage_checks(contract)
@@ -85,7 +85,7 @@ class _Run:
         if contract.texts_stage is None and any(table.has_texts for table in contract.tables.values()):
             self.not_checked.append(NotChecked("texts", "boot checks no translations; CI does", stage=None))
         self.lacking_mods: set[Layer] = set()  # those that need one which is absent
-        self._add([PlacedFinding(finding, []) for finding in stoppers or file_findings(contract, dataset)])
+        self._add([PlacedFinding(finding, []) for finding in fatal or file_findings(contract, dataset)])
         if self.dataset.sources.mods:
             self._check_mods()
         self.version = self._read_version()

@@ -180,9 +180,10 @@ def _combiners(settings: Section, found: list[Combiner], tables: dict[str, Table
     combiners: dict[str, Combiner] = {}
     for combiner in found:
         start = f"there is a `@combine` for {code(combiner.table)}"
-        if combiner.function is None:
-            pass  # it was only guessed from the text
-        elif combiner.table not in tables:
+        if combiner.function is None:  # it was only guessed from the text
+            combiners[combiner.table] = combiner
+            continue
+        if combiner.table not in tables:
             settings.complain(f"{start}, which is no table{hint(combiner.table, tables)}")
         elif combiner.table in combiners:
             settings.complain(f"{start} twice")
@@ -201,16 +202,11 @@ def _mods(settings: Section) -> "ModSettings | None":
 
 
 def _with_texts(contract: Contract, settings: Section) -> Contract:
-    from validator.engine.texts.contract import (  # noqa: PLC0415  1 ms, which a game with no texts never pays
-        check_tables,
-        read_texts,
-        texts_stage,
-    )
+    from validator.engine.texts.contract import read_texts  # noqa: PLC0415  1 ms, which a game with no texts never pays
 
-    check_tables(settings, contract.tables, {name for kind in contract.files for name in kind.defines})
-    stage = texts_stage(settings, contract.stages)
-    tables = read_texts(settings, contract.format.dialect.duplicate_keys)
-    return contract._replace(stages=(*contract.stages, stage), texts=tables, texts_stage=stage)
+    defined = {name for kind in contract.files for name in kind.defines}
+    texts = read_texts(settings, contract.stages, contract.tables, defined, contract.format.dialect)
+    return contract._replace(stages=(*contract.stages, texts.stage), texts=texts.tables, texts_stage=texts.stage)
 
 
 def _not_data(settings: Section, files: FileKinds) -> tuple[str, ...]:

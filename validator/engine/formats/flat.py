@@ -1,17 +1,23 @@
 """What the formats share in which every key and value is text, written in one stretch of the file."""
 
-import re
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Sequence
-from functools import cached_property
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
 
+from validator.engine.formats.decoding import undamaged_text
 from validator.engine.formats.format import Fault, Parsed
 from validator.engine.model.edits import Edit, RenameKey, SetValue, Splice
 from validator.engine.model.text import SourceText, Span
 from validator.engine.model.values import Steps
 from validator.engine.model.wording import code
 
-CONTEXT_MARK = " ?context="  # in a file's data, it joins a key to its context: together they name one text
+
+class FlatFormat(NamedTuple):
+    parse_text: Callable[[str], Parsed]
+
+    def parse(self, raw: bytes) -> Parsed:
+        text = undamaged_text(raw)
+        return self.parse_text(text) if isinstance(text, str) else text
 
 
 class FlatLayout(ABC):
@@ -43,6 +49,10 @@ class FlatLayout(ABC):
         raise ValueError("in this kind of file, only a text or a key can be changed")
 
 
+def invalid_text(message: str, help: str, span: Span | None = None, steps: Steps = ()) -> Fault:
+    return Fault("invalid-text-file", message=message, help=help, span=span, steps=steps)
+
+
 def repeated_key(key: str, steps: Steps, span: Span, earlier: Span, has_same_value: bool) -> Fault:
     return Fault(
         "duplicate-key",
@@ -53,43 +63,3 @@ def repeated_key(key: str, steps: Steps, span: Span, earlier: Span, has_same_val
         earlier=earlier,
         has_same_value=has_same_value,
     )
-
-
-class PairLayout(FlatLayout):
-    """Of a file of `key=value` lines. Their places are worked out only when one is needed."""
-
-    pair: re.Pattern[str]  # its two groups are a key and its value; a match with neither, such as a comment, is skipped
-
-    @abstractmethod
-    def meaning(self, written: str) -> str:
-        """Of a key or value that has a backslash."""
-
-    def parsed(self) -> Parsed:
-        """The last of two equal keys wins."""
-        pairs = [pair for pair in self.pair.findall(self.text.characters) if pair != ("", "")]
-        if "\\" in self.text.characters:
-            pairs = [(self._read(key), self._read(value)) for key, value in pairs]
-        values = dict(pairs)
-        repeats = tuple(self._repeats()) if len(values) < len(pairs) else ()
-        return Parsed(layout=self, data=values, has_data=True, tolerated=repeats)
-
-    def span(self, steps: Steps, is_key: bool = False) -> Span:
-        return Span(*self._last_lines[str(steps[0])].span("key" if is_key else "value")) if steps else Span(0, 0)
-
-    def _read(self, written: str) -> str:
-        return self.meaning(written) if "\\" in written else written
-
-    def _lines(self) -> Iterator[tuple[str, re.Match[str]]]:
-        lines = self.pair.finditer(self.text.characters)
-        return ((self._read(line["key"]), line) for line in lines if line["key"] or line["value"])
-
-    @cached_property
-    def _last_lines(self) -> dict[str, re.Match[str]]:
-        return dict(self._lines())
-
-    def _repeats(self) -> Iterator[Fault]:
-        first_seen: dict[str, re.Match[str]] = {}
-        for key, line in self._lines():
-            if (first := first_seen.setdefault(key, line)) is not line:
-                is_same = self._read(first["value"]) == self._read(line["value"])
-                yield repeated_key(key, (key,), Span(*line.span("key")), Span(*first.span("key")), is_same)

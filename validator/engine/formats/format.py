@@ -22,7 +22,7 @@ class Fault(NamedTuple):
     span: Span | None = None
     steps: Steps = ()
     earlier: Span | None = None  # of a duplicate key: where it first stands
-    has_same_value: bool = False  # of a duplicate key: then nothing is lost
+    has_same_value: bool = False  # of a duplicate key: both have the same text, so nothing is lost
     fixes: tuple[Fix, ...] = ()
 
     def as_finding(self, severity: Severity, stage: int, locate: Callable[[Span | None], Location]) -> Finding:

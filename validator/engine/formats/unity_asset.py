@@ -3,12 +3,10 @@
 import json
 import re
 from functools import cached_property
-from typing import NamedTuple
 
 import yaml
 
-from validator.engine.formats.decoding import undamaged_text
-from validator.engine.formats.flat import FlatLayout
+from validator.engine.formats.flat import FlatFormat, FlatLayout, invalid_text
 from validator.engine.formats.format import Fault, Parsed, unparsed
 from validator.engine.model.text import Span
 from validator.engine.model.values import Json, Steps
@@ -47,25 +45,27 @@ def objects_in(text: str) -> dict[str, dict[str, Json]]:
     return dict(zip(file_ids, map(_fields, documents), strict=True))
 
 
-class UnityAssetFormat(NamedTuple):
+class _AssetFormat:
     """Its data is the fields of the file's first object."""
-
-    suffix: str = ".asset"
 
     def parse(self, raw: bytes) -> Parsed:
         if raw.startswith(b"\0\0\0"):
             return unparsed(Fault("unreadable-file", message="the asset is binary", help=FORCE_TEXT))
-        text = undamaged_text(raw)
-        if not isinstance(text, str):
-            return text
-        layout = _AssetLayout(text)
-        try:
-            return Parsed(layout=layout, data=next(iter(objects_in(text).values())), has_data=True)
-        except NotAnAsset as error:
-            start = layout.offset(error.line - 1, 0) if error.line else 0
-            message = f"the file is not a Unity text asset: {error.problem}"
-            help = "look at the quotes and indentation here and above, or restore the file from version control"
-            return unparsed(Fault("invalid-text-file", message=message, help=help, span=Span(start, start)), text)
+        return FlatFormat(_parse).parse(raw)
+
+
+def _parse(text: str) -> Parsed:
+    layout = _AssetLayout(text)
+    try:
+        return Parsed(layout=layout, data=next(iter(objects_in(text).values())), has_data=True)
+    except NotAnAsset as error:
+        start = layout.offset(error.line - 1, 0) if error.line else 0
+        message = f"the file is not a Unity text asset: {error.problem}"
+        help = "look at the quotes and indentation here and above, or restore the file from version control"
+        return unparsed(invalid_text(message, help, Span(start, start)), text)
+
+
+ASSET_FORMAT = _AssetFormat()
 
 
 class _AssetLayout(FlatLayout):

@@ -99,9 +99,9 @@ def _assets(contract: Contract, folders: Folders, layers: list[LayerFiles]) -> d
 def _with_texts(sources: Sources, contract: Contract, folders: Folders, parser: Parser) -> Sources:
     from validator.engine.texts.reading import read_table  # noqa: PLC0415
 
-    dialect, mods = contract.format.dialect, [(layer, folders.mods[layer.position].folder) for layer, _ in sources.mods]
+    mods = [(layer, folders.mods[layer.position].folder) for layer, _ in sources.mods]
     return sources.with_texts(
-        {name: read_table(table, dialect, folders.data, mods, parser) for name, table in contract.texts.items()}
+        {name: read_table(table, folders.data, mods, parser) for name, table in contract.texts.items()}
     )
 
 

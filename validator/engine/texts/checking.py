@@ -12,7 +12,7 @@ from validator.engine.model.wording import code, count, show
 from validator.engine.texts.comparing import Original, TextComparer, TextMistake
 from validator.engine.texts.contents import is_remark
 from validator.engine.texts.files import TextBundle, remembered
-from validator.engine.texts.settings import JSON, spelling
+from validator.engine.texts.settings import JSON
 from validator.engine.texts.table import TextTable
 
 _ERRORS = ("bad-placeholder", "placeholder-mismatch")
@@ -39,13 +39,17 @@ class TableCheck:
     def findings(self) -> Iterator[Finding]:
         for bundle in self._table.bundles:
             yield from self._outcome(bundle).findings
-        for language in dict.fromkeys(self._table.settings.complete) if not self._table.lack else ():
+        if self._table.lack:
+            return
+        for language in dict.fromkeys(self._table.settings.complete):
             if not self._table.unread_in(language):
                 yield from self._missing(language)
 
     def coverage(self) -> Iterator[Coverage]:
         table = self._table
-        for language, bundles in table.by_language.items() if not table.lack else ():
+        if table.lack:
+            return
+        for language, bundles in table.by_language.items():
             translated = None if table.unread_in(language) else len(self._translated(bundles))
             yield Coverage(table=table.settings.name, language=language, translated=translated, total=len(self._wanted))
 
@@ -172,9 +176,11 @@ class TableCheck:
 
     def _obsolete(self, bundle: TextBundle, keys: list[str]) -> Iterator[Finding]:
         table = self._table
+        if table.lack:
+            return
         if table.settings.suffix == JSON:
             keys = [key for key in keys if not is_remark(key)]
-        for key in keys if not table.lack else ():
+        for key in keys:
             near = self._names.closest(key) if len(keys) <= _MOST_GUESSES else []
             near = [name for name in near if name not in bundle.texts]
             at = bundle.locate_key(key, table.subject(key, bundle.language))
@@ -198,7 +204,7 @@ class TableCheck:
 
     def _missing(self, wanted: str) -> Iterator[Finding]:
         table = self._table
-        language = next((name for name in table.by_language if spelling(name) == spelling(wanted)), None)
+        language = table.spelling_of(wanted)
         if language is None:
             yield from self._missing_language(wanted)
             return
@@ -209,7 +215,9 @@ class TableCheck:
             lacking = table.definers.keys() - self._wanted
         # A row that could not be read has its own finding.
         lacking -= {fault.steps[-1] for bundle in bundles for fault in bundle.file.source.faults if fault.steps}
-        stems = {table.plurals.stem_of(key) or key: key for key in table.definers if key in lacking} if lacking else {}
+        if not lacking:
+            return
+        stems = {table.plurals.stem_of(key) or key: key for key in table.definers if key in lacking}
         for stem, key in stems.items():
             yield Finding(
                 "missing-translation",

@@ -18,6 +18,8 @@ class CorrectedText(NamedTuple):
 
 
 class TextMistake(NamedTuple):
+    """What is wrong with one text, before it has a place in a file."""
+
     rule: str
     message: str
     help: str
@@ -70,11 +72,9 @@ class Arguments:
             or f"put {'it' if len(self._lacking) == 1 else 'them'} in, or players will not see the value",
             value=" ".join(sorted(one.argument for one in self._lacking)),
         )
-        all_unsupplied = [
-            (form, one) for form, one in self._used if one.argument not in self._supplied and one.is_shown
-        ]
-        for form, one in all_unsupplied:
-            if meant := self._meant(one, len(all_unsupplied)):
+        unsupplied = [(form, one) for form, one in self._used if one.argument not in self._supplied and one.is_shown]
+        for form, one in unsupplied:
+            if meant := self._meant(one, len(unsupplied)):
                 help = f"did you mean {code(meant.written)}, in place of {code(one.written)}?"
                 return mistake._replace(help=help, form=form, part=one.span, correction=self._swap(form, one, meant))
         return mistake
@@ -120,9 +120,9 @@ class Arguments:
             value=one.argument,
         )
 
-    def _meant(self, unsupplied: Placeholder, all_unsupplied: int) -> Placeholder | None:
+    def _meant(self, unsupplied: Placeholder, total_unsupplied: int) -> Placeholder | None:
         recased = [one for one in self._lacking if one.argument.lower() == unsupplied.argument.lower()]
-        candidates = recased or (self._lacking if all_unsupplied == 1 else [])
+        candidates = recased or (self._lacking if total_unsupplied == 1 else [])
         return candidates[0] if len(candidates) == 1 else None
 
     def _swap(self, form: int, unsupplied: Placeholder, meant: Placeholder) -> CorrectedText | None:
@@ -187,7 +187,7 @@ class TextComparer:
 
     def mistakes_in_source(self, wordings: Sequence[str]) -> Iterator[TextMistake]:
         for form, text in enumerate(wordings):
-            for flaw in [reading.flaw for reading in self._read(text, None) if reading.flaw][:1]:
+            if flaw := next((reading.flaw for reading in self._read(text, None) if reading.flaw), None):
                 yield TextMistake("bad-placeholder", message=flaw.message, help=flaw.help, form=form, part=flaw.span)
 
     def mistakes(self, wordings: Sequence[str], original: Original) -> Iterator[TextMistake]:
@@ -199,9 +199,10 @@ class TextComparer:
             pairs = [Arguments(syntax, wordings, readings, source) for syntax, readings, source in sides]
             pairs = [pair for pair in pairs if pair.can_be_compared]
             found = [pair.mismatch() for pair in pairs] + [pair.dropped() for pair in pairs]
-        yield from [mistake for mistake in found if mistake][:1]
-        if original.closed_tags:
-            yield from list(self._unbalanced(wordings, original.closed_tags))[:1]
+        if worst := next(filter(None, found), None):
+            yield worst
+        if original.closed_tags and (first := next(self._unbalanced(wordings, original.closed_tags), None)):
+            yield first
 
     def _read(self, text: str, original: Original | None) -> list[ParsedText]:
         readings = []

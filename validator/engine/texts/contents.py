@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from validator.engine.formats.format import Fault
 from validator.engine.formats.source import SourceFile
-from validator.engine.model.values import Json, Steps
+from validator.engine.model.values import Json, Steps, descend
 from validator.engine.model.wording import as_json, code, show
 
 # JSON has no comments, so people write them as keys, and often more than once.
@@ -104,7 +104,8 @@ def _count_texts(data: dict[str, Json]) -> int:
 
 def _forms_in(value: Json, steps: Steps) -> Iterator[TextForm]:
     if isinstance(value, list | dict):
-        for step, member in value.items() if isinstance(value, dict) else enumerate(value):
+        members = value.items() if isinstance(value, dict) else enumerate(value)
+        for step, member in members:
             yield from _forms_in(member, (*steps, step))
     elif value is not None and value != "":
         yield TextForm(text=value if isinstance(value, str) else as_json(value), steps=steps)
@@ -127,4 +128,5 @@ def _written_two_ways(source: SourceFile) -> Iterator[Fault]:
                     span=source.layout.span(steps, is_key=True),
                     steps=steps,
                     earlier=source.layout.span(earlier, is_key=True),
+                    has_same_value=isinstance(value, str) and value == descend(source.data, map(str, earlier)),
                 )

@@ -1,8 +1,10 @@
 """Reads the `[texts]` of `contract.toml`."""
 
 from collections.abc import Container, Mapping, Sequence
+from typing import NamedTuple
 
 from validator.engine.data.table_settings import TableSettings
+from validator.engine.formats.json.dialect import Dialect
 from validator.engine.model.stages import Stage
 from validator.engine.model.toml import Section
 from validator.engine.model.wording import code, listed, show
@@ -13,19 +15,30 @@ _SETTINGS = ("files", "source", "placeholders", "markup", "complete", "ignore")
 _FOR_TEXT_TABLES = ("known", "external", "ignore-case")  # of the settings under `[tables]`
 
 
-def read_texts(settings: Section, allows_duplicates: bool) -> dict[str, TextSettings]:
-    texts = settings.section("texts")
-    return {name: _table(name, texts.section(name).allow(*_SETTINGS), allows_duplicates) for name in texts.values}
+class DeclaredTexts(NamedTuple):
+    tables: dict[str, TextSettings]
+    stage: Stage
 
 
-def texts_stage(settings: Section, stages: Sequence[Stage]) -> Stage:
-    """It needs no other stage, and none can need it."""
+def read_texts(
+    settings: Section,
+    stages: Sequence[Stage],
+    tables: Mapping[str, TableSettings],
+    defined_by_data: Container[str],
+    dialect: Dialect,
+) -> DeclaredTexts:
+    """Takes what the rest of the contract says. The stage needs no other, and none can need it."""
+    _check_tables(settings, tables, defined_by_data)
     if any(stage.name == STAGE for stage in stages):
         settings.complain(f"`[texts]` adds a last stage named {code(STAGE)}, so give the other one another name")
-    return Stage.after([], number=len(stages), name=STAGE)
+    texts = settings.section("texts")
+    return DeclaredTexts(
+        tables={name: _table(name, texts.section(name).allow(*_SETTINGS), dialect) for name in texts.values},
+        stage=Stage.after([], number=len(stages), name=STAGE),
+    )
 
 
-def check_tables(settings: Section, tables: Mapping[str, TableSettings], defined_by_data: Container[str]) -> None:
+def _check_tables(settings: Section, tables: Mapping[str, TableSettings], defined_by_data: Container[str]) -> None:
     """A table of texts has its keys from the source language, and from nowhere else."""
     for name, table in tables.items():
         if not table.has_texts:
@@ -51,7 +64,7 @@ def problem_with_syntaxes(placeholders: Sequence[str], markup: str | None) -> st
     return None
 
 
-def _table(name: str, section: Section, allows_duplicates: bool) -> TextSettings:
+def _table(name: str, section: Section, dialect: Dialect) -> TextSettings:
     files = section.require("files", str)
     table = TextSettings(
         name=name,
@@ -62,7 +75,7 @@ def _table(name: str, section: Section, allows_duplicates: bool) -> TextSettings
         markup=section.get("markup", str),
         complete=section.names("complete"),
         ignored=section.names("ignore"),
-        allows_duplicates=allows_duplicates,
+        dialect=dialect,
     )
     if files and (problem := patterns.problem_with(files)):
         section.complain(problem)

@@ -17,16 +17,19 @@ from validator.engine.model.values import Steps, descend
 from validator.engine.texts import contents
 from validator.engine.texts.contents import BundleContents, FileContents, TextForm
 from validator.engine.texts.formats import unity_tables
-from validator.engine.texts.formats.lang import LangFormat
-from validator.engine.texts.formats.language_csv import LanguageCsvFormat, languages_in
-from validator.engine.texts.settings import ASSET, CSV, JSON, LANG, PROPERTIES, TextSettings, spelling
+from validator.engine.texts.formats.lang import LANG_FORMAT
+from validator.engine.texts.formats.language_csv import CSV_FORMAT, languages_in
+from validator.engine.texts.settings import ASSET, CSV, JSON, LANG, PROPERTIES, TextSettings
 
 T = TypeVar("T")
 _kept: WeakKeyDictionary[SourceFile, dict[Hashable, tuple[object, Any]]] = WeakKeyDictionary()
 
 
 def remembered(source: SourceFile, topic: Hashable, inputs: object, work_out: Callable[[], T]) -> T:
-    """`inputs` stands for all else that the result depends on. Neither may refer to the file, or it would never go."""
+    """Keeps a result for as long as the file is kept, so that an editor redoes only the file that changed.
+
+    `inputs` stands for all else that the result depends on. Neither may refer to the file, or it would never go.
+    """
     results = _kept.setdefault(source, {})
     if topic not in results or results[topic][0] != inputs:
         results[topic] = inputs, work_out()
@@ -41,20 +44,16 @@ _LINE = re.compile(r"[^\r\n]*")
 def format_for(suffix: str, dialect: Dialect) -> FileFormat:
     """Two formats need a library that takes 15 ms to import, which a game with other files should not pay."""
     if suffix == PROPERTIES:
-        from validator.engine.texts.formats.properties import PropertiesFormat  # noqa: PLC0415
+        from validator.engine.texts.formats.properties import PROPERTIES_FORMAT  # noqa: PLC0415
 
-        return PropertiesFormat()
+        return PROPERTIES_FORMAT
     if suffix == ASSET:
-        from validator.engine.formats.unity_asset import UnityAssetFormat  # noqa: PLC0415
+        from validator.engine.formats.unity_asset import ASSET_FORMAT  # noqa: PLC0415
 
-        return UnityAssetFormat()
-    # A duplicate key is reported, but must not hide the file's other mistakes.
-    formats: dict[str, FileFormat] = {
-        JSON: JsonFormat(dialect._replace(duplicate_keys=True)),
-        LANG: LangFormat(),
-        CSV: LanguageCsvFormat(),
-    }
-    return formats[suffix]
+        return ASSET_FORMAT
+    if suffix == JSON:  # a duplicate key is reported, but must not hide the file's other mistakes
+        return JsonFormat(dialect._replace(duplicate_keys=True))
+    return {LANG: LANG_FORMAT, CSV: CSV_FORMAT}[suffix]
 
 
 class TextFile(NamedTuple):
@@ -80,7 +79,9 @@ class TextFile(NamedTuple):
             return unity_tables.in_table(
                 self.source, shared, is_named_as_one=bool(re.fullmatch(LOCALE, self.language or ""))
             )
-        return {JSON: contents.in_json, CSV: contents.in_columns}.get(suffix, contents.in_pairs)(self.source)
+        if suffix == JSON:
+            return contents.in_json(self.source)
+        return contents.in_columns(self.source) if suffix == CSV else contents.in_pairs(self.source)
 
     def faults(self, suffix: str) -> list[Fault]:
         return [*self.source.faults, *self.source.tolerated, *self.contents(suffix).faults]
@@ -103,7 +104,7 @@ class TextFile(NamedTuple):
         """The file's own word counts, unless that is no language, or the contract knows the file by its name."""
         if inside is None or self.language is None or languages_inside > 1:
             return inside or self.language or settings.source
-        is_known_by_name = spelling(self.language) in map(spelling, (settings.source, *settings.complete))
+        is_known_by_name = settings.is_source(self.language) or settings.is_complete(self.language)
         is_a_code = re.fullmatch(LOCALE, inside) is not None
         return self.language if is_known_by_name or not is_a_code else inside
 
@@ -112,6 +113,18 @@ class TextFile(NamedTuple):
         if span and (line := _LINE.match(self.source.text.characters, span.start, span.end)):
             span = Span(*line.span())
         return self.source.locate_span(span, steps, subject, self.layer)._replace(file=self.name)
+
+
+class KeyPlace(NamedTuple):
+    """Where the key of a text is written."""
+
+    file: TextFile
+    steps: Steps
+    is_key: bool  # in that file's data; Unity writes it as a value
+
+    @property
+    def span(self) -> Span:
+        return self.file.source.layout.span(self.steps, self.is_key)
 
 
 class TextBundle:
@@ -142,17 +155,16 @@ class TextBundle:
             return self.contents.forms[key]
         return [TextForm(text=text, steps=self.steps(key) or ()) for text in self.wordings(key)]
 
-    def key_place(self, key: str) -> tuple[TextFile, Steps, bool]:
-        """Where a key is written, and whether it is a key in that file's data, and not a value."""
+    def key_place(self, key: str) -> KeyPlace:
         if self.file.shared is None:
-            return self.file, self.steps(key) or (), True
+            return KeyPlace(self.file, self.steps(key) or (), is_key=True)
         if key in self.contents.key_steps:
-            return self.file.shared, self.contents.key_steps[key], False
-        return self.file, (*self.contents.steps[key][:-1], "m_Id"), False
+            return KeyPlace(self.file.shared, self.contents.key_steps[key], is_key=False)
+        return KeyPlace(self.file, (*self.contents.steps[key][:-1], "m_Id"), is_key=False)
 
     def locate_key(self, key: str, subject: Subject = WHOLE_FILE) -> Location:
-        file, steps, is_key = self.key_place(key)
-        return file.locate(file.source.layout.span(steps, is_key), steps, subject)
+        place = self.key_place(key)
+        return place.file.locate(place.span, place.steps, subject)
 
     def locate(self, form: TextForm, subject: Subject = WHOLE_FILE, part: Span | None = None) -> Location:
         source = self.file.source

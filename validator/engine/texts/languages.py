@@ -2,8 +2,6 @@
 
 import re
 
-from validator.engine.texts.settings import spelling
-
 # ISO 639-1, less those that no game is translated into and that are common abbreviations, such as `ai` or `io`.
 _CODES = frozenset(
     "af ar az be bg bn br bs ca cs cy da de el en eo es et eu fa fi fil fr ga gl he hi hr hu hy id in is it ja jp ka "  # noqa: SIM905
@@ -14,6 +12,11 @@ _NAMES = frozenset(
     "norwegian hungarian romanian turkish ukrainian greek arabic japanese korean chinese thai vietnamese".split()
 )
 _SOURCES = ("default", "en", "en_us", "english", "en_gb")
+
+
+def spelling(language: str) -> str:
+    """The same for `pt-BR` and `pt_br`."""
+    return language.lower().replace("-", "_")
 
 
 def is_language(name: str) -> bool:

@@ -49,8 +49,10 @@ def all_globs(pattern: str) -> tuple[str, ...]:
 def language_in(pattern: str, name: str) -> str | None:
     """With a wildcard beside it, the longest ending that looks like a language: `pt_BR` in `main_menu_pt_BR`."""
     first, *others = (globs.as_regex(part) for part in pattern.split(LANGUAGE))
-    for language in (_LIKELY_LANGUAGE, "[^/]+") if others else ():
-        start = first.replace("[^/]*", "[^/]*?") if language == _LIKELY_LANGUAGE else first
+    if not others:
+        return None
+    shortest_first = first.replace("[^/]*", "[^/]*?")
+    for start, language in ((shortest_first, _LIKELY_LANGUAGE), (first, "[^/]+")):
         if found := re.fullmatch(f"{start}(?P<language>{language}){'(?P=language)'.join(others)}", name, re.S):
             return found["language"]
     return None

@@ -8,9 +8,8 @@ from functools import partial
 
 from validator.engine.files import globs
 from validator.engine.files.disk import with_slashes
-from validator.engine.files.folder import Folder, FoundFile, always, files_matching, never
+from validator.engine.files.folder import DiskFolder, Folder, FoundFile, always, files_matching, never
 from validator.engine.formats.format import Fault, FileFormat
-from validator.engine.formats.json.dialect import Dialect
 from validator.engine.formats.source import SourceFile
 from validator.engine.model.layers import SHIPPED, Layer
 from validator.engine.texts import patterns
@@ -23,10 +22,8 @@ Parser = Callable[[Folder, str, FileFormat], SourceFile]
 Search = Callable[[str], list[FoundFile]]  # takes a glob
 
 
-def read_table(
-    settings: TextSettings, dialect: Dialect, data: Folder, mods: Sequence[tuple[Layer, Folder]], parser: Parser
-) -> TextTable:
-    format = format_for(settings.suffix, dialect)
+def read_table(settings: TextSettings, data: Folder, mods: Sequence[tuple[Layer, Folder]], parser: Parser) -> TextTable:
+    format = format_for(settings.suffix, settings.dialect)
 
     def parse(found: FoundFile) -> SourceFile:
         return parser(found.folder, found.name, format)
@@ -39,6 +36,19 @@ def read_table(
             files += _behind_links(layer, root, names, inside, prefix, format)
             files += _files_in(layer, settings, prefix + inside, partial(_among, root, names, prefix), parse)
     return TextTable(settings, files)
+
+
+def read_file(settings: TextSettings, path: str, language: str | None, parser: Parser) -> list[TextFile]:
+    """One that no pattern found. It comes last, after Unity's shared data if it has that."""
+    outer, name = os.path.split(path)
+    folder, format = DiskFolder(outer or "."), format_for(settings.suffix, settings.dialect)
+    file = TextFile(name=name, layer=SHIPPED, source=parser(folder, name, format), language=language)
+    if settings.suffix != ASSET:
+        return [file]
+    candidates = [
+        found for glob in patterns.shared_globs(globs.literal(name)) for found in files_matching(folder, glob)
+    ]
+    return _with_shared_data([file], candidates, lambda found: parser(found.folder, found.name, format))
 
 
 def _files_in(
@@ -59,7 +69,7 @@ def _files_in(
     if settings.suffix != ASSET:
         return files
     candidates = {found.from_data: found for glob in patterns.shared_globs(pattern) for found in search(glob)}
-    return with_shared_data([file for file in files if file.name not in candidates], list(candidates.values()), parse)
+    return _with_shared_data([file for file in files if file.name not in candidates], list(candidates.values()), parse)
 
 
 def _is_wanted(settings: TextSettings, language: str | None) -> bool:
@@ -105,7 +115,7 @@ def _behind_links(
 # Unity
 
 
-def with_shared_data(
+def _with_shared_data(
     tables: list[TextFile], candidates: list[FoundFile], parse: Callable[[FoundFile], SourceFile]
 ) -> list[TextFile]:
     """A table names its shared data by GUID. Where no file tells that, Unity's way of naming the two does."""

@@ -2,13 +2,13 @@
 
 from collections.abc import Iterator
 
-from validator.engine.formats.flat import CONTEXT_MARK
 from validator.engine.model.edits import Edit, Insert, Remove, RenameKey, SetValue
 from validator.engine.model.errors import Refusal
 from validator.engine.model.values import Json, Steps, descend
 from validator.engine.model.wording import code, show
 from validator.engine.texts.contents import is_remark
 from validator.engine.texts.files import TextBundle, TextFile
+from validator.engine.texts.formats.language_csv import CONTEXT_MARK
 from validator.engine.texts.settings import CSV, JSON
 from validator.engine.texts.table import TextTable
 
@@ -25,7 +25,7 @@ def key_edits(table: TextTable, old: str, new: str) -> list[tuple[TextFile, list
     found = []
     for bundle in table.bundles:
         if renames := _renames_in(bundle, table, old, new):
-            file, _, _ = bundle.key_place(next(iter(renames)))
+            file = bundle.key_place(next(iter(renames))).file
             edits = list(_in_json(bundle, renames) if suffix == JSON else _in_place(bundle, renames))
             try:
                 file.source.layout.splices(edits)

@@ -3,6 +3,9 @@
 import re
 from typing import NamedTuple
 
+from validator.engine.formats.json.dialect import Dialect
+from validator.engine.texts.languages import spelling
+
 STAGE = "texts"
 LANGUAGE = "{language}"
 JSON, PROPERTIES, LANG, CSV, ASSET = SUFFIXES = (".json", ".properties", ".lang", ".csv", ".asset")
@@ -20,7 +23,7 @@ class TextSettings(NamedTuple):
     markup: str | None = None
     complete: tuple[str, ...] = ()
     ignored: tuple[str, ...] = ()  # files or columns that are no language
-    allows_duplicates: bool = False  # the last one wins
+    dialect: Dialect = Dialect()  # its `duplicate_keys` holds for every format: the last one wins
     is_source_only: bool = False  # only its keys are wanted
 
     @property
@@ -41,14 +44,13 @@ class TextSettings(NamedTuple):
     def is_source(self, language: str) -> bool:
         return spelling(language) == spelling(self.source)
 
+    def is_complete(self, language: str) -> bool:
+        """Whether it must have every text."""
+        return spelling(language) in map(spelling, self.complete)
+
     def is_ignored(self, language: str) -> bool:
         return spelling(language) in map(spelling, self.ignored)
 
 
 def suffix_of(name: str) -> str:
     return "." + name.rpartition(".")[2].lower()
-
-
-def spelling(language: str) -> str:
-    """The same for `pt-BR` and `pt_br`."""
-    return language.lower().replace("-", "_")

@@ -1,11 +1,9 @@
 """The last stage: the faults of each table's files, its mistakes, and what could not be checked."""
 
-import re
 from collections.abc import Container, Iterable, Iterator, Mapping
 
 from validator.engine.data.index import Index
 from validator.engine.formats.format import Fault
-from validator.engine.formats.json.dialect import STRING
 from validator.engine.model.findings import Finding, Severity
 from validator.engine.model.report import Coverage, NotChecked
 from validator.engine.model.stages import Stage
@@ -28,7 +26,7 @@ class TextsStage:
         """A file that is also data, or in two tables, has its faults told once."""
         reported = set(data_paths)
         for name, table in self._tables.items():
-            yield from file_findings(table, self._stage, reported)
+            yield from _file_findings(table, self._stage, reported)
             reported.update(file.source.path for file in table.files)
             yield from self._checks[name].findings()
 
@@ -56,37 +54,27 @@ class TextsStage:
         return list(self._checks[name].unused(used.union(map(str, index.settings[name].known))))
 
 
-_JSON_TEXT_AFTER_KEY = re.compile(rf"\s*:\s*({STRING})")
-
-
-def file_findings(table: TextTable, stage: int, reported: Container[str]) -> Iterator[Finding]:
+def _file_findings(table: TextTable, stage: int, reported: Container[str]) -> Iterator[Finding]:
     """`reported` has the paths of the files whose faults in parsing are reported already."""
     settings = table.settings
     for file in table.files:
         is_reported = file.source.path in reported
         tolerated = set(map(id, file.source.tolerated))
-        for fault in file.contents(settings.suffix).faults if is_reported else file.faults(settings.suffix):
+        faults = file.contents(settings.suffix).faults if is_reported else file.faults(settings.suffix)
+        for fault in faults:
             key = _key_of(fault, settings.suffix)
             is_duplicate = fault.rule == "duplicate-key"
             if is_duplicate and settings.suffix == JSON and is_remark(key):
                 continue
             if is_duplicate:
-                is_tolerated = settings.allows_duplicates or _loses_nothing(fault, file, settings.suffix)
+                is_tolerated = settings.dialect.duplicate_keys or fault.has_same_value
             else:
                 is_tolerated = id(fault) in tolerated
             yield _finding(fault, file, key, Severity.WARNING if is_tolerated else Severity.ERROR, stage, table)
-    severity = Severity.WARNING if settings.allows_duplicates else Severity.ERROR
+    severity = Severity.WARNING if settings.dialect.duplicate_keys else Severity.ERROR
     for bundles in table.by_language.values():
         if len(bundles) > 1:
             yield from _in_two_files(table, bundles, severity, stage)
-
-
-def _loses_nothing(duplicate: Fault, file: TextFile, suffix: str) -> bool:
-    if suffix != JSON or duplicate.span is None or duplicate.earlier is None:
-        return duplicate.has_same_value
-    text = file.source.text.characters
-    first, second = (_JSON_TEXT_AFTER_KEY.match(text, key.end) for key in (duplicate.earlier, duplicate.span))
-    return bool(first and second and first[1] == second[1])
 
 
 def _key_of(fault: Fault, suffix: str) -> str:

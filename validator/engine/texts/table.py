@@ -5,15 +5,16 @@ from collections.abc import Iterable, Mapping
 from functools import cached_property
 
 from validator.engine.data.table import FoundIds
-from validator.engine.formats.flat import CONTEXT_MARK
 from validator.engine.model.findings import Location
 from validator.engine.model.layers import LayerKind
 from validator.engine.model.subjects import WHOLE_FILE, Subject
 from validator.engine.model.wording import code, listed
 from validator.engine.texts.contents import is_remark
 from validator.engine.texts.files import TextBundle, TextFile, remembered
+from validator.engine.texts.formats.language_csv import CONTEXT_MARK
+from validator.engine.texts.languages import spelling
 from validator.engine.texts.plurals import Plurals
-from validator.engine.texts.settings import CSV, JSON, TextSettings, spelling
+from validator.engine.texts.settings import CSV, JSON, TextSettings
 
 _CODE = re.compile(r"(?:[a-z]{2,3}|[A-Z]{2})(?:[-_@]\w+)*")
 
@@ -34,11 +35,19 @@ class TextTable:
         settings, language = self.settings, bundle.language
         if settings.suffix != CSV or not _CODE.fullmatch(settings.source) or language == bundle.file.language:
             return False
-        is_named = spelling(language) in map(spelling, (settings.source, *settings.complete))
+        is_named = settings.is_source(language) or settings.is_complete(language)
         return not is_named and not _CODE.fullmatch(language)
 
     def without(self, kind: LayerKind) -> "TextTable":
         return TextTable(self.settings, (file for file in self.files if file.layer.kind is not kind))
+
+    def files_for(self, languages: Iterable[str], own: Iterable[TextFile] = ()) -> list[TextFile]:
+        """The files that it takes to check these languages: `own`, theirs, and the source language's."""
+        wanted = {spelling(language) for language in (*languages, self.settings.source)}
+        needed = [*own, *(bundle.file for bundle in self.bundles if spelling(bundle.language) in wanted)]
+        needed += self.unread_in(self.settings.source)
+        needed += [file.shared for file in needed if file.shared]
+        return [file for file in self.files if file in needed]
 
     def subject(self, key: str, language: str) -> Subject:
         """Such as `ui[shop.hello].de`."""
@@ -59,6 +68,17 @@ class TextTable:
         for bundle in self.bundles:
             found[names[spelling(bundle.language)]].append(bundle)
         return found
+
+    def spelling_of(self, language: str) -> str | None:
+        """The name that `by_language` has for it, if any."""
+        return next((name for name in self.by_language if spelling(name) == spelling(language)), None)
+
+    def bundles_in(self, language: str) -> list[TextBundle]:
+        return self._by_spelling.get(spelling(language), [])
+
+    @cached_property
+    def _by_spelling(self) -> dict[str, list[TextBundle]]:
+        return {spelling(language): bundles for language, bundles in self.by_language.items()}
 
     def unread_in(self, language: str) -> list[TextFile]:
         """The files that may hide texts of a language."""
@@ -123,7 +143,9 @@ class TextTable:
     def groups(self) -> dict[str, list[str]]:
         """The names that stand for several keys: for a text's plural forms, or for one text in several contexts."""
         groups = {stem: list(forms) for stem, forms in self.plurals.families.items()}
-        for key in self.definers if self.settings.suffix == CSV else ():
+        if self.settings.suffix != CSV:
+            return groups
+        for key in self.definers:
             name, has_context, _ = key.partition(CONTEXT_MARK)
             if has_context:
                 groups.setdefault(name, [name] if name in self.definers else []).append(key)
@@ -144,13 +166,6 @@ class TextTable:
             return [name] if name in bundle.texts else []
         stems = dict.fromkeys(self.plurals.stem_of(key) or key for key in self.keys_called(name))
         return [key for stem in stems for key in self.plurals.keys_in(bundle.texts, stem)]
-
-    def shown(self, name: str, bundles: list[TextBundle]) -> list[str]:
-        """The wordings of a text in one language, from the last layer that has any."""
-        for bundle in reversed(bundles):
-            if wordings := [wording for key in self.keys_in(bundle, name) for wording in bundle.wordings(key)]:
-                return wordings
-        return []
 
     @cached_property
     def found_ids(self) -> FoundIds:

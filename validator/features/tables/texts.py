@@ -8,6 +8,7 @@ from validator.engine.model.similar import hint
 from validator.engine.model.subjects import EntryKey
 from validator.engine.model.values import Json
 from validator.engine.model.wording import code
+from validator.engine.texts.lookup import all_names, wordings_by_language
 from validator.engine.texts.table import TextTable
 from validator.report.listing import Heading, Listing
 
@@ -34,11 +35,10 @@ def texts_view(written: str, validation: Validation) -> Listing | None:
     if written not in tables:
         return None
     table = tables[written]
-    names = dict.fromkeys(table.name_of(key) or key for key in table.definers)
-    rows = [{"key": name} | _in_each_language(table, name) for name in names]
+    rows = [{"key": name} | _in_each_language(table, name) for name in all_names(table)]
     return Listing([Heading(name) for name in ("key", *table.by_language)], rows)
 
 
 def _in_each_language(table: TextTable, name: str) -> dict[str, Json]:
-    wordings = {language: table.shown(name, bundles) for language, bundles in table.by_language.items()}
-    return {language: some[0] if len(some) == 1 else some for language, some in wordings.items() if some}
+    wordings = wordings_by_language(table, name)
+    return {language: some[0] if len(some) == 1 else some for language, some in wordings.items()}

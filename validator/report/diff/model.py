@@ -4,10 +4,12 @@ from collections.abc import Callable, Mapping
 from enum import IntEnum
 from typing import Literal, NamedTuple
 
-from validator.engine.model.findings import Finding, Location, Severity
+from validator.engine.model.findings import Finding, Severity
 from validator.engine.model.report import GateResult, Stamp
 from validator.engine.model.subjects import EntryKey, Subject
 from validator.engine.model.values import Id, Json, is_number
+from validator.engine.texts.differences import StaleTranslation as StaleTranslation
+from validator.engine.texts.differences import TextChanges
 
 Kind = Literal["added", "removed", "changed", "reordered"]
 _LARGEST_PERCENT = 1e15  # beyond it, a percentage says nothing that the two numbers do not
@@ -79,28 +81,6 @@ class WireChange(NamedTuple):
 class GateMove(NamedTuple):
     old: GateResult | None  # none for a new subject, which is listed only if it breaches
     new: GateResult
-
-
-class TextChanges(NamedTuple):
-    """How many texts of one language differ."""
-
-    table: str
-    language: str
-    added: int
-    removed: int
-    changed: int
-
-
-class StaleTranslation(NamedTuple):
-    """Its source text changed, and it did not."""
-
-    table: str
-    key: str
-    language: str
-    old_source: str
-    new_source: str
-    translation: str
-    at: Location
 
 
 class LogSide(NamedTuple):

@@ -5,7 +5,8 @@ from itertools import groupby
 from typing import NamedTuple
 
 from validator.engine.model.wording import code, contrast, count, listed
-from validator.report.diff.model import Diff, TextChanges
+from validator.engine.texts.differences import TextChanges
+from validator.report.diff.model import Diff
 
 STALE = "Stale translations"
 _MOST_LANGUAGES = 3  # of one table, whose changes are told one by one

@@ -8,7 +8,7 @@ from functools import cache
 import jiter
 
 from validator.engine.formats.format import MAX_DEPTH, Fault
-from validator.engine.formats.json.spans import JsonSpans
+from validator.engine.formats.json.spans import JsonSpans, Member
 from validator.engine.model.text import Span
 from validator.engine.model.values import Json, Step, Steps, is_number, is_scalar
 from validator.engine.model.wording import code
@@ -111,16 +111,22 @@ def _faults_in(spans: JsonSpans, standard: str, start: int, steps: Steps) -> Ite
 
 
 def _faults_among_members(spans: JsonSpans, standard: str, container: int, steps: Steps) -> Iterator[Fault]:
-    first_seen: dict[Step, int] = {}
+    first_seen: dict[Step, Member] = {}
     for member in spans.members(container):
-        earlier = first_seen.setdefault(member.step, member.key_start)
-        if earlier != member.key_start:
+        earlier = first_seen.setdefault(member.step, member)
+        if earlier is not member:
             yield Fault(
                 "duplicate-key",
                 message=f"{code(member.step)} occurs twice in this object",
                 help="keep one of them: the game reads only the last",
                 span=Span(member.key_start, spans.end_of(member.key_start)),
                 steps=(*steps, member.step),
-                earlier=Span(earlier, spans.end_of(earlier)),
+                earlier=Span(earlier.key_start, spans.end_of(earlier.key_start)),
+                has_same_value=_are_same_text(spans, earlier.start, member.start),
             )
         yield from _faults_in(spans, standard, member.start, (*steps, member.step))
+
+
+def _are_same_text(spans: JsonSpans, first: int, second: int) -> bool:
+    """Of the values at two offsets."""
+    return spans.plain[second] == '"' and spans.plain.startswith(spans.plain[second : spans.end_of(second)], first)

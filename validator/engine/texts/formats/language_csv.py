@@ -9,13 +9,13 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from validator.engine.formats.decoding import undamaged_text
-from validator.engine.formats.flat import CONTEXT_MARK, FlatLayout, repeated_key
+from validator.engine.formats.flat import FlatFormat, FlatLayout, invalid_text, repeated_key
 from validator.engine.formats.format import MAX_BYTES, Fault, Parsed, unparsed
 from validator.engine.model.text import Span, rest_of_line
 from validator.engine.model.values import Json, Steps
 from validator.engine.model.wording import code, count
 
+CONTEXT_MARK = " ?context="  # in a file's data, it joins a key to its context: together they name one text
 _DELIMITERS = {",": "comma", ";": "semicolon", "\t": "tab"}
 _BEFORE_THE_HEADER = re.compile(r'(?:(?:"?sep=.|)[ ,;\t"]*+(?:\r\n?|\n))*+')  # Excel's hint, and empty rows
 _LONGEST_HEADER = 100_000
@@ -31,17 +31,14 @@ class _CsvRow(NamedTuple):
     end: int
 
 
-class LanguageCsvFormat(NamedTuple):
-    suffix: str = ".csv"
+def _parse(text: str) -> Parsed:
+    try:
+        return _CsvParser(text).parsed()
+    except _Unreadable as stop:
+        return unparsed(stop.fault, text)
 
-    def parse(self, raw: bytes) -> Parsed:
-        text = undamaged_text(raw)
-        if not isinstance(text, str):
-            return text
-        try:
-            return _CsvParser(text).parsed()
-        except _Unreadable as stop:
-            return unparsed(stop.fault, text)
+
+CSV_FORMAT = FlatFormat(_parse)
 
 
 def languages_in(text: str) -> list[str]:
@@ -55,10 +52,6 @@ def languages_in(text: str) -> list[str]:
 class _Unreadable(Exception):
     def __init__(self, fault: Fault) -> None:
         self.fault = fault
-
-
-def _invalid(message: str, help: str, span: Span, steps: Steps = ()) -> Fault:
-    return Fault("invalid-text-file", message=message, help=help, span=span, steps=steps)
 
 
 class _CsvLayout(FlatLayout):
@@ -161,13 +154,15 @@ class _CsvParser:
         """Returns the name of each column."""
         header = next(rows, None)
         if header is None:
-            raise _Unreadable(_invalid("the file is empty", "begin it with a row such as `keys,en,de`", Span(0, 0)))
+            raise _Unreadable(invalid_text("the file is empty", "begin it with a row such as `keys,en,de`", Span(0, 0)))
         self._has_sound_quotes(header)
         names = [name.strip() for name in header.cells]
         spans, columns = list(self._layout.cells(header.start)), self._layout.columns
         if names[0].lower() not in _KEY_HEADINGS:
-            for span in [span for name, span in zip(names, spans, strict=False) if name.lower() in _KEY_HEADINGS]:
-                raise _Unreadable(_invalid("the keys are not in the first column", "move this column there", span))
+            for name, span in zip(names, spans, strict=False):
+                if name.lower() in _KEY_HEADINGS:
+                    message = "the keys are not in the first column"
+                    raise _Unreadable(invalid_text(message, "move this column there", span))
         codes = [_UNITY_LANGUAGE.fullmatch(name) for name in names]
         is_from_unity = names[0] == "Key" and any(codes)
         for column, (name, found) in enumerate(zip(names, codes, strict=True)):
@@ -176,12 +171,12 @@ class _CsvParser:
             language = found[1] if found else name
             if language in columns:
                 message = f"two columns are for {code(language)}"
-                fault = _invalid(message, "remove one of them, or begin its name with `_`", spans[column])
+                fault = invalid_text(message, "remove one of them, or begin its name with `_`", spans[column])
                 self._faults.append(fault._replace(earlier=spans[columns[language]]))
             columns[language] = column
         if not columns:
             help = "make the first row one such as `keys,en,de`, split by commas, semicolons or tabs"
-            raise _Unreadable(_invalid("the first row names no language", help, spans[0]))
+            raise _Unreadable(invalid_text("the first row names no language", help, spans[0]))
         return names
 
     def _is_sound(self, row: _CsvRow, key: str, width: int) -> bool:
@@ -195,11 +190,9 @@ class _CsvParser:
         if len(row.cells) > width:
             help, span = f"put quotes around a text that has a {mark} in it, or remove the extra cell", spans[width]
         else:
-            help, span = (
-                f"keep the {mark} before an empty cell, and put quotes around a text of several lines",
-                spans[-1],
-            )
-        self._faults.append(_invalid(message, help, span, steps))
+            help = f"keep the {mark} before an empty cell, and put quotes around a text of several lines"
+            span = spans[-1]
+        self._faults.append(invalid_text(message, help, span, steps))
         return False
 
     def _has_sound_quotes(self, row: _CsvRow, steps: Steps = ()) -> bool:
@@ -217,14 +210,14 @@ class _CsvParser:
             rest = cell[quoted.end() :].strip(" ") if quoted else ""
             if (not quoted and cell.lstrip(" ").startswith('"')) or (rest and has_lines):
                 help = 'end the cell with `"`, and write each quote inside it twice'
-                raise _Unreadable(_invalid("this quote is never closed", help, at, steps))
+                raise _Unreadable(invalid_text("this quote is never closed", help, at, steps))
             help = "put quotes around the whole cell, and write each quote inside it twice"
             if rest:
-                self._faults.append(_invalid("this cell goes on after its closing quote", help, at, steps))
+                self._faults.append(invalid_text("this cell goes on after its closing quote", help, at, steps))
                 return False
             if not quoted and cell.count('"') % 2:
                 message = "this quote is never closed, so some games would take the next rows for a part of this cell"
-                self._tolerated.append(_invalid(message, help, at, steps))
+                self._tolerated.append(invalid_text(message, help, at, steps))
         return True
 
     def _add(self, key: str, cells: list[str], row: _CsvRow) -> None:

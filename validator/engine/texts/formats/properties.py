@@ -1,41 +1,35 @@
 """The `.properties` format, as Java and libGDX read it."""
 
 import re
-from typing import NamedTuple
 
 import javaproperties
 
-from validator.engine.formats.decoding import undamaged_text
-from validator.engine.formats.flat import PairLayout
-from validator.engine.formats.format import Fault, Parsed, unparsed
+from validator.engine.formats.flat import FlatFormat, invalid_text
+from validator.engine.formats.format import Parsed, unparsed
 from validator.engine.model.text import Span
 from validator.engine.model.wording import code
+from validator.engine.texts.formats.pairs import LINE_END, PairLayout
 
-_LINE_END = r"(?:\r\n?|\n)"
-_GOES_ON = rf"\\{_LINE_END}[ \t\f]*+"  # a backslash joins a line to the next
+_GOES_ON = rf"\\{LINE_END}[ \t\f]*+"  # a backslash joins a line to the next
 _GAP = rf"[ \t\f]*+(?:{_GOES_ON})*+"
 _KEY = rf"(?:[^\\=: \t\f\r\n]++|{_GOES_ON}|\\.)*+"
 _VALUE = rf"(?:[^\\\r\n]++|{_GOES_ON}|\\.?)*+"
 # The library's own splitting of lines takes five times as long. A test holds this one to it.
-_PAIR = re.compile(rf"[ \t\f]*+(?:[#!][^\r\n]*+|{_GAP}(?P<key>{_KEY}){_GAP}[=:]?{_GAP}(?P<value>{_VALUE})){_LINE_END}?")
+_PAIR = re.compile(rf"[ \t\f]*+(?:[#!][^\r\n]*+|{_GAP}(?P<key>{_KEY}){_GAP}[=:]?{_GAP}(?P<value>{_VALUE})){LINE_END}?")
 _JOINT_OR_ESCAPE = re.compile(rf"{_GOES_ON}|\\\Z|(\\.)")
 
 
-class PropertiesFormat(NamedTuple):
-    suffix: str = ".properties"
+def _parse(text: str) -> Parsed:
+    try:
+        return _PropertiesLayout(text).parsed()
+    except javaproperties.InvalidUEscapeError as error:
+        start = max(text.find(error.escape), 0)
+        message = f"{code(error.escape)} is no escape, so the game cannot load this file"
+        help = "write four hex digits after `\\u`, or `\\\\` for a backslash"
+        return unparsed(invalid_text(message, help, Span(start, start + len(error.escape))), text)
 
-    def parse(self, raw: bytes) -> Parsed:
-        text = undamaged_text(raw)
-        if not isinstance(text, str):
-            return text
-        try:
-            return _PropertiesLayout(text).parsed()
-        except javaproperties.InvalidUEscapeError as error:
-            start = max(text.find(error.escape), 0)
-            message = f"{code(error.escape)} is no escape, so the game cannot load this file"
-            help = "write four hex digits after `\\u`, or `\\\\` for a backslash"
-            span = Span(start, start + len(error.escape))
-            return unparsed(Fault("invalid-text-file", message=message, help=help, span=span), text)
+
+PROPERTIES_FORMAT = FlatFormat(_parse)
 
 
 class _PropertiesLayout(PairLayout):

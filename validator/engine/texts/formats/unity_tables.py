@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from validator.engine.formats.flat import repeated_key
+from validator.engine.formats.flat import invalid_text, repeated_key
 from validator.engine.formats.format import Fault
 from validator.engine.formats.source import SourceFile
 from validator.engine.model.values import Json, Steps
@@ -63,7 +63,7 @@ def in_table(table: SourceFile, shared: SourceFile | None, is_named_as_one: bool
 def _rows(source: SourceFile, list_key: str, text_key: str) -> list[_NumberedText] | Fault:
     entries = source.data.get(list_key)
     if not isinstance(entries, list):
-        return Fault("invalid-text-file", message=f"this asset has no list {code(list_key)}", help=_RESTORE)
+        return invalid_text(f"this asset has no list {code(list_key)}", _RESTORE)
     rows = []
     for index, entry in enumerate(entries):
         id, text = _text_at(entry, "m_Id"), _text_at(entry, text_key)
@@ -71,7 +71,7 @@ def _rows(source: SourceFile, list_key: str, text_key: str) -> list[_NumberedTex
             message = f"this entry must have an `m_Id`, and text as its {code(text_key)}"
             help = "put quotes around a text that begins with a bracket; or save the table again in Unity"
             start = source.layout.span((list_key, index))
-            return Fault("invalid-text-file", message=message, help=help, span=start, steps=(list_key, index))
+            return invalid_text(message, help, start, steps=(list_key, index))
         rows.append(_NumberedText(id=id, text=text, steps=(list_key, index, text_key)))
     return rows
 

@@ -13,7 +13,7 @@ from validator.engine.model.values import Json
 from validator.engine.model.wording import count
 from validator.engine.texts import patterns
 from validator.engine.texts.files import LOCALE, TextFile
-from validator.engine.texts.formats.language_csv import LanguageCsvFormat, languages_in
+from validator.engine.texts.formats.language_csv import CSV_FORMAT, languages_in
 from validator.engine.texts.languages import is_language, likeliest_source
 from validator.engine.texts.reading import read_table
 from validator.engine.texts.settings import ASSET, CSV, JSON, LANGUAGE, PROPERTIES, TextSettings
@@ -43,7 +43,7 @@ def find_translations(
     def columns_of(path: str) -> list[str]:
         content = data.read(path)
         head = content[:_LONGEST_HEADER] if isinstance(content, bytes) else content
-        return languages_in(SourceFile(path, path, LanguageCsvFormat(), head).text.characters)
+        return languages_in(SourceFile(path, path, CSV_FORMAT, head).text.characters)
 
     tables = [_read(candidate, data) for candidate in candidates_among(filter(may_take, paths), columns_of)]
     sound = [table for table in tables if why_are_texts(table) and all(may_take(file.name) for file in table.files)]
@@ -74,23 +74,23 @@ def why_are_texts(table: TextTable) -> str | None:
 
 def why_is_no_translation(file: TextFile, table: TextTable) -> str | None:
     """Of a file that the pattern matches. Some games have languages that no standard knows, such as `lol_us`."""
-    language, holding = file.language or "", file.contents(table.settings.suffix)
+    language, contents = file.language or "", file.contents(table.settings.suffix)
     if file.is_shared_data or table.settings.is_source(language):
         return None
-    if not holding.is_read and table.settings.suffix == PROPERTIES:
+    if not contents.is_read and table.settings.suffix == PROPERTIES:
         return "it is not UTF-8, which older versions of Java do not ask for"
     if is_language(language):
         return None
-    if not holding.is_read:
+    if not contents.is_read:
         return None if "_" in language and re.fullmatch(LOCALE, language) else "it is not named after a language"
-    keys = [key for contents in holding.by_language.values() for key in contents.texts]
+    keys = [key for bundle in contents.by_language.values() for key in bundle.texts]
     return None if sum(key in table.definers for key in keys) * 2 > len(keys) else "it does not have the source's keys"
 
 
 def _read(candidate: Candidate, data: Folder) -> TextTable:
     globs = patterns.all_globs(candidate.files)
-    settings = TextSettings(name="", files=candidate.files, source=candidate.source, globs=globs)
-    table = read_table(settings, _LENIENT, data, (), parse_afresh)
+    settings = TextSettings(name="", files=candidate.files, source=candidate.source, globs=globs, dialect=_LENIENT)
+    table = read_table(settings, data, (), parse_afresh)
     others = [file.language for file in table.files if file.language and why_is_no_translation(file, table)]
     ignored = tuple(dict.fromkeys([*others, *table.other_columns]))
     return TextTable(settings._replace(ignored=ignored), [file for file in table.files if file.language not in ignored])
