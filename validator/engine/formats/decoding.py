@@ -36,16 +36,19 @@ def encode_like(original: bytes, text: str) -> bytes:
     return text.encode()
 
 
-_CONFLICT = re.compile(r"^<{7,}(?=[ \r\n])", re.M)
+_OPENING_MARKER = re.compile(r"(?<![^\r\n])<{7,}(?!\S)")
+_ANY_MARKER = re.compile(r"(?<![^\r\n])(?:<{7,}|={7,}|>{7,})(?!\S)")
 
 
 def is_lfs_pointer(text: str) -> bool:
     return text.startswith("version https://git-lfs")
 
 
-def conflict_in(text: str) -> Span | None:
-    """The marker that opens the first merge conflict."""
-    found = _CONFLICT.search(text) if "<<<<<<<" in text else None
+def conflict_in(text: str, is_broken: bool = False) -> Span | None:
+    """The first marker of a merge conflict. A row of `=` or `>` may be a heading, unless the text does not parse."""
+    if not is_broken and "<<<<<<<" not in text:
+        return None
+    found = (_ANY_MARKER if is_broken else _OPENING_MARKER).search(text)
     return Span(*found.span()) if found else None
 
 

@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterable, Iterator
 from validator.engine.data.table import FoundIds
 from validator.engine.data.table_settings import IdSource, TableSettings
 from validator.engine.files.folder import Folder, files_matching
+from validator.engine.formats.decoding import is_lfs_pointer
 from validator.engine.formats.format import PLAIN_TEXT, FileFormat
 from validator.engine.formats.source import SourceFile
 from validator.engine.keywords.asset_path import BESIDE_FILE
@@ -64,7 +65,7 @@ def _why_incomplete(origin: IdSource, sources: list[SourceFile], has_ids: bool) 
     for source in sources:
         if source.faults:
             return f"{source.path}: {source.faults[0].message}"
-        if source.text.characters.startswith("version https://git-lfs"):
+        if is_lfs_pointer(source.text.characters):
             return f"{source.path} is a Git LFS pointer"
     if has_ids:
         return None

@@ -4,13 +4,13 @@ from collections.abc import Collection, Iterator
 from functools import cached_property
 from typing import NamedTuple
 
+from validator.engine.formats.names import is_comment_key
 from validator.engine.model.edits import RenameKey, SetValue
 from validator.engine.model.findings import Finding, Fix, Location, Severity
 from validator.engine.model.report import Coverage
 from validator.engine.model.similar import Names, did_you_mean
 from validator.engine.model.wording import code, count, show
 from validator.engine.texts.comparing import Original, TextComparer, TextMistake
-from validator.engine.texts.contents import is_remark
 from validator.engine.texts.files import TextBundle, remembered
 from validator.engine.texts.settings import JSON
 from validator.engine.texts.table import TextTable
@@ -179,7 +179,7 @@ class TableCheck:
         if table.lack:
             return
         if table.settings.suffix == JSON:
-            keys = [key for key in keys if not is_remark(key)]
+            keys = [key for key in keys if not is_comment_key(key)]
         for key in keys:
             near = self._names.closest(key) if len(keys) <= _MOST_GUESSES else []
             near = [name for name in near if name not in bundle.texts]

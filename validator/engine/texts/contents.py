@@ -9,9 +9,6 @@ from validator.engine.formats.source import SourceFile
 from validator.engine.model.values import Json, Steps, descend
 from validator.engine.model.wording import as_json, code, show
 
-# JSON has no comments, so people write them as keys, and often more than once.
-_REMARK = re.compile(r"(?:\A|\.)(?:_+comments?(?![a-z])|\$comment\Z|\$schema\Z|//|_+\Z)", re.I)
-
 
 class TextForm(NamedTuple):
     """One wording of a text."""
@@ -38,10 +35,6 @@ class FileContents(NamedTuple):
 
 def unread(fault: Fault) -> FileContents:
     return FileContents({}, faults=(fault,), is_read=False)
-
-
-def is_remark(key: str) -> bool:
-    return _REMARK.search(key) is not None
 
 
 def in_pairs(source: SourceFile) -> FileContents:

@@ -19,6 +19,7 @@ from validator.engine.texts.contents import BundleContents, FileContents, TextFo
 from validator.engine.texts.formats import unity_tables
 from validator.engine.texts.formats.lang import LANG_FORMAT
 from validator.engine.texts.formats.language_csv import CSV_FORMAT, languages_in
+from validator.engine.texts.languages import has_form_of_code
 from validator.engine.texts.settings import ASSET, CSV, JSON, LANG, PROPERTIES, TextSettings
 
 T = TypeVar("T")
@@ -37,7 +38,6 @@ def remembered(source: SourceFile, topic: Hashable, inputs: object, work_out: Ca
     return result
 
 
-LOCALE = r"[a-z]{2,3}(?:[-_][A-Za-z0-9]{2,8})*"
 _LINE = re.compile(r"[^\r\n]*")
 
 
@@ -76,9 +76,7 @@ class TextFile(NamedTuple):
         if self.is_shared_data:
             return unity_tables.in_shared_data(self.source)
         if suffix == ASSET:
-            return unity_tables.in_table(
-                self.source, shared, is_named_as_one=bool(re.fullmatch(LOCALE, self.language or ""))
-            )
+            return unity_tables.in_table(self.source, shared, is_named_as_one=has_form_of_code(self.language or ""))
         if suffix == JSON:
             return contents.in_json(self.source)
         return contents.in_columns(self.source) if suffix == CSV else contents.in_pairs(self.source)
@@ -105,8 +103,7 @@ class TextFile(NamedTuple):
         if inside is None or self.language is None or languages_inside > 1:
             return inside or self.language or settings.source
         is_known_by_name = settings.is_source(self.language) or settings.is_complete(self.language)
-        is_a_code = re.fullmatch(LOCALE, inside) is not None
-        return self.language if is_known_by_name or not is_a_code else inside
+        return self.language if is_known_by_name or not has_form_of_code(inside) else inside
 
     def locate(self, span: Span | None, steps: Steps = (), subject: Subject = WHOLE_FILE) -> Location:
         """Of something that has several lines, only the first is marked."""

@@ -10,13 +10,13 @@ from validator.engine.model.similar import hint
 from validator.engine.model.wording import code, listed
 from validator.engine.texts import patterns
 from validator.engine.texts.files import TextFile
-from validator.engine.texts.languages import spelling
+from validator.engine.texts.languages import CODE_IN_A_NAME, spelling
 from validator.engine.texts.reading import Parser, read_file
 from validator.engine.texts.settings import ASSET, CSV, TextSettings, suffix_of
 from validator.engine.texts.table import TextTable
 
 # The end of `de`, `ui_pt_BR` or `de (1)`, as a download may be named.
-_LANGUAGE_IN_A_NAME = re.compile(r"(?:.*?[_. -])??([a-z]{2}(?:[-_][A-Za-z0-9]{2,4})*)(?: ?\(\d+\))?")
+_LANGUAGE_IN_A_NAME = re.compile(rf"(?:.*?[_. -])??({CODE_IN_A_NAME})(?: ?\(\d+\))?")
 
 
 def in_place_of_own(tables: list[TextTable], path: str, language: str | None, parser: Parser) -> TextTable:

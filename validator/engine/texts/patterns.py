@@ -6,10 +6,10 @@ import re
 from validator.engine.files import globs
 from validator.engine.files.globs import problem_with_outside_files
 from validator.engine.model.wording import code, listed
+from validator.engine.texts.languages import CODE_IN_A_NAME
 from validator.engine.texts.settings import ASSET, CSV, LANGUAGE, SUFFIXES, suffix_of
 
 _SHARED_DATA = "*Shared*.asset"
-_LIKELY_LANGUAGE = r"[a-z]{2}(?:[-_][A-Za-z0-9]{2,8})*"
 
 
 def problem_with(pattern: str) -> str | None:
@@ -52,7 +52,7 @@ def language_in(pattern: str, name: str) -> str | None:
     if not others:
         return None
     shortest_first = first.replace("[^/]*", "[^/]*?")
-    for start, language in ((shortest_first, _LIKELY_LANGUAGE), (first, "[^/]+")):
+    for start, language in ((shortest_first, CODE_IN_A_NAME), (first, "[^/]+")):
         if found := re.fullmatch(f"{start}(?P<language>{language}){'(?P=language)'.join(others)}", name, re.S):
             return found["language"]
     return None

@@ -4,13 +4,13 @@ from collections.abc import Container, Iterable, Iterator, Mapping
 
 from validator.engine.data.index import Index
 from validator.engine.formats.format import Fault
+from validator.engine.formats.names import is_comment_key
 from validator.engine.model.findings import Finding, Severity
 from validator.engine.model.report import Coverage, NotChecked
 from validator.engine.model.stages import Stage
 from validator.engine.model.subjects import WHOLE_FILE, Subject
 from validator.engine.model.wording import code, listed
 from validator.engine.texts.checking import TableCheck
-from validator.engine.texts.contents import is_remark
 from validator.engine.texts.files import TextBundle, TextFile
 from validator.engine.texts.settings import ASSET, CSV, JSON
 from validator.engine.texts.table import TextTable
@@ -64,7 +64,7 @@ def _file_findings(table: TextTable, stage: int, reported: Container[str]) -> It
         for fault in faults:
             key = _key_of(fault, settings.suffix)
             is_duplicate = fault.rule == "duplicate-key"
-            if is_duplicate and settings.suffix == JSON and is_remark(key):
+            if is_duplicate and settings.suffix == JSON and is_comment_key(key):
                 continue
             if is_duplicate:
                 is_tolerated = settings.dialect.duplicate_keys or fault.has_same_value
@@ -96,7 +96,7 @@ def _in_two_files(table: TextTable, bundles: list[TextBundle], severity: Severit
         holders = first_seen.setdefault(bundle.file.layer, {})
         for key, text in bundle.texts.items():
             earlier = holders.setdefault(key, bundle) if text else bundle
-            if earlier.texts[key] != text and not is_remark(key):
+            if earlier.texts[key] != text and not is_comment_key(key):
                 subject = table.subject(key, bundle.language)
                 yield Finding(
                     "duplicate-key",

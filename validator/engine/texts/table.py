@@ -1,22 +1,19 @@
 """A table of texts: its files in every layer, and what the source language says."""
 
-import re
 from collections.abc import Iterable, Mapping
 from functools import cached_property
 
 from validator.engine.data.table import FoundIds
+from validator.engine.formats.names import is_comment_key
 from validator.engine.model.findings import Location
 from validator.engine.model.layers import LayerKind
 from validator.engine.model.subjects import WHOLE_FILE, Subject
 from validator.engine.model.wording import code, listed
-from validator.engine.texts.contents import is_remark
 from validator.engine.texts.files import TextBundle, TextFile, remembered
 from validator.engine.texts.formats.language_csv import CONTEXT_MARK
-from validator.engine.texts.languages import spelling
+from validator.engine.texts.languages import has_form_of_code, spelling
 from validator.engine.texts.plurals import Plurals
 from validator.engine.texts.settings import CSV, JSON, TextSettings
-
-_CODE = re.compile(r"(?:[a-z]{2,3}|[A-Z]{2})(?:[-_@]\w+)*")
 
 
 class TextTable:
@@ -33,10 +30,11 @@ class TextTable:
     def _is_no_language(self, bundle: TextBundle) -> bool:
         """Beside `en` and `de`, a column such as `Speaker` is more likely a note, whose words nobody should judge."""
         settings, language = self.settings, bundle.language
-        if settings.suffix != CSV or not _CODE.fullmatch(settings.source) or language == bundle.file.language:
+        if settings.suffix != CSV or language == bundle.file.language:
             return False
+        uses_codes = has_form_of_code(settings.source, allows_capitals=True)
         is_named = settings.is_source(language) or settings.is_complete(language)
-        return not is_named and not _CODE.fullmatch(language)
+        return uses_codes and not is_named and not has_form_of_code(language, allows_capitals=True)
 
     def without(self, kind: LayerKind) -> "TextTable":
         return TextTable(self.settings, (file for file in self.files if file.layer.kind is not kind))
@@ -133,7 +131,9 @@ class TextTable:
     def _real_keys(self, bundle: TextBundle) -> Iterable[str]:
         if self.settings.suffix != JSON:
             return bundle.texts
-        return remembered(bundle.file.source, "keys", None, lambda: [key for key in bundle.texts if not is_remark(key)])
+        return remembered(
+            bundle.file.source, "keys", None, lambda: [key for key in bundle.texts if not is_comment_key(key)]
+        )
 
     @cached_property
     def plurals(self) -> Plurals:

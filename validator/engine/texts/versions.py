@@ -3,9 +3,9 @@
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
+from validator.engine.formats.names import is_comment_key
 from validator.engine.model.digest import digest
 from validator.engine.model.wording import code
-from validator.engine.texts.contents import is_remark
 from validator.engine.texts.differences import StaleTranslation, TextChanges, TextComparison
 from validator.engine.texts.files import TextBundle
 from validator.engine.texts.languages import spelling
@@ -52,9 +52,9 @@ def _compare_tables(before: TextTable, after: TextTable, found: TextComparison) 
         old, new = _texts_of(old_bundles), _texts_of(new_bundles)
         if old == new:
             continue
-        changed = [key for key, text in new.items() if old.get(key, text) != text and not is_remark(key)]
-        added = [key for key in new.keys() - old if not is_remark(key)]
-        removed = [key for key in old.keys() - new if not is_remark(key)]
+        changed = [key for key, text in new.items() if old.get(key, text) != text and not is_comment_key(key)]
+        added = [key for key in new.keys() - old if not is_comment_key(key)]
+        removed = [key for key in old.keys() - new if not is_comment_key(key)]
         if keys := {*changed, *added, *removed}:
             found.changes.append(
                 TextChanges(settings.name, language, added=len(added), removed=len(removed), changed=len(changed))

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from validator.engine.data.column import Column
 from validator.engine.data.value import Value
+from validator.engine.formats.names import is_comment_key
 from validator.engine.model.values import Id, Json
 from validator.features.init.files.grouping import Group
 from validator.features.init.files.survey import Survey
@@ -15,7 +16,7 @@ from validator.features.init.shapes import tags
 from validator.features.init.shapes.maps import objects_of, why_is_map
 from validator.features.init.shapes.places import Place, Record, Role
 from validator.features.init.shapes.structure import objects_under, why_are_tuples, why_holds_its_own_kind
-from validator.features.init.words import IdRank, id_rank, is_comment_key
+from validator.features.init.words import IdRank, id_rank
 
 _DEEPEST = 16  # a schema nests up to three times as deep as its data, and must itself stay under the nesting limit
 _MOST_WRAPPER_KEYS = 3

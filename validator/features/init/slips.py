@@ -4,10 +4,11 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 
+from validator.engine.formats.names import is_comment_key
 from validator.engine.model.similar import Names, distance
 from validator.engine.model.wording import code, show
 from validator.features.init.shapes.places import Place
-from validator.features.init.words import is_comment_key, words
+from validator.features.init.words import words
 
 _SHORTEST_NAME = 4  # any shorter name is one letter from many others
 _RARE_SHARE = 0.25  # a mistake is rarer than the right thing by at least this

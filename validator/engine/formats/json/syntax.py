@@ -5,6 +5,7 @@ import unicodedata
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
+from validator.engine.formats.decoding import conflict_in, is_lfs_pointer
 from validator.engine.formats.format import Fault
 from validator.engine.formats.json import brackets
 from validator.engine.formats.json.audit import TOO_DEEP
@@ -101,13 +102,13 @@ def _whole_file(stop: _Stop) -> Fault | None:
     if not stop.plain.strip():
         message = "the file is empty but for comments" if text.strip() else "the file is empty"
         return _fault(0, message, "restore it from version control, or save it again", 0)
-    if text.startswith("version https://git-lfs"):
+    if is_lfs_pointer(text):
         return _fault(0, "the file is a Git LFS pointer, not the data", "run `git lfs pull`", 7)
     if text.startswith("```"):
         return _fault(0, "the file is wrapped in a Markdown code fence", "delete the first and last lines", 3)
-    if marker := re.search(r"(?<![^\r\n])(?:<{7}|={7}|>{7})(?!\S)", text):
+    if marker := conflict_in(text, is_broken=True):
         help = "run `gamedata merge`; or combine the two sides by hand, since each has someone's work"
-        return _fault(marker.start(), "the file has an unresolved merge conflict", help, 7)
+        return _fault(marker.start, "the file has an unresolved merge conflict", help, marker.end - marker.start)
     return None
 
 

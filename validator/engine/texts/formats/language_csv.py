@@ -14,12 +14,13 @@ from validator.engine.formats.format import MAX_BYTES, Fault, Parsed, unparsed
 from validator.engine.model.text import Span, rest_of_line
 from validator.engine.model.values import Json, Steps
 from validator.engine.model.wording import code, count
+from validator.engine.texts.languages import has_form_of_code
 
 CONTEXT_MARK = " ?context="  # in a file's data, it joins a key to its context: together they name one text
 _DELIMITERS = {",": "comma", ";": "semicolon", "\t": "tab"}
 _BEFORE_THE_HEADER = re.compile(r'(?:(?:"?sep=.|)[ ,;\t"]*+(?:\r\n?|\n))*+')  # Excel's hint, and empty rows
 _LONGEST_HEADER = 100_000
-_UNITY_LANGUAGE = re.compile(r".*\(([a-z]{2,3}(?:[-_]\w+)*)\)")
+_UNITY_HEADING = re.compile(r".*\(([^()]+)\)")
 _NO_LANGUAGE = re.compile(r"|[_?#].*|Id|ID|(?i:(?:.*[ _])?(?:comments?|notes?|context|description|desc|type))")
 _KEY_HEADINGS = ("key", "keys")
 _QUOTED = r' *+"(?:[^"]++|"")*+"'
@@ -47,6 +48,12 @@ def languages_in(text: str) -> list[str]:
         return _CsvParser(text).languages()
     except _Unreadable:
         return []
+
+
+def _code_in_brackets(heading: str) -> str | None:
+    """Unity heads a column `German(de)`."""
+    found = _UNITY_HEADING.fullmatch(heading)
+    return found[1] if found and has_form_of_code(found[1]) else None
 
 
 class _Unreadable(Exception):
@@ -163,12 +170,12 @@ class _CsvParser:
                 if name.lower() in _KEY_HEADINGS:
                     message = "the keys are not in the first column"
                     raise _Unreadable(invalid_text(message, "move this column there", span))
-        codes = [_UNITY_LANGUAGE.fullmatch(name) for name in names]
+        codes = [_code_in_brackets(name) for name in names]
         is_from_unity = names[0] == "Key" and any(codes)
         for column, (name, found) in enumerate(zip(names, codes, strict=True)):
             if column == 0 or _NO_LANGUAGE.fullmatch(name) or (is_from_unity and not found):
                 continue
-            language = found[1] if found else name
+            language = found or name
             if language in columns:
                 message = f"two columns are for {code(language)}"
                 fault = invalid_text(message, "remove one of them, or begin its name with `_`", spans[column])

@@ -12,6 +12,7 @@ from validator.engine.files.disk import with_slashes
 from validator.engine.files.folder import DiskFolder, ModFolder, is_ignored, name_within
 from validator.engine.files.globs import GlobSet, is_glob, literal
 from validator.engine.formats.json.dialect import Dialect
+from validator.engine.formats.names import is_json_name
 from validator.engine.formats.source import SourceFile
 from validator.engine.loading.reader import Folders
 from validator.engine.model.errors import ToolError
@@ -19,7 +20,7 @@ from validator.engine.model.layers import SHIPPED, Layer, LayerKind
 from validator.features.init.files.globs import covering, folders_above
 from validator.features.init.files.mods import Mod, find_mods, manifest_in, why_is_base
 from validator.features.init.files.not_data import tools_folder_of, why_is_not_data, why_is_schema
-from validator.features.init.files.reading import as_document, is_json, parse_leniently, why_reader_accepts
+from validator.features.init.files.reading import as_document, parse_leniently, why_reader_accepts
 from validator.features.init.files.texts import extensions_in, is_a_translation, translations_around
 from validator.features.init.translations.finding import Translations
 from validator.project.project import mod_name
@@ -155,7 +156,7 @@ class _Reader:
 
     def read(self, folder: DiskFolder) -> dict[str, SourceFile]:
         sources = {}
-        for name in filter(is_json, folder.names(is_json)):
+        for name in filter(is_json_name, folder.names(is_json_name)):
             if self._excluded.first_match(name) is not None:
                 self.skipped[folder.path(name)] = EXCLUDED
             elif tools_folder_of(name):
@@ -260,7 +261,7 @@ def schemas_beside(request: InitRequest) -> list[str]:
     paths = []
     for name in _SCHEMA_FOLDERS:
         if folder := DiskFolder(request.data).beside(f"../{name}"):
-            sources = (parse_leniently(folder, file)[0] for file in folder.names(is_json) if is_json(file))
+            sources = (parse_leniently(folder, file)[0] for file in folder.names(is_json_name) if is_json_name(file))
             if CONTRACT_FILE not in os.listdir(folder.root) and not os.path.samefile(folder.root, request.data):
                 paths += [source.path for source in sources if why_is_schema(source.path, source.data)]
     return paths

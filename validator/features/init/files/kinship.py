@@ -5,11 +5,12 @@ import re
 from collections import Counter
 
 from validator.engine.data.document import Document
+from validator.engine.formats.names import is_comment_key
 from validator.engine.model.values import Id
 from validator.engine.model.wording import code
 from validator.features.init.files.outline import Outline
 from validator.features.init.files.survey import Survey
-from validator.features.init.words import is_comment_key, is_plural, last_noun, nouns, stem
+from validator.features.init.words import is_plural, last_noun, nouns, stem
 
 _COMMON_SHARE = 0.3  # of a folder's files, for a key to be typical of it; kinds of block or unit differ a lot
 _TYPICAL_SHARE = 0.7  # of a folder's files that must have typical keys

@@ -3,9 +3,10 @@
 from collections import Counter
 from collections.abc import Iterable
 
+from validator.engine.formats.names import is_comment_key
 from validator.engine.model.values import Id, Json
 from validator.features.init.shapes.maps import are_alike
-from validator.features.init.words import IdRank, id_rank, is_comment_key
+from validator.features.init.words import IdRank, id_rank
 
 _MOST_WRAPPER_SETTINGS = 4  # a version, a title and the like, beside the lists that a file is there for
 _USUAL_SHARE = 0.5  # of records that have a key, for it to be typical of them

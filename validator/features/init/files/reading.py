@@ -11,16 +11,11 @@ from validator.engine.model.layers import Layer
 from validator.engine.model.wording import count
 from validator.engine.schema.shape import Shapes
 
-_SUFFIXES = (".json", ".jsonc")
 _EXTENSIONS = ("comments", "trailing_commas", "duplicate_keys", "control_characters", "optional_commas")
 # Few readers accept these, so one file that needs them is more likely broken than a sign of such a reader.
 _RARE_EXTENSIONS = ("control_characters", "optional_commas")
 _FEWEST_FILES_FOR_RARE = 2
 _NO_SCHEMA = Shapes().slot([])
-
-
-def is_json(name: str) -> bool:
-    return name.lower().endswith(_SUFFIXES)
 
 
 def parse_leniently(folder: Folder, name: str, is_wanted: bool = True) -> tuple[SourceFile, list[str]]:

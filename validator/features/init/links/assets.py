@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterable
 from typing import NamedTuple
 
+from validator.engine.formats.names import is_json_name
 from validator.engine.model.similar import Names
 from validator.engine.model.values import Id, Json
 from validator.engine.model.wording import code
@@ -46,7 +47,7 @@ class Assets:
         for path in self._paths:
             name = posixpath.basename(path).casefold()
             self._by_name.setdefault(name, []).append(path)
-            if not name.endswith((".json", ".jsonc")):  # the bare name of a data file is an id
+            if not is_json_name(name):  # the bare name of a data file is an id
                 self._by_name.setdefault(posixpath.splitext(name)[0], []).append(path)
 
     def find(self, field: Field) -> AssetLink | None:

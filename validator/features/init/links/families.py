@@ -3,11 +3,12 @@
 from collections import Counter
 from collections.abc import Iterable
 
+from validator.engine.formats.names import is_comment_key
 from validator.engine.model.values import Id
 from validator.features.init.describing import Family
 from validator.features.init.links.fields import Field
 from validator.features.init.links.tables import Catalog, Table
-from validator.features.init.words import id_rank, is_comment_key, last_noun, plural
+from validator.features.init.words import id_rank, last_noun, plural
 
 _SHARED_KEYS_SHARE = 0.6  # of the smaller one's usual keys
 _FEWEST_SHARED_KEYS = 3

@@ -2,12 +2,13 @@
 
 from collections import Counter
 
+from validator.engine.formats.names import is_comment_key
 from validator.engine.model.values import Id, Json
 from validator.engine.model.wording import code
 from validator.features.init.links.fields import Field, why_means_no_target
 from validator.features.init.links.overlap import Overlap, Reference
 from validator.features.init.links.tables import Catalog, Table
-from validator.features.init.words import IdRank, id_rank, is_comment_key, words
+from validator.features.init.words import IdRank, id_rank, words
 
 _SAYS_SO = (
     "copyfrom",

@@ -5,8 +5,9 @@ from collections.abc import Callable, Container
 from itertools import chain
 from typing import NamedTuple
 
+from validator.engine.formats.names import is_comment_key
 from validator.engine.model.values import Json
-from validator.features.init.words import IdRank, id_rank, is_comment_key, look_like_ids
+from validator.features.init.words import IdRank, id_rank, look_like_ids
 
 _SHARED_BY = 0.25  # of the records, for a key to count as one that they have in common
 _FEWEST_MENTIONED = 4  # fewer keys may be texts elsewhere by chance

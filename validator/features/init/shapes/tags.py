@@ -3,9 +3,10 @@
 from collections import Counter
 from collections.abc import Callable, Mapping
 
+from validator.engine.formats.names import is_comment_key
 from validator.engine.model.values import Id, Json
 from validator.engine.model.wording import code, listed, show
-from validator.features.init.words import IdRank, id_rank, is_comment_key, is_tag_key
+from validator.features.init.words import IdRank, id_rank, is_tag_key
 
 _OTHER_TAG_KEYS = ("trigger", "function", "condition", "op", "action", "command")
 _MOST_TAGS = 200  # with more, the key is a name and no tag; and each tag is compared with every kind

@@ -12,9 +12,9 @@ from validator.engine.loading.reader import parse_afresh
 from validator.engine.model.values import Json
 from validator.engine.model.wording import count
 from validator.engine.texts import patterns
-from validator.engine.texts.files import LOCALE, TextFile
+from validator.engine.texts.files import TextFile
 from validator.engine.texts.formats.language_csv import CSV_FORMAT, languages_in
-from validator.engine.texts.languages import is_language, likeliest_source
+from validator.engine.texts.languages import has_form_of_code, is_language, likeliest_source
 from validator.engine.texts.reading import read_table
 from validator.engine.texts.settings import ASSET, CSV, JSON, LANGUAGE, PROPERTIES, TextSettings
 from validator.engine.texts.table import TextTable
@@ -82,7 +82,7 @@ def why_is_no_translation(file: TextFile, table: TextTable) -> str | None:
     if is_language(language):
         return None
     if not contents.is_read:
-        return None if "_" in language and re.fullmatch(LOCALE, language) else "it is not named after a language"
+        return None if "_" in language and has_form_of_code(language) else "it is not named after a language"
     keys = [key for bundle in contents.by_language.values() for key in bundle.texts]
     return None if sum(key in table.definers for key in keys) * 2 > len(keys) else "it does not have the source's keys"
 

@@ -2,11 +2,12 @@
 
 from collections.abc import Iterator
 
+from validator.engine.formats.names import is_comment_key
 from validator.engine.model.values import TYPE_NAMES, Id, Json
 from validator.engine.model.wording import as_json, printable
 from validator.engine.schema.drafts import DEFAULT_DRAFT, META_SCHEMAS
 from validator.features.init.shapes.places import Case, Place, Record, Role
-from validator.features.init.words import NamePool, is_comment_key
+from validator.features.init.words import NamePool
 
 Schema = dict[str, Json]
 

@@ -1,0 +1,15 @@
+"""What the name of a file or of a key says, by custom."""
+
+import re
+
+JSON_SUFFIXES = (".json", ".jsonc")
+_COMMENT_KEY = re.compile(r"(?:\A|\.)(?://|_+comments?(?![a-z])|_+\Z|[$#]comment[\W\d_]*\Z|\$schema\Z)", re.I)
+
+
+def is_json_name(name: str) -> bool:
+    return name.lower().endswith(JSON_SUFFIXES)
+
+
+def is_comment_key(key: str) -> bool:
+    """JSON has no comments, so people write them as keys. Nested keys may be given joined by dots."""
+    return _COMMENT_KEY.search(key) is not None
