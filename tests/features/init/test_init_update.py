@@ -139,7 +139,7 @@ def test_a_written_contract_with_stages_and_an_older_draft(update):
     write("data", files | {"tuning.json": {"speed": 1, "jump": 2}, "camera.json": camera})
     assert "outside the contract's folder" in update(findings=["unknown-key tuning.json#/jump"])
     raw = Path("ours/contract.toml").read_bytes()
-    assert b'"more_items.json" = "items.json" }  # {first}\r\n' in raw and raw.count(b"\n") == raw.count(b"\r\n")
+    assert b'"more_items.json" = "items.json"}  # {first}\r\n' in raw and raw.count(b"\n") == raw.count(b"\r\n")
     assert tomllib.loads(raw.decode())["stages"][2]["needs"] == ["items", "settings"]
     assert (
         json.loads(Path("ours/camera.json").read_bytes())["properties"]
@@ -179,7 +179,64 @@ def test_a_list_is_extended_however_it_is_written(written):
     assert tomllib.loads(settings.content.decode())["tables"]["items"]["known"] == ["new", *re.findall("old", written)]
 
 
-def test_a_table_in_braces_is_refused_with_what_to_add():
+def test_a_table_in_braces_gains_a_key():
     settings = SettingsFile("contract.toml", b'[tables]\nitems = { inherit = "like" }\n')
+    settings.add(["tables", "items"], {"known": ["new"]})
+    assert tomllib.loads(settings.content.decode()) == {"tables": {"items": {"inherit": "like", "known": ["new"]}}}
+
+
+def test_a_new_table_that_would_belong_in_braces_is_refused_with_what_to_add():
+    settings = SettingsFile("contract.toml", b'tables = { shops = { inherit = "like" } }\n')
     with pytest.raises(ToolError, match=r'add it by hand: .*known = \["new"\]'):
         settings.add(["tables", "items"], {"known": ["new"]})
+
+
+# A line that begins with `+` is added by the test below, and one with `-` is removed.
+COMMENTED = """\
+ \ufeff# Ours.
+ tables.shops.inherit = 'like'
+ name = "x"
++ignore = ["old/**"]
++
++[texts.ui]
++source = "en"
+
+ # The first.
+ [[stages]]
+ name = "a"
+ files."z.json" = "z"
+ files."a.json" = "a"
++files."b.json" = "b"
+
+ # Between the stages.
+ [tables.items]  # what is sold
+ known = [  # from the base game
++  "new",
+   "old",  # the last
+ ]
++ignore-case = true
+
+ # The second.
+ [[stages]]
+ name = "b"
+ [stages.files]
+ # broken for now
+-"c.json" = "unreadable"
+ "d.json" = "d"
++"e.json" = "e"
+"""
+
+
+@pytest.mark.parametrize("line_end", ["\n", "\r\n"])
+def test_comments_order_and_line_ends_survive(line_end):
+    def version(without):
+        return "".join(line[1:] + line_end for line in COMMENTED.splitlines() if not line.startswith(without))
+
+    settings = SettingsFile("contract.toml", version(without="+").encode())
+    settings.add([], {"ignore": ["old/**"], "name": "another"})
+    settings.add(["texts", "ui"], {"source": "en"})
+    settings.add(["tables", "items"], {"known": ["new"], "ignore-case": True})
+    settings.add_files(0, {"b.json": "b"})
+    settings.remove_file(1, "c.json")
+    settings.add_files(1, {"e.json": "e"})
+    assert settings.content.decode() == version(without="-")

@@ -1,150 +1,151 @@
-"""Adds to `contract.toml`, and leaves every line that is there, with its comments, as it was."""
+"""Adds to `contract.toml`, and leaves what is there, with its comments, order and line ends, as it was.
+
+tomlkit is given one section at a time. Given the whole file, it moves `[[stages]]` that stand apart together, and puts
+a new key below the comment that introduces the next section.
+"""
 
 import re
 import tomllib
-from typing import NamedTuple
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+
+import tomlkit
 
 from validator.engine.formats.decoding import encode_like
 from validator.engine.model.errors import ToolError
-from validator.engine.model.values import Json
-from validator.features.init.writing.schemas import wrapped
+from validator.engine.model.values import Json, Steps, descend
 from validator.features.init.writing.settings import Settings, assignment, file_lines, section, toml_key, toml_text
 
-Path = tuple[str | int, ...]
-_WIDTH = 108
+_HEADING = re.compile(r"(?:^[ \t]*(?:#.*|\r)?\n)*+^[ \t]*\[.*\n", re.M)
 
 
-class _Statement(NamedTuple):
-    """A header, or a key with its value."""
-
-    path: Path  # with the position of a stage, as in ("stages", 0, "name")
-    table: Path  # of the header that it stands under
-    start: int  # its first line
-    end: int
-
-    @property
-    def is_header(self) -> bool:
-        return self.path == self.table
+@dataclass
+class _Section:
+    path: Steps  # with the position of a stage, as in ("stages", 0, "files")
+    heading: str  # its header, with the comments and empty lines above it
+    body: str
 
 
 class SettingsFile:
     def __init__(self, path: str, raw: bytes) -> None:
         self._path = path
-        self._raw = raw
-        text = raw.decode("utf-8-sig")
-        self._newline = "\r\n" if "\r\n" in text else "\n"
-        self._lines = text.replace("\r\n", "\n").removesuffix("\n").split("\n")
-        self._is_changed = False
-
-    @property
-    def content(self) -> bytes:
-        text = "".join(line + self._newline for line in self._lines)
-        return encode_like(self._raw, text) if self._is_changed else self._raw
+        self._newline = "\r\n" if b"\r\n" in raw else "\n"
+        self.content = raw
 
     def add(self, table: list[str], settings: Settings) -> None:
-        """A list gains these elements. Any other setting is written only if it is absent."""
+        """A list gains these elements at its start. Any other setting is written only if it is absent."""
         for key, value in settings.items():
-            statements = self._statements()
-            own = next((found for found in statements if found.path == (*table, key)), None)
-            if own and isinstance(value, list):
-                self._extend(own, value)
-            elif own is None:
-                self._assign(tuple(table), key, value, statements)
+            with self._editing(wanted=section(table, {key: value}) if table else [assignment(key, value)]) as sections:
+                if (owner := _last_with((*table, key), sections)) is None:
+                    self._assign(tuple(table), {key: value}, sections)
+                elif isinstance(value, list):
+                    with self._item((*table, key), owner) as elements:
+                        for element in reversed(value):
+                            elements.insert(0, tomlkit.value(toml_text(element)))
 
-    def add_files(self, stage: int, files: dict[str, str]) -> None:
-        """After the stage's other files, unless those are in braces."""
-        path: Path = ("stages", stage, "files")
-        statements = [found for found in self._statements() if found.path[: len(path)] == path]
-        if not statements:
-            raise self._cannot("files to a stage", file_lines(files))
-        last = statements[-1]
-        if last.path == path and not last.is_header:
-            pairs = ", ".join(file_lines(files))
-            self._substitute(last, r"\s*\}(?=\s*(#.*)?$)", f", {pairs} }}")
-        else:
-            self._insert(last.end, [line if last.table == path else f"files.{line}" for line in file_lines(files)])
+    def add_files(self, stage: int, files: Settings) -> None:
+        with self._editing(wanted=file_lines(files)) as sections:
+            self._assign(("stages", stage, "files"), files, sections)
 
     def remove_file(self, stage: int, pattern: str) -> None:
-        for found in self._statements():
-            if found.path == ("stages", stage, "files", pattern):
-                self._replace(found.start, found.end, [])
-                return
+        with self._editing(wanted=[]) as sections:
+            if owner := _last_with(("stages", stage, "files", pattern), sections):
+                with self._item(("stages", stage, "files"), owner) as files:
+                    del files[pattern]
 
     def add_stage(self, name: str, needs: list[str], files: dict[str, str]) -> None:
-        lines = ["", "[[stages]]", assignment("name", name), assignment("needs", needs), "", "[stages.files]"]
-        self._insert(len(self._lines), [*lines, *file_lines(files)])
+        lines = [
+            "[[stages]]",
+            assignment("name", name),
+            assignment("needs", needs),
+            "",
+            *section(["stages", "files"], files),
+        ]
+        with self._editing(wanted=lines) as sections:
+            sections[-1].body += self._joined(["", *lines])
 
-    def _assign(self, table: Path, key: str, value: Json, statements: list[_Statement]) -> None:
-        inside = [found for found in statements if found.path[: len(table)] == table and len(found.table) <= len(table)]
-        if inside:
-            lead = "".join(f"{toml_key(str(step))}." for step in table[len(inside[-1].table) :])
-            self._insert(inside[-1].end, (lead + assignment(key, value)).split("\n"))
-        else:
-            stages = next((found.start for found in statements if found.table[:1] == ("stages",)), len(self._lines))
-            while stages and self._lines[stages - 1].lstrip().startswith("#"):
-                stages -= 1  # a comment belongs to what follows it
-            self._insert(stages, "\n".join([*section(list(map(str, table)), {key: value}), ""]).split("\n"))
+    def _assign(self, table: Steps, settings: Settings, sections: list[_Section]) -> None:
+        """After the table's other keys. A new table comes before the stages."""
+        owner = _last_with(table, sections)
+        if owner is None and table[0] == "stages":  # the stage has no files yet
+            owner = _last_with(table[:-1], sections)
+        if owner is None:
+            first_stage = next((at for at, one in enumerate(sections) if one.path[:1] == ("stages",)), len(sections))
+            sections[first_stage - 1].body += self._joined(["", *section(list(map(str, table)), settings)])
+            return
+        inner = [str(step) for step in table[len(owner.path) :]]
+        lead = f"{toml_key(*inner)}." if inner else ""
+        longer = owner.body + self._joined([lead + assignment(key, value) for key, value in settings.items()])
+        if _parsed(longer) is not None:
+            owner.body = longer
+        else:  # the table is in braces
+            with self._item(table, owner) as members:
+                members.update(settings)
 
-    def _extend(self, statement: _Statement, values: list[Json]) -> None:
-        """At the list's start, where no comma or comment is in the way."""
-        elements = list(map(toml_text, values))
-        first = self._lines[statement.start]
-        if re.search(r"=\s*\[\s*(#.*)?$", first):
-            self._insert(statement.start + 1, [f"  {row}," for row in wrapped(elements, _WIDTH)])
-        else:
-            line = re.sub(r"=\s*\[", lambda found: f"{found[0]}{', '.join(elements)}, ", first, count=1)
-            self._replace(statement.start, statement.start + 1, [line])
+    @contextmanager
+    def _item(self, path: Steps, owner: _Section) -> Iterator[Json]:
+        """tomlkit's list or table at a path, to be changed."""
+        document = tomlkit.parse(owner.body)
+        yield descend(document, map(str, path[len(owner.path) :]))
+        body = document.as_string()
+        owner.body = re.sub(r"\r?\n", "\r\n", body) if "\r\n" in owner.body else body
 
-    def _substitute(self, statement: _Statement, pattern: str, text: str) -> None:
-        line = re.sub(pattern, lambda _: text, self._lines[statement.end - 1], count=1)
-        self._replace(statement.end - 1, statement.end, [line])
+    @contextmanager
+    def _editing(self, wanted: list[str]) -> Iterator[list[_Section]]:
+        if _parsed("\n".join(wanted)) is None:  # such as a file's name that is not UTF-8
+            raise ToolError(f"TOML cannot hold this, so it cannot be added to {self._path}: {' '.join(wanted)}")
+        text = self.content.decode("utf-8-sig")
+        before = text if text.endswith("\n") else text + self._newline
+        sections = _sections_of(before)
+        yield sections
+        after = "".join(one.heading + one.body for one in sections)
+        if _parsed(after) is None:
+            lines = " ".join(line for line in wanted if line and not line.startswith("#"))
+            raise ToolError(f"{self._path} is laid out so that this cannot be added; add it by hand: {lines}")
+        if after != before:
+            self.content = encode_like(self.content, after)
 
-    def _insert(self, at: int, lines: list[str]) -> None:
-        self._replace(at, at, lines)
-
-    def _replace(self, start: int, end: int, lines: list[str]) -> None:
-        changed = [*self._lines[:start], *lines, *self._lines[end:]]
-        if _parsed(changed) is None:
-            raise self._cannot("this", lines)
-        self._lines, self._is_changed = changed, True
-
-    def _cannot(self, what: str, lines: list[str]) -> ToolError:
-        wanted = " ".join(line for line in lines if line and not line.startswith("#"))
-        return ToolError(f"{self._path} is laid out so that {what} cannot be added; add it by hand: {wanted}")
-
-    def _statements(self) -> list[_Statement]:
-        """A statement ends at the first line up to which it parses."""
-        statements, start, stages = [], 0, 0
-        table: Path = ()
-        for end, line in enumerate(self._lines, 1):
-            may_end = end == start + 1 or not set(line).isdisjoint("]}") or '"""' in line or "'''" in line
-            if not may_end or (parsed := _parsed(self._lines[start:end])) is None:
-                continue
-            if self._lines[start].lstrip().startswith("["):
-                first, *rest = _keys_in(parsed)
-                stages += first == "stages" and not rest
-                table = (first, stages - 1, *rest) if first == "stages" else (first, *rest)
-                statements.append(_Statement(table, table, start, end))
-            elif parsed:
-                statements.append(_Statement((*table, *_key_of(self._lines[start])), table, start, end))
-            start = end
-        return statements
+    def _joined(self, lines: list[str]) -> str:
+        return "".join(f"{line}\n" for line in lines).replace("\n", self._newline)
 
 
-def _parsed(lines: list[str]) -> Settings | None:
+def _sections_of(text: str) -> list[_Section]:
+    """The first has the keys above every header."""
+    sections = [_Section(path=(), heading="", body=text)]
+    start, stages = 0, 0
+    for heading in _HEADING.finditer(text):
+        body, header = text[start : heading.start()], _parsed(heading[0])
+        if header is None or _parsed(body) is None:
+            continue  # the line is inside a text or a list
+        first, *rest = _keys_in(header)
+        if first == "stages" and not rest:
+            stages += 1
+        sections[-1].body, start = body, heading.end()
+        path = (first, stages - 1, *rest) if first == "stages" else (first, *rest)
+        sections.append(_Section(path, heading=heading[0], body=text[start:]))
+    return sections
+
+
+def _last_with(path: Steps, sections: list[_Section]) -> _Section | None:
+    """The section in which a table or a key is written."""
+    for one in reversed(sections):
+        if path[: len(one.path)] == one.path:
+            with suppress(LookupError):
+                descend(tomllib.loads(one.body), map(str, path[len(one.path) :]))
+                return one
+    return None
+
+
+def _parsed(text: str) -> Settings | None:
     try:
-        return tomllib.loads("\n".join(lines))
+        return tomllib.loads(text)
     except tomllib.TOMLDecodeError:
         return None
 
 
-def _key_of(line: str) -> list[str]:
-    """The parts of the dotted key that a line begins with. A quoted part may hold `=` too."""
-    heads = (_parsed([line[: sign.end()] + "0"]) for sign in re.finditer("=", line))
-    return _keys_in(next(filter(None, heads)))
-
-
 def _keys_in(nested: Json) -> list[str]:
+    """Of a header."""
     if not isinstance(nested, dict) or not nested:
         return []
     [(key, inner)] = nested.items()

@@ -1,13 +1,14 @@
-"""Writes `contract.toml`."""
+"""Writes `contract.toml`, line by line: tomlkit takes a second to build a table of 2,000 keys, and 18 for 8,000."""
 
-import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from itertools import groupby
 from typing import NamedTuple
 
+import tomlkit
+
 from validator.engine.formats.json.dialect import Dialect
 from validator.engine.model.values import Json
-from validator.engine.model.wording import as_json, printable
+from validator.engine.model.wording import printable
 from validator.engine.texts.settings import TextSettings
 from validator.features.init.links.tables import Table
 from validator.features.init.writing.schemas import wrapped
@@ -73,11 +74,11 @@ def contract_text(plan: Plan) -> str:
 
 
 def file_lines(files: Mapping[str, str]) -> list[str]:
-    return [f"{toml_text(pattern)} = {toml_text(schema)}" for pattern, schema in files.items()]
+    return [assignment(pattern, schema) for pattern, schema in files.items()]
 
 
 def section(path: list[str], settings: Settings) -> list[str]:
-    lines = [f"[{'.'.join(map(toml_key, path))}]"]
+    lines = [f"[{toml_key(*path)}]"]
     for key, value in settings.items():
         lines += [KNOWN_COMMENT, assignment(key, value)] if key == "known" else [assignment(key, value)]
     return lines
@@ -87,20 +88,27 @@ def assignment(key: str, value: Json) -> str:
     line = f"{toml_key(key)} = {toml_text(value)}"
     if len(line) <= _WIDTH or not isinstance(value, list):
         return line
-    rows = wrapped(list(map(toml_text, value)), _WIDTH - len("  "))
-    return "\n".join([f"{toml_key(key)} = [", *(f"  {row}," for row in rows), "]"])
+    return "\n".join([f"{toml_key(key)} = [", *_rows(value), "]"])
 
 
-def toml_key(key: str) -> str:
-    return key if re.fullmatch(r"[A-Za-z0-9_-]+", key) else toml_text(key)
+def toml_key(*parts: str) -> str:
+    return _visible(tomlkit.key(parts).as_string())
 
 
 def toml_text(value: Json) -> str:
-    if isinstance(value, dict):
-        return "{ " + ", ".join(f"{toml_key(key)} = {toml_text(member)}" for key, member in value.items()) + " }"
-    if isinstance(value, list):
-        return "[" + ", ".join(map(toml_text, value)) + "]"
-    return "".join(char if char.isprintable() else _escaped(char) for char in as_json(value))
+    """As an element of a list, so that a table is written in braces."""
+    holder = tomlkit.array()
+    holder.append(value)
+    return _visible(holder.as_string()[1:-1])
+
+
+def _rows(elements: Iterable[Json]) -> list[str]:
+    return [f"  {row}," for row in wrapped(list(map(toml_text, elements)), _WIDTH - len("  "))]
+
+
+def _visible(text: str) -> str:
+    """tomlkit writes a character that cannot be seen, such as a change of direction, as it is."""
+    return "".join(char if char.isprintable() else _escaped(char) for char in text)
 
 
 def _escaped(char: str) -> str:
@@ -111,7 +119,7 @@ def _escaped(char: str) -> str:
 def _ignored(patterns: Mapping[str, str]) -> Iterator[str]:
     for reason, globs in groupby(patterns, patterns.__getitem__):
         yield f"  # {reason}"
-        yield from (f"  {row}," for row in wrapped(list(map(toml_text, globs)), _WIDTH - len("  ")))
+        yield from _rows(globs)
 
 
 def _dialect(dialect: Dialect) -> Iterator[str]:
