@@ -51,7 +51,9 @@ PLAIN = ["wool", "clay", "rope", "salt"]
 
 
 def test_every_guess_is_tested_by_itself():
-    tested = "".join((ROOT / f"tests/test_init_{part}.py").read_text(encoding="utf-8") for part in ("guesses", "texts"))
+    tested = "".join(
+        (ROOT / f"tests/features/init/test_init_{part}.py").read_text(encoding="utf-8") for part in ("guesses", "texts")
+    )
     sources = (path.read_text(encoding="utf-8") for path in (ROOT / "validator/features/init").rglob("*.py"))
     guesses = {name for source in sources for name in re.findall(r"def (why_\w+)", source)}
     assert len(guesses) > 50 and {name for name in guesses if not re.search(rf"\b{name}\(", tested)} == set()

@@ -196,6 +196,8 @@ COMMENTED = """\
  \ufeff# Ours.
  tables.shops.inherit = 'like'
  name = "x"
+-local-tables = ["a"]  # per file
++local-tables = ["b", "a"]  # per file
 +ignore = ["old/**"]
 +
 +[texts.ui]
@@ -211,7 +213,8 @@ COMMENTED = """\
  # Between the stages.
  [tables.items]  # what is sold
  known = [  # from the base game
-+  "new",
++  "new", "newer",
+   # ours
    "old",  # the last
  ]
 +ignore-case = true
@@ -233,9 +236,9 @@ def test_comments_order_and_line_ends_survive(line_end):
         return "".join(line[1:] + line_end for line in COMMENTED.splitlines() if not line.startswith(without))
 
     settings = SettingsFile("contract.toml", version(without="+").encode())
-    settings.add([], {"ignore": ["old/**"], "name": "another"})
+    settings.add([], {"ignore": ["old/**"], "name": "another", "local-tables": ["b"]})
     settings.add(["texts", "ui"], {"source": "en"})
-    settings.add(["tables", "items"], {"known": ["new"], "ignore-case": True})
+    settings.add(["tables", "items"], {"known": ["new", "newer"], "ignore-case": True})
     settings.add_files(0, {"b.json": "b"})
     settings.remove_file(1, "c.json")
     settings.add_files(1, {"e.json": "e"})

@@ -15,7 +15,15 @@ import tomlkit
 from validator.engine.formats.decoding import encode_like
 from validator.engine.model.errors import ToolError
 from validator.engine.model.values import Json, Steps, descend
-from validator.features.init.writing.settings import Settings, assignment, file_lines, section, toml_key, toml_text
+from validator.features.init.writing.settings import (
+    Settings,
+    assignment,
+    file_lines,
+    list_rows,
+    section,
+    toml_key,
+    toml_text,
+)
 
 _HEADING = re.compile(r"(?:^[ \t]*(?:#.*|\r)?\n)*+^[ \t]*\[.*\n", re.M)
 
@@ -40,9 +48,8 @@ class SettingsFile:
                 if (owner := _last_with((*table, key), sections)) is None:
                     self._assign(tuple(table), {key: value}, sections)
                 elif isinstance(value, list):
-                    with self._item((*table, key), owner) as elements:
-                        for element in reversed(value):
-                            elements.insert(0, tomlkit.value(toml_text(element)))
+                    with self._item(tuple(table), owner) as members:
+                        members[key] = tomlkit.value(_with_first(value, members[key].as_string()))
 
     def add_files(self, stage: int, files: Settings) -> None:
         with self._editing(wanted=file_lines(files)) as sections:
@@ -110,6 +117,13 @@ class SettingsFile:
         return "".join(f"{line}\n" for line in lines).replace("\n", self._newline)
 
 
+def _with_first(elements: list[Json], written: str) -> str:
+    """A list's text with more at its start, above the comments that explain the others."""
+    if opening := re.match(r"\[[ \t]*(?:#.*|\r)?\n", written):
+        return opening[0] + "".join(f"{row}\n" for row in list_rows(elements)) + written[opening.end() :]
+    return f"[{', '.join(map(toml_text, elements))}, {written[1:]}"
+
+
 def _sections_of(text: str) -> list[_Section]:
     """The first has the keys above every header."""
     sections = [_Section(path=(), heading="", body=text)]
@@ -122,7 +136,7 @@ def _sections_of(text: str) -> list[_Section]:
         if first == "stages" and not rest:
             stages += 1
         sections[-1].body, start = body, heading.end()
-        path = (first, stages - 1, *rest) if first == "stages" else (first, *rest)
+        path: Steps = (first, stages - 1, *rest) if first == "stages" else (first, *rest)
         sections.append(_Section(path, heading=heading[0], body=text[start:]))
     return sections
 

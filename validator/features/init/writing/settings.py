@@ -88,7 +88,7 @@ def assignment(key: str, value: Json) -> str:
     line = f"{toml_key(key)} = {toml_text(value)}"
     if len(line) <= _WIDTH or not isinstance(value, list):
         return line
-    return "\n".join([f"{toml_key(key)} = [", *_rows(value), "]"])
+    return "\n".join([f"{toml_key(key)} = [", *list_rows(value), "]"])
 
 
 def toml_key(*parts: str) -> str:
@@ -96,13 +96,14 @@ def toml_key(*parts: str) -> str:
 
 
 def toml_text(value: Json) -> str:
-    """As an element of a list, so that a table is written in braces."""
-    holder = tomlkit.array()
-    holder.append(value)
-    return _visible(holder.as_string()[1:-1])
+    if not isinstance(value, dict):
+        return _visible(tomlkit.item(value).as_string())
+    in_braces = tomlkit.inline_table()
+    in_braces.update(value)
+    return _visible(in_braces.as_string())
 
 
-def _rows(elements: Iterable[Json]) -> list[str]:
+def list_rows(elements: Iterable[Json]) -> list[str]:
     return [f"  {row}," for row in wrapped(list(map(toml_text, elements)), _WIDTH - len("  "))]
 
 
@@ -119,7 +120,7 @@ def _escaped(char: str) -> str:
 def _ignored(patterns: Mapping[str, str]) -> Iterator[str]:
     for reason, globs in groupby(patterns, patterns.__getitem__):
         yield f"  # {reason}"
-        yield from _rows(globs)
+        yield from list_rows(globs)
 
 
 def _dialect(dialect: Dialect) -> Iterator[str]:
