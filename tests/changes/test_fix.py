@@ -4,7 +4,7 @@ import subprocess
 from pathlib import Path
 
 import pytest
-from helpers import contract_toml, posix_only, record, replace, write
+from helpers import contract_toml, fields, posix_only, record, replace, write, write_game
 
 from validator.changes import fixing
 
@@ -111,10 +111,20 @@ def test_a_file_that_changed_meanwhile_is_left_alone(gamedata, data, monkeypatch
         return repairs
 
     replace(data / "tide.json", ": 1,", ": 1.0,")
+    replace(data / "items.json", '"maxStack": 50', '"maxStack": "50"')
     monkeypatch.setattr(fixing, "plan_repairs", plan_and_then_save)
     result = gamedata("check", data, "--fix")
     assert result.code == 1 and "left alone" in result.err
-    assert b"46.0" in contents()["tide.json"] and len(contents()) == 15
+    assert b"46.0" in contents()["tide.json"] and b'"50"' in contents()["items.json"] and len(contents()) == 15
+
+
+@pytest.mark.parametrize("mine", ["mine", "."])
+def test_a_modder_fixes_only_the_last_mod(gamedata, mine):
+    write_game({"*.json": fields(hp={"type": "integer"})}, "[mods]")
+    files = ["data/a.json", "theirs/b.json", f"{mine}/c.json"]
+    write(".", dict.fromkeys(files, '{"hp": "5"}'))
+    gamedata("check", "--fix", "--mod", "theirs", "--mod", mine, "--mods-only")
+    assert [Path(file).read_text() for file in files] == ['{"hp": "5"}', '{"hp": "5"}', '{"hp": 5}']
 
 
 def test_a_value_is_not_fixed_for_a_branch_that_a_typo_chose(gamedata, check_one):

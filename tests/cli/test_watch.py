@@ -13,7 +13,7 @@ from helpers import BIN, ROOT, SAMPLE, posix_only, replace, write
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from validator.project import session as session_module
+from validator.project import overlay
 from validator.project.project import Project
 from validator.project.session import Session
 from validator.project.setup import Choices, Setup
@@ -83,11 +83,11 @@ SWAPS = st.sampled_from(
 STEPS = st.tuples(st.sampled_from(["save", "type", "close", "delete", "rename", "override"]), NAMES, NAMES, SWAPS)
 
 
-@pytest.mark.parametrize("clock_tick", [0, session_module._CLOCK_TICK_NS])
+@pytest.mark.parametrize("clock_tick", [0, overlay._CLOCK_TICK_NS])
 @settings(max_examples=25)
 @given(st.lists(STEPS, max_size=8))
 def test_a_warm_result_equals_a_cold_one(monkeypatch, clock_tick, steps):
-    monkeypatch.setattr(session_module, "_CLOCK_TICK_NS", clock_tick)  # with 0, every file's stamp is trusted
+    monkeypatch.setattr(overlay, "_CLOCK_TICK_NS", clock_tick)  # with 0, every file's stamp is trusted
     for folder in ("data", "over"):
         shutil.rmtree(folder, ignore_errors=True)
     shutil.copytree(SAMPLE, "data")

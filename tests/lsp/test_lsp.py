@@ -34,6 +34,27 @@ async def test_positions_and_quick_fixes_after_emoji(data, mark):
             assert applied(editor.texts["harvest.json"], action.edit.changes[document.uri]) == good
 
 
+async def test_no_fix_in_another_persons_mod_is_preferred():
+    write_game({"*.json": record(hp={"type": "integer"})}, "[mods]")
+    write(".", {name: {"hp": 5} for name in ("data/a.json", "theirs/b.json", "mine/c.json")})
+    async with editing(f'{SETTINGS}\nmods = ["theirs", "mine"]\nmods-only = true') as editor:
+        for name, is_preferred in (("theirs/b.json", False), ("mine/c.json", True)):
+            path = str(Path(name).absolute())
+            [diagnostic] = await editor.type(path, '{"hp": "5"}')
+            document = types.TextDocumentIdentifier(editor.uri(path))
+            params = types.CodeActionParams(document, diagnostic.range, types.CodeActionContext([diagnostic]))
+            [action] = await editor.client.text_document_code_action_async(params)
+            assert action.is_preferred == is_preferred
+
+
+async def test_nothing_passes_after_a_stopped_write(data):
+    async with editing() as editor:
+        write(data, {".gamedata-journal/journal": "{}"})
+        await editor.type("items.json", text_of("items.json"))
+        verdict = await editor.ask("verdict")
+        assert verdict.status == "not-checked" and "gamedata recover" in verdict.details[0]
+
+
 async def test_completion_hover_definition_and_references(data):
     async with editing() as editor:
         await editor.type("harvest.json", text_of("harvest.json").replace('"item": "stone"', '/*🔥*/ "item": "stone"'))

@@ -1,16 +1,15 @@
 """Plans the fixes that have exactly one right answer. It writes nothing."""
 
+from collections.abc import Hashable
 from typing import NamedTuple
 
-from validator.engine.files.folder import Folder
-from validator.engine.formats.format import FileFormat
 from validator.engine.formats.json.syntax import misquoted_from
 from validator.engine.formats.source import SourceFile
-from validator.engine.loading.reader import parse_afresh
 from validator.engine.model.edits import Edit, RenameKey, Splice
 from validator.engine.model.findings import Finding, Location
 from validator.engine.model.text import Span
 from validator.project.project import Project
+from validator.project.setup import file_identity
 
 
 class AppliedFix(NamedTuple):
@@ -26,41 +25,46 @@ class Repair(NamedTuple):
 
 def plan_repairs(project: Project) -> list[Repair]:
     """One fix can uncover another, as in a file that did not parse, so this repeats until none is left."""
-    files: dict[str, SourceFile] = {}  # by path, as they are with the fixes so far
-
-    def parse_once(folder: Folder, name: str, format: FileFormat) -> SourceFile:
-        path = folder.path(name)
-        if path not in files:
-            files[path] = parse_afresh(folder, name, format)
-        return files[path]
-
-    repairs: dict[str, Repair] = {}
-    seen: set[tuple[str, str | None]] = set()  # two schemas could pull one value to and fro
+    repairs: dict[Hashable, Repair] = {}  # by the file's identity
+    seen: set[tuple[Hashable, str | None]] = set()  # two schemas could pull one value to and fro
     is_done = False
     while not is_done:
         is_done = True
-        report = project.validate_without_rules(project.read(parse_once)).report
-        for path, edits in _safe_edits([*report.findings, *report.upcoming]).items():
-            old = files[path]
-            seen.add((path, old.sha256))
+        fixed = project.with_files({repair.after.path: repair.after for repair in repairs.values()})
+        for file, (old, edits) in _safe_edits(fixed).items():
+            seen.add((file, old.sha256))
             new, corrections = _apply(old, edits)
-            if (path, new.sha256) not in seen:
-                earlier = repairs.get(path, Repair(before=old, after=old, corrections=[]))
-                repairs[path] = earlier._replace(after=new, corrections=earlier.corrections + corrections)
-                files[path], is_done = new, False
+            if (file, new.sha256) not in seen:
+                earlier = repairs.get(file, Repair(before=old, after=old, corrections=[]))
+                repairs[file] = earlier._replace(after=new, corrections=earlier.corrections + corrections)
+                is_done = False
     return list(repairs.values())
 
 
-def _safe_edits(findings: list[Finding]) -> dict[str, list[Edit]]:
-    edits: dict[str, dict[object, Edit]] = {}
-    for finding in findings:
-        # Shipped data must not be bent to fit an id that only a later layer has.
-        follows_a_later_layer = any(other.layer > finding.at.layer for other in finding.related)
-        if finding.fixes and finding.fixes[0].is_safe and not follows_a_later_layer:
+def may_fix_unasked(finding: Finding, project: Project) -> bool:
+    """Whether its first fix is the only right one, and ours to make."""
+    if not (finding.fixes and finding.fixes[0].is_safe):
+        return False
+    # Shipped data must not be bent to fit an id that only a later layer has.
+    follows_a_later_layer = any(other.layer > finding.at.layer for other in finding.related)
+    return not follows_a_later_layer and project.may_change(finding.at.path)
+
+
+def _safe_edits(project: Project) -> dict[Hashable, tuple[SourceFile, list[Edit]]]:
+    """By the file's identity. One with two names gets those of the first now, and any others in the next round."""
+    validation = project.validate_without_rules()
+    by_path: dict[str, dict[object, Edit]] = {}
+    for finding in (*validation.report.findings, *validation.report.upcoming):
+        if may_fix_unasked(finding, project):
             edit = finding.fixes[0].edit
             place = edit.start if isinstance(edit, Splice) else (type(edit), edit.steps)
-            edits.setdefault(finding.at.path, {}).setdefault(place, edit)
-    return {path: list(by_place.values()) for path, by_place in edits.items()}
+            by_path.setdefault(finding.at.path, {}).setdefault(place, edit)
+    read = validation.dataset.sources
+    sources = {source.path: source for source in (*read.text_files, *read.files)}
+    by_file: dict[Hashable, tuple[SourceFile, list[Edit]]] = {}
+    for path, edits in by_path.items():
+        by_file.setdefault(file_identity(path), (sources[path], list(edits.values())))
+    return by_file
 
 
 def _apply(source: SourceFile, edits: list[Edit]) -> tuple[SourceFile, list[AppliedFix]]:

@@ -10,7 +10,7 @@ from typer import Exit, Option
 
 from validator.changes.drafts.draft import Draft
 from validator.changes.drafts.files import Refusals
-from validator.changes.trial import Rewrite, Supposed, try_out
+from validator.changes.trial import Rewrite, try_out
 from validator.cli import options
 from validator.cli.opening import open_project, require_trust
 from validator.cli.output import emit_bytes, emit_page, progress, say
@@ -20,6 +20,7 @@ from validator.engine.model.errors import Refusal, describe_failure
 from validator.engine.model.findings import Finding
 from validator.engine.model.wording import count, listed
 from validator.features.ci.diff.run import of_change
+from validator.project.project import Project
 from validator.project.setup import Choices
 from validator.project.writing import as_only_writer, write_together
 from validator.report import summary
@@ -49,7 +50,7 @@ def changing_data(fill: Callable[..., Reword | None]) -> Callable[..., None]:
             mods_only=arguments.pop("mods_only"),
             facts=tuple(arguments.pop("facts") or ()),
         )
-        project = Supposed(open_project(choices))
+        project = open_project(choices).with_files({})  # it is validated before and after
         require_trust(project)
         with nullcontext() if diff else as_only_writer(project.setup):
             _change_data(project, partial(fill, **arguments), is_forced=force, only_shows=diff)
@@ -77,7 +78,7 @@ def _shared_options(
 
 
 def _change_data(
-    project: Supposed, fill: Callable[[Draft], Reword | None], is_forced: bool, only_shows: bool
+    project: Project, fill: Callable[[Draft], Reword | None], is_forced: bool, only_shows: bool
 ) -> NoReturn:
     try:
         with progress("Checking"):

@@ -1,5 +1,6 @@
 """`gamedata check`."""
 
+import glob
 import os
 from typing import Annotated
 
@@ -10,12 +11,12 @@ from validator.cli.fix import fix_or_show
 from validator.cli.formats import FormatOption, ReportFormat, emit_report
 from validator.cli.opening import open_project
 from validator.cli.output import progress
+from validator.engine.contract.plain import plain_contract
 from validator.engine.model.errors import ToolError
 from validator.project.foreign import refuse_foreign_data
 from validator.project.outputs import refuse_as_output
-from validator.project.plain import PlainProject
 from validator.project.project import Project
-from validator.project.setup import Choices
+from validator.project.setup import Choices, Setup
 from validator.project.snapshot_comparison import preview
 
 
@@ -54,7 +55,7 @@ def check(
         }
         for_contracts |= {"--mod": mods, "--mods-only": mods_only, "--unity-project": unity_project}
         options.refuse(for_contracts | {"--watch": watch}, "with --schema")
-        _check_once(PlainProject(schema, paths, draft, jsonc), format, output, fix, diff)
+        _check_once(_plain_project(schema, paths, draft, jsonc), format, output, fix, diff)
     options.refuse({"--draft": draft, "--jsonc": jsonc, "more than one path": paths[1:]}, "without --schema")
     if paths and os.path.isfile(paths[0]):
         raise ToolError(
@@ -78,6 +79,20 @@ def check(
         keep_checking(choices, format, output)
     else:
         _check_once(open_project(choices), format, output, fix, diff)
+
+
+def _plain_project(schema: str, words: list[str], draft: str | None, is_jsonc: bool) -> Project:
+    """Some files and one schema, with no settings."""
+    if not words:
+        raise ToolError("name the files to check: gamedata check --schema SCHEMA FILE...")
+    files = tuple(file for word in words for file in _expanded(word))
+    choices = Choices(data=os.path.dirname(files[0]) or ".", files=files)
+    return Project(Setup(choices), plain_contract(schema, draft, is_jsonc))
+
+
+def _expanded(word: str) -> list[str]:
+    """No shell on Windows expands `*.json` for us. A pattern that matches nothing stays, to be reported as missing."""
+    return [word] if os.path.lexists(word) else sorted(glob.glob(word)) or [word]
 
 
 def _check_once(project: Project, format: ReportFormat, output: str | None, fixes: bool, shows_fixes: bool) -> None:

@@ -6,7 +6,6 @@ from validator.changes import fixing
 from validator.changes.fixing import Repair
 from validator.cli.output import emit_bytes, progress, say
 from validator.engine.model.wording import code, count
-from validator.project.outputs import file_identity
 from validator.project.project import Project
 from validator.project.replacing import require_writable
 from validator.project.writing import FileChange, LeftAlone, write_together
@@ -18,10 +17,9 @@ _MOST_LISTED = 10  # of each file's fixes
 
 def fix_or_show(project: Project, only_shows: bool, output: str | None) -> None:
     """Showing ends the command."""
+    project.folders()  # planning would take an overrides folder that is not there for an empty one
     with progress("Looking for fixes"):
-        # Of a file with two names, the fixes for the first are made now, and any others by the next run.
-        by_file = {file_identity(repair.before.path): repair for repair in reversed(fixing.plan_repairs(project))}
-        repairs = list(reversed(by_file.values()))
+        repairs = fixing.plan_repairs(project)
     if not only_shows:
         _write(repairs, project)
         return

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from lsprotocol import types
 
+from validator.changes.fixing import may_fix_unasked
 from validator.engine.formats.json.parser import JsonFormat
 from validator.engine.formats.source import SourceFile
 from validator.engine.model.errors import ContractError, ContractFault, describe_failure
@@ -26,6 +27,7 @@ class Shown(NamedTuple):
     diagnostic: types.Diagnostic
     finding: Finding | None = None
     source: SourceFile | None = None  # the file that its fixes edit
+    has_safe_fix: bool = False  # an editor may apply its first fix unasked
 
 
 class Diagnosis(NamedTuple):
@@ -55,13 +57,16 @@ def diagnose(workspace: Workspace, before: Diagnosis) -> Diagnosis:
         # A file with two names is checked under each.
         by_uri.setdefault(uri, {}).setdefault((finding.rule, finding.at.span, finding.message), finding)
     for finding in validation.report.findings:
-        for file in workspace.open_data_files() if finding.rule == UNTRUSTED else ():  # none may look as if it passed
-            by_uri.setdefault(file, {})[UNTRUSTED] = finding._replace(at=finding.at._replace(path=""))
+        if finding.rule == UNTRUSTED:
+            for file in workspace.open_data_files():  # none may look as if it passed
+                by_uri.setdefault(file, {})[UNTRUSTED] = finding._replace(at=finding.at._replace(path=""))
     json_files = frozenset(path for path, source in sources.items() if isinstance(source.format, JsonFormat))
     diagnosis = Diagnosis(by_uri={}, verdict=verdict_on(validation.report), json_files=json_files)
     for uri, findings in by_uri.items():
-        first = list(findings.values())[:MOST_PER_FILE]
-        shown = [Shown(_diagnostic(finding, places), finding, sources.get(finding.at.path)) for finding in first]
+        shown = []
+        for finding in list(findings.values())[:MOST_PER_FILE]:
+            source, has_safe_fix = sources.get(finding.at.path), may_fix_unasked(finding, project)
+            shown.append(Shown(_diagnostic(finding, places), finding, source, has_safe_fix))
         if more := len(findings) - len(shown):
             shown.append(_remark(f"{count(more, 'more finding')} in this file; `gamedata check` counts them"))
         diagnosis.by_uri[uri] = shown
@@ -101,8 +106,10 @@ def _failure(workspace: Workspace, error: Exception) -> dict[str, list[Shown]]:
     """On the contract's files if we know them, and on each open JSON file, which must not look as if it had passed."""
     uris = workspace.open_data_files()
     on_open_files = {uri: [_remark(f"nothing was checked: {describe_failure(error)}")] for uri in uris}
+    if not isinstance(error, ContractError):
+        return on_open_files
     on_contract: dict[str, list[Shown]] = {}
-    for fault in error.faults if isinstance(error, ContractError) else ():
+    for fault in error.faults:
         if os.path.isfile(path := re.split(r"#| \[", fault.where)[0]):
             on_contract.setdefault(workspace.uri_of(path), []).append(_on_its_line(fault))
     return on_open_files | on_contract
@@ -115,7 +122,7 @@ def _on_its_line(fault: ContractFault) -> Shown:
 
 
 def quick_fixes(shown: list[Shown], selection: types.Range, places: Places) -> Iterator[types.CodeAction]:
-    for diagnostic, finding, source in shown:
+    for diagnostic, finding, source, has_safe_fix in shown:
         is_selected = (
             diagnostic.range.start.line <= selection.end.line and selection.start.line <= diagnostic.range.end.line
         )
@@ -127,6 +134,6 @@ def quick_fixes(shown: list[Shown], selection: types.Range, places: Places) -> I
                 title=f"Change to {printable(edits[0].new_text)}",
                 kind=types.CodeActionKind.QuickFix,
                 diagnostics=[diagnostic],
-                is_preferred=fix.is_safe,
+                is_preferred=has_safe_fix and fix.is_safe,
                 edit=types.WorkspaceEdit(changes={uri: edits}),
             )

@@ -1,38 +1,30 @@
 """Keeps every command from writing over one of its own inputs."""
 
 import os
-from collections.abc import Hashable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 
 from validator.engine.contract.contract import Contract
 from validator.engine.files.disk import DISK
 from validator.engine.files.folder import DiskFolder, always, files_matching, name_within, never
 from validator.engine.model.errors import ToolError
-from validator.project.plain import PlainProject
 from validator.project.project import Project
-from validator.project.setup import HIDDEN_FOLDER
+from validator.project.setup import HIDDEN_FOLDER, file_identity
+
+__all__ = ["contract_files", "file_identity", "refuse_as_output", "refuse_inside"]
 
 _READ_IN_A_CONTRACT = (".json", ".jsonc", ".py", ".toml")
-
-
-def file_identity(path: str) -> Hashable:
-    """Equal for two paths to one file, whether by a link of either kind or by letter case."""
-    try:
-        status = os.stat(path)
-    except (OSError, ValueError):
-        return os.path.normcase(os.path.realpath(path))
-    return (status.st_dev, status.st_ino) if status.st_ino else os.path.normcase(os.path.realpath(path))
 
 
 def refuse_as_output(project: Project, path: str | None, other_folders: Iterable[str] = (), own: str = "") -> None:
     """`other_folders` hold data that is also read. `own` is the one stored file that the command is meant to write."""
     if not path:
         return
-    folders = [*_data_folders(project), *other_folders]
+    setup = project.setup
+    folders = [*other_folders] if setup.choices.files else [*setup.data_folders, *other_folders]
     is_hidden = path == own and os.path.basename(os.path.dirname(os.path.realpath(path))) == HIDDEN_FOLDER
     data_files = [file for folder in folders for file in _linked_files(folder)]
     for folder in () if is_hidden else {*folders, *map(os.path.dirname, data_files)}:
         refuse_inside(folder, path)
-    setup = project.setup
     stored = [file for file in (setup.snapshot_file, setup.accepted_file) if file != own]
     inputs = [*stored, *data_files]
     if os.path.lexists(path):
@@ -61,30 +53,21 @@ def _is_part_of_contract(path: str, folder: str) -> bool:
     return path.endswith((".py", ".toml")) or first in ("cases", "cases.json")
 
 
-def _data_folders(project: Project) -> list[str]:
-    if isinstance(project, PlainProject):
-        return []
-    return [
-        folder
-        for folder in (project.setup.named_data_folder, project.setup.choices.overrides, *project.setup.mod_folders)
-        if folder
-    ]
-
-
 def _input_files(project: Project) -> Iterator[str]:
     setup = project.setup
     yield from contract_files(project.contract)
     if setup.settings.file:
         yield setup.settings.file
-    if isinstance(project, PlainProject):
-        yield from project.files
+    yield from setup.choices.files
     if setup.unity_project:
         for folder in ("ProjectSettings", "Assets", "Packages"):
             under = DISK.files_under(os.path.join(setup.unity_project, folder))
             yield from (path for path in under if path.endswith((".asset", ".asset.meta")))
-    for pattern in project.contract.outside_files if setup.named_data_folder else ():
+    if not setup.named_data_folder:
+        return
+    for pattern in project.contract.outside_files:
         yield from (found.folder.path(found.name) for found in files_matching(DiskFolder(setup.data_folder), pattern))
-    for root in project.contract.asset_roots if setup.named_data_folder else ():
+    for root in project.contract.asset_roots:
         yield from DISK.files_under(os.path.join(setup.data_folder, root))
 
 

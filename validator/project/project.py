@@ -2,7 +2,7 @@
 
 import os
 import sys
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import redirect_stdout
 from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple
@@ -11,9 +11,9 @@ from validator.engine.check.run import Excuses, Validation, validate
 from validator.engine.contract.contract import Contract
 from validator.engine.contract.facts import checked_facts, parse_facts
 from validator.engine.contract.load import load_contract
-from validator.engine.files.folder import DiskFolder, Folder, ModFolder
+from validator.engine.files.folder import DiskFolder, Folder, ModFolder, name_within
 from validator.engine.loading.compose import compose
-from validator.engine.loading.reader import Folders, Parser, parse_afresh, read
+from validator.engine.loading.reader import Folders, parse_afresh, read, read_files
 from validator.engine.loading.sources import Sources
 from validator.engine.model.errors import ToolError
 from validator.engine.model.findings import Finding
@@ -22,8 +22,8 @@ from validator.engine.model.values import Json
 from validator.project.setup import JOURNAL_FOLDER, Setup, journal_path
 
 if TYPE_CHECKING:  # 0.6 ms, which boot should not pay
+    from validator.project.overlay import Content, Overlay
     from validator.project.snapshot import Snapshot
-    from validator.project.unity.asset import AssetMemory
 
 _MOST_READINGS = 20
 
@@ -96,11 +96,30 @@ def mod_name(path: str) -> str:
 
 
 class Project:
-    def __init__(self, setup: Setup, contract: Contract, excuses: Excuses | None = None) -> None:
-        """Without `excuses`, the snapshot says which errors are known."""
+    def __init__(
+        self, setup: Setup, contract: Contract, excuses: Excuses | None = None, overlay: "Overlay | None" = None
+    ) -> None:
+        """Without `excuses`, the snapshot says which errors are known. Without `overlay`, no parsed file is kept."""
         self.setup = setup
         self.contract = contract
         self._excuses = excuses
+        self._overlay = overlay
+
+    def with_files(self, files: Mapping[str, "Content"], excuses: Excuses | None = None) -> "Project":
+        """The project as it would be if the files at these paths held this. From now on, no file is parsed twice."""
+        from validator.project.overlay import Overlay, ParseCache  # noqa: PLC0415  boot reads only the disk
+
+        own = self._overlay = self._overlay or Overlay(ParseCache())
+        overlay = own._replace(files={**own.files, **files}, may_add_overrides=True)
+        return Project(self.setup, self.contract, excuses or self._excuses, overlay)
+
+    def may_change(self, path: str) -> bool:
+        """With `--mods-only`, the data and every mod but the last are other people's."""
+        if not self.setup.is_mods_only:
+            return True
+        folders = map(os.path.realpath, self.setup.data_folders)
+        around = [folder for folder in folders if name_within(folder, os.path.realpath(path))]
+        return max(around, key=len, default=None) == os.path.realpath(self.mod_folders[-1])
 
     @cached_property
     def snapshot(self) -> "Snapshot":
@@ -125,7 +144,8 @@ class Project:
         if self.setup.unity_project:
             from validator.project.unity.facts import unity_facts  # noqa: PLC0415  PyYAML takes 15 ms
 
-            defaults = defaults | unity_facts(self.setup.unity_project, declared.keys() - named, self._unity_assets)
+            memory = self._overlay.cache.unity_assets if self._overlay else None
+            defaults = defaults | unity_facts(self.setup.unity_project, declared.keys() - named, memory)
         return checked_facts(self.contract, defaults) | named
 
     def folders(self, data: Folder | None = None) -> Folders:
@@ -152,21 +172,24 @@ class Project:
             seen[real] = f"as {path}"
         return folders
 
-    def read(self, parser: Parser | None = None, needs_outside: bool = True) -> Sources:
+    def read(self, *, needs_outside: bool = True) -> Sources:
         """A shipped game may lack what lies outside its data, such as art and source code, and must still boot."""
-        folders = self.folders()
-        sources = read_between_writes(
-            self.setup.all_folders, lambda: read(self.contract, folders, parser or self._parser)
-        )
+        sources = read_between_writes(self.setup.all_folders, self._read_once)
         for root, files in sources.assets.items():
             if files is None and needs_outside:
-                folder = folders.data.path(root)
+                folder = self.folders().data.path(root)
                 raise ToolError(f"the `x-path` root {folder} does not exist, so paths into it cannot be checked")
         for name, found in sources.outside.items():
             lack = sources.texts[name].absence if name in sources.texts else found.lack  # a broken text is a finding
             if lack and needs_outside:
                 raise ToolError(lack)
         return sources
+
+    def _read_once(self) -> Sources:
+        parser = self._overlay.parser() if self._overlay else parse_afresh
+        if self.setup.choices.files:
+            return read_files(list(self.setup.choices.files), self.contract.format, parser)
+        return read(self.contract, self.folders(), parser)
 
     def validate(
         self, sources: Sources | None = None, with_hashes: bool = True, looks_ahead: bool = True
@@ -196,12 +219,6 @@ class Project:
             return validation.with_report(baseline.left_out_of(validation.report))
 
     def _folder(self, path: str, role: str, is_confined: bool = False, apart: Iterable[str] = ()) -> Folder:
+        if self._overlay:
+            return self._overlay.folder(path, role, is_confined, apart)
         return DiskFolder(path, role, is_confined, apart)
-
-    @property
-    def _parser(self) -> Parser:
-        return parse_afresh
-
-    @property
-    def _unity_assets(self) -> "AssetMemory | None":
-        return None

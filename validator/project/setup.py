@@ -1,6 +1,7 @@
 """Where a run's inputs are: what the user named, and otherwise what `gamedata.toml` says."""
 
 import os
+from collections.abc import Hashable
 from typing import NamedTuple
 
 from validator.engine.files.disk import path_in, with_slashes
@@ -44,6 +45,15 @@ def relative(path: str, start: str = ".") -> str:
 def is_outside(path: str, folder: str) -> bool:
     way = relative(path, folder)
     return way.partition("/")[0] == ".." or os.path.isabs(way)
+
+
+def file_identity(path: str) -> Hashable:
+    """Equal for two paths to one file, whether by a link of either kind or by letter case."""
+    try:
+        status = os.stat(path)
+    except (OSError, ValueError):
+        return os.path.normcase(os.path.realpath(path))
+    return (status.st_dev, status.st_ino) if status.st_ino else os.path.normcase(os.path.realpath(path))
 
 
 def find_settings(start: str = ".") -> Settings:
@@ -102,6 +112,7 @@ class Choices(NamedTuple):
     unity_project: str | None = None
     mods: tuple[str, ...] = ()
     mods_only: bool = False
+    files: tuple[str, ...] = ()  # with `--schema`, these take the place of the data folder's
 
 
 class Setup(NamedTuple):
@@ -141,7 +152,8 @@ class Setup(NamedTuple):
     def all_folders(self) -> list[str]:
         """Those in which a write may have its journal."""
         root = self.settings.file and (os.path.dirname(self.settings.file) or os.curdir)
-        return [folder for folder in (*self.data_folders, self.contract_folder, root) if folder]
+        of_files = dict.fromkeys(os.path.dirname(file) or os.curdir for file in self.choices.files)
+        return [folder for folder in (*self.data_folders, *of_files, self.contract_folder, root) if folder]
 
     @property
     def is_mods_only(self) -> bool:
@@ -161,7 +173,7 @@ class Setup(NamedTuple):
 
     def _beside_settings(self, name: str) -> str:
         """A repository may be just the data, or just a mod. Then a hidden folder keeps our files out of the game."""
-        home = os.path.dirname(self.settings.file or "")
-        usual = path_in(home, "snapshots", name)
-        is_among_data = (home or os.curdir) in (self.settings.data, *self.settings.mods)
-        return path_in(home, HIDDEN_FOLDER, name) if is_among_data and not os.path.lexists(usual) else usual
+        root = os.path.dirname(self.settings.file or "")
+        usual = path_in(root, "snapshots", name)
+        is_among_data = (root or os.curdir) in (self.settings.data, *self.settings.mods)
+        return path_in(root, HIDDEN_FOLDER, name) if is_among_data and not os.path.lexists(usual) else usual

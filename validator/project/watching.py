@@ -54,14 +54,14 @@ class InputWatcher:
                         yield
 
     def _note_inputs(self, project: Project) -> None:
-        contract, paths = project.contract, self._session.paths
+        contract, paths = project.contract, self._session.cache.paths
         self._suffixes |= {os.path.splitext(path)[1] for path in paths}
         self._elsewhere = [
             *(path for path in contract.schemas.library.files if is_outside(path, contract.folder)),
             *(os.path.join(project.setup.data_folder, root) for root in contract.asset_roots),
             *(os.path.join(project.setup.data_folder, fixed_part(pattern)) for pattern in contract.outside_files),
             *filter(os.path.islink, paths),
-            *self._session.unity_assets.outliers,
+            *self._session.cache.unity_assets.outliers,
         ]
 
     def _matters(self, change: watchfiles.Change, path: str) -> bool:

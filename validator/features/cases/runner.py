@@ -19,6 +19,7 @@ from validator.engine.model.findings import Finding, Severity
 from validator.engine.model.report import Report
 from validator.engine.model.values import Json, descend, from_pointer, identity, steps_to, to_pointer
 from validator.engine.model.wording import code, show
+from validator.project.overlay import ParseCache
 from validator.report.json_report import report_document
 
 
@@ -75,6 +76,7 @@ class CaseRunner:
         self.contract = contract
         self.base = base
         self.mods = mods
+        self._cache = ParseCache()
 
     @cached_property
     def standing(self) -> set[str]:
@@ -98,7 +100,13 @@ class CaseRunner:
         if mods and self.contract.mods is None:
             raise ToolError(f"{code(case['name'])} edits a mod, but the contract has no `[mods]`")
         layers = (*self.mods, *(ModFolder(name, folder) for name, folder in mods.items()))
-        sources = read(self.contract, Folders(data=data, overrides=overrides, mods=layers))
+
+        def parse(folder: Folder, name: str, format: FileFormat) -> SourceFile:
+            if folder is not data:  # the files that a case adds have no path by which to tell them apart
+                return parse_afresh(folder, name, format)
+            return self._cache.from_memory(name, data.path(name), format, data.read(name))
+
+        sources = read(self.contract, Folders(data=data, overrides=overrides, mods=layers), parse)
         return validate(self.contract, compose(self.contract, sources), facts).report
 
     def new_rules(self, case: Json) -> set[str]:
