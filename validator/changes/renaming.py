@@ -93,7 +93,8 @@ class _Renamer:
         definitions = [entry for index in self._indexes for entry in index.definitions(old) if entry.key == old]
         uses = [use for index, found in self._uses for use in found.get(old, ()) if _is_by_id(use, old, index)]
         uses += [Use(one.definition.value, one.definition) for one in definitions if one.definition.is_written]
-        self._require_in_reach(old, [use.at.origin.document.layer for use in uses])
+        places = [*(entry.definition for entry in definitions), *(use.at for use in uses)]
+        self._require_in_reach(old, [place.origin.document.layer for place in places])
         _require_none_hidden(self._doubtful, old, uses)
 
         for some in _by_value(uses):
@@ -129,8 +130,14 @@ class _Renamer:
             self.edits.in_texts(file.source, its_edits)
 
     def _require_in_reach(self, old: EntryKey, layers: list[Layer]) -> None:
-        if self._project.setup.is_mods_only and not all(layer.is_mod for layer in layers):
-            raise Refusal(f"the game's own data has {show(old.id)}, and a mod cannot rename it there")
+        if not self._project.setup.is_mods_only:
+            return
+        own = self._validation.dataset.sources.mods[-1].layer
+        for layer in layers:
+            if not layer.is_mod:
+                raise Refusal(f"the game's own data has {show(old.id)}, and a mod cannot rename it there")
+            if layer != own:
+                raise Refusal(f"{layer.title} has {show(old.id)}, and --mods-only changes only {own.title}")
 
 
 def require_all_read(project: Project, validation: Validation) -> None:
@@ -256,11 +263,11 @@ def _new_id(index: Index, old: EntryKey, name: str) -> Id:
 def _require_no_other_meaning(index: Index, old: EntryKey, new: Id) -> None:
     """Every field that can name this table counts, or one of its references could come to mean another entry."""
     links = index.links_to(old.table, old.scope)
-    rivals = [
+    tables = [
         (old.table, old.scope),
         *((table, link.group.scope) for link in links for table in link.references.tables),
     ]
-    for table, file in dict.fromkeys(rivals):
+    for table, file in dict.fromkeys(tables):
         holders = (index.get(index.settings[table].key(id, file), may_be_abstract=True) for id in (new, str(new)))
         is_respelt = index.settings[table].has_spellings and index.settings[table].key(new, file) == old
         if (any(holders) and not is_respelt) or new in index.outside[table]:
