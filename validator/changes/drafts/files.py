@@ -1,16 +1,20 @@
 """Gathers changes to files, each said in terms of the file as it is now. It writes nothing."""
 
 import os
+import re
 from collections.abc import Hashable
 
 from validator.changes.trial import Rewrite
 from validator.engine.files.disk import DISK, path_in
 from validator.engine.formats.format import PLAIN_TEXT
+from validator.engine.formats.json.parser import JsonFormat
 from validator.engine.formats.source import SourceFile
-from validator.engine.model.edits import Edit, Insert, Remove, SetValue
+from validator.engine.model.edits import Edit, Insert, Remove, SetValue, Splice
 from validator.engine.model.errors import Refusal
 from validator.engine.model.values import Json, Step, Steps
 from validator.project.outputs import file_identity
+
+_LINE_END = re.compile(r"\r\n|\r|\n")
 
 
 class Refusals(Refusal):
@@ -66,9 +70,22 @@ class FileDraft:
         if removed := {edit.steps for edit in edits if isinstance(edit, Remove)}:
             edits = [edit for edit in edits if not (isinstance(edit, Remove) and _is_inside(edit.steps, removed))]
         try:
-            return self.source.edited(edits) if edits else self.source
+            return self.source.edited(self._splices(edits)) if edits else self.source
         except (ValueError, LookupError) as error:
             raise Refusal(f"these changes to {self.source.path} cannot be made together: {error}") from None
+
+    def _splices(self, edits: list[Edit]) -> list[Splice]:
+        """A text that was copied from another file takes this file's line ends."""
+        splices = self.source.layout.splices(edits)
+        line_end = line_end_of(self.source)
+        if line_end is None or not isinstance(self.source.format, JsonFormat):
+            return splices
+        return [splice._replace(text=_LINE_END.sub(line_end, splice.text)) for splice in splices]
+
+
+def line_end_of(source: SourceFile) -> str | None:
+    found = _LINE_END.search(source.text.characters)
+    return found[0] if found else None
 
 
 class Files:

@@ -2,7 +2,7 @@
 
 from functools import cached_property
 
-from validator.changes.drafts.files import FileDraft, Files, nested
+from validator.changes.drafts.files import FileDraft, Files, line_end_of, nested
 from validator.engine.check.run import Validation
 from validator.engine.data.entry import Entry
 from validator.engine.data.value import Value
@@ -72,7 +72,8 @@ class Patches:
         own = self._dataset.sources.mods[-1].files.get(original.name)
         if own is not None:
             return self._files.draft_of(own, is_shipped=False)
-        empty = b"[\n]\n" if isinstance(original.data, list) else b"{\n}\n"
+        text = "[\n]\n" if isinstance(original.data, list) else "{\n}\n"
+        empty = text.replace("\n", line_end_of(original) or "\n").encode()
         return self._files.new(SourceFile(original.name, self.path_of(original.name), original.format, empty))
 
     def _merges(self, entry: Entry | None) -> bool:
