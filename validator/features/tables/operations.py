@@ -4,6 +4,7 @@ import json
 import re
 from decimal import ROUND_HALF_UP, Decimal, localcontext
 from difflib import SequenceMatcher
+from fractions import Fraction
 from itertools import takewhile
 
 from validator.changes.drafts.draft import Draft
@@ -27,6 +28,9 @@ from validator.engine.model.wording import as_json, code, count, show
 from validator.features.tables.conditions import Condition, nearest_value
 
 _DIGITS = 15  # a double holds no more
+_MOST_ROUNDING = Fraction(1, 3)  # of the exact result; it is what 1.5 takes to become 2
+_CHANGE_OF_UNIT = Decimal("0.1")  # a factor this small is no tuning, and is meant exactly
+_MOST_ROUNDING_OF_A_UNIT = Fraction(1, 10)
 _MOST_TO_ALIGN = 200  # elements; aligning takes cubic time at worst
 _FACTOR = r"x?(?P<sign>[+-]?)(?P<number>\d{1,15}(?:\.\d{0,15})?|\.\d{1,15})(?P<percent>%?)"
 
@@ -83,11 +87,12 @@ def scale_values(draft: Draft, places: list[Place], typed: str) -> None:
         for at, value in origins
         if (at.document, at.steps) in writers and at.subject.nearest_entry != value.subject.nearest_entry
     }
-    for value in values:
-        if id(value) not in heirs:
-            spelling = _scaled(value, factor)
-            if (number := json.loads(spelling)) != value.value:
-                draft.set(Place(value), number, spelling)
+    spellings = [(value, _scaled(value, factor)) for value in values if id(value) not in heirs]
+    changed = [(value, spelling) for value, spelling in spellings if json.loads(spelling) != value.value]
+    if not changed and factor != 1 and any(value.value for value in values):
+        raise Refusal(f"rounding would undo the factor {factor:f}, and leave every number as it is")
+    for value, spelling in changed:
+        draft.set(Place(value), json.loads(spelling), spelling)
 
 
 def _factor(typed: str) -> Decimal:
@@ -108,9 +113,20 @@ def _scaled(value: Value, factor: Decimal) -> str:
     with localcontext(prec=400, rounding=ROUND_HALF_UP) as context:
         exact = Decimal(repr(value.value)) * factor
         if is_integer or (type(value.value) is int and exact == int(exact)):
-            return str(int(exact.to_integral_value()))
+            return str(_whole(value, exact, factor))
         context.prec = _DIGITS
         return repr(float(+exact) or 0.0)
+
+
+def _whole(value: Value, exact: Decimal, factor: Decimal) -> int:
+    whole = int(exact.to_integral_value())
+    most_error = _MOST_ROUNDING_OF_A_UNIT if abs(factor) <= _CHANGE_OF_UNIT else _MOST_ROUNDING
+    if Fraction(abs(whole - exact)) > most_error * Fraction(abs(exact)):
+        raise Refusal(
+            f"{code(value.subject.standalone(value.file))} takes only whole numbers, so {value.value} times {factor:f} "
+            f"would be {whole}, and not {exact.normalize():f}; use `edit set`, or allow fractions in its schema"
+        )
+    return whole
 
 
 def change_to(draft: Draft, at: Value, new: Json) -> None:
