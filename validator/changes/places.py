@@ -1,10 +1,12 @@
 """Finds what a place such as `enemies[*].attacks[slam].damage` stands for."""
 
+import json
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from validator.engine.check.run import Validation
+from validator.engine.contract.contract import Contract
 from validator.engine.data.entry import Entry, entry_at
 from validator.engine.data.index import Index
 from validator.engine.data.table_settings import as_id
@@ -15,6 +17,8 @@ from validator.engine.model.wording import code, listed
 from validator.engine.schema.shape import Slot
 
 EVERY = "*"
+_JSON_TEXT = r'"(?:[^"\\\x00-\x1f]|\\["\\/bfnrt]|\\u[0-9a-fA-F]{4})*"'
+_STEP = rf"\[({_JSON_TEXT})\]|\[([^\]]+)\]|\.?([^.\[\]]+)"
 
 
 class Place(NamedTuple):
@@ -39,10 +43,27 @@ class Place(NamedTuple):
 class _Step(NamedTuple):
     text: str
     is_bracketed: bool
+    is_quoted: bool  # then it is a name, whatever it looks like
+
+    @property
+    def is_every(self) -> bool:
+        return self.text == EVERY and not self.is_quoted
+
+    @property
+    def may_be_a_position(self) -> bool:
+        return self.text.startswith("#") and not self.is_quoted
 
 
-def find_places(written: str, validation: Validation, may_be_missing: bool = False) -> list[Place]:
-    """Never empty: a place that matches nothing is an error that says how far it got."""
+_EVERY_ENTRY = _Step(EVERY, is_bracketed=True, is_quoted=False)
+
+
+def find_places(
+    written: str, contract: Contract, validation: Validation, may_be_missing: bool = False, may_be_partial: bool = False
+) -> list[Place]:
+    """Never empty: a place that matches nothing is an error that says how far it got.
+
+    With `may_be_partial`, a whole table is those of its entries whose files can be read.
+    """
     documents, index = validation.dataset.documents, validation.index
     file, rest = _split_file(written, documents)
     steps = _steps_of(rest)
@@ -53,25 +74,45 @@ def find_places(written: str, validation: Validation, may_be_missing: bool = Fal
     if len(steps) > 1 and steps[0].text in validation.dataset.sources.texts and steps[1].is_bracketed:
         raise ToolError(f"{code(steps[0].text)} is a table of texts; change a text in its own file")
     if steps and steps[0].text in index.settings and not steps[0].is_bracketed:
-        in_table = _in_table(steps[0].text, steps[1:], index)
-        if in_table is not None:
-            return _follow(*in_table, written, may_be_missing)
-    roots = [Value.root(document) for document in validation.dataset.readable]
+        table = steps[0].text
+        choice, *later = steps[1:] if steps[1:] and steps[1].is_bracketed else [_EVERY_ENTRY, *steps[1:]]
+        records = [entry.record for entry in index.entries(table)] if choice.is_every else _called(table, choice, index)
+        if not records or (choice.is_every and not may_be_partial):
+            require_read(contract, validation, [table])
+        if records:
+            return _follow(records, later, written, may_be_missing)
+        if not choice.is_every and not choice.may_be_a_position:
+            ids = [str(key.id) for key in index.keys(table)]
+            raise _no_match(f"{table}[{choice.text}]", f"{code(table)} has no", choice.text, ids)
+    return _follow(_files_that_have(written, steps, validation, may_be_missing), steps, written, may_be_missing)
+
+
+def require_read(contract: Contract, validation: Validation, tables: Sequence[str]) -> None:
+    """Or the entries in a file would seem to be gone."""
+    manifest = contract.manifest.file if contract.manifest else None
+    for name in validation.dataset.unread:
+        if name == manifest or not contract.tables_in(name).isdisjoint(tables):
+            raise ToolError(f"{name} cannot be read, so entries would be missed; `gamedata check` says why")
+
+
+def _files_that_have(written: str, steps: list[_Step], validation: Validation, may_be_missing: bool) -> list[Value]:
+    """For a place that names no table or file, and so begins with a key of one."""
+    dataset = validation.dataset
+    roots = [Value.root(document) for document in dataset.readable]
     holders = [root for root in roots if steps and _members_for(root, steps)]
     if not holders and may_be_missing and len(steps) == 1:
         holders = [root for root in roots if steps[0].text in root.shape.declared_keys]
-    if len(holders) > 1 and EVERY not in rest:
+    if len(holders) > 1 and not any(step.is_every for step in steps):
         files = listed([code(f"{holder.file}:{written}") for holder in holders], "or", most=3)
         raise ToolError(f"{code(written)} is in {len(holders):,} files; say which, as in {files}")
+    if not holders and dataset.unread:
+        files = listed(dataset.unread, "or", most=3)
+        raise ToolError(f"{code(written)} may be in {files}, which cannot be read; `gamedata check` says why")
     if not holders:
-        keys = (key for root in roots if isinstance(root.value, dict) for key in root.value)
-        raise _no_match(
-            written,
-            "there is no table, file or key",
-            steps[0].text if steps else "",
-            [*index.settings, *documents, *keys],
-        )
-    return _follow(holders, steps, written, may_be_missing)
+        keys = [key for root in roots if isinstance(root.value, dict) for key in root.value]
+        known = [*validation.index.settings, *dataset.documents, *keys]
+        raise _no_match(written, "there is no table, file or key", steps[0].text if steps else "", known)
+    return holders
 
 
 def find_within(record: Value, written: str) -> list[Place]:
@@ -79,8 +120,8 @@ def find_within(record: Value, written: str) -> list[Place]:
     return _follow([record], _steps_of(written), written, may_be_missing=True)
 
 
-def find_entry(written: str, validation: Validation) -> Entry:
-    places = find_places(written, validation)
+def find_entry(written: str, contract: Contract, validation: Validation) -> Entry:
+    places = find_places(written, contract, validation)
     entry = entry_at(places[0].at)
     if len(places) > 1 or entry is None:
         raise ToolError(f"{code(written)} is not one entry; write its table and its id, as in `table[id]`")
@@ -95,27 +136,24 @@ def _split_file(written: str, files: Iterable[str]) -> tuple[str | None, str]:
 
 
 def _steps_of(written: str) -> list[_Step]:
-    if not re.fullmatch(r"(?:\.?[^.\[\]]+|\[[^\]]+\])*+", written):
+    if not re.fullmatch(f"(?:{_STEP})*+", written):
         raise ToolError(f"{code(written)} is not a place; write one as in `table[id].key`, or `file.json:key`")
-    return [_Step(inner or key, bool(inner)) for inner, key in re.findall(r"\[([^\]]+)\]|([^.\[\]]+)", written)]
+    return [
+        _Step(json.loads(quoted) if quoted else bare or key, is_bracketed=not key, is_quoted=bool(quoted))
+        for quoted, bare, key in re.findall(_STEP, written)
+    ]
 
 
-def _in_table(table: str, steps: list[_Step], index: Index) -> tuple[list[Value], list[_Step]] | None:
-    """The entries that a place begins with, and its other steps. None if it is to be read as a key of some file."""
-    if not steps or not steps[0].is_bracketed or steps[0].text == EVERY:
-        records = [entry.record for entry in index.entries(table)]
-        return (records, steps[1:] if steps and steps[0].is_bracketed else steps) if records else None
-    if steps[0].text.startswith("#"):
-        return None
+def _called(table: str, name: _Step, index: Index) -> list[Value]:
+    """The entry with this id, if there is one."""
     scopes = dict.fromkeys(key.scope for key in index.keys(table)) if index.settings[table].is_local else [""]
-    for id in (steps[0].text, as_id(steps[0].text, is_key=True)):
+    for id in (name.text, as_id(name.text, is_key=True)):
         found = (index.get(index.settings[table].key(id, scope), may_be_abstract=True) for scope in scopes)
         if records := [entry.record for entry in found if entry]:
             if len(records) > 1:
                 raise ToolError(f"{len(records):,} files have {code(id)} in {code(table)}; begin the place with one")
-            return records, steps[1:]
-    ids = [str(key.id) for key in index.keys(table)]
-    raise _no_match(f"{table}[{steps[0].text}]", f"{code(table)} has no", steps[0].text, ids)
+            return records
+    return []
 
 
 def _follow(values: list[Value], steps: list[_Step], written: str, may_be_missing: bool) -> list[Place]:
@@ -142,7 +180,7 @@ def _follow(values: list[Value], steps: list[_Step], written: str, may_be_missin
 def _members_for(value: Value, steps: list[_Step]) -> list[tuple[Value, list[_Step]]]:
     """Each member that the first steps name, with the steps that are left."""
     first = steps[0]
-    if first.text == EVERY:
+    if first.is_every:
         return [(member, steps[1:]) for member in value.members()]
     if isinstance(value.value, dict):
         for length in range(1, len(steps) + 1):  # a key may hold dots
@@ -150,17 +188,18 @@ def _members_for(value: Value, steps: list[_Step]) -> list[tuple[Value, list[_St
             if key in value.value:
                 return [(value[key], steps[length:])]
     elif isinstance(value.value, list) and first.is_bracketed:
-        position = first.text.removeprefix("#")
-        named = (
-            []
-            if position != first.text
-            else [one for one in value if one.subject.kind == "name" and str(one.subject.step) == position]
-        )
-        if not named and position.isdecimal() and int(position) < len(value):
-            element = value[int(position)]
-            named = [element] if position != first.text or element.subject.kind == "position" else []
-        return [(element, steps[1:]) for element in named]
+        return [(element, steps[1:]) for element in _elements_for(value, first)]
     return []
+
+
+def _elements_for(array: Value, step: _Step) -> list[Value]:
+    """A name comes before a position, since `#1` may be an id."""
+    named = [one for one in array if one.subject.kind == "name" and str(one.subject.step) == step.text]
+    position = step.text.removeprefix("#")
+    if named or step.is_quoted or not position.isdecimal() or int(position) >= len(array):
+        return named
+    element = array[int(position)]
+    return [element] if step.may_be_a_position or element.subject.kind == "position" else []
 
 
 def _may_have(record: Value, keys: tuple[str, ...], known_keys: dict[int, set[str]]) -> bool:

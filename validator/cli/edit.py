@@ -28,7 +28,9 @@ def _command(name: str) -> Callable[[Callable[..., None]], Callable[..., None]]:
 
 
 def _places(draft: Draft, place: str, where: list[str] | None, may_be_missing: bool = False) -> list[Place]:
-    return operations.chosen(find_places(place, draft.validation, may_be_missing), parse_conditions(where or ()))
+    return operations.chosen(
+        find_places(place, draft.project.contract, draft.validation, may_be_missing), parse_conditions(where or ())
+    )
 
 
 @_command("set")
@@ -64,13 +66,13 @@ def copy(
     ] = None,
 ) -> None:
     """Add a copy of an entry, under a new id."""
-    operations.copy_entry(draft, find_entry(entry, draft.validation), id, settings or [])
+    operations.copy_entry(draft, find_entry(entry, draft.project.contract, draft.validation), id, settings or [])
 
 
 @_command("rename")
 def rename(draft: Draft, entry: EntryArgument, id: IdArgument) -> None:
     """Change an entry's id or a text's key, and every reference to it."""
-    old = text_key(entry, draft.validation) or find_entry(entry, draft.validation).key
+    old = text_key(entry, draft.validation) or find_entry(entry, draft.project.contract, draft.validation).key
     draft.rename(old, id)
 
 

@@ -56,7 +56,7 @@ def show(
     if place is None:
         listing = viewing.tables(validation)
     else:
-        listing = viewing.view(place, validation, conditions, _names(columns), _names(sort))
+        listing = viewing.view(place, project.contract, validation, conditions, _names(columns), _names(sort))
     if format is ListingFormat.TEXT:
         emit_page(partial(render.as_text, listing), output)
     else:

@@ -295,3 +295,62 @@ def test_any_series_of_edits_gives_the_intended_values_and_changes_no_other_byte
         shorter, longer = sorted((re.sub(r'"hp": \d+|"m\d+"', "?", text) for text in (before, after)), key=len)
         head = common_head(shorter, longer)
         assert longer.endswith(shorter[head:]) and (shorter == longer or verb in ("copy", "remove"))
+
+
+@pytest.mark.parametrize(
+    ("numbers", "factor"),
+    [([600, 900, 1200], "0.001"), ([900, 1200], "0.001"), ([1, 50], "0.4"), ([1, 50], "0.5"), ([2, 3], "+5%")],
+)
+def test_rounding_does_not_replace_the_factor(edit, numbers, factor):
+    write_game({"a.json": fields(n={"items": {"type": "integer"}})})
+    write("data", {"a.json": {"n": numbers}})
+    result = edit(f"scale n[*] {factor}")
+    assert result.code == 1 and "Nothing was changed" in result.err and load("data/a.json") == {"n": numbers}
+
+
+@pytest.mark.parametrize("line", ["set t[b].n 2", "scale t[*].n 2", "remove t[b]", "copy t[b] c", "set speed 2"])
+def test_a_file_that_cannot_be_read_is_named(edit, line):
+    write_game({"*.json": rows(id=id_of("t"), n={"type": "integer"})})
+    write("data", {"a.json": [{"id": "a", "n": 1}], "b.json": '[{"id": "b" "n": 1}]'})
+    result = edit(line)
+    assert result.code == 2 and "b.json" in result.err and "cannot be read" in result.err
+    assert edit("set t[a].n 2").code == 0
+
+
+@pytest.mark.parametrize(("id", "written"), [("#1", "#1"), ("*", '"*"'), ("a]b", '"a]b"'), ("#0", '"#0"')])
+@pytest.mark.parametrize("start", ["t", "a.json:"])
+def test_any_id_can_be_named(edit, start, id, written):
+    write_game({"a.json": rows(id=id_of("t"), n={"type": "integer"})})
+    write("data", {"a.json": [{"id": "a"}, {"id": "b"}, {"id": id}]})
+    assert edit(f"set '{start}[{written}].n' 2").code == 0
+    assert load("data/a.json") == [{"id": "a"}, {"id": "b"}, {"id": id, "n": 2}]
+
+
+@pytest.mark.parametrize(("shipped", "own"), [("\n", "\r\n"), ("\r\n", "\n"), ("\r\n", None)])
+def test_a_copy_and_a_patch_have_the_line_ends_of_their_file(edit, shipped, own):
+    game()
+    write("data", {"mobs/all.json": json.dumps([RAT], indent=2).replace("\n", shipped).encode()})
+    os.mkdir("a")
+    if own:
+        write("a", {"mobs/all.json": json.dumps([RAT | {"id": "elk"}], indent=2).replace("\n", own).encode()})
+    for line in ("copy mobs[rat] ox", "set mobs[rat].hp 8"):
+        assert edit(f"{line} --mod a --mods-only").code == 0
+    assert set(re.findall(r"\r?\n", Path("a/mobs/all.json").read_bytes().decode())) == {own or shipped}
+
+
+def test_a_modder_renames_only_what_is_all_in_their_own_mod(edit):
+    game(RAT)
+    mod("theirs", RAT | {"id": "orc", "ally": "imp"})
+    mod("mine", RAT | {"id": "elf"}, RAT | {"id": "imp", "ally": "elf"})
+    before = everything()
+    for id in ("orc", "imp"):
+        result = edit(f"rename mobs[{id}] new --mod theirs --mod mine --mods-only")
+        assert result.code == 1 and "the mod `theirs` has" in result.err and everything() == before
+    assert edit("rename mobs[elf] new --mod theirs --mod mine --mods-only").code == 0
+    assert load("mine/mobs/all.json") == [RAT | {"id": "new"}, RAT | {"id": "imp", "ally": "new"}]
+
+
+def test_a_modder_does_not_move_the_game_s_files(edit):
+    write_game({"p/*.json": fields()}, '[tables.p]\npath = "p/{name}.json"\n[mods]')
+    write(".", {"data/p/a.json": {}, "mine/p/b.json": {}})
+    assert edit("rename p[a] c --mod mine --mods-only").code == 1 and os.listdir("data/p") == ["a.json"]

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from validator.changes.places import EVERY, find_places
 from validator.engine.check.run import Validation
+from validator.engine.contract.contract import Contract
 from validator.engine.data.entry import entries_at, user_of, writer_of
 from validator.engine.data.value import Value
 from validator.engine.model.errors import ToolError
@@ -34,7 +35,12 @@ def tables(validation: Validation) -> Listing:
 
 
 def view(
-    written: str, validation: Validation, conditions: list[Condition], columns: Sequence[str], sort: Sequence[str]
+    written: str,
+    contract: Contract,
+    validation: Validation,
+    conditions: list[Condition],
+    columns: Sequence[str],
+    sort: Sequence[str],
 ) -> Listing:
     if texts := texts_view(written, validation):
         if conditions or columns or sort:
@@ -43,7 +49,7 @@ def view(
     is_table = written in validation.index.settings
     if is_table and not validation.index.count(written):
         return Listing([Heading("id")], rows=[])
-    values = [place.at for place in find_places(written, validation)]
+    values = [place.at for place in find_places(written, contract, validation, may_be_partial=True)]
     if not is_table and all(isinstance(value.value, list) for value in values):
         values, is_table = [element for value in values for element in value], True
     if not values:

@@ -3,14 +3,11 @@
 import base64
 import hashlib
 import zlib
-from collections.abc import Sequence
 from typing import NamedTuple
 
 import orjson
 
-from validator.engine.check.run import Validation
 from validator.engine.contract.contract import Contract
-from validator.engine.model.errors import ToolError
 from validator.engine.model.values import Json, is_scalar
 from validator.engine.schema.node import Node
 from validator.features.tables.sheet.cells import Form
@@ -86,14 +83,6 @@ def _layout(fields: Json) -> Layout:
         for header, role, (types, elements, *flags), keys, tables in fields[Layout._fields.index("columns")]
     ]
     return layout._replace(columns=columns, keys=tuple(layout.keys))
-
-
-def require_read(contract: Contract, validation: Validation, tables: Sequence[str]) -> None:
-    """Or its entries would seem to be gone."""
-    manifest = contract.manifest.file if contract.manifest else None
-    for name in validation.dataset.unread:
-        if name == manifest or not contract.tables_in(name).isdisjoint(tables):
-            raise ToolError(f"{name} cannot be read, so entries would be missed; `gamedata check` says why")
 
 
 def fingerprint(contract: Contract, tables: list[str]) -> str:

@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from validator.changes.places import require_read
 from validator.engine.check.run import Validation
 from validator.engine.contract.contract import Contract
 from validator.engine.data.entry import Entry
@@ -16,7 +17,7 @@ from validator.engine.model.values import value_at
 from validator.engine.model.wording import code, listed, printable
 from validator.features.tables.grid import measurements
 from validator.features.tables.sheet import survey
-from validator.features.tables.sheet.baseline import Baseline, fingerprint, require_read
+from validator.features.tables.sheet.baseline import Baseline, fingerprint
 from validator.features.tables.sheet.homes import Homes
 from validator.features.tables.sheet.layout import Layout, Role, Sheet, letters
 from validator.features.tables.sheet.series import (

@@ -4,11 +4,12 @@ from typing import NamedTuple
 
 from validator.changes.drafts.draft import Draft
 from validator.changes.drafts.files import Refusals
+from validator.changes.places import require_read
 from validator.changes.renaming import RefusedRename
 from validator.engine.check.run import Validation
 from validator.engine.model.errors import Refusal, ToolError
 from validator.engine.model.wording import count, listed
-from validator.features.tables.sheet.baseline import Baseline, fingerprint, require_read
+from validator.features.tables.sheet.baseline import Baseline, fingerprint
 from validator.features.tables.sheet.changes import Changes, Side
 from validator.features.tables.sheet.matching.rows import match
 from validator.features.tables.sheet.pages import Page, cell_name, sheet_name
