@@ -14,7 +14,7 @@ from validator.cli.output import progress, say
 from validator.engine.model.errors import ToolError
 from validator.engine.model.wording import code, count, listed
 from validator.features.tables.sheet.blaming import with_cells
-from validator.features.tables.sheet.changes import Side
+from validator.features.tables.sheet.changes import Preference
 from validator.features.tables.sheet.importing import import_into, what_would_be_lost
 from validator.features.tables.sheet.xlsx import Book
 from validator.project.outputs import refuse_as_output
@@ -91,7 +91,9 @@ def _replaceable(file: str, draft: Draft) -> bytes:
 def import_(
     draft: Draft,
     file: Workbook,
-    prefer: Annotated[Side | None, Option(help="Who wins where the workbook and the data have both changed.")] = None,
+    prefer: Annotated[
+        Preference | None, Option(help="Who wins where the workbook and the data have both changed.")
+    ] = None,
     changed_contract: Annotated[
         bool, Option("--changed-contract", help="Import although the contract has changed since the export.")
     ] = False,

@@ -15,7 +15,7 @@ from workbooks import imported, load, opened
 
 from validator.changes.equality import is_same
 from validator.engine.formats.json.dialect import Dialect
-from validator.features.tables.sheet.cells import Form, to_cell, to_value
+from validator.features.tables.sheet.cells import CellForm, to_cell, to_value
 
 AWKWARD = ["", " ", "007", "1-2", "=A1", "null", "true", '"a"', '""', "[1]", "{", "a\r\nb", "a\nb", " a ", "_x0041_"]
 AWKWARD += ["<r>a</r>", "\x01", "a, b", "é😀", "(too long for a cell", "1e5", "#N/A", "// no note", '"\\u0001"']
@@ -29,7 +29,7 @@ KINDS = {str: "string", int: "number", float: "number", bool: "boolean", type(No
 def test_a_cell_gives_back_its_value(values, others, is_name):
     for value in (*values, *AWKWARD):
         types = frozenset([KINDS.get(type(value), "object"), *others])
-        form = Form(types, elements=frozenset(["string", "number"] if types == {"array"} else []), is_name=is_name)
+        form = CellForm(types, elements=frozenset(["string", "number"] if types == {"array"} else []), is_name=is_name)
         back = to_value(to_cell(value, form), form)
         assert is_same(back, value) or back == pytest.approx(value, rel=1e-14)
 

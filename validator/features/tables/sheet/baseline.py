@@ -10,8 +10,8 @@ import orjson
 from validator.engine.contract.contract import Contract
 from validator.engine.model.values import Json, is_scalar
 from validator.engine.schema.node import Node
-from validator.features.tables.sheet.cells import Form
-from validator.features.tables.sheet.layout import Column, Layout, Role, Sheet
+from validator.features.tables.sheet.cells import CellForm
+from validator.features.tables.sheet.layout import Layout, Role, Sheet, SheetColumn
 from validator.report.encode import to_json
 
 SHEET_NAME = "(gamedata)"
@@ -28,7 +28,7 @@ class Rename(NamedTuple):
     new: str
 
 
-class Baseline(NamedTuple):
+class WorkbookBase(NamedTuple):
     stamp: str  # tells this export from every other
     contract: str  # its fingerprint
     mods: list[str]
@@ -40,7 +40,7 @@ class Baseline(NamedTuple):
         return list(dict.fromkeys(sheet.layout.table for sheet in self.sheets))
 
 
-def packed(baseline: Baseline) -> bytes:
+def packed(baseline: WorkbookBase) -> bytes:
     """Compressed, which also gives it a checksum and keeps it out of the designer's searches."""
     sheets = [
         (one.layout, one.rows, one.marks, one.owners, one.files, one.origins, one.orphans) for one in baseline.sheets
@@ -48,7 +48,7 @@ def packed(baseline: Baseline) -> bytes:
     return zlib.compress(orjson.dumps([*baseline._replace(sheets=[]), sheets], default=list), level=1)
 
 
-def unpacked(raw: bytes) -> Baseline:
+def unpacked(raw: bytes) -> WorkbookBase:
     """Raises ValueError if it is damaged."""
     try:
         stream = zlib.decompressobj()
@@ -56,7 +56,7 @@ def unpacked(raw: bytes) -> Baseline:
         if not stream.eof:
             raise ValueError("it is cut short")
         stamp, contract, mods, _, renames, sheets = orjson.loads(text)
-        return Baseline(
+        return WorkbookBase(
             stamp=stamp,
             contract=contract,
             mods=mods,
@@ -67,19 +67,21 @@ def unpacked(raw: bytes) -> Baseline:
         raise ValueError(error) from None
 
 
-def as_cells(baseline: Baseline) -> list[str]:
+def as_cells(baseline: WorkbookBase) -> list[str]:
     text = base64.b64encode(packed(baseline)).decode()
     return [SIGNATURE, *(text[start : start + _CHUNK] for start in range(0, len(text), _CHUNK))]
 
 
-def from_cells(cells: list[str]) -> Baseline:
+def from_cells(cells: list[str]) -> WorkbookBase:
     return unpacked(base64.b64decode("".join(cells[1:]), validate=True))
 
 
 def _layout(fields: Json) -> Layout:
     layout = Layout(*fields)
     columns = [
-        Column(header, Role(role), Form(frozenset(types), frozenset(elements), *flags), tuple(keys), tuple(tables))
+        SheetColumn(
+            header, Role(role), CellForm(frozenset(types), frozenset(elements), *flags), tuple(keys), tuple(tables)
+        )
         for header, role, (types, elements, *flags), keys, tables in fields[Layout._fields.index("columns")]
     ]
     return layout._replace(columns=columns, keys=tuple(layout.keys))

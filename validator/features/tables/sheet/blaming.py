@@ -9,7 +9,7 @@ from validator.engine.model.findings import Finding
 from validator.engine.model.values import Steps
 from validator.engine.model.wording import code
 from validator.features.tables.sheet.cells import is_same_cell, label
-from validator.features.tables.sheet.pages import Page, Row, sheet_name
+from validator.features.tables.sheet.pages import Page, SheetRow, sheet_name
 
 
 def with_cells(pages: list[Page], errors: list[Finding], after: Validation) -> list[Finding]:
@@ -23,11 +23,11 @@ class _Finder:
         self._pages = pages
         self._after = after
         self._documents = {document.source.path: document for document in after.dataset.written}
-        self._equal: dict[tuple[Row, int], dict[Hashable, Row]] = {}
+        self._equal: dict[tuple[SheetRow, int], dict[Hashable, SheetRow]] = {}
 
     @cached_property
-    def _entries(self) -> dict[tuple[str, str], list[tuple[int, Row]]]:
-        rows: dict[tuple[str, str], list[tuple[int, Row]]] = {}
+    def _entries(self) -> dict[tuple[str, str], list[tuple[int, SheetRow]]]:
+        rows: dict[tuple[str, str], list[tuple[int, SheetRow]]] = {}
         for number, page in enumerate(self._pages):
             table = self._after.index.settings[page.sheet.layout.table]
             for row in page.rows if page.sheet.layout.outer is None else ():
@@ -49,7 +49,7 @@ class _Finder:
             record = record.parent
         return error
 
-    def _within(self, number: int, row: Row, record: Value, steps: Steps, error: Finding) -> Finding:
+    def _within(self, number: int, row: SheetRow, record: Value, steps: Steps, error: Finding) -> Finding:
         page = self._pages[number]
         for inner, other in enumerate(self._pages):
             keys = other.sheet.layout.keys
@@ -69,7 +69,7 @@ class _Finder:
         at = next(iter((*holding, *named, *filled)), None)
         return error._replace(message=f"{page.cell_name(row, at)}: {error.message}")
 
-    def _row_of(self, number: int, owner: Row, element: Value) -> Row | None:
+    def _row_of(self, number: int, owner: SheetRow, element: Value) -> SheetRow | None:
         """The one that is most like it, and of equals the one that was changed."""
         sheet = self._pages[number].sheet
         if (owner, number) not in self._equal:
@@ -80,7 +80,7 @@ class _Finder:
         equal = self._equal[owner, number]
         cells = sheet.field_cells(element.value)
 
-        def likeness(row: Row) -> int:
+        def likeness(row: SheetRow) -> int:
             return sum(is_same_cell(row.cells[at], cell) for (at, _), cell in zip(sheet.fields, cells, strict=True))
 
         return equal.get(tuple(cells)) or max(reversed(equal.values()), key=likeness, default=None)

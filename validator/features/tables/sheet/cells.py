@@ -37,7 +37,7 @@ class BadCell(Exception):
     """What is wrong with a cell, in words that follow its name."""
 
 
-class Form(NamedTuple):
+class CellForm(NamedTuple):
     """What the cells of one column hold."""
 
     types: frozenset[str]  # of JSON, with an integer as a number
@@ -47,7 +47,7 @@ class Form(NamedTuple):
     is_float: bool = False  # the data writes 2.0 here, and not 2
 
 
-def to_cell(value: Json, form: Form) -> Cell:
+def to_cell(value: Json, form: CellForm) -> Cell:
     if value is ABSENT or (form.blank and not value and as_json(value) == form.blank):
         return None
     if type(value) is str:
@@ -61,7 +61,7 @@ def to_cell(value: Json, form: Form) -> Cell:
     return _fitted(_with_commas(value, form) or _escaped(value))
 
 
-def to_value(cell: Cell, form: Form, like: Json = ABSENT) -> Json:
+def to_value(cell: Cell, form: CellForm, like: Json = ABSENT) -> Json:
     """`ABSENT` for no value. A whole number is a float if the value that it replaces, `like`, was one."""
     value = _from_cell(cell, form)
     if not is_number(value) or abs(value) >= _INEXACT_INTEGER or value != int(value):
@@ -95,7 +95,7 @@ def label(cell: Cell) -> str:
     return str(int(cell) if isinstance(cell, float) and cell.is_integer() else cell).strip()
 
 
-def _from_cell(cell: Cell, form: Form) -> Json:
+def _from_cell(cell: Cell, form: CellForm) -> Json:
     if cell is None or (isinstance(cell, str) and not cell.strip()):
         return json.loads(form.blank) if form.blank else ABSENT
     if is_placeholder(cell):
@@ -111,7 +111,7 @@ def _from_cell(cell: Cell, form: Form) -> Json:
     return _from_number(cell, form)
 
 
-def _from_number(number: float, form: Form) -> Json:
+def _from_number(number: float, form: CellForm) -> Json:
     if abs(number) >= _INEXACT_INTEGER and not form.is_float:
         raise BadCell("a spreadsheet keeps only 15 digits of a number; type this one again, after an apostrophe")
     short = float(f"{number:.12g}")
@@ -124,7 +124,7 @@ def _from_number(number: float, form: Form) -> Json:
     return _from_text(label(number), form)
 
 
-def _from_text(text: str, form: Form) -> Json:
+def _from_text(text: str, form: CellForm) -> Json:
     types, bare = form.types, text.strip()
     takes_text = "string" in types
     if takes_text and bare.startswith('"') and isinstance(inner := _parsed(bare), str):
@@ -144,7 +144,7 @@ def _from_text(text: str, form: Form) -> Json:
     if takes_text:
         return bare if form.is_name else text.replace("\r\n", "\n")
     if form.elements:
-        element = Form(form.elements, is_name=True, is_float=form.is_float)
+        element = CellForm(form.elements, is_name=True, is_float=form.is_float)
         return [_from_text(part, element) for part in re.split(r"[,\n]", bare) if part.strip()]
     raise BadCell(f"this is {'text, ' if 'number' in types else ''}{show(bare)}, but must be {_expected(form)}")
 
@@ -154,22 +154,22 @@ def _parsed(text: str) -> Json:
     return ABSENT if parsed.faults else parsed.data
 
 
-def _expected(form: Form) -> str:
+def _expected(form: CellForm) -> str:
     return listed([words for name, words in _WORDS.items() if name in form.types], "or")
 
 
-def _needs_quotes(text: str, form: Form) -> bool:
+def _needs_quotes(text: str, form: CellForm) -> bool:
     return bool(_is_fragile(text)) or not text.strip() or not _comes_back(text, text, form)
 
 
-def _comes_back(text: str, value: Json, form: Form) -> bool:
+def _comes_back(text: str, value: Json, form: CellForm) -> bool:
     try:
         return is_same(_from_text(text, form), value)
     except BadCell:
         return False
 
 
-def _with_commas(value: Json, form: Form) -> str | None:
+def _with_commas(value: Json, form: CellForm) -> str | None:
     if not form.elements or not isinstance(value, list) or not all(map(is_scalar, value)):
         return None
     text = ", ".join([element if isinstance(element, str) else as_json(element) for element in value])

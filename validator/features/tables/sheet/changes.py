@@ -16,19 +16,19 @@ from validator.engine.model.subjects import EntryKey
 from validator.engine.model.values import ABSENT, Json, value_at
 from validator.engine.model.wording import code, contrast, listed, printable, show
 from validator.features.tables.operations import change_to
-from validator.features.tables.sheet.baseline import Baseline
+from validator.features.tables.sheet.baseline import WorkbookBase
 from validator.features.tables.sheet.cells import BadCell, Cell, is_placeholder, is_same_cell, label, to_cell, to_value
 from validator.features.tables.sheet.fields import goes_when_empty, is_blocked, with_field
-from validator.features.tables.sheet.homes import Home, Homes, home_like
-from validator.features.tables.sheet.layout import Column, Role
+from validator.features.tables.sheet.homes import Destination, Homes, home_like
+from validator.features.tables.sheet.layout import Role, SheetColumn
 from validator.features.tables.sheet.locating import Alignment, Locator
-from validator.features.tables.sheet.pages import Page, Row, sheet_name
+from validator.features.tables.sheet.pages import Page, SheetRow, sheet_name
 from validator.features.tables.sheet.records import RecordMaker, add_entry
 
 _TAKEN_BACK = "an earlier import {}, and the workbook is as it was exported again, as another copy of it would be"
 
 
-class Side(StrEnum):
+class Preference(StrEnum):
     WORKBOOK = "workbook"
     DATA = "data"
 
@@ -38,13 +38,18 @@ class _Claim(NamedTuple):
 
     place: tuple[Hashable, ...]
     page: Page
-    row: Row
+    row: SheetRow
     at: int | None
 
 
 class Changes:
     def __init__(
-        self, draft: Draft, pages: list[Page], base: Baseline, export: Baseline, preferred: Side | None = None
+        self,
+        draft: Draft,
+        pages: list[Page],
+        base: WorkbookBase,
+        export: WorkbookBase,
+        preferred: Preference | None = None,
     ) -> None:
         """`base` is what the pages were matched with: the export, or the workbook as it was last imported."""
         self._draft = draft
@@ -102,18 +107,20 @@ class Changes:
                 self.problems.append(f"{page.cell_name(row)}: {refusal}")
             above = above if home_at is None else row.cells[home_at] or above
 
-    def _wins(self, page: Page, row: Row, at: int | None, conflict: str, can_win: bool = True) -> bool:
+    def _wins(self, page: Page, row: SheetRow, at: int | None, conflict: str, can_win: bool = True) -> bool:
         """Whether the workbook has its way in a conflict."""
-        if self._preferred is None or (self._preferred is Side.WORKBOOK and not can_win):
+        if self._preferred is None or (self._preferred is Preference.WORKBOOK and not can_win):
             self.conflicts.append(f"{page.cell_name(row, at)}: {conflict}")
-        return self._preferred is Side.WORKBOOK and can_win
+        return self._preferred is Preference.WORKBOOK and can_win
 
-    def _claim(self, page: Page, row: Row, record: Value, keys: tuple[Hashable, ...], at: int | None = None) -> None:
+    def _claim(
+        self, page: Page, row: SheetRow, record: Value, keys: tuple[Hashable, ...], at: int | None = None
+    ) -> None:
         self._claims.append(_Claim((record.file, *record.steps, *keys), page, row, at))
 
     # Rows that were exported
 
-    def _change_entry(self, number: int, row: Row, entry: Entry | None) -> None:
+    def _change_entry(self, number: int, row: SheetRow, entry: Entry | None) -> None:
         page = self._pages[number]
         assert row.base is not None
         exported = page.sheet.rows[row.base]
@@ -132,7 +139,7 @@ class Changes:
             self._rename(page, row, 0, entry, id)
         self._change_record(number, row, entry.record)
 
-    def _has_changes(self, number: int, row: Row) -> bool:
+    def _has_changes(self, number: int, row: SheetRow) -> bool:
         """In data, and not only in cells that are there to be read."""
         page = self._pages[number]
         if row.base is None or row.is_gone or page.distance(row, row.base):
@@ -141,7 +148,7 @@ class Changes:
             return True
         return any(one.is_touched and self._has_changes(at, one) for at, rows in row.lists.items() for one in rows)
 
-    def _rename(self, page: Page, row: Row, at: int, entry: Entry, id: Json) -> None:
+    def _rename(self, page: Page, row: SheetRow, at: int, entry: Entry, id: Json) -> None:
         self._claim(page, row, entry.record, (entry.key,), at)
         is_defined_twice = len(self._draft.validation.index.definitions(entry.key)) > 1
         if is_defined_twice and entry.definition.is_written and not entry.definition.is_key:
@@ -150,7 +157,7 @@ class Changes:
             self._draft.rename(entry.key, str(id))
             self.renamed_in[entry.key] = page.cell_name(row, at)
 
-    def _remove(self, number: int, row: Row, record: Value) -> None:
+    def _remove(self, number: int, row: SheetRow, record: Value) -> None:
         page = self._pages[number]
         assert row.base is not None
         name = code(record.subject.standalone(record.file))
@@ -164,7 +171,7 @@ class Changes:
             self._claim(page, row, record, ())
             self._draft.remove(record)
 
-    def _change_record(self, number: int, row: Row, record: Value) -> None:
+    def _change_record(self, number: int, row: SheetRow, record: Value) -> None:
         page = self._pages[number]
         assert row.base is not None
         exported, new = page.sheet.rows[row.base], record.value
@@ -182,7 +189,7 @@ class Changes:
             raise Refusal("this row has no value; to remove it, delete all of it")
         change_to(self._draft, record, new)
 
-    def _with_cell(self, number: int, row: Row, at: int, record: Value, new: Json) -> Json:
+    def _with_cell(self, number: int, row: SheetRow, at: int, record: Value, new: Json) -> Json:
         page = self._pages[number]
         assert row.base is not None
         column = page.sheet.layout.columns[at]
@@ -206,7 +213,7 @@ class Changes:
         self._claim(page, row, record, column.keys, at)
         return with_field(record, new, column.keys, wanted)
 
-    def _may_stand(self, number: int, row: Row, at: int) -> bool:
+    def _may_stand(self, number: int, row: SheetRow, at: int) -> bool:
         """A cell that is as it was exported may undo an earlier import, or be in a copy that never had that change."""
         page = self._pages[number]
         origin = page.sheet.origins[row.base] if page.sheet.origins and row.base is not None else None
@@ -214,7 +221,7 @@ class Changes:
             return True
         return self._wins(page, row, at, _TAKEN_BACK.format("changed this"))
 
-    def _may_return(self, number: int, row: Row) -> bool:
+    def _may_return(self, number: int, row: SheetRow) -> bool:
         """The same for a row that seems new."""
         page, export = self._pages[number], self._export.sheets[number]
         if page.sheet.origins is None:
@@ -227,7 +234,7 @@ class Changes:
 
     # Lists
 
-    def _with_list(self, number: int, owner: Row, record: Value, new: Json) -> Json:
+    def _with_list(self, number: int, owner: SheetRow, record: Value, new: Json) -> Json:
         """Changes the list that the record has. One that comes or goes is a change of the record, which it returns."""
         page, rows = self._pages[number], owner.lists[number]
         keys, alignment = page.sheet.layout.keys, self.locator.alignment(number, owner)
@@ -253,7 +260,7 @@ class Changes:
             self._draft.append(alignment.array, self._maker.record_of(number, row), before=following.get(row))
         return new
 
-    def _change_element(self, number: int, row: Row, element: Value | None, is_list_changed: bool) -> None:
+    def _change_element(self, number: int, row: SheetRow, element: Value | None, is_list_changed: bool) -> None:
         page = self._pages[number]
         if element is not None:
             (self._remove if row.is_gone else self._change_record)(number, row, element)
@@ -265,7 +272,7 @@ class Changes:
             conflict = f"a row of {owner} is deleted, but that list has changed in the data since the export"
             self._wins(page, row, None, conflict, can_win=False)
 
-    def _rows_to_add(self, number: int, rows: list[Row], alignment: Alignment) -> list[Row]:
+    def _rows_to_add(self, number: int, rows: list[SheetRow], alignment: Alignment) -> list[SheetRow]:
         """Without those that the data has already. It takes their elements out of the spare ones."""
         page = self._pages[number]
         sheet = page.sheet
@@ -288,7 +295,7 @@ class Changes:
 
     # New entries
 
-    def _add_entry(self, number: int, row: Row, above: Cell) -> None:
+    def _add_entry(self, number: int, row: SheetRow, above: Cell) -> None:
         page = self._pages[number]
         layout = page.sheet.layout
         home, id = self._home_for(number, row, above), to_value(row.cells[0], layout.columns[0].form)
@@ -305,13 +312,13 @@ class Changes:
             place = home.container.steps if home.container is not None else ()
             self._claims.append(_Claim((row.file, *place, row), page, row, None))
 
-    def _replace(self, number: int, row: Row, record: Value, new: Json) -> None:
+    def _replace(self, number: int, row: SheetRow, record: Value, new: Json) -> None:
         page, name = self._pages[number], code(record.subject.standalone(record.file))
         if self._wins(page, row, None, f"this row is new, but the data has {name} too by now, with other values"):
             self._claim(page, row, record, ())
             change_to(self._draft, record, new)
 
-    def _home_for(self, number: int, row: Row, above: Cell) -> Home:
+    def _home_for(self, number: int, row: SheetRow, above: Cell) -> Destination:
         """The one that its cell names; or else that of its original, or of the row above."""
         sheet, validation = self._pages[number].sheet, self._draft.validation
         table, at = sheet.layout.table, sheet.position_of(Role.HOME)
@@ -340,14 +347,14 @@ class Changes:
                     self.problems.append(f"{here}: {there} changes the same data; make the change in only one of them")
 
 
-def _agree(one: Json, other: Json, column: Column) -> bool:
+def _agree(one: Json, other: Json, column: SheetColumn) -> bool:
     """As far as a cell can tell."""
     if type(one) in (dict, list) and type(one) is type(other):
         return is_same(one, other)
     return is_same_cell(to_cell(one, column.form), to_cell(other, column.form))
 
 
-def _both_changed(record: Value, column: Column, was: Json, wanted: Json, now: Json) -> str:
+def _both_changed(record: Value, column: SheetColumn, was: Json, wanted: Json, now: Json) -> str:
     def words(value: Json, beside: Json) -> str:
         return "empty" if value is ABSENT else show(value) if beside is ABSENT else contrast(value, beside)[0]
 
@@ -360,7 +367,7 @@ def _naming_cells(page: Page, cells: list[Cell]) -> Hashable:
     return (cells[0], page.content(cells)) if layout.name_at is None else tuple(cells[: layout.name_at + 1])
 
 
-def _following(rows: list[Row], found: dict[int, Value]) -> dict[Row, int]:
+def _following(rows: list[SheetRow], found: dict[int, Value]) -> dict[SheetRow, int]:
     """For each row, the index in the data of the next one that stays."""
     following, index = {}, None
     for row in reversed(rows):

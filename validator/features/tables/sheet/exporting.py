@@ -17,11 +17,11 @@ from validator.engine.model.values import value_at
 from validator.engine.model.wording import code, listed, printable
 from validator.features.tables.grid import measurements
 from validator.features.tables.sheet import survey
-from validator.features.tables.sheet.baseline import Baseline, fingerprint
+from validator.features.tables.sheet.baseline import WorkbookBase, fingerprint
 from validator.features.tables.sheet.homes import Homes
 from validator.features.tables.sheet.layout import Layout, Role, Sheet, letters
 from validator.features.tables.sheet.series import (
-    Series,
+    FilledColumn,
     field_series,
     gate_series,
     home_series,
@@ -30,7 +30,7 @@ from validator.features.tables.sheet.series import (
     owner_series,
     with_own_headers,
 )
-from validator.features.tables.sheet.survey import Field, Samples
+from validator.features.tables.sheet.survey import KeyColumn, Samples
 
 _MOST_ROWS, _MOST_COLUMNS, _LONGEST_NAME = 1_048_575, 16_383, 31  # Excel's, less the header and the marks
 MOST_CELLS = 5_000_000  # such a workbook unpacks to about half of what an import takes
@@ -41,8 +41,8 @@ _DEEPEST_LIST = 3  # one that is inside more lists than this is JSON in a cell
 
 
 class Export(NamedTuple):
-    baseline: Baseline
-    series: list[list[Series]]  # for each sheet
+    baseline: WorkbookBase
+    series: list[list[FilledColumn]]  # for each sheet
     left_out: dict[str, str]  # each table whose entries are all on another sheet, with that sheet
 
 
@@ -100,7 +100,7 @@ class _Exporter:
         self._contract = contract
         self._validation = validation
         self._sheets: list[Sheet] = []
-        self._series: list[list[Series]] = []
+        self._series: list[list[FilledColumn]] = []
         self._stamp = os.urandom(8).hex()
         self._names = {"history"}  # which Excel keeps for itself
         self._cells = 0
@@ -112,7 +112,7 @@ class _Exporter:
         samples: Samples = {} if records else {home.slot: [] for home in homes.by_name.values()}
         for record in records:
             samples.setdefault(record.slot, []).append(record.value)
-        fields = survey.fields_of(samples) if samples else []
+        fields = survey.key_columns(samples) if samples else []
         order = list(dict.fromkeys(key for field in fields for key in field.keys[:1]))
         id_fields = Counter(home.id_field for home in homes.by_name.values())
         id_key = id_fields.most_common(1)[0][0] if id_fields else None
@@ -133,7 +133,7 @@ class _Exporter:
         for sheet in self._sheets:
             if sheet.layout.outer is not None:
                 sheet.layout = sheet.layout._replace(outer=order.index(sheet.layout.outer))
-        baseline = Baseline(
+        baseline = WorkbookBase(
             stamp=self._stamp,
             contract=fingerprint(self._contract, [table for table in tables if table not in left_out]),
             mods=list(self._validation.report.mods),
@@ -146,9 +146,9 @@ class _Exporter:
         self,
         layout: Layout,
         records: list[Value],
-        fields: list[Field],
-        leading: list[Series],
-        trailing: list[Series],
+        fields: list[KeyColumn],
+        leading: list[FilledColumn],
+        trailing: list[FilledColumn],
         owners: list[int],
         depth: int,
     ) -> None:
@@ -176,14 +176,14 @@ class _Exporter:
         for field in lists:
             self._add_list(number, layout.name, records, field, depth + 1)
 
-    def _add_list(self, outer: int, outer_name: str, holders: list[Value], field: Field, depth: int) -> None:
+    def _add_list(self, outer: int, outer_name: str, holders: list[Value], field: KeyColumn, depth: int) -> None:
         records: list[Value] = []
         owners: list[int] = []
         for number, holder in enumerate(holders):
             if isinstance(array := value_at(holder.value, field.keys), list):
                 records += holder.descend(field.keys)
                 owners += [number] * len(array)
-        fields = survey.fields_of(survey.elements_of(field), field.unused_depth)
+        fields = survey.key_columns(survey.elements_of(field), field.unused_depth)
         order = list(dict.fromkeys(key for inner in fields for key in inner.keys[:1]))
         key = records[0].naming_key if records else next(iter(field.samples)).base.keywords.get("x-unique")
         naming = next((inner for inner in fields if inner.keys == (key,) and inner.is_everywhere), None)
@@ -201,7 +201,9 @@ class _Exporter:
         leading += [field_series(naming, records, may_inherit=False)] if naming else []
         self._add(layout, records, [inner for inner in fields if inner is not naming], leading, [], owners, depth)
 
-    def _with_gates(self, series: list[Series], records: list[Value], least: int, lists: list[Field]) -> list[Series]:
+    def _with_gates(
+        self, series: list[FilledColumn], records: list[Value], least: int, lists: list[KeyColumn]
+    ) -> list[FilledColumn]:
         """Each goes after the key that it measures, as in `gamedata show`. A plain yes or no goes last."""
         measured = measurements(records, self._validation.report.gates)
         series = list(series)
@@ -235,7 +237,7 @@ class _Exporter:
         return name
 
 
-def _common_first(fields: list[Field], rows: int) -> list[Field]:
+def _common_first(fields: list[KeyColumn], rows: int) -> list[KeyColumn]:
     """On a wide sheet, keys that few records have would push the others out of sight."""
     filled: dict[tuple[str, ...], int] = {}
     for field in fields if len(fields) > _COLUMNS_IN_SIGHT else ():

@@ -7,9 +7,9 @@ from validator.engine.model.report import GateResult
 from validator.engine.model.values import Json, identity, is_number
 from validator.engine.model.wording import code, listed
 from validator.engine.schema.shape import Slot
-from validator.features.tables.sheet.cells import Form
-from validator.features.tables.sheet.layout import Column
-from validator.features.tables.sheet.survey import Field, elements_of, nodes_of, tables_named
+from validator.features.tables.sheet.cells import CellForm
+from validator.features.tables.sheet.layout import SheetColumn
+from validator.features.tables.sheet.survey import KeyColumn, elements_of, nodes_of, tables_named
 from validator.report import summary
 from validator.report.manual.fields import facts_about
 
@@ -38,7 +38,7 @@ class Guide(NamedTuple):
     limits: Limits | None = None
 
 
-def guide_for(field: Field, column: Column) -> Guide:
+def guide_for(field: KeyColumn, column: SheetColumn) -> Guide:
     slots, nodes = list(field.samples), nodes_of(field.samples)
     facts = facts_about(slots[0].base)
     lines = [next((node.keywords["description"] for node in nodes if "description" in node.keywords), "")]
@@ -68,7 +68,7 @@ def gate_guide(rule: str, gates: list[GateResult]) -> Guide:
     return Guide("\n".join(lines))
 
 
-def _options(slots: list[Slot], form: Form) -> list[Json] | None:
+def _options(slots: list[Slot], form: CellForm) -> list[Json] | None:
     if form.types == {"boolean"}:
         return [True, False]
     allowed = [_allowed(slot) for slot in slots]

@@ -14,7 +14,7 @@ from validator.engine.schema.shape import Slot
 from validator.features.tables.sheet.survey import nodes_of
 
 
-class Home(NamedTuple):
+class Destination(NamedTuple):
     """A list or an object of entries, or a folder in which each is a file."""
 
     name: str
@@ -48,20 +48,20 @@ class Homes:
         return self._names[place]
 
 
-def home_like(entry: Entry, name: str = "") -> Home:
+def home_like(entry: Entry, name: str = "") -> Destination:
     record, definition = entry.record, entry.definition
     is_in_a_field = definition.parent is not None and not definition.is_key and definition.steps[:-1] == record.steps
     field = str(definition.step) if is_in_a_field else None
     if field is None and not definition.is_key:  # it may have its id by default
         field = next((one.key for one in naming.id_fields(record.shape) if one.table == entry.key.table), None)
-    return Home(name=name, container=record.parent, slot=record.slot, like=entry, id_field=field)
+    return Destination(name=name, container=record.parent, slot=record.slot, like=entry, id_field=field)
 
 
 def _name_of(container: Value) -> str:
     return printable(f"{container.file}:{container.subject}" if container.subject else container.file)
 
 
-def _empty_homes(table: str, contract: Contract, validation: Validation) -> Iterator[Home]:
+def _empty_homes(table: str, contract: Contract, validation: Validation) -> Iterator[Destination]:
     def defines(slot: Slot) -> bool:
         return any(node.keywords.get(naming.ID) == table for node in nodes_of([slot]))
 
@@ -69,11 +69,11 @@ def _empty_homes(table: str, contract: Contract, validation: Validation) -> Iter
     pending = [Value.root(document) for document in documents if table in contract.tables_in(document.name)]
     for value in pending:
         if isinstance(value.value, dict) and defines(value.shape.key_slot):
-            yield Home(_name_of(value), value, slot=value.shape.member(""), like=None, id_field=None)
+            yield Destination(_name_of(value), value, slot=value.shape.member(""), like=None, id_field=None)
         elif isinstance(value.value, dict):
             pending += value.members()
         elif isinstance(value.value, list):
             slot = value.shape.member(len(value))
             fields = [field.key for field in naming.id_fields(slot.base) if field.table == table]
             if fields or defines(slot):
-                yield Home(_name_of(value), value, slot=slot, like=None, id_field=next(iter(fields), None))
+                yield Destination(_name_of(value), value, slot=slot, like=None, id_field=next(iter(fields), None))

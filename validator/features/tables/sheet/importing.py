@@ -9,22 +9,22 @@ from validator.changes.renaming import RefusedRename
 from validator.engine.check.run import Validation
 from validator.engine.model.errors import Refusal, ToolError
 from validator.engine.model.wording import count, listed
-from validator.features.tables.sheet.baseline import Baseline, fingerprint
-from validator.features.tables.sheet.changes import Changes, Side
+from validator.features.tables.sheet.baseline import WorkbookBase, fingerprint
+from validator.features.tables.sheet.changes import Changes, Preference
 from validator.features.tables.sheet.matching.rows import match
 from validator.features.tables.sheet.pages import Page, cell_name, sheet_name
-from validator.features.tables.sheet.reading import Reading, read_pages
-from validator.features.tables.sheet.receipts import Receipt, as_imported, data_digest, find_receipt, keep_receipt
+from validator.features.tables.sheet.reading import EditedBook, read_pages
+from validator.features.tables.sheet.receipts import LastImport, as_imported, data_digest, find_receipt, keep_receipt
 from validator.features.tables.sheet.xlsx import Book
 
 
 class _Comparison(NamedTuple):
-    base: Baseline
-    reading: Reading
+    base: WorkbookBase
+    reading: EditedBook
     problems: list[str]
 
 
-def import_into(draft: Draft, book: Book, preferred: Side | None, is_any_contract: bool) -> list[Page]:
+def import_into(draft: Draft, book: Book, preferred: Preference | None, is_any_contract: bool) -> list[Page]:
     """Returns the workbook's rows, for naming the cells that errors are in."""
     export = book.baseline
     _require_same_setting(draft, book, is_any_contract)
@@ -43,7 +43,7 @@ def import_into(draft: Draft, book: Book, preferred: Side | None, is_any_contrac
     def remember(after: Validation) -> None:
         imported = as_imported(reading.pages, base, changes.locator.renames)
         try:
-            keep_receipt(book.path, draft.project, Receipt(data_digest(after), imported))
+            keep_receipt(book.path, draft.project, LastImport(data_digest(after), imported))
         except ToolError as error:
             draft.remarks[f"Export again before you change the same cells again, because {error}."] = None
 
@@ -91,7 +91,7 @@ def _compare(draft: Draft, book: Book) -> _Comparison:
     return _Comparison(base, reading, problems=reading.problems or match(reading.pages))
 
 
-def _still_holds(receipt: Receipt, draft: Draft, export: Baseline) -> bool:
+def _still_holds(receipt: LastImport, draft: Draft, export: WorkbookBase) -> bool:
     """Whether the data has all that was imported. It does not after an undo, or on another branch."""
     if receipt.data == data_digest(draft.validation):
         return True
@@ -104,7 +104,7 @@ def _still_holds(receipt: Receipt, draft: Draft, export: Baseline) -> bool:
     return Changes(scratch, pages, export._replace(renames=receipt.baseline.renames), export).make().is_empty
 
 
-def _summary(changes: Changes, preferred: Side | None) -> str:
+def _summary(changes: Changes, preferred: Preference | None) -> str:
     if changes.problems:
         return f"the workbook has {count(len(changes.problems) + len(changes.conflicts), 'problem')}"
     total = f"the workbook has {count(len(changes.conflicts), 'conflict')} with the data"

@@ -6,10 +6,10 @@ from functools import cached_property
 from typing import NamedTuple
 
 from validator.engine.model.values import Json, value_at
-from validator.features.tables.sheet.cells import Cell, Form, label, to_cell
+from validator.features.tables.sheet.cells import Cell, CellForm, label, to_cell
 
 MARK_HEADER = "(row)"  # of the hidden column that says which row is which, wherever it is moved and whatever its id
-TEXT = Form(frozenset(["string"]), is_name=True)
+TEXT = CellForm(frozenset(["string"]), is_name=True)
 
 
 class Role(StrEnum):
@@ -21,10 +21,10 @@ class Role(StrEnum):
     GATE = "gate"
 
 
-class Column(NamedTuple):
+class SheetColumn(NamedTuple):
     header: str
     role: Role
-    form: Form = TEXT
+    form: CellForm = TEXT
     keys: tuple[str, ...] = ()  # of a field: the way from the record to its value
     refers_to: tuple[str, ...] = ()
 
@@ -32,7 +32,7 @@ class Column(NamedTuple):
 class Layout(NamedTuple):
     name: str
     table: str
-    columns: list[Column]
+    columns: list[SheetColumn]
     name_at: int | None  # the column that tells its rows apart
     key_order: list[str]  # for a new record
     is_local: bool = False  # the table is
@@ -63,7 +63,7 @@ class Sheet:
         self.orphans = orphans or []  # and the rows that it still had, though their owners were deleted
 
     @cached_property
-    def fields(self) -> list[tuple[int, Column]]:
+    def fields(self) -> list[tuple[int, SheetColumn]]:
         return [(at, column) for at, column in enumerate(self.layout.columns) if column.role is Role.FIELD]
 
     @cached_property

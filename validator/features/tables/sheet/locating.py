@@ -13,8 +13,8 @@ from validator.engine.model.values import Json, value_at
 from validator.engine.model.wording import printable
 from validator.features.tables.sheet.baseline import Rename
 from validator.features.tables.sheet.cells import BadCell, Cell, is_same_cell, label, rounded, to_cell, to_value
-from validator.features.tables.sheet.layout import Column, Sheet
-from validator.features.tables.sheet.pages import Page, Row
+from validator.features.tables.sheet.layout import Sheet, SheetColumn
+from validator.features.tables.sheet.pages import Page, SheetRow
 
 
 class Alignment(NamedTuple):
@@ -29,7 +29,7 @@ class Locator:
     def __init__(self, pages: list[Page], index: Index, renames: list[Rename]) -> None:
         self._pages = pages
         self.index = index
-        self._alignments: dict[tuple[int, Row], Alignment] = {}
+        self._alignments: dict[tuple[int, SheetRow], Alignment] = {}
         self._twins: dict[int, dict[Cell, list[int]]] = {}
         self._renames = renames
         self.inner: dict[int, list[int]] = {number: [] for number in range(len(pages))}
@@ -86,12 +86,12 @@ class Locator:
                 twins.setdefault(cells[0], []).append(base)
         return self._twins[number]
 
-    def alignment(self, number: int, owner: Row) -> Alignment:
+    def alignment(self, number: int, owner: SheetRow) -> Alignment:
         if (number, owner) not in self._alignments:
             self._alignments[number, owner] = self._align(number, owner)
         return self._alignments[number, owner]
 
-    def _align(self, number: int, owner: Row) -> Alignment:
+    def _align(self, number: int, owner: SheetRow) -> Alignment:
         page = self._pages[number]
         sheet, layout = page.sheet, page.sheet.layout
         assert layout.outer is not None and owner.base is not None
@@ -159,7 +159,7 @@ class Locator:
     def field_cells(self, sheet: Sheet, cells: list[Cell]) -> list[Cell]:
         return [self.updated(column, cells[at]) for at, column in sheet.fields]
 
-    def updated(self, column: Column, cell: Cell) -> Cell:
+    def updated(self, column: SheetColumn, cell: Cell) -> Cell:
         """With the new id for one that an earlier import renamed, which it did in the data and not in the workbook."""
         if not column.refers_to or cell is None or not self._done:
             return cell
@@ -198,7 +198,7 @@ class Locator:
                 done[table, old] = last
         return done
 
-    def shows(self, number: int, row: Row, record: Json) -> bool:
+    def shows(self, number: int, row: SheetRow, record: Json) -> bool:
         """Whether a record has all that a new row gives it."""
         sheet = self._pages[number].sheet
         cells = zip(self.field_cells(sheet, row.cells), sheet.field_cells(record), strict=True)

@@ -8,7 +8,7 @@ from validator.features.tables.sheet.cells import Cell, is_same_cell, label, rou
 from validator.features.tables.sheet.layout import Sheet, letters
 
 
-class Row:
+class SheetRow:
     __slots__ = (
         "base",
         "cells",
@@ -30,8 +30,8 @@ class Row:
         self.own_name: Cell = None
         self.base: int | None = None  # the exported row that it is; none for a new one
         self.model: int | None = None  # the exported row that a new one was copied from
-        self.owner: Row | None = None
-        self.lists: dict[int, list[Row]] = {}  # the rows that it owns, by the number of their sheet
+        self.owner: SheetRow | None = None
+        self.lists: dict[int, list[SheetRow]] = {}  # the rows that it owns, by the number of their sheet
         self.is_gone = False  # it was deleted, or its owner was
         self.is_touched = False  # it, or something in its lists, is not as it was exported
         self.file = ""  # of a new entry, once that is known
@@ -42,13 +42,13 @@ class Row:
         return label(self.own_name) if self.owner is None else f"{self.owner.name} / {label(self.own_name)}"
 
     def touch(self) -> None:
-        row: Row | None = self
+        row: SheetRow | None = self
         while row is not None and not row.is_touched:
             row.is_touched, row = True, row.owner
 
 
 class Page:
-    def __init__(self, sheet: Sheet, title: str, positions: list[int | None], rows: list[Row]) -> None:
+    def __init__(self, sheet: Sheet, title: str, positions: list[int | None], rows: list[SheetRow]) -> None:
         self.sheet = sheet
         self.title = title
         self.positions = positions  # where each exported column is now, if it is still there
@@ -56,7 +56,7 @@ class Page:
         self.header_row = 0
         self.has_marks = True
         self.extras: list[str] = []  # what the designer keeps there, which is no data
-        self.by_base: list[Row] = []  # for each exported row, after matching
+        self.by_base: list[SheetRow] = []  # for each exported row, after matching
         self.orphans: list[list[Cell]] = []  # the rows that are still there, though their owners are not
         self.is_in_order = True
         self._compared = [at for at, _ in sheet.fields if positions[at] is not None]
@@ -64,17 +64,19 @@ class Page:
     @classmethod
     def untouched(cls, sheet: Sheet, like: Sheet | None = None) -> "Page":
         """With the rows of `like`, or else with its own."""
-        rows = [Row(None, cells, mark) for cells, mark in zip((like or sheet).rows, (like or sheet).marks, strict=True)]
+        rows = [
+            SheetRow(None, cells, mark) for cells, mark in zip((like or sheet).rows, (like or sheet).marks, strict=True)
+        ]
         return cls(sheet, sheet.layout.name, list(range(len(sheet.layout.columns))), rows)
 
-    def cell_name(self, row: Row, at: int | None = None) -> str:
+    def cell_name(self, row: SheetRow, at: int | None = None) -> str:
         """Such as `enemies!F4`. With no column, the cell that names the row."""
         if row.number is None:
             return sheet_name(self.title)
         candidates = (self.positions[one] for one in (at, self.sheet.layout.name_at, 0) if one is not None)
         return cell_name(self.title, row.number, next((one for one in candidates if one is not None), 0))
 
-    def distance(self, row: Row, base: int) -> int:
+    def distance(self, row: SheetRow, base: int) -> int:
         """In how many fields it differs from an exported row."""
         exported = self.sheet.rows[base]
         return sum(not is_same_cell(row.cells[at], exported[at]) for at in self._compared)

@@ -11,11 +11,11 @@ from python_calamine import CellError
 
 from validator.engine.model.wording import code, listed, show
 from validator.features.tables.sheet import baseline
-from validator.features.tables.sheet.baseline import CHOICES_SHEET, Baseline
+from validator.features.tables.sheet.baseline import CHOICES_SHEET, WorkbookBase
 from validator.features.tables.sheet.cells import BadCell, Cell, is_placeholder, is_same_cell, label, to_cell, to_value
 from validator.features.tables.sheet.layout import MARK_HEADER, Role, Sheet, letters, plain_header
-from validator.features.tables.sheet.pages import Page, Row, cell_name, sheet_name
-from validator.features.tables.sheet.xlsx import Book, Cells, Uncomputed
+from validator.features.tables.sheet.pages import Page, SheetRow, cell_name, sheet_name
+from validator.features.tables.sheet.xlsx import Book, RawSheet, Uncomputed
 
 _NOTE_SIGN = "//"  # a new row that begins with it is the designer's own
 _TOTALS = ("total", "totals", "grand total", "sum", "average")
@@ -23,19 +23,19 @@ _OVER_ITS_COLUMN = r"^(?:SUM|AVERAGE|SUBTOTAL|COUNTA?)\((?:\d+,)?\$?{0}\$?\d+:\$
 _DATES = (datetime.date, datetime.time, datetime.timedelta)
 
 
-class Reading(NamedTuple):
+class EditedBook(NamedTuple):
     pages: list[Page]
     problems: list[str]
     remarks: list[str]
     own_sheets: list[str]
 
 
-def read_pages(book: Book, base: Baseline) -> Reading:
+def read_pages(book: Book, base: WorkbookBase) -> EditedBook:
     """A sheet or a column that is gone is taken to be unchanged."""
     titles = {title.casefold(): title for title in book.titles}
     found = [titles.get(sheet.layout.name.casefold()) for sheet in base.sheets]
     others = [title for title in book.titles if title not in (*found, baseline.SHEET_NAME, CHOICES_SHEET)]
-    reading = Reading(pages=[], problems=[], remarks=[], own_sheets=others)
+    reading = EditedBook(pages=[], problems=[], remarks=[], own_sheets=others)
     strangers = {title: book.cells(title) for title in others} if None in found else {}
     for sheet, title in zip(base.sheets, found, strict=True):
         name = sheet_name(sheet.layout.name)
@@ -53,7 +53,7 @@ def read_pages(book: Book, base: Baseline) -> Reading:
     return reading
 
 
-def _looks_like(sheet: Sheet, cells: Cells) -> bool:
+def _looks_like(sheet: Sheet, cells: RawSheet) -> bool:
     """By its marks; or, if it has none of any sheet, by its header."""
     texts = {cell for row in cells.rows for cell in row if type(cell) is str}
     if sheet.marks and MARK_HEADER in texts:
@@ -66,7 +66,7 @@ def _is_blank(cell: Any) -> bool:
 
 
 class _Reader:
-    def __init__(self, sheet: Sheet, title: str, cells: Cells, reading: Reading) -> None:
+    def __init__(self, sheet: Sheet, title: str, cells: RawSheet, reading: EditedBook) -> None:
         self._sheet = sheet
         self._columns = sheet.layout.columns
         self._title = title
@@ -145,9 +145,9 @@ class _Reader:
             for at in missing:
                 cells[at] = exported[at] if exported else None
             if exported is not None and cells == exported:  # as most are
-                page.rows.append(Row(number, exported, mark))
+                page.rows.append(SheetRow(number, exported, mark))
             elif self._is_data(number, cells, page, is_marked=exported is not None, header=rows[top]):
-                row = Row(number, cells, mark if bases else None)
+                row = SheetRow(number, cells, mark if bases else None)
                 if exported is None and (doubt := self._doubt_about(page, row)):
                     self._problems.append(f"{page.cell_name(row, 0)}: {doubt}; if it is your own, begin it with //")
                     continue
@@ -169,7 +169,7 @@ class _Reader:
         is_header = len(shown) > 1 and all(cells[at] == header[page.positions[at] or 0] for at in shown)
         return not (is_note or is_empty or is_header)
 
-    def _doubt_about(self, page: Page, row: Row) -> str | None:
+    def _doubt_about(self, page: Page, row: SheetRow) -> str | None:
         """Why a row that was typed in may not be meant as data."""
         if _is_blank(row.cells[0]):
             return f"this row has no {code(self._columns[0].header)}"
@@ -180,7 +180,7 @@ class _Reader:
         is_exported = is_total and label(row.cells[0]) in self._exported_names
         return "this row looks like a total, and not like data" if is_total and not is_exported else None
 
-    def _canonical(self, page: Page, row: Row, at: int, exported: Cell) -> Cell:
+    def _canonical(self, page: Page, row: SheetRow, at: int, exported: Cell) -> Cell:
         """The cell as an export would write what it means."""
         cell: Any = row.cells[at]
         column = self._columns[at]
@@ -197,7 +197,7 @@ class _Reader:
             self._problems.append(f"{page.cell_name(row, at)}: {error}")
             return exported
 
-    def _require_plain(self, page: Page, row: Row, at: int) -> None:
+    def _require_plain(self, page: Page, row: SheetRow, at: int) -> None:
         cell: Any = row.cells[at]
         types = self._columns[at].form.types
         if isinstance(cell, CellError):

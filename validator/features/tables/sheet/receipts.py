@@ -10,17 +10,17 @@ from pathlib import Path
 from typing import NamedTuple
 
 from validator.engine.check.run import Validation
-from validator.features.tables.sheet.baseline import Baseline, Rename, packed, unpacked
+from validator.features.tables.sheet.baseline import Rename, WorkbookBase, packed, unpacked
 from validator.features.tables.sheet.layout import Sheet
-from validator.features.tables.sheet.pages import Page, Row
+from validator.features.tables.sheet.pages import Page, SheetRow
 from validator.project import trust
 from validator.project.project import Project
 from validator.project.writing import write_atomically
 
 
-class Receipt(NamedTuple):
+class LastImport(NamedTuple):
     data: str  # the digest of the data that the import left
-    baseline: Baseline
+    baseline: WorkbookBase
 
 
 def data_digest(validation: Validation) -> str:
@@ -28,20 +28,20 @@ def data_digest(validation: Validation) -> str:
     return hashlib.sha256(ascii(files).encode()).hexdigest()
 
 
-def find_receipt(workbook: str, project: Project, export: Baseline) -> Receipt | None:
+def find_receipt(workbook: str, project: Project, export: WorkbookBase) -> LastImport | None:
     try:
         digest, _, rest = _path_for(workbook, project).read_bytes().partition(b"\n")
-        receipt = Receipt(digest.decode(), unpacked(rest))
+        receipt = LastImport(digest.decode(), unpacked(rest))
     except (OSError, ValueError):
         return None
     return receipt if receipt.baseline.stamp == export.stamp else None
 
 
-def keep_receipt(workbook: str, project: Project, receipt: Receipt) -> None:
+def keep_receipt(workbook: str, project: Project, receipt: LastImport) -> None:
     write_atomically(str(_path_for(workbook, project)), f"{receipt.data}\n".encode() + packed(receipt.baseline))
 
 
-def as_imported(pages: list[Page], base: Baseline, renames: list[Rename]) -> Baseline:
+def as_imported(pages: list[Page], base: WorkbookBase, renames: list[Rename]) -> WorkbookBase:
     sheets = []
     rows_of = list(map(_in_the_order_of_the_data, pages))
     for page, rows in zip(pages, rows_of, strict=True):
@@ -63,7 +63,7 @@ def as_imported(pages: list[Page], base: Baseline, renames: list[Rename]) -> Bas
     return base._replace(sheets=sheets, renames=renames)
 
 
-def _in_the_order_of_the_data(page: Page) -> list[Row]:
+def _in_the_order_of_the_data(page: Page) -> list[SheetRow]:
     rows = page.rows if page.is_in_order else [*page.by_base, *(row for row in page.rows if row.base is None)]
     return [row for row in rows if not row.is_gone]
 

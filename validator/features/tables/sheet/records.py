@@ -12,9 +12,9 @@ from validator.engine.model.wording import code
 from validator.features.tables.operations import as_its_own_file, file_for
 from validator.features.tables.sheet.cells import is_same_cell, label, to_cell, to_value
 from validator.features.tables.sheet.fields import with_value
-from validator.features.tables.sheet.homes import Home
+from validator.features.tables.sheet.homes import Destination
 from validator.features.tables.sheet.locating import Locator
-from validator.features.tables.sheet.pages import Page, Row, sheet_name
+from validator.features.tables.sheet.pages import Page, SheetRow, sheet_name
 
 
 class RecordMaker:
@@ -23,7 +23,7 @@ class RecordMaker:
         self._locator = locator
         self._remarks = remarks
 
-    def record_of(self, number: int, row: Row) -> Json:
+    def record_of(self, number: int, row: SheetRow) -> Json:
         """A copied row starts as its original is written, so it inherits the same, and has what no cell shows."""
         page = self._pages[number]
         layout = page.sheet.layout
@@ -64,7 +64,7 @@ def in_order(record: Json, keys: list[str]) -> Json:
     return {key: record[key] for key in keys if key in record} | record if isinstance(record, dict) else record
 
 
-def add_entry(draft: Draft, home: Home, id: Id, record: Json, key_order: list[str]) -> str:
+def add_entry(draft: Draft, home: Destination, id: Id, record: Json, key_order: list[str]) -> str:
     """It goes last, so that no stored order is disturbed. Returns the name of its file."""
     if home.has_bare_ids:
         record = id

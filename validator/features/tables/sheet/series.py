@@ -9,73 +9,75 @@ from validator.engine.model.report import GateResult
 from validator.engine.model.values import ABSENT, Json, value_at
 from validator.engine.model.wording import shorten
 from validator.features.tables.sheet import survey
-from validator.features.tables.sheet.cells import Cell, Form, rounded, to_cell
+from validator.features.tables.sheet.cells import Cell, CellForm, rounded, to_cell
 from validator.features.tables.sheet.guides import FIRST_NOTE, Guide, gate_guide, guide_for
 from validator.features.tables.sheet.homes import Homes
-from validator.features.tables.sheet.layout import MARK_HEADER, TEXT, Column, Role, Sheet, full_name, plain_header
-from validator.features.tables.sheet.survey import Field
+from validator.features.tables.sheet.layout import MARK_HEADER, TEXT, Role, Sheet, SheetColumn, full_name, plain_header
+from validator.features.tables.sheet.survey import KeyColumn
 
 _LONGEST_HEADER = 250
 
 
-class Series(NamedTuple):
+class FilledColumn(NamedTuple):
     """A column, with all that is written for it."""
 
-    column: Column
+    column: SheetColumn
     cells: list[Cell]
     guide: Guide
     inherited: frozenset[int] = frozenset()  # rows
     breaches: frozenset[int] = frozenset()
 
 
-def id_series(entries: list[Entry], own: Field | None, is_id_taken: bool) -> Series:
+def id_series(entries: list[Entry], own: KeyColumn | None, is_id_taken: bool) -> FilledColumn:
     ids = [entry.definition.value for entry in entries]
     types = survey.types_of(own.samples) & {"string", "number"} if own else frozenset()
     types |= {"string" if isinstance(id, str) else "number" for id in ids}
     header = own.keys[0] if own else "(id)" if is_id_taken else "id"
-    column = Column(header, Role.ID, Form(types or frozenset(["string"]), is_name=True))
+    column = SheetColumn(header, Role.ID, CellForm(types or frozenset(["string"]), is_name=True))
     note = guide_for(own, column).note if own else "The entry's id."
-    return Series(column, [to_cell(id, column.form) for id in ids], Guide(f"{note}\n\n{FIRST_NOTE}".strip()))
+    return FilledColumn(column, [to_cell(id, column.form) for id in ids], Guide(f"{note}\n\n{FIRST_NOTE}".strip()))
 
 
-def home_series(entries: list[Entry], homes: Homes) -> Series:
-    column = Column("(file)", Role.HOME)
+def home_series(entries: list[Entry], homes: Homes) -> FilledColumn:
+    column = SheetColumn("(file)", Role.HOME)
     note = "Where the entry is. For a new one, where it goes; if this is empty, it goes with the row above."
     cells = [to_cell(homes.name_of(entry), column.form) for entry in entries]
-    return Series(column, cells, Guide(note, options=list(homes.by_name)))
+    return FilledColumn(column, cells, Guide(note, options=list(homes.by_name)))
 
 
-def owner_series(outer: Sheet, owners: list[int], field: Field) -> Series:
+def owner_series(outer: Sheet, owners: list[int], field: KeyColumn) -> FilledColumn:
     layout = outer.layout
     if layout.outer is None:
         header, names = f"{layout.name}.{layout.columns[0].header}", [row[0] for row in outer.rows]
     else:
         header, names = f"({layout.name})", [full_name(layout, row) for row in outer.rows]
-    column = Column(header, Role.OWNER, layout.columns[0].form if layout.outer is None else TEXT)
+    column = SheetColumn(header, Role.OWNER, layout.columns[0].form if layout.outer is None else TEXT)
     descriptions = (node.keywords.get("description") for node in survey.nodes_of(field.samples))
     lines = [f"The row of the sheet {layout.name} that this belongs to.", next(filter(None, descriptions), "")]
-    return Series(column, [names[owner] for owner in owners], Guide("\n".join(filter(None, lines))))
+    return FilledColumn(column, [names[owner] for owner in owners], Guide("\n".join(filter(None, lines))))
 
 
-def number_series(owners: list[int]) -> Series:
+def number_series(owners: list[int]) -> FilledColumn:
     seen: Counter[int] = Counter()
     numbers: list[Cell] = []
     for owner in owners:
         seen[owner] += 1
         numbers.append(seen[owner])
     note = "Only a name for this row, by which other sheets refer to it. Give a new row a number of its own."
-    return Series(Column("(#)", Role.NUMBER, Form(frozenset(["number", "string"]), is_name=True)), numbers, Guide(note))
+    return FilledColumn(
+        SheetColumn("(#)", Role.NUMBER, CellForm(frozenset(["number", "string"]), is_name=True)), numbers, Guide(note)
+    )
 
 
-def field_series(field: Field, records: list[Value], may_inherit: bool) -> Series:
+def field_series(field: KeyColumn, records: list[Value], may_inherit: bool) -> FilledColumn:
     keys, form = field.keys, survey.form_of(field, may_inherit)
     named = survey.tables_named(survey.elements_of(field) if form.elements else field.samples)
-    column = Column(".".join(keys) if keys else "value", Role.FIELD, form, keys, refers_to=named)
+    column = SheetColumn(".".join(keys) if keys else "value", Role.FIELD, form, keys, refers_to=named)
     cells = [to_cell(value_at(record.value, keys), form) for record in records]
     inherited = (
         row for row, cell in enumerate(cells) if may_inherit and cell is not None and _inherits(records[row], keys)
     )
-    return Series(column, cells, guide_for(field, column), inherited=frozenset(inherited))
+    return FilledColumn(column, cells, guide_for(field, column), inherited=frozenset(inherited))
 
 
 def _inherits(record: Value, keys: tuple[str, ...]) -> bool:
@@ -86,7 +88,7 @@ def _inherits(record: Value, keys: tuple[str, ...]) -> bool:
     return record.descend(keys).origin.subject.nearest_entry != record.subject.entry
 
 
-def gate_series(rule: str, gates: list[GateResult | None]) -> Series:
+def gate_series(rule: str, gates: list[GateResult | None]) -> FilledColumn:
     measured = [gate for gate in gates if gate]
     is_yes_or_no = all(gate.is_yes_or_no for gate in measured)
 
@@ -95,15 +97,15 @@ def gate_series(rule: str, gates: list[GateResult | None]) -> Series:
             return "breached" if gate.is_breach else "holds"
         return rounded(float(gate.value)) if abs(gate.value) < 1e300 else str(gate.value)
 
-    return Series(
-        Column(f"{rule}\n(read-only)", Role.GATE, Form(frozenset(["number"]))),
+    return FilledColumn(
+        SheetColumn(f"{rule}\n(read-only)", Role.GATE, CellForm(frozenset(["number"]))),
         cells=[cell(gate) if gate else None for gate in gates],
         guide=gate_guide(rule, measured),
         breaches=frozenset(row for row, gate in enumerate(gates) if gate and gate.is_breach),
     )
 
 
-def with_own_headers(series: list[Series]) -> list[Series]:
+def with_own_headers(series: list[FilledColumn]) -> list[FilledColumn]:
     """No two may be taken for each other, as the key `a.b` and the key `b` in `a` would be."""
     taken = {plain_header(MARK_HEADER), ""}
     named = []

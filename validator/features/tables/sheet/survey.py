@@ -9,7 +9,7 @@ from validator.engine.model.wording import as_json
 from validator.engine.schema.node import Node
 from validator.engine.schema.shape import Shape, Slot
 from validator.features.tables.grid import MOST_KEYS, in_their_order
-from validator.features.tables.sheet.cells import Form
+from validator.features.tables.sheet.cells import CellForm
 
 Samples: TypeAlias = dict[Slot, list[Json]]  # the values at one place in all the records, by their schema
 
@@ -20,7 +20,7 @@ _DEEPEST_UNUSED = 2  # a schema may hold itself, so what no record has is laid o
 _ANY_SCALAR = frozenset(["string", "number", "boolean"])
 
 
-class Field(NamedTuple):
+class KeyColumn(NamedTuple):
     keys: tuple[str, ...]
     samples: Samples
     is_everywhere: bool  # every record has it; or, if there are none, would have to
@@ -36,16 +36,16 @@ def values_of(samples: Samples) -> list[Json]:
     return [value for some in samples.values() for value in some]
 
 
-def fields_of(samples: Samples, unused_depth: int = 0) -> list[Field]:
+def fields_of(samples: Samples, unused_depth: int = 0) -> list[KeyColumn]:
     """Records that are no objects have one field, with no keys."""
-    whole = Field((), samples, is_everywhere=True, is_required=True, unused_depth=unused_depth)
+    whole = KeyColumn((), samples, is_everywhere=True, is_required=True, unused_depth=unused_depth)
     is_nested = types_of(samples) - {"null"} == {"object"} or {type(value) for value in whole.values} == {dict}
     if is_nested and None not in whole.values and len(_unnamed_keys(samples)) <= _MOST_OWN_KEYS:
         return list(_inner_fields(whole))
     return [whole]
 
 
-def elements_of(field: Field) -> Samples:
+def elements_of(field: KeyColumn) -> Samples:
     elements: Samples = {}
     for shape, values in _by_shape(field.samples).items():
         rest = elements.setdefault(shape.member(shape.prefix_length), [])
@@ -56,7 +56,7 @@ def elements_of(field: Field) -> Samples:
     return elements
 
 
-def is_list_of_records(field: Field) -> bool:
+def is_list_of_records(field: KeyColumn) -> bool:
     if _kinds(field.samples) != {"array"} or field.unused_depth > _DEEPEST_UNUSED:
         return False
     elements = elements_of(field)
@@ -83,7 +83,7 @@ def tables_named(slots: Iterable[Slot]) -> tuple[str, ...]:
     return tuple(dict.fromkeys(table for node in nodes for table in naming.tables_named_by(node)))
 
 
-def form_of(field: Field, may_inherit: bool) -> Form:
+def form_of(field: KeyColumn, may_inherit: bool) -> CellForm:
     types, values = types_of(field.samples), field.values
     if types <= {"null"}:
         types |= _ANY_SCALAR
@@ -91,7 +91,7 @@ def form_of(field: Field, may_inherit: bool) -> Form:
     element_values = values_of(elements)
     numbers = [value for value in (*values, *element_values) if is_number(value)]
     is_name = _are_names(field.samples)
-    return Form(
+    return CellForm(
         types=types,
         elements=_types_between_commas(elements) if types - {"null"} == {"array"} else frozenset(),
         blank=_blank(field, types, is_name) if field.is_everywhere and not may_inherit else None,
@@ -100,13 +100,13 @@ def form_of(field: Field, may_inherit: bool) -> Form:
     )
 
 
-def _inner_fields(outer: Field) -> Iterator[Field]:
+def _inner_fields(outer: KeyColumn) -> Iterator[KeyColumn]:
     total = len(outer.values)
     shapes = _by_shape(outer.samples)
     for key, samples in _members(outer, shapes).items():
         present = sum(map(len, samples.values()))
         is_required = all(any(key in node.keywords.get("required", ()) for node in shape.nodes) for shape in shapes)
-        field = Field(
+        field = KeyColumn(
             keys=(*outer.keys, key),
             samples=samples,
             is_everywhere=outer.is_everywhere and (present == total if total else is_required),
@@ -118,7 +118,7 @@ def _inner_fields(outer: Field) -> Iterator[Field]:
         yield from inner or [field]
 
 
-def _members(outer: Field, shapes: dict[Shape, list[Json]]) -> dict[str, Samples]:
+def _members(outer: KeyColumn, shapes: dict[Shape, list[Json]]) -> dict[str, Samples]:
     members: dict[str, Samples] = {key: {} for key in in_their_order(_records(outer.values))}
     for shape, values in shapes.items():
         found: dict[str, list[Json]] = {}
@@ -181,7 +181,7 @@ def _types_between_commas(elements: Samples) -> frozenset[str]:
     return types if "string" not in types or are_words or _are_names(elements) else frozenset()
 
 
-def _blank(field: Field, types: frozenset[str], is_name: bool) -> str | None:
+def _blank(field: KeyColumn, types: frozenset[str], is_name: bool) -> str | None:
     """Where no record goes without a key, an empty cell is the empty value that the data has there, or may have."""
     empties: dict[str, Json] = {"null": None, "string": "", "array": []}
     empties = {name: empty for name, empty in empties.items() if name in types}

@@ -14,7 +14,7 @@ from validator.features.tables.sheet.cells import Cell, to_cell
 from validator.features.tables.sheet.exporting import Export
 from validator.features.tables.sheet.guides import Limits
 from validator.features.tables.sheet.layout import MARK_HEADER, Role, Sheet, full_name, letters
-from validator.features.tables.sheet.series import Series
+from validator.features.tables.sheet.series import FilledColumn
 from validator.report.page import cells as width_of
 
 _SPARE_ROWS = 1000  # below the last row, in which what is typed is checked too
@@ -47,11 +47,11 @@ _STYLES: dict[str, dict[str, Json]] = {
 def workbook_bytes(export: Export, index: Index) -> bytes:
     stream = io.BytesIO()
     with Workbook(stream, {"in_memory": True}) as book:
-        _Writer(book, export, index).write()
+        _WorkbookWriter(book, export, index).write()
     return stream.getvalue()
 
 
-class _Writer:
+class _WorkbookWriter:
     def __init__(self, book: Any, export: Export, index: Index) -> None:
         self._book = book
         self._export = export
@@ -72,7 +72,7 @@ class _Writer:
             page.hide()
             page.protect()  # from a Replace All
 
-    def _write_sheet(self, page: Any, sheet: Sheet, series: list[Series]) -> None:
+    def _write_sheet(self, page: Any, sheet: Sheet, series: list[FilledColumn]) -> None:
         for at, one in enumerate(series):
             styles = _styles_of(one, is_name=at == sheet.layout.name_at)
             page.set_column(at, at, _width(one), self._format(*styles))
@@ -100,7 +100,7 @@ class _Writer:
             rule = {"type": "formula", "criteria": "=$A2<>$A3", "format": line}
             page.conditional_format(1, 0, len(sheet.rows), last - 1, rule)
 
-    def _write_cells(self, page: Any, at: int, series: Series, styles: tuple[str, ...]) -> None:
+    def _write_cells(self, page: Any, at: int, series: FilledColumn, styles: tuple[str, ...]) -> None:
         usual, marked = self._format(*styles), series.inherited | series.breaches
         for row, cell in enumerate(series.cells):
             if cell is None:
@@ -118,7 +118,7 @@ class _Writer:
             else:
                 page.write_number(row + 1, at, cell, format)
 
-    def _write_note(self, page: Any, at: int, series: Series) -> None:
+    def _write_note(self, page: Any, at: int, series: FilledColumn) -> None:
         note = series.guide.note + ("\nA grey value is inherited." if series.inherited else "")
         lines = [printable(line) for line in shorten(note.strip(), _LONGEST_NOTE).splitlines()]
         if lines:
@@ -132,7 +132,7 @@ class _Writer:
             self._formats[styles] = self._book.add_format(properties)
         return self._formats[styles]
 
-    def _validation(self, sheet: Sheet, series: Series) -> dict[str, Json] | None:
+    def _validation(self, sheet: Sheet, series: FilledColumn) -> dict[str, Json] | None:
         column, guide = series.column, series.guide
         if column.role is Role.GATE:
             return {"validate": "custom", "value": "=FALSE", "error_message": "This is measured, and is read-only."}
@@ -149,7 +149,7 @@ class _Writer:
             return _drop_down(source, is_strict=False) if source else None
         return _within(guide.limits) if guide.limits and not _has_long_numbers(series) else None
 
-    def _ids_for(self, series: Series) -> str | None:
+    def _ids_for(self, series: FilledColumn) -> str | None:
         """The table's own column if that is all of them, since it then shows new and renamed entries too."""
         index, tables = self._index, series.column.refers_to
         others = [*series.guide.no_targets, *(id for name in tables for id in index.outside[name].as_written.values())]
@@ -175,7 +175,7 @@ class _Writer:
         return self._ranges[choices]
 
 
-def _has_long_numbers(series: Series) -> bool:
+def _has_long_numbers(series: FilledColumn) -> bool:
     """Then all of a column of numbers is text, or one that is typed in would lose its last digits."""
     return str in map(type, series.cells)
 
@@ -208,7 +208,7 @@ def _within(limits: Limits) -> dict[str, Json]:
     return rule | {"validate": "integer" if limits.is_whole else "decimal", "error_message": message}
 
 
-def _styles_of(series: Series, is_name: bool) -> tuple[str, ...]:
+def _styles_of(series: FilledColumn, is_name: bool) -> tuple[str, ...]:
     role, types = series.column.role, series.column.form.types - {"null"}
     styles = ["cell"]
     if types == {"boolean"}:
@@ -224,7 +224,7 @@ def _styles_of(series: Series, is_name: bool) -> tuple[str, ...]:
     return tuple(styles)
 
 
-def _width(series: Series) -> float:
+def _width(series: FilledColumn) -> float:
     sample = (str(cell) for cell in series.cells[:: len(series.cells) // _ROWS_MEASURED + 1] if cell is not None)
     widest = max(width_of(line) for text in (series.column.header, *sample) for line in text.split("\n"))
     return min(max(_NARROWEST, widest * _BOLD + _MARGIN), _WIDEST)

@@ -18,7 +18,7 @@ from python_calamine import CalamineError, CalamineWorkbook
 from validator.engine.model.errors import ToolError
 from validator.engine.model.wording import code
 from validator.features.tables.sheet import baseline
-from validator.features.tables.sheet.baseline import MOST_BYTES, Baseline
+from validator.features.tables.sheet.baseline import MOST_BYTES, WorkbookBase
 
 Position = tuple[int, int]  # a row and a column, from 0
 
@@ -40,7 +40,7 @@ class Uncomputed:
     """A formula whose value was not saved with it."""
 
 
-class Cells(NamedTuple):
+class RawSheet(NamedTuple):
     rows: list[list[Any]]
     merged: list[tuple[Position, Position]]
     formulas: dict[Position, str]
@@ -76,7 +76,7 @@ class Book:
         return list(self._parts)
 
     @cached_property
-    def baseline(self) -> Baseline:
+    def baseline(self) -> WorkbookBase:
         rows = self.cells(baseline.SHEET_NAME).rows if baseline.SHEET_NAME in self._parts else []
         texts = [cell for row in rows for cell in row if isinstance(cell, str)]
         if not rows:
@@ -94,14 +94,14 @@ class Book:
                 "export another workbook, and copy your changes to that"
             ) from None
 
-    def cells(self, title: str) -> Cells:
+    def cells(self, title: str) -> RawSheet:
         with self._reading():
             xml = self._archive.read(self._parts[title])
             self._require_compact(title, xml)
             sheet = self._values.get_sheet_by_name(title, load_merged_cells=b"mergeCell" in xml)
             rows: list[list[Any]] = sheet.to_python(skip_empty_area=False, preserve_errors=True, empty_as_none=True)
             merged = sheet.merged_cell_ranges if b"mergeCell" in xml else []
-            return Cells(rows, merged, formulas=_note_formulas(xml, rows) if _has_formulas(xml) else {})
+            return RawSheet(rows, merged, formulas=_note_formulas(xml, rows) if _has_formulas(xml) else {})
 
     def comments(self, title: str) -> list[Position]:
         with self._reading():

@@ -6,7 +6,7 @@ from collections.abc import Callable, Hashable
 from validator.features.tables.sheet.cells import Cell
 from validator.features.tables.sheet.layout import Role
 from validator.features.tables.sheet.matching.owners import Owners
-from validator.features.tables.sheet.pages import Page, Row
+from validator.features.tables.sheet.pages import Page, SheetRow
 
 _MOST_COMPARED = 2500  # pairs of rows; more than this are paired in their order
 
@@ -24,7 +24,7 @@ class Elements:
     def _shuffled_lists(self) -> list[str]:
         """Rows that have only traded their values were either sorted without their marks, or typed in a new order."""
         page, sheet = self._page, self._sheet
-        changed: dict[Row | None, list[tuple[Row, list[Cell]]]] = {}
+        changed: dict[SheetRow | None, list[tuple[SheetRow, list[Cell]]]] = {}
         for row in page.rows:
             if row.base is not None and row.cells is not sheet.rows[row.base] and page.distance(row, row.base):
                 changed.setdefault(row.owner, []).append((row, sheet.rows[row.base]))
@@ -45,7 +45,7 @@ class Elements:
         if problems := Owners(page, self._outer).assign():
             return problems
         are_marks_good = page.has_marks and not self._have_marks_slipped()
-        groups: dict[Hashable, list[Row]] = {}
+        groups: dict[Hashable, list[SheetRow]] = {}
         for row in page.rows:
             assert row.owner
             groups.setdefault((row.owner.base, row.mark if are_marks_good else None), []).append(row)
@@ -54,7 +54,7 @@ class Elements:
             bases.setdefault((owner, mark if are_marks_good else None), []).append(base)
         for group, rows in groups.items():
             self._pair(rows, bases.get(group, []))
-        rest: dict[int, list[Row]] = {}
+        rest: dict[int, list[SheetRow]] = {}
         for row in page.rows:
             if row.base is None and row.owner and row.owner.base is not None:
                 rest.setdefault(row.owner.base, []).append(row)
@@ -80,11 +80,11 @@ class Elements:
         }
         return any(row.owner and (row.owner.base, page.content(row.cells)) in lost for row in strays)
 
-    def _take(self, row: Row, base: int) -> None:
+    def _take(self, row: SheetRow, base: int) -> None:
         row.base = base
         self._taken.add(base)
 
-    def _pair(self, rows: list[Row], bases: list[int]) -> None:
+    def _pair(self, rows: list[SheetRow], bases: list[int]) -> None:
         if len(rows) > 1 or len(bases) > 1:
             self._pair_equal(rows, bases)
             if (at := self._sheet.layout.name_at) is not None:
@@ -100,14 +100,14 @@ class Elements:
             if row.base is None and base not in self._taken:
                 self._take(row, base)
 
-    def _pair_equal(self, rows: list[Row], bases: list[int]) -> None:
+    def _pair_equal(self, rows: list[SheetRow], bases: list[int]) -> None:
         at = self._sheet.position_of(Role.NUMBER)
         if at is not None:
             self._pair_by(rows, bases, lambda cells: (cells[at], self._page.content(cells)))
         else:
             self._pair_by(rows, bases, lambda cells: self._page.content(cells))
 
-    def _pair_by(self, rows: list[Row], bases: list[int], key: Callable[[list[Cell]], Hashable]) -> None:
+    def _pair_by(self, rows: list[SheetRow], bases: list[int], key: Callable[[list[Cell]], Hashable]) -> None:
         free: dict[Hashable, list[int]] = {}
         for base in reversed(bases):
             if base not in self._taken:

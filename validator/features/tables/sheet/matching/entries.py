@@ -5,14 +5,14 @@ from collections.abc import Hashable, Iterable
 from validator.engine.model.wording import code, show
 from validator.features.tables.sheet.cells import Cell
 from validator.features.tables.sheet.layout import Role
-from validator.features.tables.sheet.pages import Page, Row
+from validator.features.tables.sheet.pages import Page, SheetRow
 
 
 class Entries:
     def __init__(self, page: Page) -> None:
         self._page = page
         self._sheet = page.sheet
-        self._holders: dict[int, Row] = {}
+        self._holders: dict[int, SheetRow] = {}
         self._problems: list[str] = []
         self._are_marks_good = page.has_marks
         self._scope_at = page.sheet.position_of(Role.HOME) if page.sheet.layout.is_local else None
@@ -36,13 +36,13 @@ class Entries:
         """Each file has its own ids in a local table."""
         return cells[0] if self._scope_at is None else (cells[0], str(cells[self._scope_at]).partition(":")[0])
 
-    def _hold(self, row: Row, base: int) -> None:
+    def _hold(self, row: SheetRow, base: int) -> None:
         row.base, self._holders[base] = base, row
 
     def _free(self, bases: Iterable[int]) -> list[int]:
         return [base for base in bases if base not in self._holders]
 
-    def _by_id(self, rows: list[Row]) -> list[Row]:
+    def _by_id(self, rows: list[SheetRow]) -> list[SheetRow]:
         """Returns those whose id was not exported."""
         page, sheet = self._page, self._sheet
         by_id: dict[Hashable, list[int]] = {}
@@ -70,7 +70,7 @@ class Entries:
                 self._hold(row, base)
         return new
 
-    def _judge(self, row: Row, base: int, marked: list[int], rival: Row | None) -> None:
+    def _judge(self, row: SheetRow, base: int, marked: list[int], rival: SheetRow | None) -> None:
         """This row has the id of one exported row, and not its mark. `rival` has that mark, and a new id."""
         page, distance = self._page, self._page.distance(row, base)
         here, id = page.cell_name(row), show(row.cells[0])
@@ -86,14 +86,14 @@ class Entries:
                 f"{here}: {id} is renamed in {page.cell_name(rival)}, and this row takes its id; import that first"
             )
 
-    def _require_unique(self, new: list[Row]) -> None:
-        first: dict[Hashable, Row] = {}
+    def _require_unique(self, new: list[SheetRow]) -> None:
+        first: dict[Hashable, SheetRow] = {}
         for row in new:
             other = first.setdefault(self._identity(row.cells), row)
             if other is not row:
                 self._problems.append(_duplicate(self._page, row, other))
 
-    def _by_mark(self, new: list[Row]) -> None:
+    def _by_mark(self, new: list[SheetRow]) -> None:
         page, sheet = self._page, self._sheet
         if not self._are_marks_good:
             gone = self._free(range(len(sheet.rows)))
@@ -104,7 +104,7 @@ class Entries:
                     "import new and deleted rows apart, and use `gamedata edit rename`"
                 )
             return
-        renamed: dict[Hashable, Row] = {}
+        renamed: dict[Hashable, SheetRow] = {}
         for row in new:
             bases = sheet.by_mark.get(row.mark, [])
             if free := self._free(bases):
@@ -121,5 +121,5 @@ class Entries:
                 row.model = min(bases, key=lambda base: page.distance(row, base))
 
 
-def _duplicate(page: Page, row: Row, other: Row) -> str:
+def _duplicate(page: Page, row: SheetRow, other: SheetRow) -> str:
     return f"{page.cell_name(row)}: the id {show(row.cells[0])} is in {page.cell_name(other)} too; change one of them"

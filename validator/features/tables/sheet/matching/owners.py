@@ -6,15 +6,15 @@ from validator.engine.model.similar import Names, did_you_mean
 from validator.engine.model.wording import code, listed
 from validator.features.tables.sheet.cells import label
 from validator.features.tables.sheet.layout import full_name
-from validator.features.tables.sheet.pages import Page, Row, sheet_name
+from validator.features.tables.sheet.pages import Page, SheetRow, sheet_name
 
 
 class Owners:
     def __init__(self, page: Page, outer: Page) -> None:
         self._page = page
         self._outer = outer
-        self._now: dict[str, dict[Row, None]] = {}
-        self._then: dict[str, dict[Row, None]] = {}
+        self._now: dict[str, dict[SheetRow, None]] = {}
+        self._then: dict[str, dict[SheetRow, None]] = {}
         layout = outer.sheet.layout
         for row in outer.rows:
             if not row.is_gone:
@@ -57,7 +57,7 @@ class Owners:
     def _names(self) -> Names:
         return Names(self._now)
 
-    def _candidates(self, name: str, row: Row) -> list[Row]:
+    def _candidates(self, name: str, row: SheetRow) -> list[SheetRow]:
         now, then = self._now.get(name, {}), self._then.get(name, {})
         if len(then) > 1:  # the data itself has this name twice, so only the mark can tell
             sheet = self._page.sheet

@@ -7,7 +7,7 @@ from validator.engine.model.wording import code, show
 from validator.features.tables.sheet.cells import is_same_cell, label
 from validator.features.tables.sheet.matching.elements import Elements
 from validator.features.tables.sheet.matching.entries import Entries
-from validator.features.tables.sheet.pages import Page, Row
+from validator.features.tables.sheet.pages import Page, SheetRow
 
 
 def match(pages: list[Page]) -> list[str]:
@@ -53,7 +53,7 @@ def _settle(page: Page, number: int, outer: Page | None) -> list[str]:
             row.touch()
     for base in range(len(sheet.rows)):
         if base not in kept:
-            gone = kept[base] = Row(None, sheet.rows[base], sheet.marks[base])
+            gone = kept[base] = SheetRow(None, sheet.rows[base], sheet.marks[base])
             gone.base, gone.is_gone = base, True
             gone.owner = outer.by_base[sheet.owners[base]] if outer else None
             gone.touch()
@@ -70,7 +70,7 @@ def _repeated_names(page: Page) -> list[str]:
     at = page.sheet.layout.name_at
     if at is None or all(row.base is not None for row in page.rows):
         return []
-    first: dict[Hashable, Row] = {}
+    first: dict[Hashable, SheetRow] = {}
     problems = []
     for row in sorted((row for row in page.rows if not row.is_gone), key=lambda row: row.base is None):
         other = first.setdefault((row.owner, label(row.cells[at])), row)
