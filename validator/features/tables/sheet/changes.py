@@ -18,8 +18,8 @@ from validator.engine.model.wording import code, contrast, listed, printable, sh
 from validator.features.tables.operations import change_to
 from validator.features.tables.sheet.baseline import WorkbookBase
 from validator.features.tables.sheet.cells import BadCell, Cell, is_placeholder, is_same_cell, label, to_cell, to_value
+from validator.features.tables.sheet.destinations import Destination, Homes, home_like
 from validator.features.tables.sheet.fields import goes_when_empty, is_blocked, with_field
-from validator.features.tables.sheet.homes import Destination, Homes, home_like
 from validator.features.tables.sheet.layout import Role, SheetColumn
 from validator.features.tables.sheet.locating import Alignment, Locator
 from validator.features.tables.sheet.pages import Page, SheetRow, sheet_name

@@ -15,10 +15,11 @@ from validator.engine.model.errors import ToolError
 from validator.engine.model.similar import hint
 from validator.engine.model.values import value_at
 from validator.engine.model.wording import code, listed, printable
+from validator.features.tables import columns as survey
+from validator.features.tables.columns import KeyColumn, Samples
 from validator.features.tables.grid import measurements
-from validator.features.tables.sheet import survey
 from validator.features.tables.sheet.baseline import WorkbookBase, fingerprint
-from validator.features.tables.sheet.homes import Homes
+from validator.features.tables.sheet.destinations import Homes
 from validator.features.tables.sheet.layout import Layout, Role, Sheet, letters
 from validator.features.tables.sheet.series import (
     FilledColumn,
@@ -30,7 +31,6 @@ from validator.features.tables.sheet.series import (
     owner_series,
     with_own_headers,
 )
-from validator.features.tables.sheet.survey import KeyColumn, Samples
 
 _MOST_ROWS, _MOST_COLUMNS, _LONGEST_NAME = 1_048_575, 16_383, 31  # Excel's, less the header and the marks
 MOST_CELLS = 5_000_000  # such a workbook unpacks to about half of what an import takes

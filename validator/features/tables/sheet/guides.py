@@ -7,9 +7,9 @@ from validator.engine.model.report import GateResult
 from validator.engine.model.values import Json, identity, is_number
 from validator.engine.model.wording import code, listed
 from validator.engine.schema.shape import Slot
+from validator.features.tables.columns import KeyColumn, elements_of, nodes_of, tables_named
 from validator.features.tables.sheet.cells import CellForm
 from validator.features.tables.sheet.layout import SheetColumn
-from validator.features.tables.sheet.survey import KeyColumn, elements_of, nodes_of, tables_named
 from validator.report import summary
 from validator.report.manual.fields import facts_about
 

@@ -11,10 +11,10 @@ from validator.engine.model.errors import Refusal, ToolError
 from validator.engine.model.wording import count, listed
 from validator.features.tables.sheet.baseline import WorkbookBase, fingerprint
 from validator.features.tables.sheet.changes import Changes, Preference
+from validator.features.tables.sheet.last_import import LastImport, as_imported, data_digest, find_receipt, keep_receipt
 from validator.features.tables.sheet.matching.rows import match
 from validator.features.tables.sheet.pages import Page, cell_name, sheet_name
 from validator.features.tables.sheet.reading import EditedBook, read_pages
-from validator.features.tables.sheet.receipts import LastImport, as_imported, data_digest, find_receipt, keep_receipt
 from validator.features.tables.sheet.xlsx import Book
 
 

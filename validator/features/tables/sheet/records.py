@@ -11,8 +11,8 @@ from validator.engine.model.values import ABSENT, Id, Json, value_at
 from validator.engine.model.wording import code
 from validator.features.tables.operations import as_its_own_file, file_for
 from validator.features.tables.sheet.cells import is_same_cell, label, to_cell, to_value
+from validator.features.tables.sheet.destinations import Destination
 from validator.features.tables.sheet.fields import with_value
-from validator.features.tables.sheet.homes import Destination
 from validator.features.tables.sheet.locating import Locator
 from validator.features.tables.sheet.pages import Page, SheetRow, sheet_name
 

@@ -8,12 +8,12 @@ from validator.engine.data.value import Value
 from validator.engine.model.report import GateResult
 from validator.engine.model.values import ABSENT, Json, value_at
 from validator.engine.model.wording import shorten
-from validator.features.tables.sheet import survey
+from validator.features.tables import columns as survey
+from validator.features.tables.columns import KeyColumn
 from validator.features.tables.sheet.cells import Cell, CellForm, rounded, to_cell
+from validator.features.tables.sheet.destinations import Homes
 from validator.features.tables.sheet.guides import FIRST_NOTE, Guide, gate_guide, guide_for
-from validator.features.tables.sheet.homes import Homes
 from validator.features.tables.sheet.layout import MARK_HEADER, TEXT, Role, Sheet, SheetColumn, full_name, plain_header
-from validator.features.tables.sheet.survey import KeyColumn
 
 _LONGEST_HEADER = 250
 

@@ -11,7 +11,7 @@ from validator.engine.data.value import Value
 from validator.engine.model.values import Steps
 from validator.engine.model.wording import printable
 from validator.engine.schema.shape import Slot
-from validator.features.tables.sheet.survey import nodes_of
+from validator.features.tables.columns import nodes_of
 
 
 class Destination(NamedTuple):
