@@ -21,7 +21,7 @@ from validator.features.tables.grid import measurements
 from validator.features.tables.sheet.baseline import WorkbookBase, fingerprint
 from validator.features.tables.sheet.destinations import Homes
 from validator.features.tables.sheet.layout import Layout, Role, Sheet, letters
-from validator.features.tables.sheet.series import (
+from validator.features.tables.sheet.filling import (
     FilledColumn,
     field_series,
     gate_series,

@@ -14,7 +14,7 @@ from validator.features.tables.sheet.cells import Cell, to_cell
 from validator.features.tables.sheet.exporting import Export
 from validator.features.tables.sheet.guides import Limits
 from validator.features.tables.sheet.layout import MARK_HEADER, Role, Sheet, full_name, letters
-from validator.features.tables.sheet.series import FilledColumn
+from validator.features.tables.sheet.filling import FilledColumn
 from validator.report.page import cells as width_of
 
 _SPARE_ROWS = 1000  # below the last row, in which what is typed is checked too
