@@ -36,7 +36,7 @@ def values_of(samples: Samples) -> list[Json]:
     return [value for some in samples.values() for value in some]
 
 
-def fields_of(samples: Samples, unused_depth: int = 0) -> list[KeyColumn]:
+def key_columns(samples: Samples, unused_depth: int = 0) -> list[KeyColumn]:
     """Records that are no objects have one field, with no keys."""
     whole = KeyColumn((), samples, is_everywhere=True, is_required=True, unused_depth=unused_depth)
     is_nested = types_of(samples) - {"null"} == {"object"} or {type(value) for value in whole.values} == {dict}

@@ -11,7 +11,7 @@ from validator.engine.contract.contract import Contract
 from validator.engine.model.values import Json, is_scalar
 from validator.engine.schema.node import Node
 from validator.features.tables.sheet.cells import CellForm
-from validator.features.tables.sheet.layout import Layout, Role, Sheet, SheetColumn
+from validator.features.tables.sheet.layout import BaseSheet, ColumnRole, SheetColumn, SheetLayout
 from validator.report.encode import to_json
 
 SHEET_NAME = "(gamedata)"
@@ -22,7 +22,7 @@ _CHUNK = 32_000  # characters in a cell; a multiple of 4, so that none begins wi
 _PROSE = ("description", "title", "$comment", "examples")
 
 
-class Rename(NamedTuple):
+class IdChange(NamedTuple):
     table: str
     old: str
     new: str
@@ -32,8 +32,8 @@ class WorkbookBase(NamedTuple):
     stamp: str  # tells this export from every other
     contract: str  # its fingerprint
     mods: list[str]
-    sheets: list[Sheet]  # each list's after its owners'
-    renames: list[Rename]  # that imports have made, which the workbook's references do not show
+    sheets: list[BaseSheet]  # each list's after its owners'
+    renames: list[IdChange]  # that imports have made, which the workbook's references do not show
 
     @property
     def tables(self) -> list[str]:
@@ -60,8 +60,8 @@ def unpacked(raw: bytes) -> WorkbookBase:
             stamp=stamp,
             contract=contract,
             mods=mods,
-            sheets=[Sheet(_layout(layout), *rest) for layout, *rest in sheets],
-            renames=[Rename(*rename) for rename in renames],
+            sheets=[BaseSheet(_layout(layout), *rest) for layout, *rest in sheets],
+            renames=[IdChange(*rename) for rename in renames],
         )
     except (zlib.error, TypeError) as error:
         raise ValueError(error) from None
@@ -76,13 +76,17 @@ def from_cells(cells: list[str]) -> WorkbookBase:
     return unpacked(base64.b64decode("".join(cells[1:]), validate=True))
 
 
-def _layout(fields: Json) -> Layout:
-    layout = Layout(*fields)
+def _layout(fields: Json) -> SheetLayout:
+    layout = SheetLayout(*fields)
     columns = [
         SheetColumn(
-            header, Role(role), CellForm(frozenset(types), frozenset(elements), *flags), tuple(keys), tuple(tables)
+            header,
+            ColumnRole(role),
+            CellForm(frozenset(types), frozenset(elements), *flags),
+            tuple(keys),
+            tuple(tables),
         )
-        for header, role, (types, elements, *flags), keys, tables in fields[Layout._fields.index("columns")]
+        for header, role, (types, elements, *flags), keys, tables in fields[SheetLayout._fields.index("columns")]
     ]
     return layout._replace(columns=columns, keys=tuple(layout.keys))
 

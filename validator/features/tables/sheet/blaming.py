@@ -9,17 +9,17 @@ from validator.engine.model.findings import Finding
 from validator.engine.model.values import Steps
 from validator.engine.model.wording import code
 from validator.features.tables.sheet.cells import is_same_cell, label
-from validator.features.tables.sheet.pages import Page, SheetRow, sheet_name
+from validator.features.tables.sheet.pages import EditedSheet, SheetRow, sheet_name
 
 
-def with_cells(pages: list[Page], errors: list[Finding], after: Validation) -> list[Finding]:
+def with_cells(pages: list[EditedSheet], errors: list[Finding], after: Validation) -> list[Finding]:
     """An error in what the workbook does not show stays as it is."""
     finder = _Finder(pages, after)
     return [finder.reworded(error) for error in errors]
 
 
 class _Finder:
-    def __init__(self, pages: list[Page], after: Validation) -> None:
+    def __init__(self, pages: list[EditedSheet], after: Validation) -> None:
         self._pages = pages
         self._after = after
         self._documents = {document.source.path: document for document in after.dataset.written}

@@ -18,11 +18,11 @@ from validator.engine.model.wording import code, contrast, listed, printable, sh
 from validator.features.tables.operations import change_to
 from validator.features.tables.sheet.baseline import WorkbookBase
 from validator.features.tables.sheet.cells import BadCell, Cell, is_placeholder, is_same_cell, label, to_cell, to_value
-from validator.features.tables.sheet.destinations import Destination, Homes, home_like
+from validator.features.tables.sheet.destinations import Destination, Destinations, destination_like
 from validator.features.tables.sheet.fields import goes_when_empty, is_blocked, with_field
-from validator.features.tables.sheet.layout import Role, SheetColumn
+from validator.features.tables.sheet.layout import ColumnRole, SheetColumn
 from validator.features.tables.sheet.locating import Alignment, Locator
-from validator.features.tables.sheet.pages import Page, SheetRow, sheet_name
+from validator.features.tables.sheet.pages import EditedSheet, SheetRow, sheet_name
 from validator.features.tables.sheet.records import RecordMaker, add_entry
 
 _TAKEN_BACK = "an earlier import {}, and the workbook is as it was exported again, as another copy of it would be"
@@ -37,7 +37,7 @@ class _Claim(NamedTuple):
     """A place that a row changes. Where one table's entries are inside another's, two sheets may show it."""
 
     place: tuple[Hashable, ...]
-    page: Page
+    page: EditedSheet
     row: SheetRow
     at: int | None
 
@@ -46,7 +46,7 @@ class Changes:
     def __init__(
         self,
         draft: Draft,
-        pages: list[Page],
+        pages: list[EditedSheet],
         base: WorkbookBase,
         export: WorkbookBase,
         preferred: Preference | None = None,
@@ -58,7 +58,7 @@ class Changes:
         self._preferred = preferred
         self.locator = Locator(pages, draft.validation.index, base.renames)
         self._maker = RecordMaker(pages, self.locator, draft.remarks)
-        self._homes: dict[str, Homes] = {}
+        self._homes: dict[str, Destinations] = {}
         self._claims: list[_Claim] = []
         self._lost_rows: dict[int, set[Hashable]] = {}
         self._ignored: list[str] = []
@@ -95,7 +95,7 @@ class Changes:
 
     def _change_table(self, number: int) -> None:
         page = self._pages[number]
-        home_at = page.sheet.position_of(Role.HOME)
+        home_at = page.sheet.position_of(ColumnRole.HOME)
         above = None if home_at is None else next((row.cells[home_at] for row in page.rows if row.cells[home_at]), None)
         for row in page.rows:
             try:
@@ -107,14 +107,14 @@ class Changes:
                 self.problems.append(f"{page.cell_name(row)}: {refusal}")
             above = above if home_at is None else row.cells[home_at] or above
 
-    def _wins(self, page: Page, row: SheetRow, at: int | None, conflict: str, can_win: bool = True) -> bool:
+    def _wins(self, page: EditedSheet, row: SheetRow, at: int | None, conflict: str, can_win: bool = True) -> bool:
         """Whether the workbook has its way in a conflict."""
         if self._preferred is None or (self._preferred is Preference.WORKBOOK and not can_win):
             self.conflicts.append(f"{page.cell_name(row, at)}: {conflict}")
         return self._preferred is Preference.WORKBOOK and can_win
 
     def _claim(
-        self, page: Page, row: SheetRow, record: Value, keys: tuple[Hashable, ...], at: int | None = None
+        self, page: EditedSheet, row: SheetRow, record: Value, keys: tuple[Hashable, ...], at: int | None = None
     ) -> None:
         self._claims.append(_Claim((record.file, *record.steps, *keys), page, row, at))
 
@@ -131,7 +131,7 @@ class Changes:
         if row.is_gone:
             self._remove(number, row, entry.record)
             return
-        home_at = page.sheet.position_of(Role.HOME)
+        home_at = page.sheet.position_of(ColumnRole.HOME)
         if home_at is not None and row.cells[home_at] not in (None, exported[home_at]):
             self.problems.append(f"{page.cell_name(row, home_at)}: an entry can be moved to another file only by hand")
         id = to_value(row.cells[0], page.sheet.layout.columns[0].form)
@@ -148,7 +148,7 @@ class Changes:
             return True
         return any(one.is_touched and self._has_changes(at, one) for at, rows in row.lists.items() for one in rows)
 
-    def _rename(self, page: Page, row: SheetRow, at: int, entry: Entry, id: Json) -> None:
+    def _rename(self, page: EditedSheet, row: SheetRow, at: int, entry: Entry, id: Json) -> None:
         self._claim(page, row, entry.record, (entry.key,), at)
         is_defined_twice = len(self._draft.validation.index.definitions(entry.key)) > 1
         if is_defined_twice and entry.definition.is_written and not entry.definition.is_key:
@@ -178,9 +178,9 @@ class Changes:
         for at, column in enumerate(page.sheet.layout.columns):
             if row.cells[at] == exported[at]:
                 continue
-            if column.role is Role.FIELD:
+            if column.role is ColumnRole.FIELD:
                 new = self._with_cell(number, row, at, record, new)
-            elif column.role is Role.GATE and row.cells[at] is not None:
+            elif column.role is ColumnRole.GATE and row.cells[at] is not None:
                 self._ignored.append(page.cell_name(row, at))
         for inner, rows in row.lists.items():
             if any(one.is_touched for one in rows):
@@ -304,7 +304,7 @@ class Changes:
         if there:
             record, row.file = there[0].record, printable(there[0].record.file)
             if not self.locator.shows(number, row, record.value):
-                new, field = self._maker.record_of(number, row), home_like(there[0]).id_field
+                new, field = self._maker.record_of(number, row), destination_like(there[0]).id_field
                 self._replace(number, row, record, new | {field: id} if field in record.value else new)
         elif self._may_return(number, row):
             record = self._maker.record_of(number, row)
@@ -321,16 +321,18 @@ class Changes:
     def _home_for(self, number: int, row: SheetRow, above: Cell) -> Destination:
         """The one that its cell names; or else that of its original, or of the row above."""
         sheet, validation = self._pages[number].sheet, self._draft.validation
-        table, at = sheet.layout.table, sheet.position_of(Role.HOME)
+        table, at = sheet.layout.table, sheet.position_of(ColumnRole.HOME)
         if table not in self._homes:
-            self._homes[table] = Homes(table, validation.index.entries(table), self._draft.project.contract, validation)
+            self._homes[table] = Destinations(
+                table, validation.index.entries(table), self._draft.project.contract, validation
+            )
         homes = self._homes[table]
         if not homes.by_name:
             raise Refusal(f"{code(table)} has no entry to put this one beside; add the first one by hand")
         model = None if row.model is None else self.locator.entry(number, row.model)
         name = None if at is None else label(row.cells[at] or (None if model else above)) or None
         if model and name in (None, homes.name_of(model)):
-            return home_like(model)
+            return destination_like(model)
         if name is not None and name not in homes.by_name:
             raise Refusal(f"{code(table)} has no entries in {code(name)}; choose another under `(file)`")
         return homes.by_name[name] if name is not None else next(iter(homes.by_name.values()))
@@ -362,7 +364,7 @@ def _both_changed(record: Value, column: SheetColumn, was: Json, wanted: Json, n
     return f"{name} was {words(was, wanted)}, and is now {words(wanted, was)} here but {words(now, was)} in the data"
 
 
-def _naming_cells(page: Page, cells: list[Cell]) -> Hashable:
+def _naming_cells(page: EditedSheet, cells: list[Cell]) -> Hashable:
     layout = page.sheet.layout
     return (cells[0], page.content(cells)) if layout.name_at is None else tuple(cells[: layout.name_at + 1])
 

@@ -30,12 +30,12 @@ class Destination(NamedTuple):
         return is_list and self.id_field is None
 
 
-class Homes:
+class Destinations:
     def __init__(self, table: str, entries: list[Entry], contract: Contract, validation: Validation) -> None:
         self._names: dict[tuple[str, Steps], str] = {}
         last = {self.name_of(entry): entry for entry in entries}
-        homes = [home_like(entry, name) for name, entry in last.items()]
-        self.by_name = {home.name: home for home in homes or _empty_homes(table, contract, validation)}
+        homes = [destination_like(entry, name) for name, entry in last.items()]
+        self.by_name = {home.name: home for home in homes or _empty_destinations(table, contract, validation)}
 
     def name_of(self, entry: Entry) -> str:
         record = entry.record
@@ -48,7 +48,7 @@ class Homes:
         return self._names[place]
 
 
-def home_like(entry: Entry, name: str = "") -> Destination:
+def destination_like(entry: Entry, name: str = "") -> Destination:
     record, definition = entry.record, entry.definition
     is_in_a_field = definition.parent is not None and not definition.is_key and definition.steps[:-1] == record.steps
     field = str(definition.step) if is_in_a_field else None
@@ -61,7 +61,7 @@ def _name_of(container: Value) -> str:
     return printable(f"{container.file}:{container.subject}" if container.subject else container.file)
 
 
-def _empty_homes(table: str, contract: Contract, validation: Validation) -> Iterator[Destination]:
+def _empty_destinations(table: str, contract: Contract, validation: Validation) -> Iterator[Destination]:
     def defines(slot: Slot) -> bool:
         return any(node.keywords.get(naming.ID) == table for node in nodes_of([slot]))
 

@@ -19,18 +19,18 @@ from validator.features.tables import columns as survey
 from validator.features.tables.columns import KeyColumn, Samples
 from validator.features.tables.grid import measurements
 from validator.features.tables.sheet.baseline import WorkbookBase, fingerprint
-from validator.features.tables.sheet.destinations import Homes
-from validator.features.tables.sheet.layout import Layout, Role, Sheet, letters
+from validator.features.tables.sheet.destinations import Destinations
 from validator.features.tables.sheet.filling import (
     FilledColumn,
-    field_series,
-    gate_series,
-    home_series,
-    id_series,
-    number_series,
-    owner_series,
+    field_column,
+    file_column,
+    gate_column,
+    id_column,
+    number_column,
+    owner_column,
     with_own_headers,
 )
+from validator.features.tables.sheet.layout import BaseSheet, ColumnRole, SheetLayout, letters
 
 _MOST_ROWS, _MOST_COLUMNS, _LONGEST_NAME = 1_048_575, 16_383, 31  # Excel's, less the header and the marks
 MOST_CELLS = 5_000_000  # such a workbook unpacks to about half of what an import takes
@@ -99,7 +99,7 @@ class _Exporter:
     def __init__(self, contract: Contract, validation: Validation) -> None:
         self._contract = contract
         self._validation = validation
-        self._sheets: list[Sheet] = []
+        self._sheets: list[BaseSheet] = []
         self._series: list[list[FilledColumn]] = []
         self._stamp = os.urandom(8).hex()
         self._names = {"history"}  # which Excel keeps for itself
@@ -107,7 +107,7 @@ class _Exporter:
         self.holders: dict[tuple[str, object], str] = {}  # the sheet of each record
 
     def add_table(self, table: str, entries: list[Entry]) -> None:
-        homes = Homes(table, entries, self._contract, self._validation)
+        homes = Destinations(table, entries, self._contract, self._validation)
         records = [entry.record for entry in entries]
         samples: Samples = {} if records else {home.slot: [] for home in homes.by_name.values()}
         for record in records:
@@ -122,10 +122,10 @@ class _Exporter:
         if all(home.has_bare_ids for home in homes.by_name.values()):
             fields = []
         fields = [field for field in fields if field is not own]
-        leading = [id_series(entries, own, is_id_taken=any(field.keys == ("id",) for field in fields))]
-        trailing = [home_series(entries, homes)] if len(homes.by_name) > 1 else []
+        leading = [id_column(entries, own, is_id_taken=any(field.keys == ("id",) for field in fields))]
+        trailing = [file_column(entries, homes)] if len(homes.by_name) > 1 else []
         is_local = self._contract.tables[table].is_local
-        layout = Layout(name=table, table=table, columns=[], name_at=0, key_order=order, is_local=is_local)
+        layout = SheetLayout(name=table, table=table, columns=[], name_at=0, key_order=order, is_local=is_local)
         self._add(layout, records, fields, leading, trailing, owners=[], depth=0)
 
     def finish(self, tables: list[str], left_out: dict[str, str]) -> Export:
@@ -144,7 +144,7 @@ class _Exporter:
 
     def _add(
         self,
-        layout: Layout,
+        layout: SheetLayout,
         records: list[Value],
         fields: list[KeyColumn],
         leading: list[FilledColumn],
@@ -156,13 +156,13 @@ class _Exporter:
         fields = _common_first([field for field in fields if not any(field is other for other in lists)], len(records))
         self._require_room(layout.name, rows=len(records), columns=len(leading) + len(fields) + len(trailing))
         if lists and layout.name_at is None:
-            leading, layout = [*leading, number_series(owners)], layout._replace(name_at=len(leading))
+            leading, layout = [*leading, number_column(owners)], layout._replace(name_at=len(leading))
         may_inherit = layout.outer is None and self._contract.tables[layout.table].parent_key is not None
-        series = [*leading, *(field_series(field, records, may_inherit) for field in fields)]
+        series = [*leading, *(field_column(field, records, may_inherit) for field in fields)]
         series = with_own_headers([*self._with_gates(series, records, len(leading), lists), *trailing])
         rows = [list(row) for row in zip(*(one.cells for one in series), strict=True)]
         number, prefix = len(self._sheets), f"{self._stamp[:4]}{len(self._sheets)}".translate(_AS_LETTERS)
-        sheet = Sheet(
+        sheet = BaseSheet(
             layout._replace(name=self._sheet_name(layout.name), columns=[one.column for one in series]),
             rows=rows,
             marks=[f"{prefix}-{letters(row)}" for row in range(len(rows))],
@@ -187,7 +187,7 @@ class _Exporter:
         order = list(dict.fromkeys(key for inner in fields for key in inner.keys[:1]))
         key = records[0].naming_key if records else next(iter(field.samples)).base.keywords.get("x-unique")
         naming = next((inner for inner in fields if inner.keys == (key,) and inner.is_everywhere), None)
-        layout = Layout(
+        layout = SheetLayout(
             name=".".join([outer_name, *(field.keys or ["value"])]),
             table=self._sheets[outer].layout.table,
             columns=[],
@@ -197,8 +197,8 @@ class _Exporter:
             keys=field.keys,
             is_always_there=field.is_everywhere,
         )
-        leading = [owner_series(self._sheets[outer], owners, field)]
-        leading += [field_series(naming, records, may_inherit=False)] if naming else []
+        leading = [owner_column(self._sheets[outer], owners, field)]
+        leading += [field_column(naming, records, may_inherit=False)] if naming else []
         self._add(layout, records, [inner for inner in fields if inner is not naming], leading, [], owners, depth)
 
     def _with_gates(
@@ -213,9 +213,9 @@ class _Exporter:
             is_in_a_list = any(field.keys[:1] == (key,) for field in lists)
             is_of_the_whole = not is_in_a_list and not all(gate.is_yes_or_no for gate in gates if gate)
             position = max(least, *own) if own else least if is_of_the_whole else len(series)
-            while position < len(series) and series[position].column.role is Role.GATE:
+            while position < len(series) and series[position].column.role is ColumnRole.GATE:
                 position += 1
-            series.insert(position, gate_series(rule, gates))
+            series.insert(position, gate_column(rule, gates))
         return series
 
     def _require_room(self, name: str, rows: int, columns: int) -> None:

@@ -11,9 +11,15 @@ from validator.engine.model.errors import Refusal, ToolError
 from validator.engine.model.wording import count, listed
 from validator.features.tables.sheet.baseline import WorkbookBase, fingerprint
 from validator.features.tables.sheet.changes import Changes, Preference
-from validator.features.tables.sheet.last_import import LastImport, as_imported, data_digest, find_receipt, keep_receipt
+from validator.features.tables.sheet.last_import import (
+    LastImport,
+    as_imported,
+    data_digest,
+    find_last_import,
+    keep_last_import,
+)
 from validator.features.tables.sheet.matching.rows import match
-from validator.features.tables.sheet.pages import Page, cell_name, sheet_name
+from validator.features.tables.sheet.pages import EditedSheet, cell_name, sheet_name
 from validator.features.tables.sheet.reading import EditedBook, read_pages
 from validator.features.tables.sheet.xlsx import Book
 
@@ -24,7 +30,7 @@ class _Comparison(NamedTuple):
     problems: list[str]
 
 
-def import_into(draft: Draft, book: Book, preferred: Preference | None, is_any_contract: bool) -> list[Page]:
+def import_into(draft: Draft, book: Book, preferred: Preference | None, is_any_contract: bool) -> list[EditedSheet]:
     """Returns the workbook's rows, for naming the cells that errors are in."""
     export = book.baseline
     _require_same_setting(draft, book, is_any_contract)
@@ -43,7 +49,7 @@ def import_into(draft: Draft, book: Book, preferred: Preference | None, is_any_c
     def remember(after: Validation) -> None:
         imported = as_imported(reading.pages, base, changes.locator.renames)
         try:
-            keep_receipt(book.path, draft.project, LastImport(data_digest(after), imported))
+            keep_last_import(book.path, draft.project, LastImport(data_digest(after), imported))
         except ToolError as error:
             draft.remarks[f"Export again before you change the same cells again, because {error}."] = None
 
@@ -84,7 +90,7 @@ def _require_same_setting(draft: Draft, book: Book, is_any_contract: bool) -> No
 
 def _compare(draft: Draft, book: Book) -> _Comparison:
     base = book.baseline
-    receipt = find_receipt(book.path, draft.project, base)
+    receipt = find_last_import(book.path, draft.project, base)
     if receipt and _still_holds(receipt, draft, base):
         base = receipt.baseline
     reading = read_pages(book, base)
@@ -97,7 +103,7 @@ def _still_holds(receipt: LastImport, draft: Draft, export: WorkbookBase) -> boo
         return True
     if not set(export.tables) <= draft.project.contract.tables.keys():
         return False
-    pages = [Page.untouched(*pair) for pair in zip(export.sheets, receipt.baseline.sheets, strict=True)]
+    pages = [EditedSheet.untouched(*pair) for pair in zip(export.sheets, receipt.baseline.sheets, strict=True)]
     if match(pages):
         return False
     scratch = Draft(draft.project, draft.validation)

@@ -10,9 +10,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 from validator.engine.check.run import Validation
-from validator.features.tables.sheet.baseline import Rename, WorkbookBase, packed, unpacked
-from validator.features.tables.sheet.layout import Sheet
-from validator.features.tables.sheet.pages import Page, SheetRow
+from validator.features.tables.sheet.baseline import IdChange, WorkbookBase, packed, unpacked
+from validator.features.tables.sheet.layout import BaseSheet
+from validator.features.tables.sheet.pages import EditedSheet, SheetRow
 from validator.project import trust
 from validator.project.project import Project
 from validator.project.writing import write_atomically
@@ -28,7 +28,7 @@ def data_digest(validation: Validation) -> str:
     return hashlib.sha256(ascii(files).encode()).hexdigest()
 
 
-def find_receipt(workbook: str, project: Project, export: WorkbookBase) -> LastImport | None:
+def find_last_import(workbook: str, project: Project, export: WorkbookBase) -> LastImport | None:
     try:
         digest, _, rest = _path_for(workbook, project).read_bytes().partition(b"\n")
         receipt = LastImport(digest.decode(), unpacked(rest))
@@ -37,11 +37,11 @@ def find_receipt(workbook: str, project: Project, export: WorkbookBase) -> LastI
     return receipt if receipt.baseline.stamp == export.stamp else None
 
 
-def keep_receipt(workbook: str, project: Project, receipt: LastImport) -> None:
+def keep_last_import(workbook: str, project: Project, receipt: LastImport) -> None:
     write_atomically(str(_path_for(workbook, project)), f"{receipt.data}\n".encode() + packed(receipt.baseline))
 
 
-def as_imported(pages: list[Page], base: WorkbookBase, renames: list[Rename]) -> WorkbookBase:
+def as_imported(pages: list[EditedSheet], base: WorkbookBase, renames: list[IdChange]) -> WorkbookBase:
     sheets = []
     rows_of = list(map(_in_the_order_of_the_data, pages))
     for page, rows in zip(pages, rows_of, strict=True):
@@ -50,7 +50,7 @@ def as_imported(pages: list[Page], base: WorkbookBase, renames: list[Rename]) ->
         files = (row.file if row.base is None else old.files[row.base] for row in rows)
         origins = (old.origins[row.base] if old.origins and row.base is not None else row.base for row in rows)
         sheets.append(
-            Sheet(
+            BaseSheet(
                 old.layout,
                 rows=[row.cells for row in rows],
                 marks=[row.mark for row in rows],
@@ -63,7 +63,7 @@ def as_imported(pages: list[Page], base: WorkbookBase, renames: list[Rename]) ->
     return base._replace(sheets=sheets, renames=renames)
 
 
-def _in_the_order_of_the_data(page: Page) -> list[SheetRow]:
+def _in_the_order_of_the_data(page: EditedSheet) -> list[SheetRow]:
     rows = page.rows if page.is_in_order else [*page.by_base, *(row for row in page.rows if row.base is None)]
     return [row for row in rows if not row.is_gone]
 

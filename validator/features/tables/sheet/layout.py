@@ -12,7 +12,7 @@ MARK_HEADER = "(row)"  # of the hidden column that says which row is which, wher
 TEXT = CellForm(frozenset(["string"]), is_name=True)
 
 
-class Role(StrEnum):
+class ColumnRole(StrEnum):
     ID = "id"  # of an entry, wherever that is written
     OWNER = "owner"  # on the sheet of a list: the row that the list is in
     NUMBER = "number"  # names an element that has no name, for the rows of its own lists
@@ -23,13 +23,13 @@ class Role(StrEnum):
 
 class SheetColumn(NamedTuple):
     header: str
-    role: Role
+    role: ColumnRole
     form: CellForm = TEXT
     keys: tuple[str, ...] = ()  # of a field: the way from the record to its value
     refers_to: tuple[str, ...] = ()
 
 
-class Layout(NamedTuple):
+class SheetLayout(NamedTuple):
     name: str
     table: str
     columns: list[SheetColumn]
@@ -41,12 +41,12 @@ class Layout(NamedTuple):
     is_always_there: bool = False  # every owner has the list, even if that is empty
 
 
-class Sheet:
+class BaseSheet:
     """The lists have one member for each row."""
 
     def __init__(
         self,
-        layout: Layout,
+        layout: SheetLayout,
         rows: list[list[Cell]],
         marks: list[Cell],
         owners: list[int],
@@ -64,7 +64,7 @@ class Sheet:
 
     @cached_property
     def fields(self) -> list[tuple[int, SheetColumn]]:
-        return [(at, column) for at, column in enumerate(self.layout.columns) if column.role is Role.FIELD]
+        return [(at, column) for at, column in enumerate(self.layout.columns) if column.role is ColumnRole.FIELD]
 
     @cached_property
     def by_mark(self) -> dict[Cell, list[int]]:
@@ -86,14 +86,14 @@ class Sheet:
         """Whether its first field tells the elements of a list apart."""
         return bool(self.fields) and self.fields[0][0] == self.layout.name_at
 
-    def position_of(self, role: Role) -> int | None:
+    def position_of(self, role: ColumnRole) -> int | None:
         return next((at for at, column in enumerate(self.layout.columns) if column.role is role), None)
 
     def field_cells(self, record: Json) -> list[Cell]:
         return [to_cell(value_at(record, column.keys), column.form) for _, column in self.fields]
 
 
-def full_name(layout: Layout, cells: list[Cell]) -> str:
+def full_name(layout: SheetLayout, cells: list[Cell]) -> str:
     """What the rows of this row's own lists call it, such as `rusher / lunge`."""
     name = "" if layout.name_at is None else label(cells[layout.name_at])
     return name if layout.outer is None or not name else f"{label(cells[0])} / {name}"

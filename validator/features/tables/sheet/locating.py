@@ -11,10 +11,10 @@ from validator.engine.data.value import Value
 from validator.engine.model.subjects import EntryKey
 from validator.engine.model.values import Json, value_at
 from validator.engine.model.wording import printable
-from validator.features.tables.sheet.baseline import Rename
+from validator.features.tables.sheet.baseline import IdChange
 from validator.features.tables.sheet.cells import BadCell, Cell, is_same_cell, label, rounded, to_cell, to_value
-from validator.features.tables.sheet.layout import Sheet, SheetColumn
-from validator.features.tables.sheet.pages import Page, SheetRow
+from validator.features.tables.sheet.layout import BaseSheet, SheetColumn
+from validator.features.tables.sheet.pages import EditedSheet, SheetRow
 
 
 class Alignment(NamedTuple):
@@ -26,7 +26,7 @@ class Alignment(NamedTuple):
 
 
 class Locator:
-    def __init__(self, pages: list[Page], index: Index, renames: list[Rename]) -> None:
+    def __init__(self, pages: list[EditedSheet], index: Index, renames: list[IdChange]) -> None:
         self._pages = pages
         self.index = index
         self._alignments: dict[tuple[int, SheetRow], Alignment] = {}
@@ -70,7 +70,7 @@ class Locator:
             return same
         return [entries[twins.index(base)]] if len(entries) == len(twins) else []
 
-    def entries_called(self, sheet: Sheet, cell: Cell, file: str) -> list[Entry]:
+    def entries_called(self, sheet: BaseSheet, cell: Cell, file: str) -> list[Entry]:
         """By their id, and not by an alias."""
         key = self._key(sheet.layout.table, to_value(cell, sheet.layout.columns[0].form), file)
         return [entry for entry in self.index.definitions(key) if str(entry.key.id) == str(key.id)]
@@ -112,7 +112,7 @@ class Locator:
             spare=[element for index, element in enumerate(array) if index not in taken],
         )
 
-    def _join_changed(self, page: Page, pairs: "_Pairs", elements: list[list[Cell]], is_in_step: bool) -> None:
+    def _join_changed(self, page: EditedSheet, pairs: "_Pairs", elements: list[list[Cell]], is_in_step: bool) -> None:
         """By their names; by their own cells, as they were or as the workbook has them; and last by their places."""
         sheet = page.sheet
         sides = ({base: sheet.rows[base] for base in pairs.bases}, {b: page.by_base[b].cells for b in pairs.bases})
@@ -156,7 +156,7 @@ class Locator:
             ways.append((ends, {keys[:length] for keys in ends for length in range(len(keys))}))
         return ways
 
-    def field_cells(self, sheet: Sheet, cells: list[Cell]) -> list[Cell]:
+    def field_cells(self, sheet: BaseSheet, cells: list[Cell]) -> list[Cell]:
         return [self.updated(column, cells[at]) for at, column in sheet.fields]
 
     def updated(self, column: SheetColumn, cell: Cell) -> Cell:
@@ -177,10 +177,10 @@ class Locator:
         return to_cell(list(map(new, value)) if isinstance(value, list) else new(value), column.form)
 
     @cached_property
-    def renames(self) -> list[Rename]:
+    def renames(self) -> list[IdChange]:
         """Those of earlier imports, and those that the workbook asks for."""
         return self._renames + [
-            Rename(page.sheet.layout.table, label(page.sheet.rows[row.base][0]), label(row.cells[0]))
+            IdChange(page.sheet.layout.table, label(page.sheet.rows[row.base][0]), label(row.cells[0]))
             for page in self._pages
             for row in (page.rows if page.sheet.layout.outer is None else ())
             if row.is_touched and row.base is not None and row.cells[0] != page.sheet.rows[row.base][0]
@@ -216,7 +216,7 @@ class Locator:
 class _Pairs:
     """Pairs the exported rows of one list with the indexes of its elements."""
 
-    def __init__(self, page: Page, bases: list[int], length: int) -> None:
+    def __init__(self, page: EditedSheet, bases: list[int], length: int) -> None:
         self._page = page
         self._length = length
         self.bases = bases

@@ -5,7 +5,7 @@ from collections.abc import Hashable
 
 from validator.engine.model.wording import printable
 from validator.features.tables.sheet.cells import Cell, is_same_cell, label, rounded
-from validator.features.tables.sheet.layout import Sheet, letters
+from validator.features.tables.sheet.layout import BaseSheet, letters
 
 
 class SheetRow:
@@ -47,8 +47,8 @@ class SheetRow:
             row.is_touched, row = True, row.owner
 
 
-class Page:
-    def __init__(self, sheet: Sheet, title: str, positions: list[int | None], rows: list[SheetRow]) -> None:
+class EditedSheet:
+    def __init__(self, sheet: BaseSheet, title: str, positions: list[int | None], rows: list[SheetRow]) -> None:
         self.sheet = sheet
         self.title = title
         self.positions = positions  # where each exported column is now, if it is still there
@@ -62,7 +62,7 @@ class Page:
         self._compared = [at for at, _ in sheet.fields if positions[at] is not None]
 
     @classmethod
-    def untouched(cls, sheet: Sheet, like: Sheet | None = None) -> "Page":
+    def untouched(cls, sheet: BaseSheet, like: BaseSheet | None = None) -> "EditedSheet":
         """With the rows of `like`, or else with its own."""
         rows = [
             SheetRow(None, cells, mark) for cells, mark in zip((like or sheet).rows, (like or sheet).marks, strict=True)

@@ -13,8 +13,8 @@ from validator.engine.model.wording import code, listed, show
 from validator.features.tables.sheet import baseline
 from validator.features.tables.sheet.baseline import CHOICES_SHEET, WorkbookBase
 from validator.features.tables.sheet.cells import BadCell, Cell, is_placeholder, is_same_cell, label, to_cell, to_value
-from validator.features.tables.sheet.layout import MARK_HEADER, Role, Sheet, letters, plain_header
-from validator.features.tables.sheet.pages import Page, SheetRow, cell_name, sheet_name
+from validator.features.tables.sheet.layout import MARK_HEADER, BaseSheet, ColumnRole, letters, plain_header
+from validator.features.tables.sheet.pages import EditedSheet, SheetRow, cell_name, sheet_name
 from validator.features.tables.sheet.xlsx import Book, RawSheet, Uncomputed
 
 _NOTE_SIGN = "//"  # a new row that begins with it is the designer's own
@@ -24,7 +24,7 @@ _DATES = (datetime.date, datetime.time, datetime.timedelta)
 
 
 class EditedBook(NamedTuple):
-    pages: list[Page]
+    pages: list[EditedSheet]
     problems: list[str]
     remarks: list[str]
     own_sheets: list[str]
@@ -44,16 +44,16 @@ def read_pages(book: Book, base: WorkbookBase) -> EditedBook:
             reading.problems.append(f"{name}: this sheet is gone, and {listed(renamed)} could each be it; rename one")
         if len(renamed) != 1:
             reading.remarks.append(f"The sheet {name} is gone, and its data stays as it is.")
-            reading.pages.append(Page.untouched(sheet))
+            reading.pages.append(EditedSheet.untouched(sheet))
             continue
         if title is None:
             others.remove(renamed[0])
         cells = strangers.pop(renamed[0], None) or book.cells(renamed[0])
-        reading.pages.append(_Reader(sheet, renamed[0], cells, reading).read())
+        reading.pages.append(_SheetReader(sheet, renamed[0], cells, reading).read())
     return reading
 
 
-def _looks_like(sheet: Sheet, cells: RawSheet) -> bool:
+def _looks_like(sheet: BaseSheet, cells: RawSheet) -> bool:
     """By its marks; or, if it has none of any sheet, by its header."""
     texts = {cell for row in cells.rows for cell in row if type(cell) is str}
     if sheet.marks and MARK_HEADER in texts:
@@ -65,8 +65,8 @@ def _is_blank(cell: Any) -> bool:
     return cell is None or (type(cell) is str and not cell.strip())
 
 
-class _Reader:
-    def __init__(self, sheet: Sheet, title: str, cells: RawSheet, reading: EditedBook) -> None:
+class _SheetReader:
+    def __init__(self, sheet: BaseSheet, title: str, cells: RawSheet, reading: EditedBook) -> None:
         self._sheet = sheet
         self._columns = sheet.layout.columns
         self._title = title
@@ -77,18 +77,18 @@ class _Reader:
         self._known[plain_header(MARK_HEADER)] = len(self._columns)
         self._exported: dict[int, dict[Cell, Cell]] = {}
 
-    def read(self) -> Page:
+    def read(self) -> EditedSheet:
         top = self._header_row()
         if top is None:
             headers = listed([code(column.header) for column in self._columns], most=3)
             self._problems.append(f"{sheet_name(self._title)}: no row has the headers {headers}; put that row back")
-            return Page.untouched(self._sheet)
+            return EditedSheet.untouched(self._sheet)
         *positions, mark_at = self._positions(top)
         if positions[0] is None and mark_at is None:
             header = code(self._columns[0].header)
             self._problems.append(f"{sheet_name(self._title)}: the column {header} is gone; put it back")
-            return Page.untouched(self._sheet)
-        page = Page(self._sheet, self._title, positions, rows=[])
+            return EditedSheet.untouched(self._sheet)
+        page = EditedSheet(self._sheet, self._title, positions, rows=[])
         page.header_row, page.has_marks = top, mark_at is not None
         self._require_none_above(top, page, mark_at)
         self._read_rows(top, page, mark_at)
@@ -122,7 +122,7 @@ class _Reader:
                 self._problems.append(f"{here}: {there} has the header {code(cell)} too; give your own another name")
         return positions
 
-    def _require_none_above(self, top: int, page: Page, mark_at: int | None) -> None:
+    def _require_none_above(self, top: int, page: EditedSheet, mark_at: int | None) -> None:
         """Sorting can move the header down, and the rows above it would then seem to be deleted."""
         for number, row in enumerate(self._cells.rows[:top]):
             filled = [row[at] for at in page.positions if at is not None and not _is_blank(row[at])]
@@ -134,7 +134,7 @@ class _Reader:
         if not all(_is_blank(cell) for row in self._cells.rows[:top] for cell in row):
             page.extras.append(f"what is above the header of {sheet_name(self._title)}")
 
-    def _read_rows(self, top: int, page: Page, mark_at: int | None) -> None:
+    def _read_rows(self, top: int, page: EditedSheet, mark_at: int | None) -> None:
         sheet, rows = self._sheet, self._cells.rows
         missing = [at for at, position in enumerate(page.positions) if position is None]
         pick = itemgetter(*(position or 0 for position in (*page.positions, mark_at)))
@@ -156,20 +156,22 @@ class _Reader:
                         cells[at] = self._canonical(page, row, at, exported[at] if exported else None)
                 page.rows.append(row)
 
-    def _is_data(self, number: int, cells: list[Any], page: Page, is_marked: bool, header: list[Any]) -> bool:
+    def _is_data(self, number: int, cells: list[Any], page: EditedSheet, is_marked: bool, header: list[Any]) -> bool:
         """A row that was cleared keeps its hidden mark, and may keep its measurements."""
         row = self._cells.rows[number]
         shown = [at for at, position in enumerate(page.positions) if position is not None]
         first = next((cell for cell in row if not _is_blank(cell)), None)
         is_note = type(first) is str and first.lstrip().startswith(_NOTE_SIGN) and not is_marked
         is_note = is_note and label(cells[0]) not in self._exported_names
-        is_empty = all(_is_blank(cells[at]) or self._columns[at].role in (Role.GATE, Role.HOME) for at in shown)
+        is_empty = all(
+            _is_blank(cells[at]) or self._columns[at].role in (ColumnRole.GATE, ColumnRole.HOME) for at in shown
+        )
         if is_note or (is_empty and first is not None and not is_marked):
             page.extras.append(f"row {number + 1} of {sheet_name(self._title)}")
         is_header = len(shown) > 1 and all(cells[at] == header[page.positions[at] or 0] for at in shown)
         return not (is_note or is_empty or is_header)
 
-    def _doubt_about(self, page: Page, row: SheetRow) -> str | None:
+    def _doubt_about(self, page: EditedSheet, row: SheetRow) -> str | None:
         """Why a row that was typed in may not be meant as data."""
         if _is_blank(row.cells[0]):
             return f"this row has no {code(self._columns[0].header)}"
@@ -180,11 +182,11 @@ class _Reader:
         is_exported = is_total and label(row.cells[0]) in self._exported_names
         return "this row looks like a total, and not like data" if is_total and not is_exported else None
 
-    def _canonical(self, page: Page, row: SheetRow, at: int, exported: Cell) -> Cell:
+    def _canonical(self, page: EditedSheet, row: SheetRow, at: int, exported: Cell) -> Cell:
         """The cell as an export would write what it means."""
         cell: Any = row.cells[at]
         column = self._columns[at]
-        if column.role is Role.GATE:
+        if column.role is ColumnRole.GATE:
             return cell if type(cell) in (str, int, float) else None
         try:
             self._require_plain(page, row, at)
@@ -197,7 +199,7 @@ class _Reader:
             self._problems.append(f"{page.cell_name(row, at)}: {error}")
             return exported
 
-    def _require_plain(self, page: Page, row: SheetRow, at: int) -> None:
+    def _require_plain(self, page: EditedSheet, row: SheetRow, at: int) -> None:
         cell: Any = row.cells[at]
         types = self._columns[at].form.types
         if isinstance(cell, CellError):
@@ -242,7 +244,7 @@ class _Reader:
             if (row, column) != start
         }
 
-    def _account_for_columns(self, top: int, page: Page, mark_at: int | None) -> None:
+    def _account_for_columns(self, top: int, page: EditedSheet, mark_at: int | None) -> None:
         rows, name = self._cells.rows, sheet_name(self._title)
         others = (at for at in range(len(rows[top])) if at != mark_at and at not in page.positions)
         own = [at for at in others if not all(_is_blank(row[at]) for row in rows[top:])]
@@ -258,7 +260,7 @@ class _Reader:
             page.extras.append(f"the {columns}")
             self._remarks.append(f"Not imported: your own {columns}.")
 
-    def _require_not_renamed(self, top: int, page: Page, at: int, own: list[int]) -> None:
+    def _require_not_renamed(self, top: int, page: EditedSheet, at: int, own: list[int]) -> None:
         """A column under another header would be taken for the designer's own, and its changes would be lost."""
         sheet, rows = self._sheet, self._cells.rows
         exported = Counter(cells[at] for cells in sheet.rows)

@@ -14,11 +14,11 @@ from validator.features.tables.sheet.cells import is_same_cell, label, to_cell, 
 from validator.features.tables.sheet.destinations import Destination
 from validator.features.tables.sheet.fields import with_value
 from validator.features.tables.sheet.locating import Locator
-from validator.features.tables.sheet.pages import Page, SheetRow, sheet_name
+from validator.features.tables.sheet.pages import EditedSheet, SheetRow, sheet_name
 
 
 class RecordMaker:
-    def __init__(self, pages: list[Page], locator: Locator, remarks: dict[str, None]) -> None:
+    def __init__(self, pages: list[EditedSheet], locator: Locator, remarks: dict[str, None]) -> None:
         self._pages = pages
         self._locator = locator
         self._remarks = remarks
@@ -50,7 +50,7 @@ class RecordMaker:
         return record if model is not None else in_order(record, layout.key_order)
 
 
-def _has_parent(record: Json, page: Page, locator: Locator) -> bool:
+def _has_parent(record: Json, page: EditedSheet, locator: Locator) -> bool:
     key = locator.index.settings[page.sheet.layout.table].parent_key
     return page.sheet.layout.outer is None and isinstance(record, dict) and key in record
 

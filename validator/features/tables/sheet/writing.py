@@ -12,9 +12,9 @@ from validator.features.tables.sheet import baseline
 from validator.features.tables.sheet.baseline import CHOICES_SHEET
 from validator.features.tables.sheet.cells import Cell, to_cell
 from validator.features.tables.sheet.exporting import Export
-from validator.features.tables.sheet.guides import Limits
-from validator.features.tables.sheet.layout import MARK_HEADER, Role, Sheet, full_name, letters
 from validator.features.tables.sheet.filling import FilledColumn
+from validator.features.tables.sheet.guides import Limits
+from validator.features.tables.sheet.layout import MARK_HEADER, BaseSheet, ColumnRole, full_name, letters
 from validator.report.page import cells as width_of
 
 _SPARE_ROWS = 1000  # below the last row, in which what is typed is checked too
@@ -72,7 +72,7 @@ class _WorkbookWriter:
             page.hide()
             page.protect()  # from a Replace All
 
-    def _write_sheet(self, page: Any, sheet: Sheet, series: list[FilledColumn]) -> None:
+    def _write_sheet(self, page: Any, sheet: BaseSheet, series: list[FilledColumn]) -> None:
         for at, one in enumerate(series):
             styles = _styles_of(one, is_name=at == sheet.layout.name_at)
             page.set_column(at, at, _width(one), self._format(*styles))
@@ -132,11 +132,11 @@ class _WorkbookWriter:
             self._formats[styles] = self._book.add_format(properties)
         return self._formats[styles]
 
-    def _validation(self, sheet: Sheet, series: FilledColumn) -> dict[str, Json] | None:
+    def _validation(self, sheet: BaseSheet, series: FilledColumn) -> dict[str, Json] | None:
         column, guide = series.column, series.guide
-        if column.role is Role.GATE:
+        if column.role is ColumnRole.GATE:
             return {"validate": "custom", "value": "=FALSE", "error_message": "This is measured, and is read-only."}
-        if column.role is Role.OWNER and sheet.layout.outer is not None:
+        if column.role is ColumnRole.OWNER and sheet.layout.outer is not None:
             outer = self._export.baseline.sheets[sheet.layout.outer]
             if outer.layout.outer is None:
                 return _drop_down(_ids_on(outer), is_strict=False)
@@ -184,7 +184,7 @@ def _natural(id: Json) -> tuple[bool, Json]:
     return isinstance(id, str), id
 
 
-def _ids_on(sheet: Sheet) -> str:
+def _ids_on(sheet: BaseSheet) -> str:
     return f"='{sheet.layout.name}'!$A$2:$A${len(sheet.rows) + 1 + _SPARE_IDS}"
 
 
@@ -214,10 +214,10 @@ def _styles_of(series: FilledColumn, is_name: bool) -> tuple[str, ...]:
     if types == {"boolean"}:
         styles.append("truth")
     elif types == {"number"}:
-        styles += ["right", "text"] if role is not Role.GATE and _has_long_numbers(series) else ["right"]
+        styles += ["right", "text"] if role is not ColumnRole.GATE and _has_long_numbers(series) else ["right"]
     elif not types & {"number", "boolean"}:
         styles.append("text")
-    if role in (Role.GATE, Role.HOME, Role.NUMBER):
+    if role in (ColumnRole.GATE, ColumnRole.HOME, ColumnRole.NUMBER):
         styles.append("aside")
     elif is_name:
         styles.append("name")

@@ -4,15 +4,15 @@ from collections import Counter
 from collections.abc import Callable, Hashable
 
 from validator.features.tables.sheet.cells import Cell
-from validator.features.tables.sheet.layout import Role
+from validator.features.tables.sheet.layout import ColumnRole
 from validator.features.tables.sheet.matching.owners import Owners
-from validator.features.tables.sheet.pages import Page, SheetRow
+from validator.features.tables.sheet.pages import EditedSheet, SheetRow
 
 _MOST_COMPARED = 2500  # pairs of rows; more than this are paired in their order
 
 
 class Elements:
-    def __init__(self, page: Page, outer: Page) -> None:
+    def __init__(self, page: EditedSheet, outer: EditedSheet) -> None:
         self._page = page
         self._sheet = page.sheet
         self._outer = outer
@@ -101,7 +101,7 @@ class Elements:
                 self._take(row, base)
 
     def _pair_equal(self, rows: list[SheetRow], bases: list[int]) -> None:
-        at = self._sheet.position_of(Role.NUMBER)
+        at = self._sheet.position_of(ColumnRole.NUMBER)
         if at is not None:
             self._pair_by(rows, bases, lambda cells: (cells[at], self._page.content(cells)))
         else:
@@ -117,7 +117,7 @@ class Elements:
                 self._take(row, same.pop())
 
 
-def _has_same_rows(page: Page, outer: Page) -> bool:
+def _has_same_rows(page: EditedSheet, outer: EditedSheet) -> bool:
     """Whether only values were changed, as in most imports, of which this saves a tenth of the time."""
     sheet, name_at = page.sheet, outer.sheet.layout.name_at or 0
     if len(sheet.by_mark) != len(sheet.marks) or [row.mark for row in page.rows] != sheet.marks:

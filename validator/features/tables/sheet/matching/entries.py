@@ -4,18 +4,18 @@ from collections.abc import Hashable, Iterable
 
 from validator.engine.model.wording import code, show
 from validator.features.tables.sheet.cells import Cell
-from validator.features.tables.sheet.layout import Role
-from validator.features.tables.sheet.pages import Page, SheetRow
+from validator.features.tables.sheet.layout import ColumnRole
+from validator.features.tables.sheet.pages import EditedSheet, SheetRow
 
 
 class Entries:
-    def __init__(self, page: Page) -> None:
+    def __init__(self, page: EditedSheet) -> None:
         self._page = page
         self._sheet = page.sheet
         self._holders: dict[int, SheetRow] = {}
         self._problems: list[str] = []
         self._are_marks_good = page.has_marks
-        self._scope_at = page.sheet.position_of(Role.HOME) if page.sheet.layout.is_local else None
+        self._scope_at = page.sheet.position_of(ColumnRole.HOME) if page.sheet.layout.is_local else None
 
     def match(self) -> list[str]:
         page, sheet = self._page, self._sheet
@@ -121,5 +121,5 @@ class Entries:
                 row.model = min(bases, key=lambda base: page.distance(row, base))
 
 
-def _duplicate(page: Page, row: SheetRow, other: SheetRow) -> str:
+def _duplicate(page: EditedSheet, row: SheetRow, other: SheetRow) -> str:
     return f"{page.cell_name(row)}: the id {show(row.cells[0])} is in {page.cell_name(other)} too; change one of them"

@@ -6,11 +6,11 @@ from validator.engine.model.similar import Names, did_you_mean
 from validator.engine.model.wording import code, listed
 from validator.features.tables.sheet.cells import label
 from validator.features.tables.sheet.layout import full_name
-from validator.features.tables.sheet.pages import Page, SheetRow, sheet_name
+from validator.features.tables.sheet.pages import EditedSheet, SheetRow, sheet_name
 
 
 class Owners:
-    def __init__(self, page: Page, outer: Page) -> None:
+    def __init__(self, page: EditedSheet, outer: EditedSheet) -> None:
         self._page = page
         self._outer = outer
         self._now: dict[str, dict[SheetRow, None]] = {}

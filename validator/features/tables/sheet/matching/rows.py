@@ -7,10 +7,10 @@ from validator.engine.model.wording import code, show
 from validator.features.tables.sheet.cells import is_same_cell, label
 from validator.features.tables.sheet.matching.elements import Elements
 from validator.features.tables.sheet.matching.entries import Entries
-from validator.features.tables.sheet.pages import Page, SheetRow
+from validator.features.tables.sheet.pages import EditedSheet, SheetRow
 
 
-def match(pages: list[Page]) -> list[str]:
+def match(pages: list[EditedSheet]) -> list[str]:
     """Fills in the rows, and returns the problems. A list's rows are matched only if all before them have none."""
     problems: list[str] = []
     unsettled: set[int | None] = set()
@@ -28,7 +28,7 @@ def match(pages: list[Page]) -> list[str]:
     return problems
 
 
-def _settle(page: Page, number: int, outer: Page | None) -> list[str]:
+def _settle(page: EditedSheet, number: int, outer: EditedSheet | None) -> list[str]:
     sheet, name_at, problems = page.sheet, page.sheet.layout.name_at, []
     missing = [at for at, position in enumerate(page.positions) if position is None]
     kept = {row.base: row for row in page.rows if row.base is not None}
@@ -65,7 +65,7 @@ def _settle(page: Page, number: int, outer: Page | None) -> list[str]:
     return problems
 
 
-def _repeated_names(page: Page) -> list[str]:
+def _repeated_names(page: EditedSheet) -> list[str]:
     """Of a sheet whose rows have lists: those could not say which of two rows they belong to."""
     at = page.sheet.layout.name_at
     if at is None or all(row.base is not None for row in page.rows):
