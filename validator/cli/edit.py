@@ -9,8 +9,10 @@ from validator.changes.drafts.draft import Draft
 from validator.changes.places import Place, find_entry, find_places
 from validator.cli import options
 from validator.cli.applying import changing_data
+from validator.engine.model.errors import ToolError
+from validator.engine.model.wording import count, listed
 from validator.features.tables import operations
-from validator.features.tables.conditions import parse_conditions
+from validator.features.tables.grid import parse_conditions, which_meet
 from validator.features.tables.texts import text_key
 
 edit = Typer(help="Change values and entries, if the result has no new error.", no_args_is_help=True)
@@ -28,9 +30,11 @@ def _command(name: str) -> Callable[[Callable[..., None]], Callable[..., None]]:
 
 
 def _places(draft: Draft, place: str, where: list[str] | None, may_be_missing: bool = False) -> list[Place]:
-    return operations.chosen(
-        find_places(place, draft.project.contract, draft.validation, may_be_missing), parse_conditions(where or ())
-    )
+    places = find_places(place, draft.project.contract, draft.validation, may_be_missing)
+    chosen = which_meet(parse_conditions(where or ()), [one.at for one in places], draft.validation.report.gates)
+    if not chosen:
+        raise ToolError(f"--where {listed(where or ())} matches nothing, of {count(len(places), 'place')}")
+    return [places[index] for index in chosen]
 
 
 @_command("set")

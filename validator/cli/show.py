@@ -11,7 +11,7 @@ from validator.cli.opening import open_project
 from validator.cli.output import emit_bytes, emit_page, progress, say
 from validator.engine.model.wording import count
 from validator.features.tables import viewing
-from validator.features.tables.conditions import parse_conditions
+from validator.features.tables.grid import parse_conditions
 from validator.project.outputs import refuse_as_output
 from validator.project.setup import Choices
 from validator.report import listing as render
@@ -56,7 +56,15 @@ def show(
     if place is None:
         listing = viewing.tables(validation)
     else:
-        listing = viewing.view(place, project.contract, validation, conditions, _names(columns), _names(sort))
+        listing = viewing.view(
+            place,
+            project.contract,
+            validation,
+            conditions,
+            _names(columns),
+            _names(sort),
+            with_empty_columns=format is not ListingFormat.TEXT,
+        )
     if format is ListingFormat.TEXT:
         emit_page(partial(render.as_text, listing), output)
     else:

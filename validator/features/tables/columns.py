@@ -1,27 +1,30 @@
-"""Works out the columns for some records, from their values and from what their schemas allow."""
+"""Lays records out as columns, by their values and by what their schemas allow. `show` and workbooks both use these."""
 
-from collections.abc import Iterable, Iterator
+from collections import Counter
+from collections.abc import Hashable, Iterable, Iterator
 from typing import NamedTuple, TypeAlias
 
 from validator.engine.data import naming
-from validator.engine.model.values import TYPE_NAMES, Json, is_number
-from validator.engine.model.wording import as_json
+from validator.engine.data.entry import Entry
+from validator.engine.data.value import Value
+from validator.engine.model.report import GateResult
+from validator.engine.model.subjects import Subject
+from validator.engine.model.values import TYPE_NAMES, Json
 from validator.engine.schema.node import Node
 from validator.engine.schema.shape import Shape, Slot
-from validator.features.tables.grid import MOST_KEYS, in_their_order
-from validator.features.tables.sheet.cells import CellForm
 
 Samples: TypeAlias = dict[Slot, list[Json]]  # the values at one place in all the records, by their schema
 
-_MOST_OWN_KEYS = 500  # a record with more that its schema does not name is a map, and takes one column
+_MOST_KEYS = 24  # a nested object with more that its schema does not name is a map, and takes one column
+_MOST_OWN_KEYS = 500  # the same for a whole record
 _FEW_UNUSED = 12  # up to this many keys that no record has all get a column
 _MOST_UNUSED = 48  # of more, only so many do, and only those that have a type
 _DEEPEST_UNUSED = 2  # a schema may hold itself, so what no record has is laid out only this far down
-_ANY_SCALAR = frozenset(["string", "number", "boolean"])
+_COLUMNS_IN_SIGHT = 12  # on a screen
 
 
 class KeyColumn(NamedTuple):
-    keys: tuple[str, ...]
+    keys: tuple[str, ...]  # from a record to its value
     samples: Samples
     is_everywhere: bool  # every record has it; or, if there are none, would have to
     is_required: bool
@@ -31,23 +34,141 @@ class KeyColumn(NamedTuple):
     def values(self) -> list[Json]:
         return values_of(self.samples)
 
+    @property
+    def name(self) -> str:
+        return ".".join(self.keys) if self.keys else "value"
+
+    @property
+    def unit(self) -> str | None:
+        shapes = (slot.shape_of(values[0]) if values else slot.base for slot, values in self.samples.items())
+        unit: str | None = next(shapes).keywords.get("x-unit")
+        return unit
+
+
+class GateColumn(NamedTuple):
+    name: str  # the gate's
+    results: list[GateResult | None]  # for each record, the measurement in it that is nearest its limit
+    key: str  # of the records, under which it measures
+
+    @property
+    def measured(self) -> list[GateResult]:
+        return [result for result in self.results if result]
+
+    @property
+    def unit(self) -> str | None:
+        return self.measured[-1].unit
+
+    @property
+    def is_yes_or_no(self) -> bool:
+        return all(result.is_yes_or_no for result in self.measured)
+
+
+class EntryIds(NamedTuple):
+    """The first column of a table."""
+
+    name: str
+    own: KeyColumn | None  # none if the ids are keys or paths, and so in no column of the records
+    others: list[KeyColumn]
+
+
+def samples_of(records: Iterable[Value]) -> Samples:
+    samples: Samples = {}
+    for record in records:
+        samples.setdefault(record.slot, []).append(record.value)
+    return samples
+
 
 def values_of(samples: Samples) -> list[Json]:
     return [value for some in samples.values() for value in some]
 
 
 def key_columns(samples: Samples, unused_depth: int = 0) -> list[KeyColumn]:
-    """Records that are no objects have one field, with no keys."""
+    """Records that are no objects have one column, with no keys."""
     whole = KeyColumn((), samples, is_everywhere=True, is_required=True, unused_depth=unused_depth)
     is_nested = types_of(samples) - {"null"} == {"object"} or {type(value) for value in whole.values} == {dict}
     if is_nested and None not in whole.values and len(_unnamed_keys(samples)) <= _MOST_OWN_KEYS:
-        return list(_inner_fields(whole))
+        return list(_inner_columns(whole))
     return [whole]
 
 
-def elements_of(field: KeyColumn) -> Samples:
+def id_key_of(entry: Entry) -> str | None:
+    """The key in which its record has its id, or would have if that were not left to a default."""
+    record, definition = entry.record, entry.definition
+    if definition.is_key:
+        return None
+    if definition.parent is not None and definition.steps[:-1] == record.steps:
+        return str(definition.step)
+    return next((field.key for field in naming.id_fields(record.shape) if field.table == entry.key.table), None)
+
+
+def ids_among(columns: list[KeyColumn], entries: list[Entry], id_keys: Iterable[str | None]) -> EntryIds:
+    """`id_keys` has one for each kind of entry."""
+    key = next((key for key, _ in Counter(id_keys).most_common(1)), None)
+    own = next((column for column in columns if column.keys == (key,)), None)
+    if own and not any(_has_for_another_use(entry, own.name) for entry in entries):
+        return EntryIds(own.name, own, others=[column for column in columns if column is not own])
+    if entries and all(
+        entry.definition.value is entry.record.value and not entry.definition.is_key for entry in entries
+    ):
+        return EntryIds("id", own=None, others=[])  # they are nothing but their ids
+    return EntryIds("(id)" if any(column.name == "id" for column in columns) else "id", own=None, others=columns)
+
+
+def _has_for_another_use(entry: Entry, id_key: str) -> bool:
+    is_its_id = entry.definition.step == id_key and not entry.definition.is_key
+    return not is_its_id and isinstance(entry.record.value, dict) and id_key in entry.record
+
+
+def arranged(
+    columns: list[KeyColumn], records: list[Value], gates: Iterable[GateResult]
+) -> list[KeyColumn | GateColumn]:
+    """Lists of records go last, as a workbook has them on other sheets. Each gate goes after the key that it measures.
+
+    A gate of the whole record goes first, or last if it says only yes or no.
+    """
+    order: list[KeyColumn | GateColumn] = [*sorted(_common_first(columns, len(records)), key=is_list_of_records)]
+    for gate in gate_columns(records, gates):
+        own = [at for at, one in enumerate(order) if isinstance(one, KeyColumn) and one.keys[:1] == (gate.key,)]
+        position = own[-1] + 1 if own else len(order) if gate.is_yes_or_no else 0
+        while position < len(order) and isinstance(order[position], GateColumn):
+            position += 1
+        order.insert(position, gate)
+    return order
+
+
+def _common_first(columns: list[KeyColumn], rows: int) -> list[KeyColumn]:
+    """Among many, keys that few records have would push the others out of sight."""
+    if len(columns) <= _COLUMNS_IN_SIGHT:
+        return columns
+    filled: dict[tuple[str, ...], int] = {}
+    for column in columns:
+        filled[column.keys[:1]] = max(filled.get(column.keys[:1], 0), len(column.values))
+    return sorted(columns, key=lambda column: filled[column.keys[:1]] < rows / 2)
+
+
+def gate_columns(records: list[Value], gates: Iterable[GateResult]) -> list[GateColumn]:
+    columns: dict[str, GateColumn] = {}
+    rows: dict[Hashable, int] = {}
+    for gate in gates:
+        rows = rows or {(record.file, record.subject): row for row, record in enumerate(records)}
+        subject: Subject | None = gate.subject
+        key = ""
+        while subject is not None and (gate.file, subject) not in rows:
+            key = str(subject.step)
+            subject = subject.outer
+        if subject is None:
+            continue
+        if gate.rule not in columns:
+            columns[gate.rule] = GateColumn(gate.rule, results=[None] * len(records), key=key)
+        results, row = columns[gate.rule].results, rows[gate.file, subject]
+        if (known := results[row]) is None or gate.closeness > known.closeness:
+            results[row] = gate
+    return list(columns.values())
+
+
+def elements_of(column: KeyColumn) -> Samples:
     elements: Samples = {}
-    for shape, values in _by_shape(field.samples).items():
+    for shape, values in _by_shape(column.samples).items():
         rest = elements.setdefault(shape.member(shape.prefix_length), [])
         for array in (value for value in values if type(value) is list):
             for index, element in enumerate(array[: shape.prefix_length]):
@@ -56,10 +177,10 @@ def elements_of(field: KeyColumn) -> Samples:
     return elements
 
 
-def is_list_of_records(field: KeyColumn) -> bool:
-    if _kinds(field.samples) != {"array"} or field.unused_depth > _DEEPEST_UNUSED:
+def is_list_of_records(column: KeyColumn) -> bool:
+    if kinds_of(column.samples) != {"array"} or column.unused_depth > _DEEPEST_UNUSED:
         return False
-    elements = elements_of(field)
+    elements = elements_of(column)
     if values := values_of(elements):
         return all(type(element) is dict for element in values)
     return types_of(elements) == {"object"}
@@ -83,43 +204,26 @@ def tables_named(slots: Iterable[Slot]) -> tuple[str, ...]:
     return tuple(dict.fromkeys(table for node in nodes for table in naming.tables_named_by(node)))
 
 
-def form_of(field: KeyColumn, may_inherit: bool) -> CellForm:
-    types, values = types_of(field.samples), field.values
-    if types <= {"null"}:
-        types |= _ANY_SCALAR
-    elements = elements_of(field) if "array" in types else {}
-    element_values = values_of(elements)
-    numbers = [value for value in (*values, *element_values) if is_number(value)]
-    is_name = _are_names(field.samples)
-    return CellForm(
-        types=types,
-        elements=_types_between_commas(elements) if types - {"null"} == {"array"} else frozenset(),
-        blank=_blank(field, types, is_name) if field.is_everywhere and not may_inherit else None,
-        is_name=is_name,
-        is_float=bool(numbers) and all(type(number) is float for number in numbers),
-    )
-
-
-def _inner_fields(outer: KeyColumn) -> Iterator[KeyColumn]:
+def _inner_columns(outer: KeyColumn) -> Iterator[KeyColumn]:
     total = len(outer.values)
     shapes = _by_shape(outer.samples)
     for key, samples in _members(outer, shapes).items():
         present = sum(map(len, samples.values()))
         is_required = all(any(key in node.keywords.get("required", ()) for node in shape.nodes) for shape in shapes)
-        field = KeyColumn(
+        column = KeyColumn(
             keys=(*outer.keys, key),
             samples=samples,
             is_everywhere=outer.is_everywhere and (present == total if total else is_required),
             is_required=outer.is_required and is_required,
             unused_depth=0 if present else outer.unused_depth + 1,
         )
-        is_nested = _kinds(samples) == {"object"} and field.unused_depth <= _DEEPEST_UNUSED
-        inner = list(_inner_fields(field)) if is_nested and len(_unnamed_keys(samples)) <= MOST_KEYS else []
-        yield from inner or [field]
+        is_nested = kinds_of(samples) == {"object"} and column.unused_depth <= _DEEPEST_UNUSED
+        inner = list(_inner_columns(column)) if is_nested and len(_unnamed_keys(samples)) <= _MOST_KEYS else []
+        yield from inner or [column]
 
 
 def _members(outer: KeyColumn, shapes: dict[Shape, list[Json]]) -> dict[str, Samples]:
-    members: dict[str, Samples] = {key: {} for key in in_their_order(_records(outer.values))}
+    members: dict[str, Samples] = {key: {} for key in _in_their_order(_records(outer.values))}
     for shape, values in shapes.items():
         found: dict[str, list[Json]] = {}
         for record in _records(values):
@@ -156,7 +260,7 @@ def _by_shape(samples: Samples) -> dict[Shape, list[Json]]:
     return shapes
 
 
-def _kinds(samples: Samples) -> frozenset[str]:
+def kinds_of(samples: Samples) -> frozenset[str]:
     """The types that the values have, or with no values could have. A null is only the lack of one."""
     seen = frozenset(TYPE_NAMES[kind] for kind in set(map(type, values_of(samples)))) - {"null"}
     return seen or types_of(samples) - {"null"}
@@ -167,30 +271,19 @@ def _unnamed_keys(samples: Samples) -> set[str]:
     return keys.difference(*(node.properties for node in nodes_of(samples)))
 
 
-def _are_names(samples: Samples) -> bool:
-    return bool(tables_named(samples)) or any(node.allowed or naming.ID in node.keywords for node in nodes_of(samples))
-
-
-def _types_between_commas(elements: Samples) -> frozenset[str]:
-    """None for free text, in which a comma that someone types would split an element."""
-    types = _kinds(elements)
-    if not types or not types <= _ANY_SCALAR:
-        return frozenset()
-    texts = [value for value in values_of(elements) if type(value) is str]
-    are_words = bool(texts) and not any(" " in text or "," in text for text in texts)
-    return types if "string" not in types or are_words or _are_names(elements) else frozenset()
-
-
-def _blank(field: KeyColumn, types: frozenset[str], is_name: bool) -> str | None:
-    """Where no record goes without a key, an empty cell is the empty value that the data has there, or may have."""
-    empties: dict[str, Json] = {"null": None, "string": "", "array": []}
-    empties = {name: empty for name, empty in empties.items() if name in types}
-    values = field.values
-    for empty in empties.values():
-        if empty in values:
-            return as_json(empty)
-    for empty in empties.values() if field.is_required else ():
-        is_allowed = all(node.accepts(empty) for slot in field.samples for node in slot.declared)
-        if is_allowed and not (is_name and empty == ""):
-            return as_json(empty)
-    return None
+def _in_their_order(records: Iterable[dict[str, Json]]) -> list[str]:
+    """A key that the first records lack goes after the one that it follows where it first appears."""
+    keys: list[str] = []
+    seen: set[str] = set()
+    for record in records:
+        if seen.issuperset(record):
+            continue
+        position = 0
+        for key in record:
+            if key in seen:
+                position = keys.index(key) + 1
+            else:
+                keys.insert(position, key)
+                position += 1
+        seen.update(record)
+    return keys

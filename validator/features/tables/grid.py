@@ -1,137 +1,149 @@
-"""Records side by side: a column for each key, dotted where nested, and one for each gate that measures them."""
+"""Records side by side, with a value in each cell; and the `--where` conditions that choose among them."""
 
-from collections.abc import Hashable, Iterable, Iterator
+import json
+import operator
+import re
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
+from validator.engine.data.entry import entry_at
 from validator.engine.data.value import Value
+from validator.engine.model.errors import ToolError
 from validator.engine.model.report import GateResult
-from validator.engine.model.subjects import Subject
-from validator.engine.model.values import ABSENT, Json, value_at
+from validator.engine.model.similar import hint
+from validator.engine.model.values import ABSENT, Json, is_number, value_at
+from validator.engine.model.wording import as_json, code, listed
+from validator.features.tables.columns import (
+    GateColumn,
+    KeyColumn,
+    arranged,
+    id_key_of,
+    ids_among,
+    key_columns,
+    samples_of,
+)
 
-MOST_KEYS = 24  # a nested object with more among its records is a map, and takes one column
-
-
-class Column(NamedTuple):
-    name: str
-    unit: str | None = None
-    keys: tuple[str, ...] = ()  # from the record to its value; none for a record's name, or a gate
-    sample: Value | None = None  # the first record's that has one, for its schema
-    is_gate: bool = False
-
-
-class Row(NamedTuple):
-    record: Value
-    cells: dict[str, Json]  # by the column's name, and without those that it has no value for
-    gates: dict[str, GateResult]
-
-
-class Grid(NamedTuple):
-    columns: list[Column]
-    rows: list[Row]
+_ORDERS: dict[str, Callable[[float, float], bool]] = {
+    "<": operator.lt,
+    "<=": operator.le,
+    ">": operator.gt,
+    ">=": operator.ge,
+}
 
 
-def dig(record: Json, dotted: str) -> Json:
-    """The value at a dotted key, or `ABSENT`."""
-    if not isinstance(record, dict):
-        return ABSENT
-    if dotted in record:
-        return record[dotted]
-    first, dot, rest = dotted.partition(".")
-    return dig(record.get(first), rest) if dot else ABSENT
+class Grid:
+    """The first column names each record: by its id, or by its place if not all of them have one."""
 
-
-def grid_of(records: list[Value], gates: Iterable[GateResult]) -> Grid:
-    """The first column names each record."""
-    fields = list(_columns(records, ()))
-    if not all(isinstance(record.value, dict) for record in records):
-        fields.append(Column("value", unit=records[0].unit, sample=records[0]))
-    naming = _naming_column(records, fields)
-    fields = [column for column in fields if column is not naming]
-    measured = measurements(records, gates)
-    rows = []
-    for record, its_gates in zip(records, measured, strict=True):
-        values = {naming.name: _name_of(record) if not naming.keys else _at(record.value, naming.keys)}
-        values |= {column.name: _at(record.value, column.keys) for column in fields}
-        values |= {rule: gate.value for rule, (gate, _) in its_gates.items()}
-        cells = {name: value for name, value in values.items() if value is not ABSENT}
-        rows.append(Row(record, cells, gates={rule: gate for rule, (gate, _) in its_gates.items()}))
-    return Grid(_with_gates([naming, *fields], measured), rows)
-
-
-def _at(data: Json, keys: tuple[str, ...]) -> Json:
-    return ABSENT if not keys and isinstance(data, dict) else value_at(data, keys)
-
-
-def _columns(values: list[Value], outer: tuple[str, ...]) -> Iterator[Column]:
-    records = [value for value in values if isinstance(value.value, dict)]
-    for key in in_their_order(record.value for record in records):
-        holders = [record for record in records if key in record.value]
-        members = [record.value[key] for record in holders if record.value[key] is not None]
-        is_nested = bool(members) and all(type(member) is dict for member in members)
-        if is_nested and 0 < len({inner for member in members for inner in member}) <= MOST_KEYS:
-            yield from _columns([holder[key] for holder in holders], (*outer, key))
+    def __init__(self, records: list[Value], gates: Sequence[GateResult]) -> None:
+        self.records = records
+        columns = key_columns(samples_of(records))
+        entries = [entry for entry in map(entry_at, records) if entry]
+        self.are_entries = len(entries) == len(records)
+        if self.are_entries:
+            self.first, _, columns = ids_among(columns, entries, map(id_key_of, entries))
+            self._names = [entry.key.id if entry.definition.is_key else entry.definition.value for entry in entries]
         else:
-            sample = holders[0][key]
-            yield Column(".".join((*outer, key)), unit=sample.unit, keys=(*outer, key), sample=sample)
+            self.first = "(place)" if any(column.name == "place" for column in columns) else "place"
+            self._names = [record.subject.standalone(record.file) for record in records]
+        self.columns = {column.name: column for column in arranged(columns, records, gates)}
+
+    @property
+    def names(self) -> list[str]:
+        return [self.first, *self.columns]
+
+    def cells(self, name: str) -> list[Json] | None:
+        """One for each record, with `ABSENT` for no value. The name may also lead into a column that holds objects."""
+        column = self.columns.get(name)
+        if name == self.first:
+            return self._names
+        if isinstance(column, GateColumn):
+            return [result.value if result else ABSENT for result in column.results]
+        cells = [value_at(record.value, column.keys if column else tuple(name.split("."))) for record in self.records]
+        return cells if column or has_values(cells) else None
+
+    def is_made_up(self, name: str) -> bool:
+        """Whether this is `place` or `value`, which are no names in the data."""
+        column = self.columns.get(name)
+        return (name == self.first and not self.are_entries) or (isinstance(column, KeyColumn) and not column.keys)
 
 
-def in_their_order(records: Iterable[dict[str, Json]]) -> list[str]:
-    """A key that the first records lack goes after the one that it follows where it first appears."""
-    keys: list[str] = []
-    seen: set[str] = set()
-    for record in records:
-        if seen.issuperset(record):
+def has_values(cells: list[Json]) -> bool:
+    return any(cell is not ABSENT for cell in cells)
+
+
+def no_such_column(option: str, name: str, names: list[str]) -> ToolError:
+    return ToolError(f"{option}: there is no column {code(name)}{hint(name, names) or f'; there are {listed(names)}'}")
+
+
+class Condition(NamedTuple):
+    key: str  # dotted where nested
+    sign: str
+    text: str
+
+    def holds_for(self, value: Json) -> bool:
+        """A list is equal to each of its elements."""
+        if self.sign in _ORDERS:
+            return is_number(value) and _ORDERS[self.sign](value, float(self.text))
+        is_equal = value is not ABSENT and any(map(self._is, value if isinstance(value, list) else [value]))
+        return is_equal == (self.sign == "=")
+
+    def _is(self, value: Json) -> bool:
+        if is_number(value):
+            return bool(_as_number(self.text) == value)
+        return self.text in (value, as_json(value))
+
+
+def parse_conditions(arguments: Iterable[str]) -> list[Condition]:
+    conditions = []
+    for argument in arguments:
+        found = re.fullmatch(r"\s*([^=!<>]+?)\s*(==?|!=|<=?|>=?)\s*(.*)", argument, re.S)
+        if found is None or (found[2] in _ORDERS and _as_number(found[3]) is None):
+            raise ToolError(f"--where takes KEY=VALUE or KEY!=VALUE, or a number after < or >; not {code(argument)}")
+        conditions.append(Condition(key=found[1], sign=found[2].replace("==", "="), text=found[3]))
+    return conditions
+
+
+def which_meet(conditions: list[Condition], values: list[Value], gates: Sequence[GateResult]) -> list[int]:
+    """The indexes of the values for which all hold."""
+    chosen = list(range(len(values)))
+    for condition in conditions:
+        cells = _nearest_cells(condition.key, values, gates)
+        chosen = [index for index in chosen if condition.holds_for(cells[index])]
+    return chosen
+
+
+def _nearest_cells(name: str, values: list[Value], gates: Sequence[GateResult]) -> list[Json]:
+    """From the columns of the values themselves, or else from those of the nearest records around them."""
+    names: list[str] = []
+    last_resort = None
+    for around in _outwards(values):
+        records = {(record.file, record.steps): record for record in around}
+        grid = Grid(list(records.values()), gates)
+        names += grid.names
+        if (found := grid.cells(name)) is None:
             continue
-        position = 0
-        for key in record:
-            if key in seen:
-                position = keys.index(key) + 1
-            else:
-                keys.insert(position, key)
-                position += 1
-        seen.update(record)
-    return keys
+        by_place = dict(zip(records, found, strict=True))
+        cells = [by_place[record.file, record.steps] for record in around]
+        if has_values(cells) and not grid.is_made_up(name):
+            return cells
+        last_resort = last_resort or cells
+    if last_resort is None:
+        raise no_such_column("--where", name, list(dict.fromkeys(names)))
+    return last_resort
 
 
-def _naming_column(records: list[Value], fields: list[Column]) -> Column:
-    """The id's own, if each record has it in the same key. An id that is a key or a path needs a column of its own."""
-    ids = [next(iter(record.own_ids), None) for record in records]
-    keys = {own.field if own and own.stands == "in a field" else None for own in ids}
-    own_column = next((column for column in fields if {column.name} == keys), None)
-    taken = {column.name for column in fields}
-    names = ("id", "(id)") if all(ids) else ("place", "(place)")
-    return own_column or Column(next(name for name in names if name not in taken))
+def _outwards(values: list[Value]) -> Iterator[list[Value]]:
+    """These values, and then for each of them the record around it, and so on."""
+    yield values
+    while any(value.parent is not None for value in values):
+        values = [value if value.parent is None else value.parent for value in values]
+        if any(isinstance(value.value, dict) or value.subject.entry for value in values):
+            yield values
 
 
-def _name_of(record: Value) -> Json:
-    entry = record.subject.entry
-    return entry.id if entry else record.subject.standalone(record.file)
-
-
-def measurements(records: list[Value], gates: Iterable[GateResult]) -> list[dict[str, tuple[GateResult, str]]]:
-    """For each record and gate: the measurement in it that is nearest its limit, with the key that it is under."""
-    measured: list[dict[str, tuple[GateResult, str]]] = [{} for _ in records]
-    numbers: dict[Hashable, int] = {}
-    for gate in gates:
-        numbers = numbers or {(record.file, record.subject): number for number, record in enumerate(records)}
-        subject: Subject | None = gate.subject
-        key = ""
-        while subject is not None and (gate.file, subject) not in numbers:
-            key = str(subject.step)
-            subject = subject.outer
-        if subject is not None:
-            known = measured[numbers[gate.file, subject]]
-            if gate.rule not in known or gate.closeness > known[gate.rule][0].closeness:
-                known[gate.rule] = gate, key
-    return measured
-
-
-def _with_gates(fields: list[Column], measured: list[dict[str, tuple[GateResult, str]]]) -> list[Column]:
-    """Each gate goes after the key that it measures."""
-    columns = list(fields)
-    for rule, (gate, key) in {rule: found for some in measured for rule, found in some.items()}.items():
-        last = max((at for at, column in enumerate(columns) if column.keys[:1] == (key,)), default=0)
-        while last + 1 < len(columns) and columns[last + 1].is_gate:
-            last += 1
-        columns.insert(last + 1, Column(rule, unit=gate.unit, is_gate=True))
-    return columns
+def _as_number(text: str) -> float | None:
+    try:
+        number: float = json.loads(text)
+    except ValueError:
+        return None
+    return number if is_number(number) else None

@@ -22,10 +22,8 @@ from validator.engine.formats.source import SourceFile
 from validator.engine.model.edits import Edit, Insert, Remove, SetValue, Verbatim
 from validator.engine.model.errors import Refusal, ToolError
 from validator.engine.model.sequences import common_ends
-from validator.engine.model.similar import hint
 from validator.engine.model.values import ABSENT, Id, Json, identity, is_number, value_at
-from validator.engine.model.wording import as_json, code, count, show
-from validator.features.tables.conditions import Condition, nearest_value
+from validator.engine.model.wording import as_json, code, show
 
 _DIGITS = 15  # a double holds no more
 _MOST_ROUNDING = Fraction(1, 3)  # of the exact result; it is what 1.5 takes to become 2
@@ -33,22 +31,6 @@ _CHANGE_OF_UNIT = Decimal("0.1")  # a factor this small is no tuning, and is mea
 _MOST_ROUNDING_OF_A_UNIT = Fraction(1, 10)
 _MOST_TO_ALIGN = 200  # elements; aligning takes cubic time at worst
 _FACTOR = r"x?(?P<sign>[+-]?)(?P<number>\d{1,15}(?:\.\d{0,15})?|\.\d{1,15})(?P<percent>%?)"
-
-
-def chosen(places: list[Place], conditions: list[Condition]) -> list[Place]:
-    for condition in conditions:
-        values = [nearest_value(place.at, condition.key) for place in places]
-        if all(value is ABSENT for value in values):
-            holders = (places[0].at, places[0].at.parent)
-            keys = [key for one in holders if one is not None and isinstance(one.value, dict) for key in one.value]
-            raise ToolError(f"--where: nothing there has the key {code(condition.key)}{hint(condition.key, keys)}")
-        total, places = (
-            len(places),
-            [place for place, value in zip(places, values, strict=True) if condition.holds_for(value)],
-        )
-        if not places:
-            raise ToolError(f"--where {''.join(condition)} matches nothing, of {count(total, 'place')}")
-    return places
 
 
 def set_values(draft: Draft, places: list[Place], typed: str) -> None:

@@ -9,11 +9,10 @@ from validator.engine.data.entry import entries_at, user_of, writer_of
 from validator.engine.data.value import Value
 from validator.engine.model.errors import ToolError
 from validator.engine.model.report import GateResult
-from validator.engine.model.similar import hint
 from validator.engine.model.values import ABSENT, Json, is_number, is_scalar
-from validator.engine.model.wording import as_json, code, listed
-from validator.features.tables.conditions import Condition
-from validator.features.tables.grid import Column, Grid, Row, grid_of
+from validator.engine.model.wording import as_json, listed
+from validator.features.tables.columns import GateColumn
+from validator.features.tables.grid import Condition, Grid, has_values, no_such_column, which_meet
 from validator.features.tables.texts import texts_view
 from validator.report import summary
 from validator.report.listing import Heading, Listing
@@ -41,6 +40,7 @@ def view(
     conditions: list[Condition],
     columns: Sequence[str],
     sort: Sequence[str],
+    with_empty_columns: bool,
 ) -> Listing:
     if texts := texts_view(written, validation):
         if conditions or columns or sort:
@@ -56,60 +56,58 @@ def view(
         return Listing([Heading("place")], rows=[])
     if len(values) == 1 and not is_table and EVERY not in written and not (conditions or columns or sort):
         return _one(values[0], validation)
-    grid = grid_of(values, validation.report.gates)
-    rows = grid.rows
-    for condition in conditions:
-        name = _column(grid, condition.key, "--where").name
-        rows = [row for row in rows if condition.holds_for(row.cells.get(name, ABSENT))]
+    grid = Grid(values, validation.report.gates)
+    rows = which_meet(conditions, values, validation.report.gates)
     for key in reversed(sort):
-        rows = _sorted(rows, _column(grid, key.removeprefix("-"), "--sort").name, is_descending=key.startswith("-"))
-    shown = _chosen(grid, columns)
-    return Listing(
-        headings=[_heading(column, grid) for column in shown],
-        rows=[{column.name: row.cells[column.name] for column in shown if column.name in row.cells} for row in rows],
-        breaches={(at, rule) for at, row in enumerate(rows) for rule, gate in row.gates.items() if gate.is_breach},
-    )
+        rows = _sorted(rows, _cells(grid, key.removeprefix("-"), "--sort"), is_descending=key.startswith("-"))
+    shown = {name: _cells(grid, name, "--columns") for name in _chosen(grid, columns)}
+    if not columns and not with_empty_columns:
+        shown = {name: cells for name, cells in shown.items() if has_values(cells)}
+    return _listing(grid, shown, rows)
 
 
-def _heading(column: Column, grid: Grid) -> Heading:
-    measured = (row.gates[column.name] for row in grid.rows if column.name in row.gates)
-    is_yes_or_no = column.is_gate and all(gate.is_yes_or_no for gate in measured)
-    return Heading(column.name, column.unit, is_gate=column.is_gate, is_yes_or_no=is_yes_or_no)
+def _cells(grid: Grid, name: str, option: str) -> list[Json]:
+    cells = grid.cells(name)
+    if cells is None:
+        raise no_such_column(option, name, grid.names)
+    return cells
 
 
-def _column(grid: Grid, name: str, option: str) -> Column:
-    names = [column.name for column in grid.columns]
-    if name not in names:
-        raise ToolError(
-            f"{option}: there is no column {code(name)}{hint(name, names) or f'; there are {listed(names)}'}"
-        )
-    return grid.columns[names.index(name)]
-
-
-def _chosen(grid: Grid, names: Sequence[str]) -> list[Column]:
+def _chosen(grid: Grid, names: Sequence[str]) -> list[str]:
     """A key stands for all the columns under it. The first column is always there, since it says which row is which."""
     chosen = []
     for name in names:
-        nested = [column for column in grid.columns if column.name.startswith(f"{name}.")]
-        chosen += nested or [_column(grid, name, "--columns")]
+        chosen += [other for other in grid.names if other.startswith(f"{name}.")] or [name]
     if not chosen:
-        return grid.columns
-    return chosen if any(column is grid.columns[0] for column in chosen) else [grid.columns[0], *chosen]
+        return grid.names
+    return chosen if grid.first in chosen else [grid.first, *chosen]
 
 
-def _sorted(rows: list[Row], name: str, is_descending: bool) -> list[Row]:
-    """Those with no value come last, either way."""
+def _sorted(rows: list[int], cells: list[Json], is_descending: bool) -> list[int]:
+    """Numbers come before texts. Those with no value come last, either way."""
 
-    def order(row: Row) -> tuple[bool, float | str]:
-        value = row.cells[name]
-        return (
-            (False, value)
-            if is_number(value)
-            else (True, (value if isinstance(value, str) else as_json(value)).casefold())
-        )
+    def order(row: int) -> tuple[bool, float | str]:
+        value = cells[row]
+        if is_number(value):
+            return False, value
+        return True, (value if isinstance(value, str) else as_json(value)).casefold()
 
-    having = sorted((row for row in rows if name in row.cells), key=order, reverse=is_descending)
-    return having + [row for row in rows if name not in row.cells]
+    having = sorted((row for row in rows if cells[row] is not ABSENT), key=order, reverse=is_descending)
+    return having + [row for row in rows if cells[row] is ABSENT]
+
+
+def _listing(grid: Grid, shown: dict[str, list[Json]], rows: list[int]) -> Listing:
+    headings, breaches = [], set()
+    for name in shown:
+        column = grid.columns.get(name)
+        if isinstance(column, GateColumn):
+            headings.append(Heading(name, column.unit, is_gate=True, is_yes_or_no=column.is_yes_or_no))
+            results = (column.results[row] for row in rows)
+            breaches |= {(position, name) for position, result in enumerate(results) if result and result.is_breach}
+        else:
+            headings.append(Heading(name, column.unit if column else None))
+    values = [{name: cells[row] for name, cells in shown.items() if cells[row] is not ABSENT} for row in rows]
+    return Listing(headings, values, breaches)
 
 
 def _one(value: Value, validation: Validation) -> Listing:

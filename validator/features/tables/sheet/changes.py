@@ -95,7 +95,7 @@ class Changes:
 
     def _change_table(self, number: int) -> None:
         page = self._pages[number]
-        home_at = page.sheet.position_of(ColumnRole.HOME)
+        home_at = page.sheet.position_of(ColumnRole.FILE)
         above = None if home_at is None else next((row.cells[home_at] for row in page.rows if row.cells[home_at]), None)
         for row in page.rows:
             try:
@@ -131,7 +131,7 @@ class Changes:
         if row.is_gone:
             self._remove(number, row, entry.record)
             return
-        home_at = page.sheet.position_of(ColumnRole.HOME)
+        home_at = page.sheet.position_of(ColumnRole.FILE)
         if home_at is not None and row.cells[home_at] not in (None, exported[home_at]):
             self.problems.append(f"{page.cell_name(row, home_at)}: an entry can be moved to another file only by hand")
         id = to_value(row.cells[0], page.sheet.layout.columns[0].form)
@@ -298,18 +298,18 @@ class Changes:
     def _add_entry(self, number: int, row: SheetRow, above: Cell) -> None:
         page = self._pages[number]
         layout = page.sheet.layout
-        home, id = self._home_for(number, row, above), to_value(row.cells[0], layout.columns[0].form)
-        file = home.container.file if home.container is not None else ""
+        destination, id = self._home_for(number, row, above), to_value(row.cells[0], layout.columns[0].form)
+        file = destination.container.file if destination.container is not None else ""
         there = self.locator.entries_called(page.sheet, row.cells[0], file)
         if there:
             record, row.file = there[0].record, printable(there[0].record.file)
             if not self.locator.shows(number, row, record.value):
-                new, field = self._maker.record_of(number, row), destination_like(there[0]).id_field
+                new, field = self._maker.record_of(number, row), destination_like(there[0]).id_key
                 self._replace(number, row, record, new | {field: id} if field in record.value else new)
         elif self._may_return(number, row):
             record = self._maker.record_of(number, row)
-            row.file = printable(add_entry(self._draft, home, id, record, layout.key_order))
-            place = home.container.steps if home.container is not None else ()
+            row.file = printable(add_entry(self._draft, destination, id, record, layout.key_order))
+            place = destination.container.steps if destination.container is not None else ()
             self._claims.append(_Claim((row.file, *place, row), page, row, None))
 
     def _replace(self, number: int, row: SheetRow, record: Value, new: Json) -> None:
@@ -321,7 +321,7 @@ class Changes:
     def _home_for(self, number: int, row: SheetRow, above: Cell) -> Destination:
         """The one that its cell names; or else that of its original, or of the row above."""
         sheet, validation = self._pages[number].sheet, self._draft.validation
-        table, at = sheet.layout.table, sheet.position_of(ColumnRole.HOME)
+        table, at = sheet.layout.table, sheet.position_of(ColumnRole.FILE)
         if table not in self._homes:
             self._homes[table] = Destinations(
                 table, validation.index.entries(table), self._draft.project.contract, validation

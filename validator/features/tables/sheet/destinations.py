@@ -11,7 +11,7 @@ from validator.engine.data.value import Value
 from validator.engine.model.values import Steps
 from validator.engine.model.wording import printable
 from validator.engine.schema.shape import Slot
-from validator.features.tables.columns import nodes_of
+from validator.features.tables.columns import id_key_of, nodes_of
 
 
 class Destination(NamedTuple):
@@ -21,21 +21,23 @@ class Destination(NamedTuple):
     container: Value | None  # none for a folder
     slot: Slot  # of its records
     like: Entry | None  # one of its entries, if it has any
-    id_field: str | None  # the key in which a record has its id, if it does
+    id_key: str | None  # the key in which a record has its id, if it does
 
     @property
     def has_bare_ids(self) -> bool:
         """Its entries are nothing but their ids."""
         is_list = self.container is not None and isinstance(self.container.value, list)
-        return is_list and self.id_field is None
+        return is_list and self.id_key is None
 
 
 class Destinations:
     def __init__(self, table: str, entries: list[Entry], contract: Contract, validation: Validation) -> None:
         self._names: dict[tuple[str, Steps], str] = {}
         last = {self.name_of(entry): entry for entry in entries}
-        homes = [destination_like(entry, name) for name, entry in last.items()]
-        self.by_name = {home.name: home for home in homes or _empty_destinations(table, contract, validation)}
+        found = [destination_like(entry, name) for name, entry in last.items()]
+        self.by_name = {
+            destination.name: destination for destination in found or _empty_destinations(table, contract, validation)
+        }
 
     def name_of(self, entry: Entry) -> str:
         record = entry.record
@@ -49,12 +51,8 @@ class Destinations:
 
 
 def destination_like(entry: Entry, name: str = "") -> Destination:
-    record, definition = entry.record, entry.definition
-    is_in_a_field = definition.parent is not None and not definition.is_key and definition.steps[:-1] == record.steps
-    field = str(definition.step) if is_in_a_field else None
-    if field is None and not definition.is_key:  # it may have its id by default
-        field = next((one.key for one in naming.id_fields(record.shape) if one.table == entry.key.table), None)
-    return Destination(name=name, container=record.parent, slot=record.slot, like=entry, id_field=field)
+    record = entry.record
+    return Destination(name=name, container=record.parent, slot=record.slot, like=entry, id_key=id_key_of(entry))
 
 
 def _name_of(container: Value) -> str:
@@ -69,11 +67,11 @@ def _empty_destinations(table: str, contract: Contract, validation: Validation) 
     pending = [Value.root(document) for document in documents if table in contract.tables_in(document.name)]
     for value in pending:
         if isinstance(value.value, dict) and defines(value.shape.key_slot):
-            yield Destination(_name_of(value), value, slot=value.shape.member(""), like=None, id_field=None)
+            yield Destination(_name_of(value), value, slot=value.shape.member(""), like=None, id_key=None)
         elif isinstance(value.value, dict):
             pending += value.members()
         elif isinstance(value.value, list):
             slot = value.shape.member(len(value))
             fields = [field.key for field in naming.id_fields(slot.base) if field.table == table]
             if fields or defines(slot):
-                yield Destination(_name_of(value), value, slot=slot, like=None, id_field=next(iter(fields), None))
+                yield Destination(_name_of(value), value, slot=slot, like=None, id_key=next(iter(fields), None))

@@ -2,7 +2,6 @@
 
 import os
 import re
-from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -15,9 +14,16 @@ from validator.engine.model.errors import ToolError
 from validator.engine.model.similar import hint
 from validator.engine.model.values import value_at
 from validator.engine.model.wording import code, listed, printable
-from validator.features.tables import columns as survey
-from validator.features.tables.columns import KeyColumn, Samples
-from validator.features.tables.grid import measurements
+from validator.features.tables.columns import (
+    GateColumn,
+    KeyColumn,
+    arranged,
+    elements_of,
+    ids_among,
+    is_list_of_records,
+    key_columns,
+    samples_of,
+)
 from validator.features.tables.sheet.baseline import WorkbookBase, fingerprint
 from validator.features.tables.sheet.destinations import Destinations
 from validator.features.tables.sheet.filling import (
@@ -30,11 +36,10 @@ from validator.features.tables.sheet.filling import (
     owner_column,
     with_own_headers,
 )
-from validator.features.tables.sheet.layout import BaseSheet, ColumnRole, SheetLayout, letters
+from validator.features.tables.sheet.layout import BaseSheet, SheetLayout, letters
 
 _MOST_ROWS, _MOST_COLUMNS, _LONGEST_NAME = 1_048_575, 16_383, 31  # Excel's, less the header and the marks
 MOST_CELLS = 5_000_000  # such a workbook unpacks to about half of what an import takes
-_COLUMNS_IN_SIGHT = 12  # on a screen
 # A mark has no digit, which dragging it down would count up, and a search for a number would find.
 _AS_LETTERS = str.maketrans("0123456789", "ghjkmnpqrs")
 _DEEPEST_LIST = 3  # one that is inside more lists than this is JSON in a cell
@@ -42,7 +47,7 @@ _DEEPEST_LIST = 3  # one that is inside more lists than this is JSON in a cell
 
 class Export(NamedTuple):
     baseline: WorkbookBase
-    series: list[list[FilledColumn]]  # for each sheet
+    filled: list[list[FilledColumn]]  # for each sheet
     left_out: dict[str, str]  # each table whose entries are all on another sheet, with that sheet
 
 
@@ -100,33 +105,25 @@ class _Exporter:
         self._contract = contract
         self._validation = validation
         self._sheets: list[BaseSheet] = []
-        self._series: list[list[FilledColumn]] = []
+        self._filled: list[list[FilledColumn]] = []
         self._stamp = os.urandom(8).hex()
         self._names = {"history"}  # which Excel keeps for itself
         self._cells = 0
         self.holders: dict[tuple[str, object], str] = {}  # the sheet of each record
 
     def add_table(self, table: str, entries: list[Entry]) -> None:
-        homes = Destinations(table, entries, self._contract, self._validation)
+        destinations = Destinations(table, entries, self._contract, self._validation)
+        kinds = destinations.by_name.values()
         records = [entry.record for entry in entries]
-        samples: Samples = {} if records else {home.slot: [] for home in homes.by_name.values()}
-        for record in records:
-            samples.setdefault(record.slot, []).append(record.value)
-        fields = survey.key_columns(samples) if samples else []
+        samples = samples_of(records) or {one.slot: [] for one in kinds if not one.has_bare_ids}
+        fields = key_columns(samples) if samples else []
         order = list(dict.fromkeys(key for field in fields for key in field.keys[:1]))
-        id_fields = Counter(home.id_field for home in homes.by_name.values())
-        id_key = id_fields.most_common(1)[0][0] if id_fields else None
-        own = next((field for field in fields if field.keys == (id_key,)), None)
-        if own and any(_has_for_another_use(entry, own.keys[0]) for entry in entries):
-            own = None
-        if all(home.has_bare_ids for home in homes.by_name.values()):
-            fields = []
-        fields = [field for field in fields if field is not own]
-        leading = [id_column(entries, own, is_id_taken=any(field.keys == ("id",) for field in fields))]
-        trailing = [file_column(entries, homes)] if len(homes.by_name) > 1 else []
+        ids = ids_among(fields, entries, [one.id_key for one in kinds])
+        leading = [id_column(entries, ids)]
+        trailing = [file_column(entries, destinations)] if len(kinds) > 1 else []
         is_local = self._contract.tables[table].is_local
         layout = SheetLayout(name=table, table=table, columns=[], name_at=0, key_order=order, is_local=is_local)
-        self._add(layout, records, fields, leading, trailing, owners=[], depth=0)
+        self._add(layout, records, ids.others, leading, trailing, owners=[], depth=0)
 
     def finish(self, tables: list[str], left_out: dict[str, str]) -> Export:
         order = sorted(range(len(self._sheets)), key=lambda at: tables.index(self._sheets[at].layout.table))
@@ -140,7 +137,7 @@ class _Exporter:
             sheets=[self._sheets[at] for at in order],
             renames=[],
         )
-        return Export(baseline, [self._series[at] for at in order], left_out)
+        return Export(baseline, [self._filled[at] for at in order], left_out)
 
     def _add(
         self,
@@ -152,25 +149,30 @@ class _Exporter:
         owners: list[int],
         depth: int,
     ) -> None:
-        lists = [field for field in fields if depth < _DEEPEST_LIST and survey.is_list_of_records(field)]
-        fields = _common_first([field for field in fields if not any(field is other for other in lists)], len(records))
-        self._require_room(layout.name, rows=len(records), columns=len(leading) + len(fields) + len(trailing))
+        lists = [field for field in fields if depth < _DEEPEST_LIST and is_list_of_records(field)]
+        width = len(leading) + len(fields) - len(lists) + len(trailing)
+        self._require_room(layout.name, rows=len(records), columns=width)
         if lists and layout.name_at is None:
             leading, layout = [*leading, number_column(owners)], layout._replace(name_at=len(leading))
         may_inherit = layout.outer is None and self._contract.tables[layout.table].parent_key is not None
-        series = [*leading, *(field_column(field, records, may_inherit) for field in fields)]
-        series = with_own_headers([*self._with_gates(series, records, len(leading), lists), *trailing])
-        rows = [list(row) for row in zip(*(one.cells for one in series), strict=True)]
+        filled = list(leading)
+        for column in arranged(fields, records, self._validation.report.gates):
+            if isinstance(column, GateColumn):
+                filled.append(gate_column(column))
+            elif not any(column is other for other in lists):
+                filled.append(field_column(column, records, may_inherit))
+        filled = with_own_headers([*filled, *trailing])
+        rows = [list(row) for row in zip(*(one.cells for one in filled), strict=True)]
         number, prefix = len(self._sheets), f"{self._stamp[:4]}{len(self._sheets)}".translate(_AS_LETTERS)
         sheet = BaseSheet(
-            layout._replace(name=self._sheet_name(layout.name), columns=[one.column for one in series]),
+            layout._replace(name=self._sheet_name(layout.name), columns=[one.column for one in filled]),
             rows=rows,
             marks=[f"{prefix}-{letters(row)}" for row in range(len(rows))],
             owners=owners,
             files=[] if layout.outer is not None else [printable(record.file) for record in records],
         )
         self._sheets.append(sheet)
-        self._series.append(series)
+        self._filled.append(filled)
         if len(self._contract.tables) > 1:
             self.holders |= dict.fromkeys(map(_place, records), sheet.layout.name)
         for field in lists:
@@ -183,7 +185,7 @@ class _Exporter:
             if isinstance(array := value_at(holder.value, field.keys), list):
                 records += holder.descend(field.keys)
                 owners += [number] * len(array)
-        fields = survey.key_columns(survey.elements_of(field), field.unused_depth)
+        fields = key_columns(elements_of(field), field.unused_depth)
         order = list(dict.fromkeys(key for inner in fields for key in inner.keys[:1]))
         key = records[0].naming_key if records else next(iter(field.samples)).base.keywords.get("x-unique")
         naming = next((inner for inner in fields if inner.keys == (key,) and inner.is_everywhere), None)
@@ -200,23 +202,6 @@ class _Exporter:
         leading = [owner_column(self._sheets[outer], owners, field)]
         leading += [field_column(naming, records, may_inherit=False)] if naming else []
         self._add(layout, records, [inner for inner in fields if inner is not naming], leading, [], owners, depth)
-
-    def _with_gates(
-        self, series: list[FilledColumn], records: list[Value], least: int, lists: list[KeyColumn]
-    ) -> list[FilledColumn]:
-        """Each goes after the key that it measures, as in `gamedata show`. A plain yes or no goes last."""
-        measured = measurements(records, self._validation.report.gates)
-        series = list(series)
-        for rule, key in {rule: key for some in measured for rule, (_, key) in some.items()}.items():
-            gates = [some[rule][0] if rule in some else None for some in measured]
-            own = [at + 1 for at, one in enumerate(series) if one.column.keys[:1] == (key,)]
-            is_in_a_list = any(field.keys[:1] == (key,) for field in lists)
-            is_of_the_whole = not is_in_a_list and not all(gate.is_yes_or_no for gate in gates if gate)
-            position = max(least, *own) if own else least if is_of_the_whole else len(series)
-            while position < len(series) and series[position].column.role is ColumnRole.GATE:
-                position += 1
-            series.insert(position, gate_column(rule, gates))
-        return series
 
     def _require_room(self, name: str, rows: int, columns: int) -> None:
         self._cells += rows * columns
@@ -235,17 +220,3 @@ class _Exporter:
             name = f"{whole[: _LONGEST_NAME - 1 - len(str(number))]}~{number}"
         self._names.add(name.casefold())
         return name
-
-
-def _common_first(fields: list[KeyColumn], rows: int) -> list[KeyColumn]:
-    """On a wide sheet, keys that few records have would push the others out of sight."""
-    filled: dict[tuple[str, ...], int] = {}
-    for field in fields if len(fields) > _COLUMNS_IN_SIGHT else ():
-        filled[field.keys[:1]] = max(filled.get(field.keys[:1], 0), len(field.values))
-    return sorted(fields, key=lambda field: filled.get(field.keys[:1], rows) < rows / 2)
-
-
-def _has_for_another_use(entry: Entry, id_key: str) -> bool:
-    """The key in which others have their ids."""
-    is_its_id = entry.definition.step == id_key and not entry.definition.is_key
-    return not is_its_id and isinstance(entry.record.value, dict) and id_key in entry.record

@@ -3,13 +3,24 @@
 from collections import Counter
 from typing import NamedTuple
 
+from validator.engine.data import naming
 from validator.engine.data.entry import Entry
 from validator.engine.data.value import Value
 from validator.engine.model.report import GateResult
-from validator.engine.model.values import ABSENT, Json, value_at
-from validator.engine.model.wording import shorten
-from validator.features.tables import columns as survey
-from validator.features.tables.columns import KeyColumn
+from validator.engine.model.values import ABSENT, Json, is_number, value_at
+from validator.engine.model.wording import as_json, shorten
+from validator.features.tables.columns import (
+    EntryIds,
+    GateColumn,
+    KeyColumn,
+    Samples,
+    elements_of,
+    kinds_of,
+    nodes_of,
+    tables_named,
+    types_of,
+    values_of,
+)
 from validator.features.tables.sheet.cells import Cell, CellForm, rounded, to_cell
 from validator.features.tables.sheet.destinations import Destinations
 from validator.features.tables.sheet.guides import FIRST_NOTE, Guide, gate_guide, guide_for
@@ -24,6 +35,7 @@ from validator.features.tables.sheet.layout import (
 )
 
 _LONGEST_HEADER = 250
+_ANY_SCALAR = frozenset(["string", "number", "boolean"])
 
 
 class FilledColumn(NamedTuple):
@@ -36,21 +48,21 @@ class FilledColumn(NamedTuple):
     breaches: frozenset[int] = frozenset()
 
 
-def id_column(entries: list[Entry], own: KeyColumn | None, is_id_taken: bool) -> FilledColumn:
+def id_column(entries: list[Entry], first: EntryIds) -> FilledColumn:
+    own = first.own
     ids = [entry.definition.value for entry in entries]
-    types = survey.types_of(own.samples) & {"string", "number"} if own else frozenset()
+    types = types_of(own.samples) & {"string", "number"} if own else frozenset()
     types |= {"string" if isinstance(id, str) else "number" for id in ids}
-    header = own.keys[0] if own else "(id)" if is_id_taken else "id"
-    column = SheetColumn(header, ColumnRole.ID, CellForm(types or frozenset(["string"]), is_name=True))
+    column = SheetColumn(first.name, ColumnRole.ID, CellForm(types or frozenset(["string"]), is_name=True))
     note = guide_for(own, column).note if own else "The entry's id."
     return FilledColumn(column, [to_cell(id, column.form) for id in ids], Guide(f"{note}\n\n{FIRST_NOTE}".strip()))
 
 
-def file_column(entries: list[Entry], homes: Destinations) -> FilledColumn:
-    column = SheetColumn("(file)", ColumnRole.HOME)
+def file_column(entries: list[Entry], destinations: Destinations) -> FilledColumn:
+    column = SheetColumn("(file)", ColumnRole.FILE)
     note = "Where the entry is. For a new one, where it goes; if this is empty, it goes with the row above."
-    cells = [to_cell(homes.name_of(entry), column.form) for entry in entries]
-    return FilledColumn(column, cells, Guide(note, options=list(homes.by_name)))
+    cells = [to_cell(destinations.name_of(entry), column.form) for entry in entries]
+    return FilledColumn(column, cells, Guide(note, options=list(destinations.by_name)))
 
 
 def owner_column(outer: BaseSheet, owners: list[int], field: KeyColumn) -> FilledColumn:
@@ -60,7 +72,7 @@ def owner_column(outer: BaseSheet, owners: list[int], field: KeyColumn) -> Fille
     else:
         header, names = f"({layout.name})", [full_name(layout, row) for row in outer.rows]
     column = SheetColumn(header, ColumnRole.OWNER, layout.columns[0].form if layout.outer is None else TEXT)
-    descriptions = (node.keywords.get("description") for node in survey.nodes_of(field.samples))
+    descriptions = (node.keywords.get("description") for node in nodes_of(field.samples))
     lines = [f"The row of the sheet {layout.name} that this belongs to.", next(filter(None, descriptions), "")]
     return FilledColumn(column, [names[owner] for owner in owners], Guide("\n".join(filter(None, lines))))
 
@@ -80,9 +92,9 @@ def number_column(owners: list[int]) -> FilledColumn:
 
 
 def field_column(field: KeyColumn, records: list[Value], may_inherit: bool) -> FilledColumn:
-    keys, form = field.keys, survey.form_of(field, may_inherit)
-    named = survey.tables_named(survey.elements_of(field) if form.elements else field.samples)
-    column = SheetColumn(".".join(keys) if keys else "value", ColumnRole.FIELD, form, keys, refers_to=named)
+    keys, form = field.keys, _form_of(field, may_inherit)
+    named = tables_named(elements_of(field) if form.elements else field.samples)
+    column = SheetColumn(field.name, ColumnRole.FIELD, form, keys, refers_to=named)
     cells = [to_cell(value_at(record.value, keys), form) for record in records]
     inherited = (
         row for row, cell in enumerate(cells) if may_inherit and cell is not None and _inherits(records[row], keys)
@@ -98,9 +110,8 @@ def _inherits(record: Value, keys: tuple[str, ...]) -> bool:
     return record.descend(keys).origin.subject.nearest_entry != record.subject.entry
 
 
-def gate_column(rule: str, gates: list[GateResult | None]) -> FilledColumn:
-    measured = [gate for gate in gates if gate]
-    is_yes_or_no = all(gate.is_yes_or_no for gate in measured)
+def gate_column(gates: GateColumn) -> FilledColumn:
+    is_yes_or_no = gates.is_yes_or_no
 
     def cell(gate: GateResult) -> Json:
         if is_yes_or_no:
@@ -108,18 +119,18 @@ def gate_column(rule: str, gates: list[GateResult | None]) -> FilledColumn:
         return rounded(float(gate.value)) if abs(gate.value) < 1e300 else str(gate.value)
 
     return FilledColumn(
-        SheetColumn(f"{rule}\n(read-only)", ColumnRole.GATE, CellForm(frozenset(["number"]))),
-        cells=[cell(gate) if gate else None for gate in gates],
-        guide=gate_guide(rule, measured),
-        breaches=frozenset(row for row, gate in enumerate(gates) if gate and gate.is_breach),
+        SheetColumn(f"{gates.name}\n(read-only)", ColumnRole.GATE, CellForm(frozenset(["number"]))),
+        cells=[cell(gate) if gate else None for gate in gates.results],
+        guide=gate_guide(gates.name, gates.measured),
+        breaches=frozenset(row for row, gate in enumerate(gates.results) if gate and gate.is_breach),
     )
 
 
-def with_own_headers(series: list[FilledColumn]) -> list[FilledColumn]:
+def with_own_headers(filled: list[FilledColumn]) -> list[FilledColumn]:
     """No two may be taken for each other, as the key `a.b` and the key `b` in `a` would be."""
     taken = {plain_header(MARK_HEADER), ""}
     named = []
-    for one in series:
+    for one in filled:
         header = wanted = str(to_cell(shorten(one.column.header, _LONGEST_HEADER), TEXT))
         number = 1
         while plain_header(header) in taken:
@@ -128,3 +139,51 @@ def with_own_headers(series: list[FilledColumn]) -> list[FilledColumn]:
         taken.add(plain_header(header))
         named.append(one._replace(column=one.column._replace(header=header)))
     return named
+
+
+def _form_of(field: KeyColumn, may_inherit: bool) -> CellForm:
+    types, values = types_of(field.samples), field.values
+    if types <= {"null"}:
+        types |= _ANY_SCALAR
+    elements = elements_of(field) if "array" in types else {}
+    element_values = values_of(elements)
+    numbers = [value for value in (*values, *element_values) if is_number(value)]
+    is_name = _are_names(field.samples)
+    return CellForm(
+        types=types,
+        elements=_types_between_commas(elements) if types - {"null"} == {"array"} else frozenset(),
+        blank=_blank(field, types, is_name) if field.is_everywhere and not may_inherit else None,
+        is_name=is_name,
+        is_float=bool(numbers) and all(type(number) is float for number in numbers),
+    )
+
+
+def _are_names(samples: Samples) -> bool:
+    return bool(tables_named(samples)) or any(node.allowed or naming.ID in node.keywords for node in nodes_of(samples))
+
+
+def _types_between_commas(elements: Samples) -> frozenset[str]:
+    """None for free text, in which a comma that someone types would split an element."""
+    types = kinds_of(elements)
+    if not types or not types <= _ANY_SCALAR:
+        return frozenset()
+    texts = [value for value in values_of(elements) if type(value) is str]
+    are_words = bool(texts) and not any(" " in text or "," in text for text in texts)
+    return types if "string" not in types or are_words or _are_names(elements) else frozenset()
+
+
+def _blank(field: KeyColumn, types: frozenset[str], is_name: bool) -> str | None:
+    """Where no record goes without a key, an empty cell is the empty value that the data has there, or may have."""
+    empties: dict[str, Json] = {"null": None, "string": "", "array": []}
+    empties = {name: empty for name, empty in empties.items() if name in types}
+    values = field.values
+    for empty in empties.values():
+        if empty in values:
+            return as_json(empty)
+    if not field.is_required:
+        return None
+    for empty in empties.values():
+        is_allowed = all(node.accepts(empty) for slot in field.samples for node in slot.declared)
+        if is_allowed and not (is_name and empty == ""):
+            return as_json(empty)
+    return None

@@ -16,7 +16,7 @@ class ColumnRole(StrEnum):
     ID = "id"  # of an entry, wherever that is written
     OWNER = "owner"  # on the sheet of a list: the row that the list is in
     NUMBER = "number"  # names an element that has no name, for the rows of its own lists
-    HOME = "home"  # the list that an entry is in, where its table has several
+    FILE = "home"  # the list that an entry is in, where its table has several; workbooks store this value
     FIELD = "field"
     GATE = "gate"
 

@@ -164,7 +164,7 @@ class _SheetReader:
         is_note = type(first) is str and first.lstrip().startswith(_NOTE_SIGN) and not is_marked
         is_note = is_note and label(cells[0]) not in self._exported_names
         is_empty = all(
-            _is_blank(cells[at]) or self._columns[at].role in (ColumnRole.GATE, ColumnRole.HOME) for at in shown
+            _is_blank(cells[at]) or self._columns[at].role in (ColumnRole.GATE, ColumnRole.FILE) for at in shown
         )
         if is_note or (is_empty and first is not None and not is_marked):
             page.extras.append(f"row {number + 1} of {sheet_name(self._title)}")

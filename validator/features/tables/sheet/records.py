@@ -64,25 +64,27 @@ def in_order(record: Json, keys: list[str]) -> Json:
     return {key: record[key] for key in keys if key in record} | record if isinstance(record, dict) else record
 
 
-def add_entry(draft: Draft, home: Destination, id: Id, record: Json, key_order: list[str]) -> str:
+def add_entry(draft: Draft, destination: Destination, id: Id, record: Json, key_order: list[str]) -> str:
     """It goes last, so that no stored order is disturbed. Returns the name of its file."""
-    if home.has_bare_ids:
+    if destination.has_bare_ids:
         record = id
-    elif home.id_field is not None and isinstance(record, dict):
-        is_a_copy = home.id_field in record
-        record = record | {home.id_field: id} if is_a_copy else in_order({home.id_field: id} | record, key_order)
+    elif destination.id_key is not None and isinstance(record, dict):
+        is_a_copy = destination.id_key in record
+        record = (
+            record | {destination.id_key: id} if is_a_copy else in_order({destination.id_key: id} | record, key_order)
+        )
     if record is ABSENT:
         raise Refusal("this row has no value")
-    if home.container is None:
-        assert home.like
-        original = home.like.record.origin.document
-        name = file_for(home.like, as_id(id, is_key=False))
+    if destination.container is None:
+        assert destination.like
+        original = destination.like.record.origin.document
+        name = file_for(destination.like, as_id(id, is_key=False))
         text = text_of(original.source.edited([SetValue((), record)]), ())
         ending = original.source.text.characters[len(original.source.text.characters.rstrip()) :]
         draft.add_file(name, original, (text + ending).encode())
         return name
-    if isinstance(home.container.value, list):
-        draft.append(home.container, record)
+    if isinstance(destination.container.value, list):
+        draft.append(destination.container, record)
     else:
-        draft.set(Place(home.container, missing=(str(id),)), record)
-    return home.container.file
+        draft.set(Place(destination.container, missing=(str(id),)), record)
+    return destination.container.file

@@ -63,8 +63,8 @@ class _WorkbookWriter:
         self._ranges: dict[tuple[Cell, ...], str] = {}
 
     def write(self) -> None:
-        for page, sheet, series in zip(self._pages, self._export.baseline.sheets, self._export.series, strict=True):
-            self._write_sheet(page, sheet, series)
+        for page, sheet, filled in zip(self._pages, self._export.baseline.sheets, self._export.filled, strict=True):
+            self._write_sheet(page, sheet, filled)
         memory = self._book.add_worksheet(baseline.SHEET_NAME)
         for row, text in enumerate(baseline.as_cells(self._export.baseline)):
             memory.write_string(row, 0, text)
@@ -72,8 +72,8 @@ class _WorkbookWriter:
             page.hide()
             page.protect()  # from a Replace All
 
-    def _write_sheet(self, page: Any, sheet: BaseSheet, series: list[FilledColumn]) -> None:
-        for at, one in enumerate(series):
+    def _write_sheet(self, page: Any, sheet: BaseSheet, filled: list[FilledColumn]) -> None:
+        for at, one in enumerate(filled):
             styles = _styles_of(one, is_name=at == sheet.layout.name_at)
             page.set_column(at, at, _width(one), self._format(*styles))
             header = ["header", "aside header"] if "aside" in styles else ["header"]
@@ -82,7 +82,7 @@ class _WorkbookWriter:
             self._write_cells(page, at, one, styles)
             if rule := self._validation(sheet, one):
                 page.data_validation(1, at, min(len(sheet.rows) + _SPARE_ROWS, page.xls_rowmax - 1), at, rule)
-        last = len(series)
+        last = len(filled)
         page.set_column(last, last, None, self._format("text"), {"hidden": True})
         for row, mark in enumerate([MARK_HEADER, *sheet.marks]):
             page.write_string(row, last, mark)
@@ -100,17 +100,17 @@ class _WorkbookWriter:
             rule = {"type": "formula", "criteria": "=$A2<>$A3", "format": line}
             page.conditional_format(1, 0, len(sheet.rows), last - 1, rule)
 
-    def _write_cells(self, page: Any, at: int, series: FilledColumn, styles: tuple[str, ...]) -> None:
-        usual, marked = self._format(*styles), series.inherited | series.breaches
-        for row, cell in enumerate(series.cells):
+    def _write_cells(self, page: Any, at: int, filled: FilledColumn, styles: tuple[str, ...]) -> None:
+        usual, marked = self._format(*styles), filled.inherited | filled.breaches
+        for row, cell in enumerate(filled.cells):
             if cell is None:
                 continue
             format = usual
             if row in marked:
-                format = self._format(*styles, "breach" if row in series.breaches else "inherited")
+                format = self._format(*styles, "breach" if row in filled.breaches else "inherited")
             if isinstance(cell, str):
                 if "text" not in styles or "\n" in cell:
-                    extra = ["breach"] if row in series.breaches else ["lines"] if "\n" in cell else []
+                    extra = ["breach"] if row in filled.breaches else ["lines"] if "\n" in cell else []
                     format = self._format(*styles, "text", *extra)
                 page.write_string(row + 1, at, cell, format)
             elif isinstance(cell, bool):
@@ -118,8 +118,8 @@ class _WorkbookWriter:
             else:
                 page.write_number(row + 1, at, cell, format)
 
-    def _write_note(self, page: Any, at: int, series: FilledColumn) -> None:
-        note = series.guide.note + ("\nA grey value is inherited." if series.inherited else "")
+    def _write_note(self, page: Any, at: int, filled: FilledColumn) -> None:
+        note = filled.guide.note + ("\nA grey value is inherited." if filled.inherited else "")
         lines = [printable(line) for line in shorten(note.strip(), _LONGEST_NOTE).splitlines()]
         if lines:
             height = _NOTE_LINE_HEIGHT * sum(1 + len(line) // _NOTE_LINE for line in lines) + _NOTE_LINE_HEIGHT
@@ -132,8 +132,8 @@ class _WorkbookWriter:
             self._formats[styles] = self._book.add_format(properties)
         return self._formats[styles]
 
-    def _validation(self, sheet: BaseSheet, series: FilledColumn) -> dict[str, Json] | None:
-        column, guide = series.column, series.guide
+    def _validation(self, sheet: BaseSheet, filled: FilledColumn) -> dict[str, Json] | None:
+        column, guide = filled.column, filled.guide
         if column.role is ColumnRole.GATE:
             return {"validate": "custom", "value": "=FALSE", "error_message": "This is measured, and is read-only."}
         if column.role is ColumnRole.OWNER and sheet.layout.outer is not None:
@@ -145,14 +145,14 @@ class _WorkbookWriter:
         if guide.options:
             return _drop_down(self._range_of([to_cell(one, column.form) for one in guide.options]), is_strict=True)
         if column.refers_to and not column.form.elements:
-            source = self._ids_for(series)
+            source = self._ids_for(filled)
             return _drop_down(source, is_strict=False) if source else None
-        return _within(guide.limits) if guide.limits and not _has_long_numbers(series) else None
+        return _within(guide.limits) if guide.limits and not _has_long_numbers(filled) else None
 
-    def _ids_for(self, series: FilledColumn) -> str | None:
+    def _ids_for(self, filled: FilledColumn) -> str | None:
         """The table's own column if that is all of them, since it then shows new and renamed entries too."""
-        index, tables = self._index, series.column.refers_to
-        others = [*series.guide.no_targets, *(id for name in tables for id in index.outside[name].as_written.values())]
+        index, tables = self._index, filled.column.refers_to
+        others = [*filled.guide.no_targets, *(id for name in tables for id in index.outside[name].as_written.values())]
         for sheet in self._export.baseline.sheets if len(tables) == 1 and not others else ():
             is_its_sheet = sheet.layout.outer is None and sheet.layout.table == tables[0]
             if is_its_sheet and len(sheet.rows) == index.count(tables[0]):
@@ -160,7 +160,7 @@ class _WorkbookWriter:
         for name in set(tables) - self._ids.keys():
             self._ids[name] = sorted((entry.definition.value for entry in index.entries(name)), key=_natural)
         cells = [
-            to_cell(id, series.column.form) for id in (*(id for name in tables for id in self._ids[name]), *others)
+            to_cell(id, filled.column.form) for id in (*(id for name in tables for id in self._ids[name]), *others)
         ]
         return self._range_of(cells) if cells else None
 
@@ -175,9 +175,9 @@ class _WorkbookWriter:
         return self._ranges[choices]
 
 
-def _has_long_numbers(series: FilledColumn) -> bool:
+def _has_long_numbers(filled: FilledColumn) -> bool:
     """Then all of a column of numbers is text, or one that is typed in would lose its last digits."""
-    return str in map(type, series.cells)
+    return str in map(type, filled.cells)
 
 
 def _natural(id: Json) -> tuple[bool, Json]:
@@ -208,23 +208,23 @@ def _within(limits: Limits) -> dict[str, Json]:
     return rule | {"validate": "integer" if limits.is_whole else "decimal", "error_message": message}
 
 
-def _styles_of(series: FilledColumn, is_name: bool) -> tuple[str, ...]:
-    role, types = series.column.role, series.column.form.types - {"null"}
+def _styles_of(filled: FilledColumn, is_name: bool) -> tuple[str, ...]:
+    role, types = filled.column.role, filled.column.form.types - {"null"}
     styles = ["cell"]
     if types == {"boolean"}:
         styles.append("truth")
     elif types == {"number"}:
-        styles += ["right", "text"] if role is not ColumnRole.GATE and _has_long_numbers(series) else ["right"]
+        styles += ["right", "text"] if role is not ColumnRole.GATE and _has_long_numbers(filled) else ["right"]
     elif not types & {"number", "boolean"}:
         styles.append("text")
-    if role in (ColumnRole.GATE, ColumnRole.HOME, ColumnRole.NUMBER):
+    if role in (ColumnRole.GATE, ColumnRole.FILE, ColumnRole.NUMBER):
         styles.append("aside")
     elif is_name:
         styles.append("name")
     return tuple(styles)
 
 
-def _width(series: FilledColumn) -> float:
-    sample = (str(cell) for cell in series.cells[:: len(series.cells) // _ROWS_MEASURED + 1] if cell is not None)
-    widest = max(width_of(line) for text in (series.column.header, *sample) for line in text.split("\n"))
+def _width(filled: FilledColumn) -> float:
+    sample = (str(cell) for cell in filled.cells[:: len(filled.cells) // _ROWS_MEASURED + 1] if cell is not None)
+    widest = max(width_of(line) for text in (filled.column.header, *sample) for line in text.split("\n"))
     return min(max(_NARROWEST, widest * _BOLD + _MARGIN), _WIDEST)

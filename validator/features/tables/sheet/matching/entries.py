@@ -15,7 +15,7 @@ class Entries:
         self._holders: dict[int, SheetRow] = {}
         self._problems: list[str] = []
         self._are_marks_good = page.has_marks
-        self._scope_at = page.sheet.position_of(ColumnRole.HOME) if page.sheet.layout.is_local else None
+        self._scope_at = page.sheet.position_of(ColumnRole.FILE) if page.sheet.layout.is_local else None
 
     def match(self) -> list[str]:
         page, sheet = self._page, self._sheet
