@@ -6,6 +6,7 @@ from typing import Annotated
 
 from typer import Argument, Exit, Option
 
+from validator import api
 from validator.cli import options
 from validator.cli.fix import fix_or_show
 from validator.cli.formats import FormatOption, ReportFormat, emit_report
@@ -17,7 +18,6 @@ from validator.project.foreign import refuse_foreign_data
 from validator.project.outputs import refuse_as_output
 from validator.project.project import Project
 from validator.project.setup import Choices, Setup
-from validator.project.snapshot_comparison import preview
 
 
 def check(
@@ -97,10 +97,10 @@ def _expanded(word: str) -> list[str]:
 
 def _check_once(project: Project, format: ReportFormat, output: str | None, fixes: bool, shows_fixes: bool) -> None:
     refuse_as_output(project, output)
-    refuse_foreign_data(project)
     if fixes or shows_fixes:
+        refuse_foreign_data(project)
         fix_or_show(project, shows_fixes, output)
     with progress("Checking"):
-        validation = preview(project)
+        validation = api.check(project)
     emit_report(validation.report, project, format, output)
     raise Exit(0 if validation.report.passes else 1)

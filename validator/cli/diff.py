@@ -8,18 +8,15 @@ from typing import Annotated
 
 from typer import Argument, Exit, Option
 
+from validator import api
 from validator.cli import options
 from validator.cli.opening import open_project
 from validator.cli.output import emit_bytes, emit_page, progress
 from validator.engine.model.errors import ToolError
-from validator.features.ci.diff import run
-from validator.features.ci.diff.acceptances import Acceptances
 from validator.features.ci.diff.logs import diff_logs
-from validator.features.ci.diff.sides import new_side
-from validator.features.ci.diff.versions import is_revision, named_versions, shipped_version, working_version
-from validator.project.commands import accept_command
+from validator.features.ci.diff.versions import is_revision, named_versions, shipped_version
 from validator.project.outputs import file_identity, refuse_as_output
-from validator.project.project import Project
+from validator.project.project import Project, wait_for_writes
 from validator.project.setup import Choices
 from validator.report.diff.model import Diff
 
@@ -66,7 +63,9 @@ def diff(
         unity_project=unity_project,
     )
     project = open_project(choices)
-    refuse_as_output(project, output, other_folders=[name for name in (old, new) if name and os.path.isdir(name)])
+    folders = [name for name in (old, new) if name and os.path.isdir(name)]
+    wait_for_writes(folders)
+    refuse_as_output(project, output, other_folders=folders)
     logs = [name for name in (old, new) if name and os.path.isfile(name) and not is_revision(name, project)]
     if output and file_identity(output) in map(file_identity, logs):
         raise ToolError(f"{output} is one of the logs, and would be overwritten; choose another place")
@@ -86,12 +85,8 @@ def emit_diff(result: Diff, format: DiffFormat, output: str | None) -> None:
 
 def _compare(project: Project, old: str | None, new: str | None, is_parity: bool) -> Diff:
     if old is None:
-        before, after = shipped_version(project, with_mods=not project.setup.choices.mods), working_version(project)
-    else:
-        before, after = named_versions(old, new, project)
-    choices = project.setup.choices
-    acceptances = Acceptances(project.setup, before) if old or choices.accepted else None
-    command = None
-    if old and after.revision is None:  # `accept` judges data that is on disk
-        command = accept_command(choices._replace(data=new or choices.data), base=old, is_parity=is_parity)
-    return run.diff(project, before, new_side(after, project), acceptances, command, is_parity).diff
+        shipped = shipped_version(project, with_mods=not project.setup.choices.mods)
+        return api.compare(project, shipped, is_parity=is_parity)
+    before, after = named_versions(old, new, project)
+    is_the_working_data = new is None and after.revision is None
+    return api.compare(project, before, None if is_the_working_data else after, base=old, is_parity=is_parity)

@@ -7,6 +7,7 @@ import time
 from collections.abc import Callable
 from functools import partial
 
+from validator import api
 from validator.cli.formats import ReportFormat, emit_report
 from validator.cli.opening import may_run_python
 from validator.cli.output import emit_bytes, emit_page, progress
@@ -15,7 +16,6 @@ from validator.engine.model.errors import describe_failure
 from validator.project.outputs import refuse_as_output, refuse_inside
 from validator.project.session import Session
 from validator.project.setup import Choices
-from validator.project.snapshot_comparison import preview
 from validator.project.watching import InputWatcher
 from validator.report import summary
 from validator.report.page import Page, Styled
@@ -28,9 +28,7 @@ def keep_checking(choices: Choices, format: ReportFormat, output: str | None) ->
     """Runs until Ctrl-C."""
     session = Session(choices, may_run_python)
     setup = session.setup()
-    for folder in filter(
-        None, (setup.data_folder, choices.overrides, *setup.mod_folders)
-    ):  # a wrong path is wrong usage
+    for folder in (setup.data_folder, *setup.data_folders):  # a wrong path is wrong usage
         DiskFolder(folder)
         refuse_inside(folder, output or os.devnull)
     watcher = _Watcher(session, format, output)
@@ -63,7 +61,7 @@ class _Watcher:
             project = self._session.project()
             refuse_as_output(project, self._output)
             with self.inputs.checking(project), progress("Checking"):
-                report = preview(project).report
+                report = api.check(project).report
             emit_report(report, project, self._format, self._output)
         except Exception as error:
             return partial(self._closing, failure=describe_failure(error))

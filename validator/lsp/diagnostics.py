@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from lsprotocol import types
 
+from validator import api
 from validator.changes.fixing import may_fix_unasked
 from validator.engine.formats.json.parser import JsonFormat
 from validator.engine.formats.source import SourceFile
@@ -16,7 +17,6 @@ from validator.engine.model.report import UNTRUSTED
 from validator.engine.model.wording import count, printable
 from validator.lsp.verdict import Verdict, no_verdict, verdict_on
 from validator.lsp.workspace import Places, Workspace
-from validator.project.snapshot_comparison import preview
 from validator.report import summary
 
 MOST_PER_FILE = 1000  # more would stall an editor
@@ -44,7 +44,7 @@ def diagnose(workspace: Workspace, before: Diagnosis) -> Diagnosis:
     try:
         project = workspace.session.project()
         with workspace.inputs.checking(project):
-            validation = preview(project, with_hashes=False)
+            validation = api.check(project, with_hashes=False)
     except Exception as error:
         failure = describe_failure(error)
         return before._replace(by_uri=_failure(workspace, error), verdict=no_verdict(failure), failure=failure)

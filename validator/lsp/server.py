@@ -13,10 +13,10 @@ from pygls.exceptions import JsonRpcException
 from pygls.lsp.server import LanguageServer
 from pygls.uris import to_fs_path
 
-from validator import __version__
+from validator import __version__, api
 from validator.engine.model.errors import Refusal, ToolError, describe_failure
 from validator.engine.model.wording import printable
-from validator.lsp import pages
+from validator.features.ci.diff.versions import base_version
 from validator.lsp.diagnostics import Diagnosis, diagnose, quick_fixes
 from validator.lsp.features import Request
 from validator.lsp.text_features import TranslationRequest
@@ -25,6 +25,8 @@ from validator.project import trust
 from validator.project.project import Project
 from validator.project.session import Session
 from validator.project.setup import SETTINGS_FILE, Choices, Setup, find_upwards
+from validator.report.diff import html as diff_page
+from validator.report.html import report as report_page
 
 T = TypeVar("T")
 _YES, _NO = "Yes, trust it", "No"
@@ -127,6 +129,7 @@ class Server(LanguageServer):
             self.text_document_publish_diagnostics(types.PublishDiagnosticsParams(uri, after.of(uri)))
 
     def page(self, render: Callable[[Project], bytes]) -> dict[str, str]:
+        """The server makes the HTML pages, so that they show unsaved text and run only Python that is trusted."""
         try:
             return {"html": render(self.files.session.project()).decode()}
         except Exception as error:
@@ -231,8 +234,12 @@ def _answer_our_own_requests(server: Server) -> None:
 
     @server.feature(_REPORT)
     def report(_: Any) -> dict[str, str]:
-        return server.page(pages.report)
+        return server.page(lambda project: report_page.render(api.check(project).report))
 
     @server.feature(_DIFF)
     def diff(params: Any) -> dict[str, str]:
-        return server.page(lambda project: pages.diff(project, params.base))
+        def render(project: Project) -> bytes:
+            """Against the place where the work left the base, as in `gamedata ci --base`."""
+            return diff_page.render(api.compare(project, base_version(params.base, project), base=params.base))
+
+        return server.page(render)

@@ -2,7 +2,7 @@
 
 import gc
 from collections.abc import Callable, Hashable
-from typing import NamedTuple
+from typing import ClassVar, NamedTuple
 
 from validator.engine.contract.contract import Contract
 from validator.project.outputs import contract_files
@@ -20,26 +20,41 @@ class _KeptContract(NamedTuple):
 
 
 class Session:
-    def __init__(self, choices: Choices, may_run_python: Callable[[Setup], bool]) -> None:
+    # Every contract's Python is imported under one name, so only the last to be loaded finds its own modules.
+    _last_with_python: ClassVar[Contract | None] = None
+
+    def __init__(
+        self, choices: Choices, may_run_python: Callable[[Setup], bool], start: str = ".", has_full_paths: bool = False
+    ) -> None:
         self.choices = choices
         self._may_run_python = may_run_python
-        self.start = "."  # where the search for gamedata.toml begins
+        self.start = start  # where the search for gamedata.toml begins
+        self._has_full_paths = has_full_paths
         self.unsaved: dict[str, bytes] = {}  # an editor's text, by real path
         self.cache = ParseCache()
         self._contract: _KeptContract | None = None
         self._runs = 0
 
     def setup(self) -> Setup:
-        return Setup(self.choices, find_settings(self.start))
+        return Setup(self.choices, find_settings(self.start, self._has_full_paths))
 
     def project(self) -> Project:
         """The project as it is now."""
         setup = self.setup()
         with_python, kept = self._may_run_python(setup), self._contract
-        if kept is None or kept.with_python != with_python or kept.stamps != _contract_stamps(setup, kept.contract):
+        if kept is None or not self._is_current(kept, setup, with_python):
+            if with_python:
+                Session._last_with_python = None  # even a load that fails has taken the other's modules away
             contract = contract_of(setup, with_python)
             kept = self._contract = _KeptContract(_contract_stamps(setup, contract), with_python, contract)
+            if with_python:
+                Session._last_with_python = contract
         return Project(setup, kept.contract, overlay=Overlay(self.cache, self.unsaved))
+
+    def _is_current(self, kept: _KeptContract, setup: Setup, with_python: bool) -> bool:
+        if kept.with_python != with_python or (with_python and kept.contract is not Session._last_with_python):
+            return False
+        return kept.stamps == _contract_stamps(setup, kept.contract)
 
     def tidy(self) -> None:
         """Call between runs, when nobody is waiting. The collector is otherwise off."""

@@ -56,16 +56,22 @@ def file_identity(path: str) -> Hashable:
     return (status.st_dev, status.st_ino) if status.st_ino else os.path.normcase(os.path.realpath(path))
 
 
-def find_settings(start: str = ".") -> Settings:
+def find_settings(start: str = ".", has_full_paths: bool = False) -> Settings:
+    """Otherwise its paths are from the current folder, as a person there would want to read them."""
     folder = find_upwards(start, SETTINGS_FILE)
     if folder is None:
         return Settings()
-    file = relative(os.path.join(folder, SETTINGS_FILE))
+
+    def located(written: str) -> str:
+        full = os.path.join(folder, written)
+        return with_slashes(os.path.normpath(full)) if has_full_paths else relative(full)
+
+    file = located(SETTINGS_FILE)
     section = Section(_read(file), file, _refuse).allow(*_PATHS, "facts", "mods", "mods-only")
 
     def path(key: str) -> str | None:
         written = section.get(key, str)
-        return written and relative(os.path.join(folder, written))
+        return written and located(written)
 
     return Settings(
         file=file,
@@ -75,7 +81,7 @@ def find_settings(start: str = ".") -> Settings:
         unity_project=path("unity-project"),
         accepted=path("accepted"),
         facts=section.get("facts", dict),
-        mods=tuple(relative(os.path.join(folder, mod)) for mod in section.names("mods")),
+        mods=tuple(located(mod) for mod in section.names("mods")),
         mods_only=section.flag("mods-only"),
     )
 

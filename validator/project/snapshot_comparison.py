@@ -4,7 +4,6 @@ import os
 from collections import deque
 from collections.abc import Callable, Container, Hashable, Iterator
 
-from validator.engine.check.run import Validation
 from validator.engine.model.findings import Finding, Location, Severity
 from validator.engine.model.report import Report, SnapshotResult
 from validator.engine.model.subjects import Subject
@@ -145,12 +144,3 @@ def _name(entry: Accepted) -> str:
 
 def update_command(project: Project) -> str:
     return suggested("ci", "--update-snapshot", like=project.setup.choices._replace(accepted=None))
-
-
-def preview(project: Project, with_hashes: bool = True) -> Validation:
-    """What `check` reports."""
-    validation = project.validate(with_hashes=with_hashes)
-    if project.contract.is_plain:
-        return validation
-    comparison = SnapshotComparison(validation.report, project.snapshot)
-    return validation.with_report(comparison.previewed(update_command(project), bool(project.setup.choices.mods)))

@@ -42,7 +42,8 @@ class Revision:
     def name_of(self, path: str) -> str | None:
         """A path as git names it, or None if it is outside the repository."""
         root = self.repository.root
-        name = name_within(root, os.path.normpath(os.path.join(os.path.realpath("."), path)))
+        full = path if os.path.isabs(path) else os.path.join(os.path.realpath("."), path)
+        name = name_within(root, os.path.normpath(full))
         return name_within(root, os.path.realpath(path)) if name is None else name
 
     def find(self, path: str) -> Item | None:
