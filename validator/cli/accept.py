@@ -23,9 +23,10 @@ from validator.report import concise
 _MOST_LISTED = 20
 
 
+@options.choosing("DIR", "--contract", "--mod", "--mods-only", "--fact", "--unity-project", "--snapshot", "--accepted")
 def accept(
+    choices: Choices,
     reason: Annotated[str, Option(metavar="TEXT", help="Why this is meant. A reviewer reads it beside the change.")],
-    data: options.Data = None,
     base: options.Base = None,
     errors: Annotated[
         bool, Option("--errors", help="Also record today's errors as known, so that only new ones fail.")
@@ -33,13 +34,6 @@ def accept(
     parity: Annotated[
         bool, Option("--parity", help="Also accept every other difference, for `diff --parity`.")
     ] = False,
-    contract: options.ContractFolder = None,
-    mods: options.Mods = None,
-    mods_only: options.ModsOnly = False,
-    facts: options.Facts = None,
-    unity_project: options.UnityProject = None,
-    snapshot: options.SnapshotFile = None,
-    accepted: options.AcceptedFile = None,
 ) -> None:
     """Record that what `ci` fails on is meant.
 
@@ -50,16 +44,6 @@ def accept(
         raise ToolError("give a --reason that says, in your own words, why this is meant")
     if base is None:
         options.refuse({"--parity": parity}, "without --base")
-    choices = Choices(
-        data=data,
-        contract=contract,
-        mods=tuple(mods or ()),
-        mods_only=mods_only,
-        facts=tuple(facts or ()),
-        snapshot=snapshot,
-        accepted=accepted,
-        unity_project=unity_project,
-    )
     project = open_project(choices)
     require_trust(project)
     setup, its_contract = project.setup, project.contract

@@ -1,6 +1,5 @@
 """How every command that changes the data ends: validate, write all or nothing, and say what changed."""
 
-import inspect
 from collections.abc import Callable
 from contextlib import nullcontext
 from functools import partial
@@ -41,40 +40,26 @@ def changing_data(fill: Callable[..., Reword | None]) -> Callable[..., None]:
     The command takes the function's other parameters, and the options that all such commands share.
     """
 
-    def command(force: bool, diff: bool, **arguments: Any) -> None:
-        choices = Choices(
-            data=arguments.pop("data"),
-            contract=arguments.pop("contract"),
-            overrides=arguments.pop("overrides"),
-            mods=tuple(arguments.pop("mods") or ()),
-            mods_only=arguments.pop("mods_only"),
-            facts=tuple(arguments.pop("facts") or ()),
-        )
-        project = open_project(choices).with_files({})  # it is validated before and after
+    def command(
+        choices: Choices,
+        force: Annotated[bool, Option("--force", help="Write even if that gives a new error.")] = False,
+        diff: Annotated[bool, Option("--diff", help="Show the patch, and change nothing.")] = False,
+        overrides: Annotated[
+            str | None,
+            Option(metavar="DIR", help="Change the overrides here. Each starts as a copy of the whole file."),
+        ] = None,
+        mods_only: Annotated[bool, Option("--mods-only", help="Change only the last mod's files.")] = False,
+        **arguments: Any,
+    ) -> None:
+        project = open_project(choices._replace(overrides=overrides, mods_only=mods_only))
         require_trust(project)
         with nullcontext() if diff else as_only_writer(project.setup):
-            _change_data(project, partial(fill, **arguments), is_forced=force, only_shows=diff)
+            _change_data(project.with_files({}), partial(fill, **arguments), is_forced=force, only_shows=diff)
 
-    own, shared = (list(inspect.signature(function).parameters.values()) for function in (fill, _shared_options))
-    command.__signature__ = inspect.Signature([*own[1:], *shared])  # type: ignore[attr-defined]
-    command.__annotations__ = fill.__annotations__ | _shared_options.__annotations__
-    command.__doc__ = fill.__doc__
-    return command
-
-
-def _shared_options(
-    force: Annotated[bool, Option("--force", help="Write even if that gives a new error.")] = False,
-    diff: Annotated[bool, Option("--diff", help="Show the patch, and change nothing.")] = False,
-    data: options.DataOption = None,
-    contract: options.ContractFolder = None,
-    overrides: Annotated[
-        str | None, Option(metavar="DIR", help="Change the overrides here. Each starts as a copy of the whole file.")
-    ] = None,
-    mods: options.Mods = None,
-    mods_only: Annotated[bool, Option("--mods-only", help="Change only the last mod's files.")] = False,
-    facts: options.Facts = None,
-) -> None:
-    """Only its signature is used."""
+    choices, *shared, _arguments = options.parameters_of(command)
+    _draft, *own = options.parameters_of(fill)
+    whole = options.declared(command, like=fill, parameters=[choices, *own, *shared])
+    return options.choosing("--data", "--contract", "--mod", "--fact")(whole)
 
 
 def _change_data(

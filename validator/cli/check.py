@@ -20,18 +20,13 @@ from validator.project.project import Project
 from validator.project.setup import Choices, Setup
 
 
+@options.choosing("--contract", "--overrides", "--mod", "--mods-only", "--fact", "--unity-project", "--snapshot")
 def check(
+    choices: Choices,
     paths: Annotated[
         list[str] | None,
         Argument(metavar="[DIR | FILE...]", help="The data folder (default: gamedata.toml's); with --schema, files."),
     ] = None,
-    contract: options.ContractFolder = None,
-    overrides: options.Overrides = None,
-    mods: options.Mods = None,
-    mods_only: options.ModsOnly = False,
-    facts: options.Facts = None,
-    unity_project: options.UnityProject = None,
-    snapshot: options.SnapshotFile = None,
     format: FormatOption = ReportFormat.TEXT,
     output: options.Output = None,
     watch: Annotated[bool, Option("--watch", help="Check again at every change, until Ctrl-C.")] = False,
@@ -48,13 +43,16 @@ def check(
     paths = paths or []
     if schema is not None:
         for_contracts: dict[str, object] = {
-            "--contract": contract,
-            "--overrides": overrides,
-            "--fact": facts,
-            "--snapshot": snapshot,
+            "--contract": choices.contract,
+            "--overrides": choices.overrides,
+            "--fact": choices.facts,
+            "--snapshot": choices.snapshot,
+            "--mod": choices.mods,
+            "--mods-only": choices.mods_only,
+            "--unity-project": choices.unity_project,
+            "--watch": watch,
         }
-        for_contracts |= {"--mod": mods, "--mods-only": mods_only, "--unity-project": unity_project}
-        options.refuse(for_contracts | {"--watch": watch}, "with --schema")
+        options.refuse(for_contracts, "with --schema")
         _check_once(_plain_project(schema, paths, draft, jsonc), format, output, fix, diff)
     options.refuse({"--draft": draft, "--jsonc": jsonc, "more than one path": paths[1:]}, "without --schema")
     if paths and os.path.isfile(paths[0]):
@@ -62,16 +60,7 @@ def check(
             f"{paths[0]} is not a folder; name the data folder, check a translation with `gamedata texts FILE`, "
             "or give the file a --schema"
         )
-    choices = Choices(
-        data=paths[0] if paths else None,
-        contract=contract,
-        overrides=overrides,
-        mods=tuple(mods or ()),
-        mods_only=mods_only,
-        facts=tuple(facts or ()),
-        snapshot=snapshot,
-        unity_project=unity_project,
-    )
+    choices = choices._replace(data=paths[0] if paths else None)
     if watch:
         from validator.cli.watch import keep_checking  # noqa: PLC0415  watchfiles takes 30 ms
 

@@ -19,19 +19,13 @@ from validator.project.snapshot_comparison import SnapshotComparison
 from validator.project.writing import write_together
 
 
+@options.choosing("DIR", "--contract", "--mod", "--mods-only", "--fact", "--unity-project", "--snapshot", "--accepted")
 def ci(
-    data: options.Data = None,
-    contract: options.ContractFolder = None,
-    mods: options.Mods = None,
-    mods_only: options.ModsOnly = False,
-    facts: options.Facts = None,
-    unity_project: options.UnityProject = None,
-    snapshot: options.SnapshotFile = None,
+    choices: Choices,
     update_snapshot: Annotated[
         bool, Option("--update-snapshot", help="Accept the current warnings, and drop the errors that are fixed.")
     ] = False,
     base: options.Base = None,
-    accepted: options.AcceptedFile = None,
     format: FormatOption = ReportFormat.TEXT,
     output: options.Output = None,
 ) -> None:
@@ -40,17 +34,7 @@ def ci(
     Exits 1 on errors, on breaches, and when a warning was added, changed or resolved without updating the snapshot.
     """
     if base is None:
-        options.refuse({"--accepted": accepted}, "without --base")
-    choices = Choices(
-        data=data,
-        contract=contract,
-        mods=tuple(mods or ()),
-        mods_only=mods_only,
-        facts=tuple(facts or ()),
-        snapshot=snapshot,
-        accepted=accepted,
-        unity_project=unity_project,
-    )
+        options.refuse({"--accepted": choices.accepted}, "without --base")
     project = open_project(choices)
     refuse_as_output(project, output)
     with progress("Checking"):

@@ -28,19 +28,15 @@ class DiffFormat(StrEnum):
     HTML = "html"
 
 
+@options.choosing(
+    "--data", "--contract", "--overrides", "--mod", "--mods-only", "--fact", "--unity-project", "--accepted"
+)
 def diff(
+    choices: Choices,
     old: Annotated[
         str | None, Argument(metavar="[OLD]", help="A folder, a git revision, A...B as in git, or a log.")
     ] = None,
     new: Annotated[str | None, Argument(metavar="[NEW]", help="The same. Default: the working data.")] = None,
-    data: options.DataOption = None,
-    contract: options.ContractFolder = None,
-    overrides: options.Overrides = None,
-    mods: options.Mods = None,
-    mods_only: options.ModsOnly = False,
-    facts: options.Facts = None,
-    unity_project: options.UnityProject = None,
-    accepted: options.AcceptedFile = None,
     parity: Annotated[bool, Option("--parity", help="Fail on any difference that is not accepted.")] = False,
     format: Annotated[DiffFormat, Option(help="How to show the result.")] = DiffFormat.TEXT,
     output: options.Output = None,
@@ -50,18 +46,8 @@ def diff(
     With --overrides or --mod and no OLD, show what those change. Given two players' logs, show how their data differs.
     Exits 1 on breaches, and when logs differ.
     """
-    if old is None and overrides is None and not mods:
+    if old is None and choices.overrides is None and not choices.mods:
         raise ToolError("name the folder or git revision to compare with, as in `gamedata diff main`")
-    choices = Choices(
-        data=data,
-        contract=contract,
-        overrides=overrides,
-        mods=tuple(mods or ()),
-        mods_only=mods_only,
-        facts=tuple(facts or ()),
-        accepted=accepted,
-        unity_project=unity_project,
-    )
     project = open_project(choices)
     folders = [name for name in (old, new) if name and os.path.isdir(name)]
     wait_for_writes(folders)

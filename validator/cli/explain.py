@@ -24,16 +24,17 @@ class ManualFormat(StrEnum):
     MARKDOWN = "markdown"
 
 
+@options.choosing("--contract")
 def explain(
+    choices: Choices,
     name: Annotated[
         str | None, Argument(metavar="[RULE | FIELD]", help="A rule or a key. Without one, all rules are listed.")
     ] = None,
-    contract: options.ContractFolder = None,
     format: Annotated[ManualFormat, Option(help="How to show it.")] = ManualFormat.TEXT,
     output: options.Output = None,
 ) -> None:
     """Show what a rule finds and why, or what a field means."""
-    project = open_project(Choices(contract=contract))
+    project = open_project(choices)
     refuse_as_output(project, output)
     rules = manual(project.contract)
     if project.contract.withheld is not None:

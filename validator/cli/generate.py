@@ -29,14 +29,15 @@ class Language(StrEnum):
     CSHARP = "csharp"
 
 
+@options.choosing("--contract")
 def generate(
+    choices: Choices,
     language: Annotated[Language, Argument(metavar="LANGUAGE", help="So far only `csharp`.")],
     output: Annotated[str, Option(metavar="DIR", help="The folder for the generated files.")],
     namespace: Annotated[
         str | None, Option(metavar="NAME", help="Default: the contract's name and `Data`, as in MyGameData.")
     ] = None,
     check: Annotated[bool, Option("--check", help="Write nothing, and exit 1 if the files are out of date.")] = False,
-    contract: options.ContractFolder = None,
 ) -> None:
     """Write the classes and a loader for the game's code.
 
@@ -44,7 +45,6 @@ def generate(
     """
     if not output:
         raise ToolError("--output is empty; name the folder for the generated files")
-    choices = Choices(contract=contract)
     project = _open(choices)
     game = game_of(project.contract)
     generated = generate_csharp(game, default_namespace(game) if namespace is None else checked_namespace(namespace))

@@ -1,11 +1,16 @@
 """The options that several commands share."""
 
-from typing import Annotated
+from collections.abc import Callable, Iterable
+from inspect import Parameter, Signature, signature
+from typing import Annotated, Any
 
 from typer import Argument, Option
 
 from validator.engine.model.errors import ToolError
 from validator.engine.model.wording import listed
+from validator.project.setup import Choices
+
+Command = Callable[..., None]
 
 Data = Annotated[str | None, Argument(metavar="[DIR]", help="The data folder. Default: `data` in gamedata.toml.")]
 ContractFolder = Annotated[
@@ -57,6 +62,54 @@ Base = Annotated[
     str | None,
     Option("--base", metavar="REV", help="Also judge what changed for saves since the merge base with this revision."),
 ]
+
+
+def _input(field: str, declaration: object, default: object = None) -> Parameter:
+    return Parameter(field, Parameter.KEYWORD_ONLY, annotation=declaration, default=default)
+
+
+# The options that name a project's inputs. Each is the field of `Choices` of that name.
+_INPUTS = {
+    "DIR": _input("data", Data),
+    "--data": _input("data", DataOption),
+    "--contract": _input("contract", ContractFolder),
+    "--overrides": _input("overrides", Overrides),
+    "--mod": _input("mods", Mods),
+    "--mods-only": _input("mods_only", ModsOnly, default=False),
+    "--fact": _input("facts", Facts),
+    "--unity-project": _input("unity_project", UnityProject),
+    "--snapshot": _input("snapshot", SnapshotFile),
+    "--accepted": _input("accepted", AcceptedFile),
+}
+
+
+def choosing(*flags: str) -> Callable[[Command], Command]:
+    """Gives a command these options after its own. Their values come in the `Choices` that is its first parameter."""
+    inputs = [_INPUTS[flag] for flag in flags]
+
+    def decorate(function: Command) -> Command:
+        def command(**arguments: Any) -> None:
+            given = {parameter.name: arguments.pop(parameter.name) for parameter in inputs}
+            for repeatable in given.keys() & {"mods", "facts"}:
+                given[repeatable] = tuple(given[repeatable] or ())
+            function(Choices(**given), **arguments)
+
+        return declared(command, like=function, parameters=[*parameters_of(function)[1:], *inputs])
+
+    return decorate
+
+
+def parameters_of(function: Callable[..., object]) -> list[Parameter]:
+    return list(signature(function).parameters.values())
+
+
+def declared(command: Command, like: Callable[..., object], parameters: Iterable[Parameter]) -> Command:
+    """Typer learns a command's name, help and options by looking at its function, so this is what it will see."""
+    by_name = [parameter.replace(kind=Parameter.KEYWORD_ONLY) for parameter in parameters]
+    command.__name__, command.__doc__ = like.__name__, like.__doc__
+    command.__signature__ = Signature(by_name)  # type: ignore[attr-defined]
+    command.__annotations__ = {parameter.name: parameter.annotation for parameter in by_name}
+    return command
 
 
 def refuse(given: dict[str, object], circumstance: str) -> None:

@@ -17,10 +17,9 @@ from validator.project.setup import Choices
 from validator.report.page import Page, Styled
 
 
+@options.choosing("DIR", "--contract", "--mod")
 def test(
-    data: options.Data = None,
-    contract: options.ContractFolder = None,
-    mods: options.Mods = None,
+    choices: Choices,
     cases: Annotated[
         list[str] | None, Option(metavar="FILE", help="A file of cases. Default: the contract's cases/*.json.")
     ] = None,
@@ -33,13 +32,15 @@ def test(
     A case edits good data, and lists every finding that the edit must give.
     The good data is DIR, else the contract's cases/data, else the project's data. Exits 1 if a case fails.
     """
-    project = open_project(Choices(data=data, contract=contract, mods=tuple(mods or ())))
+    project = open_project(choices)
     require_trust(project)
     folder = project.contract.folder
     check_schemas(project.contract.schemas.library)
     loaded = suite.load_cases(cases or suite.case_files(folder))
-    base = DiskFolder(data or suite.own_data(folder) or project.setup.data_folder, apart=project.setup.mod_folders)
-    runner = CaseRunner(project.contract, base, project.folders(base).mods if mods else ())
+    base = DiskFolder(
+        choices.data or suite.own_data(folder) or project.setup.data_folder, apart=project.setup.mod_folders
+    )
+    runner = CaseRunner(project.contract, base, project.folders(base).mods if choices.mods else ())
     known = {case["name"] for case in loaded} | {rule.name for rule in project.contract.rules}
     if unknown := [name for name in only or () if name not in known]:
         raise ToolError(f"there is no case or rule named {listed(unknown, 'or')}")
