@@ -1,16 +1,18 @@
 """Sends a report to the renderer that the user chose, and imports only that one."""
 
+import os
 from enum import StrEnum
-from functools import partial
+from functools import cache, partial
 from importlib import import_module
 from typing import Annotated
 
 from typer import Option
 
 from validator.cli.output import emit_bytes, emit_page, say
+from validator.engine.model.findings import Finding, Location
 from validator.engine.model.report import Report
 from validator.project.project import Project
-from validator.project.repository import with_repository_paths
+from validator.project.setup import find_upwards, is_outside, relative
 from validator.report import summary
 from validator.report.diff.model import Diff
 from validator.report.manual.pages import manual
@@ -54,7 +56,7 @@ def emit_report(
 ) -> None:
     render = import_module(f"validator.report.{_MODULES.get(format, format)}").render
     if format in _FOR_PLATFORMS:
-        report = with_repository_paths(report, project.setup.data_folder)
+        report = _with_repository_paths(report, project.setup.data_folder)
     if format is ReportFormat.TEXT:
         emit_page(partial(render, report), output)
     elif format is ReportFormat.SARIF:
@@ -64,3 +66,26 @@ def emit_report(
     if format in _ONLY_FINDINGS:
         for sentence in summary.caveats(report):
             say(sentence)
+
+
+def _with_repository_paths(report: Report, inside: str) -> Report:
+    """CI platforms want paths from the repository's root, whatever folder we run in.
+
+    `inside` is any path in the repository. Data in a submodule counts as part of the repository that we run in.
+    """
+    root = find_upwards(".", ".git")
+    if root is None or is_outside(os.path.realpath(inside), root):
+        root = find_upwards(os.path.realpath(inside), ".git") or root or os.getcwd()
+
+    @cache
+    def from_root(path: str) -> str:
+        folder, name = os.path.split(path)
+        return relative(os.path.join(os.path.realpath(folder), name), os.path.realpath(root))
+
+    def moved(at: Location) -> Location:
+        return at._replace(path=from_root(at.path))
+
+    def all_moved(findings: tuple[Finding, ...]) -> tuple[Finding, ...]:
+        return tuple(found._replace(at=moved(found.at), related=tuple(map(moved, found.related))) for found in findings)
+
+    return report._replace(findings=all_moved(report.findings), upcoming=all_moved(report.upcoming))

@@ -1,9 +1,9 @@
-"""Findings as diagnostics and quick fixes."""
+"""A check as an editor shows it: diagnostics, quick fixes, and the verdict in its status bar."""
 
 import os
 import re
 from collections.abc import Iterator
-from typing import NamedTuple
+from typing import Literal, NamedTuple, TypedDict
 
 from lsprotocol import types
 
@@ -13,14 +13,19 @@ from validator.engine.formats.json.parser import JsonFormat
 from validator.engine.formats.source import SourceFile
 from validator.engine.model.errors import ContractError, ContractFault, describe_failure
 from validator.engine.model.findings import Finding, Severity
-from validator.engine.model.report import UNTRUSTED
+from validator.engine.model.report import UNTRUSTED, Report
 from validator.engine.model.wording import count, printable
-from validator.lsp.verdict import Verdict, no_verdict, verdict_on
 from validator.lsp.workspace import Places, Workspace
 from validator.report import summary
 
 MOST_PER_FILE = 1000  # more would stall an editor
 _TOP = types.Range(types.Position(0, 0), types.Position(0, 0))
+
+
+class EditorVerdict(TypedDict):
+    status: Literal["passed", "failed", "not-checked"]
+    text: str  # one short sentence, with no text from the user's files
+    details: list[str]
 
 
 class Shown(NamedTuple):
@@ -32,7 +37,7 @@ class Shown(NamedTuple):
 
 class Diagnosis(NamedTuple):
     by_uri: dict[str, list[Shown]]
-    verdict: Verdict | None = None  # none before the first check
+    verdict: EditorVerdict | None = None  # none before the first check
     json_files: frozenset[str] = frozenset()  # the paths of the data that was read as JSON
     failure: str | None = None  # why nothing could be checked
 
@@ -137,3 +142,19 @@ def quick_fixes(shown: list[Shown], selection: types.Range, places: Places) -> I
                 is_preferred=has_safe_fix and fix.is_safe,
                 edit=types.WorkspaceEdit(changes={uri: edits}),
             )
+
+
+def verdict_on(report: Report) -> EditorVerdict:
+    details = [printable(sentence) for sentence in summary.caveats(report)]
+    return EditorVerdict(status=_status(report), text=summary.verdict(report), details=details)
+
+
+def no_verdict(reason: str) -> EditorVerdict:
+    return EditorVerdict(status="not-checked", text="Nothing was checked.", details=[printable(reason)])
+
+
+def _status(report: Report) -> Literal["passed", "failed", "not-checked"]:
+    if not report.is_trusted and not report.new_errors:
+        return "not-checked"
+    fits_snapshot = report.snapshot is None or report.snapshot.status == "matches"
+    return "passed" if report.passes and fits_snapshot else "failed"
