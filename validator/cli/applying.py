@@ -117,7 +117,8 @@ def _patch_of(rewrite: Rewrite) -> str:
     like = rewrite.after or rewrite.before
     assert like
     before, after = (
-        SourceFile(like.name, rewrite.path, like.format, b"") if one is None else one for one in rewrite[1:]
+        SourceFile(like.name, rewrite.path, like.format, b"") if one is None else one
+        for one in (rewrite.before, rewrite.after)
     )
     return patch(before, after)
 

@@ -15,9 +15,9 @@ from validator.cli.output import emit_bytes, emit_page, progress
 from validator.engine.model.errors import ToolError
 from validator.features.ci.diff.logs import diff_logs
 from validator.features.ci.diff.versions import is_revision, named_versions, shipped_version
-from validator.project.outputs import file_identity, refuse_as_output
+from validator.project.outputs import refuse_as_output
 from validator.project.project import Project, wait_for_writes
-from validator.project.setup import Choices
+from validator.project.setup import Choices, file_identity
 from validator.report.diff.model import Diff
 
 

@@ -74,8 +74,9 @@ def init(
             raise ToolError(
                 f"{contract} is inside {folder}, and nothing is written there; run this from a folder above"
             )
-    for problem in filter(None, map(problem_with_pattern, exclusion_patterns(request))):
-        raise ToolError(f"in --exclude, {problem}")
+    for pattern in exclusion_patterns(request):
+        if problem := problem_with_pattern(pattern):
+            raise ToolError(f"in --exclude, {problem}")
     wait_for_writes([data, *request.mods, contract, os.curdir])
     if update:
         _update(request)
@@ -127,8 +128,9 @@ def _update(request: InitRequest) -> None:
 
 
 def _refuse_to_overwrite(paths: list[str], remedy: str) -> None:
-    for path in filter(os.path.lexists, paths):
-        raise ToolError(f"{path} exists, and init overwrites nothing; {remedy} another folder with --contract")
+    for path in paths:
+        if os.path.lexists(path):
+            raise ToolError(f"{path} exists, and init overwrites nothing; {remedy} another folder with --contract")
 
 
 def _is_same(path: str, other: str | None) -> bool:

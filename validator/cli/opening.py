@@ -33,7 +33,7 @@ def may_run_python(setup: Setup) -> bool:
     print(f"{printable(trust.question_about(folder))} [y/N] ", end="", file=screen, flush=True)
     typed = sys.stdin.readline()
     is_trusted = typed.strip().lower() in ("y", "yes")
-    if typed.strip():  # a bare Enter, or the end of the input, settles nothing
+    if typed.strip():  # a bare Enter, or the end of the input, is no answer to keep
         try:
             trust.remember(folder, is_trusted)
         except ToolError as error:

@@ -18,9 +18,8 @@ from validator.engine.model.text import SourceText
 from validator.engine.texts.settings import SUFFIXES
 from validator.features.editor.context import CursorContext
 from validator.lsp.positions import Lines
-from validator.project.outputs import file_identity
 from validator.project.session import Session
-from validator.project.setup import SETTINGS_FILE, find_upwards
+from validator.project.setup import SETTINGS_FILE, file_identity, find_upwards
 from validator.project.watching import InputWatcher
 
 

@@ -23,8 +23,9 @@ def refuse_as_output(project: Project, path: str | None, other_folders: Iterable
     folders = [*other_folders] if setup.choices.files else [*setup.data_folders, *other_folders]
     is_hidden = path == own and os.path.basename(os.path.dirname(os.path.realpath(path))) == HIDDEN_FOLDER
     data_files = [file for folder in folders for file in _linked_files(folder)]
-    for folder in () if is_hidden else {*folders, *map(os.path.dirname, data_files)}:
-        refuse_inside(folder, path)
+    if not is_hidden:
+        for folder in {*folders, *map(os.path.dirname, data_files)}:
+            refuse_inside(folder, path)
     stored = [file for file in (setup.snapshot_file, setup.accepted_file) if file != own]
     inputs = [*stored, *data_files]
     if os.path.lexists(path):

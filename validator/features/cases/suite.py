@@ -31,8 +31,8 @@ def load_cases(paths: list[str]) -> list[Json]:
     """A misspelt expectation would check nothing, so the files are validated like any other data."""
     form = plain_contract(str(Path(__file__).with_name("case.schema.json")), None, is_jsonc=True)
     dataset = compose(form, read_files(paths, form.format))
-    for finding in validate(form, dataset, {}).report.findings:
-        raise ToolError(f"broken case file: {concise.line(finding)}")
+    if findings := validate(form, dataset, {}).report.findings:
+        raise ToolError(f"broken case file: {concise.line(findings[0])}")
     return [case for document in dataset.documents.values() for case in document.data]
 
 

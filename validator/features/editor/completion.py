@@ -45,8 +45,8 @@ def _nodes_for(at: Value) -> list[Node]:
     outer = _open_nodes(at.parent)
     # On a tag, the other branches' tags are choices too.
     unions = [at.shape.shapes.union(alternatives) for node in outer for alternatives in node.alternatives]
-    rivals = [branch for union in unions if union.tag == at.step for branch in union.branches]
-    outer += [node for branch in rivals for node in branch.unconditional]
+    tagged_branches = [branch for union in unions if union.tag == at.step for branch in union.branches]
+    outer += [node for branch in tagged_branches for node in branch.unconditional]
     return [node for holder in outer for child in holder.children_at(at.step) for node in child.possible]
 
 
@@ -81,7 +81,9 @@ def _values(context: CursorContext, nodes: list[Node], as_key: bool) -> Iterator
     for node in nodes:
         options = node.allowed or ([True, False] if "boolean" in node.types else [])
         yield from (offer(option, "value", "") for option in (*options, *naming.no_target_values(node)))
-        for table in naming.tables_named_by(node) if naming.REFERENCE_PATTERN not in node.keywords else ():
+        if naming.REFERENCE_PATTERN in node.keywords:
+            continue  # an id is only a part of such a text
+        for table in naming.tables_named_by(node):
             ids = _like_what_is_typed(context.rough_index.nameable(table, context.value.file), context)
             texts = context.validation.dataset.sources.texts.get(table)
             for id in ids:

@@ -72,7 +72,7 @@ class GitFolder:
     def _walk(self, top: Item, prefix: str, followed: set[str]) -> Iterator[tuple[str, _Found]]:
         """As on disk: each link to a folder is followed once, and never to a folder that it is in."""
         assert self._top
-        home = f"{self._top.name}/".removeprefix("/")
+        root = f"{self._top.name}/".removeprefix("/")
         self._revision.listing(top, is_deep=True)
         pending = [(top, prefix)]
         while pending:
@@ -83,11 +83,11 @@ class GitFolder:
                 name, target = prefix + last, self._revision.entered(item)
                 inside = f"{target.name}/".removeprefix("/")
                 if target.kind != "folder":
-                    real = item.name.removeprefix(home)
-                    is_alias = item.name.startswith(home) and real != name and not is_ignored(real)
+                    real = item.name.removeprefix(root)
+                    is_alias = item.name.startswith(root) and real != name and not is_ignored(real)
                     yield name, _Found(target, real_name=real if is_alias else None)
                 elif item.kind == "folder":
                     pending.append((item, f"{name}/"))
-                elif item.name not in followed and not item.name.startswith(inside) and not home.startswith(inside):
+                elif item.name not in followed and not item.name.startswith(inside) and not root.startswith(inside):
                     followed.add(item.name)
                     yield from self._walk(target, f"{name}/", followed)

@@ -145,7 +145,9 @@ class Revision:
 
     def files_under(self, folder: str) -> Iterator[str]:
         item = self.find(folder)
-        for name, inner in sorted(self.listing(item).items()) if item and item.kind == "folder" else ():
+        if item is None or item.kind != "folder":
+            return
+        for name, inner in sorted(self.listing(item).items()):
             if inner.kind != "folder":
                 yield os.path.join(folder, name)
             elif not name.startswith("."):
