@@ -347,6 +347,16 @@ def test_nor_can_a_link_in_the_place_of_its_folder(gamedata):
     assert (gamedata(*SCALE).code, tree("out")) == (2, {".gitignore": b"mine"})
 
 
+def test_a_read_only_project_can_still_have_an_output_folder_in_it(gamedata, monkeypatch):
+    def watched(path, mode=0o777, mkdir=os.mkdir):
+        assert os.path.relpath(path).startswith("out")
+        mkdir(path, mode)
+
+    monkeypatch.setattr(os, "access", lambda path, _: os.path.relpath(path).startswith("out"))
+    monkeypatch.setattr(os, "mkdir", watched)
+    assert gamedata("generate", "csharp", "--output", "out").code == 0
+
+
 def test_one_file_needs_no_journal(gamedata, monkeypatch):
     monkeypatch.delattr(writing.Journal, "save")
     assert (gamedata("edit", "set", "mobs[a].hp", "1").code, hit_points()) == (0, [1, 100, 100])

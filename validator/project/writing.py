@@ -134,7 +134,8 @@ def _close(changes: Iterable[FileChange], journals: list[Journal]) -> None:
 
 def _by_folder(changes: Sequence[FileChange], setup: Setup, is_one_step: bool) -> dict[str, list[FileChange]]:
     """A change goes into the journal of the innermost of the project's folders, or else into one beside its file."""
-    known = sorted(map(os.path.realpath, setup.all_folders), key=len, reverse=True)
+    writable = [os.path.realpath(folder) for folder in setup.all_folders if not _is_read_only(folder)]
+    known = sorted(writable, key=len, reverse=True)
     by_folder: dict[str, list[FileChange]] = {}
     for change in changes:
         beside = os.path.dirname(real_target(change))
@@ -155,7 +156,11 @@ def _folder_to_mark(setup: Setup) -> str | None:
         candidates = setup.mod_folders[-1:]
     else:
         candidates = tuple(filter(None, (setup.choices.overrides, setup.named_data_folder)))
-    return next((folder for folder in candidates if os.path.isdir(folder) and os.access(folder, os.W_OK)), None)
+    return next((folder for folder in candidates if os.path.isdir(folder) and not _is_read_only(folder)), None)
+
+
+def _is_read_only(folder: str) -> bool:
+    return os.path.exists(folder) and not os.access(folder, os.W_OK)
 
 
 @contextlib.contextmanager
