@@ -45,7 +45,7 @@ class Accepted(NamedTuple):
         return cls(
             rule=finding.rule,
             file=None if is_in_any_file else finding.at.file.encode(errors="backslashreplace").decode(),
-            subject=subject.steady() if is_error else str(subject),
+            subject=subject.without_positions() if is_error else str(subject),
             value=int(value) if is_whole else value,
         )
 

@@ -3,7 +3,6 @@
 import os
 from collections.abc import Collection, Iterator, Sequence
 from functools import partial
-from typing import TYPE_CHECKING
 
 import validator
 from validator.engine.contract.contract import CONTRACT_FILE, Contract, Fact, Manifest, Schemas
@@ -12,7 +11,7 @@ from validator.engine.contract.file_kinds import FileKind, FileKinds
 from validator.engine.contract.plugins import combiners_in_source, load_rules, names_in_source
 from validator.engine.contract.rule import Combiner, Rule
 from validator.engine.contract.schemas import faults_in, load_schemas
-from validator.engine.contract.sections import FileLine, read_stages
+from validator.engine.contract.sections import FileLine, read_mods, read_stages
 from validator.engine.contract.tables import TABLE_LISTS, all_tables, declared_tables
 from validator.engine.data import naming
 from validator.engine.data.table_settings import TableSettings
@@ -26,9 +25,6 @@ from validator.engine.model.similar import hint
 from validator.engine.model.toml import Section, parse_toml
 from validator.engine.model.wording import code, listed
 from validator.engine.schema import drafts
-
-if TYPE_CHECKING:
-    from validator.engine.contract.sections import ModSettings
 
 _SETTINGS = (
     "name",
@@ -114,7 +110,7 @@ def load_contract(
         manifest=_manifest(settings, files),
         rules=_in_stage_order(settings, rules, [stage.name for stage in stages], facts),
         combiners=_combiners(settings, [found for found in python if isinstance(found, Combiner)], tables),
-        mods=_mods(settings),
+        mods=read_mods(settings) if "mods" in settings.values else None,
         not_data=_not_data(settings, files),
         withheld=names_in_source(os.path.join(contract_folder, package)) if package and not with_python else None,
         halts_boot=settings.flag("halts-boot"),
@@ -191,14 +187,6 @@ def _combiners(settings: Section, found: list[Combiner], tables: dict[str, Table
             settings.complain(f"{start}, but with neither its `inherit` nor `[mods]` it would never run")
         combiners[combiner.table] = combiner
     return combiners
-
-
-def _mods(settings: Section) -> "ModSettings | None":
-    if "mods" not in settings.values:
-        return None
-    from validator.engine.contract.sections import read_mods  # noqa: PLC0415  0.4 ms, which most games never pay
-
-    return read_mods(settings)
 
 
 def _with_texts(contract: Contract, settings: Section) -> Contract:

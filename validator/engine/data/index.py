@@ -9,7 +9,7 @@ from validator.engine.data.column import Column
 from validator.engine.data.entry import Entry, entry_around, parent_tables_at
 from validator.engine.data.gathering import Definitions, Gathering
 from validator.engine.data.ids import Link, References, Use, references_in
-from validator.engine.data.table import Alias, FoundIds, OutsideIds, Table
+from validator.engine.data.table import Alias, FoundIds, OutsideIds, TableIds
 from validator.engine.data.table_settings import as_id, can_be_id
 from validator.engine.data.value import Value
 from validator.engine.model.findings import Location
@@ -27,7 +27,7 @@ class Index:
         self.outside = {name: OutsideIds(table, found.get(name, FoundIds())) for name, table in settings.items()}
         self._links = gathered.links
         self._tables = {
-            name: {scope: Table(settings[name], scope, some) for scope, some in by_scope.items()}
+            name: {scope: TableIds(settings[name], scope, some) for scope, some in by_scope.items()}
             for name, by_scope in gathered.definitions.items()
         }
         self._links_by_stage: dict[int, list[Link]] = {}
@@ -113,8 +113,8 @@ class Index:
                 yield table.settings.name, first, alias.at
 
     @cached_property
-    def _aliases_by_stage(self) -> dict[int, list[tuple[Table, Alias]]]:
-        by_stage: dict[int, list[tuple[Table, Alias]]] = {}
+    def _aliases_by_stage(self) -> dict[int, list[tuple[TableIds, Alias]]]:
+        by_stage: dict[int, list[tuple[TableIds, Alias]]] = {}
         for table in self._all_tables():
             for alias in table.aliases:
                 by_stage.setdefault(alias.stage.number, []).append((table, alias))
@@ -255,13 +255,15 @@ class Index:
             counts[user.key.table if user else group.pattern] += len(references.ids)
         return counts
 
-    def _all_tables(self) -> Iterator[Table]:
+    def _all_tables(self) -> Iterator[TableIds]:
         return (table for scopes in self._tables.values() for table in scopes.values())
 
-    def _table(self, name: str, file: str) -> Table:
+    def _table(self, name: str, file: str) -> TableIds:
         settings = self.settings[name]
         scope = settings.scope_of(file)
-        return self._tables[name].get(scope) or Table(settings, scope, Definitions(ids=[], aliases=[], abstract=set()))
+        return self._tables[name].get(scope) or TableIds(
+            settings, scope, Definitions(ids=[], aliases=[], abstract=set())
+        )
 
     def _target(self, references: References, file: str, id: Id) -> EntryKey | None:
         for name in references.tables:

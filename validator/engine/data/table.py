@@ -23,7 +23,7 @@ class FoundIds(NamedTuple):
     ids: Collection[str] = ()
     locate: Callable[[str], Location | None] = lambda _: None
     lack: str | None = None  # why there may be more
-    home: str | None = None  # the file that a new one would go into
+    file_for_new_ids: str | None = None  # the file that a new one would go into
 
 
 class OutsideIds:
@@ -31,7 +31,7 @@ class OutsideIds:
         self._settings = settings
         self._found = found
         self.lack = found.lack
-        self.file_for_new_ids = found.home
+        self.file_for_new_ids = found.file_for_new_ids
 
     @cached_property
     def as_written(self) -> dict[Id, Id]:
@@ -61,7 +61,7 @@ class Alias(NamedTuple):
     stage: Stage
 
 
-class Table:
+class TableIds:
     """Each definition has a number, counted through all the columns. A place is worked out only when asked for.
 
     Ids are held in their canonical spelling.

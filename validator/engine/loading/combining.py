@@ -10,7 +10,7 @@ from validator.engine.data.document import Unfinished
 from validator.engine.data.records import Record
 from validator.engine.data.value import Value
 from validator.engine.formats.format import MAX_DEPTH
-from validator.engine.loading.pieces import Assembled, Composed, Computed, Merged, Piece, Taken, Traces
+from validator.engine.loading.pieces import Assembled, Composed, Computed, Patched, Piece, Taken, Traces
 from validator.engine.model.errors import ToolError
 from validator.engine.model.subjects import EntryKey
 from validator.engine.model.values import Json
@@ -43,17 +43,17 @@ class Combining:
         later = Taken(record.document, record.steps, data)
         combiner = self._contract.combiners.get(record.key.table)
         if combiner is None or type(earlier.data) is not dict or type(data) is not dict:
-            return Merged(earlier, later, left_behind)
+            return Patched(earlier, later, left_behind)
         if combiner.function is None:
             self.unfinished[record.key] = Unfinished.NOT_COMBINED
-            return Merged(earlier, later, left_behind)
+            return Patched(earlier, later, left_behind)
         try:
             return self._run(combiner, earlier, later, record, left_behind)
         except (KeyboardInterrupt, MemoryError):
             raise
         except BaseException as error:  # even `sys.exit(0)` must not look like a pass
             if record.key in self.unfinished:  # it was given only a part of an entry, so that is no fault of its own
-                return Merged(earlier, later, left_behind)
+                return Patched(earlier, later, left_behind)
             at, crash = record.value.locate(), describe_crash(error, self._contract.folder)
             where = f"{code(record.key.id)} ({at.path}:{at.line})"
             raise ToolError(f"the `@combine` of {code(combiner.table)} crashed on {where}: {crash}") from None

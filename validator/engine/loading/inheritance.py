@@ -6,7 +6,7 @@ from validator.engine.data.document import Document, Unfinished
 from validator.engine.data.records import Record, RecordFinder
 from validator.engine.data.table_settings import as_id, can_be_id
 from validator.engine.loading.combining import Combining
-from validator.engine.loading.pieces import Composed, Merged, Piece, Replacements, Taken, changed
+from validator.engine.loading.pieces import Composed, Patched, Piece, Replacements, Taken, changed
 from validator.engine.model.subjects import EntryKey
 
 
@@ -82,7 +82,7 @@ class _ParentResolver:
         if parent is None:
             self._combining.note_no_parent(record.key)
             written = Taken(record.document, record.steps, record.data)
-            piece: Piece = Merged(written, written)  # which drops each `null`, since that only removes
+            piece: Piece = Patched(written, written)  # which drops each `null`, since that only removes
         else:
             above = self._records[parent]
             if above.key in unfinished:

@@ -12,7 +12,7 @@ from validator.engine.loading.dataset import ModOverlap
 from validator.engine.loading.pieces import (
     Assembled,
     Composed,
-    Merged,
+    Patched,
     Piece,
     Replacement,
     Replacements,
@@ -172,7 +172,7 @@ class _Joining:
         counting = parts if self._merges else parts[-1:]
         piece, *patches = filter(None, (part.changed() for part in counting))
         for patch in patches:
-            piece = Merged(piece, patch)
+            piece = Patched(piece, patch)
         return piece
 
 

@@ -37,7 +37,7 @@ class Taken(Piece):
         return Origin(self._document, self._steps + steps)
 
 
-class Merged(Piece):
+class Patched(Piece):
     """Two values, merged as RFC 7396 says. An object that both have is the later one's."""
 
     __slots__ = ("_earlier", "_later")

@@ -11,7 +11,7 @@ from validator.engine.files.disk import with_slashes
 from validator.engine.files.folder import DiskFolder, Folder, ModFolder
 from validator.engine.formats.format import FileFormat
 from validator.engine.formats.source import SourceFile
-from validator.engine.loading.overlays import pick_overrides
+from validator.engine.loading.overlays import pick_overrides, read_mod
 from validator.engine.loading.picking import pick_shipped
 from validator.engine.loading.sources import FileIssue, LayerFiles, Sources
 from validator.engine.model.errors import ToolError
@@ -65,14 +65,9 @@ def read_files(paths: list[str], format: FileFormat, parser: Parser = parse_afre
     return Sources(layers=(LayerFiles(SHIPPED, {name: parser(here, name, format) for name in names}),), assets={})
 
 
-# A boot pays about 0.3 ms for each module, so those below are imported only for a contract that needs them.
-
-
 def _read_mods(
     contract: Contract, mods: tuple[ModFolder, ...], parse: Callable[[Folder, str], SourceFile]
 ) -> tuple[list[LayerFiles], list[FileIssue]]:
-    from validator.engine.loading.overlays import read_mod  # noqa: PLC0415
-
     layers, issues = [], []
     paths: dict[str, str] = {}
     for position, mod in enumerate(mods):
@@ -89,7 +84,7 @@ def _read_mods(
 def _assets(contract: Contract, folders: Folders, layers: list[LayerFiles]) -> dict[str, frozenset[str] | None]:
     if not contract.asset_roots:
         return {}
-    from validator.engine.loading.outside import assets_under  # noqa: PLC0415
+    from validator.engine.loading.outside import assets_under  # noqa: PLC0415  most games never pay for it
 
     layer_folders = [folders.data, *(mod.folder for mod in folders.mods)]
     names = [name for _, files in layers for name in files]

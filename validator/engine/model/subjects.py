@@ -74,13 +74,13 @@ class Subject:
         entry = f"{root.entry.table}[{root.entry.id}]"
         return f"{entry}.{self}" if self else entry
 
-    def steady(self) -> str:
+    def without_positions(self) -> str:
         """From the nearest entry on, and with no position in it: `items[bow].parts[]`."""
         if self.entry is not None:
             return f"{self.entry.table}[{self.entry.id}]"
         if self.outer is None:
             return ""
-        outer = self.outer.steady()
+        outer = self.outer.without_positions()
         if self.kind == "key":
             return f"{outer}.{self.step}" if outer else str(self.step)
         return f"{outer}[{self.step if self.kind == 'name' else ''}]"

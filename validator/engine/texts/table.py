@@ -177,4 +177,4 @@ class TextTable:
         if self.settings.suffix == CSV:
             ids = {id: None for id in ids if CONTEXT_MARK not in id}
         first_file = self.originals[0].file.source.path if self.originals else None
-        return FoundIds(ids=ids, locate=locate, lack=self.lack, home=first_file)
+        return FoundIds(ids=ids, locate=locate, lack=self.lack, file_for_new_ids=first_file)

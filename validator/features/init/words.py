@@ -69,10 +69,6 @@ def is_tag_key(key: str) -> bool:
     return bool(words(key)) and words(key)[-1] in _TAG_WORDS
 
 
-def is_comment_key(key: str) -> bool:
-    return key.startswith("//") or key == "$schema" or (key[:1] in "_$#" and words(key) == ("comment",))
-
-
 def look_like_ids(texts: Iterable[str]) -> bool:
     return all(0 < len(text) <= _LONGEST_ID and " " not in text for text in texts)
 

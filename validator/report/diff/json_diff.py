@@ -3,8 +3,9 @@
 from validator.engine.model.report import FORMAT
 from validator.engine.model.subjects import EntryKey
 from validator.engine.model.values import Json
+from validator.engine.texts.differences import StaleTranslation
 from validator.report.diff import words
-from validator.report.diff.model import Change, Diff, GateMove, LogSide, StaleTranslation, WireChange
+from validator.report.diff.model import Change, Diff, GateMove, LogSide, WireChange
 from validator.report.encode import to_json
 from validator.report.json_report import finding_document
 

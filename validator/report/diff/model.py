@@ -8,8 +8,7 @@ from validator.engine.model.findings import Finding, Severity
 from validator.engine.model.report import GateResult, Stamp
 from validator.engine.model.subjects import EntryKey, Subject
 from validator.engine.model.values import Id, Json, is_number
-from validator.engine.texts.differences import StaleTranslation as StaleTranslation
-from validator.engine.texts.differences import TextChanges
+from validator.engine.texts.differences import StaleTranslation, TextChanges
 
 Kind = Literal["added", "removed", "changed", "reordered"]
 _LARGEST_PERCENT = 1e15  # beyond it, a percentage says nothing that the two numbers do not

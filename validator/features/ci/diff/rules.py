@@ -18,8 +18,7 @@ from validator.engine.model.wording import code, contrast, listed, show
 from validator.features.ci.diff.acceptances import Acceptable
 from validator.features.ci.diff.gaps import Gap
 from validator.features.ci.diff.saves import SaveBreaks, directions_of
-from validator.features.ci.diff.sides import Side
-from validator.features.ci.diff.texts import digest_of_texts
+from validator.features.ci.diff.sides import Side, digest_of_texts
 
 WAIVED_BY_A_NEW_VERSION = ("removed-id", "stored-value-changed")
 

@@ -15,8 +15,7 @@ from validator.features.ci.diff.findings import gate_moves, new_breaches, warnin
 from validator.features.ci.diff.other_files import compare_other_files
 from validator.features.ci.diff.rules import WAIVED_BY_A_NEW_VERSION, Judge, wire_tables_of
 from validator.features.ci.diff.saves import SaveBreaks, save_breaks
-from validator.features.ci.diff.sides import Side, new_side, old_side
-from validator.features.ci.diff.texts import compare_texts
+from validator.features.ci.diff.sides import Side, compare_texts, new_side, old_side
 from validator.features.ci.diff.versions import Version, working_version
 from validator.project.commands import accept_command
 from validator.project.project import Project

@@ -1,6 +1,6 @@
 """One version of the data, read and indexed under one contract."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from validator.engine.check.run import Validation
 from validator.engine.contract.contract import Contract, version_in
@@ -13,6 +13,8 @@ from validator.engine.loading.sources import FileIssue, LayerFiles, Sources
 from validator.engine.model.findings import Severity
 from validator.engine.model.layers import SHIPPED
 from validator.engine.model.values import Json
+from validator.engine.texts.differences import TextComparison
+from validator.engine.texts.versions import TextsVersion, compare_versions, digest_of_file
 from validator.features.ci.diff.versions import Version, has_data
 from validator.project.project import Project, no_excuses
 from validator.project.setup import Choices, Setup
@@ -118,3 +120,14 @@ def _outline(data: Json) -> set[str] | None:
     if isinstance(data, list) and data:
         return _outline(data[0])
     return set(data) if isinstance(data, dict) else None
+
+
+def compare_texts(readings: Sequence[Side], new: Side) -> TextComparison:
+    *old_versions, new_version = (
+        TextsVersion(side.name, side.sources.texts, side.is_empty) for side in (*readings, new)
+    )
+    return compare_versions(old_versions, new_version)
+
+
+def digest_of_texts(side: Side, name: str) -> str | None:
+    return digest_of_file(side.sources.texts.values(), name)
