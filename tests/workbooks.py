@@ -102,7 +102,7 @@ def refused(sheet, *words, code=1, options=""):
 
 
 def imported(sheet, options=""):
-    """Imports twice, of which the second time must change nothing, with or without the receipt of the first."""
+    """Imports twice, of which the second time must change nothing, with or without a memory of the first."""
     result = sheet(f"import {options}")
     assert result.code == 0, result.out + result.err
     after = files(".")

@@ -1,7 +1,6 @@
 """`gamedata sheet`."""
 
 import os
-from functools import partial
 from typing import Annotated
 
 from typer import Argument, Exit, Option, Typer
@@ -13,7 +12,6 @@ from validator.cli.opening import open_project, require_trust
 from validator.cli.output import progress, say
 from validator.engine.model.errors import ToolError
 from validator.engine.model.wording import code, count, listed
-from validator.features.tables.sheet.blaming import with_cells
 from validator.features.tables.sheet.changes import Preference
 from validator.features.tables.sheet.importing import import_into, what_would_be_lost
 from validator.features.tables.sheet.xlsx import Book
@@ -99,4 +97,4 @@ def import_(
     ] = False,
 ) -> Reword:
     """Apply what changed in a workbook since its export, if the result has no new error."""
-    return partial(with_cells, import_into(draft, Book(file), prefer, is_any_contract=changed_contract))
+    return import_into(draft, Book(file), prefer, is_any_contract=changed_contract)

@@ -113,6 +113,13 @@ def test_a_habit_changes_nothing_and_hides_no_change(sheet, exported, habit):
     assert files() == edited(expected, "lands.json", ('"y": 17', '"y": 18'))
 
 
+def test_a_copy_of_a_row_that_begins_with_slashes_is_a_note(sheet, exported):
+    with opened("enemies") as tab:
+        tab.copy("bulwark", {"id": "// bulwark"})
+    imported(sheet)
+    assert files() == exported
+
+
 def test_a_deleted_sheet_removes_nothing(sheet, exported):
     with opened() as book:
         del book["enemies"], book["recipes.inputs"]
@@ -236,6 +243,17 @@ def rename_without_marks(tab):
     tab.set("bulwark", {"id": "crab"})
 
 
+def comment_out_without_marks(tab):
+    tab.page.delete_cols(tab.column(MARKS))
+    tab.set("spacer", {"id": "// spacer"})
+
+
+def sort_and_change_without_marks(tab):
+    tab.set(2, {"y": 1})
+    tab.set(3, {"y": 2})
+    tab.reorder(reversed, with_marks=False)
+
+
 def rename_header(tab):
     tab.set("bulwark", {"maxHp": 99})
     tab.set(1, {"maxHp": "Health"})
@@ -263,6 +281,10 @@ def sort_header_down(tab):
         ("enemies", lambda tab: tab.copy("rusher", {}), 'enemies!A5: the id "rusher" is in enemies!A2 too'),
         ("enemies", lambda tab: [tab.type_row(CRAB) for _ in "12"], 'enemies!A6: the id "crab" is in enemies!A5'),
         ("enemies", lambda tab: tab.set(3, {"id": "rusher"}), 'enemies!A3: the id "rusher" is in enemies!A2'),
+        ("enemies", lambda tab: tab.set(3, {"id": "// spacer"}), "enemies!A3: this row was exported, so //"),
+        ("enemies", comment_out_without_marks, "enemies!A3: this row was exported, so //"),
+        ("enemies.attacks", lambda tab: tab.set(3, {"attackId": "//x"}), "attacks!A3: this row was exported, so //"),
+        ("lands.candidateCells", sort_and_change_without_marks, "this list was sorted without its hidden cells"),
         ("enemies", lambda tab: tab.set(3, {"id": None}), "enemies!A3: this row has no `id`"),
         ("enemies", lambda tab: tab.set(3, {"id": "Big Crab"}), 'enemies!A3: "Big Crab" is not valid'),
         ("enemies", lambda tab: tab.type_row({"id": "Total", "maxHp": 164}), "enemies!A5: this row looks like a total"),
@@ -316,7 +338,6 @@ def test_a_colleague_s_changes_survive(sheet):
         tab.set("bulwark", {"maxHp": 99, "moveSpeed": 2.5})
         attacks.set(("bulwark", "slam"), {"damage": 22})
         places.set(3, {"y": 18})
-        places.delete(4)
     theirs = load("data/enemies.json")
     theirs["enemies"].reverse()
     theirs["enemies"][0] |= {"moveSpeed": 2.5, "patrolSpeed": 0.7}
@@ -327,7 +348,7 @@ def test_a_colleague_s_changes_survive(sheet):
     before = files()
     imported(sheet)
     expected = edited(before, "enemies.json", ("110", "99"), ('"damage": 30', '"damage": 22'))
-    assert files() == edited(expected, "lands.json", ('"y": 17 }, { "x": 11, "y": 9 }', '"y": 18 }'))
+    assert files() == edited(expected, "lands.json", ('"y": 17', '"y": 18'))
 
 
 @pytest.mark.parametrize(("side", "health"), [("workbook", 99), ("data", 105)])
@@ -346,10 +367,21 @@ def test_a_field_that_both_changed_is_a_conflict(sheet, side, health):
         ("recipes", lambda tab: tab.delete(5), "set recipes[make_kelp_vest].inputs[kelp].count 9", "is deleted, but"),
         ("recipes", lambda tab: tab.set(5, {"stationTier": 2}), "remove recipes[make_kelp_vest]", "A5: `make_kelp"),
         ("recipes.inputs", lambda tab: tab.set(3, {"count": 2}), "rename recipes[twist_rope] braid", "no longer in"),
+        ("lands.candidateCells", lambda tab: tab.delete(4), "remove lands[kelp_shoal].candidateCells[0]", "saves dep"),
         ("items", lambda tab: tab.copy(2, {"id": "log"}), "copy items[rope] log", "A14: this row is new, but the data"),
         ("items", lambda tab: tab.set(2, {"id": "log"}), "copy items[rope] log", 'A2: "log" is already an id'),
-        ("lands.blockers", lambda tab: tab.delete(3), "set lands[copper_crag].blockers[0].w 1", "is deleted, but"),
-        ("lands.blockers", lambda tab: tab.set(3, {"h": 7}), "remove lands[copper_crag].blockers[0]", "A3: this list"),
+        (
+            "lands.blockers",
+            lambda tab: tab.delete(3),
+            "set lands[copper_crag].blockers[0].w 1",
+            "the workbook removed it",
+        ),
+        (
+            "lands.blockers",
+            lambda tab: tab.set(3, {"h": 7}),
+            "remove lands[copper_crag].blockers[0]",
+            "lands.blockers!E3: `",
+        ),
     ],
 )
 def test_other_conflicts(sheet, gamedata, name, ours, theirs, words):
@@ -482,14 +514,14 @@ def test_a_contract_that_has_changed(sheet):
 
 def test_a_failure_midway_leaves_every_file_as_it_was(sheet, monkeypatch):
     change("items", "stone", {"id": "rock"})
-    write_one = writing._write
+    write_one = writing.make_change
 
-    def fail_on_one(path, content):
-        if path.endswith("structures.json"):
+    def fail_on_one(file, write_id):
+        if file.path.endswith("structures.json"):
             raise OSError(28, "No space left on device")
-        write_one(path, content)
+        write_one(file, write_id)
 
-    monkeypatch.setattr(writing, "_write", fail_on_one)
+    monkeypatch.setattr(writing, "make_change", fail_on_one)
     refused(sheet, "No space left", code=2)
 
 

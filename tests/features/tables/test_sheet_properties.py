@@ -11,7 +11,8 @@ import pytest
 from helpers import id_of, parse, ref, rows, write, write_game
 from hypothesis import given
 from hypothesis import strategies as st
-from workbooks import imported, load, opened
+from identities import SCHEMAS, Case, random_case
+from workbooks import MARKS, imported, load, opened
 
 from validator.changes.equality import is_same
 from validator.engine.formats.json.dialect import Dialect
@@ -160,3 +161,100 @@ def change_at_random(rng, mobs, drops, model, mob, fresh):
     else:
         mobs.set(id, {"hp": fresh})
         mob["hp"] = fresh
+
+
+# Elements with hidden identities
+
+
+def type_their_version(tab, case, first_row, owner):
+    """Changes the rows of `case.base`, which begin at `first_row`, as a designer would."""
+    keys = list(case.base)
+    for key in [key for key in keys if key not in case.theirs]:
+        tab.page.delete_rows(first_row + keys.index(key))
+        keys.remove(key)
+    for number, (key, element) in enumerate(case.theirs.items(), first_row):
+        if key in case.base:
+            tab.set(number, element)
+        else:
+            tab.type_row(owner | element, at=number)
+
+
+def lose_marks(tab, marks):
+    tab.page.delete_cols(tab.column(MARKS))
+
+
+def leave_marks_behind(tab, marks):
+    for number in range(2, max(len(marks), len(tab.rows)) + 2):
+        tab.set(number, {MARKS: marks[number - 2] if number - 2 < len(marks) else None})
+
+
+@pytest.mark.parametrize(
+    ("kind", "mishap", "most_needless"),
+    [
+        ("records", None, 5),
+        ("repeated records", None, 11),
+        ("duplicate ids", None, 4),
+        ("texts", None, 32),
+        ("records", lose_marks, 10),
+        ("repeated records", lose_marks, 16),
+        ("records", leave_marks_behind, 10),
+    ],
+)
+def test_an_import_of_a_list_is_right_or_a_conflict(sheet, kind, mishap, most_needless):
+    """Each case is an entry's list. About 70 of the 100 have no true conflict."""
+    cases = [random_case(kind, seed) for seed in range(100)]
+
+    def version(side):
+        return {"a.json": [{"id": f"c{n}", "all": list(getattr(case, side).values())} for n, case in enumerate(cases)]}
+
+    write_game({"a.json": rows(id=id_of("t"), all=SCHEMAS[kind])})
+    write("data", version("base"))
+    assert sheet("export t").code == 0
+    with opened("t" if kind == "texts" else "t.all") as tab:
+        marks, first_row = [row[-1] for row in tab.rows], 2
+        for n, case in enumerate(cases):
+            if kind == "texts":
+                tab.set(n + 2, {"all": json.dumps(list(case.theirs.values()))})
+            else:
+                type_their_version(tab, case, first_row, owner={"t.id": f"c{n}"})
+                first_row += len(case.theirs)
+        if mishap:
+            mishap(tab, marks)
+    ours, in_conflict = version("ours"), set()
+    while True:  # each list that has a conflict is put back as it was, until the others can be imported
+        write("data", ours)
+        result = sheet("import --force")
+        if result.code == 0:
+            break
+        named = set(map(int, re.findall(r"`\[c(\d+)\]", result.err)))
+        assert named - in_conflict, result.err
+        in_conflict |= named
+        for n in named:
+            ours["a.json"][n]["all"] = list(cases[n].base.values())
+    outcomes = [None if n in in_conflict else entry["all"] for n, entry in enumerate(load("data/a.json"))]
+    assert_right_or_conflict(cases, outcomes, most_needless)
+
+
+def test_an_import_of_a_table_with_duplicate_ids_is_right_or_a_conflict(sheet):
+    write_game({"a.json": SCHEMAS["duplicate ids"]})
+    cases, outcomes = [], []
+    for seed in range(40):
+        base, ours, theirs = random_case("duplicate ids", seed)
+        cases.append(
+            Case(base, ours, dict(sorted(theirs.items(), key=lambda pair: pair[0] not in base)))
+        )  # new go last
+        write("data", {"a.json": list(base.values())})
+        assert sheet("export --force").code == 0
+        with opened("mobs") as tab:
+            type_their_version(tab, cases[-1], first_row=2, owner={})
+        write("data", {"a.json": list(ours.values())})
+        result = sheet("import --force")
+        assert result.code == 0 or "conflict" in result.err, result.err
+        outcomes.append(None if result.code else load("data/a.json"))
+    assert_right_or_conflict(cases, outcomes, most_needless=3)
+
+
+def assert_right_or_conflict(cases, outcomes, most_needless):
+    pairs = list(zip(cases, outcomes, strict=True))
+    assert [(case.lists, result) for case, result in pairs if result is not None and not case.is_right(result)] == []
+    assert sum(result is None and case.right is not None for case, result in pairs) <= most_needless

@@ -95,6 +95,42 @@ def test_an_id_that_the_data_has_twice(sheet):
     assert load("data/a.json") == [twins[0], {"id": "b", "n": 5, "drops": [{"n": 7}]}]
 
 
+@pytest.mark.parametrize("key", ["mob", "id"])
+def test_an_edit_never_lands_on_the_element_that_took_its_place(sheet, key):
+    def wave(name, count=1, delay=5):
+        return {key: "same" if key == "id" else name, "name": name, "count": count, "delay": delay}
+
+    def data(*waves):
+        return {"a.json": list(waves) if key == "id" else [{"id": "cave", "waves": list(waves)}]}
+
+    start(sheet, {"a.json": rows(id=id_of("t"))}, data(wave("rat"), wave("bat")))
+    change("t" if key == "id" else "t.waves", 3, {"delay": 60})
+    write("data", ours := data(wave("bat", 3), wave("orc")))
+    expected = ours if sheet("import").code == 1 else data(wave("bat", 3, 60), wave("orc"))
+    assert load("data/a.json") == expected["a.json"]
+
+
+def test_what_no_cell_shows_is_neither_a_change_nor_lost(sheet):
+    drops = [{"n": 1, "gear": None, "tags": []}, {"n": 1, "w": 2.0}, {"n": 2, "gear": {"a": 1}, "tags": [{"x": 1}]}]
+    drops += [{"n": 3, "gear": {}, "w": 2, "lore": "x" * 40_000}]
+    start(sheet, {"a.json": rows(id=id_of("t"))}, {"a.json": [{"id": id, "drops": drops} for id in "ab"]})
+    with opened("t", "t.drops") as (tab, elements):
+        tab.delete("b")
+        elements.copy(2, {"(#)": 5, "n": 7})
+        elements.copy(5, {"(#)": 6, "n": 8})
+        elements.set(2, {"gear.a": 4})
+    imported(sheet)
+    expected = [drops[0] | {"gear": {"a": 4}}, *drops[1:], drops[0] | {"n": 7}, drops[3] | {"n": 8}]
+    assert load("data/a.json") == [{"id": "a", "drops": expected}]
+
+
+def test_a_placeholder_is_never_written(sheet):
+    start(sheet, {"a.json": rows(id=id_of("t"))}, {"a.json": [{"id": "a", "drops": [{"n": 1, "lore": "x" * 40_000}]}]})
+    change("t.drops", 2, {"n": 2})
+    write("data", {"a.json": [{"id": "a", "drops": []}]})
+    refused(sheet, "t.drops!B2: this has a text that is too long", options="--prefer workbook")
+
+
 def test_a_record_with_two_ids_has_one_sheet_and_both_can_be_renamed(sheet):
     schemas = {
         "a.json": rows(number={"x-id": "numbers"}, name=id_of("names")),

@@ -11,6 +11,7 @@ from typing import NamedTuple
 from validator.changes.drafts.files import FileDraft, Files, in_turn
 from validator.changes.drafts.patches import Patches
 from validator.changes.equality import is_same
+from validator.changes.merging import Change, Drop, Put
 from validator.changes.places import Place
 from validator.changes.renaming import RefusedRename, Renaming, rename_all
 from validator.changes.trial import Rewrite, Supposed
@@ -80,6 +81,18 @@ class Draft:
         self._renames: dict[EntryKey, str] = {}
         self._before_renames: Validation | None = None
         self._rewrites: list[Rewrite] | None = None
+
+    def apply(self, change: Change) -> None:
+        """One that a merge asks for."""
+        if isinstance(change, Put):
+            self.set(Place(change.at), change.value.value)
+        elif isinstance(change, Drop):
+            self.remove(change.at)
+        elif isinstance(change.step, str):
+            self.set(Place(change.container, missing=(change.step,)), change.value.value)
+        else:
+            is_last = change.step == len(change.container)
+            self.append(change.container, change.value.value, before=None if is_last else change.step)
 
     def set(self, place: Place, value: Json, spelling: str | None = None) -> None:
         """`spelling` is the value's text, if it should be written just so."""

@@ -3,13 +3,11 @@
 import json
 import re
 from decimal import ROUND_HALF_UP, Decimal, localcontext
-from difflib import SequenceMatcher
 from fractions import Fraction
 from itertools import takewhile
 
 from validator.changes.drafts.draft import Draft
 from validator.changes.drafts.files import FileDraft
-from validator.changes.equality import is_same
 from validator.changes.places import Place, find_within
 from validator.engine.data import naming
 from validator.engine.data.entry import Entry
@@ -21,15 +19,13 @@ from validator.engine.formats.json.parser import STRICT_JSON
 from validator.engine.formats.source import SourceFile
 from validator.engine.model.edits import Edit, Insert, Remove, SetValue, Verbatim
 from validator.engine.model.errors import Refusal, ToolError
-from validator.engine.model.sequences import common_ends
-from validator.engine.model.values import ABSENT, Id, Json, identity, is_number, value_at
+from validator.engine.model.values import ABSENT, Id, Json, is_number, value_at
 from validator.engine.model.wording import as_json, code, show
 
 _DIGITS = 15  # a double holds no more
 _MOST_ROUNDING = Fraction(1, 3)  # of the exact result; it is what 1.5 takes to become 2
 _CHANGE_OF_UNIT = Decimal("0.1")  # a factor this small is no tuning, and is meant exactly
 _MOST_ROUNDING_OF_A_UNIT = Fraction(1, 10)
-_MOST_TO_ALIGN = 200  # elements; aligning takes cubic time at worst
 _FACTOR = r"x?(?P<sign>[+-]?)(?P<number>\d{1,15}(?:\.\d{0,15})?|\.\d{1,15})(?P<percent>%?)"
 
 
@@ -109,40 +105,6 @@ def _whole(value: Value, exact: Decimal, factor: Decimal) -> int:
             f"would be {whole}, and not {exact.normalize():f}; use `edit set`, or allow fractions in its schema"
         )
     return whole
-
-
-def change_to(draft: Draft, at: Value, new: Json) -> None:
-    """With as few edits as it takes, so that the comments and the spelling of all else in the value stay."""
-    old = at.value
-    if old is new or is_same(old, new):
-        return
-    if isinstance(old, dict) and isinstance(new, dict):
-        for key in old.keys() - new.keys():
-            draft.remove(at[key])
-        for key, member in new.items():
-            if key not in old:
-                draft.set(Place(at, missing=(key,)), member)
-            elif member is not old[key]:
-                change_to(draft, at[key], member)
-    elif isinstance(old, list) and isinstance(new, list):
-        for gone, came in _differences(old, new):
-            for index, other in zip(gone, came, strict=False):
-                change_to(draft, at[index], new[other])
-            for index in gone[len(came) :]:
-                draft.remove(at[index])
-            for other in came[len(gone) :]:
-                draft.append(at, new[other], before=gone.stop if gone.stop < len(old) else None)
-    else:
-        draft.set(Place(at), new)
-
-
-def _differences(old: list[Json], new: list[Json]) -> list[tuple[range, range]]:
-    ours, theirs = list(map(identity, old)), list(map(identity, new))
-    if len(old) + len(new) > _MOST_TO_ALIGN:
-        head, tail = common_ends(ours, theirs)
-        return [(range(head, len(old) - tail), range(head, len(new) - tail))]
-    stretches = SequenceMatcher(None, ours, theirs, autojunk=False).get_opcodes()
-    return [(range(start, stop), range(*other)) for tag, start, stop, *other in stretches if tag != "equal"]
 
 
 def copy_entry(draft: Draft, entry: Entry, name: str, settings: list[str]) -> None:

@@ -3,15 +3,23 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from validator.changes.drafts.draft import Draft
+from validator.changes.places import Place
 from validator.engine.check.run import Validation
 from validator.engine.contract.contract import Contract
 from validator.engine.data import naming
 from validator.engine.data.entry import Entry
+from validator.engine.data.table_settings import as_id
 from validator.engine.data.value import Value
-from validator.engine.model.values import Steps
-from validator.engine.model.wording import printable
+from validator.engine.formats.json.copying import text_of
+from validator.engine.model.edits import SetValue
+from validator.engine.model.errors import Refusal
+from validator.engine.model.values import ABSENT, Id, Json, Steps
+from validator.engine.model.wording import code, printable
 from validator.engine.schema.shape import Slot
 from validator.features.tables.columns import id_key_of, nodes_of
+from validator.features.tables.operations import file_for
+from validator.features.tables.sheet.records import in_key_order
 
 
 class Destination(NamedTuple):
@@ -32,12 +40,23 @@ class Destination(NamedTuple):
 
 class Destinations:
     def __init__(self, table: str, entries: list[Entry], contract: Contract, validation: Validation) -> None:
+        self._table = table
         self._names: dict[tuple[str, Steps], str] = {}
         last = {self.name_of(entry): entry for entry in entries}
-        found = [destination_like(entry, name) for name, entry in last.items()]
+        found = [_destination_like(entry, name) for name, entry in last.items()]
         self.by_name = {
             destination.name: destination for destination in found or _empty_destinations(table, contract, validation)
         }
+
+    def choose(self, name: str, model: Entry | None) -> Destination:
+        """The one of this name; or with no name, that of the entry which was copied."""
+        if not self.by_name:
+            raise Refusal(f"{code(self._table)} has no entry to put this one beside; add the first one by hand")
+        if model and name in ("", self.name_of(model)):
+            return _destination_like(model)
+        if name and name not in self.by_name:
+            raise Refusal(f"{code(self._table)} has no entries in {code(name)}; choose another under `(file)`")
+        return self.by_name[name] if name else next(iter(self.by_name.values()))
 
     def name_of(self, entry: Entry) -> str:
         record = entry.record
@@ -50,7 +69,7 @@ class Destinations:
         return self._names[place]
 
 
-def destination_like(entry: Entry, name: str = "") -> Destination:
+def _destination_like(entry: Entry, name: str = "") -> Destination:
     record = entry.record
     return Destination(name=name, container=record.parent, slot=record.slot, like=entry, id_key=id_key_of(entry))
 
@@ -75,3 +94,28 @@ def _empty_destinations(table: str, contract: Contract, validation: Validation) 
             fields = [field.key for field in naming.id_fields(slot.base) if field.table == table]
             if fields or defines(slot):
                 yield Destination(_name_of(value), value, slot=slot, like=None, id_key=next(iter(fields), None))
+
+
+def add_entry(draft: Draft, destination: Destination, id: Id, record: Json, key_order: list[str]) -> str:
+    """It goes last, so that no stored order is disturbed. Returns the name of its file."""
+    container, key = destination.container, destination.id_key
+    if destination.has_bare_ids:
+        record = id
+    elif key is not None and isinstance(record, dict):
+        is_a_copy = key in record
+        record = record | {key: id} if is_a_copy else in_key_order({key: id} | record, key_order)
+    if record is ABSENT:
+        raise Refusal("this row has no value")
+    if container is None:
+        assert destination.like
+        original = destination.like.record.origin.document
+        name = file_for(destination.like, as_id(id, is_key=False))
+        text = text_of(original.source.edited([SetValue((), record)]), ())
+        ending = original.source.text.characters[len(original.source.text.characters.rstrip()) :]
+        draft.add_file(name, original, (text + ending).encode())
+        return name
+    if isinstance(container.value, list):
+        draft.append(container, record)
+    else:
+        draft.set(Place(container, missing=(str(id),)), record)
+    return container.file

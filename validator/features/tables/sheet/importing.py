@@ -1,5 +1,7 @@
 """An import: compares the export, the workbook now and the data now, and fills a draft with what is to change."""
 
+from collections.abc import Callable
+from functools import partial
 from typing import NamedTuple
 
 from validator.changes.drafts.draft import Draft
@@ -8,9 +10,12 @@ from validator.changes.places import require_read
 from validator.changes.renaming import RefusedRename
 from validator.engine.check.run import Validation
 from validator.engine.model.errors import Refusal, ToolError
+from validator.engine.model.findings import Finding
 from validator.engine.model.wording import count, listed
 from validator.features.tables.sheet.baseline import WorkbookBase, fingerprint
-from validator.features.tables.sheet.changes import Changes, Preference
+from validator.features.tables.sheet.blaming import with_cells
+from validator.features.tables.sheet.changes import Preference, WorkbookMerge
+from validator.features.tables.sheet.edited import EditedSheet, cell_name, sheet_name
 from validator.features.tables.sheet.last_import import (
     LastImport,
     as_imported,
@@ -18,27 +23,28 @@ from validator.features.tables.sheet.last_import import (
     find_last_import,
     keep_last_import,
 )
-from validator.features.tables.sheet.matching.rows import match
-from validator.features.tables.sheet.pages import EditedSheet, cell_name, sheet_name
-from validator.features.tables.sheet.reading import EditedBook, read_pages
+from validator.features.tables.sheet.matching import match
+from validator.features.tables.sheet.reading import EditedBook, read_sheets
 from validator.features.tables.sheet.xlsx import Book
 
 
-class _Comparison(NamedTuple):
+class _MatchedBook(NamedTuple):
     base: WorkbookBase
     reading: EditedBook
     problems: list[str]
 
 
-def import_into(draft: Draft, book: Book, preferred: Preference | None, is_any_contract: bool) -> list[EditedSheet]:
-    """Returns the workbook's rows, for naming the cells that errors are in."""
+def import_into(
+    draft: Draft, book: Book, preferred: Preference | None, is_any_contract: bool
+) -> Callable[[list[Finding], Validation], list[Finding]]:
+    """Returns what names the cells that the result's errors are in."""
     export = book.baseline
     _require_same_setting(draft, book, is_any_contract)
     base, reading, problems = _compare(draft, book)
     if problems:
         raise Refusals(problems, f"the workbook has {count(len(problems), 'problem')}")
     draft.remarks |= dict.fromkeys(reading.remarks)
-    changes = Changes(draft, reading.pages, base, export, preferred).make()
+    changes = WorkbookMerge(draft, reading.sheets, base, export, preferred).make()
     if changes.problems or changes.conflicts:
         raise Refusals([*changes.problems, *changes.conflicts], _summary(changes, preferred))
     try:
@@ -47,7 +53,7 @@ def import_into(draft: Draft, book: Book, preferred: Preference | None, is_any_c
         raise Refusal(f"{changes.renamed_in[refusal.key]}: {refusal}") from None
 
     def remember(after: Validation) -> None:
-        imported = as_imported(reading.pages, base, changes.locator.renames)
+        imported = as_imported(reading.sheets, base, changes.id_changes.all)
         try:
             keep_last_import(book.path, draft.project, LastImport(data_digest(after), imported))
         except ToolError as error:
@@ -55,21 +61,21 @@ def import_into(draft: Draft, book: Book, preferred: Preference | None, is_any_c
 
     draft.afterwards.append(remember)
     draft.name_of = changes.name_of
-    return reading.pages
+    return partial(with_cells, reading.sheets, changes.records)
 
 
 def what_would_be_lost(draft: Draft, book: Book) -> tuple[bool, list[str]]:
     """If the workbook were replaced: whether it has changes that are not in the data, and the designer's own things."""
     base, reading, problems = _compare(draft, book)
     has_changes = bool(problems)
-    if not problems and any(row.is_touched for page in reading.pages for row in page.rows):
+    if not problems and any(row.is_touched for sheet in reading.sheets for row in sheet.rows):
         is_comparable = set(base.tables) <= draft.project.contract.tables.keys()
-        has_changes = not is_comparable or not Changes(draft, reading.pages, base, book.baseline).make().is_empty
+        has_changes = not is_comparable or not WorkbookMerge(draft, reading.sheets, base, book.baseline).make().is_empty
     own = [f"the sheet {sheet_name(title)}" for title in reading.own_sheets]
-    for page in reading.pages:
-        notes = book.comments(page.title) if page.title in book.titles else []
-        ours = {(page.header_row, position) for position in page.positions}
-        own += page.extras + [f"the note on {cell_name(page.title, *at)}" for at in notes if at not in ours][:1]
+    for sheet in reading.sheets:
+        notes = book.comments(sheet.title) if sheet.title in book.titles else []
+        ours = {(sheet.header_row, position) for position in sheet.positions}
+        own += sheet.extras + [f"the note on {cell_name(sheet.title, *at)}" for at in notes if at not in ours][:1]
     return has_changes, own
 
 
@@ -88,29 +94,29 @@ def _require_same_setting(draft: Draft, book: Book, is_any_contract: bool) -> No
     require_read(contract, draft.validation, export.tables)
 
 
-def _compare(draft: Draft, book: Book) -> _Comparison:
+def _compare(draft: Draft, book: Book) -> _MatchedBook:
     base = book.baseline
-    receipt = find_last_import(book.path, draft.project, base)
-    if receipt and _still_holds(receipt, draft, base):
-        base = receipt.baseline
-    reading = read_pages(book, base)
-    return _Comparison(base, reading, problems=reading.problems or match(reading.pages))
+    last = find_last_import(book.path, draft.project, base)
+    if last and _still_holds(last, draft, base):
+        base = last.base
+    reading = read_sheets(book, base)
+    return _MatchedBook(base, reading, problems=reading.problems or match(reading.sheets))
 
 
-def _still_holds(receipt: LastImport, draft: Draft, export: WorkbookBase) -> bool:
+def _still_holds(last: LastImport, draft: Draft, export: WorkbookBase) -> bool:
     """Whether the data has all that was imported. It does not after an undo, or on another branch."""
-    if receipt.data == data_digest(draft.validation):
+    if last.data == data_digest(draft.validation):
         return True
     if not set(export.tables) <= draft.project.contract.tables.keys():
         return False
-    pages = [EditedSheet.untouched(*pair) for pair in zip(export.sheets, receipt.baseline.sheets, strict=True)]
-    if match(pages):
+    sheets = [EditedSheet.untouched(*pair) for pair in zip(export.sheets, last.base.sheets, strict=True)]
+    if match(sheets):
         return False
     scratch = Draft(draft.project, draft.validation)
-    return Changes(scratch, pages, export._replace(renames=receipt.baseline.renames), export).make().is_empty
+    return WorkbookMerge(scratch, sheets, export._replace(renames=last.base.renames), export).make().is_empty
 
 
-def _summary(changes: Changes, preferred: Preference | None) -> str:
+def _summary(changes: WorkbookMerge, preferred: Preference | None) -> str:
     if changes.problems:
         return f"the workbook has {count(len(changes.problems) + len(changes.conflicts), 'problem')}"
     total = f"the workbook has {count(len(changes.conflicts), 'conflict')} with the data"

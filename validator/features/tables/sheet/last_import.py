@@ -1,18 +1,24 @@
 """Remembers a workbook as it was last imported, so that a designer can go on working in it.
 
-An import never writes to the workbook, which is usually open. The receipt is kept in the user's own settings folder.
-Without one, an import compares with the export, and a cell that was changed a second time is a conflict.
+An import never writes to the workbook, which is usually open, but to a file in the user's own settings folder.
+Without that, an import compares with the export, and a cell that was changed a second time is a conflict.
 """
 
 import hashlib
 import os
+from collections.abc import Hashable
 from pathlib import Path
 from typing import NamedTuple
 
 from validator.engine.check.run import Validation
+from validator.engine.data.index import Index
+from validator.engine.data.table_settings import as_id
+from validator.engine.model.values import Json
+from validator.engine.model.wording import code
 from validator.features.tables.sheet.baseline import IdChange, WorkbookBase, packed, unpacked
-from validator.features.tables.sheet.layout import BaseSheet
-from validator.features.tables.sheet.pages import EditedSheet, SheetRow
+from validator.features.tables.sheet.cells import BadCell, Cell, is_same_cell, label, to_cell, to_value
+from validator.features.tables.sheet.edited import EditedSheet, SheetCell
+from validator.features.tables.sheet.layout import BaseSheet, SheetColumn
 from validator.project import trust
 from validator.project.project import Project
 from validator.project.writing import write_atomically
@@ -20,7 +26,7 @@ from validator.project.writing import write_atomically
 
 class LastImport(NamedTuple):
     data: str  # the digest of the data that the import left
-    baseline: WorkbookBase
+    base: WorkbookBase
 
 
 def data_digest(validation: Validation) -> str:
@@ -31,41 +37,14 @@ def data_digest(validation: Validation) -> str:
 def find_last_import(workbook: str, project: Project, export: WorkbookBase) -> LastImport | None:
     try:
         digest, _, rest = _path_for(workbook, project).read_bytes().partition(b"\n")
-        receipt = LastImport(digest.decode(), unpacked(rest))
+        last = LastImport(digest.decode(), unpacked(rest))
     except (OSError, ValueError):
         return None
-    return receipt if receipt.baseline.stamp == export.stamp else None
+    return last if last.base.stamp == export.stamp else None
 
 
-def keep_last_import(workbook: str, project: Project, receipt: LastImport) -> None:
-    write_atomically(str(_path_for(workbook, project)), f"{receipt.data}\n".encode() + packed(receipt.baseline))
-
-
-def as_imported(pages: list[EditedSheet], base: WorkbookBase, renames: list[IdChange]) -> WorkbookBase:
-    sheets = []
-    rows_of = list(map(_in_the_order_of_the_data, pages))
-    for page, rows in zip(pages, rows_of, strict=True):
-        old, outer = page.sheet, page.sheet.layout.outer
-        numbers = {} if outer is None else {row: number for number, row in enumerate(rows_of[outer])}
-        files = (row.file if row.base is None else old.files[row.base] for row in rows)
-        origins = (old.origins[row.base] if old.origins and row.base is not None else row.base for row in rows)
-        sheets.append(
-            BaseSheet(
-                old.layout,
-                rows=[row.cells for row in rows],
-                marks=[row.mark for row in rows],
-                owners=[numbers[row.owner] for row in rows if row.owner],
-                files=list(files) if outer is None else [],
-                origins=list(origins),
-                orphans=page.orphans,
-            )
-        )
-    return base._replace(sheets=sheets, renames=renames)
-
-
-def _in_the_order_of_the_data(page: EditedSheet) -> list[SheetRow]:
-    rows = page.rows if page.is_in_order else [*page.by_base, *(row for row in page.rows if row.base is None)]
-    return [row for row in rows if not row.is_gone]
+def keep_last_import(workbook: str, project: Project, last: LastImport) -> None:
+    write_atomically(str(_path_for(workbook, project)), f"{last.data}\n".encode() + packed(last.base))
 
 
 def _path_for(workbook: str, project: Project) -> Path:
@@ -73,3 +52,105 @@ def _path_for(workbook: str, project: Project) -> Path:
     paths = (workbook, project.setup.data_folder, project.setup.choices.overrides)
     places = [path and os.path.normcase(os.path.realpath(path)) for path in paths]
     return trust.answers_file().with_name("imports") / hashlib.sha256(ascii(places).encode()).hexdigest()[:32]
+
+
+def as_imported(sheets: list[EditedSheet], base: WorkbookBase, renames: list[IdChange]) -> WorkbookBase:
+    rows_of = {sheet: sheet.in_order_of_data(sheet.rows) for sheet in sheets}
+    imported = []
+    for sheet, rows in rows_of.items():
+        old = sheet.exported
+        numbers = {} if sheet.outer is None else {row: number for number, row in enumerate(rows_of[sheet.outer])}
+        files = (row.file if row.base is None else old.files[row.base] for row in rows)
+        origins = (old.origins[row.base] if old.origins and row.base is not None else row.base for row in rows)
+        imported.append(
+            BaseSheet(
+                old.layout,
+                rows=[row.cells for row in rows],
+                marks=[row.mark for row in rows],
+                owners=[numbers[row.owner] for row in rows if row.owner],
+                files=list(files) if sheet.outer is None else [],
+                origins=list(origins),
+                orphans=sheet.orphans,
+            )
+        )
+    return base._replace(sheets=imported, renames=renames)
+
+
+class IdChanges:
+    """An import renames an entry's references in the data, so those in the workbook go on showing the old id."""
+
+    def __init__(self, earlier: list[IdChange], sheets: list[EditedSheet], index: Index) -> None:
+        rows = (row for sheet in sheets if sheet.outer is None for row in sheet.rows if row.is_touched)
+        self.all = earlier + [
+            IdChange(row.sheet.layout.table, old=label(row.exported[0]), new=label(row.cells[0]))
+            for row in rows
+            if row.base is not None and row.cells[0] != row.exported[0]
+        ]
+
+        def exists(table: str, name: str) -> bool:
+            return any(index.find(table, id) for id in (name, as_id(name, is_key=True)))
+
+        self._made: dict[tuple[str, str], str] = {}  # the id that the data has now, by a table and an old id
+        for table, old, new in reversed(self.all):
+            last = new if exists(table, new) else self._made.get((table, new))
+            if last is not None and not exists(table, old):
+                self._made[table, old] = last
+
+    def applied_to(self, column: SheetColumn, cell: Cell) -> Cell:
+        """With the ids that the data has now."""
+        if not self._made or not column.refers_to or cell is None:
+            return cell
+
+        def new(id: Json) -> Json:
+            for table in column.refers_to:
+                if (name := self._made.get((table, str(id)))) is not None:
+                    return name if isinstance(id, str) else as_id(name, is_key=True)
+            return id
+
+        try:
+            value = to_value(cell, column.form)
+        except BadCell:
+            return cell
+        return to_cell(list(map(new, value)) if isinstance(value, list) else new(value), column.form)
+
+
+class Reversals:
+    """What is as it was exported again may undo an earlier import, or be in a copy that never had that change."""
+
+    def __init__(self, sheets: list[EditedSheet], export: WorkbookBase) -> None:
+        self._exports = dict(zip(sheets, export.sheets, strict=True))
+        self._removed: dict[EditedSheet, set[Hashable]] = {}
+        self.are_possible = any(sheet.exported.origins is not None for sheet in sheets)
+
+    def doubt_about(self, cell: SheetCell) -> str | None:
+        """For a cell that has changed since the last import, or a row that has come or gone."""
+        row, at = cell
+        origins = row.sheet.exported.origins
+        if origins is None:
+            return None
+        origin = None if row.base is None else origins[row.base]
+        if row.base is None and _identity(row.sheet, row.cells) in self._removed_from(row.sheet):
+            done = "removed this row"
+        elif row.is_gone and origin is None:
+            done = f"added {'a row of ' if row.owner else ''}{code(label(row.cells[0]))}"
+        elif (
+            at is not None
+            and origin is not None
+            and is_same_cell(row.cells[at], self._exports[row.sheet].rows[origin][at])
+        ):
+            done = "changed this"
+        else:
+            return None
+        return f"an earlier import {done}, and the workbook is as it was exported again, as another copy of it would be"
+
+    def _removed_from(self, sheet: EditedSheet) -> set[Hashable]:
+        if sheet not in self._removed:
+            rows, kept = self._exports[sheet].rows, set(sheet.exported.origins or ())
+            self._removed[sheet] = {_identity(sheet, cells) for at, cells in enumerate(rows) if at not in kept}
+        return self._removed[sheet]
+
+
+def _identity(sheet: EditedSheet, cells: list[Cell]) -> Hashable:
+    """A row's name with its owner's; or if it has no name, all of it."""
+    at = sheet.layout.name_at
+    return (cells[0], sheet.content(cells)) if at is None else tuple(cells[: at + 1])

@@ -81,11 +81,6 @@ class BaseSheet:
             rows.setdefault(owner, []).append(number)
         return rows
 
-    @property
-    def has_names(self) -> bool:
-        """Whether its first field tells the elements of a list apart."""
-        return bool(self.fields) and self.fields[0][0] == self.layout.name_at
-
     def position_of(self, role: ColumnRole) -> int | None:
         return next((at for at, column in enumerate(self.layout.columns) if column.role is role), None)
 

@@ -153,8 +153,8 @@ class _WorkbookWriter:
         """The table's own column if that is all of them, since it then shows new and renamed entries too."""
         index, tables = self._index, filled.column.refers_to
         others = [*filled.guide.no_targets, *(id for name in tables for id in index.outside[name].as_written.values())]
-        for sheet in self._export.baseline.sheets if len(tables) == 1 and not others else ():
-            is_its_sheet = sheet.layout.outer is None and sheet.layout.table == tables[0]
+        for sheet in self._export.baseline.sheets:
+            is_its_sheet = sheet.layout.outer is None and tables == (sheet.layout.table,) and not others
             if is_its_sheet and len(sheet.rows) == index.count(tables[0]):
                 return _ids_on(sheet)
         for name in set(tables) - self._ids.keys():

@@ -166,8 +166,9 @@ def _note_formulas(xml: bytes, rows: list[list[Any]]) -> dict[Position, str]:
         is_stored = found["stored"] or attributes.get(b"t") in (b"str", b"inlineStr")  # a text may be empty
         if constant is not None or not is_stored:
             width = max(column + 1, len(rows[0]) if rows else 0)
-            for cells in rows if rows and len(rows[0]) < width else ():
-                cells += [None] * (width - len(cells))
+            if rows and len(rows[0]) < width:
+                for cells in rows:
+                    cells += [None] * (width - len(cells))
             rows += [[None] * width for _ in range(row + 1 - len(rows))]
             rows[row][column] = Uncomputed() if constant is None else constant
     return formulas
