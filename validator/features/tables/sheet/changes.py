@@ -21,9 +21,8 @@ from validator.engine.model.wording import as_json, code, contrast, listed, prin
 from validator.features.tables.columns import id_key_of
 from validator.features.tables.sheet.baseline import WorkbookBase
 from validator.features.tables.sheet.cells import BadCell, Cell, label, to_value
-from validator.features.tables.sheet.destinations import Destinations, add_entry
 from validator.features.tables.sheet.edited import BadRow, EditedSheet, SheetCell, SheetRow, sheet_name
-from validator.features.tables.sheet.entries import EntryFinder, UnsureEntry
+from validator.features.tables.sheet.entries import Destinations, EntryFinder, UnsureEntry, add_entry
 from validator.features.tables.sheet.last_import import IdChanges, Reversals
 from validator.features.tables.sheet.layout import ColumnRole
 from validator.features.tables.sheet.records import Records

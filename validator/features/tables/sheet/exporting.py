@@ -25,7 +25,7 @@ from validator.features.tables.columns import (
     samples_of,
 )
 from validator.features.tables.sheet.baseline import WorkbookBase, fingerprint
-from validator.features.tables.sheet.destinations import Destinations
+from validator.features.tables.sheet.entries import Destinations
 from validator.features.tables.sheet.filling import (
     FilledColumn,
     field_column,

@@ -12,8 +12,7 @@ from validator.features.tables.sheet import baseline
 from validator.features.tables.sheet.baseline import CHOICES_SHEET
 from validator.features.tables.sheet.cells import Cell, to_cell
 from validator.features.tables.sheet.exporting import Export
-from validator.features.tables.sheet.filling import FilledColumn
-from validator.features.tables.sheet.guides import Limits
+from validator.features.tables.sheet.filling import FilledColumn, Limits
 from validator.features.tables.sheet.layout import MARK_HEADER, BaseSheet, ColumnRole, full_name, letters
 from validator.report.page import cells as width_of
 
