@@ -263,6 +263,16 @@ def test_mods(sheet, only):
     assert load("a/mobs/all.json") == ([{"id": "rat", "hp": 8, "speed": 3}, ox] if only else [{"id": "rat", "hp": 8}])
 
 
+def test_a_modder_s_workbook_renames_nothing_in_another_mod(sheet):
+    game(RAT)
+    mod("theirs", RAT | {"id": "orc"})
+    mod("mine", RAT | {"id": "elf"})
+    sheet("export --mod theirs --mod mine")
+    change("mobs", "orc", {"id": "goblin"})
+    refused(sheet, "mobs!A3: the mod `theirs` has", options="--mod theirs --mod mine --mods-only")
+    assert load("theirs/mobs/all.json") == [RAT | {"id": "orc"}]
+
+
 def test_a_mod_that_replaces_whole_entries(sheet):
     write_game({"a.json": rows(id=id_of("t"))}, '[mods]\nsame-id = "replace"')
     write("data", {"a.json": [{"id": "a", "n": 1, "m": 2}]})
