@@ -1,3 +1,3 @@
 """A validator for a game's JSON data. Contracts import from `validator.rules`; the rest is internal."""
 
-__version__ = "0.2.0"
+__version__ = "0.3.0"

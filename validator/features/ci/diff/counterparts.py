@@ -21,7 +21,7 @@ def heirs_of(table: str, old: Side, new: Side) -> list[str]:
     return [name for name, found in new.contract.tables.items() if found.is_saved and name not in old.contract.tables]
 
 
-class Counterparts:
+class CounterpartFinder:
     def __init__(self, old: Side, new: Side) -> None:
         self._old = old
         self._new = new

@@ -10,7 +10,7 @@ from validator.engine.keywords.stored import STORED
 from validator.engine.model.values import identity, is_scalar
 from validator.engine.model.wording import code
 from validator.engine.schema.node import Node
-from validator.features.ci.diff.counterparts import Counterparts, heirs_of
+from validator.features.ci.diff.counterparts import CounterpartFinder, heirs_of
 from validator.features.ci.diff.sides import Side
 
 
@@ -91,7 +91,7 @@ def _no_longer_described(old: Side, new: Side) -> Iterator[Gap]:
     for name, document in old.documents.items():
         if is_unchanged(document, new.documents.get(name)):
             continue
-        counterparts = Counterparts(old, new)
+        counterparts = CounterpartFinder(old, new)
         for value in _undescribed(Value.root(document), old):
             found = counterparts.of(value)
             if found is not None and found.new is None:

@@ -16,7 +16,7 @@ from validator.engine.loading.survey import sites_of
 from validator.engine.model.subjects import EntryKey
 from validator.engine.model.values import Json, Steps, is_number
 from validator.engine.schema.node import Node
-from validator.features.ci.diff.counterparts import Counterpart, Counterparts, heirs_of
+from validator.features.ci.diff.counterparts import Counterpart, CounterpartFinder, heirs_of
 from validator.features.ci.diff.gaps import Gap, gaps_in, is_broken_alike
 from validator.features.ci.diff.sides import Side
 
@@ -35,7 +35,7 @@ def save_breaks(readings: list[Side], new: Side) -> SaveBreaks:
         for entry in _lost(old, new):
             if old is readings[0] or _has_the_right_type(entry.record):
                 lost.setdefault((entry.definition.file, entry.definition.steps), entry)
-        counterparts = Counterparts(old, new)
+        counterparts = CounterpartFinder(old, new)
         for value in _stored_values(old, new):
             if (value.file, value.steps) not in judged:
                 judged[value.file, value.steps] = _stored_change(value, counterparts)
@@ -95,7 +95,7 @@ def _stored_values(old: Side, new: Side) -> Iterator[Value]:
             )
 
 
-def _stored_change(value: Value, counterparts: Counterparts) -> Counterpart | None:
+def _stored_change(value: Value, counterparts: CounterpartFinder) -> Counterpart | None:
     if value.is_key and value.parent is not None:
         member = counterparts.of(value.parent[value.step]) or Counterpart(value, None)
         return member if member.new is None else None
