@@ -98,7 +98,7 @@ def read_blobs(repository: Repository, ids: list[str]) -> dict[str, bytes | Faul
     return blobs | dict(_contents(repository.run("cat-file", "--batch", input=_lines(wanted)).stdout))
 
 
-def is_lfs_pointer(content: bytes) -> bool:
+def names_lfs_object(content: bytes) -> bool:
     return _LFS_POINTER.match(content) is not None
 
 

@@ -8,7 +8,7 @@ from typing import Literal, NamedTuple
 
 from validator.engine.files.folder import name_within
 from validator.engine.formats.format import Fault
-from validator.project.git.repository import Repository, behind_lfs_pointer, is_lfs_pointer, read_blobs
+from validator.project.git.repository import Repository, behind_lfs_pointer, names_lfs_object, read_blobs
 
 _SHORT_COMMIT = 10
 _MOST_LINKS = 40  # in one path, as Linux allows
@@ -119,7 +119,7 @@ class Revision:
             return Fault("unreadable-file", message=cause)
         self.load([item])
         content = self._blobs[item.id]
-        if isinstance(content, Fault) or not is_lfs_pointer(content):
+        if isinstance(content, Fault) or not names_lfs_object(content):
             return content
         name = name_within(item.repository.root, os.path.join(self.repository.root, item.name))
         return behind_lfs_pointer(item.repository, item.id, name or item.name, content)
