@@ -4,63 +4,62 @@ import os
 
 from typer import Exit
 
-from validator.changes.trial import Rewrite, Supposed
+from validator.changes.trial import Rewrite, with_rewrites
 from validator.cli import options
 from validator.cli.opening import open_project, require_trust
 from validator.cli.output import emit_page, progress
 from validator.engine.model.errors import ToolError
 from validator.engine.model.findings import Finding, Severity
-from validator.engine.model.wording import count
+from validator.engine.model.wording import count, listed
 from validator.features.merge.resolving import Resolution, resolve
 from validator.features.merge.unmerged import unmerged_files
 from validator.project.git.repository import Repository
 from validator.project.outputs import file_identity
 from validator.project.project import Project, no_excuses
 from validator.project.setup import Choices, find_upwards
-from validator.project.writing import FileChange, write_together
+from validator.project.writing import FileChange, as_only_writer, write_together
 from validator.report import summary
 from validator.report.page import Page, Styled
 from validator.report.snippet import add_finding
 
 
-def merge(
-    data: options.Data = None,
-    contract: options.ContractFolder = None,
-    mods: options.Mods = None,
-    facts: options.Facts = None,
-    snapshot: options.SnapshotFile = None,
-    accepted: options.AcceptedFile = None,
-) -> None:
+@options.choosing("DIR", "--contract", "--mod", "--fact", "--snapshot", "--accepted")
+def merge(choices: Choices) -> None:
     """Finish a git merge, by entry and field.
 
     Run it after git stops on a conflict. It stages what it resolves, and exits 1 if anything is left to you.
     """
-    choices = Choices(
-        data=data,
-        contract=contract,
-        mods=tuple(mods or ()),
-        facts=tuple(facts or ()),
-        snapshot=snapshot,
-        accepted=accepted,
-    )
     project = open_project(choices)
     require_trust(project)
-    homes = (find_upwards(folder, ".git") for folder in (project.setup.data_folder, *project.mod_folders))
-    root = next(filter(None, homes), None)
-    if root is None:
-        raise ToolError(f"{project.setup.data_folder} is in no git repository, so there is no merge to finish")
-    repository = Repository(root)
-    with progress("Merging"):
+    repository = _repository_of(project)
+    with as_only_writer(project.setup), progress("Merging"):
         resolutions = [resolve(file, project) for file in unmerged_files(repository)]
         changed = [one for one in resolutions if one.content is not None]
-        write_together([FileChange(one.file.path, before=one.before, after=one.content) for one in changed])
+        changes = [FileChange(one.file.path, before=one.before, after=one.content) for one in changed]
+        write_together(changes, project.setup)
         errors = _errors_after(project, resolutions)
-    staged = [] if errors else [one for one in changed if not one.left]
-    if staged:
-        names = b"\0".join(os.fsencode(one.file.name) for one in staged)
-        repository.output("add", "--pathspec-from-file=-", "--pathspec-file-nul", input=names)
+        if not errors:
+            _stage(repository, [one.file.name for one in changed if not one.left])
     emit_page(lambda width: _page(resolutions, errors, width))
     raise Exit(1 if errors or any(one.left for one in resolutions) else 0)
+
+
+def _repository_of(project: Project) -> Repository:
+    for folder in (project.setup.data_folder, *project.mod_folders):  # a modder's repository does not hold the game
+        if root := find_upwards(folder, ".git"):
+            return Repository(root)
+    raise ToolError(f"{project.setup.data_folder} is in no git repository, so there is no merge to finish")
+
+
+def _stage(repository: Repository, names: list[str]) -> None:
+    if not names:
+        return
+    done = repository.run(
+        "add", "--pathspec-from-file=-", "--pathspec-file-nul", input=b"\0".join(map(os.fsencode, names))
+    )
+    if done.returncode:
+        complaint = done.stderr.decode(errors="replace").strip().partition("\n")[0]
+        raise ToolError(f"git could not stage what was merged ({complaint}); `git add` {listed(names)} yourself")
 
 
 def _errors_after(project: Project, resolutions: list[Resolution]) -> list[Finding]:
@@ -68,7 +67,7 @@ def _errors_after(project: Project, resolutions: list[Resolution]) -> list[Findi
     settled = [Rewrite(one.file.path, one.settled, one.settled) for one in resolutions if one.settled]
     unsettled = {file_identity(one.file.path) for one in resolutions if one.left}
     is_snapshot_open = file_identity(project.setup.snapshot_file) in unsettled
-    supposed = Supposed(project, settled, no_excuses if is_snapshot_open else None)
+    supposed = with_rewrites(project, settled, no_excuses if is_snapshot_open else None)
     report = supposed.validate(with_hashes=False).report
     errors = [*report.new_errors, *(found for found in report.upcoming if found.severity is Severity.ERROR)]
     return [error for error in errors if file_identity(error.at.path) not in unsettled]

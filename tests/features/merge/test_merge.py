@@ -159,6 +159,13 @@ def test_a_file_that_git_takes_for_binary(repository, gamedata):
     assert (load("tide.json")["windowSecs"], load("tide.json")["graceSecs"]) == (700, 40)
 
 
+def test_an_index_that_another_program_holds_is_named_as_the_cause(repository, gamedata):
+    conflict(lambda: add_recipe("ours"), lambda: add_recipe("theirs"))
+    write(".git", {"index.lock": ""})
+    result = gamedata("merge")
+    assert result.code == 3 and "could not stage" in result.err and "`git add` data/crafting.json" in result.err
+
+
 def test_with_no_conflict(repository, gamedata):
     result = gamedata("merge")
     assert result.code == 0 and "nothing to merge" in result.out
