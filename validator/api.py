@@ -32,7 +32,7 @@ if TYPE_CHECKING:
 __all__ = ["CheckResult", "DiffResult", "GameProject", "PlainChange", "PlainFinding", "ToolError", "open_project"]
 
 PathName = str | os.PathLike[str]
-_ONE_CALL_AT_A_TIME = threading.RLock()  # the standard streams and the modules of a contract are the whole process's
+_ONE_CALL_AT_A_TIME = threading.RLock()  # the standard streams and a contract's declarations are the whole process's
 
 
 class PlainFinding(NamedTuple):

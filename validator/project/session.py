@@ -2,7 +2,7 @@
 
 import gc
 from collections.abc import Callable, Hashable
-from typing import ClassVar, NamedTuple
+from typing import NamedTuple
 
 from validator.engine.contract.contract import Contract
 from validator.project.outputs import contract_files
@@ -20,9 +20,6 @@ class _KeptContract(NamedTuple):
 
 
 class Session:
-    # Every contract's Python is imported under one name, so only the last to be loaded finds its own modules.
-    _last_with_python: ClassVar[Contract | None] = None
-
     def __init__(
         self, choices: Choices, may_run_python: Callable[[Setup], bool], start: str = ".", has_full_paths: bool = False
     ) -> None:
@@ -42,19 +39,10 @@ class Session:
         """The project as it is now."""
         setup = self.setup()
         with_python, kept = self._may_run_python(setup), self._contract
-        if kept is None or not self._is_current(kept, setup, with_python):
-            if with_python:
-                Session._last_with_python = None  # even a load that fails has taken the other's modules away
+        if kept is None or kept.with_python != with_python or kept.stamps != _contract_stamps(setup, kept.contract):
             contract = contract_of(setup, with_python)
             kept = self._contract = _KeptContract(_contract_stamps(setup, contract), with_python, contract)
-            if with_python:
-                Session._last_with_python = contract
         return Project(setup, kept.contract, overlay=Overlay(self.cache, self.unsaved))
-
-    def _is_current(self, kept: _KeptContract, setup: Setup, with_python: bool) -> bool:
-        if kept.with_python != with_python or (with_python and kept.contract is not Session._last_with_python):
-            return False
-        return kept.stamps == _contract_stamps(setup, kept.contract)
 
     def tidy(self) -> None:
         """Call between runs, when nobody is waiting. The collector is otherwise off."""

@@ -1,5 +1,6 @@
 """Imports a contract's rules."""
 
+import hashlib
 import importlib
 import importlib.util
 import os
@@ -11,7 +12,6 @@ from validator.engine.contract.rule import Combiner, Rule, declarations
 from validator.engine.files.disk import DISK
 from validator.engine.model.errors import broken_contract
 
-_PACKAGE = "_gamedata_contract_rules"
 _DECLARATION = r"^@(?:\w+\.)*(?:rule|gate)\(.{0,500}?^def (\w+)"
 _COMBINER = r"""\bcombine\(\s*table\s*=\s*["']([^"']+)"""
 
@@ -21,13 +21,14 @@ def load_rules(path: str) -> list[Rule | Combiner]:
     is_package = os.path.isdir(path)
     if not is_package and not os.path.isfile(path + ".py"):
         raise broken_contract(path, "`rules` names no Python package or module")
-    _forget_package()
+    package = _package_name(path)
+    _forget_package(package)
     declarations.clear()
     wrote_bytecode, sys.dont_write_bytecode = sys.dont_write_bytecode, True
     try:
-        _import_root(path, is_package)
+        _import_root(path, package, is_package)
         if is_package:
-            for name in _submodules(path, _PACKAGE):
+            for name in _submodules(path, package):
                 importlib.import_module(name)
     except KeyboardInterrupt:
         raise
@@ -35,7 +36,7 @@ def load_rules(path: str) -> list[Rule | Combiner]:
         raise broken_contract(path, f"the rules cannot be imported: {describe_crash(error, path)}") from None
     finally:
         sys.dont_write_bytecode = wrote_bytecode
-    modules = [module for name, module in sorted(sys.modules.items()) if name.partition(".")[0] == _PACKAGE]
+    modules = [module for name, module in sorted(sys.modules.items()) if name.partition(".")[0] == package]
     found: list[Rule | Combiner] = [
         member for module in modules for member in vars(module).values() if isinstance(member, Rule)
     ]
@@ -71,20 +72,25 @@ def describe_crash(error: BaseException, inside: str) -> str:
     return f"{type(error).__name__}: {error}{place}"
 
 
-def _forget_package() -> None:
-    loaded = [name for name in sys.modules if name.partition(".")[0] == _PACKAGE]
+def _package_name(path: str) -> str:
+    """Each contract has its own, so that the rules of two open projects each find their own modules."""
+    return f"_gamedata_rules_{hashlib.sha256(os.fsencode(os.path.abspath(path))).hexdigest()[:12]}"
+
+
+def _forget_package(package: str) -> None:
+    loaded = [name for name in sys.modules if name.partition(".")[0] == package]
     for name in loaded:
         del sys.modules[name]
     if loaded:  # in later Pythons this imports `importlib.metadata`, and with it dozens of modules that boot never uses
         importlib.invalidate_caches()
 
 
-def _import_root(path: str, is_package: bool) -> None:
+def _import_root(path: str, package: str, is_package: bool) -> None:
     file = os.path.abspath(os.path.join(path, "__init__.py") if is_package else path + ".py")
     folders = [os.path.abspath(path)] if is_package else None
-    spec = importlib.util.spec_from_file_location(_PACKAGE, file, submodule_search_locations=folders)
+    spec = importlib.util.spec_from_file_location(package, file, submodule_search_locations=folders)
     assert spec and spec.loader
-    module = sys.modules[_PACKAGE] = importlib.util.module_from_spec(spec)
+    module = sys.modules[package] = importlib.util.module_from_spec(spec)
     if os.path.isfile(file):
         spec.loader.exec_module(module)
 
