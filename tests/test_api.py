@@ -5,7 +5,7 @@ import re
 from pathlib import Path
 
 import pytest
-from helpers import ROOT, fields, id_of, replace, rows, set_value, write, write_game
+from helpers import ROOT, commit, fields, git, id_of, replace, rows, set_value, write, write_game
 
 from validator.api import ToolError, open_project
 
@@ -54,6 +54,19 @@ def test_it_reports_what_the_command_does_from_any_folder(repository, report, tm
         ]
     changes = [(change["subject"], change["old"], change["new"]) for change in expected[2].json["changes"]]
     assert [(change.subject, change.old, change.new) for change in project.diff("main").changes] == changes != []
+
+
+def test_a_revision_is_the_project_s_even_from_inside_its_submodule(monkeypatch):
+    write_game({"a.json": fields()})
+    for folder in ("data", "."):
+        write("data", {"a.json": {"hp": 1}})
+        git("init", "--quiet", cwd=folder)
+        commit(cwd=folder)
+    git("tag", "shipped")
+    write("data", {"a.json": {"hp": 2}})
+    project = open_project(".")
+    monkeypatch.chdir("data")
+    assert [(change.old, change.new) for change in project.diff("shipped").changes] == [(1, 2)]
 
 
 def test_each_call_sees_the_files_as_they_are_and_returns_copies():

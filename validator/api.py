@@ -131,11 +131,10 @@ class GameProject:
 
     def diff(self, revision: str) -> DiffResult:
         """What `gamedata diff REVISION` reports."""
-        from validator.features.ci.diff.versions import base_version  # noqa: PLC0415  as in `compare`
+        from validator.features.ci.diff.versions import revision_version  # noqa: PLC0415  as in `compare`
 
         with self._project() as project:
-            # Its merge base with itself is the revision, even if the current folder holds a folder of that name.
-            old = base_version(revision, project, heads=[revision])
+            old = revision_version(revision, project, is_old=True, start=self._session.start)
             diff = compare(project, old, base=revision)
         return DiffResult(
             passed=diff.passes,

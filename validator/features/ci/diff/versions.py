@@ -49,9 +49,9 @@ def named_versions(old: str, new: str | None, project: Project) -> tuple[Version
     """`A...B` and `A..B` mean what they do in `git diff`."""
     if new is None and ".." in old and not os.path.exists(old) and not old.startswith(("../", "..\\")):
         left, dots, right = old.partition("..." if "..." in old else "..")
-        after = _revision(right or "HEAD", project)
+        after = revision_version(right or "HEAD", project)
         if dots == "..":
-            return _revision(left or "HEAD", project, is_old=True), after
+            return revision_version(left or "HEAD", project, is_old=True), after
         return base_version(left or "HEAD", project, heads=[right or "HEAD"]), after
     after = working_version(project) if new is None else named_version(new, project, is_old=False)
     return named_version(old, project, is_old=True), after
@@ -59,7 +59,7 @@ def named_versions(old: str, new: str | None, project: Project) -> tuple[Version
 
 def base_version(name: str, project: Project, heads: list[str] | None = None) -> Version:
     """Where the work here left that revision, so that what others added there since is no removal of ours."""
-    repository = _home(project, name)
+    repository = _repository_of(project, name)
     tip = repository.require_commit(name)
     # In the middle of a merge, the work tree already holds the other branch's changes.
     ours = list(filter(None, map(repository.commit_of, heads or ["HEAD", "MERGE_HEAD"])))
@@ -78,7 +78,7 @@ def base_version(name: str, project: Project, heads: list[str] | None = None) ->
 
 def named_version(name: str, project: Project, is_old: bool) -> Version:
     if not os.path.isdir(name):
-        return _revision(name, project, is_old)
+        return revision_version(name, project, is_old)
     if is_revision(name, project):
         remedy = f"write ./{name} for the folder, or {name}~0 for the revision"
         raise ToolError(f"{code(name)} is both a folder and a git revision; {remedy}")
@@ -109,21 +109,21 @@ def is_revision(name: str, project: Project) -> bool:
         return False
 
 
-def _revision(name: str, project: Project, is_old: bool = False) -> Version:
-    repository = _home(project, name)
+def revision_version(name: str, project: Project, is_old: bool = False, start: str = ".") -> Version:
+    """`start` is the folder in which the user stands, which decides whose revision it is."""
+    repository = _repository_of(project, name, start)
     return _at(Revision(repository, name, repository.require_commit(name)), project, is_old)
 
 
-def _home(project: Project, revision: str) -> Repository:
-    """The data's repository; or, if that is a submodule of the one that we run in, that one."""
+def _repository_of(project: Project, revision: str, start: str = ".") -> Repository:
+    """The data's repository; or, if that is a submodule of the one that holds `start`, that one."""
     data = project.setup.named_data_folder
     if data is None:
         remedy = "to read it as a git revision, name the data folder with --data"
         raise ToolError(f"{code(revision)} is not a folder; {remedy}")
-    homes = [
-        folder for folder in (data, *project.mod_folders) if find_upwards(folder, ".git")
-    ]  # a modder's has no game
-    own, here = Repository(homes[0] if homes else data), find_upwards(".", ".git")
+    in_git = (folder for folder in (data, *project.mod_folders) if find_upwards(folder, ".git"))
+    own = Repository(next(in_git, data))  # a modder's repository does not hold the game
+    here = find_upwards(start, ".git")
     outer = own.superproject
     while outer and here and outer.root != os.path.realpath(here):
         outer = outer.superproject
