@@ -3,7 +3,7 @@
 from collections.abc import Callable, Collection, Hashable, Sequence
 from typing import NamedTuple, TypeAlias
 
-from validator.changes.alignment import Alignment, align, in_order, is_set
+from validator.changes.alignment import Alignment, align, in_order, is_set, name_of
 from validator.changes.equality import fingerprint, is_same
 from validator.changes.members import KeyedMembers, members_of_lists, members_of_objects
 from validator.engine.data.value import Value
@@ -103,7 +103,7 @@ class _Merger:
             self._conflict(ours, "both sides added it, with different values", [Put(ours, theirs)])
         elif kinds == {dict}:
             self._merge_members(members_of_objects(base, ours, theirs))
-        elif kinds == {list}:
+        elif kinds == {list} and (base is not None or _can_be_joined(ours, theirs)):
             self._merge_members(self._elements(holding(ours, []) if base is None else base, ours, theirs))
         elif has_same_value(ours, theirs) or (base is not None and has_same_value(base, theirs)):
             return
@@ -123,7 +123,7 @@ class _Merger:
     def _merge_members(self, members: KeyedMembers) -> None:
         container, base, ours, theirs, doubts = members
         obstacle = _obstacle(members)
-        placing = _Placing(members, takes_their_order=obstacle is not None or _has_only_theirs_reordered(members))
+        placing = _Placing(members, is_in_conflict=obstacle is not None)
         set_aside: set[Hashable] = set()
         if obstacle:
             steady = (base.keys() & ours.keys() & theirs.keys()).difference(placing.moved, *doubts)
@@ -198,13 +198,14 @@ class _Merger:
 class _Placing:
     """Where their members go among ours: those that we lack, and those that have to move to give their order."""
 
-    def __init__(self, members: KeyedMembers, takes_their_order: bool) -> None:
+    def __init__(self, members: KeyedMembers, is_in_conflict: bool) -> None:
         self._members = members
         _, base, ours, theirs, _ = members
         self.moved: set[Hashable] = set()
-        if takes_their_order:
+        if is_in_conflict or _has_only_theirs_reordered(members):
             keys = ours.in_order
-            pairs = {at: theirs.positions[key] for at, key in enumerate(keys) if key in theirs and key in base}
+            placed = theirs.keys() if is_in_conflict else theirs.keys() & base.keys()
+            pairs = {at: theirs.positions[key] for at, key in enumerate(keys) if key in placed}
             self.moved = {keys[at] for at in pairs.keys() - in_order(pairs).keys()}
         self.steps: dict[Hashable, Step] = {}  # in their order
         run: list[Hashable] = []
@@ -243,6 +244,11 @@ class _Placing:
         return changes
 
 
+def _can_be_joined(ours: Value, theirs: Value) -> bool:
+    """Two lists with no common past, such as two patrol routes, are two values, unless their order means nothing."""
+    return is_set(ours) or all(name_of(element) is not None for element in (*ours, *theirs))
+
+
 def _fate(old: Value, new: Value | None = None) -> str:
     if new is None:
         return "removed it"
@@ -264,6 +270,9 @@ def _obstacle(members: KeyedMembers) -> str | None:
         return None
     if all(is_number(element.value) for side in (base, ours, theirs) for element in side.values()):
         return "both sides added or removed numbers, whose places may have a meaning"
+    added = {key for key in ours if key in theirs and key not in base and name_of(ours[key]) is None}
+    if list(ours.among(added)) != list(theirs.among(added)):
+        return "both sides added the same elements, in different orders"
     old, own, other = _orders(members)
     return "both sides reordered it" if old not in (own, other) and own != other else None
 

@@ -275,6 +275,29 @@ def test_a_stored_order_leaves_only_itself_in_conflict():
     assert (len(result.conflicts), result.ours.data, result.theirs.data) == (1, [tuned, b], [tuned, c])
 
 
+@pytest.mark.parametrize(
+    ("schema", "base", "ours", "theirs"),
+    [
+        ({}, {}, ["north", "east"], ["south", "west"]),
+        ({}, {}, ["north", "east"], ["east", "north"]),
+        ({}, {"l": []}, ["north", "east"], ["east", "north"]),
+        ({}, {"l": []}, [1, 2], [2, 1]),
+        (rows(id=id_of("m")) | {"x-stored": True}, {"l": []}, [{"id": "a"}, {"id": "b"}], [{"id": "b"}, {"id": "a"}]),
+    ],
+)
+def test_two_orders_of_new_elements_are_a_conflict_with_each_in_its_half(schema, base, ours, theirs):
+    result = merge_texts(fields(l=schema), *map(json.dumps, (base, {"l": ours}, {"l": theirs})))
+    assert (len(result.conflicts), result.ours.data["l"], result.theirs.data["l"]) == (1, ours, theirs)
+
+
+@pytest.mark.parametrize(
+    ("schema", "one", "other"), [({"uniqueItems": True}, "a", "b"), (rows(id=id_of("m")), {"id": "a"}, {"id": "b"})]
+)
+def test_a_set_or_a_table_that_both_sides_began_is_joined(schema, one, other):
+    result = merge_texts(fields(l=schema), *map(json.dumps, ({}, {"l": [one]}, {"l": [other]})))
+    assert (result.conflicts, result.ours.data) == ([], {"l": [one, other]})
+
+
 def test_a_long_list_of_repeats_is_merged_where_it_is_clear():
     base = [wave("rat", n % 7) for n in range(5000)]
     ours, theirs = [wave("bat"), *base], [*base[:-1], wave("rat", 1, 60)]
