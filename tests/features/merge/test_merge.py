@@ -91,6 +91,25 @@ def test_only_a_true_conflict_stays_marked_and_handwork_survives_another_run(rep
     assert (rusher["maxHp"], rusher["moveSpeed"], bulwark["maxHp"]) == (31, 4.0, 95)
 
 
+@pytest.mark.parametrize(
+    ("schema", "versions"), [({}, ("fbfe", "bwfe", "fabfe")), ({"uniqueItems": True}, ("ab", "xby", ""))]
+)
+def test_another_run_does_not_guess_at_what_the_first_one_left(gamedata, schema, versions):
+    def version(letters):
+        return lambda: write("data", {"a.json": json.dumps(list(letters), indent=1)})
+
+    base, ours, theirs = map(version, versions)
+    write_game({"a.json": schema})
+    git("init", "--quiet", "--initial-branch", "main")
+    write(".", {".gitattributes": "*.json -merge"})
+    base()
+    commit()
+    conflict(ours, theirs)
+    assert gamedata("merge").code == 1
+    marked = Path("data/a.json").read_text()
+    assert (gamedata("merge").code, Path("data/a.json").read_text(), unmerged()) == (1, marked, ["data/a.json"])
+
+
 def append_node(x):
     return lambda: replace(
         "data/home-island.json", "-12 } }", f'-12 }} }},\n    {{ "node": "boulder", "cell": {{ "x": {x}, "y": 0 }} }}'

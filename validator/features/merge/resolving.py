@@ -38,7 +38,7 @@ _Merger = Callable[[SourceFile | None, SourceFile, SourceFile, Labels], MergedFi
 
 
 class _CannotMerge(Exception):
-    """Why a whole file is left to people."""
+    """Its arguments say why a whole file is left to people."""
 
 
 def resolve(file: Unmerged, project: Project) -> Resolution:
@@ -52,9 +52,13 @@ def resolve(file: Unmerged, project: Project) -> Resolution:
     if not is_untouched and not has_markers(text_in(content)):
         return Resolution(file, is_done_by_hand=True)
     try:
-        merged = (merging.from_both if is_untouched else merging.from_markers)(versions, content, labels)
+        if is_untouched:
+            merged = merging.from_both(versions, content, labels)
+        else:
+            merging.require_faithful_markers(versions, file.merged_by_lines(versions), labels)
+            merged = merging.from_markers(versions, content, labels)
     except _CannotMerge as cause:
-        return Resolution(file, left=(str(cause),))
+        return Resolution(file, left=cause.args)
     if merged.lost_comments:
         comment = code(merged.lost_comments[0])
         loss = f"the comment {comment} would be lost; move it out of the conflict, and run this again"
@@ -84,9 +88,26 @@ class _Merging(NamedTuple):
             by_lines = self.from_markers(versions, content, labels)
         except _CannotMerge:
             return exact
-        agree = is_same(by_lines.ours.data, exact.ours.data) and is_same(by_lines.theirs.data, exact.theirs.data)
-        is_as_good = agree and bool(by_lines.conflicts) == bool(exact.conflicts) and not by_lines.lost_comments
+        is_as_good = _agree(by_lines, exact) and not by_lines.lost_comments
         return by_lines._replace(conflicts=exact.conflicts) if is_as_good else exact
+
+    def require_faithful_markers(self, versions: Versions, by_git: bytes, labels: Labels) -> None:
+        """Between markers, each side also has some of the other's changes, and that can pair elements differently.
+
+        So they are trusted only if, before anyone touched them, both git's and ours would give what the versions give.
+        """
+        try:
+            exact = self._merge(versions, labels)
+        except _CannotMerge:
+            return  # someone may have mended by hand what could not be read
+        by_us = with_markers(exact.ours.text.characters, exact.theirs.text.characters, labels).encode()
+        for content in (by_git, by_us):
+            try:
+                is_faithful = _agree(self.from_markers(versions, content, labels), exact)
+            except _CannotMerge:
+                continue
+            if not is_faithful:
+                raise _CannotMerge(*exact.conflicts, "whatever is still marked can only be resolved by hand")
 
     def from_markers(self, versions: Versions, content: bytes, labels: Labels) -> MergedFile:
         """What stands outside the markers is in both sides, so what someone has resolved by hand is kept."""
@@ -112,6 +133,11 @@ class _Merging(NamedTuple):
         if source.faults:
             raise _CannotMerge(f"the version from {side} cannot be read: {source.faults[0].message}")
         return source
+
+
+def _agree(one: MergedFile, other: MergedFile) -> bool:
+    have_same_values = is_same(one.ours.data, other.ours.data) and is_same(one.theirs.data, other.theirs.data)
+    return have_same_values and bool(one.conflicts) == bool(other.conflicts)
 
 
 def _merging_of(path: str, project: Project) -> _Merging | None:

@@ -45,25 +45,26 @@ class Unmerged:
 
     def is_as_git_left_it(self, content: bytes, versions: Versions) -> bool:
         """Most merges keep what they left as `AUTO_MERGE`, but that may be absent, or be an earlier merge's."""
-        if content == versions.ours and not self._is_merged_by_lines():
+        if content == versions.ours and not self._takes_markers():
             return True
         kept = self._repository.run(*self._checkout_of(f"AUTO_MERGE:{self.name}"))
         if kept.returncode == 0 and _sides(kept.stdout) == _sides(content):
             return True
-        return _sides(self._merged_again(versions)) == _sides(content)
+        return _sides(self.merged_by_lines(versions)) == _sides(content)
 
     def _checkout_of(self, blob: str) -> list[str]:
         """The command that gives it with its line ends and its encoding, and out of Git LFS."""
         return ["cat-file", "--filters", f"--path={self.name}", blob]
 
-    def _is_merged_by_lines(self) -> bool:
+    def _takes_markers(self) -> bool:
         """Otherwise git leaves our side as it is, with no markers."""
         *_, driver, _ = self._repository.output("check-attr", "-z", "merge", "--", self.name).split(b"\0")
         stored = (self._repository.output("cat-file", "blob", blob) for blob in self._blobs.values())
         is_binary = any(b"\0" in content for content in stored)
         return driver in (b"unspecified", b"set", b"text") and not is_binary
 
-    def _merged_again(self, versions: Versions) -> bytes:
+    def merged_by_lines(self, versions: Versions) -> bytes:
+        """With git's markers, as it was before anyone touched it."""
         with tempfile.TemporaryDirectory() as folder:
             paths = [Path(folder, name) for name in ("ours", "base", "theirs")]
             for path, content in zip(paths, (versions.ours, versions.base or b"", versions.theirs), strict=True):
