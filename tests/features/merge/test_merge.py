@@ -255,6 +255,7 @@ def merge_texts(schema, *texts):
         ("{ // opening", "{"),
         ('"c": 1\n', '"c": 1\n  // closing\n'),
         ('  // about b\n  "b": 6, // after b\n', ""),
+        ('"c": 1\n', '"c": 1,\n  // about d\n  "d": 1 // after d\n'),
     ],
 )
 def test_one_sides_spelling_and_comments_are_kept(old, new):
@@ -262,6 +263,17 @@ def test_one_sides_spelling_and_comments_are_kept(old, new):
     tuned, retouched = base.replace('"a": 1', '"a": 2'), base.replace(old, new)
     for sides in ((tuned, retouched), (retouched, tuned)):
         assert merge_texts({}, base, *sides).ours.text.characters == tuned.replace(old, new)
+
+
+def test_comments_follow_elements_that_are_added_and_moved_inside_a_list_that_shifts():
+    def version(before, letters):
+        lines = "".join(f'   // on {one}\n   "{one}", // after {one}\n' for one in letters)
+        return f'[\n{before} {{"id": "z", "l": [\n{lines}   "end"\n ]}}\n]'
+
+    first, second = ' {"id": "x"},\n', ' {"id": "y"},\n {"id": "w"},\n'
+    versions = version(first, "abc"), version(first, "oabc"), version(second, "bcat")
+    result = merge_texts(rows(id=id_of("m"), l={"uniqueItems": True}), *versions)
+    assert (result.conflicts, result.ours.text.characters) == ([], version(second, "obcat"))
 
 
 @pytest.mark.parametrize("kind", ["list", "map"])

@@ -1,7 +1,9 @@
 """Merges three versions of one data file into our text, keeping each side's comments and spelling."""
 
+from bisect import bisect_left, bisect_right
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
+from operator import attrgetter
 from typing import NamedTuple
 
 from validator.changes.merging import Add, Change, Counterparts, Drop, Labels, Merged, has_same_value, merge
@@ -11,7 +13,7 @@ from validator.engine.formats.json.copying import comments_in, is_written_alike,
 from validator.engine.formats.source import SourceFile
 from validator.engine.model.edits import Edit, Insert, Remove, SetValue, Splice, Verbatim
 from validator.engine.model.text import Span
-from validator.engine.model.values import is_scalar
+from validator.engine.model.values import Step, Steps, is_scalar
 
 
 class MergedFile(NamedTuple):
@@ -32,15 +34,22 @@ def merge_data(
 
     # Neither comments nor spelling move a value, so the changes that follow still find theirs.
     shared = merged.shared if old is None else [Counterparts(old, own, other), *merged.shared]
-    edits: list[Edit] = list(_respellings(shared))
+    retouches: list[Edit] = list(_respellings(shared))
     old_comments, our_comments, their_comments = (_count_comments(source) for source in (base, ours, theirs))
-    if old_comments or their_comments:
-        edits += [*_their_comments(shared), *_comments_that_go(merged, old_comments - their_comments)]
-    start = ours.edited(edits) if edits else ours
+    has_comments = bool(old_comments or our_comments or their_comments)
+    if has_comments:
+        retouches += _their_comments(shared)
 
-    our_way = start.edited(_edits(merged.changes))
+    def ours_with(changes: list[Change]) -> SourceFile:
+        if not has_comments:
+            return _edited(_edited(ours, retouches), _edits(changes))
+        start = _edited(ours, [*retouches, *_comments_that_go(changes, removed=old_comments - their_comments)])
+        changed = _edited(start, _edits(changes))
+        return _edited(changed, list(_comments_that_come(changes, changed)))
+
+    our_way = ours_with(merged.changes)
     for_theirs = [change for conflict in merged.conflicts for change in conflict.for_theirs]
-    their_way = start.edited(_edits([*merged.changes, *for_theirs])) if for_theirs else our_way
+    their_way = ours_with([*merged.changes, *for_theirs]) if for_theirs else our_way
     wanted = (our_comments & their_comments) | ((our_comments | their_comments) - old_comments)
     lost = wanted.keys() - _count_comments(our_way).keys() - _count_comments(their_way).keys()
     return MergedFile(our_way, their_way, [conflict.message for conflict in merged.conflicts], sorted(lost))
@@ -52,8 +61,12 @@ def _with_line_ends_of(ours: SourceFile, theirs: SourceFile) -> SourceFile:
     return SourceFile(theirs.name, theirs.path, theirs.format, text.encode())
 
 
-def _text(value: Value, with_comments_above: bool = False) -> str:
-    return text_of(value.document.source, value.steps, with_comments_above)
+def _edited(source: SourceFile, edits: Sequence[Edit]) -> SourceFile:
+    return source.edited(edits) if edits else source
+
+
+def _text(value: Value) -> str:
+    return text_of(value.document.source, value.steps)
 
 
 def _is_unchanged(one: Value, other: Value) -> bool:
@@ -66,8 +79,7 @@ def _edits(changes: Iterable[Change]) -> list[Edit]:
         if isinstance(change, Drop):
             edits.append(Remove(change.at.steps))
         elif isinstance(change, Add):
-            text = _text(change.value, with_comments_above=True)
-            edits.append(Insert((*change.container.steps, change.step), Verbatim(text)))
+            edits.append(Insert((*change.container.steps, change.step), Verbatim(_text(change.value))))
         else:
             edits.append(SetValue(change.at.steps, Verbatim(_text(change.value))))
     return edits
@@ -84,16 +96,15 @@ def _count_comments(source: SourceFile | None) -> Counter[str]:
     return Counter(comments_in(source.text.characters) if source else ())
 
 
-def _comments_around(value: Value) -> dict[str, tuple[Span, str]]:
-    source = value.document.source
-    room = room_for_comments(source, value.steps)
+def _comments_around(source: SourceFile, steps: Steps) -> dict[str, tuple[Span, str]]:
+    room = room_for_comments(source, steps)
     return {place: (span, source.text.characters[span.start : span.end]) for place, span in room.items()}
 
 
 def _their_comments(shared: list[Counterparts]) -> Iterator[Splice]:
     """Wherever only they added, changed or removed one."""
     for versions in shared:
-        old, own, other = map(_comments_around, versions)
+        old, own, other = (_comments_around(value.document.source, value.steps) for value in versions)
         for place in own.keys() & other.keys():
             (span, ours), (_, theirs) = own[place], other[place]
             before = comments_in(old[place][1]) if place in old else []
@@ -101,17 +112,57 @@ def _their_comments(shared: list[Counterparts]) -> Iterator[Splice]:
                 yield Splice(*span, theirs)
 
 
-def _comments_that_go(merged: Merged, removed: Counter[str]) -> Iterator[Splice]:
+def _comments_beside(member: Value) -> dict[str, tuple[Span, str]]:
+    """Those that are about a member, but outside its own text."""
+    around = _comments_around(member.document.source, member.steps)
+    return {place: around[place] for place in ("above", "after") if place in around and comments_in(around[place][1])}
+
+
+def _comments_that_go(changes: list[Change], removed: Counter[str]) -> Iterator[Splice]:
     """Those about a member that they removed together with it, or moved."""
-    added = {
-        comment for edit in merged.changes if isinstance(edit, Add) for comment in comments_in(_text(edit.value, True))
-    }
-    for change in merged.changes:
-        if not isinstance(change, Drop):
-            continue
-        around = _comments_around(change.at)
-        for span, text in (around[place] for place in ("above", "after") if place in around):
-            comments = comments_in(text)
-            if comments and all(comment in removed or comment in added for comment in comments):
-                last_line = text[len(text.rstrip()) :]  # the line end and indentation before the member
-                yield Splice(*span, last_line)
+    going = set(removed)
+    for change in changes:
+        if isinstance(change, Add):
+            going.update(*(comments_in(text) for _, text in _comments_beside(change.value).values()))
+    for change in changes:
+        if isinstance(change, Drop):
+            for span, text in _comments_beside(change.at).values():
+                if going.issuperset(comments_in(text)):
+                    last_line = text[len(text.rstrip()) :]  # the line end and indentation before the member
+                    yield Splice(*span, last_line)
+
+
+def _comments_that_come(changes: list[Change], changed: SourceFile) -> Iterator[Splice]:
+    """Those about each added member, into the file that has it now."""
+    for addition, steps in _places_of_additions(changes):
+        for place, (_, text) in _comments_beside(addition.value).items():
+            span, there = _comments_around(changed, steps).get(place, (None, ""))
+            if span and not comments_in(there):
+                yield Splice(*span, text)
+
+
+def _places_of_additions(changes: list[Change]) -> Iterator[tuple[Add, Steps]]:
+    """Where each stands once all the changes are made."""
+    added: dict[Steps, list[Add]] = {}  # by their container
+    dropped: dict[Steps, list[Step]] = {}
+    for change in changes:
+        if isinstance(change, Add):
+            added.setdefault(change.container.steps, []).append(change)
+        elif isinstance(change, Drop):
+            dropped.setdefault(change.at.steps[:-1], []).append(change.at.steps[-1])
+    step_of = attrgetter("step")
+    for additions in added.values():
+        additions.sort(key=step_of)
+    for steps in dropped.values():
+        steps.sort()
+
+    def shifted(container: Steps, step: Step, added_before: int) -> Step:
+        return step if isinstance(step, str) else step + added_before - bisect_left(dropped.get(container, []), step)
+
+    for container, additions in added.items():
+        way = []
+        for depth, step in enumerate(container):
+            outer = container[:depth]
+            way.append(shifted(outer, step, added_before=bisect_right(added.get(outer, []), step, key=step_of)))
+        for number, addition in enumerate(additions):
+            yield addition, (*way, shifted(container, addition.step, added_before=number))

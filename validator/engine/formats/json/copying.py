@@ -13,15 +13,10 @@ _TOKEN = re.compile(rf"{STRING}|{COMMENT}|[^\s,]")
 _END_OF_LINE = re.compile(rf"(?:[ \t]*+,)?((?:[ \t]*+(?:{COMMENT}))*+[ \t]*+)(?=[\r\n])")
 
 
-def text_of(source: SourceFile, steps: Steps, with_comments_above: bool = False) -> str:
+def text_of(source: SourceFile, steps: Steps) -> str:
     spans = _spans_of(source)
-    member = spans.member_at(steps)
-    start = member.start
-    if with_comments_above and member.key_start == start:
-        gap = len(spans.plain[:start].rstrip())
-        if above := re.compile(r"[\r\n][ \t]*+(?=/)").search(spans.text.characters, gap, start):
-            start = above.end()
-    return spans.text.characters[start : spans.end_of(member.start)]
+    start = spans.member_at(steps).start
+    return spans.text.characters[start : spans.end_of(start)]
 
 
 def comments_in(text: str) -> list[str]:
