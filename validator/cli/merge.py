@@ -14,9 +14,8 @@ from validator.engine.model.wording import count, listed
 from validator.features.merge.resolving import Resolution, resolve
 from validator.features.merge.unmerged import unmerged_files
 from validator.project.git.repository import Repository
-from validator.project.outputs import file_identity
 from validator.project.project import Project, no_excuses
-from validator.project.setup import Choices, find_upwards
+from validator.project.setup import Choices, file_identity, find_upwards
 from validator.project.writing import FileChange, as_only_writer, write_together
 from validator.report import summary
 from validator.report.page import Page, Styled

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from operator import attrgetter
 from typing import NamedTuple
 
-from validator.changes.merging import Add, Change, Counterparts, Drop, Labels, Merged, has_same_value, merge
+from validator.changes.merging import Add, Change, Counterparts, Drop, Labels, has_same_value, merge
 from validator.engine.contract.contract import Contract
 from validator.engine.data.value import Value
 from validator.engine.formats.json.copying import comments_in, is_written_alike, room_for_comments, text_of

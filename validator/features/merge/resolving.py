@@ -12,6 +12,7 @@ from validator.engine.files.folder import name_within
 from validator.engine.formats.decoding import decode, encode_like
 from validator.engine.formats.format import FileFormat
 from validator.engine.formats.json.parser import STRICT_JSON
+from validator.engine.formats.names import is_json_name
 from validator.engine.formats.source import SourceFile
 from validator.engine.model.wording import code
 from validator.features.merge.data_files import MergedFile, merge_data
@@ -19,8 +20,8 @@ from validator.features.merge.markers import has_markers, sides_of, with_markers
 from validator.features.merge.stored_files import merge_stored
 from validator.features.merge.unmerged import Unmerged, Versions, text_in
 from validator.project import snapshot
-from validator.project.outputs import file_identity
 from validator.project.project import Project
+from validator.project.setup import file_identity
 from validator.project.stored import CHANGES_FORM
 
 
@@ -148,6 +149,6 @@ def _merging_of(path: str, project: Project) -> _Merging | None:
     real = os.path.join(os.path.realpath(os.path.dirname(path)), os.path.basename(path))
     for folder in (*project.mod_folders, setup.data_folder):
         name = name_within(os.path.realpath(folder), real)
-        if name and (contract.files.of(name) or name.endswith(".json")):
+        if name and (contract.files.of(name) or is_json_name(name)):
             return _Merging(name, path, contract.format, partial(merge_data, contract))
     return None
