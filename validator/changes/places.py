@@ -12,7 +12,8 @@ from validator.engine.data.index import Index
 from validator.engine.data.table_settings import as_id
 from validator.engine.data.value import Value
 from validator.engine.model.errors import ToolError
-from validator.engine.model.similar import Names, did_you_mean
+from validator.engine.model.similar import Names, did_you_mean, hint
+from validator.engine.model.subjects import EntryKey
 from validator.engine.model.wording import code, listed
 from validator.engine.schema.shape import Slot
 
@@ -126,6 +127,18 @@ def find_entry(written: str, contract: Contract, validation: Validation) -> Entr
     if len(places) > 1 or entry is None:
         raise ToolError(f"{code(written)} is not one entry; write its table and its id, as in `table[id]`")
     return entry
+
+
+def find_text_key(written: str, validation: Validation) -> EntryKey | None:
+    """For a place such as `ui[shop.hello]`. None if it is in no table of texts."""
+    place = re.fullmatch(r"([^\[]+)\[(.+)\]", written, re.S)
+    table = validation.dataset.sources.texts.get(place[1]) if place else None
+    if place is None or table is None:
+        return None
+    if place[2] not in table.found_ids.ids:
+        lack = table.lack or f"{code(place[1])} has no {code(place[2])}{hint(place[2], table.found_ids.ids)}"
+        raise ToolError(f"{code(written)} matches nothing: {lack}")
+    return EntryKey(place[1], "", place[2])
 
 
 def _split_file(written: str, files: Iterable[str]) -> tuple[str | None, str]:

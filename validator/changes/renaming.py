@@ -22,8 +22,8 @@ from validator.engine.model.subjects import EntryKey
 from validator.engine.model.values import Id
 from validator.engine.model.wording import as_json, code, listed, show
 from validator.engine.texts.renaming import key_edits
-from validator.project.outputs import file_identity
 from validator.project.project import Project
+from validator.project.setup import file_identity
 
 
 class FileEdits(NamedTuple):

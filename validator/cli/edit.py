@@ -6,14 +6,13 @@ from typing import Annotated
 from typer import Argument, Option, Typer
 
 from validator.changes.drafts.draft import Draft
-from validator.changes.places import Place, find_entry, find_places
+from validator.changes.places import Place, find_entry, find_places, find_text_key
 from validator.cli import options
 from validator.cli.applying import changing_data
 from validator.engine.model.errors import ToolError
 from validator.engine.model.wording import count, listed
 from validator.features.tables import operations
 from validator.features.tables.grid import parse_conditions, which_meet
-from validator.features.tables.texts import text_key
 
 edit = Typer(help="Change values and entries, if the result has no new error.", no_args_is_help=True)
 _TAKES_NEGATIVE_NUMBERS = {"ignore_unknown_options": True}
@@ -76,7 +75,7 @@ def copy(
 @_command("rename")
 def rename(draft: Draft, entry: EntryArgument, id: IdArgument) -> None:
     """Change an entry's id or a text's key, and every reference to it."""
-    old = text_key(entry, draft.validation) or find_entry(entry, draft.project.contract, draft.validation).key
+    old = find_text_key(entry, draft.validation) or find_entry(entry, draft.project.contract, draft.validation).key
     draft.rename(old, id)
 
 

@@ -25,15 +25,12 @@ Workbook = Annotated[str, Argument(metavar="FILE.xlsx", help="The workbook.")]
 
 
 @sheet.command("export")
+@options.choosing("--data", "--contract", "--overrides", "--mod", "--fact")
 def export(
+    choices: Choices,
     file: Workbook,
     tables: Annotated[list[str] | None, Argument(metavar="[TABLE]...", help="Default: all of them.")] = None,
     force: Annotated[bool, Option("--force", help="Replace the file even if work in it would be lost.")] = False,
-    data: options.DataOption = None,
-    contract: options.ContractFolder = None,
-    overrides: options.Overrides = None,
-    mods: options.Mods = None,
-    facts: options.Facts = None,
 ) -> None:
     """Write a workbook with a sheet for each table, and one for each list of records in it."""
     # xlsxwriter and these take 70 ms, which an import should not pay.
@@ -42,9 +39,7 @@ def export(
 
     if not file.lower().endswith(".xlsx"):
         raise ToolError(f"{code(file)} does not end in .xlsx; name the workbook first, and then any tables")
-    project = open_project(
-        Choices(data=data, contract=contract, overrides=overrides, mods=tuple(mods or ()), facts=tuple(facts or ()))
-    )
+    project = open_project(choices)
     require_trust(project)
     refuse_as_output(project, file)
     with progress("Exporting"):
@@ -56,7 +51,7 @@ def export(
     if old is None:
         write_atomically(file, content)
     else:
-        write_together([FileChange(file, before=old, after=content)])
+        write_together([FileChange(file, before=old, after=content)], project.setup)
     if errors := validation.report.new_errors:
         say(f"The data has {count(len(errors), 'error')}, so something may be missing here; run `gamedata check`.")
     for table, holder in laid_out.left_out.items():

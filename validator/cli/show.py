@@ -23,7 +23,9 @@ class ListingFormat(StrEnum):
     JSON = "json"
 
 
+@options.choosing("--data", "--contract", "--overrides", "--mod", "--fact")
 def show(
+    choices: Choices,
     place: Annotated[
         str | None,
         Argument(metavar="[TABLE | ENTRY]", help="Such as enemies, or enemies[rusher]. Default: the tables."),
@@ -35,19 +37,12 @@ def show(
     ] = None,
     format: Annotated[ListingFormat, Option(help="How to show it.")] = ListingFormat.TEXT,
     output: options.Output = None,
-    data: options.DataOption = None,
-    contract: options.ContractFolder = None,
-    overrides: options.Overrides = None,
-    mods: options.Mods = None,
-    facts: options.Facts = None,
 ) -> None:
     """Show a table's entries side by side, or one entry."""
     if place is None:
         options.refuse({"--where": where, "--columns": columns, "--sort": sort}, "without a table")
     conditions = parse_conditions(where or ())
-    project = open_project(
-        Choices(data=data, contract=contract, overrides=overrides, mods=tuple(mods or ()), facts=tuple(facts or ()))
-    )
+    project = open_project(choices)
     refuse_as_output(project, output)
     with progress("Reading"):
         validation = project.validate(with_hashes=False, looks_ahead=False)

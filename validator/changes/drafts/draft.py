@@ -14,7 +14,7 @@ from validator.changes.equality import is_same
 from validator.changes.merging import Change, Drop, Put
 from validator.changes.places import Place
 from validator.changes.renaming import RefusedRename, Renaming, rename_all
-from validator.changes.trial import Rewrite, Supposed
+from validator.changes.trial import Rewrite, with_rewrites
 from validator.engine.check.run import Validation
 from validator.engine.data.document import Document
 from validator.engine.data.entry import Entry, entry_at, writer_of
@@ -189,7 +189,7 @@ class Draft:
         return any((value.file, steps[:length]) in self._shifted for length in range(len(steps)))
 
     def _renamed_after(self, rewrites: list[Rewrite]) -> list[Rewrite]:
-        project = Supposed(self.project, rewrites)
+        project = with_rewrites(self.project, rewrites)
         validation = self._before_renames = project.validate_without_rules() if rewrites else self.validation
         for key in self._renames:
             is_a_text = self.project.contract.tables[key.table].has_texts

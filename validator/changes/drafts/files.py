@@ -12,7 +12,7 @@ from validator.engine.formats.source import SourceFile
 from validator.engine.model.edits import Edit, Insert, Remove, SetValue, Splice
 from validator.engine.model.errors import Refusal
 from validator.engine.model.values import Json, Step, Steps
-from validator.project.outputs import file_identity
+from validator.project.setup import file_identity
 
 _LINE_END = re.compile(r"\r\n|\r|\n")
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from validator.changes.places import EVERY, find_places
+from validator.changes.places import EVERY, find_places, find_text_key
 from validator.engine.check.run import Validation
 from validator.engine.contract.contract import Contract
 from validator.engine.data.entry import entries_at, user_of, writer_of
@@ -11,9 +11,10 @@ from validator.engine.model.errors import ToolError
 from validator.engine.model.report import GateResult
 from validator.engine.model.values import ABSENT, Json, is_number, is_scalar
 from validator.engine.model.wording import as_json, listed
+from validator.engine.texts.lookup import all_names, wordings_by_language
+from validator.engine.texts.table import TextTable
 from validator.features.tables.columns import GateColumn
 from validator.features.tables.grid import Condition, Grid, has_values, no_such_column, which_meet
-from validator.features.tables.texts import texts_view
 from validator.report import summary
 from validator.report.listing import Heading, Listing
 
@@ -42,7 +43,7 @@ def view(
     sort: Sequence[str],
     with_empty_columns: bool,
 ) -> Listing:
-    if texts := texts_view(written, validation):
+    if texts := _texts_view(written, validation):
         if conditions or columns or sort:
             raise ToolError("--where, --columns and --sort cannot be used with texts")
         return texts
@@ -64,6 +65,25 @@ def view(
     if not columns and not with_empty_columns:
         shown = {name: cells for name, cells in shown.items() if has_values(cells)}
     return _listing(grid, shown, rows)
+
+
+def _texts_view(written: str, validation: Validation) -> Listing | None:
+    """A whole table with a column for each language, or one text with a row for each."""
+    tables = validation.dataset.sources.texts
+    if key := find_text_key(written, validation):
+        cells = _in_each_language(tables[key.table], str(key.id))
+        rows = [{"language": language, "text": text} for language, text in cells.items()]
+        return Listing([Heading("language"), Heading("text")], rows)
+    if written not in tables:
+        return None
+    table = tables[written]
+    rows = [{"key": name} | _in_each_language(table, name) for name in all_names(table)]
+    return Listing([Heading(name) for name in ("key", *table.by_language)], rows)
+
+
+def _in_each_language(table: TextTable, name: str) -> dict[str, Json]:
+    wordings = wordings_by_language(table, name)
+    return {language: some[0] if len(some) == 1 else some for language, some in wordings.items()}
 
 
 def _cells(grid: Grid, name: str, option: str) -> list[Json]:
