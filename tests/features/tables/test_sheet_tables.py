@@ -292,3 +292,28 @@ def test_overrides(data, sheet):
     assert files() == before and sorted(os.listdir("mine")) == ["crafting.json", "items.json"]
     vest = load("mine/items.json")["items"][10]
     assert (vest["id"], vest["gear"]["power"]) == ("vest", 3)
+
+
+def test_a_new_entry_does_not_take_the_key_of_another(sheet, gamedata):
+    start(sheet, {"a.json": {"additionalProperties": fields(id=id_of("t"))}}, {"a.json": {"boss": {"id": "ox"}}})
+    before = files()
+    with opened("t") as tab:
+        tab.type_row({"id": "boss"})
+    refused(sheet, 't!A3: `a.json` already has the key "boss"')
+    assert gamedata("edit", "copy", "t[ox]", "boss").code == 1 and files() == before
+
+
+@pytest.mark.parametrize("same_id", ["merge", "replace", "error"])
+@pytest.mark.parametrize("only", [[], ["--mods-only"]])
+def test_a_new_key_goes_beside_the_shipped_ones_or_alone_into_the_mod(sheet, gamedata, same_id, only):
+    write("m", {"a.json": {"t": {"b": {"n": 2}}}})
+    schemas, settings = {"a.json": fields(t={"propertyNames": id_of("t")})}, f'[mods]\nsame-id = "{same_id}"'
+    start(sheet, schemas, {"a.json": {"t": {"a": {"n": 1}}}}, settings, "--mod m")
+    write("empty", {"readme.txt": ""})
+    assert gamedata("edit", "copy", "t[a]", "c", "--mod", "empty", "--mods-only").code == 0
+    assert load("empty/a.json") == {"t": {"c": {"n": 1}}}
+    with opened("t") as tab:
+        tab.type_row({"id": "d", "n": 4})
+    imported(sheet, " ".join(["--mod m", *only]))
+    keys = [list(load(f"{folder}/a.json")["t"]) for folder in ("data", "m")]
+    assert keys == ([["a"], ["b", "d"]] if only else [["a", "d"], ["b"]])

@@ -25,7 +25,7 @@ from validator.engine.model.errors import Refusal
 from validator.engine.model.layers import Layer, LayerKind
 from validator.engine.model.subjects import EntryKey
 from validator.engine.model.values import ABSENT, Json, Steps
-from validator.engine.model.wording import as_json, code
+from validator.engine.model.wording import as_json, code, show
 from validator.project.project import Project
 
 
@@ -128,8 +128,23 @@ class Draft:
             origin = array[before].origin
             self._draft_of(origin.document).add(Insert(origin.steps, element))
         else:
-            origin = self._last_list(array)
+            origin = self._as_first_written(array)
             self._draft_of(origin.document).append(origin.steps, element)
+
+    def add_entry(self, container: Value, key: str, record: Json, spelling: str | None = None) -> None:
+        """It goes last, so that no stored order is disturbed. `key` is for a container that is an object."""
+        written = record if spelling is None else Verbatim(spelling)
+        if isinstance(container.value, list):
+            self.append(container, written)
+        elif key in container.value:
+            raise Refusal(f"{code(container.subject.standalone(container.file))} already has the key {show(key)}")
+        elif outermost_entry(container):
+            self.set(Place(container, missing=(key,)), record, spelling)
+        elif self._own_mod:
+            self._patches.file_like(container.document.source).put((*container.steps, key), written)
+        else:
+            origin = self._as_first_written(container)
+            self._draft_of(origin.document).put((*origin.steps, key), written)
 
     def remove(self, value: Value) -> None:
         top = outermost_entry(value)
@@ -236,13 +251,15 @@ class Draft:
         is_same_entry = top is None or writer is None or writer.key == top.key
         return value.is_written and is_same_entry and self._may_change(origin.document.layer)
 
-    def _last_list(self, array: Value) -> Value:
-        """Several layers add to a list of entries. A new one goes with the shipped ones, if there are any."""
-        shipped = (document for document in self.validation.dataset.written if document.name == array.file)
+    def _as_first_written(self, container: Value) -> Value:
+        """Several layers add entries to a list or an object. A new one goes with the shipped ones, if there are any."""
+        if container.subject.nearest_entry:
+            return container.origin
+        layers = (document for document in self.validation.dataset.written if document.name == container.file)
         try:
-            return array.origin if array.subject.nearest_entry else Value.root(next(shipped)).descend(array.steps)
+            return Value.root(next(layers)).descend(container.steps)
         except (LookupError, TypeError, StopIteration):
-            return array.origin
+            return container.origin
 
     def _give(self, place: Place, value: Json) -> None:
         """Makes a value its record's own. `ABSENT` takes it away."""

@@ -108,21 +108,17 @@ def _whole(value: Value, exact: Decimal, factor: Decimal) -> int:
 
 
 def copy_entry(draft: Draft, entry: Entry, name: str, settings: list[str]) -> None:
-    """The copy goes last, so that no stored order is disturbed. `settings` are KEY=VALUE, for keys of the copy."""
+    """`settings` are KEY=VALUE, for keys of the copy."""
     record, table = entry.record, draft.project.contract.tables[entry.key.table]
     id = as_id(name, is_key=isinstance(entry.key.id, int))
     if draft.validation.index.get(table.key(id, record.file), may_be_abstract=True):
         raise Refusal(f"{show(id)} is already an id in {code(table.name)}")
     original = as_its_own_file(record)
     copy = _with_settings(original.edited(_edits_for_id(entry, id, original.data)), record, settings)
-    text = Verbatim(text_of(copy, ()))
     if record.parent is None:
         draft.add_file(file_for(entry, id), record.origin.document, copy.raw or b"")
-    elif isinstance(record.step, int):
-        draft.append(record.parent, text)
     else:
-        key = str(id) if entry.definition.is_key else name
-        draft.set(Place(record.parent, missing=(key,)), copy.data, text.text)
+        draft.add_entry(record.parent, str(id), copy.data, spelling=text_of(copy, ()))
 
 
 def as_its_own_file(record: Value) -> SourceFile:

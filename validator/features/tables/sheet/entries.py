@@ -5,7 +5,6 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from validator.changes.drafts.draft import Draft
-from validator.changes.places import Place
 from validator.engine.check.run import Validation
 from validator.engine.contract.contract import Contract
 from validator.engine.data import naming
@@ -102,7 +101,7 @@ def _empty_destinations(table: str, contract: Contract, validation: Validation) 
 
 
 def add_entry(draft: Draft, destination: Destination, id: Id, record: Json, key_order: list[str]) -> str:
-    """It goes last, so that no stored order is disturbed. Returns the name of its file."""
+    """Returns the name of its file."""
     container, key = destination.container, destination.id_key
     if destination.has_bare_ids:
         record = id
@@ -119,10 +118,7 @@ def add_entry(draft: Draft, destination: Destination, id: Id, record: Json, key_
         ending = original.source.text.characters[len(original.source.text.characters.rstrip()) :]
         draft.add_file(name, original, (text + ending).encode())
         return name
-    if isinstance(container.value, list):
-        draft.append(container, record)
-    else:
-        draft.set(Place(container, missing=(str(id),)), record)
+    draft.add_entry(container, str(id), record)
     return container.file
 
 
