@@ -317,3 +317,11 @@ def test_a_new_key_goes_beside_the_shipped_ones_or_alone_into_the_mod(sheet, gam
     imported(sheet, " ".join(["--mod m", *only]))
     keys = [list(load(f"{folder}/a.json")["t"]) for folder in ("data", "m")]
     assert keys == ([["a"], ["b", "d"]] if only else [["a", "d"], ["b"]])
+
+
+def test_two_new_entries_do_not_share_a_file(sheet):
+    start(sheet, {"*.json": fields(id=id_of("t"))}, {"a.json": {"id": "a"}, "big_b.json": {"id": "b"}})
+    with opened("t") as tab:
+        tab.copy("a", {"id": "big_c"})
+        tab.copy("b", {"id": "c"})
+    refused(sheet, "t!A5: another new entry goes into", "big_c.json too")

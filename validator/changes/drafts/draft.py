@@ -175,6 +175,8 @@ class Draft:
         path = self._patches.path_of(name) if self._own_mod else path
         if os.path.lexists(path):
             raise Refusal(f"{path} exists already")
+        if self.files.has(path):
+            raise Refusal(f"another new entry goes into {path} too")
         return self.files.new(SourceFile(name, path, source.format, content))
 
     def rewrites(self) -> list[Rewrite]:

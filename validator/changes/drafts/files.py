@@ -106,6 +106,9 @@ class Files:
                 self._by_source[source] = draft
         return self._by_source[source]
 
+    def has(self, path: str) -> bool:
+        return file_identity(path) in self._drafts
+
     def new(self, start: SourceFile) -> FileDraft:
         return self._drafts.setdefault(file_identity(start.path), FileDraft(start, is_new=True))
 

@@ -172,12 +172,14 @@ def _with_settings(copy: SourceFile, record: Value, settings: list[str]) -> Sour
 def file_for(entry: Entry, id: Id) -> str:
     table, name = entry.record.document.tables[entry.key.table], entry.record.origin.document.source.name
     folder, slash, last = name.rpartition("/")
+    stem, _, ending = last.rpartition(".")
     if table.path:
         new = table.path.renamed(name, str(table.qualified(id))) or table.path.renamed(name, str(id))
-    elif str(entry.definition.value) in last.rpartition(".")[0]:
-        new = folder + slash + last.replace(str(entry.definition.value), str(id), 1)
+    elif (old := str(entry.definition.value)) and old in stem:
+        before, _, after = stem.rpartition(old)
+        new = f"{folder}{slash}{before}{id}{after}.{ending}"
     else:
-        new = f"{folder}{slash}{id}.{last.rpartition('.')[2]}"
+        new = f"{folder}{slash}{id}.{ending}"
     if not new or not is_plain_name(new) or (not table.path and new.count("/") != name.count("/")):
         raise Refusal(f"this entry is a file of its own, and no file beside {name} can be named for {show(id)}")
     return new
