@@ -325,3 +325,10 @@ def test_two_new_entries_do_not_share_a_file(sheet):
         tab.copy("a", {"id": "big_c"})
         tab.copy("b", {"id": "c"})
     refused(sheet, "t!A5: another new entry goes into", "big_c.json too")
+
+
+def test_false_is_not_an_unchanged_zero(sheet):
+    start(sheet, {"a.json": rows(id=id_of("t"))}, {"a.json": [{"id": "a", "v": 0}, {"id": "b", "v": True}]})
+    change("t", "a", {"v": False})
+    imported(sheet)
+    assert load("data/a.json")[0]["v"] is False

@@ -143,11 +143,15 @@ class _SheetReader:
     def _read_rows(self, top: int, sheet: EditedSheet, mark_at: int | None) -> None:
         base_sheet, rows = self._base, self._cells.rows
         missing = [at for at, position in enumerate(sheet.positions) if position is None]
+        mixed = [at for at, column in base_sheet.fields if {"number", "boolean"} <= column.form.types]
         pick = itemgetter(*(position or 0 for position in (*sheet.positions, mark_at)))
         for number in range(top + 1, len(rows)):
             *cells, mark = pick(rows[number])
             bases = base_sheet.by_mark.get(mark) if mark_at is not None and type(mark) is str else None
             exported = base_sheet.rows[bases[0]] if bases else None
+            for at in mixed:
+                if type(cells[at]) is bool:  # which would pass for an unchanged 0 or 1
+                    cells[at] = to_cell(cells[at], self._columns[at].form)
             for at in missing:
                 cells[at] = exported[at] if exported else None
             if exported is not None and cells == exported:  # as most are
