@@ -332,3 +332,14 @@ def test_false_is_not_an_unchanged_zero(sheet):
     change("t", "a", {"v": False})
     imported(sheet)
     assert load("data/a.json")[0]["v"] is False
+
+
+@pytest.mark.parametrize("work", [lambda tab: tab.delete("rat"), lambda tab: tab.set("rat", {"hp": 6})])
+def test_a_row_whose_entry_a_colleague_renamed_is_a_conflict(sheet, gamedata, work):
+    game(RAT, {"id": "ox", "hp": 9})
+    sheet("export")
+    assert gamedata("edit", "rename", "mobs[rat]", "mouse").code == 0
+    with opened("mobs") as tab:
+        work(tab)
+    refused(sheet, "`rat` is no longer in the data, where it seems to be renamed to `mouse`")
+    assert sheet("import --prefer data").code == 0

@@ -137,8 +137,11 @@ class WorkbookMerge:
     def _merge_entry(self, row: SheetRow) -> None:
         entry = self._entries.entry_of(row)
         if entry is None:
-            if not row.is_gone:
-                self._wins(SheetCell(row), f"{code(label(row.exported[0]))} is no longer in the data", can_win=False)
+            conflict = f"{code(label(row.exported[0]))} is no longer in the data"
+            if renamed := self._entries.likely_renamed(row):
+                conflict += f", where it seems to be renamed to {code(renamed.key.id)}"
+            if renamed or not row.is_gone:
+                self._wins(SheetCell(row), conflict, can_win=False)
             return
         ours = entry.record
         if row.is_gone:

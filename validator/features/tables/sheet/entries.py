@@ -20,7 +20,7 @@ from validator.engine.model.wording import code, printable
 from validator.engine.schema.shape import Slot
 from validator.features.tables.columns import id_key_of, nodes_of
 from validator.features.tables.operations import file_for
-from validator.features.tables.sheet.cells import Cell, label, to_value
+from validator.features.tables.sheet.cells import Cell, label, rounded, to_value
 from validator.features.tables.sheet.edited import EditedSheet, SheetRow
 from validator.features.tables.sheet.list_matching import align_plain
 from validator.features.tables.sheet.records import Records, in_key_order
@@ -137,6 +137,7 @@ class EntryFinder:
         self._rows_by_id: dict[EditedSheet, dict[Cell, list[SheetRow]]] = {}
         self._aligned: dict[SheetRow, Entry | None] = {}  # for rows whose id does not tell
         self._unsure: set[SheetRow] = set()
+        self._unknown: dict[EditedSheet, dict[tuple[Cell, ...], Entry]] = {}  # entries with no row, by their cells
 
     def called(self, sheet: EditedSheet, cell: Cell, file: str) -> list[Entry]:
         """By their id, and not by an alias."""
@@ -158,6 +159,19 @@ class EntryFinder:
             return entry
         renamed = self.called(row.sheet, row.cells[0], file) if row.cells[0] != row.exported[0] else []
         return renamed[0] if len(renamed) == 1 else None
+
+    def likely_renamed(self, row: SheetRow) -> Entry | None:
+        """For a row whose entry is gone: one that the workbook does not know, and that is as the row was exported."""
+        sheet = row.sheet
+        if sheet not in self._unknown:
+            known = {label(one.cells[0]) for one in sheet.rows} | {label(one.exported[0]) for one in sheet.by_base}
+            self._unknown[sheet] = {
+                tuple(map(rounded, sheet.exported.field_cells(entry.record.value))): entry
+                for entry in self._index.entries(sheet.layout.table)
+                if str(entry.definition.value) not in known
+            }
+        cells = self._records.field_cells(sheet, row.exported)
+        return self._unknown[sheet].get(cells) if any(cell is not None for cell in cells) else None
 
     def model_of(self, row: SheetRow) -> Entry | None:
         """What a new row was copied from, if that is known."""

@@ -108,16 +108,16 @@ class Records:
         by_cells = _by_cells(rows[0].sheet, records) if rows else {}
         likes = []
         for row in rows:
-            equal = by_cells.get(self._field_cells(row.sheet, row.exported if is_as_exported else row.cells))
+            equal = by_cells.get(self.field_cells(row.sheet, row.exported if is_as_exported else row.cells))
             likes.append(ABSENT if equal is None else equal.popleft() if len(equal) > 1 else equal[0])
         return likes
 
-    def _field_cells(self, sheet: EditedSheet, cells: list[Cell]) -> tuple[Cell, ...]:
+    def field_cells(self, sheet: EditedSheet, cells: list[Cell]) -> tuple[Cell, ...]:
         return tuple(rounded(self._id_changes.applied_to(column, cells[at])) for at, column in sheet.exported.fields)
 
     def has_all_of(self, row: SheetRow, record: Json) -> bool:
         """Whether a record has all that a new row gives it. It may inherit more."""
-        cells = zip(self._field_cells(row.sheet, row.cells), row.sheet.exported.field_cells(record), strict=True)
+        cells = zip(self.field_cells(row.sheet, row.cells), row.sheet.exported.field_cells(record), strict=True)
         if any(wanted is not None and wanted != rounded(cell) for wanted, cell in cells):
             return False
         for inner, rows in row.lists.items():
@@ -179,7 +179,7 @@ class Records:
         if sheet not in self._by_cells:
             self._by_cells[sheet] = _by_cells(sheet, list(self._records_in_data(sheet)))
         model = sheet.by_base[row.model]
-        equal = self._by_cells[sheet].get(self._field_cells(sheet, model.exported))
+        equal = self._by_cells[sheet].get(self.field_cells(sheet, model.exported))
         original = self.exported(model, like=equal[0] if equal else ABSENT)
         return self._filled_in(row, original, original)
 
