@@ -5,7 +5,7 @@ parent's other children stay as they are. Under `--mods-only`, only the last mod
 """
 
 import os
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from typing import NamedTuple
 
 from validator.changes.drafts.files import FileDraft, Files, in_turn
@@ -29,7 +29,7 @@ from validator.engine.model.wording import as_json, code, show
 from validator.project.project import Project
 
 
-class Intention(NamedTuple):
+class _Intention(NamedTuple):
     """What a value should be afterwards."""
 
     place: Place
@@ -38,12 +38,7 @@ class Intention(NamedTuple):
     value: Json
 
 
-def misses(intentions: Iterable[Intention], after: Validation) -> list[Place]:
-    """The places that did not end up with the value that they were given."""
-    return [intention.place for intention in intentions if not _is_met(intention, after)]
-
-
-def _is_met(intention: Intention, after: Validation) -> bool:
+def _is_met(intention: _Intention, after: Validation) -> bool:
     _, within, steps, value = intention
     if isinstance(within, str):
         start = Value.root(after.dataset.documents[within])
@@ -76,7 +71,7 @@ class Draft:
         self._own_mod: Layer | None = mods[-1].layer if project.setup.is_mods_only and mods else None
         self._patches = Patches(project, validation, self.files)
         self._lists: dict[tuple[str, Steps], _CopiedList] = {}
-        self._intentions: list[Intention] = []
+        self._intentions: list[_Intention] = []
         self._shifted: set[tuple[str, Steps]] = set()  # the lists in which an index no longer means the same
         self._renames: dict[EntryKey, str] = {}
         self._before_renames: Validation | None = None
@@ -103,7 +98,7 @@ class Draft:
         if not at.document.is_composed and not self.validation.dataset.sources.mods:
             self._draft_of(at.document).put((*at.steps, *place.missing), written)
             return
-        top = outermost_entry(at)
+        top = _outermost_entry(at)
         record = top.record if top else Value.root(at.document)
         self._intend(place, value)
         if self._is_its_own(at):
@@ -116,7 +111,7 @@ class Draft:
 
     def append(self, array: Value, element: Json, before: int | None = None) -> None:
         """`before` is the index of the element to go in front of, if not at the end."""
-        top = outermost_entry(array)
+        top = _outermost_entry(array)
         if before is not None:
             self._shifted.add((array.file, array.steps))
         if top is None and self._own_mod:
@@ -138,7 +133,7 @@ class Draft:
             self.append(container, written)
         elif key in container.value:
             raise Refusal(f"{code(container.subject.standalone(container.file))} already has the key {show(key)}")
-        elif outermost_entry(container):
+        elif _outermost_entry(container):
             self.set(Place(container, missing=(key,)), record, spelling)
         elif self._own_mod:
             self._patches.file_like(container.document.source).put((*container.steps, key), written)
@@ -147,7 +142,7 @@ class Draft:
             self._draft_of(origin.document).put((*origin.steps, key), written)
 
     def remove(self, value: Value) -> None:
-        top = outermost_entry(value)
+        top = _outermost_entry(value)
         if top and top.record.steps == value.steps:
             self._remove_entry(top)
             return
@@ -194,12 +189,12 @@ class Draft:
     def misses(self, after: Validation) -> list[Place]:
         """The places that would not end up with the value that they were given."""
         steady = (one for one in self._intentions if not self._has_shifted(one.place.at))
-        return misses(steady, self._before_renames or after)
+        return [one.place for one in steady if not _is_met(one, self._before_renames or after)]
 
     def _intend(self, place: Place, value: Json) -> None:
-        top = outermost_entry(place.at)
+        top = _outermost_entry(place.at)
         steps = (*_within(top, place.at), *place.missing)
-        self._intentions.append(Intention(place, top.key if top else place.at.file, steps, value))
+        self._intentions.append(_Intention(place, top.key if top else place.at.file, steps, value))
 
     def _has_shifted(self, value: Value) -> bool:
         steps = value.steps if self._shifted else ()
@@ -249,7 +244,7 @@ class Draft:
         if not value.document.is_composed:
             return self._may_change(value.document.layer)
         origin = value.origin
-        top, writer = outermost_entry(value), outermost_entry(origin)
+        top, writer = _outermost_entry(value), _outermost_entry(origin)
         is_same_entry = top is None or writer is None or writer.key == top.key
         return value.is_written and is_same_entry and self._may_change(origin.document.layer)
 
@@ -265,7 +260,7 @@ class Draft:
 
     def _give(self, place: Place, value: Json) -> None:
         """Makes a value its record's own. `ABSENT` takes it away."""
-        top = outermost_entry(place.at)
+        top = _outermost_entry(place.at)
         record = top.record if top else Value.root(place.at.document)
         steps, origin = (*_within(top, place.at), *place.missing), record.origin
         if self._may_change(origin.document.layer):
@@ -312,7 +307,7 @@ def _outermost_list(record: Value, steps: Steps) -> Value | None:
     return None if cut is None else record.descend(steps[:cut])
 
 
-def outermost_entry(value: Value) -> Entry | None:
+def _outermost_entry(value: Value) -> Entry | None:
     if value.subject.nearest_entry is None:
         return None
     outer: Value | None = value

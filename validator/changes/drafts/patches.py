@@ -63,7 +63,6 @@ class Patches:
                 draft.append(original.steps[:-1], record)
             else:
                 draft.put(original.steps, record)
-        self._records = {}
 
     def path_of(self, name: str) -> str:
         return path_in(self._project.mod_folders[-1], name)

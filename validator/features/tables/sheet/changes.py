@@ -137,11 +137,11 @@ class WorkbookMerge:
     def _merge_entry(self, row: SheetRow) -> None:
         entry = self._entries.entry_of(row)
         if entry is None:
-            conflict = f"{code(label(row.exported[0]))} is no longer in the data"
+            loss = f"{code(label(row.exported[0]))} is no longer in the data"
             if renamed := self._entries.likely_renamed(row):
-                conflict += f", where it seems to be renamed to {code(renamed.key.id)}"
+                loss += f", where it seems to be renamed to {code(renamed.key.id)}"
             if renamed or not row.is_gone:
-                self._wins(SheetCell(row), conflict, can_win=False)
+                self._wins(SheetCell(row), loss, can_win=False)
             return
         ours = entry.record
         if row.is_gone:
@@ -156,13 +156,12 @@ class WorkbookMerge:
         versions = _EntryVersions(row, base, ours, theirs)
         # If the data is as it was, every guess at which row is which gives the same list.
         origins = partial(self.records.origins, may_guess=has_same_value(base, ours))
-        for steps in _parts_to_merge(base.value, ours.value, theirs.value):
-            merged = merge(base.descend(steps), ours.descend(steps), theirs.descend(steps), _LABELS, origins)
-            for change in merged.changes:
-                if not self._reversals.are_possible or self._may_stand(self._causes(versions, change)):
-                    self._apply(versions, change)
-            for conflict in merged.conflicts:
-                self._settle(versions, conflict)
+        merged = merge(base, ours, theirs, _LABELS, origins)
+        for change in merged.changes:
+            if not self._reversals.are_possible or self._may_stand(self._causes(versions, change)):
+                self._apply(versions, change)
+        for conflict in merged.conflicts:
+            self._settle(versions, conflict)
 
     def _remove_entry(self, row: SheetRow, record: Value) -> None:
         cell, name = SheetCell(row), code(record.subject.standalone(record.file))
@@ -268,13 +267,6 @@ class WorkbookMerge:
                 if other.row.sheet is not claim.row.sheet and not (claim.is_removal and other.is_removal):
                     problem = f"{other.cell()} changes the same data; make the change in only one of them"
                     self.problems.append(f"{claim.cell()}: {problem}")
-
-
-def _parts_to_merge(base: Json, ours: Json, theirs: Json) -> list[Steps]:
-    """Only the changed keys, unless one came or went. That saves 5% of an import's time."""
-    if all(isinstance(record, dict) for record in (base, ours, theirs)) and base.keys() == ours.keys() == theirs.keys():
-        return [(key,) for key in base if base[key] is not theirs[key]]
-    return [()]
 
 
 def _changes_at(row: SheetRow, steps: Steps) -> list[SheetCell]:

@@ -94,7 +94,7 @@ class EditedSheet:
         self.rows: list[SheetRow] = []
         self.header_row = 0
         self.has_marks = True
-        self.cleared_marks: set[Cell] = set()  # on rows that have nothing else left
+        self.has_cleared_rows = False  # which have nothing left but their marks
         self.extras: list[str] = []  # what the designer keeps there, which is no data
         self._compared = [at for at, _ in exported.fields if positions[at] is not None]
 

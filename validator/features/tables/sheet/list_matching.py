@@ -136,7 +136,7 @@ def _have_marks_slipped(sheet: EditedSheet, displaced: dict[SheetRow, int]) -> b
     """Whether the visible cells were shifted up, shifted down or sorted, and left their marks behind."""
     taken = {row.base for row in sheet.rows} if displaced else set()
     for row, base in displaced.items():
-        if sheet.cleared_marks or (row.base is None and (row.mark is not None or base in taken)):
+        if sheet.has_cleared_rows or (row.base is None and (row.mark is not None or base in taken)):
             return True
     return False
 

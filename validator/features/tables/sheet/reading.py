@@ -3,6 +3,7 @@
 import datetime
 import re
 from collections import Counter
+from contextlib import suppress
 from functools import cached_property
 from operator import itemgetter
 from typing import Any, NamedTuple
@@ -80,7 +81,7 @@ class _SheetReader:
         self._known = {plain_header(column.header): at for at, column in enumerate(self._columns)}
         self._known[plain_header(MARK_HEADER)] = len(self._columns)
         self._notes: list[SheetRow] = []
-        self._spoilable: dict[int, dict[Cell, Cell]] = {}
+        self._spoilable: dict[int, dict[float, str]] = {}
 
     def read(self) -> EditedSheet:
         top = self._header_row()
@@ -183,7 +184,7 @@ class _SheetReader:
         if is_note:
             self._notes.append(SheetRow(sheet, number, cells, mark))
         if is_empty and mark is not None:
-            sheet.cleared_marks.add(mark)
+            sheet.has_cleared_rows = True
         elif is_note or (is_empty and first is not None):
             sheet.extras.append(f"row {number + 1} of {sheet_name(self._title)}")
         is_header = len(shown) > 1 and all(cells[at] == header[sheet.positions[at] or 0] for at in shown)
@@ -224,7 +225,7 @@ class _SheetReader:
             self._require_plain(sheet, row, at)
             if is_same_cell(cell, exported):
                 return exported
-            if is_placeholder(cell) and cell in self._spoilable_in(at):
+            if is_placeholder(cell) and any(cells[at] == cell for cells in self._base.rows):
                 return str(cell)
             return to_cell(to_value(cell, column.form), column.form)
         except BadCell as error:
@@ -243,20 +244,17 @@ class _SheetReader:
             raise BadCell(f"the spreadsheet made this a date or time, {cell}; format it as {kind}, and type it again")
         if cell is None and (row.number, sheet.positions[at]) in self._covered:
             raise BadCell("this cell is merged with another, so its own value is lost; unmerge them, and fill it in")
-        if type(cell) in (int, float) and "number" not in types and (text := self._spoilable_in(at).get(cell)):
+        if type(cell) in (int, float) and "number" not in types and (text := self._texts_by_number(at).get(cell)):
             raise BadCell(f"the spreadsheet made the number {label(cell)} of {show(text)}; type it after an apostrophe")
 
-    def _spoilable_in(self, at: int) -> dict[Cell, Cell]:
-        """The column's placeholders; and each text that a spreadsheet could spoil, under the number it would be."""
+    def _texts_by_number(self, at: int) -> dict[float, str]:
+        """The column's texts that a spreadsheet could spoil, such as `007`, under the number that each would be."""
         if at not in self._spoilable:
-            found = self._spoilable[at] = {}
-            for text in {cells[at] for cells in self._base.rows if isinstance(cells[at], str)}:
-                try:
-                    number = float(str(text))
-                except ValueError:
-                    found |= {text: text} if is_placeholder(text) else {}
-                else:
-                    found |= {number: text} if label(number) != text else {}
+            self._spoilable[at] = {}
+            for text in {cell for cells in self._base.rows if isinstance(cell := cells[at], str)}:
+                with suppress(ValueError):
+                    if label(float(text)) != text:
+                        self._spoilable[at][float(text)] = text
         return self._spoilable[at]
 
     @cached_property

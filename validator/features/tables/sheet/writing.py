@@ -58,7 +58,6 @@ class _WorkbookWriter:
         self._formats: dict[tuple[str, ...], Any] = {}
         self._pages = [book.add_worksheet(sheet.layout.name) for sheet in export.baseline.sheets]
         self._choices = book.add_worksheet(CHOICES_SHEET)
-        self._ids: dict[str, list[Json]] = {}
         self._ranges: dict[tuple[Cell, ...], str] = {}
 
     def write(self) -> None:
@@ -156,11 +155,9 @@ class _WorkbookWriter:
             is_its_sheet = sheet.layout.outer is None and tables == (sheet.layout.table,) and not others
             if is_its_sheet and len(sheet.rows) == index.count(tables[0]):
                 return _ids_on(sheet)
-        for name in set(tables) - self._ids.keys():
-            self._ids[name] = sorted((entry.definition.value for entry in index.entries(name)), key=_natural)
-        cells = [
-            to_cell(id, filled.column.form) for id in (*(id for name in tables for id in self._ids[name]), *others)
-        ]
+        ids = [entry.definition.value for name in tables for entry in index.entries(name)]
+        ids.sort(key=lambda id: (isinstance(id, str), id))
+        cells = [to_cell(id, filled.column.form) for id in (*ids, *others)]
         return self._range_of(cells) if cells else None
 
     def _range_of(self, cells: list[Cell]) -> str:
@@ -177,10 +174,6 @@ class _WorkbookWriter:
 def _has_long_numbers(filled: FilledColumn) -> bool:
     """Then all of a column of numbers is text, or one that is typed in would lose its last digits."""
     return str in map(type, filled.cells)
-
-
-def _natural(id: Json) -> tuple[bool, Json]:
-    return isinstance(id, str), id
 
 
 def _ids_on(sheet: BaseSheet) -> str:
