@@ -354,3 +354,14 @@ def test_a_modder_does_not_move_the_game_s_files(edit):
     write_game({"p/*.json": fields()}, '[tables.p]\npath = "p/{name}.json"\n[mods]')
     write(".", {"data/p/a.json": {}, "mine/p/b.json": {}})
     assert edit("rename p[a] c --mod mine --mods-only").code == 1 and os.listdir("data/p") == ["a.json"]
+
+
+@pytest.mark.parametrize(
+    ("line", "cause"),
+    [("scale t[a].n 10", "too large"), ("copy t[a] ''", "not a valid id"), ("copy t[a] 'x\ny'", "not a valid id")],
+)
+def test_a_number_or_an_id_that_cannot_be_written_is_refused(edit, line, cause):
+    write_game({"a.json": rows(id=id_of("t"))})
+    write("data", {"a.json": [{"id": "a", "n": 1e308}]})
+    result = edit(line)
+    assert result.code == 1 and cause in result.err and load("data/a.json") == [{"id": "a", "n": 1e308}]

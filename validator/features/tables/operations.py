@@ -1,6 +1,7 @@
 """What `gamedata edit` can do to a draft."""
 
 import json
+import math
 import re
 from decimal import ROUND_HALF_UP, Decimal, localcontext
 from fractions import Fraction
@@ -92,6 +93,8 @@ def _scaled(value: Value, factor: Decimal) -> str:
         exact = Decimal(repr(value.value)) * factor
         if is_integer or (type(value.value) is int and exact == int(exact)):
             return str(_whole(value, exact, factor))
+        if math.isinf(float(exact)):
+            raise Refusal(f"{value.value} times {factor:f} is too large for a number")
         context.prec = _DIGITS
         return repr(float(+exact) or 0.0)
 
@@ -111,6 +114,8 @@ def copy_entry(draft: Draft, entry: Entry, name: str, settings: list[str]) -> No
     """`settings` are KEY=VALUE, for keys of the copy."""
     record, table = entry.record, draft.project.contract.tables[entry.key.table]
     id = as_id(name, is_key=isinstance(entry.key.id, int))
+    if not name or not name.isprintable():
+        raise Refusal(f"{code(name)} is not a valid id in {code(table.name)}")
     if draft.validation.index.get(table.key(id, record.file), may_be_abstract=True):
         raise Refusal(f"{show(id)} is already an id in {code(table.name)}")
     original = as_its_own_file(record)
