@@ -343,3 +343,12 @@ def test_a_row_whose_entry_a_colleague_renamed_is_a_conflict(sheet, gamedata, wo
         work(tab)
     refused(sheet, "`rat` is no longer in the data, where it seems to be renamed to `mouse`")
     assert sheet("import --prefer data").code == 0
+
+
+@pytest.mark.parametrize("hp", [2, 3])
+def test_a_new_row_is_not_taken_for_an_abstract_entry(sheet, hp):
+    game({"id": "base", "template": True, "hp": 2}, RAT)
+    sheet("export")
+    with opened("mobs") as tab:
+        tab.type_row({"id": "base", "hp": hp})
+    refused(sheet, 'mobs!A3: "base" is the id of an abstract entry', options="--prefer workbook")

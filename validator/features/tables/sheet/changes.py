@@ -16,7 +16,7 @@ from validator.engine.data.table_settings import as_id, can_be_id
 from validator.engine.data.value import Value
 from validator.engine.model.errors import Refusal
 from validator.engine.model.subjects import EntryKey
-from validator.engine.model.values import ABSENT, Json, Steps
+from validator.engine.model.values import ABSENT, Json, Steps, value_at
 from validator.engine.model.wording import as_json, code, contrast, listed, printable, show
 from validator.features.tables.columns import id_key_of
 from validator.features.tables.sheet.baseline import WorkbookBase
@@ -236,6 +236,7 @@ class WorkbookMerge:
         container = destination.container
         there = self._entries.called(row.sheet, row.cells[0], "" if container is None else container.file)
         if there:
+            self._require_no_template(row, there[0])
             row.file = printable(there[0].record.file)
             if not self.records.has_all_of(row, there[0].record.value):
                 self._replace_entry(row, there[0], id, model)
@@ -245,6 +246,13 @@ class WorkbookMerge:
             name = add_entry(self._draft, destination, id, record, layout.key_order)
             row.file = printable(name)
             self._claims.append(_Claim((name, *(() if container is None else container.steps), row), row, lambda: cell))
+
+    def _require_no_template(self, row: SheetRow, entry: Entry) -> None:
+        """An abstract entry has no row, so the designer cannot see that its id is taken."""
+        index = self._draft.validation.index
+        key = index.settings[entry.key.table].abstract_key
+        if key and index.get(entry.key) is None and value_at(self.records.new_entry(row, None), (key,)) is not True:
+            raise Refusal(f"{show(entry.key.id)} is the id of an abstract entry; choose another")
 
     def _replace_entry(self, row: SheetRow, entry: Entry, id: Json, model: Entry | None) -> None:
         ours, name = entry.record, code(entry.record.subject.standalone(entry.record.file))
