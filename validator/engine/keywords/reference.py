@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator
 
-from validator.engine.data.ids import Link
+from validator.engine.data.ids import Link, Use
 from validator.engine.data.naming import REFERENCE
 from validator.engine.data.problem import Problem
 from validator.engine.keywords.keyword import Check, Inspection, Keyword, is_list_of, is_name
@@ -11,6 +11,7 @@ from validator.engine.keywords.ledger import WRONG_TYPE, KeywordRule, Precedence
 from validator.engine.keywords.names import ID_TYPES, unreached_elements, values_that_name_nothing
 from validator.engine.keywords.standard.wording import wrong_type
 from validator.engine.keywords.targets import Targets
+from validator.engine.model.findings import Severity
 from validator.engine.model.manual import EnginePage
 from validator.engine.model.wording import code, count, listed
 
@@ -29,25 +30,54 @@ UNKNOWN_ID = KeywordRule(
 )
 
 
+LIKELY_TYPO = KeywordRule(
+    "likely-typo",
+    Precedence.ADVICE,
+    EnginePage(
+        group="Links",
+        finds="A name that may be new is a near miss of one that the data has.",
+        why="Where new names are allowed, a misspelt one passes for one of them, and the game ignores it or fails.",
+        settings='[tables.items]\nexternal = ["*"]',
+        schema='{"items": {"properties": {"id": {"x-id": "items"}, "from": {"x-ref": "items"}}}}',
+        bad='[{"id": "copper"}, {"id": "wire", "from": "coper"}]',
+        good='[{"id": "copper"}, {"id": "wire", "from": "gold"}]',
+    ),
+    severity=Severity.WARNING,
+    spans_files=True,
+)
+
+
 def _unknown_ids(inspection: Inspection) -> Iterator[Problem]:
-    index = inspection.index
-    targets: dict[tuple[object, ...], Targets] = {}
     external: Counter[str] = Counter()
-    for link in index.links_in(inspection.stage):
-        tables, kind = link.references.tables, (link.group.scope, link.references.are_parents, *link.references.tables)
-        if not link.references.ids or not _can_be_checked(inspection, link):
-            continue
-        for use in index.unresolved(link):
-            if table := next((name for name in tables if index.settings[name].is_external(use.id)), None):
-                external[table] += 1
-                continue
-            if kind not in targets:
-                targets[kind] = Targets(inspection, link)
-            if not (inspection.is_skipped and targets[kind].may_have_lost(use)):
-                yield targets[kind].explain(use)
+    for use, targets in _unresolved(inspection, inspection.index.links_in(inspection.stage)):
+        if table := targets.external_table(use):
+            external[table] += 1
+        elif not (inspection.is_skipped and targets.may_have_lost(use)):
+            yield targets.explain(use)
     for table, total in external.items():
         reason = f"{count(total, 'reference')} to {code(table)} {'is' if total == 1 else 'are'} `external`"
         inspection.not_checked(UNKNOWN_ID.name, reason)
+
+
+def _likely_typos(inspection: Inspection) -> Iterator[Problem]:
+    """`external` is for ids that the data does not have, and not for slips of those that it has."""
+    settings, links = inspection.index.settings, inspection.index.links_in(inspection.stage)
+    links = [link for link in links if any(settings[table].external for table in link.references.tables)]
+    for use, targets in _unresolved(inspection, links):
+        if targets.external_table(use) and (slip := targets.slip(use)):
+            yield slip
+
+
+def _unresolved(inspection: Inspection, links: list[Link]) -> Iterator[tuple[Use, Targets]]:
+    targets: dict[tuple[object, ...], Targets] = {}
+    for link in links:
+        if not link.references.ids or not _can_be_checked(inspection, link):
+            continue
+        kind = (link.group.scope, link.references.are_parents, *link.references.tables)
+        for use in inspection.index.unresolved(link):
+            if kind not in targets:
+                targets[kind] = Targets(inspection, link)
+            yield use, targets[kind]
 
 
 def _can_be_checked(inspection: Inspection, link: Link) -> bool:
@@ -56,7 +86,7 @@ def _can_be_checked(inspection: Inspection, link: Link) -> bool:
         culprits, lack = inspection.files_that_hide_ids(table, link.group.scope), inspection.index.outside[table].lack
         if culprits:
             reason = f"a mistake in {listed(culprits, most=5)} may hide ids of the table {code(table)}"
-            inspection.not_checked(UNKNOWN_ID.name, reason, is_for_a_flaw=True)
+            inspection.not_checked(UNKNOWN_ID.name, reason)
         elif lack:
             inspection.not_checked(UNKNOWN_ID.name, lack)
         can_be_checked = can_be_checked and not culprits and not lack
@@ -79,6 +109,7 @@ KEYWORD = Keyword(
     checks=(
         Check(WRONG_TYPE, _wrong_types),
         Check(UNKNOWN_ID, _unknown_ids),
+        Check(LIKELY_TYPO, _likely_typos),
     ),
     marks=lambda tables: [tables] if isinstance(tables, str) else tables,
 )

@@ -8,7 +8,7 @@ from validator.engine.data.problem import Problem
 from validator.engine.data.value import Value
 from validator.engine.keywords.keyword import Inspection
 from validator.engine.model.findings import Fix
-from validator.engine.model.similar import Names, did_you_mean
+from validator.engine.model.similar import Names, did_you_mean, is_likely_slip
 from validator.engine.model.values import Id
 from validator.engine.model.wording import code, listed, show
 
@@ -31,6 +31,28 @@ class Targets:
             return False
         meant = self._definitions_of(self._closest(use))
         return not meant or any(map(self._inspection.has_failed, meant))
+
+    def external_table(self, use: Use) -> str | None:
+        """The one whose `external` covers it. None does if it names an abstract entry of the data."""
+        table = next((table.name for table in self._tables if table.is_external(use.id)), None)
+        if table is None or (self._are_parents and self._is_itself(use, use.id)):
+            return table
+        is_abstract = any(entry.key not in self._index for entry in self._entries_called(use.id))
+        return None if is_abstract else table
+
+    def slip(self, use: Use) -> Problem | None:
+        meant = [name for name in self._closest(use) if is_likely_slip(str(use.id), name) and name != use.id]
+        if not meant:
+            return None
+        tables = listed([code(table.name) for table in self._tables], "or")
+        return Problem(
+            use.at,
+            f"{show(use.id)} is not in {tables}, but is very like {show(meant[0])}",
+            part=use.part,
+            related=self._definitions_of(meant[:1]),
+            help=did_you_mean(meant),
+            fixes=tuple(fix for name in meant for fix in _fixes(use, name, is_safe=False)),
+        )
 
     def explain(self, use: Use) -> Problem:
         tables = listed([code(table.name) for table in self._tables], "or")

@@ -1,5 +1,6 @@
 """Which known names a misspelt one is likely to mean."""
 
+import re
 from bisect import bisect_left
 from collections import Counter
 from collections.abc import Iterable
@@ -10,6 +11,8 @@ from validator.engine.model.wording import code, listed
 _COMPARE_ALL_UP_TO = 100
 _LONGEST_NAME = 120
 _NEIGHBOURS = 2
+_SHORTEST_SLIP = 5  # letters; a shorter word is one letter away from too many others
+_WORD = re.compile(r"[A-Z]+(?![a-z])|[^\W\d_][^\W\d_A-Z]*")
 
 
 def _fold(name: str) -> str:
@@ -90,6 +93,24 @@ class Names:
     @cached_property
     def _sorted(self) -> dict[int, list[str]]:
         return {direction: sorted([name[::direction] for name in self._spellings]) for direction in (1, -1)}
+
+
+def is_likely_slip(name: str, meant: str) -> bool:
+    """`ring2` beside `ring1` is the next of a series, and `bat` beside `rat` is another word."""
+    one, other = _fold(name), _fold(meant)
+    if one == other:
+        return True
+    if re.findall(r"\d+", one) != re.findall(r"\d+", other):
+        return False
+    words, other_words = (_WORD.findall(text) for text in (name, meant))
+    if len(words) != len(other_words):
+        return False
+    changed = [(a.casefold(), b.casefold()) for a, b in zip(words, other_words, strict=True) if a != b]
+    if len(changed) != 1:
+        return False
+    [(typed, word)] = changed
+    is_swap = sorted(typed) == sorted(word) and len(word) >= _SHORTEST_SLIP - 2
+    return distance(typed, word, 1) == 1 and (is_swap or max(len(typed), len(word)) >= _SHORTEST_SLIP)
 
 
 def did_you_mean(names: list[str]) -> str | None:
