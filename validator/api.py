@@ -22,7 +22,7 @@ from validator.project.foreign import refuse_foreign_data
 from validator.project.project import Project
 from validator.project.session import Session
 from validator.project.setup import SETTINGS_FILE, Choices, Setup, find_upwards
-from validator.project.snapshot_comparison import SnapshotComparison, update_command
+from validator.project.snapshot_comparison import SnapshotComparison
 from validator.project.trust import answer_for, folder_in_question
 
 if TYPE_CHECKING:
@@ -204,7 +204,7 @@ def check(project: Project, with_hashes: bool = True) -> Validation:
     if project.contract.is_plain:
         return validation
     comparison = SnapshotComparison(validation.report, project.snapshot)
-    return validation.with_report(comparison.previewed(update_command(project), bool(project.setup.choices.mods)))
+    return validation.with_report(comparison.previewed(project.setup.choices))
 
 
 def compare(

@@ -82,6 +82,7 @@ def _check(choices: Choices) -> Report:
     from validator.project.project import Project, no_excuses  # noqa: PLC0415
 
     project = Project(Setup(choices), load_contract(choices.contract).without_translations(), no_excuses)
+    project.is_booting = True
     return project.validate(project.read(needs_outside=False), looks_ahead=False).report
 
 

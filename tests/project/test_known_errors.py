@@ -47,7 +47,7 @@ def test_known_errors_pass_take_one_line_and_block_nothing(legacy, gamedata, rep
     assert [(found["accepted"], found["reason"]) for found in document["findings"]] == [
         (True, "from before the gate")
     ] * 2
-    assert (document["entriesLeftOut"], document["stages"][0]["status"]) == (2, "passed")
+    assert (document["entriesLeftOut"], document["stages"][0]["status"]) == (1, "passed")
     set_value("data/a.json", "/2/price", 500)
     assert report().places == ["too-dear data/a.json#/2/price"]
 
@@ -95,9 +95,9 @@ def test_an_error_like_a_known_one_is_new_and_updating_does_not_clear_it(
 
 def test_a_fixed_error_fails_until_it_is_removed_and_then_cannot_come_back(legacy, report, gamedata):
     legacy(AXE, NET)
-    assert json.loads(Path("snapshots/warnings.json").read_bytes())["format"] == 2
+    assert json.loads(Path("snapshots/warnings.json").read_bytes())["format"] == 3
     write("data", {"a.json": [AXE | {"price": 1}, NET]})
-    assert report("ci").rules == ["error-resolved"] and "CI will fail" in gamedata("check").out
+    assert report("ci").rules == ["error-resolved"] * 2 and "CI will fail" in gamedata("check").out
     assert gamedata("ci", "--update-snapshot").code == 0
     assert json.loads(Path("snapshots/warnings.json").read_bytes()) == {"format": 1, "warnings": []}
     write("data", {"a.json": [AXE, NET]})
@@ -107,12 +107,12 @@ def test_a_fixed_error_fails_until_it_is_removed_and_then_cannot_come_back(legac
 def test_a_rule_that_a_known_error_stops_is_listed_and_may_not_join_that_list_unannounced(legacy, report, gamedata):
     legacy()
     write("schemas", {"rules.py": f"from validator.rules import *\n{RULES}{IN_ALL}"})
-    assert [gap["rule"] for gap in report().json["notChecked"]] == ["too-dear-in-all"]
+    assert [gap["rule"] for gap in report().json["notChecked"]] == ["too-dear", "too-dear-in-all"]
     gamedata("ci", "--update-snapshot")
     assert report("ci").rules == ["check-lost"]
     assert gamedata("accept", "--reason", "until the axe has a price").code == 0
     set_value("data/a.json", "/0/price", 1)
-    assert report("ci").rules == ["error-resolved"] * 2
+    assert report("ci").rules == ["error-resolved"] * 3
 
 
 def test_a_rule_that_crashes_on_good_data_is_still_no_verdict(legacy, gamedata):

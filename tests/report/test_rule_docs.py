@@ -46,7 +46,7 @@ def test_a_contract_rule_has_a_page_working_examples_and_a_case(driftlands, rule
 
 def test_every_rule_that_the_engine_reports_has_a_page():
     makers = {"Fault", "Finding", "FileIssue", "KeywordRule", "UsageCheck", "_error", "_warn", "breach", "_breach"}
-    makers |= {"Mistake", "_save_breach"}
+    makers |= {"TextMistake", "_save_breach"}
     trees = [ast.parse(file.read_bytes()) for file in (ROOT / "validator").rglob("*.py")]
     ast_calls = [node for tree in trees for node in ast.walk(tree) if isinstance(node, ast.Call)]
     calls = [call for call in ast_calls if getattr(call.func, "attr", getattr(call.func, "id", "")) in makers]

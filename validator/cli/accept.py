@@ -9,9 +9,10 @@ from validator.cli.opening import open_project, require_trust
 from validator.cli.output import progress, say
 from validator.engine.model.errors import ToolError
 from validator.engine.model.findings import Finding, Severity
-from validator.engine.model.wording import count, listed
+from validator.engine.model.similar import hint
+from validator.engine.model.wording import code, count
 from validator.features.ci.gate import MergeCheck
-from validator.project.commands import REASON_PLACEHOLDER
+from validator.project.commands import REASON_PLACEHOLDER, is_among
 from validator.project.outputs import refuse_as_output
 from validator.project.project import Project
 from validator.project.setup import Choices
@@ -28,6 +29,9 @@ def accept(
     choices: Choices,
     reason: Annotated[str, Option(metavar="TEXT", help="Why this is meant. A reviewer reads it beside the change.")],
     base: options.Base = None,
+    only: Annotated[
+        list[str] | None, Option(metavar="SUBJECT", help="Accept only the findings at this place. May be repeated.")
+    ] = None,
     errors: Annotated[
         bool, Option("--errors", help="Also record today's errors as known, so that only new ones fail.")
     ] = False,
@@ -53,7 +57,7 @@ def accept(
     with progress("Checking"):
         check = MergeCheck(excusing, base, is_accepting=True, is_parity=parity)
     if not check.validation.report.new_errors:
-        _record(check, reason)
+        _record(check, reason, only or [])
     elif errors:
         say("Nothing was accepted: while the manifest has an error, the other files are unknown.")
     else:
@@ -69,26 +73,26 @@ def accept(
     raise Exit(0 if report.passes else 1)
 
 
-def _record(check: MergeCheck, reason: str) -> None:
+def _record(check: MergeCheck, reason: str, only: list[str]) -> None:
     comparison = SnapshotComparison(check.validation.report, check.snapshot)
-    changes = check.snapshot.change_to(comparison.updated(reason))
-    errors, warnings = comparison.errors, comparison.warnings
-    findings = [comparison.report.findings[at] for at in (*errors.added, *warnings.added, *warnings.changed)]
-    if check.outcome and check.outcome.unaccepted and check.acceptances:
+    unaccepted = check.outcome.unaccepted if check.outcome else []
+    findings = [*comparison.new_findings, *(one.finding for one in unaccepted)]
+    for place in only:
+        if not any(is_among(finding.at, [place]) for finding in findings):
+            names = (finding.at.subject.standalone(finding.at.file) for finding in findings)
+            raise ToolError(f"--only {code(place)}: there is nothing to accept there{hint(place, names)}")
+    changes = check.snapshot.change_to(comparison.updated(reason, only))
+    chosen = [one for one in unaccepted if is_among(one.finding.at, only)]
+    if chosen and check.acceptances:
         commit = check.base.revision.short_commit if check.base and check.base.revision else None
-        changes.append(check.acceptances.with_entries([one.entry(reason, commit) for one in check.outcome.unaccepted]))
-        findings += [one.finding for one in check.outcome.unaccepted]
+        changes.append(check.acceptances.with_entries([one.entry(reason, commit) for one in chosen]))
     for change in changes:
         refuse_as_output(check.project, change.path, own=change.path)
     write_together(changes, check.project.setup)
-    _list("Accepted: ", [finding._replace(help=None, acceptance=None) for finding in findings], "passed")
-    if comparison.gaps.added:
-        say(
-            f"that {listed([gap.rule for gap in comparison.gaps.added.values()])} cannot be checked",
-            "Accepted: ",
-            "passed",
-        )
-    if resolved := len(warnings.resolved) + len(errors.resolved):
+    accepted = [finding._replace(help=None, acceptance=None) for finding in findings if is_among(finding.at, only)]
+    _list("Accepted: ", accepted, "passed")
+    resolved = len(comparison.warnings.resolved) + len(comparison.errors.resolved)
+    if resolved and not only:
         say(f"Removed what no longer occurs: {count(resolved, 'finding')}.")
     say(f"Wrote {' and '.join(change.path for change in changes)}." if changes else "There was nothing to accept.")
 

@@ -3,8 +3,10 @@
 import os
 import re
 import shlex
+from collections.abc import Callable, Iterable, Sequence
 
 from validator.engine.files.disk import with_slashes
+from validator.engine.model.findings import Location
 from validator.project.setup import Choices
 
 REASON_PLACEHOLDER = "WHY"
@@ -13,11 +15,36 @@ _PLAIN_ON_WINDOWS = r"[\w./][\w./:=+~-]*|--[\w-]+"
 _ALIVE_IN_POWERSHELL = r"\$[\w{(?^$:]|[`“”„]"
 
 
-def accept_command(like: Choices, base: str | None = None, is_parity: bool = False) -> str:
+def accept_command(like: Choices, base: str | None = None, is_parity: bool = False, only: str | None = None) -> str:
     words = ["--base", with_slashes(base)] if base else []
     if is_parity:
         words.append("--parity")
+    if only:
+        words += [f"--only={only}"] if only.startswith("-") else ["--only", only]
     return suggested("accept", *words, "--reason", REASON_PLACEHOLDER, like=like)
+
+
+def place_names(places: Iterable[Location]) -> Callable[[Location], str]:
+    """Gives each of these places a name for `--only`, with its file where another file has one like it."""
+    files: dict[str, set[str]] = {}
+    for at in places:
+        files.setdefault(at.subject.standalone(at.file), set()).add(at.file)
+
+    def name_of(at: Location) -> str:
+        name = at.subject.standalone(at.file)
+        return f"{at.file}:{at.subject}" if len(files.get(name, ())) > 1 else name
+
+    return name_of
+
+
+def is_among(at: Location, only: Sequence[str]) -> bool:
+    """Whether `--only` names this place, or a value around it. With no `--only`, every place counts."""
+    names = [at.subject.standalone(at.file), f"{at.file}:{at.subject}"]
+    if at.subject.nearest_entry:
+        names.append(at.subject.without_positions())
+    if not only or any(name in only for name in names):
+        return True
+    return any(name.startswith((f"{place}.", f"{place}[")) for name in names for place in only)
 
 
 def suggested(*words: str, like: Choices) -> str:

@@ -17,7 +17,7 @@ from validator.engine.loading.reader import Folders, parse_afresh, read, read_fi
 from validator.engine.loading.sources import Sources
 from validator.engine.model.errors import ToolError
 from validator.engine.model.findings import Finding
-from validator.engine.model.layers import LayerKind
+from validator.engine.model.report import Report
 from validator.engine.model.values import Json
 from validator.project.setup import JOURNAL_FOLDER, Setup, journal_path
 
@@ -29,12 +29,13 @@ _MOST_READINGS = 20
 
 
 def contract_of(setup: Setup, with_python: bool) -> Contract:
-    """Boot alone loads its contract without the engine's rule names, which take 6 ms and change no verdict."""
+    """Boot alone loads its contract without these two checks of its rules, which take 8 ms and never concern data."""
+    from validator.engine.contract.mentions import with_optional_keys  # noqa: PLC0415
     from validator.report.manual.pages import engine_rule_names  # noqa: PLC0415
 
     wait_for_writes(setup.all_folders)
     with redirect_stdout(sys.stderr):  # what a contract's Python prints must not spoil our output
-        return load_contract(setup.contract_folder, with_python, engine_rule_names())
+        return with_optional_keys(load_contract(setup.contract_folder, with_python, engine_rule_names()))
 
 
 def wait_for_writes(folders: Iterable[str]) -> None:
@@ -104,6 +105,7 @@ class Project:
         self.contract = contract
         self._excuses = excuses
         self._overlay = overlay
+        self.is_booting = False  # then only the load order that was given matters
 
     def with_files(self, files: Mapping[str, "Content"], excuses: Excuses | None = None) -> "Project":
         """The project as it would be if the files at these paths held this. From now on, no file is parsed twice."""
@@ -207,16 +209,25 @@ class Project:
     ) -> Validation:
         with redirect_stdout(sys.stderr):  # what a contract's Python prints must not spoil our output
             dataset = compose(contract, sources)
-            if not (self.setup.is_mods_only and sources.mods):
+            if not sources.mods or self.is_booting:
                 return validate(contract, dataset, facts, with_hashes, looks_ahead, self.excuses)
-            from validator.project.modding import BaseFindings, excuse_all  # noqa: PLC0415  boot has no such option
 
-            alone = compose(contract, sources.without(LayerKind.MOD))
-            baseline = BaseFindings(
-                validate(contract, alone, facts, with_hashes=False, excuses=excuse_all).report, self.excuses
-            )
-            validation = validate(contract, dataset, facts, with_hashes, looks_ahead, baseline.excuses)
-            return validation.with_report(baseline.left_out_of(validation.report))
+            from validator.project import modding  # noqa: PLC0415  boot never pays for it
+
+            def report_with(mods: int, excuses: Excuses | None) -> Report:
+                fewer = compose(contract, sources.with_first_mods(mods))
+                return validate(contract, fewer, facts, with_hashes=False, looks_ahead=False, excuses=excuses).report
+
+            if self.setup.is_mods_only:
+                base = modding.BaseFindings(report_with(0, modding.excuse_all), self.excuses)
+                validation = validate(contract, dataset, facts, with_hashes, looks_ahead, base.excuses)
+                return validation.with_report(base.left_out_of(validation.report))
+            validation = validate(contract, dataset, facts, with_hashes, looks_ahead, self.excuses)
+            report = validation.report
+            for mods in modding.shorter_load_orders(dataset, are_the_games_own=not self.setup.choices.mods):
+                absent = sources.mods[mods].layer.name
+                report = modding.with_what_mods_hide(report, report_with(mods, self.excuses), absent)
+            return validation.with_report(report)
 
     def _folder(self, path: str, role: str, is_confined: bool = False, apart: Iterable[str] = ()) -> Folder:
         if self._overlay:

@@ -1,4 +1,4 @@
-"""The snapshot: accepted warnings, known errors, and the rules that those errors keep from running."""
+"""The snapshot: accepted warnings, known errors, and what those errors keep from being checked."""
 
 import os
 from collections import deque
@@ -6,7 +6,9 @@ from collections.abc import Hashable, Iterable, Sequence
 from typing import NamedTuple
 
 from validator.engine.check.run import Excuses
+from validator.engine.contract.contract import CONTRACT_FILE
 from validator.engine.model.findings import Finding, Location, Severity
+from validator.engine.model.report import BlindSpot
 from validator.engine.model.subjects import Subject
 from validator.engine.model.values import Json, identity
 from validator.project.stored import SCALAR, StoredForm, StoredList, load_stored, stored_text
@@ -19,7 +21,12 @@ FORM = StoredForm(
     lists={
         WARNINGS: StoredList(required=("rule", "file", "subject"), optional=_DETAILS),
         ERRORS: StoredList(required=("rule", "subject"), optional={"file": (str,)} | _DETAILS, since_format=2),
-        NOT_CHECKED: StoredList(required=("rule",), optional={"reason": (str,)}, since_format=2),
+        NOT_CHECKED: StoredList(
+            required=("rule",),
+            optional={"file": (str,), "subject": (str,)} | _DETAILS,
+            since_format=2,
+            later_keys={"file": 3, "subject": 3, "value": 3},
+        ),
     },
     order=("rule", "file", "subject", "value", "reason"),
 )
@@ -40,14 +47,20 @@ class Accepted(NamedTuple):
         """An error is placed by its entry alone, and by no position, so that it is the same one after either moves."""
         value, subject = finding.value, finding.at.subject
         is_whole = type(value) is float and value.is_integer() and abs(value) < _LARGEST_EXACT_FLOAT
-        is_error, entry = finding.severity is Severity.ERROR, subject.nearest_entry
-        is_in_any_file = is_error and entry is not None and not entry.scope
+        is_error = finding.severity is Severity.ERROR
         return cls(
             rule=finding.rule,
-            file=None if is_in_any_file else finding.at.file.encode(errors="backslashreplace").decode(),
+            file=_file_of(finding.at) if is_error else _as_text(finding.at.file),
             subject=subject.without_positions() if is_error else str(subject),
             value=int(value) if is_whole else value,
         )
+
+    @classmethod
+    def of_blind_spot(cls, spot: BlindSpot) -> "Accepted":
+        subject = spot.at.subject
+        if spot.at.file == CONTRACT_FILE and not subject:  # the rule cannot run anywhere
+            return cls(spot.rule, value=spot.seal)
+        return cls(spot.rule, _file_of(spot.at), subject.without_positions() or None, spot.seal)
 
     @property
     def place(self) -> Hashable:
@@ -56,6 +69,16 @@ class Accepted(NamedTuple):
     @property
     def identity(self) -> Hashable:
         return self.place, identity(self.value)
+
+
+def _file_of(at: Location) -> str | None:
+    """None for an entry that is the same one in any file."""
+    entry = at.subject.nearest_entry
+    return None if (entry is not None and not entry.scope) or not at.file else _as_text(at.file)
+
+
+def _as_text(file: str) -> str:
+    return file.encode(errors="backslashreplace").decode()
 
 
 class Snapshot:

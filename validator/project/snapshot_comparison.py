@@ -2,14 +2,13 @@
 
 import os
 from collections import deque
-from collections.abc import Callable, Container, Hashable, Iterator
+from collections.abc import Callable, Container, Hashable, Iterator, Sequence
 
 from validator.engine.model.findings import Finding, Location, Severity
 from validator.engine.model.report import Report, SnapshotResult
-from validator.engine.model.subjects import Subject
 from validator.engine.model.wording import code, show
-from validator.project.commands import suggested
-from validator.project.project import Project
+from validator.project.commands import accept_command, is_among, place_names, suggested
+from validator.project.setup import Choices
 from validator.project.snapshot import ERRORS, NOT_CHECKED, WARNINGS, Accepted, Snapshot
 
 
@@ -46,11 +45,20 @@ class Pairing:
     def differs(self) -> bool:
         return bool(self.added or self.changed or self.resolved)
 
-    def updated(self, reason: str | None, adds: bool) -> list[Accepted]:
-        """With no new reason, one whose value changed keeps its old one: the reviewer sees the two together."""
-        changed = [self._now[at]._replace(reason=reason or old.reason) for at, old in self.changed.items()]
-        added = [entry._replace(reason=reason) for entry in self.added.values()] if adds else []
-        return [*self.matched.values(), *changed, *added, *self._unknown]
+    def updated(
+        self, reason: str | None, takes: Callable[[int], bool], drops: Callable[[Accepted], bool]
+    ) -> list[Accepted]:
+        """`takes` chooses among what is new or changed, and `drops` among what is resolved.
+
+        With no new reason, one whose value changed keeps its old one: the reviewer sees the two together.
+        """
+        changed = [
+            self._now[at]._replace(reason=reason or old.reason) if takes(at) else old
+            for at, old in self.changed.items()
+        ]
+        added = [entry._replace(reason=reason) for at, entry in self.added.items() if takes(at)]
+        kept = [entry for entry in self.resolved.values() if not drops(entry)]
+        return [*self.matched.values(), *changed, *added, *kept, *self._unknown]
 
 
 class SnapshotComparison:
@@ -60,9 +68,21 @@ class SnapshotComparison:
         not_run = {gap.rule for gap in report.not_checked if not gap.is_partial}
         self.warnings = Pairing(self._entries(Severity.WARNING), snapshot.lists[WARNINGS], not_run, may_change=True)
         self.errors = Pairing(self._entries(Severity.ERROR), snapshot.lists[ERRORS], not_run, may_change=False)
-        stopped = {gap.rule: at for at, gap in enumerate(report.not_checked) if gap.is_for_a_flaw}
-        now = {at: Accepted(rule) for rule, at in stopped.items()}
-        self.gaps = Pairing(now, snapshot.lists[NOT_CHECKED], not_run - stopped.keys(), may_change=False)
+        spots = dict(enumerate(map(Accepted.of_blind_spot, report.blind_spots)))
+        still_unknown = not_run - {spot.rule for spot in report.blind_spots}
+        self.blind_spots = Pairing(spots, snapshot.lists[NOT_CHECKED], still_unknown, may_change=True)
+
+    @property
+    def needs_a_reason(self) -> bool:
+        """Whether something is new or worse, and not only gone."""
+        return any(one.added or one.changed for one in (self.warnings, self.blind_spots))
+
+    @property
+    def new_findings(self) -> list[Finding]:
+        """All that `accept` would add to the snapshot."""
+        findings = self.report.findings
+        lost = (self._check_lost(at, help=None) for at in (*self.blind_spots.added, *self.blind_spots.changed))
+        return [*(findings[at] for at in (*self.errors.added, *self.warnings.added, *self.warnings.changed)), *lost]
 
     def _entries(self, severity: Severity) -> dict[int, Accepted]:
         return {at: Accepted.of(found) for at, found in enumerate(self.report.findings) if found.severity is severity}
@@ -76,71 +96,95 @@ class SnapshotComparison:
         upcoming = [found for found in self.report.upcoming if Accepted.of(found).place not in known]
         return self.report._replace(findings=tuple(findings), upcoming=tuple(upcoming))
 
-    def previewed(self, accept_command: str, has_other_mods: bool) -> Report:
+    def previewed(self, choices: Choices) -> Report:
         """The marked report, which also says if `ci` would fail on the snapshot. It gets no breach for that."""
         report = self._marked()
-        differs = self.snapshot.source and (self.warnings.differs or self.errors.differs or self.gaps.differs)
-        if differs and not report.new_errors and not report.overrides and not has_other_mods:
-            return report._replace(snapshot=SnapshotResult(self.snapshot.path, "differs", accept_command))
+        differs = self.snapshot.source and (self.warnings.differs or self.errors.differs or self.blind_spots.differs)
+        if differs and not report.new_errors and not report.overrides and not choices.mods:
+            return report._replace(snapshot=SnapshotResult(self.snapshot.path, "differs", self._command(choices)))
         return report
 
-    def judged(self, update: str, accept: str) -> Report:
-        """The marked report, with a breach for each difference."""
-        report = self._marked()
+    def judged(self, choices: Choices, base: str | None = None) -> Report:
+        """The marked report, with a breach for each difference. `base` is given if there are changes to accept too."""
+        report, command = self._marked(), self._command(choices, base)
         if report.new_errors:
-            return report._replace(snapshot=SnapshotResult(self.snapshot.path, "not-compared", update))
-        differences = list(self._differences(update, accept))
+            return report._replace(snapshot=SnapshotResult(self.snapshot.path, "not-compared", command))
+        differences = list(self._differences(choices, command))
         status = "differs" if differences else "matches"
         if not self.snapshot.source:
             status = "missing"
-        result = SnapshotResult(self.snapshot.path, status, accept if self.gaps.added else update)
+        result = SnapshotResult(self.snapshot.path, status, command)
         return report._replace(findings=(*report.findings, *differences), snapshot=result)
 
-    def updated(self, reason: str | None = None) -> dict[str, list[Accepted]]:
-        """Only someone who gives a reason can add an error, or a rule that is not checked."""
+    def updated(self, reason: str | None = None, only: Sequence[str] = ()) -> dict[str, list[Accepted]]:
+        """Only someone who gives a reason can accept an error or a blind spot. `only` names the places to update."""
+        findings, spots = self.report.findings, self.report.blind_spots
+
+        def takes_finding(at: int) -> bool:
+            return is_among(findings[at].at, only) and (reason is not None or findings[at].severity is Severity.WARNING)
+
+        def takes_spot(at: int) -> bool:
+            return is_among(spots[at].at, only) and reason is not None
+
+        def drops(entry: Accepted) -> bool:
+            return not only or entry.subject in only
+
         return {
-            WARNINGS: self.warnings.updated(reason, adds=True),
-            ERRORS: self.errors.updated(reason, adds=reason is not None),
-            NOT_CHECKED: self.gaps.updated(reason, adds=reason is not None),
+            WARNINGS: self.warnings.updated(reason, takes_finding, drops),
+            ERRORS: self.errors.updated(reason, takes_finding, drops),
+            NOT_CHECKED: self.blind_spots.updated(reason, takes_spot, drops),
         }
 
-    def _differences(self, update: str, accept: str) -> Iterator[Finding]:
+    def _command(self, choices: Choices, base: str | None = None) -> str:
+        """The one that brings everything up to date."""
+        if self.needs_a_reason or base:
+            return accept_command(choices, base)
+        return suggested("ci", "--update-snapshot", like=choices._replace(accepted=None))
+
+    def _differences(self, choices: Choices, command: str) -> Iterator[Finding]:
         path, findings = self.snapshot.path, self.report.findings
-        in_snapshot = Location(file=os.path.basename(path), path=path)
-        accept_it, remove_it = f"fix it, or accept it with `{accept}`", f"remove it with `{update}`"
         if not self.snapshot.source:
+            at = Location(file=os.path.basename(path), path=path)
             message = "there is no snapshot of the accepted warnings"
-            yield _breach("missing-snapshot", in_snapshot, message, f"create it with `{update}`")
+            yield _breach("missing-snapshot", at, message, f"create it with `{command}`")
             return
-        for at, entry in self.warnings.added.items():
+        name_of = place_names(finding.at for finding in self.new_findings)
+
+        def accept_it(at: Location) -> str:
+            return f"accept it with `{accept_command(choices, only=name_of(at))}`"
+
+        for index, entry in self.warnings.added.items():
             message = f"the warning {_name(entry)} is new, and not in the snapshot"
-            yield _breach("warning-added", findings[at].at, message, accept_it)
-        for at, old in self.warnings.changed.items():
-            message = (
-                f"the warning {_name(old)} was accepted at {show(old.value)}, but is now {show(findings[at].value)}"
-            )
-            yield _breach("warning-changed", findings[at].at, message, accept_it)
+            yield _breach("warning-added", findings[index].at, message, f"fix it, or {accept_it(findings[index].at)}")
+        for index, old in self.warnings.changed.items():
+            now = findings[index]
+            message = f"the warning {_name(old)} was accepted at {show(old.value)}, but is now {show(now.value)}"
+            yield _breach("warning-changed", now.at, message, f"fix it, or {accept_it(now.at)}")
+        for index in (*self.blind_spots.added, *self.blind_spots.changed):
+            remedy = f"fix the known error; or check this yourself, and {accept_it(self.report.blind_spots[index].at)}"
+            yield self._check_lost(index, remedy)
+        remove_it, locate = f"remove it with `{command}`", self.snapshot.locate
         for index, entry in self.warnings.resolved.items():
             message = f"the warning {_name(entry)} is resolved, but still in the snapshot"
-            yield _breach("warning-resolved", self.snapshot.locate(WARNINGS, index), message, remove_it)
+            yield _breach("warning-resolved", locate(WARNINGS, index), message, remove_it)
         for index, entry in self.errors.resolved.items():
             message = f"the error {_name(entry)} is fixed, but still in the snapshot"
-            yield _breach("error-resolved", self.snapshot.locate(ERRORS, index), message, remove_it)
-        for index, entry in self.gaps.resolved.items():
-            message = f"{code(entry.rule)} is checked again, but is still in the snapshot as not checked"
-            yield _breach("error-resolved", self.snapshot.locate(NOT_CHECKED, index), message, remove_it)
-        for at, entry in self.gaps.added.items():
-            message = f"{code(entry.rule)} is no longer checked: {self.report.not_checked[at].reason}"
-            yield _breach("check-lost", in_snapshot._replace(subject=Subject.called(entry.rule)), message, accept_it)
+            yield _breach("error-resolved", locate(ERRORS, index), message, remove_it)
+        for index, entry in self.blind_spots.resolved.items():
+            message = f"{_name(entry)} is checked again, but is still in the snapshot as not checked"
+            yield _breach("error-resolved", locate(NOT_CHECKED, index), message, remove_it)
+
+    def _check_lost(self, index: int, help: str | None) -> Finding:
+        spot = self.report.blind_spots[index]
+        name = _name(Accepted.of_blind_spot(spot))
+        change = "the data has changed, and " if index in self.blind_spots.changed else ""
+        return _breach("check-lost", spot.at, f"{change}{name} cannot be checked: {spot.reason}", help)
 
 
-def _breach(rule: str, at: Location, message: str, help: str) -> Finding:
+def _breach(rule: str, at: Location, message: str, help: str | None) -> Finding:
     return Finding(rule, Severity.BREACH, stage=None, at=at, message=message, help=help)
 
 
 def _name(entry: Accepted) -> str:
-    return f"{code(entry.rule)} on {code(entry.subject or entry.file)}"
-
-
-def update_command(project: Project) -> str:
-    return suggested("ci", "--update-snapshot", like=project.setup.choices._replace(accepted=None))
+    place = entry.subject or entry.file
+    return f"{code(entry.rule)} on {code(place)}" if place else code(entry.rule)

@@ -16,6 +16,7 @@ class StoredList(NamedTuple):
     required: tuple[str, ...]  # each of them text
     optional: dict[str, tuple[type, ...]]
     since_format: int = 1  # a list of format 1 is always there, and a later one only while it has entries
+    later_keys: dict[str, int] = {}  # noqa: RUF012  each with the format that brought it
 
 
 class StoredForm(NamedTuple):
@@ -50,7 +51,11 @@ def stored_text(form: StoredForm, lists: dict[str, list[dict[str, Json]]], like:
     It has the lowest format that can hold it, so that a colleague's older release reads it for as long as it can.
     """
     present = {key: kind for key, kind in form.lists.items() if kind.since_format == 1 or lists.get(key)}
-    members = [f'  "format": {max(kind.since_format for kind in present.values())}']
+    formats = [kind.since_format for kind in present.values()]
+    formats += [
+        kind.later_keys.get(name, 1) for key, kind in present.items() for one in lists.get(key, ()) for name in one
+    ]
+    members = [f'  "format": {max(formats)}']
     for key in present:
         entries = sorted(lists.get(key, ()), key=lambda entry: [_as_text(entry.get(name, "")) for name in form.order])
         lines = ",\n".join(f"    {printable(as_json(entry))}" for entry in entries)
@@ -64,7 +69,7 @@ def _as_text(value: Json) -> str:
 
 
 def _check_form(content: Json, form: StoredForm) -> None:
-    newest = max(kind.since_format for kind in form.lists.values())
+    newest = max(format for kind in form.lists.values() for format in (kind.since_format, *kind.later_keys.values()))
     format = content.get("format", 1) if isinstance(content, dict) else 1
     if type(format) is not int or not 1 <= format <= newest:
         raise ValueError(f"its `format` is {show(format)}, and this release reads up to {newest}; upgrade gamedata")

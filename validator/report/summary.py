@@ -75,7 +75,7 @@ def layers(report: Report) -> list[str]:
     if report.base_findings:
         sentences.append(f"Not shown: {count(report.base_findings, 'finding')} that the data has without any mod.")
     if report.entries_left_out:
-        sentences.append(f"Rules left out {count(report.entries_left_out, 'entry', 'entries')} with a known error.")
+        sentences.append(f"Known errors keep {count(report.entries_left_out, 'entry', 'entries')} from some rules.")
     return sentences
 
 

@@ -306,7 +306,7 @@ def told(result):
     """Each finding's rule and message, with the value that stands where it points."""
     for found in result.json["findings"]:
         held = descend(json.loads(Path(found["path"]).read_bytes()), from_pointer(found["pointer"]))
-        if found["rule"] != "mod-conflict":
+        if found["rule"] != "mod-conflict" and "hides this" not in (found["note"] or ""):
             yield found["rule"], found["message"], None if isinstance(held, dict) else json.dumps(held)
 
 

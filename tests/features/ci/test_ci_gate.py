@@ -28,8 +28,7 @@ def test_the_life_of_a_warning(gamedata, repository):
     assert preview.code == 0 and "The game boots, but CI will fail" in preview.out
 
     command = failed.out.split("To accept that, run `")[1].split("`")[0]
-    assert gamedata(*shlex.split(command)[1:]).code == 0
-    replace(SNAPSHOT, '"value": 55}', '"value": 55, "reason": "élite"}')
+    assert gamedata(*shlex.split(command.replace("WHY", "élite"))[1:]).code == 0
     commit("accept it")
     assert gamedata("ci").code == 0
     assert "(accepted: élite)" in gamedata("check").out
@@ -119,7 +118,7 @@ def test_a_missing_fact_and_overrides_are_exit_2(gamedata, data):
     ("content", "words"),
     [
         ('{"format": 1, "warnings": [\n<<<<<<< HEAD\n=======\n>>>>>>> b\n]}', "merge conflict"),
-        ('{"format": 3, "warnings": []}', "`format` is 3"),
+        ('{"format": 4, "warnings": []}', "`format` is 4"),
         ('{"format": true, "warnings": []}', "`format` is true"),
         ("[]", "must have the form"),
         ("", "empty"),

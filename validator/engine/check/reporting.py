@@ -6,8 +6,8 @@ from validator.engine.contract.contract import Contract
 from validator.engine.data.document import Unfinished
 from validator.engine.data.index import Index
 from validator.engine.loading.dataset import Dataset
-from validator.engine.model.findings import Finding
-from validator.engine.model.report import FileRecord, NotChecked, TableSummary
+from validator.engine.model.findings import Finding, Severity
+from validator.engine.model.report import FileRecord, NotChecked, Report, Status, TableSummary
 from validator.engine.model.stages import Stage
 from validator.engine.model.wording import code, count
 
@@ -19,6 +19,22 @@ def in_order(by_stage: list[list[Finding]], advice_rules: set[str]) -> tuple[Fin
         blamed = {(finding.at.path, finding.at.steps) for finding in findings if finding.rule not in advice}
         findings = [one for one in findings if one.rule not in advice or (one.at.path, one.at.steps) not in blamed]
     return tuple(findings)
+
+
+def with_findings(report: Report, more: list[Finding]) -> Report:
+    """For those of another run over the same stages."""
+    new = [finding for finding in more if finding.acceptance is None]
+    failed = {finding.stage for finding in new if finding.severity is Severity.ERROR}
+    breached = {finding.stage for finding in new if finding.severity is Severity.BREACH}
+    stages = []
+    for stage in report.stages:
+        if stage.number in failed:
+            stage = stage._replace(status=Status.FAILED, blocked_by=())
+        elif stage.number in breached and stage.status is Status.PASSED:
+            stage = stage._replace(status=Status.BREACHED)
+        stages.append(stage)
+    findings = sorted([*report.findings, *more], key=lambda finding: finding.stage or 0)
+    return report._replace(findings=tuple(findings), stages=tuple(stages))
 
 
 def file_records(contract: Contract, dataset: Dataset) -> tuple[FileRecord, ...]:
@@ -60,7 +76,7 @@ def unfinished_gaps(contract: Contract, dataset: Dataset, stage: Stage) -> list[
         NotChecked(
             rule="missing-key",
             reason=f"{count(total, 'entry', 'entries')} of {code(table)} could not be finished without a parent from "
-            "outside the data, and no rule saw them",
+            "outside the data",
             stage=stage.number,
             is_partial=True,
         )

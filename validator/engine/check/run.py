@@ -1,13 +1,15 @@
 """The one validation that every command calls."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from functools import partial
+from typing import TYPE_CHECKING
 
 from validator.engine.check import reporting
 from validator.engine.check.files import file_findings, manifest_alone, manifest_errors
-from validator.engine.check.game import Flaws, Game
+from validator.engine.check.game import Game
 from validator.engine.check.hashes import hashes_of
 from validator.engine.check.once import PlacedFinding
-from validator.engine.check.runner import RuleCrash, run_rule
+from validator.engine.check.runner import run_rule
 from validator.engine.check.stage import ShapeChecker
 from validator.engine.check.usage import UsageCheck, missing_starts, usage_checks
 from validator.engine.contract.contract import CONTRACT_FILE, Contract, version_in
@@ -19,10 +21,13 @@ from validator.engine.keywords.ledger import Unwalked
 from validator.engine.loading.dataset import Dataset
 from validator.engine.model.findings import Finding, Location, Severity
 from validator.engine.model.layers import Layer
-from validator.engine.model.report import Coverage, GateResult, NotChecked, Report, StageResult, Status
+from validator.engine.model.report import BlindSpot, Coverage, GateResult, NotChecked, Report, StageResult, Status
 from validator.engine.model.stages import Stage
 from validator.engine.model.values import Json
-from validator.engine.model.wording import code, listed
+from validator.engine.model.wording import code, count, listed
+
+if TYPE_CHECKING:
+    from validator.engine.check.flaws import Flaws
 
 # For each finding of a batch: the reason that it is known, which may be empty, or None. A known one blocks nothing.
 Excuses = Callable[[Sequence[Finding]], Sequence[str | None]]
@@ -70,7 +75,7 @@ class _Run:
         self.excuses = None if fatal else excuses
         self.is_manifest_broken = bool(fatal)
         self.shapes = ShapeChecker(contract, self.dataset)
-        self.flaws = Flaws(contract, self.dataset)
+        self.flaws: Flaws | None = None  # until an error is excused
         self.usage_checks = usage_checks(contract)
         self.stage_numbers = {stage.name: stage.number for stage in contract.stages}
         self.rules: dict[str, list[Rule]] = {}
@@ -100,8 +105,14 @@ class _Run:
             if reason is not None:
                 finding = finding._replace(acceptance=reason)
                 if finding.severity is Severity.ERROR:
-                    self.flaws.note_known_error(finding.at.file, places)
+                    self._flaws().note(finding, places)
             self.findings[finding.stage or 0].append(finding)
+
+    def _flaws(self) -> "Flaws":
+        from validator.engine.check.flaws import Flaws  # noqa: PLC0415  boot excuses nothing
+
+        self.flaws = self.flaws or Flaws(self.dataset, self.shapes.index)
+        return self.flaws
 
     def _check_mods(self) -> None:
         from validator.engine.check.mods import ModOrder, mod_findings  # noqa: PLC0415  1 ms, which most games never pay
@@ -200,9 +211,17 @@ class _Run:
             return
         outcome = self.shapes.check(stage)
         self._add(unexplained := self._unexplained(outcome.found))
-        self.not_checked += outcome.gaps
+        gaps = outcome.gaps
+        if self.flaws and not self._has(Severity.ERROR, stage):
+            self.flaws.note_unwalked(self.shapes.last_unwalked)
+            if further := self.shapes.check_past_errors(stage):
+                self._add(self.flaws.without_doubtful(self._unexplained(further.found)))
+                gaps = [*(gap for gap in gaps if not gap.is_partial), *further.gaps]
+        self.not_checked += gaps
         if len(unexplained) < len(outcome.found):
-            self._skip(["unknown-id", "missing-key"], "a mod needs one that is not loaded", stage)
+            for rule in ("unknown-id", "missing-key"):
+                reason = "a mod needs one that is not loaded"
+                self.not_checked.append(NotChecked(rule, reason, stage.number, is_for_an_error=True))
 
     def _run_rules(self, stage: Stage) -> None:
         """What they find counts only once all have run, so that each sees the same entries."""
@@ -212,21 +231,45 @@ class _Run:
                 facts = f"the fact {absent[0]} was" if len(absent) == 1 else f"the facts {listed(absent)} were"
                 self._skip([rule.name], f"{facts} not given", stage)
                 continue
-            given = {name: self.facts[name] for name in rule.facts}
-            game = Game(self.contract, stage, self.dataset.documents, self.shapes.index, given, self.flaws)
-            try:
-                found, measurements = run_rule(rule, stage.number, game, self.contract.folder)
-            except RuleCrash:
-                if game.flaw_met is None:
-                    raise
-                self.not_checked.append(NotChecked(rule.name, game.flaw_met, stage.number, is_for_a_flaw=True))
+            if (result := self._run_rule(rule, stage)) is None:
                 continue
+            found, measurements = result
             batches.append(found)
             self.gates += measurements
             if rule.bound and not measurements:
                 self._skip([rule.name], "there was nothing to measure", stage)
         for batch in batches:
             self._add(batch)
+
+    def _run_rule(self, rule: Rule, stage: Stage) -> tuple[list[PlacedFinding], list[GateResult]] | None:
+        """None if it cannot get past a known error, or past an entry whose parent is outside the data."""
+        contract, index = self.contract, self.shapes.index
+        game = partial(
+            Game, contract, stage, self.dataset.documents, index, {one: self.facts[one] for one in rule.facts}
+        )
+        if not (self.flaws or self.dataset.unfinished or rule.optional_keys):
+            return run_rule(rule, stage.number, game(watcher=None), contract.folder)
+
+        from validator.engine.check.watching import Stopped, Watcher  # noqa: PLC0415  most boots never pay for it
+
+        watcher = Watcher(self.dataset, index, self.flaws, rule.optional_keys)
+        result = watcher.run(partial(run_rule, rule, stage.number, game(watcher=watcher), contract.folder))
+        if isinstance(result, Stopped):
+            cause = "a known error" if result.is_for_an_error else "an entry whose parent is outside the data"
+            self.not_checked.append(
+                NotChecked(rule.name, f"it cannot get past {cause}", stage.number, is_for_an_error=True)
+            )
+            return None
+        if self.flaws:
+            self.flaws.note_left_out(rule.name, watcher.left_out)
+        for records, cause in (
+            (watcher.left_out, "has a known error"),
+            (watcher.lacking, "may come from outside the data"),
+        ):
+            if records:
+                reason = f"in {count(len(records), 'entry', 'entries')}, something that it reads {cause}"
+                self.not_checked.append(NotChecked(rule.name, reason, stage.number, is_partial=True))
+        return result
 
     def _check_texts(self, stage: Stage) -> None:
         """An error in one file stops nothing else, in this stage either."""
@@ -239,20 +282,20 @@ class _Run:
         self.coverage = texts.coverage()
         for check in self.usage_checks.get(stage.number, ()):
             if self._are_all_uses_known(check, stage):
-                self._add([PlacedFinding(finding, []) for finding in texts.unused(check.table.name, self.shapes.index)])
+                unused = texts.unused(check.table.name, self.shapes.index)
+                self._add([PlacedFinding(one, []) for one in unused if not self._may_be_used(one.at.subject.step)])
+
+    def _may_be_used(self, id: object) -> bool:
+        return self.flaws is not None and self.flaws.may_name(id)
 
     def _are_all_uses_known(self, check: UsageCheck, stage: Stage) -> bool:
         """If they are not, it notes why the check was not run."""
         table = code(check.table.name)
         earlier = [self.results[other.number] for other in check.earlier_stages]
-        if stopped := [result.name for result in earlier if not result.status.lets_others_run]:
+        stopped = [result.name for result in earlier if not result.status.lets_others_run]
+        if stopped:
             self._skip([check.rule], f"{listed(stopped)} did not pass, and may use {table}", stage)
-        elif self.flaws.files_with_errors and self.shapes.may_hide_references_to(check.table.name):
-            reason = f"a known error may hide a use of {table}"
-            self.not_checked.append(NotChecked(check.rule, reason, stage.number, is_for_a_flaw=True))
-        else:
-            return True
-        return False
+        return not stopped
 
     def _check_usage(self, check: UsageCheck, stage: Stage) -> None:
         index, table = self.shapes.index, code(check.table.name)
@@ -261,10 +304,18 @@ class _Run:
         if missing := missing_starts(check.table, index):
             self._add([PlacedFinding(_missing_start(self.contract, table, missing, stage), [])])
         else:
-            problems = check.find(check.table, index)
+            problems = check.find(check.table, index, self._may_be_used)
             self._add(
                 [PlacedFinding(to_finding(one, check.rule, Severity.WARNING, stage.number), []) for one in problems]
             )
+
+    def _blind_spots(self) -> Iterator[BlindSpot]:
+        at = _at_contract(self.contract)
+        lost = {gap.rule: gap.reason for gap in self.not_checked if gap.is_for_an_error}
+        if self.flaws:
+            yield from self.flaws.blind_spots()
+        for rule, reason in lost.items():
+            yield self.flaws.everywhere(rule, at, reason) if self.flaws else BlindSpot(rule, at, None, reason)
 
     def report(self, with_hashes: bool) -> Report:
         contract, index = self.contract, self.shapes.index
@@ -288,7 +339,8 @@ class _Run:
             gates=tuple(self.gates),
             not_checked=tuple(self.not_checked),
             tables=reporting.table_summaries(contract, self.dataset, index),
-            entries_left_out=len(self.flaws.with_errors),
+            blind_spots=tuple(self._blind_spots()),
+            entries_left_out=len(self.flaws.left_out) if self.flaws else 0,
             halts_boot=contract.halts_boot,
             is_plain=contract.is_plain,
             texts_stage=texts_stage,

@@ -10,7 +10,7 @@ from validator.engine.contract.plugins import describe_crash
 from validator.engine.contract.rule import Measurement, Number, Rule
 from validator.engine.data.problem import Problem, to_finding
 from validator.engine.data.value import Value
-from validator.engine.model.errors import ToolError
+from validator.engine.model.errors import ToolError, broken_contract
 from validator.engine.model.report import GateResult
 from validator.engine.model.wording import code, show
 
@@ -19,6 +19,14 @@ _LARGEST_INT64 = 2**63 - 1  # the readers of a report can hold no larger integer
 
 class RuleCrash(ToolError):
     """A rule raised an exception, or gave something that is no finding."""
+
+
+class Interruption(BaseException):
+    """We stopped the rule. No `except Exception` in it may swallow this."""
+
+
+class ImpossibleKey(BaseException):
+    """A rule asked for a key that the schema cannot have, and so would pass anything."""
 
 
 def run_rule(rule: Rule, stage: int, game: Game, contract_folder: str) -> tuple[list[PlacedFinding], list[GateResult]]:
@@ -39,8 +47,10 @@ def run_rule(rule: Rule, stage: int, game: Game, contract_folder: str) -> tuple[
             PlacedFinding(to_finding(problem, rule.name, rule.severity, stage, spans_files=True), places)
             for _, problem, places in once_each(problems)
         ]
-    except (KeyboardInterrupt, MemoryError):
+    except (KeyboardInterrupt, MemoryError, Interruption):
         raise
+    except ImpossibleKey as error:
+        raise broken_contract(f"the rule {code(rule.name)}", str(error)) from None
     except BaseException as error:  # even `sys.exit(0)` must not look like a pass
         raise RuleCrash(f"the rule {code(rule.name)} crashed: {describe_crash(error, contract_folder)}") from None
     return findings, results

@@ -45,11 +45,20 @@ class ShapeChecker:
         self._checks = sorted(checks, key=lambda check: check.rule.precedence)
         self.advice_rules = {check.rule.name for check in checks if check.rule.precedence is Precedence.ADVICE}
         self._ledger = Ledger()
-        self.unwalked: list[Unwalked] = []
+        self.unwalked: list[Unwalked] = []  # those that may hide ids, references or stored values
+        self.last_unwalked: list[Unwalked] = []  # all those of the latest stage
         self._hidden_ids: dict[str, dict[str, Stage]] = {}  # for each table, the files whose mistakes may hide some
 
     def check(self, stage: Stage, is_skipped: bool = False) -> ShapeResult:
         gaps = self._check_schemas(stage)
+        found, keyword_gaps = self._check_keywords(stage, is_skipped, self._hidden_ids)
+        return ShapeResult(found, [*gaps, *keyword_gaps])
+
+    def check_past_errors(self, stage: Stage) -> ShapeResult | None:
+        """The references that were passed over because a mistake may hide their ids. None if there are none."""
+        return self._check_keywords(stage, is_skipped=False, hidden_ids={}) if self._hidden_ids else None
+
+    def _check_keywords(self, stage: Stage, is_skipped: bool, hidden_ids: dict[str, dict[str, Stage]]) -> ShapeResult:
         inspection = Inspection(
             stage=stage,
             is_skipped=is_skipped,
@@ -57,7 +66,7 @@ class ShapeChecker:
             index=self.index,
             ledger=self._ledger,
             assets=self._assets,
-            hidden_ids=self._hidden_ids,
+            hidden_ids=hidden_ids,
         )
         for rule, run in self._checks:
             for problem in run(inspection):
@@ -66,15 +75,7 @@ class ShapeChecker:
             PlacedFinding(to_finding(problem, rule.name, rule.severity, stage.number, rule.spans_files), places)
             for rule, problem, places in once_each(self._ledger.take_causes())
         ]
-        return ShapeResult(found, [*gaps, *sorted(inspection.gaps)])
-
-    def may_hide_references_to(self, table: str) -> bool:
-        """Whether a mistake in a stage that was checked keeps some from being seen."""
-        kinds = [
-            kind for names in self._unread.values() for name in names for kind in self._contract.files.covering(name)
-        ]
-        nodes = [*(kind.schema for kind in kinds), *(node for place in self.unwalked for node in place.nodes)]
-        return table in self._contract.schemas.reach.names(nodes, naming.REFERENCE)
+        return ShapeResult(found, sorted(inspection.gaps))
 
     def _check_schemas(self, stage: Stage) -> list[NotChecked]:
         unread = self._unread.get(stage.number, [])
@@ -89,7 +90,8 @@ class ShapeChecker:
                     explain(kind.schema, Value.root(document), self._ledger)
         hidden = {name: self._tables_hidden_in(name) for name in unread}
         reach = self._contract.schemas.reach
-        for unwalked in self._ledger.take_unwalked():
+        self.last_unwalked = self._ledger.take_unwalked()
+        for unwalked in self.last_unwalked:
             if reach.marks(unwalked.nodes):
                 self.unwalked.append(unwalked)
                 file = unwalked.at.file

@@ -12,11 +12,13 @@ from validator.engine.model.stages import Stage
 from validator.engine.model.subjects import EntryKey
 from validator.engine.model.wording import code, listed, show
 
+MayBeUsed = Callable[[object], bool]  # whether something that could not be checked may refer to this id
+
 
 class UsageCheck(NamedTuple):
     rule: str
     table: TableSettings
-    find: Callable[[TableSettings, Index], Iterator[Problem]]
+    find: Callable[[TableSettings, Index, MayBeUsed], Iterator[Problem]]
     earlier_stages: list[Stage]  # the others that define the table or refer to it
 
 
@@ -51,16 +53,18 @@ def missing_starts(table: TableSettings, index: Index) -> list[str]:
     return [show(id) for id in table.starts if not index.find(table.name, id) and id not in index.outside[table.name]]
 
 
-def _unused(table: TableSettings, index: Index) -> Iterator[Problem]:
+def _unused(table: TableSettings, index: Index, may_be_used: MayBeUsed) -> Iterator[Problem]:
     name = code(table.name)
     for id in index.unused(table.name):
-        yield Problem(id, f"nothing refers to {show(id.value)} in {name}", help="use it somewhere, or remove it")
+        if not may_be_used(id.value):
+            yield Problem(id, f"nothing refers to {show(id.value)} in {name}", help="use it somewhere, or remove it")
 
 
-def _unreachable(table: TableSettings, index: Index) -> Iterator[Problem]:
+def _unreachable(table: TableSettings, index: Index, may_be_used: MayBeUsed) -> Iterator[Problem]:
     keys, starts = index.keys(table.name), table.starts or ()
     named = [table.key(id, scope) for scope in dict.fromkeys(key.scope for key in keys) for id in starts]
     pending = [entry.key for entry in map(index.get, named) if entry]
+    pending += [key for key in keys if may_be_used(key.id)]
     leads: dict[EntryKey, list[EntryKey]] = {}
     for link in index.links_to(table.name):
         for position, target in index.targets(link):

@@ -29,6 +29,7 @@ class Rule(NamedTuple):
     facts: tuple[str, ...]
     bound: Literal["min", "max"] | None = None  # only a gate has one
     unit: str | None = None
+    optional_keys: frozenset[str] = frozenset()  # those that it asks for with `get` or `in`
 
 
 class Combiner(NamedTuple):

@@ -247,6 +247,10 @@ class Index:
             if is_missing and not any(id in self.outside[name] for name in references.tables):
                 yield link.use(position)
 
+    def is_outside(self, table: str, id: Id) -> bool:
+        """Whether the contract lets an id that the data does not define be one of the game's own."""
+        return id in self.outside[table] or self.settings[table].is_external(id)
+
     def count_uses(self, table: str) -> Counter[str]:
         """How many references come from each table, or else from each name or glob."""
         counts: Counter[str] = Counter()

@@ -66,8 +66,8 @@ class Inspection:
         culprits = [name for name, stage in self._hidden_ids.get(table, {}).items() if self.stage.sees(stage)]
         return sorted(name for name in culprits if name == file or not self.index.settings[table].is_local)
 
-    def not_checked(self, rule: str, reason: str, is_for_a_flaw: bool = False) -> None:
-        gap = NotChecked(rule, reason, stage=self.stage.number, is_partial=True, is_for_a_flaw=is_for_a_flaw)
+    def not_checked(self, rule: str, reason: str) -> None:
+        gap = NotChecked(rule, reason, stage=self.stage.number, is_partial=True)
         self.gaps[gap] = None
 
 

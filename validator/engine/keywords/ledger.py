@@ -50,6 +50,20 @@ BAD_COUNT = KeywordRule("bad-count", Precedence.COUNT)
 DUPLICATE_ITEM = KeywordRule("duplicate-item", Precedence.REPEAT)
 SCHEMA_MISMATCH = KeywordRule("schema-mismatch", Precedence.OTHER_SHAPE)
 MISSING_KEY = KeywordRule("missing-key", Precedence.MISSING_KEY)
+# Those that find fault with a value in itself, so that nothing can be concluded from it.
+SHAPE_RULES = {
+    rule.name
+    for rule in (
+        UNKNOWN_KEY,
+        WRONG_TYPE,
+        NOT_ALLOWED,
+        OUT_OF_RANGE,
+        BAD_FORMAT,
+        BAD_COUNT,
+        SCHEMA_MISMATCH,
+        MISSING_KEY,
+    )
+}
 
 
 class Noted(NamedTuple):

@@ -1,16 +1,11 @@
 """Finishes the entries: mods first and parents after, so that a mod's change to a parent reaches its children."""
 
-from collections.abc import Container
-
 from validator.engine.contract.contract import Contract
-from validator.engine.data.document import Document
 from validator.engine.loading.combining import Combining
 from validator.engine.loading.dataset import Dataset
 from validator.engine.loading.inheritance import apply_parents
 from validator.engine.loading.laying import Laid, Laying
-from validator.engine.loading.pieces import Composed, Replacements, Taken, changed
 from validator.engine.loading.survey import finder_for, tables_with_ancestry
-from validator.engine.model.subjects import EntryKey
 
 
 def with_finished_entries(contract: Contract, dataset: Dataset) -> Dataset:
@@ -35,13 +30,3 @@ def with_finished_entries(contract: Contract, dataset: Dataset) -> Dataset:
         overlaps=laid.overlaps,
         repeats=[(first.value, again.value) for first, again in laid.repeats],
     )
-
-
-def without_entries(contract: Contract, document: Document, keys: Container[EntryKey]) -> Document:
-    """A file that is itself such an entry stays."""
-    changes = Replacements()
-    for record in finder_for(contract, contract.tables).records_in(document):
-        if record.steps and record.key in keys:
-            changes.put(document, record.steps, None)
-    piece = changed(document, (), document.data, changes.of(document))
-    return document if piece is None or isinstance(piece, Taken) else Composed(document, piece, traces={})

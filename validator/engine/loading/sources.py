@@ -1,6 +1,6 @@
 """Everything that was read from disk for one run. Nothing after this opens a file."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from types import MappingProxyType
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -57,6 +57,12 @@ class Sources(NamedTuple):
         return self._replace(texts=texts, outside={**self.outside, **keys})
 
     def without(self, kind: LayerKind) -> "Sources":
-        layers = tuple(found for found in self.layers if found.layer.kind is not kind)
-        rest = self._replace(layers=layers, issues=tuple(i for i in self.issues if i.layer.kind is not kind))
-        return rest.with_texts({name: table.without(kind) for name, table in self.texts.items()})
+        return self._only(lambda layer: layer.kind is not kind)
+
+    def with_first_mods(self, number: int) -> "Sources":
+        return self._only(lambda layer: not layer.is_mod or layer.position < number)
+
+    def _only(self, is_kept: Callable[[Layer], bool]) -> "Sources":
+        layers = tuple(found for found in self.layers if is_kept(found.layer))
+        rest = self._replace(layers=layers, issues=tuple(issue for issue in self.issues if is_kept(issue.layer)))
+        return rest.with_texts({name: table.only(is_kept) for name, table in self.texts.items()})

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from enum import StrEnum
 from typing import Literal, NamedTuple
 
-from validator.engine.model.findings import Finding, Severity
+from validator.engine.model.findings import Finding, Location, Severity
 from validator.engine.model.layers import Layer
 from validator.engine.model.subjects import Subject
 
@@ -105,7 +105,16 @@ class NotChecked(NamedTuple):
     reason: str
     stage: int | None
     is_partial: bool = False  # the rule did run on the rest
-    is_for_a_flaw: bool = False  # the rule met a known error or an unfinished entry, and could not go on
+    is_for_an_error: bool = False  # and the gate must be told, if that error is excused
+
+
+class BlindSpot(NamedTuple):
+    """What an excused error keeps a rule from checking."""
+
+    rule: str
+    at: Location
+    seal: str | None  # a hash of what is hidden
+    reason: str
 
 
 class TableSummary(NamedTuple):
@@ -146,7 +155,8 @@ class Report(NamedTuple):
     tables: tuple[TableSummary, ...]
     halts_boot: bool  # the game stops on an error
     is_plain: bool  # from `--schema`, which knows of no game
-    entries_left_out: int = 0  # those that no rule saw, because they have a known error
+    blind_spots: tuple[BlindSpot, ...] = ()
+    entries_left_out: int = 0  # of at least one rule, because of a known error
     base_findings: int | None = None  # under `--mods-only`: how many the data has without its mods
     snapshot: SnapshotResult | None = None
     remarks: tuple[str, ...] = ()  # what the comparison with a base revision came to

@@ -33,14 +33,14 @@ class TextsStage:
     def gaps(self, index: Index) -> Iterator[NotChecked]:
         for name, table in self._tables.items():
             if table.lack and name in index.settings and index.settings[name].must_be_used:
-                yield NotChecked("unused-id", table.lack, self._stage, is_for_a_flaw=True)
+                yield NotChecked("unused-id", table.lack, self._stage, is_for_an_error=True)
             if columns := listed([code(name) for name in table.other_columns]):
                 reason = f"in {code(name)}, no language has the code {columns}; list each in `ignore`, or in `complete`"
                 yield NotChecked("texts", reason, self._stage, is_partial=True)
             unread = listed([file.source.path for file in table.unread], most=5)
             for rule in table.settings.rules:
                 if table.lack:
-                    yield NotChecked(rule, table.lack, self._stage, is_for_a_flaw=True)
+                    yield NotChecked(rule, table.lack, self._stage, is_for_an_error=True)
                 elif unread:
                     yield NotChecked(rule, f"{unread} could not be read", self._stage, is_partial=True)
 

@@ -1,12 +1,12 @@
 """A table of texts: its files in every layer, and what the source language says."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from functools import cached_property
 
 from validator.engine.data.table import FoundIds
 from validator.engine.formats.names import is_comment_key
 from validator.engine.model.findings import Location
-from validator.engine.model.layers import LayerKind
+from validator.engine.model.layers import Layer
 from validator.engine.model.subjects import WHOLE_FILE, Subject
 from validator.engine.model.wording import code, listed
 from validator.engine.texts.files import TextBundle, TextFile, remembered
@@ -36,8 +36,8 @@ class TextTable:
         is_named = settings.is_source(language) or settings.is_complete(language)
         return uses_codes and not is_named and not has_form_of_code(language, allows_capitals=True)
 
-    def without(self, kind: LayerKind) -> "TextTable":
-        return TextTable(self.settings, (file for file in self.files if file.layer.kind is not kind))
+    def only(self, is_kept: Callable[[Layer], bool]) -> "TextTable":
+        return TextTable(self.settings, (file for file in self.files if is_kept(file.layer)))
 
     def files_for(self, languages: Iterable[str], own: Iterable[TextFile] = ()) -> list[TextFile]:
         """The files that it takes to check these languages: `own`, theirs, and the source language's."""

@@ -14,7 +14,7 @@ from validator.project.project import Project
 from validator.project.second_opinion import check_schemas
 from validator.project.setup import SETTINGS_FILE
 from validator.project.snapshot import Snapshot
-from validator.project.snapshot_comparison import SnapshotComparison, update_command
+from validator.project.snapshot_comparison import SnapshotComparison
 from validator.report.diff.model import Diff
 
 
@@ -31,6 +31,7 @@ class MergeCheck:
         _require_facts(project)
         check_schemas(project.contract.schemas.library)
         self.validation = project.validate()
+        self._base_name = base
         self.base: Version | None = None
         if base is not None:
             is_folder = is_accepting and os.path.isdir(base)
@@ -43,9 +44,8 @@ class MergeCheck:
             self.outcome = against_base(project, self.validation, self.base, self.acceptances, command, is_parity)
 
     def verdict(self, snapshot: Snapshot) -> GateVerdict:
-        report = SnapshotComparison(self.validation.report, snapshot).judged(
-            update_command(self.project), accept_command(self.project.setup.choices)
-        )
+        base = self._base_name if self.outcome and self.outcome.unaccepted else None
+        report = SnapshotComparison(self.validation.report, snapshot).judged(self.project.setup.choices, base)
         if self.base:
             report = with_findings_of(self.outcome, report, self.base)
         return GateVerdict(report, self.outcome.diff if self.outcome else None)

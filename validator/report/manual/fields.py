@@ -1,13 +1,12 @@
 """The manual page of a field: what its schema says about it, and the rules that look at it."""
 
-import inspect
 import re
-from collections.abc import Callable, Iterator
-from types import CodeType, FunctionType
-from typing import Any, NamedTuple
+from collections.abc import Iterator
+from typing import NamedTuple
 
 from validator.engine.contract.contract import Contract
 from validator.engine.contract.file_kinds import FileKind
+from validator.engine.contract.mentions import words_of
 from validator.engine.data import naming
 from validator.engine.keywords.stored import GROWS, SHRINKS, STORED
 from validator.engine.model.manual import FieldPage, ManualPage
@@ -140,42 +139,6 @@ def _contract_rules(field: _SchemaField, contract: Contract) -> Iterator[str]:
     stages = {stage.name: stage for stage in contract.stages}
     sources = {field.kind.pattern, *field.kind.defines}
     for rule in contract.rules:
-        words = _words_of(rule.check)
+        words = words_of(rule.check)
         if stages[rule.stage].sees(field.kind.stage) and field.keys[-1] in words and not sources.isdisjoint(words):
             yield rule.name
-
-
-def _words_of(check: Callable[..., Any]) -> set[str]:
-    """Every text constant in a function, and in the functions, classes and tuples of its own package that it uses."""
-    package = check.__module__.partition(".")[0]
-    words: set[str] = set()
-    seen: set[int] = set()
-    pending: list[object] = [check]
-    while pending:
-        thing = pending.pop()
-        if isinstance(thing, str):
-            words.add(thing)
-        elif id(thing) not in seen:
-            seen.add(id(thing))
-            pending += _parts_of(thing, package)
-    return words
-
-
-def _parts_of(thing: object, package: str) -> Iterator[object]:
-    if isinstance(thing, tuple | frozenset):
-        yield from thing
-    elif getattr(thing, "__module__", "").partition(".")[0] != package:
-        return
-    elif inspect.isclass(thing):
-        yield from filter(inspect.isfunction, vars(thing).values())
-    elif isinstance(thing, FunctionType):
-        for code in _nested(thing.__code__):
-            yield from code.co_consts
-            yield from (thing.__globals__[name] for name in code.co_names if name in thing.__globals__)
-
-
-def _nested(code: CodeType) -> Iterator[CodeType]:
-    yield code
-    for constant in code.co_consts:
-        if isinstance(constant, CodeType):
-            yield from _nested(constant)

@@ -1,0 +1,253 @@
+"""Whatever excuses one thing excuses no other."""
+
+import copy
+import json
+import random
+import shutil
+from pathlib import Path
+
+import pytest
+from helpers import commit, git, id_of, ref, replace, rows, set_value, spawn, write, write_game
+
+MOBS = rows(
+    "id",
+    "hp",
+    id=id_of("mobs"),
+    hp={"type": "integer", "minimum": 1},
+    name={"type": "string", "maxLength": 8},
+    drop=ref("mobs"),
+    odds={"type": "array", "items": {"type": "integer"}, "x-sum": {"equals": 10}},
+)
+RULES = """
+@gate(stage="main", bound="max")
+def too_tough(game):
+    for mob in game.entries("mobs"):
+        yield Measurement(mob["hp"], mob.value["hp"], limit=500)
+
+@rule(stage="main", severity=Severity.WARNING)
+def weaker_than_its_drop(game):
+    for file in game.files("*.json"):
+        for mob in file:
+            drop = game.target(mob["drop"]) if mob.value.get("drop", "").startswith("mob") else mob
+            if "drop" in mob and drop["hp"].value > 9 * mob["hp"].value:
+                yield Problem(mob["hp"], "it is far weaker than what it drops")
+"""
+PARENTS = '[mods]\nsame-id = "merge"\n[tables.mobs]\ninherit = "like"\nabstract = "template"\n'
+BAT = {"id": "bat", "hp": 5}
+
+
+@pytest.fixture
+def adopt(gamedata):
+    def start(mobs, settings=PARENTS, rules=RULES, schema=MOBS):
+        write_game({"*.json": schema}, settings, rules)
+        write("data", {"a.json": mobs})
+        accepted = gamedata("accept", "--errors", "--reason", "old")
+        assert accepted.code == 0, accepted.err
+
+    return start
+
+
+def test_rules_see_all_of_an_entry_but_its_known_error(adopt, report):
+    adopt([{"id": "rat", "hp": 5, "name": "Far too long"}, BAT])
+    set_value("data/a.json", "/0/hp", 6)
+    assert report("ci").code == 0
+    set_value("data/a.json", "/1", {"id": "king", "like": "rat", "hp": 999})
+    assert report("ci").places == ["too-tough data/a.json#/1/hp"]
+
+
+def test_an_entry_that_a_rule_cannot_get_past_may_not_change_unseen(adopt, report, gamedata):
+    adopt([{"id": "rat", "hp": "lots"}, BAT])
+    set_value("data/a.json", "/1/hp", 6)
+    assert report("ci").code == 0
+    replace("data/a.json", '"lots"', '"lots", "name": "Rat"')
+    gamedata("ci", "--update-snapshot")
+    assert report("ci").places == ["check-lost data/a.json#/0"]
+    assert "CI will fail" in gamedata("check").out
+    assert gamedata("accept", "--only", "mobs[rat]", "--reason", "only a name").code == 0
+
+
+def test_a_known_error_is_not_also_a_breach(adopt, report):
+    adopt([{"id": "rat", "hp": 9999.5}, BAT])
+    assert report("ci").code == 0
+
+
+def test_a_record_without_an_id_hides_no_reference(adopt, report, gamedata):
+    adopt([{"hp": 1, "name": "rat"}, {"id": "rat", "hp": 5}, BAT | {"drop": "rat"}])
+    assert gamedata("edit", "remove", "mobs[rat]").code == 1
+    set_value("data/a.json", "/2/drop", "nonsense")
+    assert report("ci").rules == ["unknown-id"]
+
+
+@pytest.mark.parametrize(
+    ("file", "old", "new", "rules"),
+    [
+        ("b", "\n", "\n\n    ", []),
+        ("b", '"bat"', '"nonsense"', ["check-lost"]),
+        ("a", '"id": "bat"', '"id": "owl"', ["check-lost"]),
+        ("a", '"hp": 6', '"hp": 6, "drop": "rat"', []),
+        ("a", '"hp": 6', '"hp": 6, "drop": "elk"', ["check-lost"]),
+        ("a", '"hp": 6', '"hp": 6, "drop": "nonsense"', ["unknown-id"]),
+    ],
+)
+def test_beside_a_file_that_cannot_be_read(adopt, report, file, old, new, rules):
+    write("data", {"b.json": '[{"id": "elk", "hp": .5},\n {"id": "rat", "hp": 5, "drop": "bat"}]'})
+    adopt([BAT | {"drop": "rat"}, {"id": "cat", "hp": 6}])
+    replace(f"data/{file}.json", old, new)
+    assert report("ci").rules == rules
+
+
+def test_a_rule_that_cannot_run_at_all_stops_every_change(adopt, report):
+    rule = '@rule(stage="main")\ndef boss(game):\n    if game.entry("mobs", "rat")["hp"].value < 0:\n        yield'
+    adopt([{"id": "rat", "hp": "lots"}, BAT], rules=rule)
+    assert report("ci").code == 0
+    set_value("data/a.json", "/1/hp", 6)
+    assert report("ci").rules == ["check-lost"]
+
+
+def test_a_snapshot_of_format_2_still_says_that_a_rule_cannot_run(adopt, report):
+    rule = '@rule(stage="main")\ndef boss(game):\n    if game["b.json"][0]["hp"].value < 0:\n        yield'
+    write("data", {"b.json": [{"id": "elk", "like": "moose"}]})
+    adopt([BAT], PARENTS + 'external = ["*"]', rule)
+    stored = json.loads(Path("snapshots/warnings.json").read_bytes())
+    assert (stored["format"], stored["notChecked"], report("ci").code) == (2, [{"rule": "boss", "reason": "old"}], 0)
+
+
+def test_rules_see_what_a_child_of_an_outside_parent_says_itself(adopt, report):
+    adopt([{"id": "rat", "like": "vermin"}, {"id": "elk", "like": "beast", "hp": 5}], PARENTS + 'external = ["*"]')
+    set_value("data/a.json", "/1/hp", 999)
+    assert report("ci").places == ["too-tough data/a.json#/1/hp"]
+
+
+def test_a_rule_concludes_nothing_from_a_key_that_an_outside_parent_may_give(adopt, report):
+    rule = '@rule(stage="main")\ndef unnamed(game):\n    for mob in game.entries("mobs"):\n'
+    rule += '        if "name" not in mob.value:\n            yield Problem(mob, "it has no name")'
+    adopt([{"id": "rat", "like": "vermin"}], PARENTS + 'external = ["*"]', rule)
+    assert report().rules == [] and spawn("gamedata-boot", "data", "--contract", "schemas").code == 0
+
+
+@pytest.mark.parametrize(
+    ("mob", "rules"),
+    [
+        ({"hp": 5, "drop": "Bat"}, ["likely-typo"]),
+        ({"hp": 5, "drop": "plan"}, ["unknown-id"]),
+        ({"like": "vermni"}, ["likely-typo"]),
+        ({"hp": 5, "drop": "cat"}, []),
+        ({"hp": 5, "drop": "vermin2"}, []),
+    ],
+)
+def test_external_covers_no_slip_of_the_datas_own_ids(adopt, report, mob, rules):
+    adopt([BAT, {"id": "vermin", "hp": 5}, {"id": "plan", "template": True}], PARENTS + 'external = ["*"]')
+    write("data", {"b.json": [{"id": "rat"} | mob]})
+    assert report().rules == rules
+
+
+@pytest.mark.parametrize("broken", ["data/a.json", "one/x.json"])
+def test_a_mod_hides_no_error_in_what_it_patches(adopt, report, broken):
+    write(".", {"one/x.json": [{"id": "bat", "hp": 6}], "two/x.json": [{"id": "bat", "hp": 7}]})
+    adopt([BAT])
+    replace("gamedata.toml", "\n", '\nmods = ["one", "two"]\n')
+    set_value(broken, "/0/hp", "lots")
+    assert f"wrong-type {broken}#/0/hp" in report().places
+    assert spawn("gamedata-boot", "data", "--contract", "schemas", "--mod", "one", "--mod", "two").code == 0
+
+
+@pytest.mark.parametrize(
+    "reading", ['"hp" in mob', 'mob.get("hp")', 'mob.value.get("hp", 5)', 'game["a.json"].value[0].get("hp")']
+)
+def test_a_rule_may_not_ask_for_a_key_that_cannot_be_there(gamedata, reading):
+    def check(key):
+        schema = rows(id=id_of("mobs"), **{key: {"type": "integer"}})
+        schema["items"]["additionalProperties"] = False
+        rule = '@rule(stage="main")\ndef tough(game):\n    for mob in game.entries("mobs"):\n'
+        rule += f"        {reading}\n    yield from ()"
+        write_game({"a.json": schema}, rules=rule)
+        write("data", {"a.json": [{"id": "rat"}]})
+        return gamedata("check")
+
+    assert check("hp").code == 0
+    renamed = check("health")
+    assert renamed.code == 2 and "`tough`: it asks `[rat]` for `hp`" in renamed.err
+
+
+def test_one_finding_is_accepted_alone_and_each_suggests_its_own(repository, gamedata, report):
+    set_value("data/combat.json", "/dashDuration", 180)
+    replace("data/enemies.json", '"maxHp": 30', '"maxHp": 55')
+    said = gamedata("ci").out
+    assert "--only dashDuration --reason" in said and "--update-snapshot" not in said
+    assert gamedata("accept", "--only", "enemies[rushr]", "--reason", "a slip").code == 2
+    assert gamedata("accept", "--only", "enemies[rusher]", "--reason", "a tougher start").code == 1
+    assert report("ci").places == [
+        "unusual-value data/combat.json#/dashDuration",
+        "warning-added data/combat.json#/dashDuration",
+    ]
+
+
+# Each takes the game's entries and one of them, and spoils that in a way which has to be excused.
+OLD_ERRORS = {
+    "long name": lambda mobs, mob: mob.update(name="Far too long"),
+    "hp as text": lambda mobs, mob: mob.update(hp="lots"),
+    "no hp": lambda mobs, mob: mob.pop("hp", None),
+    "dangling drop": lambda mobs, mob: mob.update(drop="mob_gone"),
+    "dangling parent": lambda mobs, mob: mob.update(like="nobody"),
+    "bad odds": lambda mobs, mob: mob.update(odds=["5", 5]),
+    "no id": lambda mobs, mob: mobs.append({"hp": 1}),
+    "same id": lambda mobs, mob: mobs.append({"id": mob["id"], "hp": 50}),
+}
+MISTAKES = {
+    "too tough": {"hp": 9999},
+    "too weak": {"hp": 1},
+    "wrong type": {"name": 7},
+    "slip": {"drop": "mob_Aa"},
+    "wrong sum": {"odds": [5, 6]},
+}
+
+
+@pytest.mark.parametrize("seed", range(40))
+def test_a_mistake_that_fails_without_exemptions_fails_with_them(gamedata, monkeypatch, tmp_path, seed):
+    chance = random.Random(seed)
+    ids = [f"mob_{letter * 2}" for letter in "abcdef"]
+    clean = [{"id": id, "hp": 50, "drop": chance.choice(ids), "odds": [5, 5]} for id in ids[:4]]
+    clean += [{"id": id, "like": chance.choice(ids[:4])} for id in ids[4:]]
+    spoilt = copy.deepcopy(clean)
+    for name in chance.sample(sorted(OLD_ERRORS), chance.randint(0, 3)):
+        OLD_ERRORS[name](spoilt, chance.choice(spoilt[:6]))
+    has_broken_file, is_mods_only = chance.random() < 0.3, chance.random() < 0.4
+    outside = chance.choice(
+        ["", 'external = ["mob_A*", "mob_a*", "mob_b*"]', f'known = ["{chance.choice(ids)}", "built_in"]']
+    )
+    patched = chance.randrange(len(ids))
+
+    def start(folder, mobs, is_excused):
+        (tmp_path / folder).mkdir()
+        monkeypatch.chdir(tmp_path / folder)
+        write_game({"*.json": MOBS}, PARENTS + (outside if is_excused else ""), RULES)
+        only = "mods-only = true\n" if is_excused and is_mods_only else ""
+        replace("gamedata.toml", "\n", f'\nmods = ["dlc"]\n{only}')
+        write(".", {"data/a.json": mobs, "dlc/x.json": [{"id": ids[patched], "name": "Modded"}]})
+        if is_excused and has_broken_file:
+            write("data", {"b.json": f'[{{"id": "elk", "hp": .5, "drop": "{ids[0]}"}}]'})
+        assert gamedata("accept", "--errors", "--reason", "old").code == 0
+        git("init", "--quiet", "--initial-branch", "main")
+        commit()
+
+    def fails(folder, file, index, change):
+        monkeypatch.chdir(tmp_path / folder)
+        shutil.copy(file, "before")
+        mobs = json.loads(Path(file).read_bytes())
+        if change is None:
+            del mobs[index]
+        else:
+            mobs[index] |= change
+        write(".", {file: mobs})
+        verdict = gamedata("ci", *(("--base", "main") if change is None else ()))
+        shutil.move("before", file)
+        assert verdict.code in (0, 1) or "not a reference with a target" in verdict.err
+        return verdict.code != 0
+
+    start("plain", clean, is_excused=False)
+    start("excused", spoilt, is_excused=True)
+    assert not fails("excused", "dlc/x.json", 0, {})
+    for change in [*MISTAKES.values(), None]:
+        is_in_mod = is_mods_only or chance.random() < 0.3  # what the game itself does is not a modder's mistake
+        place = ("dlc/x.json", 0) if is_in_mod else ("data/a.json", chance.randrange(len(ids)))
+        assert fails("excused", *place, change) or not fails("plain", *place, change), (place, change)

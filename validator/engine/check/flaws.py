@@ -1,0 +1,224 @@
+"""What an excused error keeps from being checked.
+
+An excuse covers its own finding, and all else is checked as if that were not there. Where that cannot be done, the
+place is a blind spot, and gets a hash of all that it hides. The gate fails with `check-lost` when that hash changes.
+"""
+
+import re
+from collections.abc import Hashable, Iterable, Iterator
+from functools import cached_property
+from typing import NamedTuple
+
+from validator.engine.check.once import PlacedFinding
+from validator.engine.data import naming
+from validator.engine.data.document import Unfinished
+from validator.engine.data.index import Index
+from validator.engine.data.table_settings import as_id, can_be_id
+from validator.engine.data.value import Value
+from validator.engine.formats.source import SourceFile
+from validator.engine.keywords.ledger import SHAPE_RULES, Unwalked
+from validator.engine.loading.dataset import Dataset
+from validator.engine.model.digest import digest
+from validator.engine.model.edits import RenameKey
+from validator.engine.model.findings import Finding, Location
+from validator.engine.model.report import HASH_DIGITS, BlindSpot
+from validator.engine.model.subjects import EntryKey, Subject
+from validator.engine.model.values import Json, Step, is_scalar
+from validator.engine.model.wording import as_json
+from validator.engine.schema.shape import Slot
+
+# These say nothing more about the list or object that they reject.
+_HIDE_THEIR_INSIDES = ("wrong-type", "schema-mismatch", "not-allowed")
+# These pass over a list or an object that has a faulty member.
+_RELATIONS = ("x-sum", "x-order")
+_WORD = r""""([^"\n]*)"|'([^'\n]*)'|([\w.-]+)"""
+
+
+class Flaw(NamedTuple):
+    """A value that no rule can use, or a key that is missing."""
+
+    holder: Value  # the list or object that has it
+    step: Step
+    kind: Hashable  # the same for the same field of every entry
+
+
+class Flaws:
+    def __init__(self, dataset: Dataset, index: Index) -> None:
+        self._dataset = dataset
+        self._unread_names = set(dataset.unread)
+        self._index = index
+        self._unusable: dict[tuple[int, Step], Flaw] = {}  # by the `id` of its holder's data, and its step there
+        self.by_kind: dict[Hashable, list[Flaw]] = {}
+        self.around: set[int] = set()  # the `id` of the data of each list and object that has a flaw, at any depth
+        self.dangling: dict[Slot, list[Value]] = {}  # the references that name nothing
+        self.places: list[Value] = []  # of all the errors
+        self.unusable_files: set[str] = set()
+        self._hidden: dict[Hashable, Value | SourceFile] = {}
+        self._words: set[str] = set()  # of all that is hidden
+        self._doubtful_ids: set[Json] = set()
+        self._outside_answers: dict[EntryKey, bool] = {}
+        self._spots: list[BlindSpot] = []
+        self.left_out: set[int] = set()  # of any rule
+
+    def note(self, error: Finding, places: Iterable[Value]) -> None:
+        if source := self._unread_files.get(error.at.path):
+            self._hide(source)
+        if error.at.file in self._unread_names:
+            self.unusable_files.add(error.at.file)
+        for place in places:
+            self._note_place(error, place)
+
+    def note_unwalked(self, unwalked: Iterable[Unwalked]) -> None:
+        """Values for which no branch of the schema could be chosen. One that only lacks a key hides nothing."""
+        for at, nodes in unwalked:
+            if not is_scalar(at.value) and not set(nodes).isdisjoint(at.slot.possible):
+                self._hide(at)
+
+    def note_left_out(self, rule: str, records: Iterable[Value]) -> None:
+        for record in records:
+            self.left_out.add(id(record.value))
+            self._spots.append(BlindSpot(rule, _located(record), _seal(record.value), "it reads a known error there"))
+
+    def without_doubtful(self, dangling: Iterable[PlacedFinding]) -> list[PlacedFinding]:
+        """Of some references that name nothing: those whose id is nowhere in what could not be checked."""
+        certain = []
+        for placed in dangling:
+            rule, at, id = placed.finding.rule, placed.finding.at, placed.finding.value
+            if not self.may_name(id):
+                certain.append(placed)
+            elif id not in self._doubtful_ids:
+                self._doubtful_ids.add(id)
+                reason = "it may be defined in what a known error hides"
+                self._spots.append(BlindSpot(rule, at._replace(file="", subject=Subject.called(str(id))), None, reason))
+        return certain
+
+    def at(self, holder: Value, step: Step) -> Flaw | None:
+        return self._unusable.get((id(holder.value), step))
+
+    def may_name(self, id: object) -> bool:
+        """Whether something that could not be checked has this word, and so may define it or refer to it."""
+        return str(id) in self._words
+
+    def blind_spots(self) -> Iterator[BlindSpot]:
+        yield from self._spots
+        for hidden in self._hidden.values():
+            if isinstance(hidden, SourceFile):
+                text = "".join(hidden.text.characters.split()) or hidden.sha256
+                seal = _seal([text, self._ids_among(_words_in(hidden))])
+                yield BlindSpot("schema", hidden.locate_span(None), seal, "the file cannot be read")
+            else:
+                seal = _seal([hidden.value, self._ids_among(_words_in(hidden))])
+                yield BlindSpot("schema", _located(hidden), seal, "a known error in it hides others")
+        for key in filter(self.is_orphan, self._dataset.unfinished):
+            if entry := self._index.get(key, may_be_abstract=True):
+                reason = "a known error hides the entry that it builds on"
+                yield BlindSpot("missing-key", _located(entry.record), _seal(entry.record.value), reason)
+
+    def everywhere(self, rule: str, at: Location, reason: str) -> BlindSpot:
+        """For a check that cannot run at all. Any change to the data may be one that it would have stopped."""
+        sources = self._dataset.sources
+        contents = [
+            source.data if source.has_data else source.sha256 for source in (*sources.files, *sources.text_files)
+        ]
+        return BlindSpot(rule, at, _seal(contents), reason)
+
+    @cached_property
+    def _unread_files(self) -> dict[str, SourceFile]:
+        sources = self._dataset.sources
+        unread_texts = (file.source for table in sources.texts.values() for file in table.unread)
+        return {source.path: source for source in (*(one for one in sources.files if one.faults), *unread_texts)}
+
+    def _note_place(self, error: Finding, place: Value) -> None:
+        self.around.update(id(outer.value) for outer in _outwards(place) if not is_scalar(outer.value))
+        self.places.append(place)
+        if error.rule == "unknown-id":
+            self.dangling.setdefault(place.slot, []).append(place)
+        if error.rule not in SHAPE_RULES:
+            return
+        holder = place.parent
+        if error.rule == "missing-key":
+            self._forbid(place, error.value)
+        elif place.is_key and holder is not None:
+            for fix in error.fixes:  # a misspelt key, whose value no schema has seen
+                if isinstance(fix.edit, RenameKey):
+                    self._forbid(holder, fix.edit.key)
+                    self._hide(holder[place.step])
+        elif is_scalar(place.value) or error.rule in _HIDE_THEIR_INSIDES:
+            if holder is None:
+                self.unusable_files.add(place.file)
+            else:
+                self._forbid(holder, place.step)
+            if not is_scalar(place.value) or naming.tables_named(place.shape):
+                self._hide(place)
+        for outer in list(_outwards(place))[:3]:
+            if not is_scalar(outer.value) and any(map(outer.keyword, _RELATIONS)):
+                self._hide(outer)
+
+    def _forbid(self, holder: Value, step: Step) -> None:
+        flaw = Flaw(holder, step, kind=(holder.slot, step if isinstance(step, str) else None))
+        self._unusable[id(holder.value), step] = flaw
+        self.by_kind.setdefault(flaw.kind, []).append(flaw)
+
+    def _hide(self, hidden: Value | SourceFile) -> None:
+        self._hidden[hidden if isinstance(hidden, SourceFile) else (hidden.file, hidden.steps)] = hidden
+        if isinstance(hidden, SourceFile) or not is_scalar(hidden.value):
+            self._words.update(_words_in(hidden))
+
+    def _ids_among(self, words: set[str]) -> list[str]:
+        """With these in the hash, an entry that hidden data may refer to cannot go unseen."""
+        index = self._index
+        return [
+            f"{table}[{word}]"
+            for word in sorted(words)
+            for table in index.settings
+            if index.find(table, as_id(word, is_key=True)) or index.find(table, word) or word in index.outside[table]
+        ]
+
+    def is_orphan(self, key: EntryKey) -> bool:
+        """Whether an error, and not a parent that the contract puts outside the data, keeps it from being finished."""
+        why = self._dataset.unfinished.get(key)
+        return why not in (None, Unfinished.ABSTRACT) and not self._builds_on_outside(key)
+
+    def _builds_on_outside(self, key: EntryKey) -> bool:
+        known = self._outside_answers
+        chain: dict[EntryKey, None] = {}
+        answer = False
+        while key not in chain and key not in known:
+            chain[key] = None
+            entry, table = self._index.get(key, may_be_abstract=True), self._index.settings[key.table]
+            if entry is None or table.parent_key is None or not isinstance(entry.record.value, dict):
+                break
+            name = entry.record.value.get(table.parent_key)
+            if not can_be_id(name):
+                break
+            parent = self._index.resolve(entry.record[table.parent_key])
+            if parent is None or parent.key == key:
+                tables = naming.tables_named(entry.record[table.parent_key].shape) or [key.table]
+                answer = any(self._index.is_outside(one, name) for one in (key.table, *tables))
+                break
+            key = parent.key
+        answer = known.get(key, answer)
+        known |= dict.fromkeys(chain, answer)
+        return answer
+
+
+def _located(value: Value) -> Location:
+    """Under its own name, even if another entry wrote it."""
+    return value.locate()._replace(subject=value.subject)
+
+
+def _outwards(value: Value) -> Iterator[Value]:
+    outer: Value | None = value
+    while outer is not None:
+        yield outer
+        outer = outer.parent
+
+
+def _words_in(hidden: Value | SourceFile) -> set[str]:
+    text = hidden.text.characters if isinstance(hidden, SourceFile) else as_json(hidden.value)
+    words = {word for match in re.findall(_WORD, text) for word in match if word}
+    return words.union(re.findall(r"\w+", text))
+
+
+def _seal(value: Json) -> str:
+    return digest(value, in_bulk=False).hex()[:HASH_DIGITS]

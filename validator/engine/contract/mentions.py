@@ -1,0 +1,63 @@
+"""The keys and names that a rule's code mentions, found without running it."""
+
+import inspect
+import re
+import sys
+from collections.abc import Callable, Iterator
+from types import CodeType, FunctionType
+from typing import Any
+
+from validator.engine.contract.contract import Contract
+from validator.engine.files.disk import DISK
+
+_ASKING = r"""\.get\(\s*["']([^"']+)["']|["']([^"']+)["']\s+(?:not\s+)?in\b"""
+
+
+def with_optional_keys(contract: Contract) -> Contract:
+    """Notes the keys that each rule can do without. A misspelt one of those would fail in silence."""
+    packages = {rule.check.__module__.partition(".")[0] for rule in contract.rules}
+    modules = [module for name, module in list(sys.modules.items()) if name.partition(".")[0] in packages]
+    sources = (DISK.read(module.__file__) for module in modules if module.__file__)
+    texts = [source.decode(errors="replace") for source in sources if isinstance(source, bytes)]
+    asked = frozenset(key for text in texts for match in re.findall(_ASKING, text) for key in match if key)
+    if not asked:
+        return contract
+    return contract._replace(
+        rules=tuple(one._replace(optional_keys=asked & words_of(one.check)) for one in contract.rules)
+    )
+
+
+def words_of(check: Callable[..., Any]) -> set[str]:
+    """Every text constant in a function, and in the functions, classes and tuples of its own package that it uses."""
+    package = check.__module__.partition(".")[0]
+    words: set[str] = set()
+    seen: set[int] = set()
+    pending: list[object] = [check]
+    while pending:
+        thing = pending.pop()
+        if isinstance(thing, str):
+            words.add(thing)
+        elif id(thing) not in seen:
+            seen.add(id(thing))
+            pending += _parts_of(thing, package)
+    return words
+
+
+def _parts_of(thing: object, package: str) -> Iterator[object]:
+    if isinstance(thing, tuple | frozenset):
+        yield from thing
+    elif getattr(thing, "__module__", "").partition(".")[0] != package:
+        return
+    elif inspect.isclass(thing):
+        yield from filter(inspect.isfunction, vars(thing).values())
+    elif isinstance(thing, FunctionType):
+        for code in _nested(thing.__code__):
+            yield from code.co_consts
+            yield from (thing.__globals__[name] for name in code.co_names if name in thing.__globals__)
+
+
+def _nested(code: CodeType) -> Iterator[CodeType]:
+    yield code
+    for constant in code.co_consts:
+        if isinstance(constant, CodeType):
+            yield from _nested(constant)
