@@ -28,9 +28,6 @@ def with_rewrites(project: Project, rewrites: Sequence[Rewrite] = (), excuses: E
     return project.with_files({rewrite.path: rewrite.after for rewrite in rewrites}, excuses)
 
 
-Supposed = with_rewrites  # its former name, which drafts still use
-
-
 class Trial(NamedTuple):
     project: Project
     validation: Validation

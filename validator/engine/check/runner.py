@@ -10,23 +10,11 @@ from validator.engine.contract.plugins import describe_crash
 from validator.engine.contract.rule import Measurement, Number, Rule
 from validator.engine.data.problem import Problem, to_finding
 from validator.engine.data.value import Value
-from validator.engine.model.errors import ToolError, broken_contract
+from validator.engine.model.errors import ImpossibleKey, Interruption, RuleCrash, broken_contract
 from validator.engine.model.report import GateResult
 from validator.engine.model.wording import code, show
 
 _LARGEST_INT64 = 2**63 - 1  # the readers of a report can hold no larger integer
-
-
-class RuleCrash(ToolError):
-    """A rule raised an exception, or gave something that is no finding."""
-
-
-class Interruption(BaseException):
-    """We stopped the rule. No `except Exception` in it may swallow this."""
-
-
-class ImpossibleKey(BaseException):
-    """A rule asked for a key that the schema cannot have, and so would pass anything."""
 
 
 def run_rule(rule: Rule, stage: int, game: Game, contract_folder: str) -> tuple[list[PlacedFinding], list[GateResult]]:

@@ -8,12 +8,12 @@ from collections.abc import Callable, Iterable, Iterator
 from typing import Any, TypeVar
 
 from validator.engine.check.flaws import Flaws
-from validator.engine.check.runner import ImpossibleKey, Interruption, RuleCrash
 from validator.engine.data.document import Unfinished
 from validator.engine.data.entry import entries_at
 from validator.engine.data.index import Index
 from validator.engine.data.value import Value
 from validator.engine.loading.dataset import Dataset
+from validator.engine.model.errors import ImpossibleKey, Interruption, RuleCrash
 from validator.engine.model.similar import hint
 from validator.engine.model.subjects import Subject
 from validator.engine.model.values import Json, Step, is_scalar

@@ -41,7 +41,7 @@ class Targets:
         return None if is_abstract else table
 
     def slip(self, use: Use) -> Problem | None:
-        meant = [name for name in self._closest(use) if is_likely_slip(str(use.id), name) and name != use.id]
+        meant = [name for name in self._closest(use) if is_likely_slip(str(use.id), name)]
         if not meant:
             return None
         tables = listed([code(table.name) for table in self._tables], "or")

@@ -59,3 +59,15 @@ def describe_failure(error: BaseException) -> str:
 
 class Refusal(Exception):
     """Why a change is not made, in words for the user."""
+
+
+class RuleCrash(ToolError):
+    """A rule raised an exception, or gave something that is no finding."""
+
+
+class Interruption(BaseException):
+    """We stopped the rule. No `except Exception` in it may swallow this."""
+
+
+class ImpossibleKey(BaseException):
+    """A rule asked for a key that the schema cannot have, and so would pass anything."""

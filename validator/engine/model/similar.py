@@ -5,14 +5,17 @@ from bisect import bisect_left
 from collections import Counter
 from collections.abc import Iterable
 from functools import cached_property
+from itertools import accumulate
 
+from validator.engine.model.sequences import common_head
 from validator.engine.model.wording import code, listed
 
 _COMPARE_ALL_UP_TO = 100
 _LONGEST_NAME = 120
 _NEIGHBOURS = 2
-_SHORTEST_SLIP = 5  # letters; a shorter word is one letter away from too many others
-_WORD = re.compile(r"[A-Z]+(?![a-z])|[^\W\d_][^\W\d_A-Z]*")
+# In letters. A shorter word is one such slip away from too many others.
+_SHORTEST_TO_MUDDLE, _SHORTEST_TO_DROP_FROM, _SHORTEST_TO_MISSPELL = 3, 4, 5
+_WORD = re.compile(r"[A-Z]+(?![a-z])|[^\W\d_][^\W\d_A-Z]*|[^_ -]")
 
 
 def _fold(name: str) -> str:
@@ -53,6 +56,10 @@ class Names:
         if name not in self._answers:
             self._answers[name] = sorted(self._nearest(_fold(name)))[:3]
         return self._answers[name]
+
+    def misspelt_as(self, name: str) -> list[str]:
+        """Those of the closest that it is likely a slip of. For where a name that is not here may rightly be new."""
+        return [known for known in self.closest(name) if is_likely_slip(name, known)]
 
     def other_case(self, name: str) -> str | None:
         """The one name that differs from this only in letter case."""
@@ -96,21 +103,26 @@ class Names:
 
 
 def is_likely_slip(name: str, meant: str) -> bool:
-    """`ring2` beside `ring1` is the next of a series, and `bat` beside `rat` is another word."""
-    one, other = _fold(name), _fold(meant)
-    if one == other:
-        return True
-    if re.findall(r"\d+", one) != re.findall(r"\d+", other):
+    """Whether a name that may be new is more likely this one, misspelt.
+
+    `ring2` beside `ring1` is the next of a series, and `bat` beside `rat` is another word. But two letters that are
+    swapped, or one that is doubled or dropped, seldom make another word.
+    """
+    typed, right = _fold(name), _fold(meant)
+    if typed == right:
+        return name != meant
+    if re.findall(r"\d+", typed) != re.findall(r"\d+", right) or distance(typed, right, 1) > 1:
         return False
-    words, other_words = (_WORD.findall(text) for text in (name, meant))
-    if len(words) != len(other_words):
-        return False
-    changed = [(a.casefold(), b.casefold()) for a, b in zip(words, other_words, strict=True) if a != b]
-    if len(changed) != 1:
-        return False
-    [(typed, word)] = changed
-    is_swap = sorted(typed) == sorted(word) and len(word) >= _SHORTEST_SLIP - 2
-    return distance(typed, word, 1) == 1 and (is_swap or max(len(typed), len(word)) >= _SHORTEST_SLIP)
+    at = common_head(typed, right)
+    if len(typed) < len(right):
+        return len(right) >= _SHORTEST_TO_DROP_FROM
+    is_doubled = len(typed) > len(right) and at > 0 and typed[at] == typed[at - 1]
+    if is_doubled or sorted(typed) == sorted(right):
+        return len(typed) >= _SHORTEST_TO_MUDDLE
+    ends = list(accumulate(len(_fold(word)) for word in _WORD.findall(name)))
+    word_start = max((end for end in ends if end <= at), default=0)
+    word_end = min((end for end in ends if end > at), default=len(typed))
+    return word_end - word_start >= _SHORTEST_TO_MISSPELL
 
 
 def did_you_mean(names: list[str]) -> str | None:

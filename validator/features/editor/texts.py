@@ -7,7 +7,7 @@ from validator.engine.model.wording import listed, shorten
 from validator.engine.texts import lookup
 from validator.engine.texts.files import TextFile
 from validator.engine.texts.table import TextTable
-from validator.project.outputs import file_identity
+from validator.project.setup import file_identity
 from validator.report import markup
 
 _LONGEST_TEXT = 1000

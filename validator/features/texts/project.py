@@ -21,9 +21,8 @@ from validator.engine.texts.files import TextFile
 from validator.engine.texts.reading import read_table
 from validator.engine.texts.settings import TextSettings, suffix_of
 from validator.engine.texts.table import TextTable
-from validator.project.outputs import file_identity
 from validator.project.project import Project, mod_name, no_excuses
-from validator.project.setup import Setup
+from validator.project.setup import Setup, file_identity
 
 
 class TranslationOptions(NamedTuple):
