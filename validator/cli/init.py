@@ -47,6 +47,9 @@ def init(
     table_by: Annotated[
         str | None, Option(metavar="KEY", help="The key whose value says which table a record is in.")
     ] = None,
+    strict: Annotated[
+        bool, Option("--strict", help="Write closed sets: any key, word or file that the data lacks today is an error.")
+    ] = False,
     update: Annotated[
         bool, Option("--update", help="Add the data's new files, keys and enum values to the contract.")
     ] = False,
@@ -67,6 +70,7 @@ def init(
         mods=tuple(mods or (settings.mods if _is_same(data, settings.data) else ())),
         excluded=tuple(exclude or ()),
         table_key=table_by,
+        is_strict=strict,
         may_find_mods=not is_the_projects,
     )
     for folder in (data, *request.mods):

@@ -40,6 +40,7 @@ class InitRequest(NamedTuple):
     mods: tuple[str, ...] = ()
     excluded: tuple[str, ...] = ()
     table_key: str | None = None
+    is_strict: bool = False  # closed sets: what the data lacks today is an error, not only a near miss
     may_find_mods: bool = True  # not where gamedata.toml already has the whole folder as the data
     updated: Contract | None = None  # the one that is there already
 
