@@ -1,7 +1,6 @@
 """`gamedata init`."""
 
 import os
-from pathlib import Path
 from typing import Annotated
 
 from typer import Argument, Option
@@ -14,12 +13,12 @@ from validator.engine.files.disk import path_in
 from validator.engine.files.folder import DiskFolder
 from validator.engine.files.globs import problem_with_pattern
 from validator.engine.model.errors import ToolError
-from validator.engine.model.wording import count, listed
+from validator.engine.model.wording import count
 from validator.features.init.draft import infer_contract
 from validator.features.init.evidence import EVIDENCE_FILE, evidence_text, explain
 from validator.features.init.files.inventory import FolderLayout, InitRequest, exclusion_patterns, schemas_beside
-from validator.features.init.screen import fits, one_screen
-from validator.features.init.updating.update import update_contract
+from validator.features.init.screen import one_screen
+from validator.features.init.updating.command import update_project
 from validator.features.init.writing.settings import assignment
 from validator.project.commands import suggested
 from validator.project.project import wait_for_writes
@@ -27,7 +26,6 @@ from validator.project.setup import SETTINGS_FILE, Choices, Settings, Setup, fin
 from validator.project.writing import FileChange, write_together
 
 _DEFAULT_CONTRACT = "schemas"
-_MOST_NAMED = 3
 _INTRODUCTION = (
     "What `gamedata init` guessed, and why. Nothing reads this file, so delete it when you have reviewed it."
 )
@@ -50,9 +48,7 @@ def init(
     strict: Annotated[
         bool, Option("--strict", help="Write closed sets: any key, word or file that the data lacks today is an error.")
     ] = False,
-    update: Annotated[
-        bool, Option("--update", help="Add the data's new files, keys and enum values to the contract.")
-    ] = False,
+    update: Annotated[bool, Option("--update", help="Take in what is new in the data, and what was accepted.")] = False,
 ) -> None:
     """Write a first contract from existing data.
 
@@ -116,19 +112,8 @@ def _update(request: InitRequest) -> None:
     is_found = _is_same(request.contract, find_settings().contract)
     project = open_project(Choices(request.data, None if is_found else request.contract, mods=request.mods))
     with progress("Learning from the data"):
-        request = request._replace(mods=project.mod_folders)
-        changes, sections = update_contract(request, project.contract, project.folders())
-    if not changes:
-        emit_page(lambda width: one_screen(sections, None, f"There is nothing to add to {request.contract}.", width))
-        return
-    changed = listed([relative(change.path, request.contract) for change in changes], most=_MOST_NAMED)
-    evidence = None if fits(sections) else path_in(request.contract, EVIDENCE_FILE)
-    if evidence:
-        before = Path(evidence).read_bytes() if os.path.exists(evidence) else None
-        report = evidence_text(sections, "What `gamedata init --update` did, and why.").encode()
-        changes.append(FileChange(evidence, before, after=report if before is None else before + b"\n" + report))
-    write_together(changes, project.setup)
-    emit_page(lambda width: one_screen(sections, evidence, f"Changed {changed}, in {request.contract}.", width))
+        page = update_project(request, project)
+    emit_page(page)
 
 
 def _refuse_to_overwrite(paths: list[str], remedy: str) -> None:
