@@ -32,7 +32,7 @@ def why_is_named_after_table(overlap: Overlap) -> str | None:
 
 def why_names_a_relative(overlap: Overlap) -> str | None:
     field = overlap.field
-    is_relative = len(nouns(field.key)) == 1 and field.nouns[0] in _RELATIVES and _names_things(field)
+    is_relative = len(nouns(field.key)) == 1 and nouns(field.key)[0] in _RELATIVES and _names_things(field)
     if is_relative and field.place.owner in overlap.table.records and not overlap.missing:
         return "it is named like a link between entries of one table"
     return None
@@ -40,7 +40,7 @@ def why_names_a_relative(overlap: Overlap) -> str | None:
 
 def why_ids_are_sparse(overlap: Overlap) -> str | None:
     ids = [id for id in overlap.table.ids if isinstance(id, int)]
-    if not is_id_key(overlap.field.key) or len(overlap.found) < _SHARE_UNNAMED * len(overlap.values):
+    if not ids or not is_id_key(overlap.field.key) or len(overlap.found) < _SHARE_UNNAMED * len(overlap.values):
         return None
     density = len(ids) / (max(ids) + 1) if min(ids) >= 0 else 1
     is_past_the_dense_part = [value for value in overlap.found if int(value) > len(ids)]
