@@ -1,6 +1,5 @@
 """Finds all the links in described data, and marks each place with its keywords."""
 
-from collections import Counter
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
@@ -16,8 +15,8 @@ from validator.features.init.links.paths import add_namespaces
 from validator.features.init.links.references import Referring, mark, named_overlaps, why_much_is_elsewhere
 from validator.features.init.links.siblings import by_sibling, choosers_of, is_paired
 from validator.features.init.links.tables import Catalog, Table
-from validator.features.init.shapes.enums import why_is_enum, why_shares_enum
-from validator.features.init.shapes.places import Place, Role
+from validator.features.init.shapes.places import Place
+from validator.features.init.shapes.vocabulary import mark_words
 
 
 class Surroundings(NamedTuple):
@@ -79,8 +78,7 @@ def link(
         field.mark({})
     _link_fields(freed, Referring(Catalog(tables, groups.values()), is_base_absent), around.assets, references, assets)
     defining.mark_unique_keys()
-    for root in roots:
-        _mark_enums(root)
+    mark_words(roots)
     return Links(tables, references, assets, absent_base)
 
 
@@ -110,22 +108,3 @@ def _claim_abstract_names(table: Table) -> None:
     for record in table.records:
         if table.abstract_key in record.fields:
             record.fields[table.abstract_key].keywords = {"description": "Set in an entry that is only a parent."}
-
-
-def _mark_enums(root: Place) -> None:
-    free = [place for place in root.walk() if _may_be_enum(place)]
-    by_key: dict[str, list[list[str]]] = {}
-    for place in free:
-        uses = Counter(place.column.only(str).values)
-        if why_is_enum(place.key, uses):
-            place.keywords = {"enum": sorted(uses)}
-            by_key.setdefault(place.key, []).append(sorted(uses))
-    for place in (place for place in free if not place.keywords and place.key in by_key):
-        values = set(place.column.only(str).values)
-        if words := next((words for words in by_key[place.key] if why_shares_enum(values, words)), None):
-            place.keywords = {"enum": words}
-
-
-def _may_be_enum(place: Place) -> bool:
-    has_cases = place.owner is not None and any(case.field.key == place.key for case in place.owner.cases)
-    return str in place.column.types and not place.keywords and not has_cases and place.role is not Role.KEY
