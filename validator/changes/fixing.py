@@ -3,6 +3,7 @@
 from collections.abc import Hashable
 from typing import NamedTuple
 
+from validator.engine.formats.json.parser import JsonFormat
 from validator.engine.formats.json.syntax import misquoted_from
 from validator.engine.formats.source import SourceFile
 from validator.engine.model.edits import Edit, RenameKey, Splice
@@ -68,8 +69,9 @@ def _safe_edits(project: Project) -> dict[Hashable, tuple[SourceFile, list[Edit]
 
 
 def _apply(source: SourceFile, edits: list[Edit]) -> tuple[SourceFile, list[AppliedFix]]:
-    if isinstance(first := edits[0], Splice):  # wrong quotes, at the first of which the parser stopped
-        edits = [*misquoted_from(source.text.characters, first.start)] or edits
+    if isinstance(first := edits[0], Splice) and isinstance(source.format, JsonFormat):
+        # Wrong quotes, at the first of which the parser stopped.
+        edits = [*misquoted_from(source.text.characters, first.start, source.format.dialect)] or edits
     edits = _without_clashes(edits)
     splices = source.layout.splices(edits)
     fixed = source.edited(splices)

@@ -1,4 +1,4 @@
-"""The official JSON Schema tests and JSONTestSuite, through our own reading and validation."""
+"""The official JSON Schema tests, JSONTestSuite and the JSON5 tests, through our own reading and validation."""
 
 import json
 from pathlib import Path
@@ -17,6 +17,15 @@ from validator.engine.model.errors import ContractError
 REMOTE = "localhost:1234"
 # RFC 8259 allows these; we report them, because a game would drop one value in silence.
 DUPLICATE_KEYS = {"y_object_duplicated_key.json", "y_object_duplicated_key_and_value.json"}
+# JSON5 allows these; we report them, because a game can do nothing sound with such a number, or drops a value.
+JSON5_REFUSED = {
+    "infinity.json5": "not-finite",
+    "negative-infinity.json5": "not-finite",
+    "positive-infinity.json5": "not-finite",
+    "nan.json5": "not-finite",
+    "readme-example.json5": "not-finite",
+    "duplicate-keys.json": "duplicate-key",
+}
 
 
 @pytest.mark.parametrize(("draft", "passed", "refused"), [("4", 601, 17), ("7", 904, 23), ("2020-12", 1250, 49)])
@@ -51,3 +60,16 @@ def test_json_parsing():
             assert rules, file.name
         counts[file.name[0]] += 1
     assert counts == {"y": 95, "n": 181}
+
+
+def test_json5():
+    counts = {".json": 0, ".json5": 0, ".txt": 0}
+    for file in sorted(shared("suites/json5").glob("*/[!.]*")):
+        document = parse(file.read_bytes(), Dialect(json5=True))
+        rules = [fault.rule for fault in document.faults if document.locate_span(fault.span, fault.steps)]
+        if file.suffix == ".txt":
+            assert rules == ["invalid-json"], file.name
+        else:
+            assert rules == ([JSON5_REFUSED[file.name]] if file.name in JSON5_REFUSED else []), file.name
+        counts[file.suffix] += 1
+    assert counts == {".json": 25, ".json5": 57, ".txt": 25}

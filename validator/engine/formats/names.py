@@ -2,7 +2,7 @@
 
 import re
 
-JSON_SUFFIXES = (".json", ".jsonc")
+JSON_SUFFIXES = (".json", ".jsonc", ".json5")
 _COMMENT_KEY = re.compile(r"(?:\A|\.)(?://|_+comments?(?![a-z])|_+\Z|[$#]comment[\W\d_]*\Z|\$schema\Z)", re.I)
 
 

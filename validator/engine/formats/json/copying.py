@@ -2,25 +2,25 @@
 
 import re
 
-from validator.engine.formats.json.dialect import COMMENT, STRING
+from validator.engine.formats.json.dialect import COMMENT, STRING_OF_ANY_DIALECT
 from validator.engine.formats.json.parser import JsonLayout
-from validator.engine.formats.json.spans import JsonSpans
 from validator.engine.formats.source import SourceFile
 from validator.engine.model.text import Span
 from validator.engine.model.values import Steps
 
-_TOKEN = re.compile(rf"{STRING}|{COMMENT}|[^\s,]")
+_TOKEN = re.compile(rf"{STRING_OF_ANY_DIALECT}|{COMMENT}|[^\s,]")
 _END_OF_LINE = re.compile(rf"(?:[ \t]*+,)?((?:[ \t]*+(?:{COMMENT}))*+[ \t]*+)(?=[\r\n])")
 
 
 def text_of(source: SourceFile, steps: Steps) -> str:
-    spans = _spans_of(source)
-    start = spans.member_at(steps).start
-    return spans.text.characters[start : spans.end_of(start)]
+    layout = _layout_of(source)
+    start = layout.spans.member_at(steps).start
+    span = layout.in_file(Span(start, layout.spans.end_of(start)))
+    return source.text.characters[span.start : span.end]
 
 
 def comments_in(text: str) -> list[str]:
-    found = re.findall(f"{STRING}|({COMMENT})", text) if "/" in text else []
+    found = re.findall(f"{STRING_OF_ANY_DIALECT}|({COMMENT})", text) if "/" in text else []
     return [" ".join(comment.split()) for comment in found if comment]
 
 
@@ -31,7 +31,8 @@ def is_written_alike(one: str, other: str) -> bool:
 
 def room_for_comments(source: SourceFile, steps: Steps) -> dict[str, Span]:
     """The stretches in which comments about a value stand or could stand, each under a name for its place."""
-    spans = _spans_of(source)
+    layout = _layout_of(source)
+    spans = layout.spans
     text, member = spans.text.characters, spans.member_at(steps)
     end = spans.end_of(member.start)
 
@@ -51,9 +52,9 @@ def room_for_comments(source: SourceFile, steps: Steps) -> dict[str, Span]:
         room = {"above": above(member.key_start), "after": after(end)}
     if spans.plain[member.start] in "[{":
         room |= {"at its start": after(member.start + 1), "at its end": above(end - 1)}
-    return {place: span for place, span in room.items() if span}
+    return {place: layout.in_file(span) for place, span in room.items() if span}
 
 
-def _spans_of(source: SourceFile) -> JsonSpans:
+def _layout_of(source: SourceFile) -> JsonLayout:
     assert isinstance(source.layout, JsonLayout)
-    return source.layout.spans
+    return source.layout

@@ -6,6 +6,8 @@ from typing import NamedTuple
 # The closing quote is optional and the repeats never give back, so that broken text is scanned only once.
 STRING = r'"[^"\\\n]*+(?:\\.[^"\\\n]*+)*+"?'
 _STRING_OVER_LINES = r'"[^"\\]*+(?:\\[\s\S][^"\\]*+)*+"?'
+_SINGLE_QUOTED_OVER_LINES = _STRING_OVER_LINES.replace('"', "'")
+STRING_OF_ANY_DIALECT = f"{_STRING_OVER_LINES}|{_SINGLE_QUOTED_OVER_LINES}"  # only for text that parses
 COMMENT = r"//[^\r\n]*+|/\*[\s\S]*?\*/"
 _CONTROLS_TO_SPACES = dict.fromkeys(range(ord(" ")), " ")
 
@@ -17,6 +19,7 @@ class Dialect(NamedTuple):
     duplicate_keys: bool = False  # the last one wins
     control_characters: bool = False  # raw tabs and line ends in strings
     optional_commas: bool = False  # a line end separates too
+    json5: bool = False  # it implies comments and trailing commas
 
     @property
     def string(self) -> str:

@@ -5,20 +5,27 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from validator.engine.formats.json.dialect import COMMENT
+from validator.engine.formats.json.json5 import Translation
 from validator.engine.formats.json.spans import JsonSpans
 from validator.engine.formats.json.style import Style
 from validator.engine.model.edits import Edit, Insert, Remove, RenameKey, SetValue, Splice
 from validator.engine.model.values import Step, Steps, is_scalar
-from validator.engine.model.wording import as_json
 
 _UP_TO_COMMA = re.compile(rf"(?:\s++|{COMMENT})*+,")
 _REST_OF_LINE = re.compile(rf"(?:[ \t]*+(?:{COMMENT}))*+[ \t]*+(?=[\r\n])")
 _SPACES = re.compile(r"[ \t]*")
 
 
-def splices_for(spans: JsonSpans, edits: Sequence[Edit]) -> list[Splice]:
+def splices_for(spans: JsonSpans, edits: Sequence[Edit], translation: Translation | None) -> list[Splice]:
     """Raises LookupError for an edit whose steps lead to nothing."""
-    style = Style(spans)
+
+    def in_file(splice: Splice) -> Splice:
+        return translation.original_splice(splice) if translation else splice
+
+    def replacing(start: int, text: str) -> Splice:
+        return in_file(Splice(start, spans.end_of(start), text))
+
+    style = Style(spans, translation)
     splices: list[Splice] = []
     by_container: dict[Steps, list[Insert | Remove]] = {}
     for edit in edits:
@@ -26,15 +33,15 @@ def splices_for(spans: JsonSpans, edits: Sequence[Edit]) -> list[Splice]:
             splices.append(edit)
         elif isinstance(edit, RenameKey):
             start = spans.member_at(edit.steps).key_start
-            splices.append(Splice(start, spans.end_of(start), as_json(edit.key)))
+            splices.append(replacing(start, style.key(edit.key, like=start)))
         elif isinstance(edit, SetValue):
             start = spans.member_at(edit.steps).start
             indent = "" if is_scalar(edit.value) else style.line_indent(start)
-            splices.append(Splice(start, spans.end_of(start), style.value(edit.value, start, indent)))
+            splices.append(replacing(start, style.value(edit.value, start, indent)))
         else:
             by_container.setdefault(edit.steps[:-1], []).append(edit)
     for steps, its_edits in by_container.items():
-        splices += _Container(spans, style, spans.member_at(steps).start).splices(its_edits)
+        splices += map(in_file, _Container(spans, style, spans.member_at(steps).start).splices(its_edits))
     return splices
 
 

@@ -5,6 +5,8 @@ from functools import cached_property
 from itertools import islice
 from typing import NamedTuple
 
+from validator.engine.formats.json.dialect import STRING
+from validator.engine.formats.json.json5 import Translation, is_name
 from validator.engine.formats.json.spans import JsonSpans
 from validator.engine.model.edits import Verbatim
 from validator.engine.model.values import Json, Step, is_scalar
@@ -21,7 +23,8 @@ class _Spacing(NamedTuple):
 
 
 class Style:
-    def __init__(self, spans: JsonSpans) -> None:
+    def __init__(self, spans: JsonSpans, translation: Translation | None) -> None:
+        self._translation = translation
         self._spans = spans
         self._text = spans.text.characters
         self._sample = spans.plain[spans.root : spans.root + _SAMPLE]
@@ -55,14 +58,22 @@ class Style:
     def begins_a_line(self, offset: int) -> bool:
         return not self._line_up_to(offset).strip(" \t")
 
+    def key(self, key: str, like: int | None) -> str:
+        """`like` is where a key to imitate begins."""
+        opening = self._first_character(like)
+        return key if opening not in "\"'" and is_name(key) else _quoted(key, opening)
+
     def member(self, step: Step, value: Json, like: int | None, indent: str) -> str:
-        key = as_json(step) + self.colon if isinstance(step, str) else ""
+        key = self.key(step, like=self._first_key) + self.colon if isinstance(step, str) else ""
         return key + self.value(value, like, indent)
 
     def value(self, value: Json, like: int | None, indent: str) -> str:
         """`like` is where a value to imitate begins, and `indent` is that of the line which the new one begins on."""
         if isinstance(value, Verbatim):
             return value.text
+        if isinstance(value, str):
+            is_like_text = like is not None and self._spans.plain[like] == '"'
+            return _quoted(value, self._first_character(like if is_like_text else self._first_text))
         if is_scalar(value) or not value:
             return as_json(value)
         opening, closing = "{}" if isinstance(value, dict) else "[]"
@@ -86,6 +97,26 @@ class Style:
     def _has_lines(self) -> bool:
         return bool(re.search(r"[\r\n]", self._sample.strip()))
 
+    @cached_property
+    def _first_key(self) -> int | None:
+        return self._first_string(is_key=True)
+
+    @cached_property
+    def _first_text(self) -> int | None:
+        return self._first_string(is_key=False)
+
+    def _first_string(self, is_key: bool) -> int | None:
+        for found in re.finditer(rf"{STRING}(\s*+:)?", self._sample):
+            if bool(found[1]) == is_key:
+                return self._spans.root + found.start()
+        return None
+
+    def _first_character(self, string: int | None) -> str:
+        """Of a key or a text, as the file has it. Only JSON5 has a choice."""
+        if self._translation is None or string is None:
+            return '"'
+        return self._translation.original[self._translation.original_offset(string)]
+
     def _line_up_to(self, offset: int) -> str:
         before = self._text[max(offset - _LONGEST_INDENT, 0) : offset]
         return before[max(before.rfind("\n"), before.rfind("\r")) + 1 :]
@@ -102,6 +133,13 @@ class Style:
         members = list(value.values()) if isinstance(value, dict) else value
         padding = " " if isinstance(value, dict) and '{ "' in self._sample else ""
         return _Spacing(is_multiline=self.takes_lines(members), padding=padding)
+
+
+def _quoted(text: str, opening: str) -> str:
+    """In single quotes if its model opens with one, unless that would take a backslash more."""
+    if opening != "'" or "'" in text:
+        return as_json(text)
+    return "'" + as_json(text)[1:-1].replace('\\"', '"') + "'"
 
 
 def _is_nested(value: Json) -> bool:

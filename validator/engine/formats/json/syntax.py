@@ -9,7 +9,8 @@ from validator.engine.formats.decoding import conflict_in, is_lfs_pointer
 from validator.engine.formats.format import Fault
 from validator.engine.formats.json import brackets
 from validator.engine.formats.json.audit import TOO_DEEP
-from validator.engine.formats.json.dialect import COMMENT, STRING, Dialect
+from validator.engine.formats.json.dialect import COMMENT, STRING, STRING_OF_ANY_DIALECT, Dialect
+from validator.engine.formats.json.json5 import Translation, is_name
 from validator.engine.model.edits import Splice
 from validator.engine.model.findings import Fix
 from validator.engine.model.text import SourceText, Span
@@ -17,7 +18,7 @@ from validator.engine.model.wording import TRUTH_WORDS, as_json, code
 
 CURLY = "“”„‘’"
 # What may follow a whole text. Anything else means that the quote was inside it.
-_THEN = rf"""(?=\s*+(?:[:\]}}/]|\Z|,\s*+(?:["'{CURLY}\[\]{{}}/\d-]|true|false|null|\Z)))"""
+_THEN = rf"""(?=\s*+(?:[:\]}}/]|\Z|,\s*+(?:["'{CURLY}\[\]{{}}/\d-]|true|false|null|[\w$]++\s*+:|\Z)))"""
 # Only text with no quote or backslash inside has exactly one reading.
 MISQUOTED = re.compile(rf"""(?:['‘’][^'‘’"“”„\\\r\n]*+['‘’]|[“”„][^"“”„\\\r\n]*+["“”]){_THEN}""")
 ENDS_CURLY = re.compile(rf""""[^"“”„\\\r\n]*+[“”]{_THEN}""")
@@ -27,17 +28,19 @@ def requoted(token: str) -> str:
     return f'"{token[1:-1]}"'
 
 
-def misquoted_from(text: str, start: int) -> Iterator[Splice]:
+def misquoted_from(text: str, start: int, dialect: Dialect) -> Iterator[Splice]:
     """Each misquoted text with its right form. It stops at anything odd, where an apostrophe could mislead it."""
-    sound = rf"""[^"'{CURLY}/]++|{STRING}(?=\s*+[,:\]}}/])|//[^\r\n]*+|/\*[\s\S]*?\*/"""
+    string = STRING_OF_ANY_DIALECT if dialect.json5 else STRING
+    sound = rf"""[^"'{CURLY}/]++|(?:{string})(?=\s*+[,:\]}}/])|//[^\r\n]*+|/\*[\s\S]*?\*/"""
     tokens = re.compile(rf"{sound}|({MISQUOTED.pattern}|{ENDS_CURLY.pattern})")
     while token := tokens.match(text, start):
-        if token[1]:
+        if token[1] and not (dialect.json5 and token[1][0] == token[1][-1] == "'"):
             yield Splice(token.start(), token.end(), requoted(token[1]))
         start = token.end()
 
 
 _NEARBY = 200  # characters on either side of the stop in which its cause is looked for
+_OR_JSON5 = "; or, if the game reads JSON5, set `json5 = true` under `[json]` in the contract"
 _LITERALS = {
     **{word: as_json(truth) for word, truth in TRUTH_WORDS.items()},
     **dict.fromkeys(("null", "none", "nil", "undefined"), "null"),
@@ -52,6 +55,7 @@ class _Stop(NamedTuple):
     at: int
     complaint: str
     dialect: Dialect
+    translation: Translation | None  # then `text` is its text
 
     @property
     def char(self) -> str:
@@ -70,18 +74,25 @@ class _Stop(NamedTuple):
         """The offset of the last character before the stop that is not white space."""
         return max(len(self.plain[: self.at].rstrip()) - 1, 0)
 
+    def line_of(self, offset: int) -> int:
+        if self.translation:
+            line, _ = SourceText(self.translation.original).position(self.translation.original_offset(offset))
+        else:
+            line, _ = SourceText(self.text).position(offset)
+        return line
+
     def says(self, *beginnings: str) -> bool:
         return self.complaint.startswith(beginnings)
 
 
-def explain(text: str, plain: str, utf8: bytes, error: str, dialect: Dialect) -> Fault:
+def explain(text: str, plain: str, utf8: bytes, error: str, dialect: Dialect, translation: Translation | None) -> Fault:
     complaint, _, place = error.rpartition(" at line ")
     if complaint.startswith("recursion limit"):
         return TOO_DEEP
     line, column = map(int, place.split(" column "))
     line_start = len(utf8) - len(utf8.split(b"\n", line - 1)[-1])
     at = len(utf8[: max(line_start + column - 1, 0)].decode(errors="ignore"))
-    stop = _Stop(text=text, plain=plain, at=at, complaint=complaint, dialect=dialect)
+    stop = _Stop(text=text, plain=plain, at=at, complaint=complaint, dialect=dialect, translation=translation)
     for cause in _CAUSES:
         if fault := cause(stop):
             return fault
@@ -123,7 +134,8 @@ def _inside_text(stop: _Stop) -> Fault | None:
         message = f"text holds a raw {'tab' if stop.char == chr(9) else 'control character'}"
         return _fault(stop.at, message, f"remove it, or write it as {code(stop.char)}")
     if stop.says("control character", "EOF while parsing a string"):
-        help = 'end it with a straight quote, `"`; write a line break inside text as `\\n`'
+        quote = "the quote that it begins with" if stop.dialect.json5 else 'a straight quote, `"`'
+        help = f"end it with {quote}; write a line break inside text as `\\n`"
         return _curly_closing(stop) or _fault(stop.at, "text has no closing quote on this line", help, 0)
     return None
 
@@ -151,8 +163,7 @@ def _still_open(stop: _Stop, end: int) -> str:
     if offset is None:
         return " unexpectedly"
     bracket = stop.plain[offset]
-    line, _ = SourceText(stop.text).position(offset)
-    return f" while the `{bracket}` on line {line} still lacks its `{brackets.CLOSERS[bracket]}`"
+    return f" while the `{bracket}` on line {stop.line_of(offset)} still lacks its `{brackets.CLOSERS[bracket]}`"
 
 
 def _unclosed_bracket(stop: _Stop) -> Fault | None:
@@ -160,9 +171,9 @@ def _unclosed_bracket(stop: _Stop) -> Fault | None:
     found = brackets.left_by_indentation(stop.plain, stop.at) if may_follow_from_it else None
     if found is None:
         return None
-    opener, text = stop.plain[found.offset], SourceText(stop.text)
+    opener = stop.plain[found.offset]
     closer, last = brackets.CLOSERS[opener], len(stop.plain[: found.due].rstrip()) - 1
-    (opened_on, _), (line, _) = text.position(found.offset), text.position(last)
+    opened_on, line = stop.line_of(found.offset), stop.line_of(last)
     help = f"add `{closer}` after this"
     if stop.plain[last] == ",":
         help = f"add `{closer}` before this comma"
@@ -177,9 +188,12 @@ def _wrong_quotes(stop: _Stop) -> Fault | None:
         return None
     kind = "curly" if stop.char in CURLY else "single" if stop.char == "'" else "back"
     message = f"text is in {kind} quotes, and JSON takes only straight double quotes"
+    if stop.dialect.json5:
+        message = f"text is in {kind} quotes, and JSON5 takes only straight ones"
+    other_remedy = _OR_JSON5 if kind == "single" else ""
     if token := MISQUOTED.match(stop.text, stop.at):
-        return _misquoted(token, message, f"write {code(requoted(token[0]))}")
-    return _fault(stop.at, message, 'use `"` at both ends')
+        return _misquoted(token, message, f"write {code(requoted(token[0]))}{other_remedy}")
+    return _fault(stop.at, message, f'use `"` at both ends{other_remedy}')
 
 
 def _comment(stop: _Stop) -> Fault | None:
@@ -233,7 +247,8 @@ def _comma(stop: _Stop) -> Fault | None:
     if stop.char in '"[{' or (stop.before[-1:].isspace() and re.match(r"-?\d|true|false|null", stop.after)):
         return _fault(stop.previous, "a comma is missing after this value", "add `,` between it and the next")
     if stop.plain[stop.previous] == '"' and stop.char not in "]}:":
-        help = 'close the text before it, or write a quote inside text as `\\"`'
+        escaped = "`\\'` or `\\\"`" if stop.dialect.json5 else '`\\"`'
+        help = f"close the text before it, or write a quote inside text as {escaped}"
         return _curly_closing(stop) or _fault(stop.previous, "this quote ends the text too early", help)
     return None
 
@@ -260,23 +275,35 @@ def _bare_word(stop: _Stop) -> Fault | None:
     if not word:
         return None
     if stop.says("key must be"):
-        message, help = f"the key {code(word)} has no quotes", f"write {code(requoted(f' {word} '))}"
+        message, help = _bare_key(word, stop.dialect)
     elif word.lower() in _LITERALS:
         message, help = f"{code(word)} is not a JSON value", f"write `{_LITERALS[word.lower()]}`"
     elif re.match(r"[-+.]*\d", word):
-        message, help = _bad_number(word)
+        message, help = _bad_number(word, stop.dialect)
     else:
         message, help = f"{code(word)} is not a JSON value", "put text in double quotes"
     return _fault(at, message, help, len(word))
 
 
-def _bad_number(word: str) -> tuple[str, str]:
+def _bare_key(word: str, dialect: Dialect) -> tuple[str, str]:
+    help = f"write {code(requoted(f' {word} '))}"
+    may_be_bare = is_name(word) or word.isdecimal()
+    if not dialect.json5:
+        return f"the key {code(word)} has no quotes", help + (_OR_JSON5 if may_be_bare else "")
+    if may_be_bare:
+        return f"no colon follows the key {code(word)}", "write `key: value`; a key with spaces or signs needs quotes"
+    return f"the key {code(word)} needs quotes, because it is not a plain name", help
+
+
+def _bad_number(word: str, dialect: Dialect) -> tuple[str, str]:
     if hexadecimal := re.fullmatch(r"-?0[xX][0-9a-fA-F]{1,16}", word):
         return f"{code(word)} is a hexadecimal number", f"write {int(hexadecimal[0], 16)}"
     if octal := re.fullmatch(r"(-?)0+(\d[\d.]*)", word):
         return f"{code(word)} has a leading zero, which some readers take for octal", f"write {octal[1]}{octal[2]}"
     if suffixed := re.fullmatch(r"(-?\d+(?:\.\d+)?)([a-df-zA-DF-Z%][a-zA-Z]*)", word):
         return f"{code(word)} has a unit or suffix, {code(suffixed[2])}", "write the number alone"
+    if dialect.json5:
+        return f"{code(word)} is not a number", "write it like 5, -0.5, 1e3 or 0xFF; put text in quotes"
     return f"{code(word)} is not a JSON number", "write digits on both sides of any point, and no `+`: 0.5, 5.0, -5"
 
 
