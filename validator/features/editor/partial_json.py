@@ -1,15 +1,23 @@
-"""Reads text that is being typed: as much of the value as makes sense, and where in it the cursor is."""
+"""Reads text that is being typed: as much of the value as makes sense, and where in it the cursor is.
+
+It takes JSON5 whatever the contract says, since it judges nothing.
+"""
 
 import json
 import re
+from contextlib import suppress
 from typing import NamedTuple
 
 from validator.engine.formats.format import MAX_DEPTH
-from validator.engine.formats.json.dialect import STRING, Dialect, blank
+from validator.engine.formats.json.dialect import COMMENT, STRING, Dialect
+from validator.engine.formats.json.json5 import Translation
 from validator.engine.model.values import Json, Step, Steps
 
-_TOKEN = re.compile(rf'{STRING}|[\[\]{{}},:]|[^\s\[\]{{}},:"]+')
-_REST_OF_TEXT = re.compile(r'[^"\\\n,:\[\]{}]*"(?=\s*(?:[,:\]}"]|$))')
+_DOUBLE_QUOTED = STRING.replace(r"\\.", r"\\\r?[\s\S]")  # a backslash may continue it on the next line
+_SINGLE_QUOTED = r"(?<!\w)" + _DOUBLE_QUOTED.replace('"', "'")
+_UP_TO_COMMENT = re.compile(rf"""(?:[^"'/]++|{_DOUBLE_QUOTED}|{_SINGLE_QUOTED}){{1,500}}|({COMMENT})|/\*[\s\S]*+""")
+_TOKEN = re.compile(rf'{_DOUBLE_QUOTED}|{_SINGLE_QUOTED}|[\[\]{{}},:]|[^\s\[\]{{}},:"]+')
+_REST_OF_TEXT = {quote: re.compile(rf"[^{quote}\\\n,:\[\]{{}}]*{quote}(?=\s*(?:[,:\]}}{quote}]|$))") for quote in "\"'"}
 _COLON = re.compile(r"\s*:")
 _scan = json.JSONDecoder().raw_decode
 
@@ -24,7 +32,7 @@ class Cursor(NamedTuple):
 
 class PartialJson:
     def __init__(self, text: str, offset: int = -1) -> None:
-        self.text = blank(text, Dialect(comments=True))
+        self.text = _without_comments(text)
         self.offset = offset
         self.cursor: Cursor | None = None
         self._holder: list[Json] = []
@@ -44,7 +52,7 @@ class PartialJson:
             start, at = token.span()
             is_punctuation = token[0] in "[]{},:"
             if is_wanted:
-                is_closed = len(token[0]) > 1 and token[0].endswith('"')
+                is_closed = _is_closed(token[0])
                 if not is_punctuation and start <= self.offset <= (at - 1 if is_closed else at):
                     at, is_wanted = self._at_cursor(start, self._end_of_typing(start, at)), False
                     continue
@@ -57,12 +65,9 @@ class PartialJson:
 
     def _end_of_typing(self, start: int, end: int) -> int:
         """Text whose closing quote is not typed yet must not swallow the rest of the line."""
-        is_unclosed = (
-            self.text[start] == '"' and self.offset > start and not _REST_OF_TEXT.match(self.text, self.offset)
-        )
-        is_whole = (
-            self.text[end - 1] == '"' and re.compile(r"\s*(?:[,:\]}]|$)").match(self.text, end) and end > start + 1
-        )
+        rest_of_text = _REST_OF_TEXT.get(self.text[start])
+        is_unclosed = rest_of_text and self.offset > start and not rest_of_text.match(self.text, self.offset)
+        is_whole = _is_closed(self.text[start:end]) and re.compile(r"\s*(?:[,:\]}]|$)").match(self.text, end)
         return self.offset if is_unclosed and not is_whole else end
 
     def _in_gap(self) -> None:
@@ -119,8 +124,19 @@ class PartialJson:
         return (*steps, step)
 
 
+def _without_comments(text: str) -> str:
+    if "//" not in text and "/*" not in text:
+        return text
+    return _UP_TO_COMMENT.sub(lambda match: " " * len(match[0]) if match[1] else match[0], text)
+
+
+def _is_closed(word: str) -> bool:
+    return len(word) > 1 and word[0] in "\"'" and word[-1] == word[0]
+
+
 def _meaning(word: str) -> Json:
-    try:
+    with suppress(ValueError):
         return json.loads(word)
-    except ValueError:
-        return word.strip("\"'")
+    with suppress(ValueError):
+        return json.loads(Translation(word, Dialect(json5=True)).text)
+    return word.strip("\"'")
