@@ -1,7 +1,10 @@
+import os
+import select
+import subprocess
 from pathlib import Path
 
 import pytest
-from helpers import in_terminal, posix_only, spawn, write, write_game
+from helpers import BIN, in_terminal, posix_only, spawn, write, write_game
 
 pytestmark = posix_only
 
@@ -40,3 +43,46 @@ def test_a_yes_holds_for_that_folder_only():
 def test_a_script_and_a_named_contract_are_not_asked():
     assert spawn("gamedata", "check").code == 0
     assert "The game boots" in in_terminal(["check", "--contract", "schemas"])
+
+
+@pytest.mark.parametrize(
+    "command", ["check", "ci", "test", "diff data data", "accept --reason x", "check --contract ./schemas/"]
+)
+def test_a_no_holds_without_a_terminal(gamedata, command):
+    gamedata("trust", "--revoke")
+    result = gamedata(*command.split())
+    assert "not trusted" in result.out + result.err and not Path("ran").exists()
+
+
+def test_a_no_is_not_about_another_folder_or_boot(gamedata):
+    gamedata("trust", "--revoke")
+    assert spawn("gamedata-boot", "data", "--contract", "schemas").code == 0 and Path("ran").exists()
+    Path("schemas").rename("other")
+    assert gamedata("ci", "--contract", "other", "--update-snapshot").code == 0
+
+
+def asked_with_piped_output(typed, ci):
+    """What the terminal shows, when it is only the input."""
+    import pty
+
+    main, side = pty.openpty()
+    os.write(main, typed)
+    done = subprocess.run([BIN / "gamedata", "check"], stdin=side, capture_output=True, env=os.environ | {"CI": ci})
+    shown = b""
+    while select.select([main], [], [], 0.2)[0]:
+        shown += os.read(main, 65536)
+    os.close(main)
+    os.close(side)
+    assert b"Do you trust it" not in done.stdout + done.stderr
+    return b"Do you trust it" in shown
+
+
+@pytest.mark.parametrize(("typed", "runs"), [(b"y\n", True), (b"n\n", False), (b"\n", False)])
+def test_a_person_is_asked_though_both_streams_are_piped(typed, runs):
+    assert asked_with_piped_output(typed, ci="")
+    assert Path("ran").exists() == runs
+
+
+def test_ci_is_not_asked_though_its_input_is_a_terminal():
+    assert not asked_with_piped_output(b"n\n", ci="true")
+    assert Path("ran").exists()

@@ -1,5 +1,6 @@
 """Opens the project that a command works on. A person at a terminal is asked first if it would run unknown Python."""
 
+import os
 import sys
 from typing import TextIO
 
@@ -25,12 +26,16 @@ def require_trust(project: Project) -> None:
 
 
 def may_run_python(setup: Setup) -> bool:
-    screen = _screen()
-    if screen is None or (folder := trust.folder_in_question(setup)) is None:
+    if (folder := trust.folder_in_question(setup)) is None:
         return True
     if (answer := trust.answer_for(folder)) is not None:
         return answer
-    print(f"{printable(trust.question_about(folder))} [y/N] ", end="", file=screen, flush=True)
+    if not _is_a_person_there():
+        return True
+    try:
+        _show(f"{printable(trust.question_about(folder))} [y/N] ")
+    except OSError:  # someone else's terminal, as after `su`
+        return False
     typed = sys.stdin.readline()
     is_trusted = typed.strip().lower() in ("y", "yes")
     if typed.strip():  # a bare Enter, or the end of the input, is no answer to keep
@@ -41,14 +46,28 @@ def may_run_python(setup: Setup) -> bool:
     return is_trusted
 
 
+def _is_a_person_there() -> bool:
+    if sys.stdin is None or not _is_terminal(sys.stdin):
+        return False
+    # Some CI runners leave a terminal as the input of a job whose output they collect.
+    return _screen() is not None or not os.environ.get("CI")
+
+
 def _screen() -> TextIO | None:
-    """Where a person would see a question, if there is one who can answer it."""
-    if sys.stdin is None or not _is_keyboard(sys.stdin):
-        return None
-    return next((stream for stream in (sys.stderr, sys.stdout) if stream.isatty()), None)
+    return next((stream for stream in (sys.stderr, sys.stdout) if stream and _is_terminal(stream)), None)
 
 
-def _is_keyboard(stream: TextIO) -> bool:
+def _show(question: str) -> None:
+    """On the terminal, wherever the output goes."""
+    if screen := _screen():
+        print(question, end="", file=screen, flush=True)
+        return
+    device = "CONOUT$" if sys.platform == "win32" else os.ttyname(sys.stdin.fileno())
+    with open(device, "w", encoding="utf-8", errors="replace") as terminal:
+        terminal.write(question)
+
+
+def _is_terminal(stream: TextIO) -> bool:
     if sys.platform == "win32" and stream.isatty():  # so is NUL there, which a hook gets as its input
         import ctypes  # noqa: PLC0415
         import msvcrt  # noqa: PLC0415

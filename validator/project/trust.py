@@ -11,11 +11,13 @@ from validator.project.writing import write_atomically
 
 
 def folder_in_question(setup: Setup) -> str | None:
-    """The contract's folder, if only `gamedata.toml` named it and it has Python that is not ours."""
-    folder = setup.settings.contract
-    if setup.choices.contract is not None or folder is None or not has_python(folder):
+    """The contract's folder, if it has Python that is not ours. To name it is a yes, unless a no is kept for it."""
+    folder = setup.contract_folder
+    if folder is None or not has_python(folder) or _key(folder) == _key(bundled_folder()):
         return None
-    return None if _key(folder) == _key(bundled_folder()) else os.path.realpath(folder)
+    if setup.choices.contract is not None and answer_for(folder) is not False:
+        return None
+    return os.path.realpath(folder)
 
 
 def question_about(folder: str) -> str:
@@ -49,6 +51,6 @@ def _answers() -> dict[str, object]:
     """A file that cannot be read holds no yes."""
     try:
         answers = json.loads(answers_file().read_bytes())
-    except (OSError, ValueError):
+    except (OSError, ValueError, RuntimeError):  # the last is for a user with no home folder, as in some containers
         return {}
     return answers if isinstance(answers, dict) else {}
