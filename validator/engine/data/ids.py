@@ -1,6 +1,5 @@
 """The columns that a walk over the data finds, and the ids that they define or name."""
 
-import re
 from typing import NamedTuple
 
 from validator.engine.data import naming
@@ -89,7 +88,7 @@ def ids_in(node: Node, column: Column) -> tuple[Column, list[Id]]:
 def references_in(node: Node, column: Column) -> References:
     parts = None
     if naming.REFERENCE_PATTERN in node.keywords:
-        column, parts = _matches(re.compile(node.keywords[naming.REFERENCE_PATTERN]), column.only(str))
+        column, parts = _matches(node.keywords[naming.REFERENCE_PATTERN], column.only(str))
         ids = [as_id(text[start:end], is_key=True) for text, (start, end) in zip(column.values, parts, strict=True)]
     else:
         column, ids = ids_in(node, column)
@@ -103,7 +102,10 @@ def references_in(node: Node, column: Column) -> References:
     return References(tables=tables, column=column, ids=ids, no_targets=no_targets, node=node, parts=parts)
 
 
-def _matches(pattern: re.Pattern[str], texts: Column) -> tuple[Column, list[Span]]:
-    found = [(at, match) for at, text in enumerate(texts.values) for match in pattern.finditer(text) if match[1]]
-    repeated = Column([match.string for _, match in found], lambda index: texts.at(found[index][0]), texts.holds_keys)
-    return repeated, [Span(*match.span(1)) for _, match in found]
+def _matches(pattern: str, texts: Column) -> tuple[Column, list[Span]]:
+    from validator.engine.schema.id_patterns import IdPattern  # noqa: PLC0415  10 ms, and few contracts need it
+
+    spans_in = IdPattern(pattern).spans_in
+    found = [(at, span) for at, text in enumerate(texts.values) for span in spans_in(text)]
+    values = [texts.values[at] for at, _ in found]
+    return Column(values, lambda index: texts.at(found[index][0]), texts.holds_keys), [span for _, span in found]

@@ -1,7 +1,5 @@
 """`x-ref-pattern`: the references are inside the text. The index finds them."""
 
-import re
-
 from validator.engine.data.naming import REFERENCE, REFERENCE_PATTERN
 from validator.engine.keywords.keyword import Keyword, is_name, no_marks
 from validator.engine.schema.node import Node
@@ -9,11 +7,13 @@ from validator.engine.schema.node import Node
 
 def problem_with_pattern(pattern: str) -> str | None:
     """For any regular expression whose first group is an id."""
+    from validator.engine.schema.id_patterns import IdPattern  # noqa: PLC0415  10 ms, and few contracts need it
+
     try:
-        has_group = re.compile(pattern).groups > 0
-    except (re.error, OverflowError) as error:
-        return f"is not a valid regular expression: {error}"
-    return None if has_group else "needs a group, in `(` and `)`, around the id"
+        IdPattern(pattern)
+    except ValueError as error:
+        return str(error)
+    return None
 
 
 def _misuse(node: Node) -> str | None:

@@ -2,7 +2,7 @@
 
 import posixpath
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable
 
 from validator.engine.data.table import FoundIds
 from validator.engine.data.table_settings import IdSource, TableSettings
@@ -34,7 +34,7 @@ def _beside_files(root: str, folders: list[Folder], names: Iterable[str]) -> fro
     return inside.union(f"{one}/{name}" for one in outer for name in assets_under(one, folders, ()) or ())
 
 
-_A_LINE = r"[^\S\r\n]*+([^\r\n]*\S)"
+_A_LINE = r"\S(?:[^\r\n]*\S)?"  # without the spaces around it
 
 
 def known_ids(table: TableSettings, data: Folder, parse: Callable[[Folder, str, FileFormat], SourceFile]) -> FoundIds:
@@ -42,10 +42,10 @@ def known_ids(table: TableSettings, data: Folder, parse: Callable[[Folder, str, 
     lack = None
     for origin in table.known_from:
         sources = [parse(found.folder, found.name, PLAIN_TEXT) for found in files_matching(data, origin.files)]
-        matches = [(source, match) for source in sources for match in _matches(origin, source)]
-        for source, match in matches:
-            places.setdefault(match[1], (source, Span(*match.span(1))))
-        if cause := _why_incomplete(origin, sources, has_ids=bool(matches)):
+        found_ids = _ids_in(sources, origin.pattern)
+        for source, span in found_ids:
+            places.setdefault(source.text.characters[span.start : span.end], (source, span))
+        if cause := _why_incomplete(origin, sources, has_ids=bool(found_ids)):
             lack = f"the `known-from` of {code(table.name)} cannot be used: {cause}"
 
     def locate(id: str) -> Location:
@@ -55,8 +55,14 @@ def known_ids(table: TableSettings, data: Folder, parse: Callable[[Folder, str, 
     return FoundIds(ids=places, locate=locate, lack=lack)
 
 
-def _matches(origin: IdSource, source: SourceFile) -> Iterator[re.Match[str]]:
-    return (match for match in re.finditer(origin.pattern or _A_LINE, source.text.characters, re.M) if match[1])
+def _ids_in(sources: list[SourceFile], pattern: str | None) -> list[tuple[SourceFile, Span]]:
+    if pattern is None:
+        lines = ((source, line) for source in sources for line in re.finditer(_A_LINE, source.text.characters))
+        return [(source, Span(*line.span())) for source, line in lines]
+    from validator.engine.schema.id_patterns import IdPattern  # noqa: PLC0415  10 ms, and few contracts need it
+
+    spans_in = IdPattern(pattern, is_multiline=True).spans_in
+    return [(source, span) for source in sources for span in spans_in(source.text.characters, source.path)]
 
 
 def _why_incomplete(origin: IdSource, sources: list[SourceFile], has_ids: bool) -> str | None:
