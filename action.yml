@@ -15,8 +15,9 @@ inputs:
     description: A Unity project to take facts from.
   base:
     description: >-
-      The revision to compare with, for changes that break saves. Empty turns that off. By default it is the commit
-      that the pull request, or the merge queue's group, would be merged onto.
+      The revision to compare with, for changes that break saves: a commit, a tag or a branch, which is fetched if
+      the checkout lacks it. Empty turns that off. By default it is the commit that the pull request, or the merge
+      queue's group, would be merged onto.
     default: ${{ github.event.pull_request.base.sha || github.event.merge_group.base_sha }}
   accepted:
     description: The file of accepted changes.
@@ -27,7 +28,7 @@ runs:
   using: composite
   steps:
     - id: python
-      uses: actions/setup-python@v5
+      uses: actions/setup-python@v6
       with:
         python-version: "3.12"
         update-environment: false
@@ -70,16 +71,28 @@ runs:
           # A pull request is checked out as a merge commit, whose first parent may be newer than the event's base.
           # A shallow clone hides the parents from rev-parse, but the commit itself still names them.
           read -r -a parents <<< "$(git cat-file commit HEAD | sed -n '/^$/q; s/^parent //p' | tr '\n' ' ')"
-          is_merge_commit=false
-          if [ "${#parents[@]}" = 2 ] && [ "${parents[1]}" = "${EVENT_HEAD:-${parents[1]}}" ]; then is_merge_commit=true; fi
-          if $is_merge_commit && [ "$BASE" = "${EVENT_BASE:-$BASE}" ]; then BASE=${parents[0]}; fi
-          # The default checkout has one commit. If this fetch fails, gamedata says what to do.
-          git rev-parse --verify --quiet --end-of-options "$BASE^{commit}" > /dev/null \
-            || git fetch --quiet --no-tags --depth=1 --end-of-options origin "$BASE" || true
-          # With the parents of a merge commit in the clone, the first of them is the merge base.
-          if $is_merge_commit && [ "$(git rev-parse --is-shallow-repository)" = true ]; then
-            git fetch --quiet --no-tags --depth=2 origin "$(git rev-parse HEAD)" || true
+          if [ "$BASE" = "$EVENT_BASE" ] && [ "${#parents[@]}" = 2 ] && [ "${parents[1]}" = "$EVENT_HEAD" ]; then
+            BASE=${parents[0]}
           fi
+          commit_of() { git rev-parse --verify --quiet --end-of-options "$1^{commit}"; }
+          is_shallow() { [ "$(git rev-parse --is-shallow-repository)" = true ]; }
+          # The default checkout has one commit, and no other branch or tag. If a fetch fails, gamedata says what to do.
+          if ! commit_of "$BASE" > /dev/null; then
+            fetch=(git fetch --quiet --no-tags)
+            if is_shallow; then fetch+=(--depth=1); fi
+            name=${BASE#refs/remotes/}
+            if "${fetch[@]}" --end-of-options origin "${name#origin/}"; then
+              BASE=$(commit_of FETCH_HEAD)
+            elif commit_of "origin/$BASE" > /dev/null; then
+              BASE=origin/$BASE
+            fi
+          fi
+          # Without the merge base, what was added to the base since then would count as removed here.
+          for commits in 1 30 500; do
+            if ! is_shallow || git merge-base --end-of-options "$BASE" HEAD > /dev/null 2>&1; then break; fi
+            read -r -a tips <<< "$(commit_of HEAD) $(commit_of "$BASE")"
+            git fetch --quiet --no-tags --deepen="$commits" origin "${tips[@]}" || break
+          done
           check+=("--base=$BASE")
           if [ -n "$ACCEPTED" ]; then check+=(--accepted "$ACCEPTED"); fi
         fi
