@@ -23,10 +23,10 @@ jobs:
     timeout-minutes: 30
     steps:
       # The Windows runner has core.autocrlf on, as most designers do. .gitattributes keeps this checkout's line ends.
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v5
         with:
           persist-credentials: false
-      - uses: actions/setup-python@v5
+      - uses: actions/setup-python@v6
         with:
           python-version: ${{ matrix.python }}
       - name: Make a virtual environment
