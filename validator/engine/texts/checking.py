@@ -7,6 +7,7 @@ from typing import NamedTuple
 from validator.engine.formats.names import is_comment_key
 from validator.engine.model.edits import RenameKey, SetValue
 from validator.engine.model.findings import Finding, Fix, Location, Severity
+from validator.engine.model.layers import SHIPPED
 from validator.engine.model.report import Coverage
 from validator.engine.model.similar import Names, did_you_mean
 from validator.engine.model.wording import code, count, show
@@ -39,7 +40,9 @@ class TableCheck:
     def findings(self) -> Iterator[Finding]:
         for bundle in self._table.bundles:
             yield from self._outcome(bundle).findings
-        if self._table.lack:
+        if self._empty_source:
+            yield self._empty_source
+        if self._table.lack or not self._wanted:
             return
         for language in dict.fromkeys(self._table.settings.complete):
             if not self._table.unread_in(language):
@@ -47,7 +50,7 @@ class TableCheck:
 
     def coverage(self) -> Iterator[Coverage]:
         table = self._table
-        if table.lack:
+        if table.lack or (self._empty_source and not self._wanted):
             return
         for language, bundles in table.by_language.items():
             translated = None if table.unread_in(language) else len(self._translated(bundles))
@@ -73,6 +76,33 @@ class TableCheck:
     def _wanted(self) -> set[str]:
         """The keys that have something to translate."""
         return {key for key, bundle in self._table.definers.items() if bundle.texts[key]}
+
+    @cached_property
+    def _empty_source(self) -> Finding | None:
+        """With no source text, nothing is compared and nothing is missing. A mod's texts are not the game's."""
+        table = self._table
+        if table.lack:
+            return None
+        shipped = [bundle for bundle in table.originals if bundle.file.layer == SHIPPED]
+        originals = shipped if any(bundle.texts for bundle in shipped) else table.originals
+        if any(map(self._has_text, originals)):
+            return None
+        if not table.definers and not any(map(self._has_text, table.bundles)):
+            return None  # a table that is not begun
+        first, name = originals[0], table.settings.name
+        return Finding(
+            "invalid-text-file",
+            severity=Severity.ERROR,
+            stage=self._stage,
+            at=first.file.locate(None, subject=table.subject("*", first.language)),
+            message=f"the source language, {code(first.language)}, has no text, so nothing in {code(name)} is checked",
+            help="write its texts, or name as the source the language that the others are translated from",
+            language=first.language,
+        )
+
+    def _has_text(self, bundle: TextBundle) -> bool:
+        has_comments = self._table.settings.suffix == JSON
+        return any(text.strip() and not (has_comments and is_comment_key(key)) for key, text in bundle.texts.items())
 
     @cached_property
     def _marks(self) -> dict[str, list[str]]:
@@ -176,7 +206,7 @@ class TableCheck:
 
     def _obsolete(self, bundle: TextBundle, keys: list[str]) -> Iterator[Finding]:
         table = self._table
-        if table.lack:
+        if table.lack or not table.definers:
             return
         if table.settings.suffix == JSON:
             keys = [key for key in keys if not is_comment_key(key)]
@@ -230,17 +260,16 @@ class TableCheck:
             )
 
     def _missing_language(self, language: str) -> Iterator[Finding]:
-        if self._wanted:
-            table, file = self._table, self._table.originals[0].file
-            yield Finding(
-                "missing-translation",
-                severity=Severity.WARNING,
-                stage=self._stage,
-                at=file.locate(None)._replace(subject=table.subject("*", language)),
-                message=f"there is no {code(language)} at all, so it lacks {count(len(self._wanted), 'text')}",
-                help=did_you_mean(Names(table.by_language).closest(language)) or "add it, or take it out of `complete`",
-                language=language,
-            )
+        table, file = self._table, self._table.originals[0].file
+        yield Finding(
+            "missing-translation",
+            severity=Severity.WARNING,
+            stage=self._stage,
+            at=file.locate(None)._replace(subject=table.subject("*", language)),
+            message=f"there is no {code(language)} at all, so it lacks {count(len(self._wanted), 'text')}",
+            help=did_you_mean(Names(table.by_language).closest(language)) or "add it, or take it out of `complete`",
+            language=language,
+        )
 
 
 def _renames(at: Location, key: str, names: list[str]) -> Iterator[Fix]:
