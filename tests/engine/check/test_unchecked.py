@@ -23,6 +23,7 @@ KEYWORDS = {
         {"id": "a"},
         {"id": "a", "needs": "a"},
     ),
+    "x-open": ({"x-open": True, "examples": ["Pierce"]}, "Fire", "Peirce"),
     "x-unique": ({"x-unique": "k"}, [{"k": 1}, {"k": 2}], [{"k": 1}, {"k": 1}]),
     "x-order": ({"x-order": [["lo", "hi"]]}, {"lo": 1, "hi": 2}, {"lo": 3, "hi": 2}),
     "x-sum": ({"x-sum": {"equals": 3}}, [1, 2], [1, 1]),

@@ -16,7 +16,7 @@ from validator.engine.model.wording import code, listed, show
 
 TABLE_LISTS = ("wire-tables", "saved-tables", "must-use", "local-tables")
 _TABLE_SETTINGS = (
-    *("path", "id", "namespace", "ignore-case", "known", "known-from", "external", "starts"),
+    *("path", "id", "namespace", "ignore-case", "known", "known-from", "external", "open", "starts"),
     *("inherit", "abstract", "same-id"),
 )
 
@@ -73,6 +73,7 @@ def _table(name: str, section: Section) -> TableSettings:
         known=_ids(section, "known"),
         known_from=tuple(_id_source(source.allow("files", "pattern")) for source in section.sections("known-from")),
         external=section.names("external"),
+        is_open=section.flag("open"),
         starts=_ids(section, "starts") if "starts" in section.values else None,
         parent_key=section.get("inherit", str) or None,
         abstract_key=section.get("abstract", str) or None,

@@ -249,7 +249,27 @@ class Index:
 
     def is_outside(self, table: str, id: Id) -> bool:
         """Whether the contract lets an id that the data does not define be one of the game's own."""
-        return id in self.outside[table] or self.settings[table].is_external(id)
+        if id in self.outside[table] or self.settings[table].is_external(id):
+            return True
+        return id in self._named_by_open_fields.get(table, ())
+
+    @cached_property
+    def _named_by_open_fields(self) -> dict[str, set[Id]]:
+        named: dict[str, set[Id]] = {}
+        for link in filter(self.is_open, self._links):
+            for table in link.references.tables:
+                named.setdefault(table, set()).update(link.references.ids)
+        return named
+
+    def is_open(self, link: Link) -> bool:
+        """Whether this field has `x-open`, and so may name ids that its tables lack."""
+        node, column = link.references.node, link.references.column
+        nodes = [node] if node else naming.naming_nodes(column.at(0).shape, naming.REFERENCE)
+        return any(naming.OPEN in node.keywords for node in nodes)
+
+    def may_lead_outside(self, link: Link) -> bool:
+        """Whether a reference that names nothing may be right all the same."""
+        return self.is_open(link) or any(self.settings[name].has_external_ids for name in link.references.tables)
 
     def count_uses(self, table: str) -> Counter[str]:
         """How many references come from each table, or else from each name or glob."""

@@ -12,7 +12,7 @@ from validator.engine.schema.node import Node
 from validator.engine.schema.shape import Shape
 
 ID, REFERENCE, NO_TARGET, UNIQUE = "x-id", "x-ref", "x-ref-none", "x-unique"
-ALIAS, REFERENCE_PATTERN = "x-alias", "x-ref-pattern"
+ALIAS, REFERENCE_PATTERN, OPEN = "x-alias", "x-ref-pattern", "x-open"
 KEYWORDS = (ID, ALIAS, REFERENCE)  # those that the index is built from
 _SHAPES_KEPT = 1024  # a bound, so that an editor does not keep every contract that it has loaded
 
@@ -106,6 +106,14 @@ def tables_named(shape: Shape) -> list[str]:
 def no_target_values(node: Node) -> list[Json]:
     values: list[Json] = node.keywords.get(NO_TARGET, [])
     return values
+
+
+def open_words(nodes: Sequence[Node]) -> list[str]:
+    """The words seen so far, if these nodes describe a string that may be another. A reference has its table's."""
+    if not any(OPEN in node.keywords and REFERENCE not in node.keywords for node in nodes):
+        return []
+    lists = [examples for node in nodes if isinstance(examples := node.keywords.get("examples"), list)]
+    return list(dict.fromkeys(word for examples in lists for word in examples if isinstance(word, str)))
 
 
 def is_field(outer: Shape, step: Step) -> bool:

@@ -100,6 +100,7 @@ class TableSettings(NamedTuple):
     known: tuple[Id, ...] = ()
     known_from: tuple[IdSource, ...] = ()
     external: tuple[str, ...] = ()  # globs
+    is_open: bool = False  # as if `external` covered every id
     starts: tuple[Id, ...] | None = None
     parent_key: str | None = None
     abstract_key: str | None = None
@@ -115,6 +116,11 @@ class TableSettings(NamedTuple):
     def has_ancestry(self) -> bool:
         return self.parent_key is not None or self.abstract_key is not None
 
+    @property
+    def has_external_ids(self) -> bool:
+        """Whether the game has ids of which there is no list."""
+        return self.is_open or bool(self.external)
+
     def qualified(self, id: Id) -> Id:
         return f"{self.namespace}:{id}" if self.namespace and type(id) is str and ":" not in id else id
 
@@ -125,6 +131,8 @@ class TableSettings(NamedTuple):
         return id.casefold() if self.ignores_case and type(id) is str else id
 
     def is_external(self, id: Id) -> bool:
+        if self.is_open:
+            return True
         if not self.external:
             return False
         globs = (re.escape(glob.casefold() if self.ignores_case else glob) for glob in self.external)

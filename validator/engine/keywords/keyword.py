@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import NamedTuple
 
 from validator.engine.data import naming
-from validator.engine.data.column import Column
+from validator.engine.data.column import Column, ShapedColumn
 from validator.engine.data.ids import Site
 from validator.engine.data.index import Index
 from validator.engine.data.problem import Problem
@@ -49,6 +49,14 @@ class Inspection:
     def names(self, keyword: str) -> Iterator[tuple[Node, Column]]:
         """The same, for a keyword that makes a value the name of something."""
         return ((node, site.column) for site in self._sites for node in naming.naming_nodes(site.shape, keyword))
+
+    def shapes_with(self, keyword: str) -> Iterator[ShapedColumn]:
+        """For a keyword that is about all that the schema says of a value, and not only about its own node."""
+        return (ShapedColumn(site.shape, site.column) for site in self._sites if keyword in site.shape.keywords)
+
+    def lacks(self, record: Value, key: str) -> bool:
+        """Whether this key was found to be missing."""
+        return self._ledger.lacks(record, key)
 
     def has_failed(self, at: Value) -> bool:
         """Whether the value is at fault in itself, so that nothing should be concluded from it."""

@@ -132,6 +132,9 @@ class Ledger:
         is_unknown = (self._rule_at(file, (*steps, key), is_key=True) for key in record.value)
         return (file, steps) in self._incomplete or UNKNOWN_KEY in is_unknown
 
+    def lacks(self, record: Value, key: str) -> bool:
+        return _ProblemKey(record.file, record.steps, is_key=False, missing_key=key) in self._noted
+
     def take_unwalked(self) -> list[Unwalked]:
         unwalked, self._unwalked = self._unwalked, []
         return unwalked

@@ -1,4 +1,4 @@
-"""`x-order`: the values of some keys never decrease."""
+"""`x-order`: the values of some keys, or the numbers in a list, never decrease."""
 
 from collections.abc import Iterator
 from itertools import pairwise
@@ -8,9 +8,11 @@ from validator.engine.data.problem import Problem
 from validator.engine.data.value import Value
 from validator.engine.keywords.keyword import Check, Inspection, Keyword, is_list_of, is_name, undeclared_key
 from validator.engine.keywords.ledger import KeywordRule, Precedence
+from validator.engine.keywords.messages import name_of
 from validator.engine.model.manual import EnginePage
-from validator.engine.model.values import is_number
-from validator.engine.model.wording import code, show
+from validator.engine.model.values import Json, is_number
+from validator.engine.model.wording import code, listed, show
+from validator.engine.schema.node import Node
 
 ORDER = "x-order"
 
@@ -30,12 +32,25 @@ OUT_OF_ORDER = KeywordRule(
 
 def _out_of_order(inspection: Inspection) -> Iterator[Problem]:
     for node, column in inspection.columns(ORDER):
+        if node.keywords[ORDER] is True:
+            yield from _falling_elements(inspection, column.only(list))
+            continue
         for keys in node.keywords[ORDER]:
             for low, high in _swapped(column.only(dict), keys):
                 if not inspection.has_failed(low):
                     message = f"{code(high.step)} is {high}, below {code(low.step)}, which is {low}"
                     help = f"use {show(low.value)} or more, or lower {code(low.step)}"
                     yield Problem(high, message, related=[low], help=help)
+
+
+def _falling_elements(inspection: Inspection, arrays: Column) -> Iterator[Problem]:
+    for index, array in enumerate(arrays.values):
+        positions = [position for position, element in enumerate(array) if is_number(element)]
+        for before, after in pairwise(positions):
+            if array[before] > array[after] and not inspection.has_failed(low := arrays.at(index)[before]):
+                high = arrays.at(index)[after]
+                message = f"{name_of(high)} is {high}, below the one before it, which is {low}"
+                yield Problem(high, message, related=[low], help=f"use {show(low.value)} or more, or swap the two")
 
 
 def _swapped(records: Column, keys: list[str]) -> Iterator[tuple[Value, Value]]:
@@ -47,11 +62,32 @@ def _swapped(records: Column, keys: list[str]) -> Iterator[tuple[Value, Value]]:
                 yield records.at(index)[low_key], records.at(index)[high_key]
 
 
+def _is_well_formed(orders: Json) -> bool:
+    return orders is True or is_list_of(orders, lambda keys: is_list_of(keys, is_name, least=2))
+
+
+def _misuse(node: Node) -> str | None:
+    orders, nodes = node.keywords[ORDER], node.unconditional
+    if orders is not True:
+        if any(other.types and "object" not in other.types for other in nodes):
+            return f"{code(ORDER)} with keys does nothing on array values; put it on `items`"
+        return undeclared_key(node, [key for keys in orders for key in keys])
+    if any(other.types and "array" not in other.types for other in nodes):
+        return f"on an object, {code(ORDER)} must look like {KEYWORD.example}"
+    elements = [
+        inner for other in nodes if other.items and not other.prefix_items for inner in other.items.unconditional
+    ]
+    for element in elements:
+        if element.types and {"number", "integer"}.isdisjoint(element.types):
+            return f"{code(ORDER)} does nothing on a list of {listed(element.types, 'or')} values"
+    return None
+
+
 KEYWORD = Keyword(
     example='[["min", "max"]]',
-    says="In each list of keys, no value is below the one before it.",
-    is_well_formed=lambda orders: is_list_of(orders, lambda keys: is_list_of(keys, is_name, least=2)),
-    types=("object",),
-    misuse=lambda node: undeclared_key(node, [key for keys in node.keywords[ORDER] for key in keys]),
+    says="In each list of keys, no value is below the one before it. On an array of numbers, write `true`.",
+    is_well_formed=_is_well_formed,
+    types=("object", "array"),
+    misuse=_misuse,
     checks=(Check(OUT_OF_ORDER, _out_of_order),),
 )

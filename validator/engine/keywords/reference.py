@@ -11,7 +11,7 @@ from validator.engine.keywords.ledger import WRONG_TYPE, KeywordRule, Precedence
 from validator.engine.keywords.names import ID_TYPES, unreached_elements, values_that_name_nothing
 from validator.engine.keywords.standard.wording import wrong_type
 from validator.engine.keywords.targets import Targets
-from validator.engine.model.findings import Severity
+from validator.engine.keywords.typos import LIKELY_TYPO
 from validator.engine.model.manual import EnginePage
 from validator.engine.model.wording import code, count, listed
 
@@ -30,23 +30,6 @@ UNKNOWN_ID = KeywordRule(
 )
 
 
-LIKELY_TYPO = KeywordRule(
-    "likely-typo",
-    Precedence.ADVICE,
-    EnginePage(
-        group="Links",
-        finds="A name that may be new is a near miss of one that the data has.",
-        why="Where new names are allowed, a misspelt one passes for one of them, and the game ignores it or fails.",
-        settings='[tables.items]\nexternal = ["*"]',
-        schema='{"items": {"properties": {"id": {"x-id": "items"}, "from": {"x-ref": "items"}}}}',
-        bad='[{"id": "copper"}, {"id": "wire", "from": "coper"}]',
-        good='[{"id": "copper"}, {"id": "wire", "from": "gold"}]',
-    ),
-    severity=Severity.WARNING,
-    spans_files=True,
-)
-
-
 def _unknown_ids(inspection: Inspection) -> Iterator[Problem]:
     external: Counter[str] = Counter()
     for use, targets in _unresolved(inspection, inspection.index.links_in(inspection.stage)):
@@ -55,14 +38,14 @@ def _unknown_ids(inspection: Inspection) -> Iterator[Problem]:
         elif not (inspection.is_skipped and targets.may_have_lost(use)):
             yield targets.explain(use)
     for table, total in external.items():
-        reason = f"{count(total, 'reference')} to {code(table)} {'is' if total == 1 else 'are'} `external`"
+        where = "`external`" if inspection.index.settings[table].external else "outside the data"
+        reason = f"{count(total, 'reference')} to {code(table)} {'is' if total == 1 else 'are'} {where}"
         inspection.not_checked(UNKNOWN_ID.name, reason)
 
 
 def _likely_typos(inspection: Inspection) -> Iterator[Problem]:
-    """`external` is for ids that the data does not have, and not for slips of those that it has."""
-    settings, links = inspection.index.settings, inspection.index.links_in(inspection.stage)
-    links = [link for link in links if any(settings[table].external for table in link.references.tables)]
+    """`external` and `open` are for ids that the data does not have, and not for slips of those that it has."""
+    links = list(filter(inspection.index.may_lead_outside, inspection.index.links_in(inspection.stage)))
     for use, targets in _unresolved(inspection, links):
         if targets.external_table(use) and (slip := targets.slip(use)):
             yield slip
@@ -73,7 +56,8 @@ def _unresolved(inspection: Inspection, links: list[Link]) -> Iterator[tuple[Use
     for link in links:
         if not link.references.ids or not _can_be_checked(inspection, link):
             continue
-        kind = (link.group.scope, link.references.are_parents, *link.references.tables)
+        is_open = inspection.index.is_open(link)
+        kind = (link.group.scope, link.references.are_parents, is_open, *link.references.tables)
         for use in inspection.index.unresolved(link):
             if kind not in targets:
                 targets[kind] = Targets(inspection, link)

@@ -13,6 +13,7 @@ MODULES = {
     "x-ref-pattern": "reference_pattern",
     "x-acyclic": "acyclic",
     "x-ref-none": "no_target",
+    "x-open": "open",
     "x-unique": "unique",
     "x-order": "order",
     "x-sum": "sum",

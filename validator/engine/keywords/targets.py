@@ -24,6 +24,7 @@ class Targets:
         self._tables = [inspection.index.settings[name] for name in link.references.tables]
         self._file = link.group.scope
         self._are_parents = link.references.are_parents
+        self._is_open = inspection.index.is_open(link)
 
     def may_have_lost(self, use: Use) -> bool:
         """Whether a faulty id may be the one that is meant. It is not, if this is a near miss of a sound one."""
@@ -33,8 +34,8 @@ class Targets:
         return not meant or any(map(self._inspection.has_failed, meant))
 
     def external_table(self, use: Use) -> str | None:
-        """The one whose `external` covers it. None does if it names an abstract entry of the data."""
-        table = next((table.name for table in self._tables if table.is_external(use.id)), None)
+        """The one that may have this id outside the data. None does if it names an abstract entry of the data."""
+        table = next((table.name for table in self._tables if self._is_open or table.is_external(use.id)), None)
         if table is None or (self._are_parents and self._is_itself(use, use.id)):
             return table
         is_abstract = any(entry.key not in self._index for entry in self._entries_called(use.id))

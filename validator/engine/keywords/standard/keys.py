@@ -101,9 +101,27 @@ def _because(record: Value) -> str:
 def _missing(record: Value, key: str) -> Problem:
     is_declared = any(node.declared_at(key) for node in record.shape.nodes)
     description = record.shape.member(key).base.keywords.get("description") if is_declared else None
-    return Problem(
-        record, f"the key {code(key)} is missing", help=f"add {show(key)} and its value", note=description, value=key
-    )
+    message, help = f"the key {code(key)} is missing", f"add {show(key)} and its value"
+    needing = _keys_that_need(record, key)
+    if needing:
+        message = f"{code(needing[0])} needs {code(key)}, which is missing"
+        help += f", or remove {listed([code(other) for other in needing])}"
+    return Problem(record, message, related=list(map(record.key, needing)), help=help, note=description, value=key)
+
+
+def _keys_that_need(record: Value, key: str) -> list[str]:
+    """None, if it is required whatever else is there."""
+    nodes = record.shape.nodes
+    if any(key in node.keywords.get("required", ()) for node in nodes):
+        return []
+    needing = [
+        other
+        for node in nodes
+        for keyword in ("dependentRequired", "dependencies")
+        for other, needed in node.keywords.get(keyword, {}).items()
+        if other in record and isinstance(needed, list) and key in needed
+    ]
+    return list(dict.fromkeys(needing))
 
 
 def _left_out_of_override(record: Value, keys: list[str]) -> Problem:
