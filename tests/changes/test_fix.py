@@ -145,3 +145,12 @@ def test_shipped_data_is_not_bent_to_an_override(gamedata):
     assert (
         "Nothing was fixed" in gamedata("check", "data", "--contract", "contract", "--overrides", "over", "--fix").err
     )
+
+
+def test_quotes_that_are_valid_in_json5_stay(gamedata):
+    write_game({"a.json": fields(count={"type": "integer"}, kind={"enum": ["axe"]})}, "[json]\njson5 = true")
+    text = """{a: .5, b: “x: 1”, c: 'say “hi”, ok', 'd': ‘y’, e: 'it\\'s', count: '5', kind: 'Axe', f: “z”}"""
+    write("data", {"a.json": text})
+    assert gamedata("check", "data", "--fix").code == 0
+    fixed = """{a: .5, b: "x: 1", c: 'say “hi”, ok', 'd': "y", e: 'it\\'s', count: 5, kind: 'axe', f: "z"}"""
+    assert Path("data/a.json").read_bytes().decode() == fixed

@@ -47,6 +47,9 @@ def context_at(name, marked, choices=Choices("data")):  # noqa: B008
         ("movement.json", '{"blockerLayers": ["Terrain", |]}', {"Structure", "Terrain", "WorldBounds"}, ""),
         ("enemies.json", '{"enemies": [{"tier": |}]}', {"1", "2"}, ""),
         ("enemies.json", '{"enemies": [{"interruptible": t|}]}', {"true", "false"}, "t"),
+        ("tide.json", "{socketCount: .5, cy|: 1, 'graceSecs': 1}", {"cycleSecs", "windowSecs"}, "cy"),
+        ("harvest.json", "{nodes: [{id: 'a, //b}', item: 'st| one'}]}", ITEMS, "'st one'"),
+        ("harvest.json", "{nodes: [{item: 'st|, swingsTotal: 1}]}", ITEMS, "'st"),
     ],
 )
 def test_completion_in_text_that_is_being_typed(data, name, marked, labels, replaced):

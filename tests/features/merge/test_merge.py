@@ -422,3 +422,15 @@ def test_a_merge_loses_neither_side_s_change(merged, base, ours, theirs):
 def test_markers_hold_both_sides(ours, theirs):
     texts = "".join(ours), "".join(theirs)
     assert sides_of(with_markers(*texts, Labels())) == texts
+
+
+def test_json5_keeps_each_side_s_spelling_and_comments():
+    write_game({"a.json": rows(id=id_of("items"))}, "[json]\njson5 = true")
+    contract = load_contract("schemas")
+    base = "[\n  {id: 'axe', url: 'http://a', n: .5},\n  {id: 'bow', n: 0x10},\n]\n"
+    ours = base.replace("'http://a'", "'http://b'")
+    theirs = base.replace("n: .5},", "n: +.75}, // it's more").replace("]\n", "  // new\n  {id: 'c d', n: 1.},\n]\n")
+    versions = (parse(text, contract.format.dialect) for text in (base, ours, theirs))
+    merged = merge_data(contract, *versions, Labels("ours", "theirs"))
+    assert (merged.conflicts, merged.lost_comments) == ([], [])
+    assert merged.ours.raw.decode() == theirs.replace("'http://a'", "'http://b'")
