@@ -27,6 +27,11 @@ class Dialect(NamedTuple):
         return _STRING_OVER_LINES if self.control_characters else STRING
 
 
+def is_name(key: str) -> bool:
+    """Whether JSON5 lets this key go without quotes."""
+    return key.replace("$", "_").isidentifier()
+
+
 def blank(text: str, dialect: Dialect) -> str:
     """Overwrites the comments and trailing commas that the dialect allows with spaces."""
     if dialect.comments and ("//" in text or "/*" in text):

@@ -11,7 +11,7 @@ from collections.abc import Iterator
 from operator import itemgetter
 
 from validator.engine.formats.format import Fault
-from validator.engine.formats.json.dialect import COMMENT, Dialect
+from validator.engine.formats.json.dialect import COMMENT, Dialect, is_name
 from validator.engine.model.edits import Splice, spliced
 from validator.engine.model.text import Span
 
@@ -65,11 +65,6 @@ class Translation:
             earlier=fault.earlier and self.original_span(fault.earlier),
             fixes=tuple(fixes),
         )
-
-
-def is_name(key: str) -> bool:
-    """Whether JSON5 lets this key go without quotes."""
-    return key.replace("$", "_").isidentifier()
 
 
 def _splices(text: str, dialect: Dialect) -> Iterator[Splice]:

@@ -5,8 +5,8 @@ from functools import cached_property
 from itertools import islice
 from typing import NamedTuple
 
-from validator.engine.formats.json.dialect import STRING
-from validator.engine.formats.json.json5 import Translation, is_name
+from validator.engine.formats.json.dialect import STRING, is_name
+from validator.engine.formats.json.json5 import Translation
 from validator.engine.formats.json.spans import JsonSpans
 from validator.engine.model.edits import Verbatim
 from validator.engine.model.values import Json, Step, is_scalar

@@ -3,18 +3,20 @@
 import re
 import unicodedata
 from collections.abc import Callable, Iterator
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from validator.engine.formats.decoding import conflict_in, is_lfs_pointer
 from validator.engine.formats.format import Fault
 from validator.engine.formats.json import brackets
 from validator.engine.formats.json.audit import TOO_DEEP
-from validator.engine.formats.json.dialect import COMMENT, STRING, STRING_OF_ANY_DIALECT, Dialect
-from validator.engine.formats.json.json5 import Translation, is_name
+from validator.engine.formats.json.dialect import COMMENT, STRING, STRING_OF_ANY_DIALECT, Dialect, is_name
 from validator.engine.model.edits import Splice
 from validator.engine.model.findings import Fix
 from validator.engine.model.text import SourceText, Span
 from validator.engine.model.wording import TRUTH_WORDS, as_json, code
+
+if TYPE_CHECKING:
+    from validator.engine.formats.json.json5 import Translation
 
 CURLY = "“”„‘’"
 # What may follow a whole text. Anything else means that the quote was inside it.
@@ -55,7 +57,7 @@ class _Stop(NamedTuple):
     at: int
     complaint: str
     dialect: Dialect
-    translation: Translation | None  # then `text` is its text
+    translation: "Translation | None"  # then `text` is its text
 
     @property
     def char(self) -> str:
@@ -85,7 +87,9 @@ class _Stop(NamedTuple):
         return self.complaint.startswith(beginnings)
 
 
-def explain(text: str, plain: str, utf8: bytes, error: str, dialect: Dialect, translation: Translation | None) -> Fault:
+def explain(
+    text: str, plain: str, utf8: bytes, error: str, dialect: Dialect, translation: "Translation | None"
+) -> Fault:
     complaint, _, place = error.rpartition(" at line ")
     if complaint.startswith("recursion limit"):
         return TOO_DEEP
