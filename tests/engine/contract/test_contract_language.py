@@ -92,6 +92,14 @@ def test_paths(check_one):
     assert [finding["help"] for finding in result.json["findings"][:2]] == ["did you mean `ui/sword`?"] * 2
 
 
+def test_paths_with_a_prefix(check_one):
+    write("art", {"ui/sword.png": ""})
+    schema = {"items": {"x-path": {"root": "../art", "prefix": "res://"}}}
+    result = check_one(schema, ["res://ui/sword.png", "ui/sword.png", "res://ui/swrod.png", "rse://ui/sword.png"])
+    assert found(result) == ["missing-asset /2", "missing-asset /3"]
+    assert result.json["findings"][0]["help"] == "did you mean `res://ui/sword.png`?"
+
+
 BY_KIND = {
     "required": ["kind"],
     "properties": {"kind": {"enum": ["item", "spell"]}, "id": ID},

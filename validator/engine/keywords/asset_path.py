@@ -37,10 +37,11 @@ def _is_well_formed(setting: Json) -> bool:
     return (
         isinstance(setting, dict)
         and (is_name(setting.get("root")) or is_list_of(setting.get("root"), is_name))
+        and isinstance(setting.get("prefix", ""), str)
         and isinstance(setting.get("suffix", ""), str)
         and setting.get("relative-to", "data") in ("data", "file")
         and isinstance(setting.get("ignore-case", False), bool)
-        and setting.keys() <= {"root", "suffix", "relative-to", "ignore-case"}
+        and setting.keys() <= {"root", "prefix", "suffix", "relative-to", "ignore-case"}
     )
 
 
@@ -79,6 +80,7 @@ class _AssetFiles:
 
     def __init__(self, setting: Json, files: frozenset[str]) -> None:
         self._roots = _written_roots(setting)
+        self._prefix = setting.get("prefix", "")
         self._suffix = setting.get("suffix", "")
         self._spelling: Callable[[str], str] = str.casefold if setting.get("ignore-case") else str
         self._files = files
@@ -92,16 +94,19 @@ class _AssetFiles:
                 yield self._problem(place, starts)
 
     def _has(self, start: str, path: str) -> bool:
-        return self._spelling(posixpath.normpath(posixpath.join(start, path + self._suffix))) in self._present
+        name = path.removeprefix(self._prefix) + self._suffix
+        return self._spelling(posixpath.normpath(posixpath.join(start, name))) in self._present
 
     def _problem(self, place: Value, starts: list[str]) -> Problem:
         shown = [code(posixpath.normpath(start)) for start in starts] if any(starts) else list(map(code, self._roots))
-        message = f"there is no file {code(place.value + self._suffix)} in {listed(shown, 'or')}"
-        prefix = f"{posixpath.normpath(starts[0])}/".removeprefix("./")
-        recased = self._names.other_case(prefix + place.value)
-        near = [recased] if recased else self._names.closest(prefix + place.value)
-        near = near or self._names.closest(prefix + place.value.replace("\\", "/").removesuffix(self._suffix))
-        meant = [name.removeprefix(prefix) for name in near if name.startswith(prefix)]
+        path = place.value.removeprefix(self._prefix)
+        written_prefix = place.value.removesuffix(path)
+        message = f"there is no file {code(path + self._suffix)} in {listed(shown, 'or')}"
+        start = f"{posixpath.normpath(starts[0])}/".removeprefix("./")
+        recased = self._names.other_case(start + path)
+        near = [recased] if recased else self._names.closest(start + path)
+        near = near or self._names.closest(start + path.replace("\\", "/").removesuffix(self._suffix))
+        meant = [written_prefix + name.removeprefix(start) for name in near if name.startswith(start)]
         fixes = tuple(fix for name in meant for fix in place.fixes_to(name, is_safe=recased is not None))
         return Problem(place, message, help=did_you_mean(meant), fixes=fixes)
 
@@ -114,8 +119,8 @@ KEYWORD = Keyword(
     example='{"root": "../Art", "suffix": ".png"}',
     says="That file exists, in that letter case. `root` is a folder or a list of them, relative to the data folder, "
     'or with `"relative-to": "file"` to the file that has the value. `"ignore-case": true` allows any letter case. '
-    "If a root is absent, "
-    "the run is exit 2, but a boot lists it as not checked.",
+    'A `prefix` such as `"res://"` is taken off the values that have it. '
+    "If a root is absent, the run is exit 2, but a boot lists it as not checked.",
     is_well_formed=_is_well_formed,
     types=("string",),
     misuse=lambda node: unreached_elements(node, PATH),
