@@ -17,7 +17,7 @@ from validator.engine.model.wording import code, listed, show
 TABLE_LISTS = ("wire-tables", "saved-tables", "must-use", "local-tables")
 _TABLE_SETTINGS = (
     *("path", "id", "namespace", "ignore-case", "known", "known-from", "external", "open", "starts"),
-    *("inherit", "abstract", "same-id"),
+    *("inherit", "abstract", "same-id", "may-repeat"),
 )
 
 
@@ -65,6 +65,7 @@ def same_id_in(section: Section) -> SameId | None:
 
 
 def _table(name: str, section: Section) -> TableSettings:
+    is_for_all_ids = isinstance(section.values.get("may-repeat"), bool)
     return TableSettings(
         name=name,
         path=_path(section),
@@ -78,6 +79,7 @@ def _table(name: str, section: Section) -> TableSettings:
         parent_key=section.get("inherit", str) or None,
         abstract_key=section.get("abstract", str) or None,
         same_id=same_id_in(section),
+        repeatable=section.flag("may-repeat") if is_for_all_ids else _ids(section, "may-repeat"),
     )
 
 

@@ -105,6 +105,7 @@ class TableSettings(NamedTuple):
     parent_key: str | None = None
     abstract_key: str | None = None
     same_id: SameId | None = None
+    repeatable: bool | tuple[Id, ...] = False  # the ids that one layer may define more than once, or all of them
     has_texts: bool = False  # its ids are the keys of a table under `[texts]`
 
     @property
@@ -137,6 +138,11 @@ class TableSettings(NamedTuple):
             return False
         globs = (re.escape(glob.casefold() if self.ignores_case else glob) for glob in self.external)
         return re.fullmatch("|".join(globs).replace(r"\*", ".*"), str(self.canonical(id)), re.S) is not None
+
+    def may_repeat(self, id: Id) -> bool:
+        if isinstance(self.repeatable, bool):
+            return self.repeatable
+        return self.canonical(id) in map(self.canonical, self.repeatable)
 
     def scope_of(self, file: str) -> str:
         """Each file has its own copy of a local table; all files share any other."""

@@ -26,6 +26,8 @@ DUPLICATE_ID = KeywordRule(
 
 def _duplicates(inspection: Inspection) -> Iterator[Problem]:
     for first, later in inspection.index.repeats(inspection.stage):
+        if inspection.index.settings[later.key.table].may_repeat(later.key.id):
+            continue
         places = {entry.record.document.origin_of(entry.record.steps) for entry in (first, later)}
         if len(places) == 1 and first.record.steps != later.record.steps:
             continue  # it is inside an entry, whose child has it too

@@ -47,7 +47,7 @@ class Laying:
         for document in documents:
             for record in self._finder.records_in(document):
                 stack = stacks.setdefault(record.key, [])
-                if not stack or document.layer.is_mod:  # a repeat in the shipped data stays, for the index to find
+                if not stack or _is_laid_over(record, stack[-1]):
                     stack.append(record)
                 if not record.steps:
                     whole_entries.add(document)
@@ -100,6 +100,13 @@ class Laying:
         for patch in patches:
             piece = self._combining.patch(piece, patch)
         return piece
+
+
+def _is_laid_over(record: Record, earlier: Record) -> bool:
+    """A repeat in the shipped data stays where it is, for the index to find, and so does one that is allowed."""
+    layer = record.document.layer
+    is_allowed_repeat = layer == earlier.document.layer and record.form.table.may_repeat(record.key.id)
+    return layer.is_mod and not is_allowed_repeat
 
 
 class _Part(NamedTuple):
