@@ -89,6 +89,12 @@ def test_untrusted_python_is_not_run_and_nothing_passes(monkeypatch, gamedata):
     assert open_project(".").check().passed and Path("ran").exists()
 
 
+def test_a_no_holds_against_a_scripts_trust(monkeypatch, gamedata):
+    monkeypatch.chdir(game_with_python("one", monkeypatch))
+    gamedata("trust", "--revoke")
+    assert not open_project(".", trust=True).check().passed and not Path("ran").exists()
+
+
 def test_two_contracts_with_modules_of_one_name_print_nothing_and_keep_apart(monkeypatch, capfd):
     monkeypatch.setattr("validator.project.overlay._CLOCK_TICK_NS", 0)  # so that a contract is kept between calls
     one, two = (open_project(game_with_python(name, monkeypatch), trust=True) for name in ("one", "two"))

@@ -92,8 +92,10 @@ def open_project(
     )
 
     def may_run_python(setup: Setup) -> bool:
-        folder = folder_in_question(setup)
-        return trust or folder is None or answer_for(folder) is True
+        if (folder := folder_in_question(setup)) is None:
+            return True
+        answer = answer_for(folder)
+        return trust if answer is None else answer
 
     return GameProject(Session(choices, may_run_python, start=root, has_full_paths=True))
 
