@@ -31,13 +31,15 @@ class Request:
         return TextUses(context.project, context.validation, key, self._places) if key else None
 
     def complete(self) -> types.CompletionList:
+        # An editor hides a suggestion that does not begin as what is typed does.
+        quote = "'" if self._context.is_in_single_quotes else '"'
         items = [
             types.CompletionItem(
                 label=printable(found.label),
                 kind=_KINDS[found.kind],
                 detail=found.detail or None,
                 documentation=found.description,
-                filter_text=found.text,
+                filter_text=found.text.replace('"', quote),
                 text_edit=types.TextEdit(self._range, found.text),
             )
             for found in completion.suggestions(self._context)

@@ -10,6 +10,7 @@ from lsprotocol import types
 from pygls.uris import to_fs_path
 
 from validator.engine.files.folder import name_within
+from validator.engine.formats.names import JSON_SUFFIXES
 from validator.engine.formats.source import SourceFile
 from validator.engine.model.edits import Edit
 from validator.engine.model.errors import ToolError
@@ -48,7 +49,7 @@ class Workspace:
             del self.open[path], self.session.unsaved[path]
 
     def open_data_files(self) -> list[str]:
-        uris = {path: file.uri for path, file in self.open.items() if file.uri.endswith((".jsonc", *SUFFIXES))}
+        uris = {path: file.uri for path, file in self.open.items() if file.uri.endswith((*JSON_SUFFIXES, *SUFFIXES))}
         return [uri for path, uri in uris.items() if not self._is_of_another_project(path)]
 
     def _is_of_another_project(self, path: str) -> bool:

@@ -3,6 +3,7 @@
 import os
 
 from validator.engine.files.folder import never
+from validator.engine.formats.names import is_json_name
 from validator.engine.loading.reader import parse_afresh
 from validator.engine.model.errors import ToolError
 from validator.project.commands import suggested
@@ -21,7 +22,7 @@ def refuse_foreign_data(project: Project) -> None:
     present = sum(os.path.lexists(folder.path(name)) for name in contract.files.required)
     if present >= _SHARE_OF_OWN_FILES * len(contract.files.required) or _has_own_manifest(project):
         return
-    if any(name.lower().endswith((".json", ".jsonc")) for name in folder.names(never)):
+    if any(map(is_json_name, folder.names(never))):
         data = project.setup.data_folder
         raise ToolError(
             f"{data} does not look like the data of {contract.name}, and no other contract is named; "

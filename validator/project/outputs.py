@@ -6,13 +6,14 @@ from collections.abc import Iterable, Iterator
 from validator.engine.contract.contract import Contract
 from validator.engine.files.disk import DISK
 from validator.engine.files.folder import DiskFolder, always, files_matching, name_within, never
+from validator.engine.formats.names import JSON_SUFFIXES
 from validator.engine.model.errors import ToolError
 from validator.project.project import Project
 from validator.project.setup import HIDDEN_FOLDER, file_identity
 
 __all__ = ["contract_files", "file_identity", "refuse_as_output", "refuse_inside"]
 
-_READ_IN_A_CONTRACT = (".json", ".jsonc", ".py", ".toml")
+_READ_IN_A_CONTRACT = (*JSON_SUFFIXES, ".py", ".toml")
 
 
 def refuse_as_output(project: Project, path: str | None, other_folders: Iterable[str] = (), own: str = "") -> None:

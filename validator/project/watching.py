@@ -8,13 +8,14 @@ import watchfiles
 
 from validator.engine.contract.load import bundled_folder
 from validator.engine.files.folder import fixed_part, is_ignored
+from validator.engine.formats.names import JSON_SUFFIXES
 from validator.engine.model.errors import ToolError
 from validator.project import trust
 from validator.project.project import Project
 from validator.project.session import Session
 from validator.project.setup import Setup, is_outside
 
-_ALWAYS_READ = (".json", ".toml", ".py", ".asset")
+_ALWAYS_READ = (*JSON_SUFFIXES, ".toml", ".py", ".asset")
 _POLL_MS = 200  # how often the files outside any watched folder are looked at
 
 

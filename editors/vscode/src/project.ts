@@ -19,7 +19,7 @@ const LOOKS = {
 };
 const DOCUMENTS = [
   ...["json", "jsonc", LANGUAGE].map((language) => ({ scheme: "file", language })),
-  { scheme: "file", pattern: "**/*.{json,jsonc,csv,properties,lang,asset}" }, // the last four hold translations
+  { scheme: "file", pattern: "**/*.{json,jsonc,json5,csv,properties,lang,asset}" }, // the last four hold translations
 ];
 
 export class Project {

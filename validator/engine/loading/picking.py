@@ -8,6 +8,7 @@ from typing import NamedTuple
 from validator.engine.contract.contract import Contract, Manifest, listed_files
 from validator.engine.files.folder import Folder
 from validator.engine.files.globs import GlobSet, is_glob, without_way_out
+from validator.engine.formats.names import is_json_name
 from validator.engine.formats.source import SourceFile
 from validator.engine.loading.sources import FileIssue
 from validator.engine.model.errors import broken_contract
@@ -76,11 +77,7 @@ def pick_from_mod(contract: Contract, folder: Folder, parse: Callable[[str], Sou
 
 def could_be_data(contract: Contract, name: str) -> bool:
     """Whether something of this name is meant as a file, even if it is a folder."""
-    return _is_json(name) or name in contract.files.required
-
-
-def _is_json(name: str) -> bool:
-    return name.lower().endswith(".json")
+    return is_json_name(name) or name in contract.files.required
 
 
 class _Picking:

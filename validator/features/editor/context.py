@@ -24,7 +24,9 @@ class CursorContext:
         self.validation = validation
         self.value = value
         self.cursor = cursor
-        typed = value.document.source.text.characters[cursor.start + len('"') : offset]
+        characters = value.document.source.text.characters
+        self.is_in_single_quotes = characters.startswith("'", cursor.start)
+        typed = characters[cursor.start + len('"') : offset]
         self.offset_in_text = len(re.sub(r"\\u[0-9a-fA-F]{4}|\\.", "?", typed))
 
     @classmethod
