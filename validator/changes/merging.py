@@ -5,7 +5,8 @@ from typing import NamedTuple, TypeAlias
 
 from validator.changes.alignment import Alignment, align, in_order, is_set, name_of
 from validator.changes.equality import fingerprint, is_same
-from validator.changes.members import KeyedMembers, members_of_lists, members_of_objects
+from validator.changes.members import KeyedMembers, Members, members_of_lists, members_of_objects
+from validator.engine.data import naming
 from validator.engine.data.value import Value
 from validator.engine.keywords.stored import STORED
 from validator.engine.model.values import Json, Step, is_number
@@ -99,7 +100,7 @@ class _Merger:
         if self.is_unchanged(ours, theirs) or (base is None and has_same_value(ours, theirs)):
             return
         kinds = {type(one.value) for one in (base, ours, theirs) if one is not None}
-        if base is None and (ours.subject.entry or ours.naming_key):
+        if base is None and (ours.subject.entry or ours.naming_key or ours.shape.keys_with(naming.INDEX)):
             self._conflict(ours, "both sides added it, with different values", [Put(ours, theirs)])
         elif kinds == {dict}:
             self._merge_members(members_of_objects(base, ours, theirs))
@@ -114,6 +115,9 @@ class _Merger:
 
     def _elements(self, base: Value, ours: Value, theirs: Value) -> KeyedMembers:
         origins = self.their_origins(theirs) if self.their_origins else None
+        if origins is None and _is_indexed(ours) and _keeps_positions(base, ours) and _keeps_positions(base, theirs):
+            old, own, other = (Members(enumerate(array)) for array in (base, ours, theirs))
+            return KeyedMembers(ours, old, own, other, doubts=[])
         if origins is None:
             their_alignment = align(base, theirs)
         else:
@@ -249,6 +253,21 @@ def _can_be_joined(ours: Value, theirs: Value) -> bool:
     return is_set(ours) or all(name_of(element) is not None for element in (*ours, *theirs))
 
 
+def _is_indexed(array: Value) -> bool:
+    return bool(naming.index_keys(array.shape))
+
+
+def _keeps_positions(base: Value, side: Value) -> bool:
+    """Whether each record stands where it did, or has left `null` there. Those that were numbered anew do not."""
+    keys = naming.index_keys(base.shape)
+    for position, (old, new) in enumerate(zip(base, side, strict=False)):
+        if not (isinstance(old.value, dict) and isinstance(new.value, dict)):
+            continue
+        if name_of(old) != name_of(new) or any(new.value.get(key, position) != position for key in keys):
+            return False
+    return True
+
+
 def _fate(old: Value, new: Value | None = None) -> str:
     if new is None:
         return "removed it"
@@ -266,6 +285,9 @@ def _obstacle(members: KeyedMembers) -> str | None:
         return None
     if _is_stored(array):
         return "saves depend on its order, and both sides changed that"
+    if _is_indexed(array):
+        have_only_grown = all(list(side) == list(range(len(side))) and len(side) > len(base) for side in (ours, theirs))
+        return None if have_only_grown else "its records hold their own positions, and both sides changed those"
     if is_set(array):
         return None
     if all(is_number(element.value) for side in (base, ours, theirs) for element in side.values()):

@@ -26,6 +26,7 @@ KEYWORDS = {
     "x-open": ({"x-open": True, "examples": ["Pierce"]}, "Fire", "Peirce"),
     "x-unique": ({"x-unique": "k"}, [{"k": 1}, {"k": 2}], [{"k": 1}, {"k": 1}]),
     "x-order": ({"x-order": [["lo", "hi"]]}, {"lo": 1, "hi": 2}, {"lo": 3, "hi": 2}),
+    "x-index": ({"items": {"properties": {"n": {"x-index": True}}}}, [{"n": 0}], [{"n": 1}]),
     "x-sum": ({"x-sum": {"equals": 3}}, [1, 2], [1, 1]),
     "x-usual": ({"x-usual": [1, 5]}, 3, 9),
     "x-forbid-keys": ({"x-forbid-keys": ["bad"]}, {"good": 1}, {"bad": 1}),

@@ -5,6 +5,7 @@ parent's other children stay as they are. Under `--mods-only`, only the last mod
 """
 
 import os
+from collections import Counter
 from collections.abc import Callable
 from typing import NamedTuple
 
@@ -16,11 +17,13 @@ from validator.changes.places import Place
 from validator.changes.renaming import RefusedRename, Renaming, rename_all
 from validator.changes.trial import Rewrite, with_rewrites
 from validator.engine.check.run import Validation
+from validator.engine.data import naming
 from validator.engine.data.document import Document
 from validator.engine.data.entry import Entry, entry_at, writer_of
 from validator.engine.data.value import Value
+from validator.engine.formats.json.copying import text_of
 from validator.engine.formats.source import SourceFile
-from validator.engine.model.edits import Insert, Remove, Verbatim
+from validator.engine.model.edits import Insert, Remove, SetValue, Verbatim
 from validator.engine.model.errors import Refusal
 from validator.engine.model.layers import Layer, LayerKind
 from validator.engine.model.subjects import EntryKey
@@ -73,6 +76,7 @@ class Draft:
         self._lists: dict[tuple[str, Steps], _CopiedList] = {}
         self._intentions: list[_Intention] = []
         self._shifted: set[tuple[str, Steps]] = set()  # the lists in which an index no longer means the same
+        self._appended: Counter[tuple[str, Steps]] = Counter()  # how many elements each list has gained
         self._renames: dict[EntryKey, str] = {}
         self._before_renames: Validation | None = None
         self._rewrites: list[Rewrite] | None = None
@@ -85,9 +89,13 @@ class Draft:
             self.remove(change.at)
         elif isinstance(change.step, str):
             self.set(Place(change.container, missing=(change.step,)), change.value.value)
+        elif change.step < len(change.container):
+            self.append(change.container, change.value.value, before=change.step)
         else:
-            is_last = change.step == len(change.container)
-            self.append(change.container, change.value.value, before=None if is_last else change.step)
+            element = change.value.value
+            if positions := self._next_positions(change.container, element):
+                element = positions | element
+            self.append(change.container, element)
 
     def set(self, place: Place, value: Json, spelling: str | None = None) -> None:
         """`spelling` is the value's text, if it should be written just so."""
@@ -112,6 +120,7 @@ class Draft:
     def append(self, array: Value, element: Json, before: int | None = None) -> None:
         """`before` is the index of the element to go in front of, if not at the end."""
         top = _outermost_entry(array)
+        self._appended[array.file, array.steps] += 1
         if before is not None:
             self._shifted.add((array.file, array.steps))
         if top is None and self._own_mod:
@@ -130,7 +139,7 @@ class Draft:
         """It goes last, so that no stored order is disturbed. `key` is for a container that is an object."""
         written = record if spelling is None else Verbatim(spelling)
         if isinstance(container.value, list):
-            self.append(container, written)
+            self.append(container, self._at_next_position(container, key, record, spelling))
         elif key in container.value:
             raise Refusal(f"{code(container.subject.standalone(container.file))} already has the key {show(key)}")
         elif _outermost_entry(container):
@@ -141,6 +150,35 @@ class Draft:
             origin = self._as_first_written(container)
             self._draft_of(origin.document).put((*origin.steps, key), written)
 
+    def _next_positions(self, array: Value, record: Json) -> dict[str, int]:
+        """What each key with `x-index` must hold in a record that is appended now."""
+        if not isinstance(record, dict):
+            return {}
+        position = len(array) + self._appended[array.file, array.steps]
+        shape = array.shape.member(position).shape_of(record)
+        return dict.fromkeys(shape.keys_with(naming.INDEX), position)
+
+    def _at_next_position(self, array: Value, id: str, record: Json, spelling: str | None) -> Json:
+        """A new entry as it is to be written. An id that a person chose is never changed."""
+        positions = self._next_positions(array, record)
+        wrong = {key: position for key, position in positions.items() if not is_same(record.get(key), position)}
+        for key, position in wrong.items():
+            slot = array.shape.member(position).shape_of(record).member(key)
+            if str(record.get(key)) == id and any(naming.ID in node.keywords for node in slot.possible):
+                raise Refusal(
+                    f"{code(key)} is an entry's position in its list, so this one must be {position}, not {id}"
+                )
+            self.remarks[f"{code(id)} has {position} as its {code(key)}, which is its position in the list."] = None
+        if spelling is None:
+            return record | wrong if wrong else record
+        if not wrong:
+            return Verbatim(spelling)
+        source = array.document.source
+        copy = FileDraft(SourceFile(source.name, source.path, source.format, spelling.encode()), is_new=True)
+        for key, position in wrong.items():
+            copy.put((key,), position)
+        return Verbatim(text_of(copy.edited(), ()))
+
     def remove(self, value: Value) -> None:
         top = _outermost_entry(value)
         if top and top.record.steps == value.steps:
@@ -148,6 +186,9 @@ class Draft:
             return
         if value.parent is None:
             raise Refusal(f"{value.file} is a whole file, and no entry; remove it by hand")
+        if _leaves_null(value):
+            self.set(Place(value), None)
+            return
         if isinstance(value.step, int):
             self._shifted.add((value.file, value.parent.steps))
         if self._is_its_own(value):
@@ -288,13 +329,21 @@ class Draft:
             if not self._may_change(document.layer):
                 raise Refusal(f"{code(entry.key.id)} is in {document.layer.title}, from which a mod cannot remove it")
             if record.parent is not None:
-                self._draft_of(document).add(Remove(record.steps))
+                leaves_null = record.step == entry.record.step and _leaves_null(record)
+                self._draft_of(document).add(SetValue(record.steps, None) if leaves_null else Remove(record.steps))
                 continue
             if self.project.setup.choices.overrides:
                 raise Refusal("this entry is a file of its own, and an override can only replace a file")
             self._draft_of(document).is_removed = True
             if os.path.isfile(meta := f"{document.source.path}.meta"):
                 self.files.beside(meta).is_removed = True
+
+
+def _leaves_null(value: Value) -> bool:
+    """Whether `null` takes its place when it is removed, so that later records stay at the positions that they name."""
+    if value.parent is None or not isinstance(value.step, int) or not isinstance(value.value, dict):
+        return False
+    return bool(naming.index_keys(value.parent.shape)) and all(node.accepts(None) for node in value.slot.declared)
 
 
 def _within(top: Entry | None, value: Value) -> Steps:

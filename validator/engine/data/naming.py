@@ -12,7 +12,7 @@ from validator.engine.schema.node import Node
 from validator.engine.schema.shape import Shape
 
 ID, REFERENCE, NO_TARGET, UNIQUE = "x-id", "x-ref", "x-ref-none", "x-unique"
-ALIAS, REFERENCE_PATTERN, OPEN = "x-alias", "x-ref-pattern", "x-open"
+ALIAS, REFERENCE_PATTERN, OPEN, INDEX = "x-alias", "x-ref-pattern", "x-open", "x-index"
 KEYWORDS = (ID, ALIAS, REFERENCE)  # those that the index is built from
 _SHAPES_KEPT = 1024  # a bound, so that an editor does not keep every contract that it has loaded
 
@@ -66,6 +66,12 @@ def alias_keys(shape: Shape) -> list[str]:
         if any(ALIAS in node.keywords for node in (*nodes, *elements)):
             keys.append(key)
     return keys
+
+
+def index_keys(array: Shape) -> list[str]:
+    """The keys in which the records of this list hold their own position."""
+    fields = (pair for node in array.member(array.prefix_length).possible for pair in node.properties.items())
+    return list(dict.fromkeys(key for key, field in fields if any(INDEX in node.keywords for node in field.possible)))
 
 
 def with_open_branches(shape: Shape) -> Shape:

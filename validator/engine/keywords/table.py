@@ -16,6 +16,7 @@ MODULES = {
     "x-open": "open",
     "x-unique": "unique",
     "x-order": "order",
+    "x-index": "position",
     "x-sum": "sum",
     "x-usual": "usual",
     "x-forbid-keys": "forbidden_keys",
