@@ -220,6 +220,7 @@ class _Finder:
         alias_keys = [str(field.key) for field in fields if field.links.has_aliases]
         id_keys = [str(field.key) for field in fields if field.links.is_id]
         own_keys = [*id_keys, *alias_keys, *filter(None, (table.parent_key, table.abstract_key))]
+        has_further_ids = any(t not in self.inheriting or has_outside_ids(self._contract.tables[t]) for t in named)
         lineage = Lineage(
             table=table,
             pattern=route.file.pattern,
@@ -230,7 +231,7 @@ class _Finder:
             alias_keys=tuple(dict.fromkeys(alias_keys)),
             parent_tables=tuple(dict.fromkeys(other for other in named if other in self.inheriting)),
             no_parents=tuple(value for links in parent_links for value in links.no_targets),
-            may_lack_parent=any(t not in self.inheriting or has_outside_ids(self._contract.tables[t]) for t in named),
+            may_lack_parent=has_further_ids or any(links.is_open for links in parent_links),
             is_combined=table.parent_key is not None and name in self._contract.combiners,
         )
         self.found.append(lineage)

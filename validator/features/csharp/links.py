@@ -103,11 +103,12 @@ class Linker:
         if not tables or not self._left_out.isdisjoint(tables):
             return None
         values = [*(value for node in nodes for value in naming.no_target_values(node)), *_set_apart(formula)]
+        has_further_ids = len(tables) < len(named) or any(has_outside_ids(self._contract.tables[t]) for t in tables)
         return ReferenceType(
             id=id,
             tables=tables,
             no_targets=tuple(dict.fromkeys(value for value in values if type(value) in (str, int))),
-            may_be_outside=len(tables) < len(named) or any(has_outside_ids(self._contract.tables[t]) for t in tables),
+            may_be_outside=has_further_ids or _is_open(nodes),
         )
 
     def hide(self, formula: Formula) -> None:
@@ -145,7 +146,7 @@ class Linker:
 
 
 def has_outside_ids(table: TableSettings) -> bool:
-    return bool(table.known or table.known_from or table.external)
+    return bool(table.known or table.known_from or table.has_external_ids)
 
 
 def is_surely_a_name(formula: Formula) -> bool:
@@ -165,7 +166,12 @@ def links_of_key(formula: Formula) -> KeyLinks:
         has_aliases=any(naming.ALIAS in node.keywords for node in (*nodes, *elements)),
         tables_named=tuple(table for node in nodes for table in naming.tables_named_by(node)),
         no_targets=tuple(value for node in nodes for value in naming.no_target_values(node)),
+        is_open=_is_open(nodes),
     )
+
+
+def _is_open(nodes: Iterable[Node]) -> bool:
+    return any(naming.OPEN in node.keywords and naming.REFERENCE in node.keywords for node in nodes)
 
 
 def _fits(id: Id, formula: Formula) -> bool:

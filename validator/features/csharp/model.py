@@ -89,6 +89,7 @@ class KeyLinks(NamedTuple):
     has_aliases: bool = False
     tables_named: tuple[str, ...] = ()
     no_targets: tuple[Json, ...] = ()
+    is_open: bool = False  # it may name an id that its tables lack
 
 
 @dataclass(frozen=True)

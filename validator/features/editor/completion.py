@@ -78,6 +78,7 @@ def _values(context: CursorContext, nodes: list[Node], as_key: bool) -> Iterator
         label = value if isinstance(value, str) else as_json(value)
         return Suggestion(label=label, text=as_json(label if as_key else value), kind=kind, detail=detail)
 
+    yield from (offer(word, "value", "seen so far") for word in naming.open_words(nodes))
     for node in nodes:
         options = node.allowed or ([True, False] if "boolean" in node.types else [])
         yield from (offer(option, "value", "") for option in (*options, *naming.no_target_values(node)))

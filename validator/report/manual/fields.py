@@ -15,15 +15,17 @@ from validator.engine.model.wording import listed, show
 from validator.engine.schema.node import Node
 from validator.engine.schema.shape import Shape
 
+_MOST_WORDS = 30
 _BOUNDS = {"minimum": "at least", "exclusiveMinimum": "above", "maximum": "at most", "exclusiveMaximum": "below"}
 _SAVES = {True: "depend on it as it is", GROWS: "survive only if it grows", SHRINKS: "survive only if it shrinks"}
-# The rules that a standard keyword, or one that only the diff checks, brings to a field.
+# The rule that a keyword brings to a field, where that is not the last of its own checks.
 _RULES_OF = {
     **dict.fromkeys(("minimum", "maximum", "exclusiveMinimum", "exclusiveMaximum"), "out-of-range"),
     **dict.fromkeys(("enum", "const"), "not-allowed"),
     **dict.fromkeys(("pattern", "minLength", "maxLength"), "bad-format"),
     **dict.fromkeys(("minItems", "maxItems"), "bad-count"),
     "uniqueItems": "duplicate-item",
+    "x-ref": "unknown-id",
     "x-stored": "stored-value-changed",
 }
 
@@ -44,10 +46,19 @@ def facts_about(shape: Shape) -> dict[str, str]:
         "Range": listed(_bounds(shape)),
         "Usually": _usual(shape),
         "Allowed": listed([show(option) for option in options], "or"),
+        "Seen so far": _words(shape),
+        "Keys seen so far": _words(shape.key_slot.base),
+        "Order": "no number is below the one before it" if shape.keywords.get("x-order") is True else "",
+        "Equals": "its record's position in the list" if naming.INDEX in shape.keywords else "",
         "Saves": _SAVES.get(shape.keywords.get(STORED, False), ""),
         "Defines an entry of": listed(naming.tables_defined(shape)),
     }
     return {label: text for label, text in facts.items() if text}
+
+
+def _words(shape: Shape) -> str:
+    words = listed([show(word) for word in naming.open_words(shape.nodes)], most=_MOST_WORDS)
+    return f"{words}; a new one is allowed too" if words else ""
 
 
 def _bounds(shape: Shape) -> list[str]:
@@ -111,7 +122,8 @@ def _page(field: _SchemaField, contract: Contract, rules: dict[str, ManualPage])
     facts = {"Required": "yes" if field.is_required else "not always"} | facts_about(shape)
     facts |= {f"Of each entry, {label.lower()}": text for label, text in facts_about(elements).items()}
     if tables := naming.tables_named(shape) or naming.tables_named(elements):
-        facts["Names an entry of"] = " or ".join(tables)
+        is_open = _may_be_outside(shape, contract) or _may_be_outside(elements, contract)
+        facts["Names an entry of"] = " or ".join(tables) + (", or an id from outside the data" if is_open else "")
     names = [*_engine_rules(shape, contract), *_engine_rules(elements, contract), *_contract_rules(field, contract)]
     return FieldPage(
         file=field.kind.pattern,
@@ -122,6 +134,12 @@ def _page(field: _SchemaField, contract: Contract, rules: dict[str, ManualPage])
     )
 
 
+def _may_be_outside(shape: Shape, contract: Contract) -> bool:
+    """Whether it is a reference that need not be to any listed id."""
+    is_open = any(naming.OPEN in node.keywords for node in naming.naming_nodes(shape, naming.REFERENCE))
+    return is_open or any(contract.tables[table].has_external_ids for table in naming.tables_named(shape))
+
+
 def _engine_rules(shape: Shape, contract: Contract) -> Iterator[str]:
     for name, setting in shape.keywords.items():
         if name in _RULES_OF and setting is not False:
@@ -130,6 +148,8 @@ def _engine_rules(shape: Shape, contract: Contract) -> Iterator[str]:
             checks = contract.schemas.keywords[name].checks
             if checks:
                 yield checks[-1].rule.name  # any earlier one is only about the value's type
+    if _may_be_outside(shape, contract):
+        yield "likely-typo"
     if any(contract.tables[table].is_saved for table in naming.tables_defined(shape)):
         yield "removed-id"
 

@@ -58,6 +58,7 @@ class Limits(NamedTuple):
 class Guide(NamedTuple):
     note: str
     options: list[Json] | None = None  # all the values that it may have
+    words: tuple[str, ...] = ()  # those seen so far, where it may be another
     no_targets: tuple[Json, ...] = ()  # what a reference may be besides an id
     limits: Limits | None = None
 
@@ -78,6 +79,7 @@ def guide_for(field: KeyColumn, column: SheetColumn) -> Guide:
     return Guide(
         note="\n".join(filter(None, map(str, lines))),
         options=_options(slots, column.form),
+        words=tuple(naming.open_words(nodes)),
         no_targets=tuple(value for node in nodes for value in node.keywords.get("x-ref-none", ())),
         limits=_limits(slots, facts.get("Range", "")) if column.form.types == {"number"} else None,
     )
@@ -260,7 +262,10 @@ def _form_of(field: KeyColumn, may_inherit: bool) -> CellForm:
 
 
 def _are_names(samples: Samples) -> bool:
-    return bool(tables_named(samples)) or any(node.allowed or naming.ID in node.keywords for node in nodes_of(samples))
+    nodes = nodes_of(samples)
+    if tables_named(samples) or naming.open_words(nodes):
+        return True
+    return any(node.allowed or naming.ID in node.keywords for node in nodes)
 
 
 def _types_between_commas(elements: Samples) -> frozenset[str]:

@@ -142,6 +142,8 @@ class _WorkbookWriter:
             return _drop_down(self._range_of(list(names)), is_strict=False) if names else None
         if guide.options:
             return _drop_down(self._range_of([to_cell(one, column.form) for one in guide.options]), is_strict=True)
+        if guide.words:
+            return _drop_down(self._range_of([to_cell(word, column.form) for word in guide.words]), is_strict=False)
         if column.refers_to and not column.form.elements:
             source = self._ids_for(filled)
             return _drop_down(source, is_strict=False) if source else None
