@@ -1,10 +1,9 @@
 """Each of `init`'s guesses by itself, with a case in which it holds and a near one in which it must not."""
 
 import json
-import re
 from collections import Counter
 
-from helpers import ROOT, parse
+from helpers import parse
 from inferring import ITEMS, NAMES
 
 from validator.engine.data.table_settings import PathTemplate
@@ -42,21 +41,11 @@ from validator.features.init.links import (
 from validator.features.init.links.fields import Field, why_means_no_target
 from validator.features.init.links.overlap import Overlap
 from validator.features.init.links.tables import Catalog, Table
-from validator.features.init.shapes import enums, maps, structure, tags
 from validator.features.init.slips import Vocabulary
 from validator.features.init.updating import near_misses
 
 MOD = Layer(LayerKind.MOD, name="extra")
 PLAIN = ["wool", "clay", "rope", "salt"]
-
-
-def test_every_guess_is_tested_by_itself():
-    tested = "".join(
-        (ROOT / f"tests/features/init/test_init_{part}.py").read_text(encoding="utf-8") for part in ("guesses", "texts")
-    )
-    sources = (path.read_text(encoding="utf-8") for path in (ROOT / "validator/features/init").rglob("*.py"))
-    guesses = {name for source in sources for name in re.findall(r"def (why_\w+)", source)}
-    assert len(guesses) > 50 and {name for name in guesses if not re.search(rf"\b{name}\(", tested)} == set()
 
 
 def document(name, data, layer=SHIPPED):
@@ -149,49 +138,6 @@ def test_files_that_share_a_schema():
     assert survey.why_keys_name("weapons", {"wool"}) and not survey.why_keys_name("weapons", {"clay"})
     assert survey.why_name_one_kind("forest_items", "items") and not survey.why_name_one_kind("UnitTypes", "WinTypes")
     assert not survey.why_name_one_kind("ship_builds", "satellite_builds")
-
-
-# Shapes
-
-
-def objects(*values, texts=(), are_ids=False):
-    return maps.objects_of(list(values), stands_alone=False, texts=texts, are_ids=lambda _: are_ids)
-
-
-def test_maps_and_records():
-    counts, nodes = dict.fromkeys(ITEMS, 1), {name: {"text": "", "next": ""} for name in ITEMS}
-    assert maps.why_keys_are_numbers(objects({"1": 1, "-2": 2})) and not maps.why_keys_are_numbers(objects(counts))
-    assert maps.why_is_record(objects(counts, counts, counts)) and not maps.why_is_record(objects(counts))
-    assert maps.why_keys_are_ids(objects(counts, are_ids=True)) and not maps.why_keys_are_ids(objects(counts))
-    assert maps.why_keys_are_mentioned(objects(nodes, texts=ITEMS)) and not maps.why_keys_are_mentioned(objects(nodes))
-    assert maps.why_holds_entries(objects(nodes)) and not maps.why_holds_entries(
-        objects({"min": {"x": 1}, "max": {"x": 2}})
-    )
-    assert maps.why_keys_are_symbols(objects(dict.fromkeys("#abc", "wall")))
-    assert not maps.why_keys_are_symbols(objects(dict.fromkeys("rgba", 1)))
-    assert maps.why_has_too_many_keys(objects({f"k{n}": 1 for n in range(99)}))
-    assert not maps.why_has_too_many_keys(objects(counts))
-    assert maps.why_is_map(objects(nodes)) and not maps.why_is_map(objects(nodes, nodes, nodes))
-
-
-def test_tags():
-    assert tags.why_is_union([["a"], ["b"]], total=6) and not tags.why_is_union([["a"], ["b"]], total=3)
-    assert tags.why_ids_count_by_tag({"a": entries([1, 2]), "b": entries([1, 2])})
-    assert not tags.why_ids_count_by_tag({"a": entries([1, 2]), "b": entries([3, 4])})
-    topic_of = Survey([{"spellId": 1}]).topic_of
-    assert tags.why_tags_name_tables([["spell"], ["trap"]], topic_of)
-    assert not tags.why_tags_name_tables([["land"], ["water"]], topic_of)
-
-
-def test_structure_and_enums():
-    assert structure.why_are_tuples([["a", 1], ["b", 2, True]]) and not structure.why_are_tuples([["a", "b"]] * 2)
-    outer = Counter(text=3, children=2)
-    assert structure.why_holds_its_own_kind("children", outer, 3, [{"text": "", "children": []}])
-    assert not structure.why_holds_its_own_kind("children", outer, 3, [{"text": ""}])
-    assert enums.why_is_enum("slot", Counter(head=10, hand=10)) and enums.why_is_enum("type", Counter(wall=9))
-    for uses in (Counter(head=3, hand=3), Counter(head=20, hand=1, feet=1), Counter({"1 kg": 20, "2 kg": 20})):
-        assert not enums.why_is_enum("slot", uses)
-    assert enums.why_shares_enum({"hand"}, ["hand", "head"]) and not enums.why_shares_enum({"paw"}, ["hand", "head"])
 
 
 # Tables

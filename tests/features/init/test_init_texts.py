@@ -107,7 +107,7 @@ def test_texts_among_the_data_get_no_schema_and_other_files_there_do(gamedata):
     assert inferred.settings["texts"]["texts"] == {"files": "{language}.json", "source": "en", "ignore": ["items"]}
     assert list(inferred.files) == ["items.json"]
     replace("data/items.json", '"name"', '"nmae"')
-    assert "unknown-key" in rules(gamedata)
+    assert "likely-typo" in rules(gamedata)
 
 
 def test_a_glob_for_the_data_does_not_take_in_the_texts(gamedata):

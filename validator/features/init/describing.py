@@ -10,17 +10,18 @@ from validator.engine.data.column import Column
 from validator.engine.data.value import Value
 from validator.engine.formats.names import is_comment_key
 from validator.engine.model.values import Id, Json
+from validator.engine.model.wording import code
 from validator.features.init.files.grouping import Group
 from validator.features.init.files.survey import Survey
 from validator.features.init.shapes import tags
 from validator.features.init.shapes.maps import objects_of, why_is_map
+from validator.features.init.shapes.orders import ordered_keys, why_are_rising_pairs, why_is_position
 from validator.features.init.shapes.places import Place, Record, Role
+from validator.features.init.shapes.presence import learn_key_rules
 from validator.features.init.shapes.structure import objects_under, why_are_tuples, why_holds_its_own_kind
-from validator.features.init.words import IdRank, id_rank
 
 _DEEPEST = 16  # a schema nests up to three times as deep as its data, and must itself stay under the nesting limit
 _MOST_WRAPPER_KEYS = 3
-_FEWEST_TO_REQUIRE = 3  # what two entries of a list both have may still be optional
 
 
 class Family(NamedTuple):
@@ -31,12 +32,13 @@ class Family(NamedTuple):
 
 
 class Hints(NamedTuple):
-    """What the rest of the data says. The last two are known only after a first look for tables."""
+    """What the rest of the data says. `are_ids` and `families` are known only after a first look for tables."""
 
     survey: Survey
     table_key: str | None = None  # the user's choice
     are_ids: Callable[[list[str]], bool] = lambda _: False
     families: Mapping[tuple[str, Id], Family] = {}  # by group and tag
+    is_strict: bool = False
 
 
 def describe_group(group: Group, hints: Hints) -> Place:
@@ -44,7 +46,9 @@ def describe_group(group: Group, hints: Hints) -> Place:
     column = Column([document.data for document in documents], lambda index: Value.root(documents[index]))
     if is_one_or_many(group):
         column = joined([column.only(dict), column.only(list).elements()])
-    return Describer(hints, group).describe(Place(group.name, column, Role.FILE, holder=None))
+    root = Place(group.name, column, Role.FILE, holder=None)
+    root.is_strict = hints.is_strict
+    return Describer(hints, group).describe(root)
 
 
 def is_one_or_many(group: Group) -> bool:
@@ -80,7 +84,11 @@ class Describer:
         return self.describe(place)
 
     def _arrays(self, place: Place, arrays: Column) -> None:
-        if not place.repeats and why_are_tuples(arrays.values):
+        if reason := why_are_rising_pairs(arrays.values):
+            place.checks["x-order"] = True
+            place.reasons.append(reason)
+        if not place.repeats and (reason := why_are_tuples(arrays.values)):
+            place.reasons.append(f"has a meaning for each position, because {reason}")
             longest = max(map(len, arrays.values))
             place.positions = [self._inner(place, arrays.element_at(at), Role.POSITION) for at in range(longest)]
         elif any(arrays.values):
@@ -101,9 +109,10 @@ class Describer:
     def _is_map(self, place: Place, objects: Column) -> bool:
         if place.role is Role.FILE and self._group.is_one_record_a_file:
             return False
-        return bool(
-            why_is_map(objects_of(objects.values, _stands_alone(place), self._hints.survey.texts, self._hints.are_ids))
-        )
+        hints = self._hints
+        if reason := why_is_map(objects_of(objects.values, _stands_alone(place), hints.survey.texts, hints.are_ids)):
+            place.reasons.append(f"is a map, because {reason}")
+        return reason is not None
 
     def _variants(self, place: Place, objects: Column) -> list[Record]:
         is_top = place.nesting <= 1 and place.role is not Role.FIELD and not (place.owner and place.owner.tags)
@@ -120,6 +129,7 @@ class Describer:
                 if why := tags.why_ids_count_by_tag(by_tag) or by_name:
                     return self._tables(place, objects, key, tags.describe_choice(key, why))
             if is_union:
+                place.reasons.append(f"is a union by {code(key)}, because {is_union}")
                 kind_of = {tag: tuple(kind) for kind in kinds for tag in kind}
                 return _split(place, objects, key, (kind_of[record[key]] for record in objects.values))
         return []
@@ -150,9 +160,11 @@ class Describer:
             )
             field.repeats = record if key in recursive_keys else None
             record.fields[key] = self.describe(field)
-        is_thin = record.total < _FEWEST_TO_REQUIRE and (record.place.nesting > 0 or bool(record.tags))
-        constant = [key for key, indexes in holders.items() if len(indexes) == record.total and not is_comment_key(key)]
-        record.required = [k for k in constant if not is_thin or k == record.tag_key or id_rank(k) is IdRank.PLAIN]
+            if reason := why_is_position(key, record):
+                field.checks["x-index"] = True
+                field.reasons.append(reason)
+        record.key_rules = learn_key_rules(record)
+        record.orders = list(ordered_keys(record))
         return record
 
     def _absorb_its_own_kind(self, record: Record) -> set[str]:
@@ -166,7 +178,11 @@ class Describer:
             for key, member in value.items():
                 if type(member) in (dict, list):
                     nested.setdefault(key, []).extend(objects_under(member))
-        keys = {key for key, inner in nested.items() if why_holds_its_own_kind(key, uses, len(values), inner)}
+        keys = set()
+        for key, inner in nested.items():
+            if reason := why_holds_its_own_kind(key, uses, len(values), inner):
+                record.place.reasons.append(f"has more of its own kind under {code(key)}, because {reason}")
+                keys.add(key)
         levels = [record.column]
         while keys and levels[-1].values:
             levels.append(joined([_objects_in(levels[-1].field(key)) for key in sorted(keys)]))

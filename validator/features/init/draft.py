@@ -52,6 +52,7 @@ def infer_contract(name: str, request: InitRequest) -> LearntContract:
     routes = _routes(inventory, groups, survey)
     around = Surroundings(survey, Assets(inventory.assets), routes.paths, inventory.absent_base)
     hints = hints_for(groups, around, request.table_key, text_tables(inventory.translations))
+    hints = hints._replace(is_strict=request.is_strict)
     trial = ContractTrial(request.contract, inventory.layout.folders())
     for composes in (True, False):  # if finished entries cannot be made to pass, the guesses that finish them go
         roots = describe(groups, hints)

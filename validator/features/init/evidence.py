@@ -66,6 +66,7 @@ def _read(draft: LearntContract, schemas_beside: list[str]) -> Iterator[Line]:
         (
             *(f"{name.replace('_', ' ')}: {reason}" for name, reason in inventory.dialect_reasons.items()),
             *(f"{g.name}: {count(len(g.documents), 'file')}; {g.reason}" for g in groups if g.reason),
+            *(f"{place} {reason}" for root in draft.roots for place in root.walk() for reason in place.reasons),
         ),
     )
     yield from _mods(inventory)

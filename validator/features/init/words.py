@@ -11,6 +11,7 @@ from validator.engine.model.wording import singular
 _ID_WORDS = ("id", "guid", "uuid", "uid", "ident", "identifier")
 _NAME_KEYS = ("key", "slug", "code", "codename", "defname", "internalname", "uniquename", "index", "name", "mname")
 _TAG_WORDS = ("type", "kind", "class")
+_PARENT_KEY = re.compile(r"cop(y|ies)(from|of)|inherits?(from)?|extends|basedon")
 # These say nothing about what kind of thing a file or folder holds.
 _FILLERS = frozenset(
     "data list all entry record row table catalog def definition json jsonc content config db database asset".split()  # noqa: SIM905
@@ -67,6 +68,11 @@ def id_rank(key: str) -> IdRank | None:
 def is_tag_key(key: str) -> bool:
     """Such as `type`, `$type` or `ItemKind`."""
     return bool(words(key)) and words(key)[-1] in _TAG_WORDS
+
+
+def names_a_parent(key: str) -> bool:
+    """Such as `copy-from` or `extendsId`. A plain `parent` may as well be a place in a tree."""
+    return _PARENT_KEY.fullmatch("".join(word for word in words(key) if word != "id")) is not None
 
 
 def look_like_ids(texts: Iterable[str]) -> bool:

@@ -70,7 +70,7 @@ def why_sibling_is_tables_tag(overlap: Overlap, sibling: str, value: Id) -> str 
     if overlap.missing or not is_tag_key(sibling) or nouns(sibling)[:-1] != nouns(overlap.field.key):
         return None
     for record in overlap.table.records:
-        for key in filter(is_tag_key, record.required):
+        for key in filter(record.always_has, filter(is_tag_key, record.fields)):
             is_same_sort = words(key)[-1] == words(sibling)[-1] and record is not overlap.field.place.owner
             if is_same_sort and set(map(str, record.fields[key].column.values)) == {str(value)}:
                 return f"the entries of {code(overlap.table.name)} have that as their {code(key)}"

@@ -1,7 +1,9 @@
 """The tree that describes a group of files: each place in them, with all the values that stand there."""
 
-from collections.abc import Iterator, Sequence
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
 from enum import Enum
+from typing import NamedTuple
 
 from validator.engine.data.column import Column
 from validator.engine.model.values import Id, Json
@@ -34,6 +36,7 @@ class Place:
         self.column = column
         self.role = role
         self.holder = holder
+        self.is_strict: bool = holder.is_strict if holder else False  # whether what was seen here is all there may be
         self.depth: int = holder.depth + 1 if holder else 0
         # Of the field that this is, or is inside.
         self.key: str = key if role is Role.FIELD or holder is None else holder.key
@@ -47,6 +50,9 @@ class Place:
         self.keywords: dict[str, Json] = {}  # ours, which are added once the tables are known
         self.exceptions: list[Id] = []  # the values that those keywords are not for
         self.is_text = True  # whether they are for its text or for its numbers
+        self.checks: dict[str, Json] = {}  # the keywords that its values alone bear out, such as `x-order`
+        self.words: WordList | None = None
+        self.reasons: list[str] = []  # for each guess about its shape, a sentence that lacks only its subject
 
     def walk(self) -> Iterator["Place"]:
         yield self
@@ -82,6 +88,28 @@ class Place:
         return outer or (self.owner if self.owner and self.owner.tags else None)
 
 
+class WordList:
+    """The words seen so far at some places that draw on the same ones."""
+
+    def __init__(self, places: list[Place], uses: Counter[str]) -> None:
+        self.places = places
+        self.uses = uses
+
+    @property
+    def key(self) -> str:
+        return self.places[0].key
+
+
+class KeyRules(NamedTuple):
+    """Which keys a record must have."""
+
+    required: Sequence[str] = ()
+    tag_key: str = ""
+    required_by_tag: Mapping[Id, list[str]] = {}  # further ones, where `tag_key` has that value
+    companions: Mapping[str, str] = {}  # for a key, the one that must come with it
+    parent_key: str | None = None  # a record with this key is free of them all
+
+
 class Record:
     """Objects with a fixed set of keys: all those at a place, or those with certain tags."""
 
@@ -94,12 +122,16 @@ class Record:
         self.table_reason = ""  # why its tag makes it a table of its own
         self.is_recursive = False
         self.fields: dict[str, Place] = {}
-        self.required: list[str] = []
+        self.key_rules = KeyRules()
+        self.orders: list[list[str]] = []  # each has a minimum's key and its maximum's
         self.cases: list[Case] = []
 
     @property
     def total(self) -> int:
         return len(self.column.values)
+
+    def always_has(self, key: str) -> bool:
+        return key in self.fields and len(self.fields[key].column.values) == self.total
 
 
 class Case:

@@ -1,0 +1,85 @@
+"""Learns which keys a record must have: those that enough of its siblings all have.
+
+Siblings are the records at one place. A child that names a parent is no sibling, since it may inherit any key, and
+under a tag such as `type` the records of each value are also siblings among themselves.
+"""
+
+from collections import Counter
+
+from validator.engine.formats.names import is_comment_key
+from validator.engine.model.values import Id, Json
+from validator.engine.model.wording import code
+from validator.features.init.shapes.places import KeyRules, Record
+from validator.features.init.shapes.tags import possible_tag_keys, split_by
+from validator.features.init.words import IdRank, id_rank, names_a_parent
+
+FEWEST_SIBLINGS = 20
+_FEWEST_SIBLINGS_IF_STRICT = 3  # what two entries of a list both have may still be optional
+_FEWEST_TAGS_TO_SPEAK_FOR_ALL = 3  # what one or two types have says nothing about a new one
+
+
+def learn_key_rules(record: Record) -> KeyRules:
+    if record.place.is_strict:
+        return KeyRules(_required_if_strict(record), companions=_companions(record, record.column.values, set()))
+    keys_here = (key for value in record.place.column.only(dict).values for key in value)
+    parent_key = next(filter(names_a_parent, dict.fromkeys(keys_here)), None)
+    siblings = [value for value in record.column.values if parent_key not in value]
+    if len(siblings) < FEWEST_SIBLINGS:
+        return KeyRules()
+    tag_key = record.tag_key if record.tags else next(iter(possible_tag_keys(siblings)), "")
+    by_tag = split_by(siblings, tag_key) if tag_key else {}
+    common = keys_in_all(siblings)
+    is_for_any_tag = bool(record.tags) or not by_tag or len(by_tag) >= _FEWEST_TAGS_TO_SPEAK_FOR_ALL
+    required = common if is_for_any_tag else [tag_key]
+    required_by_tag: dict[Id, list[str]] = {}
+    for tag, some in by_tag.items():
+        keys = keys_in_all(some) if len(some) >= FEWEST_SIBLINGS else common
+        if further := [key for key in keys if key not in required]:
+            required_by_tag[tag] = further
+    companions = _companions(record, siblings, settled=set(common).union(*required_by_tag.values()))
+    return KeyRules(required, tag_key, required_by_tag, companions, parent_key)
+
+
+def keys_in_all(records: list[dict[str, Json]]) -> list[str]:
+    """In the order of the first record."""
+    common = set(records[0]).intersection(*records)
+    return [key for key in records[0] if key in common and not is_comment_key(key)]
+
+
+def why_needs_companion(holders: int, holders_of_companion: int, total: int) -> str | None:
+    """For a key that never comes without another. That is no chance if neither comes alone, as with `charges` and
+    `ammo`, or if most records do without the other."""
+    if holders < FEWEST_SIBLINGS or holders_of_companion == total:
+        return None
+    if holders == holders_of_companion or holders_of_companion * 2 <= total:
+        return f"all {holders:,} records with it have"
+    return None
+
+
+def _companions(record: Record, siblings: list[dict[str, Json]], settled: set[str]) -> dict[str, str]:
+    """One for each key, the rarest. Keys that always come together make a ring, so that each needs all the others."""
+    key_sets = Counter(frozenset(key for key in value if value[key] is not None) for value in siblings)
+    holders: Counter[str] = Counter()
+    always_with: dict[str, frozenset[str]] = {}
+    for keys, times in key_sets.items():
+        for key in keys:
+            holders[key] += times
+            always_with[key] = always_with[key] & keys if key in always_with else keys
+    companions = {}
+    for key in record.fields:
+        if holders[key] < FEWEST_SIBLINGS or key in settled or is_comment_key(key):
+            continue
+        others = [other for other in always_with[key] if other != key and not is_comment_key(other)]
+        if not others:
+            continue
+        other = min(others, key=lambda other: (holders[other], other < key, other))
+        if reason := why_needs_companion(holders[key], holders[other], len(siblings)):
+            companions[key] = other
+            record.fields[key].reasons.append(f"needs {code(other)}, which {reason}")
+    return companions
+
+
+def _required_if_strict(record: Record) -> list[str]:
+    common = keys_in_all(record.column.values)
+    is_thin = record.total < _FEWEST_SIBLINGS_IF_STRICT and (record.place.nesting > 0 or bool(record.tags))
+    return [key for key in common if not is_thin or id_rank(key) is IdRank.PLAIN]
