@@ -8,7 +8,7 @@ from validator.cli.output import emit_bytes, progress, say
 from validator.engine.model.wording import code, count
 from validator.project.project import Project
 from validator.project.replacing import require_writable
-from validator.project.writing import FileChange, LeftAlone, write_together
+from validator.project.writing import FileChange, LeftAlone, as_only_writer, write_together
 from validator.report.patch import patch
 from validator.report.summary import place
 
@@ -18,14 +18,19 @@ _MOST_LISTED = 10  # of each file's fixes
 def fix_or_show(project: Project, only_shows: bool, output: str | None) -> None:
     """Showing ends the command."""
     project.folders()  # planning would take an overrides folder that is not there for an empty one
-    with progress("Looking for fixes"):
-        repairs = fixing.plan_repairs(project)
     if not only_shows:
-        _write(repairs, project)
+        with as_only_writer(project.setup):
+            _write(_plan(project), project)
         return
+    repairs = _plan(project)
     emit_bytes("".join(patch(repair.before, repair.after) for repair in repairs).encode(), output)
     say(f"{_tally(repairs)} would be made with --fix." if repairs else "Nothing can be fixed safely.")
     raise Exit(1 if repairs or not project.validate(with_hashes=False).report.passes else 0)
+
+
+def _plan(project: Project) -> list[Repair]:
+    with progress("Looking for fixes"):
+        return fixing.plan_repairs(project)
 
 
 def _write(repairs: list[Repair], project: Project) -> None:
