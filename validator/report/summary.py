@@ -76,7 +76,17 @@ def layers(report: Report) -> list[str]:
         sentences.append(f"Not shown: {count(report.base_findings, 'finding')} that the data has without any mod.")
     if report.entries_left_out:
         sentences.append(f"Known errors keep {count(report.entries_left_out, 'entry', 'entries')} from some rules.")
+    if known := len(report.data_errors) - len(report.new_data_errors):
+        sentences.append(boot_would_stop(known))
     return sentences
+
+
+def boot_would_stop(known_errors: int) -> str:
+    return f"`gamedata-boot` reads no snapshot, and would stop on {count(known_errors, 'known error')}."
+
+
+def fails_ci(report: Report) -> bool:
+    return not report.passes or (report.snapshot is not None and report.snapshot.status != "matches")
 
 
 def snapshot_status(snapshot: SnapshotResult) -> str:
@@ -100,7 +110,7 @@ def known_errors(report: Report) -> str | None:
 
 
 def verdict_style(report: Report) -> str:
-    if report.passes:
+    if not fails_ci(report):
         return "passed"
     return "error" if report.new_errors else "breach"
 
@@ -116,9 +126,8 @@ def verdict(report: Report) -> str:
     elif not report.is_trusted:
         outcome = "Not fully checked"
     else:
-        is_accepted = report.snapshot is None or report.snapshot.status == "matches"
-        outcome = "The game boots" if report.can_boot else "No new errors"
-        if not (report.passes and is_accepted):
+        outcome = "The game boots" if report.can_boot and not report.base_findings else "No new errors"
+        if fails_ci(report):
             outcome += ", but CI will fail"
     gaps = f"; {count(len(report.not_checked), 'check')} not run" if report.not_checked else ""
     upcoming = f"; {len(report.upcoming):,} more upcoming" if report.upcoming else ""
