@@ -1,7 +1,7 @@
 """Walks two versions side by side. An entry that leaves one place and turns up in another has only moved."""
 
 from collections.abc import Callable, Hashable, Iterable
-from typing import NamedTuple, Protocol, TypeVar
+from typing import NamedTuple, Protocol, Self, TypeVar
 
 from validator.changes.alignment import align, is_set, name_of
 from validator.changes.equality import is_reordering, is_same, is_unchanged
@@ -9,13 +9,17 @@ from validator.changes.likeness import likely_renames
 from validator.engine.contract.contract import Contract
 from validator.engine.data import naming
 from validator.engine.data.document import Document
+from validator.engine.data.entry import Entry, user_of
+from validator.engine.data.index import Index
 from validator.engine.data.value import Value
 from validator.engine.keywords.stored import STORED
 from validator.engine.model.subjects import EntryKey
 from validator.engine.model.values import is_scalar
+from validator.engine.model.wording import code, listed
 from validator.report.diff.model import Kind
 
 T = TypeVar("T")
+_MOST_USERS = 3
 
 
 class Comparable(Protocol):
@@ -24,7 +28,13 @@ class Comparable(Protocol):
     contract: Contract
     documents: dict[str, Document]
     unread: dict[str, str]  # each file whose values are unknown, with the cause
-    hidden_tables: set[str]  # those that an unread file may have entries of
+
+    @property
+    def uncombined(self) -> set[EntryKey]:
+        """The entries whose values are unknown."""
+
+    def tables_hidden_from(self, other: Self) -> set[str]:
+        """Those that an unread file may have gained or lost entries of."""
 
 
 class Difference(NamedTuple):
@@ -52,7 +62,8 @@ def compare(old: Comparable, new: Comparable) -> Comparison:
         if not (before and is_unchanged(before, after)):
             comparer.compare(Value.root(before) if before else None, Value.root(after) if after else None)
     comparer.match_moved_entries()
-    gone, came = _surely(comparer.gone, missing_from=new), _surely(comparer.came, missing_from=old)
+    gone = _surely(comparer.gone, hidden=new.tables_hidden_from(old))
+    came = _surely(comparer.came, hidden=old.tables_hidden_from(new))
     differences = [
         *comparer.differences,
         *(Difference("removed", old=record, new=None) for records in gone.values() for record in records),
@@ -62,6 +73,37 @@ def compare(old: Comparable, new: Comparable) -> Comparison:
         differences=sorted(differences, key=lambda difference: difference.place.file),
         renames=_renames(gone, came),
     )
+
+
+class Missed(NamedTuple):
+    """An entry that is gone, though something still refers to it."""
+
+    entry: Entry
+    references: list[Value]
+
+    @property
+    def message(self) -> str:
+        users = list(dict.fromkeys(code(user_of(reference)) for reference in self.references))
+        still = f"{listed(users, most=_MOST_USERS)} still {'refers' if len(users) == 1 else 'refer'} to it"
+        return f"{self.entry.definition} is gone from {code(self.entry.key.table)}, but {still}"
+
+
+def missed_entries(old: Index, new: Index) -> list[Missed]:
+    """Those that no check of the new data alone would miss, since it takes their ids for the game's own."""
+    missed: dict[EntryKey, Missed] = {}
+    links = {id(link): link for table in new.settings if table in old.settings for link in new.links_to(table)}
+    for link in links.values():
+        tables, ids = link.references.tables, link.references.ids
+        strangers = set(ids).difference(new.ids(tables[0], link.group.scope))
+        if not strangers:
+            continue
+        as_before = link.references._replace(tables=[table for table in tables if table in old.settings])
+        resolved = dict(new.targets(link))
+        for position, key in old.targets(link._replace(references=as_before)):
+            is_excused = position not in resolved and any(new.is_outside(table, ids[position]) for table in tables)
+            if is_excused and (entry := old.get(key, may_be_abstract=True)):
+                missed.setdefault(key, Missed(entry, [])).references.append(link.use(position).at)
+    return list(missed.values())
 
 
 def by_written_change(items: Iterable[T], sides_of: Callable[[T], tuple[Value | None, Value | None]]) -> list[list[T]]:
@@ -108,9 +150,8 @@ def compare_values(before: Value | None, after: Value | None, old: Comparable, n
     return comparer.differences
 
 
-def _surely(entries: dict[EntryKey, list[Value]], missing_from: Comparable) -> dict[EntryKey, list[Value]]:
+def _surely(entries: dict[EntryKey, list[Value]], hidden: set[str]) -> dict[EntryKey, list[Value]]:
     """Without those that may be in a file which could not be read."""
-    hidden = missing_from.hidden_tables
     return {key: records for key, records in entries.items() if records and (key.scope or key.table not in hidden)}
 
 
@@ -118,6 +159,7 @@ class _Comparer:
     def __init__(self, old: Comparable, new: Comparable) -> None:
         self.old = old
         self.new = new
+        self._unknown = old.uncombined | new.uncombined
         self.differences: list[Difference] = []
         self.gone: dict[EntryKey, list[Value]] = {}
         self.came: dict[EntryKey, list[Value]] = {}
@@ -128,6 +170,8 @@ class _Comparer:
             self._one_sided(Difference("added" if old is None else "removed", old, new), is_stored)
             return
         if is_same(old.value, new.value):
+            return
+        if self._unknown and old.subject.entry in self._unknown and old.subject.entry == new.subject.entry:
             return
         is_stored = is_stored or bool(old.keyword(STORED) or new.keyword(STORED))
         if old.parent is None and _are_other_entries(old, new):  # the file now holds another one

@@ -4,12 +4,15 @@ from collections import Counter
 from collections.abc import Hashable, Iterator, Sequence
 from typing import NamedTuple
 
+from validator.changes.comparison import Missed, missed_entries
 from validator.engine.check.run import Excuses, Validation
 from validator.engine.formats.source import SourceFile
 from validator.engine.model.findings import Finding, Severity
+from validator.engine.model.report import Report
 from validator.engine.model.values import identity
 from validator.project.project import Project
 from validator.project.snapshot import Accepted, excuse_every_error
+from validator.project.snapshot_comparison import SnapshotComparison
 from validator.project.writing import FileChange
 
 
@@ -43,7 +46,19 @@ def try_out(project: Project, before: Validation, rewrites: list[Rewrite]) -> Tr
         old = project.with_files({}, excuse_every_error).validate(with_hashes=False)
         new = supposed.with_files({}, excuse_every_error).validate(with_hashes=False)
         errors = [error._replace(acceptance=None) for error in _only_in(_errors_in(new), _errors_in(old))]
+    if not errors:  # one could hide an entry that is still there
+        errors = list(map(_as_error, missed_entries(before.index, after.index)))
     return Trial(supposed, validation=after, new_errors=errors)
+
+
+def as_check_reports(validation: Validation, project: Project) -> Report:
+    """The report, held against the snapshot, so that it tells if `ci` would fail."""
+    return SnapshotComparison(validation.report, project.snapshot).previewed(project.setup.choices)
+
+
+def _as_error(missed: Missed) -> Finding:
+    at, help = missed.references[0].locate(), "keep it, or change what refers to it first"
+    return Finding("removed-in-use", Severity.ERROR, stage=None, at=at, message=missed.message, help=help)
 
 
 def _errors_in(validation: Validation) -> list[Finding]:

@@ -9,7 +9,7 @@ from typer import Exit, Option
 
 from validator.changes.drafts.draft import Draft
 from validator.changes.drafts.files import Refusals
-from validator.changes.trial import Rewrite, try_out
+from validator.changes.trial import Rewrite, as_check_reports, try_out
 from validator.cli import options
 from validator.cli.opening import open_project, require_trust
 from validator.cli.output import emit_bytes, emit_page, progress, say
@@ -17,6 +17,7 @@ from validator.engine.check.run import Validation
 from validator.engine.formats.source import SourceFile
 from validator.engine.model.errors import Refusal, describe_failure
 from validator.engine.model.findings import Finding
+from validator.engine.model.report import Report
 from validator.engine.model.wording import count, listed
 from validator.features.ci.diff.run import of_change
 from validator.project.project import Project
@@ -98,6 +99,8 @@ def _change_data(
         emit_page(partial(_errors_page, errors, is_refused))
         raise Exit(1)
     diff = of_change(project, draft.validation, trial.project, trial.validation)
+    report = as_check_reports(trial.validation, project)
+    errors = [error for error in errors if error.rule != "removed-in-use"]  # the diff shows those
     write_together([rewrite.change for rewrite in rewrites], project.setup)
     try:
         for action in draft.afterwards:
@@ -109,7 +112,17 @@ def _change_data(
         say(describe_failure(error), "The change was made, but then: ", "warning")
     _say_remarks(list(draft.remarks))
     _say_where(rewrites)
+    if diff.findings:
+        say("`ci --base` will fail on this change until it is accepted.")
+    _say_verdict(report)
     raise Exit(0)
+
+
+def _say_verdict(report: Report) -> None:
+    """As `check` ends."""
+    if report.snapshot:
+        say(summary.snapshot_status(report.snapshot))
+    say("", summary.verdict(report), summary.verdict_style(report))
 
 
 def _patch_of(rewrite: Rewrite) -> str:

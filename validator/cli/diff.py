@@ -44,7 +44,7 @@ def diff(
     """Show what a change does to balance, multiplayer and saves.
 
     With --overrides or --mod and no OLD, show what those change. Given two players' logs, show how their data differs.
-    Exits 1 on breaches, and when logs differ.
+    Exits 1 on errors and new breaches, and when logs differ.
     """
     if old is None and choices.overrides is None and not choices.mods:
         raise ToolError("name the folder or git revision to compare with, as in `gamedata diff main`")

@@ -147,9 +147,8 @@ def test_parity_covers_a_file_with_no_schema(gamedata, report, game, name, old, 
     assert report("diff data port --parity").code == 0
     write("port", {name: new})
     assert report("diff data port --parity").rules == ["unaccepted-difference"]
-    assert (
-        accept_as_told(gamedata, report("diff data port --parity")).code == report("diff data port --parity").code == 0
-    )
+    accept_as_told(gamedata, report("diff data port --parity"))
+    assert report("diff data port --parity").code == 0
 
 
 class Layout:

@@ -82,7 +82,7 @@ def test_string_tables_and_plural_forms(report):
 def test_what_could_not_be_compared_is_said(reworded, report):
     languages(de="{")
     result = report("diff main")
-    assert stale(result) == [] and "in what could be compared" in result.json["verdict"]
+    assert stale(result) == [] and result.json["verdict"] == "CI will fail: the working data has 1 error."
     assert result.json["notCompared"] == ["the texts in ../lang/de.json, because in the working data it cannot be read"]
 
 

@@ -12,7 +12,7 @@ _MOST = 200  # rows in each panel
 def render(diff: Diff) -> bytes:
     notes = "".join(f"<li>{prose(sentence)}</li>" for sentence in words.consequences(diff))
     header = (
-        f'<header class="{diff.impact or "passed"!s}"><h1>{prose(words.headline(diff))}</h1>'
+        f'<header class="{words.tone(diff)}"><h1>{prose(words.headline(diff))}</h1>'
         f'<p class="quiet">{text(words.closing(diff))}</p>{f"<ul>{notes}</ul>" if notes else ""}</header>'
     )
     changes, side = change_sections(diff), _effect_sections(diff)

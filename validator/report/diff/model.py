@@ -112,6 +112,8 @@ class Diff(NamedTuple):
     not_compared: tuple[str, ...] = ()
     is_complete: bool = True  # every file was compared
     new_errors: int = 0
+    known_errors: int = 0  # those that `gamedata-boot` would stop on
+    fails_ci: bool = False  # the new side does, even with no base
     halts_boot: bool = False
     remarks: tuple[str, ...] = ()
     logs: tuple[LogSide, LogSide] | None = None  # if the two sides are players' logs
@@ -133,7 +135,8 @@ class Diff(NamedTuple):
     def passes(self) -> bool:
         if self.logs:
             return self.impact is None
-        return not self.new_breaches and all(finding.severity is Severity.WARNING for finding in self.findings)
+        is_sound = not (self.new_errors or self.new_breaches)
+        return is_sound and all(finding.severity is Severity.WARNING for finding in self.findings)
 
 
 def _impact_between(one: Stamp, other: Stamp) -> Impact | None:

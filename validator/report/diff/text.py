@@ -5,15 +5,14 @@ from validator.report.diff.model import Change, Diff, Impact
 from validator.report.page import Page, Styled
 from validator.report.snippet import add_finding
 
-_STYLES = {Impact.SAVE: "error", Impact.WIRE: "breach", Impact.TUNING: "passed", None: "passed"}
+_STYLES = {Impact.SAVE: "error", Impact.WIRE: "breach", Impact.TUNING: "passed"}
 _MOST_LINES = 10  # of each list after the changes
 _INDENT = 11  # past the impact
 
 
 def render(diff: Diff, width: int | None = None) -> Page:
     page = Page(width)
-    is_calm_but_fails = _STYLES[diff.impact] == "passed" and not diff.passes
-    page.paragraph("", words.headline(diff), "breach" if is_calm_but_fails else _STYLES[diff.impact])
+    page.paragraph("", words.headline(diff), words.tone(diff))
     for sentence in words.consequences(diff):
         page.paragraph("", sentence, hang=2)
     _changes(page, diff)
@@ -30,7 +29,7 @@ def render(diff: Diff, width: int | None = None) -> Page:
         if others:
             page.paragraph("", words.more(others), "strong")
     page.gap()
-    page.paragraph("", words.closing(diff), "passed" if diff.passes else "breach")
+    page.paragraph("", words.closing(diff), "passed" if diff.passes and not diff.fails_ci else "breach")
     return page
 
 

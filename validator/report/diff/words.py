@@ -20,6 +20,7 @@ _MOST_NAMES = 4
 _MOST_SENTENCES = 5
 _MOST_OF_A_RULE = 10
 _WHOLE_PERCENT_FROM = 10
+_UNSAFE_FOR_SAVES = frozenset(["removed-id", "stored-value-changed", "not-compared"])
 
 
 class ChangeGroup(NamedTuple):
@@ -49,6 +50,24 @@ class ChangeGroup(NamedTuple):
 def headline(diff: Diff) -> str:
     if diff.logs:
         return log_words.headline(*diff.logs)
+    if diff.new_errors:
+        return f"{summary.on_errors(diff.halts_boot)}: {diff.new_name} has {count(diff.new_errors, 'error')}."
+    impact = impact_in_words(diff)
+    is_said = not _UNSAFE_FOR_SAVES.isdisjoint(finding.rule for finding in diff.findings)
+    if (diff.fails_ci or not diff.passes) and not is_said:
+        link = "and" if diff.impact in (Impact.WIRE, Impact.SAVE) else "but"
+        return f"{impact.removesuffix('.')}, {link} CI will fail."
+    return impact
+
+
+def tone(diff: Diff) -> str:
+    """The style of the headline."""
+    if diff.new_errors or diff.impact is Impact.SAVE:
+        return "error"
+    return "breach" if diff.impact is Impact.WIRE or diff.fails_ci or not diff.passes else "passed"
+
+
+def impact_in_words(diff: Diff) -> str:
     rules = {finding.rule for finding in diff.findings}
     if diff.impact is Impact.SAVE:
         version = code(diff.version_name)
@@ -65,14 +84,15 @@ def headline(diff: Diff) -> str:
     if diff.impact is None and diff.texts:
         return text_words.headline(diff, scope)
     if diff.impact is None:
-        return f"No changes{scope}." if diff.passes else f"No value changed{scope}, but something else did."
-    outcome = ", with which CI will fail" if diff.new_breaches else ""
-    return f"Tuning only{scope}: {count(len(diff.changes), 'change')}{outcome}."
+        return f"No changes{scope}." if diff.passes else f"No value changed{scope}."
+    return f"Tuning only{scope}: {count(len(diff.changes), 'change')}."
 
 
 def consequences(diff: Diff) -> Iterator[str]:
     if diff.logs:
         yield from log_words.differences(*diff.logs)
+    if diff.new_errors and (diff.impact is not None or diff.texts or not diff.is_complete):
+        yield impact_in_words(diff)
     yield from diff.remarks
     if diff.is_all_new:
         yield f"There is no data in {diff.old_name}, so everything counts as added."
@@ -86,8 +106,8 @@ def consequences(diff: Diff) -> Iterator[str]:
     if renames := [f"{code(rename.old)} to {code(rename.new)} in {rename.table}" for rename in diff.renames]:
         yield f"Likely renamed: {listed(renames, most=_MOST_SENTENCES)}."
     yield from text_words.consequences(diff)
-    if diff.new_errors:
-        yield f"{summary.on_errors(diff.halts_boot)}: {diff.new_name} has {count(diff.new_errors, 'error')}."
+    if diff.known_errors:
+        yield summary.boot_would_stop(diff.known_errors)
     yield from (f"Not compared: {gap}" for gap in diff.not_compared[:_MOST_SENTENCES])
     if left_out := len(diff.not_compared[_MOST_SENTENCES:]):
         yield f"Not compared: {left_out:,} more, which `--format json` lists."
@@ -100,7 +120,10 @@ def closing(diff: Diff) -> str:
     sizes = [f"{total:,} {kind}" for kind, total in sorted(kinds.items())]
     changes = ", ".join([*sizes, *text_words.totals(diff)]) or "no changes"
     accepted = f"; {len(diff.accepted):,} accepted" if diff.accepted else ""
-    findings = summary.tally([*diff.findings, *diff.new_breaches]) or "no findings"
+    new_warnings = [found for found in diff.warnings_added if found.acceptance is None]
+    errors = count(diff.new_errors, "error") if diff.new_errors else ""
+    findings = ", ".join(filter(None, (errors, summary.tally([*diff.findings, *diff.new_breaches, *new_warnings]))))
+    findings = findings or ("no new findings" if diff.fails_ci else "no findings")
     return f"From {diff.old_name} to {diff.new_name}: {changes}; {findings}{accepted}."
 
 

@@ -1,4 +1,7 @@
-"""The file of accepted changes. An entry clears one finding of the diff, and only for the values that it holds."""
+"""The file of accepted changes. An entry clears one finding of the diff, and only for the values that it holds.
+
+Entries stay for good. One that is in the base clears nothing, but a comparison with an older base still needs it.
+"""
 
 import os
 from collections import Counter
@@ -14,6 +17,8 @@ from validator.features.ci.diff.versions import Version
 from validator.project.setup import Setup
 from validator.project.stored import ACCEPTED, CHANGES_FORM, load_stored, stored_text
 from validator.project.writing import FileChange
+
+_GONE = object()
 
 
 class Acceptable(NamedTuple):
@@ -38,7 +43,7 @@ class Acceptances:
             self.source = load_stored(self.path, CHANGES_FORM)
         self.entries: list[dict[str, Json]] = self.source.data[ACCEPTED] if self.source else []
         self._used: set[int] = set()
-        self._merged: set[int] = set()
+        self._own: set[int] = set()  # those that were written for this comparison, and are not merged yet
         self._by_place: dict[tuple[str, str], list[int]] = {}
         already = Counter(map(_identity, _entries_at(old, self.path)))
         for index, entry in enumerate(self.entries):
@@ -47,36 +52,51 @@ class Acceptances:
                 raise ToolError(f"{self.path}, line {line}: add a `reason` that says why this is safe")
             if already[_identity(entry)]:
                 already[_identity(entry)] -= 1
-                self._merged.add(index)
-            else:
-                self._by_place.setdefault((entry["rule"], entry["subject"]), []).append(index)
+                continue
+            self._by_place.setdefault((entry["rule"], entry["subject"]), []).append(index)
+            if "base" not in entry or (old.revision and old.revision.commit.startswith(entry["base"])):
+                self._own.add(index)
 
     def reason_for(self, found: Acceptable) -> str | None:
         wanted = found.entry(reason="", base=None)
-        candidates = self._by_place.get((wanted["rule"], wanted["subject"]), ())
+        at_its_place = self._by_place.get((wanted["rule"], wanted["subject"]), ())
+        candidates = [index for index in at_its_place if self.entries[index].get("file") in (None, wanted["file"])]
         matches = [index for index in candidates if _clears(self.entries[index], wanted)]
-        self._used.update(matches)
-        return self.entries[matches[0]]["reason"] if matches else None
+        steps = matches[:1] or self._steps_that_make(wanted, candidates)
+        self._used.update(matches, steps)
+        return "; ".join(dict.fromkeys(self.entries[index]["reason"] for index in steps)) or None
+
+    def _steps_that_make(self, wanted: dict[str, Json], candidates: list[int]) -> list[int]:
+        """Since an older base, a value may have changed several times, and been accepted each time."""
+        if "old" not in wanted:
+            return []
+        ways: dict[Hashable, list[int]] = {identity(wanted["old"]): []}  # the entries that lead to each value
+        values = list(ways)
+        for value in values:  # which grows meanwhile
+            for index in candidates:
+                entry = self.entries[index]
+                if "old" in entry and identity(entry["old"]) == value and _outcome(entry) not in ways:
+                    ways[_outcome(entry)] = [*ways[value], index]
+                    values.append(_outcome(entry))
+        return ways.get(_outcome(wanted), [])
 
     def stale(self, is_parity: bool) -> Iterator[Finding]:
         """Call it after `reason_for` has seen every finding."""
-        for index, entry in enumerate(self.entries):
-            if index in self._used or (entry["rule"] == "unaccepted-difference" and not is_parity):
+        for index in sorted(self._own - self._used):
+            entry = self.entries[index]
+            if entry["rule"] == "unaccepted-difference" and not is_parity:
                 continue
-            why = "was merged earlier, and clears nothing now" if index in self._merged else "did not occur"
-            message = f"{code(entry['rule'])} on {code(entry['subject'])} is accepted, but {why}"
-            at = self._locate(index)
-            yield Finding(
-                "stale-acceptance", Severity.WARNING, stage=None, at=at, message=message, help="remove this entry"
-            )
+            message = f"{code(entry['rule'])} on {code(entry['subject'])} is accepted, but did not occur"
+            help = "remove this entry" + ("" if "base" in entry else ", unless it is meant for another base")
+            yield Finding("stale-acceptance", Severity.WARNING, None, self._locate(index), message=message, help=help)
 
     def with_entries(self, entries: list[dict[str, Json]]) -> FileChange:
-        """Each takes the place of an unmerged one for the same place, whose values no longer hold."""
+        """Each takes the place of this comparison's own for the same place, whose values no longer hold."""
         places = {(entry["rule"], entry["file"], entry["subject"]) for entry in entries}
         kept = [
             entry
             for index, entry in enumerate(self.entries)
-            if index in self._merged
+            if index not in self._own
             or index in self._used
             or (entry["rule"], entry.get("file"), entry["subject"]) not in places
         ]
@@ -96,8 +116,11 @@ def _values(entry: dict[str, Json]) -> dict[str, Json]:
 
 def _clears(entry: dict[str, Json], wanted: dict[str, Json]) -> bool:
     """An entry that was written without values clears whatever they are."""
-    has_its_values = not _values(entry) or identity(_values(entry)) == identity(_values(wanted))
-    return has_its_values and entry.get("file", wanted["file"]) == wanted["file"]
+    return not _values(entry) or identity(_values(entry)) == identity(_values(wanted))
+
+
+def _outcome(entry: dict[str, Json]) -> Hashable:
+    return identity(entry["new"]) if "new" in entry else _GONE
 
 
 def _identity(entry: dict[str, Json]) -> Hashable:

@@ -106,7 +106,7 @@ def _field_of(value: Value) -> str:
 
 
 def _comparable_wire_tables(old: Side, new: Side) -> list[str]:
-    hidden = old.hidden_tables | new.hidden_tables
+    hidden = old.tables_hidden_from(new) | new.tables_hidden_from(old)
     return [table for table in new.contract.wire_tables if table in old.contract.tables and table not in hidden]
 
 

@@ -33,13 +33,20 @@ class CounterpartFinder:
         entries = [entry for entry in entries_at(old) if entry.definition is not old]
         heirs = heirs_of(entries[0].key.table, self._old, self._new) if entries else []
         for table in heirs:
-            if found := self._new.index.get(entries[0].key._replace(table=table)):
-                return Counterpart(old, found.record)
+            if (key := entries[0].key._replace(table=table)) in self._new.index:
+                return Counterpart(old, self._in_turn(entries[0], self._new.index.definitions(key)).record)
         counterpart = self._in_same_file(old, entries) if old.parent is None else self._in_same_parent(old, old.parent)
         is_missing = counterpart is not None and (counterpart.old is not old or counterpart.new is None)
         if is_missing and heirs:
             return None
         return counterpart
+
+    def _in_turn(self, old: Entry, definitions: list[Entry]) -> Entry:
+        """Of an id that is defined twice, as a known error allows, the second is compared with the second."""
+        for before, after in zip(self._old.index.definitions(old.key), definitions, strict=False):
+            if (before.record.file, before.record.steps) == (old.record.file, old.record.steps):
+                return after
+        return definitions[0]
 
     def _in_same_file(self, old: Value, entries: list[Entry]) -> Counterpart | None:
         if old.file in self._new.unread:

@@ -1,14 +1,17 @@
 """What saves or the wire depend on in the old data, and could not be compared. That never reads as a pass."""
 
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from typing import NamedTuple
 
 from validator.changes.equality import is_unchanged
+from validator.engine.contract.contract import CONTRACT_FILE
 from validator.engine.data import naming
 from validator.engine.data.value import Value
 from validator.engine.keywords.stored import STORED
-from validator.engine.model.values import identity, is_scalar
-from validator.engine.model.wording import code
+from validator.engine.model.digest import digest
+from validator.engine.model.subjects import EntryKey
+from validator.engine.model.values import Json, identity, is_scalar
+from validator.engine.model.wording import code, listed
 from validator.engine.schema.node import Node
 from validator.features.ci.diff.counterparts import CounterpartFinder, heirs_of
 from validator.features.ci.diff.sides import Side
@@ -20,10 +23,12 @@ class Gap(NamedTuple):
     file: str
     what: str
     cause: str
+    subject: str | None = None  # if it is not the file
+    values: dict[str, Json] | None = None  # what an acceptance holds for, if that is not the file's content
 
 
 def gaps_in(readings: list[Side], new: Side) -> list[Gap]:
-    """At most one for each file. The first reading is the one with the old side's own contract, if it has one."""
+    """At most one for each file or `@combine`. The first reading has the old side's own contract, if there is one."""
     own = readings[0]
     gaps = [gap for old in readings for gap in _unread_files(old, new, is_own_reading=old is own)]
     if own.version.own_contract is None:
@@ -31,19 +36,46 @@ def gaps_in(readings: list[Side], new: Side) -> list[Gap]:
     by_file: dict[str, Gap] = {}
     for gap in (*gaps, *_hidden_by_mistakes(own, new), *_dropped_tables(own, new)):
         by_file.setdefault(gap.file, gap)
-    return list(by_file.values())
+    sides = (*readings, new)
+    needed = {key.table for side in sides for key in side.uncombined if _may_be_combined_into_saves(key, side)}
+    return [*by_file.values(), *(_uncombined(table, own, new) for table in sorted(needed))]
 
 
-def is_broken_alike(name: str, old: Side, new: Side) -> bool:
-    is_unread_in_both = name in old.unread and name in new.unread and name in old.all_documents
-    return is_unread_in_both and is_unchanged(old.all_documents[name], new.all_documents.get(name))
+def uncombined_gaps(old: Side, new: Side) -> list[Gap]:
+    """Also those that neither saves nor the wire depend on."""
+    return [_uncombined(table, old, new) for table in sorted({key.table for key in old.uncombined | new.uncombined})]
 
 
-def _matters(side: Side, nodes: list[Node]) -> bool:
+def _uncombined(table: str, old: Side, new: Side) -> Gap:
+    keys = sorted((key for key in old.uncombined | new.uncombined if key.table == table), key=str)
+    values: dict[str, Json] = {}
+    for label, side in (("old", old), ("new", new)):
+        records = [entry.record.value for key in keys if (entry := side.index.get(key))]
+        values[label] = digest(records, in_bulk=True).hex()
+    names = listed([side.name for side in (old, new) if side.uncombined])
+    cause = f"today's `@combine` is not that of {names}, or crashes there"
+    return Gap(CONTRACT_FILE, f"the combined entries of {code(table)}", cause, f"combine:{table}", values)
+
+
+def _may_be_combined_into_saves(key: EntryKey, side: Side) -> bool:
+    """A `@combine` cannot change which entry it is, so the entry's own ids do not count."""
+    entry = side.index.get(key)
+    if entry is None:
+        return False
+    outer = entry.record.parent
+    while outer is not None:
+        if outer.keyword(STORED):
+            return True
+        outer = outer.parent
+    own_tables = {key.table, *(own.key.table for own in entry.record.own_ids)}
+    return _matters(side, list(entry.record.slot.possible), except_for=own_tables)
+
+
+def _matters(side: Side, nodes: list[Node], except_for: Container[str] = ()) -> bool:
     """Whether a saved or wire table, or a stored value, is at or below these nodes."""
-    tables = side.contract.tables
+    guarded = {name for name, table in side.contract.tables.items() if table.is_saved or table.is_wire}
     return any(
-        keyword == STORED or (keyword == naming.ID and (tables[name].is_saved or tables[name].is_wire))
+        keyword == STORED or (keyword == naming.ID and name in guarded and name not in except_for)
         for keyword, name in side.contract.schemas.reach.marks(nodes)
     )
 
@@ -54,7 +86,7 @@ def _unread_files(old: Side, new: Side, is_own_reading: bool) -> Iterator[Gap]:
             if side is old and not is_own_reading and name not in old.all_documents:
                 continue  # it is absent only by today's contract
             schemas = [kind.schema for kind in side.contract.files.covering(name)]
-            if _matters(side, schemas) and not is_broken_alike(name, old, new) and not old.is_empty:
+            if _matters(side, schemas) and not old.is_broken_alike(name, new) and not old.is_empty:
                 yield Gap(file=name, what=code(name), cause=f"in {side.name} {cause}")
 
 

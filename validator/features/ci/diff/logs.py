@@ -13,7 +13,7 @@ from validator.engine.model.report import HASH_DIGITS, Stamp
 from validator.engine.model.wording import count, shorten
 from validator.features.ci.diff import run
 from validator.features.ci.diff.sides import new_side
-from validator.features.ci.diff.versions import Version, shipped_version
+from validator.features.ci.diff.versions import Version, shipped_version, version_at
 from validator.project.git.folder import GitFolder
 from validator.project.git.repository import Repository
 from validator.project.git.revision import Revision
@@ -44,7 +44,8 @@ def version_with(stamp: Stamp, likely_to_differ: list[str], project: Project) ->
         if all(hash_in(revision, name) == hash for name, hash in wanted.items()):
             subject = revision.repository.answer("log", "-1", "--format=%as, %s", revision.commit) or ""
             name = f"commit {revision.short_commit} ({shorten(subject)})"
-            return Version(name, Folders(data=GitFolder(revision, folder)), revision=revision)
+            version = version_at(revision, project, is_old=True)
+            return version._replace(name=name, folders=Folders(data=GitFolder(revision, folder)))
     working = shipped_version(project)._replace(name="the working data")
     hashes = (_hash_of(name, working.folders.data.read(name), project) for name in wanted)
     return working if all(found == hash for found, hash in zip(hashes, wanted.values(), strict=True)) else None

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from validator.changes.comparison import Difference, by_written_change
+from validator.changes.comparison import Difference, Missed, by_written_change
 from validator.changes.equality import is_reordering
 from validator.engine.contract.contract import CONTRACT_FILE, version_name
 from validator.engine.data.entry import Entry
@@ -16,17 +16,19 @@ from validator.engine.model.subjects import EntryKey, Subject
 from validator.engine.model.values import Json, Steps, is_scalar, steps_to
 from validator.engine.model.wording import code, contrast, listed, show
 from validator.features.ci.diff.acceptances import Acceptable
-from validator.features.ci.diff.gaps import Gap
+from validator.features.ci.diff.gaps import Gap, uncombined_gaps
 from validator.features.ci.diff.saves import SaveBreaks, directions_of
 from validator.features.ci.diff.sides import Side, digest_of_texts
 
 WAIVED_BY_A_NEW_VERSION = ("removed-id", "stored-value-changed")
+_MOST_RELATED = 3
 
 
 class Judge(NamedTuple):
+    """The help of its findings gives only the remedy, and not yet how to accept them."""
+
     old: Side
     new: Side
-    accept_command: str | None  # none where no command can record the acceptance
 
     @property
     def version_step(self) -> int:
@@ -39,9 +41,11 @@ class Judge(NamedTuple):
         for old, new in breaks.changed_values:
             yield self._stored_value(old, new)
         yield from map(self._not_compared, breaks.gaps)
-        if self.old.version.contract_problem:
-            cause = f"it cannot be loaded there ({self.old.version.contract_problem})"
-            yield self._not_compared(Gap(CONTRACT_FILE, f"what the contract of {self.old.name} saves", cause))
+        yield from map(self._removed_in_use, breaks.missed)
+        for side in (self.old, self.new):
+            if side.version.contract_problem:
+                cause = f"it cannot be loaded there ({side.version.contract_problem})"
+                yield self._not_compared(Gap(CONTRACT_FILE, f"what the contract of {side.name} saves", cause))
 
     def version_findings(self, affects_saves: bool) -> Iterator[Acceptable]:
         manifest = self.new.contract.manifest
@@ -54,11 +58,9 @@ class Judge(NamedTuple):
         step = f"{code(version_name(manifest))} went from {values['old']} to {values['new']}"
         if self.version_step < 0:
             help = f"use {values['old']} or more"
-            yield Acceptable(
-                _breach("version-lowered", at, f"{step}, but may only rise", self._or_accept(help)), values
-            )
+            yield Acceptable(_breach("version-lowered", at, f"{step}, but may only rise", help), values)
         elif not affects_saves:
-            help = self._or_accept("put it back, unless the game's code changed what a save means")
+            help = "put it back, unless the game's code changed what a save means"
             finding = _breach("needless-bump", at, f"{step}, but no change affects saves", help)
             yield Acceptable(finding._replace(note=version.keyword("description")), values)
 
@@ -72,11 +74,11 @@ class Judge(NamedTuple):
         line = above.count(b"\n") + 1 if below else 1
         at = Location(file=CONTRACT_FILE, path=path, subject=Subject.called("wire-tables"), line=line)
         message = f"`wire-tables` was {show(list(old))} and is now {show(list(new))}, but may only be appended to"
-        finding = _breach("wire-order-changed", at, message, self._or_accept(f"begin it with {listed(old)} again"))
+        finding = _breach("wire-order-changed", at, message, f"begin it with {listed(old)} again")
         yield Acceptable(finding, {"old": list(old), "new": list(new)})
 
     def parity_findings(self, differences: list[Difference], opaque: list[str]) -> Iterator[Acceptable]:
-        help = self._or_accept("make the two equal")
+        help = "make the two equal"
         for (kind, old, new, _), *_ in by_written_change(differences, lambda found: (found.old, found.new)):
             at, how = self._where(old, new), f"was {kind}"
             if kind == "changed" and old is not None and new is not None:
@@ -88,6 +90,9 @@ class Judge(NamedTuple):
         for name, how in (dict.fromkeys(opaque, "differs") | unread).items():
             finding = _breach("unaccepted-difference", self._at_file(name), f"{code(name)} {how}", help)
             yield Acceptable(finding, self._versions_of(name))
+        for gap in uncombined_gaps(self.old, self.new):
+            finding = _breach("unaccepted-difference", self._at_gap(gap), f"{gap.what} could not be compared", help)
+            yield Acceptable(finding, gap.values or {})
 
     def _removed_id(self, entry: Entry, successor: Entry | None) -> Acceptable:
         message = f"{entry.definition} is gone from {code(entry.key.table)}, and saves may hold it"
@@ -98,6 +103,14 @@ class Judge(NamedTuple):
         return Acceptable(
             self._save_breach("removed-id", at, message, "bring it back", entry.definition), {"old": entry.key.id}
         )
+
+    def _removed_in_use(self, missed: Missed) -> Acceptable:
+        at, help = self._where(missed.entry.definition, None), "bring it back, or change what refers to it"
+        finding = _breach("removed-in-use", at, missed.message, help)._replace(
+            related=tuple(reference.locate() for reference in missed.references[:_MOST_RELATED]),
+            note="The contract lets that id pass for one of the game's own, so no other check would miss it.",
+        )
+        return Acceptable(finding, {"old": missed.entry.key.id})
 
     def _stored_value(self, old: Value, new: Value | None) -> Acceptable:
         at, how = self._where(old, new), "changed"
@@ -119,19 +132,15 @@ class Judge(NamedTuple):
 
     def _not_compared(self, gap: Gap) -> Acceptable:
         message = f"{gap.what} could not be compared, so a change that breaks saves may be in it: {gap.cause}"
-        help = self._or_accept("make it readable; or compare it yourself")
-        return Acceptable(_breach("not-compared", self._at_file(gap.file), message, help), self._versions_of(gap.file))
+        help = "compare it yourself" if gap.subject else "make it readable; or compare it yourself"
+        finding = _breach("not-compared", self._at_gap(gap), message, help)
+        return Acceptable(finding, gap.values or self._versions_of(gap.file))
 
     def _save_breach(self, rule: str, at: Location, message: str, undo: str, field: Value) -> Finding:
         """The field's description is the note: only the contract knows what the game does with such a save."""
         version = version_name(self.new.contract.manifest)
         remedy = f"{undo}; or raise {code(version)}, which can cost every player their save" if version else undo
-        return _breach(rule, at, message, self._or_accept(remedy))._replace(note=field.keyword("description"))
-
-    def _or_accept(self, remedy: str) -> str:
-        if self.accept_command is None:
-            return f"{remedy}; or accept it, with a reason, in the `accepted` file"
-        return f"{remedy}; or accept it with `{self.accept_command}`"
+        return _breach(rule, at, message, remedy)._replace(note=field.keyword("description"))
 
     def _versions_of(self, name: str) -> dict[str, Json]:
         """For a whole file, a hash stands for each value."""
@@ -144,6 +153,9 @@ class Judge(NamedTuple):
             else:
                 values[label] = digest_of_texts(side, name)
         return values
+
+    def _at_gap(self, gap: Gap) -> Location:
+        return self._at_file(gap.file)._replace(subject=Subject.called(gap.subject or gap.file))
 
     def _at_file(self, name: str) -> Location:
         path = path_in(self.new.contract.folder, name) if name == CONTRACT_FILE else self.new.path_of(name)

@@ -6,22 +6,24 @@ from typing import NamedTuple
 
 from validator.changes.comparison import compare
 from validator.engine.check.run import Validation
-from validator.engine.contract.contract import Contract, version_name
+from validator.engine.contract.contract import version_name
+from validator.engine.model.findings import Finding
 from validator.engine.model.report import UNTRUSTED, NotChecked, Report
 from validator.engine.model.wording import count
 from validator.features.ci.diff.acceptances import Acceptable, Acceptances
 from validator.features.ci.diff.changes import describe, users_of, wire_changes
 from validator.features.ci.diff.findings import gate_moves, new_breaches, warnings_only_in
+from validator.features.ci.diff.gaps import uncombined_gaps
 from validator.features.ci.diff.other_files import compare_other_files
 from validator.features.ci.diff.rules import WAIVED_BY_A_NEW_VERSION, Judge, wire_tables_of
 from validator.features.ci.diff.saves import SaveBreaks, save_breaks
-from validator.features.ci.diff.sides import Side, compare_texts, new_side, old_side
+from validator.features.ci.diff.sides import Side, compare_texts, new_side, old_readings
 from validator.features.ci.diff.versions import Version, working_version
-from validator.project.commands import accept_command
+from validator.project.commands import accept_command, place_names
 from validator.project.project import Project
 from validator.report.diff.model import Diff, Rename
-from validator.report.diff.words import headline
-from validator.report.summary import place
+from validator.report.diff.words import impact_in_words
+from validator.report.summary import fails_ci, place
 
 
 class JudgedDiff(NamedTuple):
@@ -34,35 +36,29 @@ def diff(
     before: Version,
     new: Side,
     acceptances: Acceptances | None,
-    accept_command: str | None = None,
+    _command: str | None = None,
     is_parity: bool = False,
 ) -> JudgedDiff:
-    # Today's rules measure the old data too, but only its own contract knows for sure what its ids were.
-    today = old_side(before, project.contract, new)
-    readings = [today]
-    if before.own_contract and not _say_the_same(before.own_contract, project.contract):
-        readings.insert(0, old_side(before, before.own_contract, new))
-    return between(project, readings, new, acceptances, accept_command, is_parity)
+    return between(project, old_readings(before, new), new, acceptances, is_parity)
 
 
 def between(
-    project: Project,
-    readings: list[Side],
-    new: Side,
-    acceptances: Acceptances | None,
-    accept_command: str | None = None,
-    is_parity: bool = False,
+    project: Project, readings: list[Side], new: Side, acceptances: Acceptances | None, is_parity: bool = False
 ) -> JudgedDiff:
-    """`readings` are the old side: under its own contract, and then, if that is another, under today's."""
-    old, today = readings[0], readings[-1]
+    """`readings` are the old side: under its own contract, and then, if that is another, under the new side's."""
+    old = readings[0]
     before = old.version
     comparison = compare(old, new)
-    breaks = save_breaks(readings, new)
+    breaks = composed_breaks = save_breaks(readings, new)
+    if (old.sources.mods or new.sources.mods) and not project.setup.is_mods_only:  # a player may have none of them
+        breaks = breaks.joined(save_breaks([side.without_mods() for side in readings], new.without_mods()))
     renames = comparison.renames
     differences = comparison.differences
     texts = compare_texts(readings, new)
-    judge = Judge(old, new, accept_command)
-    is_complete = not (old.unread or new.unread or breaks.gaps or before.contract_problem)
+    judge = Judge(old, new)
+    is_complete = not breaks.gaps and not any(
+        side.unread or side.uncombined or side.version.contract_problem for side in (old, new)
+    )
     affects_saves = bool(breaks.lost_entries or breaks.changed_values)
     found = [
         *judge.save_findings(breaks, renames),
@@ -73,18 +69,19 @@ def between(
         others = compare_other_files(old, new)
         differences = differences + others.differences
         found += judge.parity_findings(differences, [*others.opaque, *texts.files_outside])
+    found = _with_how_to_accept(found, project, before, new.version, is_parity)
     judged = [(one, acceptances.reason_for(one) if acceptances else None) for one in found]
     if judge.version_step > 0:
         judged = [(one, reason) for one, reason in judged if one.finding.rule not in WAIVED_BY_A_NEW_VERSION]
     standing = [one for one, reason in judged if reason is None]
     stale = list(acceptances.stale(is_parity)) if acceptances and is_complete else []
     untrusted = [finding for finding in new.report.findings if finding.rule == UNTRUSTED]
-    changes = describe(differences, breaks, old, new)
+    changes = describe(differences, composed_breaks, old, new)
     wire_orders = wire_tables_of(old), wire_tables_of(new)
     result = Diff(
         old_name=old.name,
         new_name=new.name,
-        version_name=version_name(project.contract.manifest),
+        version_name=version_name(new.contract.manifest),
         old_version=old.config_version,
         new_version=new.config_version,
         changes=tuple(changes),
@@ -94,29 +91,45 @@ def between(
         wire_tables_changed=None not in wire_orders and wire_orders[0] != wire_orders[1],
         affects_saves=affects_saves,
         is_all_new=old.is_empty,
-        gates=tuple(gate_moves(today, new)),
+        gates=tuple(gate_moves(old, new)),
         texts=tuple(texts.changes),
         stale=tuple(texts.stale),
-        warnings_added=warnings_only_in(new, today),
-        warnings_resolved=warnings_only_in(today, new),
+        warnings_added=warnings_only_in(new, old),
+        warnings_resolved=warnings_only_in(old, new),
         findings=(*(one.finding for one in standing), *stale, *untrusted),
         accepted=tuple(one.finding._replace(acceptance=reason) for one, reason in judged if reason is not None),
-        new_breaches=new_breaches(today, new),
-        not_compared=(*_not_compared(old, today, new, breaks), *texts.gaps),
+        new_breaches=new_breaches(old, new),
+        not_compared=(*dict.fromkeys(_not_compared(old, new, breaks)), *texts.gaps),
         is_complete=is_complete and not texts.gaps,
         new_errors=len(new.report.new_errors),
+        known_errors=len(new.report.data_errors) - len(new.report.new_data_errors),
+        fails_ci=fails_ci(new.report),
         halts_boot=new.contract.halts_boot and not new.report.can_boot,
         remarks=(before.remark,) if before.remark else (),
     )
     return JudgedDiff(result, unaccepted=standing)
 
 
+def _with_how_to_accept(
+    found: list[Acceptable], project: Project, old: Version, new: Version, is_parity: bool
+) -> list[Acceptable]:
+    name_of = place_names(one.finding.at for one in found)
+    choices = project.setup.choices._replace(data=new.argument or project.setup.choices.data)
+
+    def with_it(finding: Finding) -> Finding:
+        how = ", with a reason, in the `accepted` file"
+        if old.argument and new.revision is None:  # `accept` judges only what is on disk
+            how = f" with `{accept_command(choices, old.argument, is_parity, only=name_of(finding.at))}`"
+        return finding._replace(help=f"{finding.help}; or accept it{how}")
+
+    return [one._replace(finding=with_it(one.finding)) for one in found]
+
+
 def of_change(project: Project, before: Validation, changed: Project, after: Validation) -> Diff:
     """For a command that changes the data, and has validated it both ways already."""
-    old = Side(Version("before", project.folders()), project.contract, before, is_old=True)
-    new = Side(Version("now", changed.folders()), project.contract, after, is_old=False)
-    command = accept_command(project.setup.choices, base="HEAD")
-    return between(changed, [old], new, acceptances=None, accept_command=command).diff
+    old = Side(Version("before", project.folders(), argument="HEAD"), project.contract, before, is_old=True)
+    new = new_side(Version("now", changed.folders()), changed, after)
+    return between(changed, [old], new, acceptances=None).diff
 
 
 def against_base(
@@ -124,14 +137,14 @@ def against_base(
     validation: Validation,
     base: Version,
     acceptances: Acceptances,
-    accept_command: str,
+    _command: str,
     is_parity: bool,
 ) -> JudgedDiff | None:
     """None if the working data has errors, which would make any comparison a guess."""
     if validation.report.new_data_errors:
         return None
-    new = new_side(working_version(project), project, validation)
-    return diff(project, base, new, acceptances, accept_command, is_parity)
+    new = Side(working_version(project), project.contract, validation, is_old=False)  # `ci` holds the snapshot to it
+    return diff(project, base, new, acceptances, is_parity=is_parity)
 
 
 def with_findings_of(outcome: JudgedDiff | None, report: Report, base: Version) -> Report:
@@ -144,25 +157,18 @@ def with_findings_of(outcome: JudgedDiff | None, report: Report, base: Version) 
     return report._replace(
         findings=(*report.findings, *(found for found in result.findings if found.rule != UNTRUSTED)),
         not_checked=(*report.not_checked, *(NotChecked("diff", reason, stage=None) for reason in result.not_compared)),
-        remarks=(*report.remarks, *result.remarks, f"Against {name}: {headline(result)}"),
+        remarks=(*report.remarks, *result.remarks, f"Against {name}: {impact_in_words(result)}"),
     )
 
 
-def _say_the_same(old: Contract, new: Contract) -> bool:
-    def essentials(contract: Contract) -> object:
-        files = [(kind.pattern, kind.schema.written) for kind in contract.files]
-        schemas = list(contract.schemas.library.files.values())
-        return files, schemas, contract.tables, contract.format, contract.manifest, dict(contract.texts)
-
-    return essentials(old) == essentials(new)
-
-
-def _not_compared(old: Side, today: Side, new: Side, breaks: SaveBreaks) -> Iterator[str]:
+def _not_compared(old: Side, new: Side, breaks: SaveBreaks) -> Iterator[str]:
     for gap in breaks.gaps:
-        if gap.file not in old.unread and gap.file not in new.unread:
+        if gap.subject is None and gap.file not in old.unread and gap.file not in new.unread:
             yield f"any ids and stored values in {gap.what}, because {gap.cause}"
-    for side, checked in ((old, today), (new, new)):
+    yield from (f"{gap.what}, because {gap.cause}" for gap in uncombined_gaps(old, new))
+    for side in (old, new):
         yield from (f"{name}, because in {side.name} {cause}" for name, cause in side.unread.items())
-        if errors := checked.report.new_data_errors:
+        yield from side.not_run
+        if errors := side.report.new_data_errors:
             first = f"{place(errors[0].at)}: {errors[0].message}"
             yield f"some gates and warnings, because {side.name} has {count(len(errors), 'error')} ({first})"

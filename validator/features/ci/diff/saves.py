@@ -1,12 +1,12 @@
-"""What saves rely on and no longer have: saved ids, and stored values.
+"""What saves and references rely on and no longer have: saved ids, stored values, and entries in use.
 
 This goes from the old side's schema to the new data directly, so it does not depend on how changes are listed.
 """
 
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator
 from typing import NamedTuple
 
-from validator.changes.comparison import by_written_change
+from validator.changes.comparison import Missed, by_written_change, missed_entries
 from validator.changes.equality import is_same, is_unchanged
 from validator.engine.data.document import Unfinished
 from validator.engine.data.entry import Entry
@@ -14,10 +14,10 @@ from validator.engine.data.value import Value
 from validator.engine.keywords.stored import GROWS, SHRINKS, STORED
 from validator.engine.loading.survey import sites_of
 from validator.engine.model.subjects import EntryKey
-from validator.engine.model.values import Json, Steps, is_number
+from validator.engine.model.values import Json, Steps, identity, is_number
 from validator.engine.schema.node import Node
 from validator.features.ci.diff.counterparts import Counterpart, CounterpartFinder, heirs_of
-from validator.features.ci.diff.gaps import Gap, gaps_in, is_broken_alike
+from validator.features.ci.diff.gaps import Gap, gaps_in
 from validator.features.ci.diff.sides import Side
 
 
@@ -25,23 +25,51 @@ class SaveBreaks(NamedTuple):
     lost_entries: list[Entry]
     changed_values: list[Counterpart]
     gaps: list[Gap]
+    missed: list[Missed]
+
+    def joined(self, other: "SaveBreaks") -> "SaveBreaks":
+        """What both have is there once."""
+        lost, gaps = {entry.key for entry in self.lost_entries}, {gap.subject or gap.file for gap in self.gaps}
+        changed, missed = set(map(_identity, self.changed_values)), {one.entry.key for one in self.missed}
+        return SaveBreaks(
+            lost_entries=self.lost_entries + [entry for entry in other.lost_entries if entry.key not in lost],
+            changed_values=self.changed_values + [one for one in other.changed_values if _identity(one) not in changed],
+            gaps=self.gaps + [gap for gap in other.gaps if (gap.subject or gap.file) not in gaps],
+            missed=self.missed + [one for one in other.missed if one.entry.key not in missed],
+        )
+
+
+def _identity(change: Counterpart) -> Hashable:
+    old, new = change
+    return old.subject.identity(old.file), identity(old.value), None if new is None else identity(new.value)
 
 
 def save_breaks(readings: list[Side], new: Side) -> SaveBreaks:
-    """The old side may be read twice: with its own contract, which comes first, and with today's."""
+    """The old side may be read twice: with its own contract, which comes first, and with the new side's."""
     lost: dict[tuple[str, Steps], Entry] = {}
     judged: dict[tuple[str, Steps], Counterpart | None] = {}
+    uncombined = readings[0].uncombined | new.uncombined
     for old in readings:
-        for entry in _lost(old, new):
+        for entry in _lost(old, new, readings[0]):
             if old is readings[0] or _has_the_right_type(entry.record):
                 lost.setdefault((entry.definition.file, entry.definition.steps), entry)
         counterparts = CounterpartFinder(old, new)
         for value in _stored_values(old, new):
-            if (value.file, value.steps) not in judged:
+            if (value.file, value.steps) not in judged and not _is_in(value, uncombined):
                 judged[value.file, value.steps] = _stored_change(value, counterparts)
     changed = {(found.old.file, found.old.steps): found for found in judged.values() if found}
     once = [group[0] for group in by_written_change(changed.values(), lambda found: (found.old, found.new))]
-    return SaveBreaks(lost_entries=list(lost.values()), changed_values=once, gaps=gaps_in(readings, new))
+    hidden = new.tables_hidden_from(readings[0])
+    missed = [one for one in missed_entries(readings[0].index, new.index) if one.entry.key.table not in hidden]
+    return SaveBreaks(list(lost.values()), changed_values=once, gaps=gaps_in(readings, new), missed=missed)
+
+
+def _is_in(value: Value | None, entries: set[EntryKey]) -> bool:
+    while entries and value is not None:
+        if any(own.key in entries for own in value.own_ids):
+            return True
+        value = value.parent
+    return False
 
 
 def _has_the_right_type(record: Value) -> bool:
@@ -49,7 +77,7 @@ def _has_the_right_type(record: Value) -> bool:
     return all(node.fits_type(record.value) for node in record.shape.nodes) and not record.shape.undecided
 
 
-def _lost(old: Side, new: Side) -> Iterator[Entry]:
+def _lost(old: Side, new: Side, own: Side) -> Iterator[Entry]:
     for name, table in old.contract.tables.items():
         heirs = heirs_of(name, old, new)
         is_saved_now = name in new.contract.tables and new.contract.tables[name].is_saved
@@ -57,20 +85,23 @@ def _lost(old: Side, new: Side) -> Iterator[Entry]:
             continue
         for key in old.index.keys(name):
             if (
-                not _is_kept(key, heirs, new)
+                not _is_kept(key, heirs, own, new)
                 and (entry := old.index.get(key))
                 and not _may_be_unread(entry, heirs, old, new)
             ):
                 yield entry
         for key, alias in old.index.aliases(name):  # a save may hold it from before it was one
             entry = old.index.get(key)
-            if entry and _is_kept(entry.key, heirs, new) and not _is_kept(key, heirs, new):
+            if entry and _is_kept(entry.key, heirs, own, new) and not _is_kept(key, heirs, own, new):
                 yield Entry(key, record=entry.record, definition=alias)
 
 
-def _is_kept(key: EntryKey, heirs: list[str], new: Side) -> bool:
-    """As an id, as an alias, or as one that the game's code now defines."""
-    return any(key._replace(table=heir) in new.index or key.id in new.index.outside[heir] for heir in heirs)
+def _is_kept(key: EntryKey, heirs: list[str], old: Side, new: Side) -> bool:
+    """As an id, as an alias, or as one that has moved to the game's code. One that was `known` already has not."""
+    if any(key._replace(table=heir) in new.index for heir in heirs):
+        return True
+    was_known = key.table in old.index.outside and key.id in old.index.outside[key.table]
+    return not was_known and any(key.id in new.index.outside[heir] for heir in heirs)
 
 
 def _may_be_unread(entry: Entry, tables: list[str], old: Side, new: Side) -> bool:
@@ -78,7 +109,7 @@ def _may_be_unread(entry: Entry, tables: list[str], old: Side, new: Side) -> boo
     if entry.key.scope:
         return entry.key.scope in new.unread
     return any(
-        not new.contract.tables_in(name).isdisjoint(tables) and not is_broken_alike(name, old, new)
+        not new.contract.tables_in(name).isdisjoint(tables) and not old.is_broken_alike(name, new)
         for name in new.unread
     )
 

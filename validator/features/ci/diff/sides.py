@@ -1,18 +1,27 @@
 """One version of the data, read and indexed under one contract."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from functools import cached_property
+from typing import Any
 
-from validator.engine.check.run import Validation
+from validator.changes.equality import is_unchanged
+from validator.changes.trial import as_check_reports
+from validator.engine.check.run import Excuses, Validation
 from validator.engine.contract.contract import Contract, version_in
-from validator.engine.data.document import Document
+from validator.engine.contract.rule import Combiner, Rule
+from validator.engine.data.document import Document, Unfinished
 from validator.engine.formats.json.parser import JsonFormat
 from validator.engine.formats.source import SourceFile
 from validator.engine.loading.dataset import Dataset
 from validator.engine.loading.reader import read
 from validator.engine.loading.sources import FileIssue, LayerFiles, Sources
+from validator.engine.model.errors import ToolError
 from validator.engine.model.findings import Severity
-from validator.engine.model.layers import SHIPPED
+from validator.engine.model.layers import SHIPPED, LayerKind
+from validator.engine.model.report import NotChecked
+from validator.engine.model.subjects import EntryKey
 from validator.engine.model.values import Json
+from validator.engine.model.wording import code
 from validator.engine.texts.differences import TextComparison
 from validator.engine.texts.versions import TextsVersion, compare_versions, digest_of_file
 from validator.features.ci.diff.versions import Version, has_data
@@ -22,11 +31,15 @@ from validator.project.snapshot import excuse_every_error
 
 
 class Side:
-    def __init__(self, version: Version, contract: Contract, validation: Validation, is_old: bool) -> None:
+    def __init__(
+        self, version: Version, contract: Contract, validation: Validation, is_old: bool, not_run: Sequence[str] = ()
+    ) -> None:
+        """`not_run` says, for each part of the Python that was left out, which and why."""
         self.name = version.name
         self.version = version
         self.contract = contract
         self.is_old = is_old
+        self.not_run = not_run
         self.report = validation.report
         self.sources = validation.dataset.sources
         self.is_empty = not (
@@ -37,8 +50,31 @@ class Side:
         self.unwalked = readable.unwalked
         self.unread = _unread(readable.dataset, is_old)  # each file whose values are unknown, with the cause
         self.documents = {name: found for name, found in readable.dataset.documents.items() if name not in self.unread}
-        self.hidden_tables = {table for name in self.unread for table in contract.tables_in(name)}
         self.all_documents = readable.dataset.documents
+        self._unfinished = readable.dataset.unfinished
+
+    @cached_property
+    def uncombined(self) -> set[EntryKey]:
+        """The entries whose values are unknown, because the `@combine` that made them cannot be run."""
+        if self.contract.withheld is not None or all(one.function for one in self.contract.combiners.values()):
+            return set()
+        return {key for key, why in self._unfinished.items() if why is Unfinished.NOT_COMBINED}
+
+    def is_broken_alike(self, name: str, other: "Side") -> bool:
+        is_unread_in_both = name in self.unread and name in other.unread and name in self.all_documents
+        return is_unread_in_both and is_unchanged(self.all_documents[name], other.all_documents.get(name))
+
+    def tables_hidden_from(self, other: "Side") -> set[str]:
+        """Those that an unread file may have gained or lost entries of."""
+        changed = (name for name in self.unread if not self.is_broken_alike(name, other))
+        return {table for name in changed for table in self.contract.tables_in(name)}
+
+    def without_mods(self) -> "Side":
+        if not self.sources.mods:
+            return self
+        version = self.version._replace(folders=self.version.folders._replace(mods=()))
+        contract = self.contract._replace(rules=())
+        return _from_another_time(version, contract, self.sources.without(LayerKind.MOD), self.is_old)
 
     def path_of(self, name: str) -> str:
         return self.version.folders.data.path(name)
@@ -54,25 +90,96 @@ class Side:
 
 
 def new_side(version: Version, project: Project, validation: Validation | None = None) -> Side:
-    sources = None if validation else read(project.contract, version.folders)
-    validation = validation or project.validate(sources, with_hashes=False, looks_ahead=False)
-    return Side(version, project.contract, validation, is_old=False)
+    """Its report is the one that `check` would give."""
+    contract = version.own_contract or project.contract
+    if version.revision:
+        sources = read(contract, version.folders)
+        return _from_another_time(version, contract, sources, False, version.known_errors, project)
+    validation = validation or project.validate(read(contract, version.folders), with_hashes=False, looks_ahead=False)
+    return Side(version, contract, validation.with_report(as_check_reports(validation, project)), is_old=False)
 
 
-def old_side(version: Version, contract: Contract, new: Side) -> Side:
-    """Today's facts say nothing about an old version: its timestep may have changed along with its tick rate."""
-    dialect = (version.own_contract or contract).format.dialect
-    contract = contract._replace(format=JsonFormat(dialect._replace(duplicate_keys=True)))  # the game read the last
-    contract = contract._replace(combiners=new.contract.combiners)  # an old revision's Python is never run
+def old_readings(version: Version, new: Side) -> list[Side]:
+    """Under its own contract; and then, if the new side's is another, under that, which may guard more of it."""
+    own = version.own_contract
+    if own is None:
+        return [_old_side(version._replace(changed_rules=new.version.changed_rules), new.contract, new)]
+    readings = [_old_side(version, own, new)]
+    if not (version.has_todays_settings and new.version.has_todays_settings):
+        later = new.contract._replace(format=own.format, rules=(), combiners=readings[0].contract.combiners)
+        readings.append(_old_side(version, later, new))
+    return readings
+
+
+def _old_side(version: Version, contract: Contract, new: Side) -> Side:
+    dialect = contract.format.dialect._replace(duplicate_keys=True)  # the game read the last
+    contract = contract._replace(format=JsonFormat(dialect))
     sources = Sources(layers=(LayerFiles(SHIPPED, {}),), assets={})
     if has_data(version.folders.data, contract) or version.folders.mods:
         sources = _with_todays_names(read(contract, version.folders), contract, new)
     else:
         contract = contract._replace(manifest=None, rules=())
     # Where errors can be known, the old side's must not keep its gates and warnings from being compared.
-    excuses = excuse_every_error if any(found.is_known_error for found in new.report.findings) else no_excuses
-    validation = Project(Setup(Choices()), contract, excuses).validate(sources, with_hashes=False)
-    return Side(version, contract, validation, is_old=True)
+    has_known_errors = any(found.is_known_error for found in new.report.findings)
+    excuses = excuse_every_error if has_known_errors else version.known_errors
+    # It gets no facts. Today's say nothing about it: its timestep may have changed along with its tick rate.
+    return _from_another_time(version, contract, sources, True, excuses)
+
+
+def _from_another_time(
+    version: Version,
+    contract: Contract,
+    sources: Sources,
+    is_old: bool,
+    excuses: Excuses = no_excuses,
+    like: Project | None = None,
+) -> Side:
+    """Today's Python was not written for this data, so whatever of it crashes is left out. `like` gives the facts."""
+    lost = dict.fromkeys(version.changed_rules, f"its Python in {version.name} is not today's")
+    running: list[Rule | Combiner] = []
+    while True:
+        if contract.withheld is None and not all(one.function for one in contract.combiners.values()):
+            lost |= {rule.name: f"a `@combine` cannot be run on {version.name}" for rule in contract.rules}
+            contract = contract._replace(rules=())
+        project = Project(like.setup if like else Setup(Choices()), _noting_calls(contract, running), excuses)
+        project.facts = like.facts if like else {}
+        running.clear()
+        try:
+            validation = project.validate(sources, with_hashes=False)
+            break
+        except ToolError as crash:
+            if not running:
+                raise
+            culprit = running[-1]
+            if isinstance(culprit, Rule):
+                lost[culprit.name] = f"on {version.name}, {crash}"
+                contract = contract._replace(rules=tuple(rule for rule in contract.rules if rule is not culprit))
+            else:
+                without_it = {**contract.combiners, culprit.table: Combiner(culprit.table, function=None)}
+                contract = contract._replace(combiners=without_it)
+    gaps = (NotChecked(rule, reason, stage=None) for rule, reason in lost.items())
+    report = validation.report._replace(not_checked=(*validation.report.not_checked, *gaps))
+    not_run = [f"what {code(rule)} finds, because {reason}" for rule, reason in lost.items()]
+    return Side(version, contract, validation.with_report(report), is_old, not_run)
+
+
+def _noting_calls(contract: Contract, running: list[Rule | Combiner]) -> Contract:
+    """The same contract, whose Python leaves in `running` the part of it that was called last."""
+
+    def noting(part: Rule | Combiner, function: Callable[..., Any]) -> Callable[..., Any]:
+        def call(*arguments: object) -> object:
+            running[:] = [part]
+            return function(*arguments)
+
+        return call
+
+    return contract._replace(
+        rules=tuple(rule._replace(check=noting(rule, rule.check)) for rule in contract.rules),
+        combiners={
+            table: one._replace(function=noting(one, one.function) if one.function else None)
+            for table, one in contract.combiners.items()
+        },
+    )
 
 
 def _has_file_list(contract: Contract, validation: Validation) -> bool:

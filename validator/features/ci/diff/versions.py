@@ -1,23 +1,29 @@
 """Finds the two versions of the data that the user named: folders, git revisions or the working data."""
 
+import contextlib
 import os
 from collections.abc import Iterable
 from pathlib import Path
 from typing import NamedTuple
 
+from validator.engine.check.run import Excuses
 from validator.engine.contract.contract import CONTRACT_FILE, Contract
 from validator.engine.contract.load import load_contract
+from validator.engine.files.disk import DISK, FileTree
 from validator.engine.files.folder import DiskFolder, Folder, ModFolder, never
 from validator.engine.formats.format import Fault
 from validator.engine.loading.reader import Folders
 from validator.engine.model.errors import ToolError
 from validator.engine.model.toml import parse_toml
 from validator.engine.model.wording import code
+from validator.features.ci.diff.old_python import PythonFiles, python_files, with_todays_python
 from validator.project.git.folder import GitFolder
 from validator.project.git.repository import Repository
 from validator.project.git.revision import Revision
-from validator.project.project import Project, mod_name
+from validator.project.project import Project, mod_name, no_excuses
 from validator.project.setup import SETTINGS_FILE, find_upwards
+from validator.project.snapshot import ERRORS, FORM, Accepted, KnownErrors
+from validator.project.stored import load_stored
 
 _MOST_PROBES = 20  # of today's files, whose old paths may show where the data folder was
 OldPaths = dict[str, list[str]]  # by the key in gamedata.toml
@@ -26,8 +32,12 @@ OldPaths = dict[str, list[str]]  # by the key in gamedata.toml
 class Version(NamedTuple):
     name: str
     folders: Folders
-    own_contract: Contract | None = None  # of a revision that had one; never with its Python
+    argument: str | None = None  # what the user called it
+    own_contract: Contract | None = None  # of a revision that had one, with as much of today's Python as is the same
     contract_problem: str | None = None  # why that could not be loaded
+    has_todays_settings: bool = True  # its contract.toml and its schemas say what today's do
+    changed_rules: tuple[str, ...] = ()  # those that it had, and that today's Python cannot stand in for
+    known_errors: Excuses = no_excuses  # by a revision's own snapshot
     revision: Revision | None = None
     accepted_file: str | None = None  # where the revision's own settings put it
     remark: str | None = None  # something that the user should know about this choice
@@ -69,11 +79,12 @@ def base_version(name: str, project: Project, heads: list[str] | None = None) ->
             f"This clone holds no common ancestor of {name} and {(heads or ['HEAD'])[0]}, as a shallow one may not, so "
             f"there is no merge base and the comparison is with {name} itself: what was added there counts as removed."
         )
-        return _at(Revision(repository, name, tip), project, is_old=True)._replace(remark=remark)
+        return version_at(Revision(repository, name, tip), project, is_old=True)._replace(remark=remark)
     if base == tip:
-        return _at(Revision(repository, name, base), project, is_old=True)
+        return version_at(Revision(repository, name, base), project, is_old=True)
     revision = Revision(repository, f"{name}...", base)
-    return _at(revision, project, is_old=True)._replace(name=f"the merge base with {name} ({revision.short_commit})")
+    version = version_at(revision, project, is_old=True)
+    return version._replace(name=f"the merge base with {name} ({revision.short_commit})", argument=name)
 
 
 def named_version(name: str, project: Project, is_old: bool) -> Version:
@@ -85,7 +96,7 @@ def named_version(name: str, project: Project, is_old: bool) -> Version:
     folder = DiskFolder(name)
     if is_old and not has_data(folder, project.contract) and any(Path(name).rglob("*.json")):
         raise ToolError(f"{name} holds none of the contract's files; name the data folder itself")
-    return Version(name, _folders(folder, project, is_old))
+    return Version(name, _folders(folder, project, is_old), argument=name)
 
 
 def has_data(folder: Folder, contract: Contract) -> bool:
@@ -112,7 +123,7 @@ def is_revision(name: str, project: Project) -> bool:
 def revision_version(name: str, project: Project, is_old: bool = False, start: str = ".") -> Version:
     """`start` is the folder in which the user stands, which decides whose revision it is."""
     repository = _repository_of(project, name, start)
-    return _at(Revision(repository, name, repository.require_commit(name)), project, is_old)
+    return version_at(Revision(repository, name, repository.require_commit(name)), project, is_old)
 
 
 def _repository_of(project: Project, revision: str, start: str = ".") -> Repository:
@@ -130,18 +141,50 @@ def _repository_of(project: Project, revision: str, start: str = ".") -> Reposit
     return outer if outer and here else own
 
 
-def _at(revision: Revision, project: Project, is_old: bool) -> Version:
+def version_at(revision: Revision, project: Project, is_old: bool) -> Version:
     then = _settings_at(revision, project)
     mods = project.setup.choices.mods or _paths_in(then, "mods") or (() if then else project.mod_folders)
     folders = _folders(_data_at(revision, project, then, apart=mods), project, is_old)
     folders = folders._replace(mods=tuple(filter(None, (_mod_at(revision, path) for path in mods))))
-    version = Version(revision.name, folders, revision=revision, accepted_file=_path_in(then, "accepted"))
+    version = Version(
+        revision.name,
+        folders,
+        argument=revision.name,
+        known_errors=_known_errors_at(revision, project, then),
+        revision=revision,
+        accepted_file=_path_in(then, "accepted"),
+    )
     if (contract_folder := _contract_at(revision, project, then)) is None:
         return version
     try:
-        return version._replace(own_contract=load_contract(contract_folder, history=revision))
+        own, today = load_contract(contract_folder, history=revision), project.contract
     except ToolError as error:
         return version._replace(contract_problem=error.lines[-1].strip())
+    stand_in = with_todays_python(own, _python_of(own, revision), today, _python_of(today, DISK))
+    return version._replace(
+        own_contract=stand_in.contract,
+        has_todays_settings=_as_written(own, revision) == _as_written(today, DISK),
+        changed_rules=tuple(stand_in.changed_rules),
+    )
+
+
+def _as_written(contract: Contract, tree: FileTree) -> object:
+    """It names no setting, so that none can be forgotten."""
+    return tree.read(os.path.join(contract.folder, CONTRACT_FILE)), list(contract.schemas.library.files.values())
+
+
+def _python_of(contract: Contract, tree: FileTree) -> PythonFiles:
+    raw = tree.read(os.path.join(contract.folder, CONTRACT_FILE))
+    package = None if isinstance(raw, Fault) else parse_toml(raw).get("rules")
+    return python_files(os.path.join(contract.folder, package), tree) if isinstance(package, str) else {}
+
+
+def _known_errors_at(revision: Revision, project: Project, then: OldPaths) -> Excuses:
+    for path in _places(project.setup.choices.snapshot, project.setup.snapshot_file, _path_in(then, "snapshot")):
+        with contextlib.suppress(ToolError):  # if it is absent or broken, it excused nothing then
+            entries = load_stored(path, FORM, revision).data.get(ERRORS, ())
+            return KnownErrors([Accepted(**entry) for entry in entries]).excuses if entries else no_excuses
+    return no_excuses
 
 
 def _settings_at(revision: Revision, project: Project) -> OldPaths:
