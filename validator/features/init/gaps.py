@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from enum import Enum, auto
+from itertools import chain
 from typing import NamedTuple
 
 from validator.engine.data.value import Value
@@ -63,7 +64,9 @@ def _gaps_in_record(node: Node, record: Value) -> Iterator[Gap]:
             _is_false(node.unevaluated_properties) and not shape.undecided and shape.is_left_over(node, key)
         ):
             yield Gap(Lack.KEY, node, key)
-    missing = [key for key in node.keywords.get("required", ()) if key not in record.value]
+    companions = [keys for key, keys in node.keywords.get("dependentRequired", {}).items() if key in record.value]
+    needed = dict.fromkeys(chain(node.keywords.get("required", ()), *companions))
+    missing = [key for key in needed if key not in record.value]
     if missing and not record.unfinished:
         yield from (Gap(Lack.REQUIRED_KEY, node, key) for key in missing)
 
