@@ -19,6 +19,7 @@ from validator.features.init.evidence import EVIDENCE_FILE, evidence_text, expla
 from validator.features.init.files.inventory import FolderLayout, InitRequest, exclusion_patterns, schemas_beside
 from validator.features.init.screen import one_screen
 from validator.features.init.updating.command import update_project
+from validator.features.init.updating.learnt import first_record
 from validator.features.init.writing.settings import assignment
 from validator.project.commands import suggested
 from validator.project.project import wait_for_writes
@@ -91,6 +92,8 @@ def _create(request: InitRequest, settings: Settings) -> None:
         sections = explain(draft, schemas_beside(request))
     evidence = path_in(request.contract, EVIDENCE_FILE)
     files = draft.files | {evidence: evidence_text(sections, _INTRODUCTION).encode()}
+    if not request.is_strict:
+        files |= first_record(request.contract, draft.files, draft.findings)
     _refuse_to_overwrite(list(files), "choose")
     written = f"Wrote {count(len(files), 'file')} to {request.contract}"
     layout = draft.inventory.layout

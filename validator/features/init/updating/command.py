@@ -1,4 +1,4 @@
-"""`gamedata init --update`: writes what has changed, and says so."""
+"""`gamedata init --update`: brings a contract, and the snapshot, up to date with the data."""
 
 import os
 from collections.abc import Callable
@@ -6,29 +6,62 @@ from pathlib import Path
 
 from validator.engine.files.disk import path_in
 from validator.engine.model.wording import listed
-from validator.features.init.evidence import EVIDENCE_FILE, evidence_text
+from validator.features.init.evidence import EVIDENCE_FILE, Line, evidence_text
 from validator.features.init.files.inventory import InitRequest
+from validator.features.init.gaps import find_gaps
 from validator.features.init.screen import fits, one_screen
-from validator.features.init.updating.update import update_contract
+from validator.features.init.updating.additions import add_new_names
+from validator.features.init.updating.learning import Learner
+from validator.features.init.updating.loosening import allow_dialect, loosen
+from validator.features.init.updating.moved_files import follow_files
+from validator.features.init.updating.new_files import leave_out, place_new_files
+from validator.features.init.updating.outside_ids import take_in_outside_ids
+from validator.features.init.updating.state import NOT_ADDED, UpdateState
+from validator.features.init.updating.translations import follow_translations
 from validator.project.project import Project
 from validator.project.setup import relative
 from validator.project.writing import FileChange, write_together
 from validator.report.page import Page
 
 _MOST_NAMED = 3
+_MOST_ROUNDS = 8  # a change may uncover more: a new tag leads to a branch, whose references name outside ids
 
 
 def update_project(request: InitRequest, project: Project) -> Callable[[int | None], Page]:
     """Returns what to show, for a screen's width."""
-    request = request._replace(mods=project.mod_folders)
-    changes, sections = update_contract(request, project.contract, project.folders())
+    state = _updated(request._replace(mods=project.mod_folders), project)
+    reported = [Line(f"{found.at.path}:{found.at.line}: {found.message}") for found in state.acceptance.unaccepted]
+    sections = state.lines | {"Still reported by check": reported}
+    changes = state.edited.changes()
     if not changes:
         return lambda width: one_screen(sections, None, f"There is nothing to add to {request.contract}.", width)
-    changed = listed([relative(change.path, request.contract) for change in changes], most=_MOST_NAMED)
+    changes += state.acceptance.snapshot_changes()
+    changed = listed([relative(change.path) for change in changes], most=_MOST_NAMED)
     evidence = None if fits(sections) else path_in(request.contract, EVIDENCE_FILE)
     if evidence:
         before = Path(evidence).read_bytes() if os.path.exists(evidence) else None
         report = evidence_text(sections, "What `gamedata init --update` did, and why.").encode()
         changes.append(FileChange(evidence, before, after=report if before is None else before + b"\n" + report))
     write_together(changes, project.setup)
-    return lambda width: one_screen(sections, evidence, f"Changed {changed}, in {request.contract}.", width)
+    return lambda width: one_screen(sections, evidence, f"Changed {changed}.", width)
+
+
+def _updated(request: InitRequest, project: Project) -> UpdateState:
+    state = UpdateState(project)
+    learner = Learner(request, state)
+    leave_out(state, request, learner.inventory)
+    allow_dialect(state, learner.inventory.dialect)
+    follow_translations(state, learner.inventory.translations)
+    follow_files(state, learner.inventory)
+    state.check_again()
+    place_new_files(state, learner)
+    state.check_again()
+    for _ in range(_MOST_ROUNDS):
+        state.lines[NOT_ADDED].clear()
+        gaps = find_gaps(state.validation.dataset)
+        loosen(state, gaps)
+        add_new_names(state, learner, gaps)
+        take_in_outside_ids(state)
+        if not state.check_again():
+            break
+    return state

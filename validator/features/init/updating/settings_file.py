@@ -1,166 +1,93 @@
-"""Adds to `contract.toml`, and leaves what is there, with its comments, order and line ends, as it was.
-
-tomlkit is given one section at a time. Given the whole file, it moves `[[stages]]` that stand apart together, and puts
-a new key below the comment that introduces the next section.
-"""
+"""Changes `contract.toml` with tomlkit, and leaves the rest, with its comments, order and line ends, as it was."""
 
 import re
 import tomllib
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
-from dataclasses import dataclass
+from contextlib import suppress
+from itertools import count
 
 import tomlkit
+from tomlkit.exceptions import TOMLKitError
+from tomlkit.items import Item, Table
 
 from validator.engine.formats.decoding import encode_like
 from validator.engine.model.errors import ToolError
-from validator.engine.model.values import Json, Steps, descend
-from validator.features.init.writing.settings import (
-    Settings,
-    assignment,
-    file_lines,
-    list_rows,
-    section,
-    toml_key,
-    toml_text,
-)
+from validator.engine.model.values import Json
+from validator.features.init.writing.settings import Settings, assignment, list_rows, section, toml_text
 
-_HEADING = re.compile(r"(?:^[ \t]*(?:#.*|\r)?\n)*+^[ \t]*\[.*\n", re.M)
+# tomlkit moves `[[stages]]` that stand apart together, so it gets them as plain tables with a number in their names.
+_STAGE_HEADER = re.compile(r"^([ \t]*)(?:\[\[stages\]\]|\[stages(?=\.))", re.M)
+_NUMBERED_HEADER = re.compile(r"\[stages-\d+(\])?")
 
 
-@dataclass
-class _Section:
-    path: Steps  # with the position of a stage, as in ("stages", 0, "files")
-    heading: str  # its header, with the comments and empty lines above it
-    body: str
+def edited_settings(path: str, raw: bytes, wanted: Settings) -> bytes:
+    """The file, changed so that it says `wanted`."""
+    text = raw.decode("utf-8-sig")
+    if tomllib.loads(text) == wanted:
+        return raw
+    with suppress(TOMLKitError, tomllib.TOMLDecodeError, UnicodeError):
+        edited = _edited(text if text.endswith("\n") else f"{text}\n", wanted)
+        if tomllib.loads(edited) == wanted:
+            return encode_like(raw, re.sub(r"\r?\n", "\r\n", edited) if "\r\n" in text else edited)
+    raise ToolError(f"{path} cannot be changed as it is laid out; give each of its tables and stages a header")
 
 
-class SettingsFile:
-    def __init__(self, path: str, raw: bytes) -> None:
-        self._path = path
-        self._newline = "\r\n" if b"\r\n" in raw else "\n"
-        self.content = raw
+def _edited(text: str, wanted: Settings) -> str:
+    numbers, number = count(), 0
 
-    def add(self, table: list[str], settings: Settings) -> None:
-        """A list gains these elements at its start. Any other setting is written only if it is absent."""
-        for key, value in settings.items():
-            with self._editing(wanted=section(table, {key: value}) if table else [assignment(key, value)]) as sections:
-                if (owner := _last_with((*table, key), sections)) is None:
-                    self._assign(tuple(table), {key: value}, sections)
-                elif isinstance(value, list):
-                    with self._item(tuple(table), owner) as members:
-                        members[key] = tomlkit.value(_with_first(value, members[key].as_string()))
+    def numbered(header: re.Match[str]) -> str:
+        nonlocal number
+        if is_new := header[0].endswith("]]"):
+            number = next(numbers)
+        return f"{header[1]}[stages-{number}{']' if is_new else ''}"
 
-    def add_files(self, stage: int, files: Settings) -> None:
-        with self._editing(wanted=file_lines(files)) as sections:
-            self._assign(("stages", stage, "files"), files, sections)
-
-    def remove_file(self, stage: int, pattern: str) -> None:
-        with self._editing(wanted=[]) as sections:
-            if owner := _last_with(("stages", stage, "files", pattern), sections):
-                with self._item(("stages", stage, "files"), owner) as files:
-                    del files[pattern]
-
-    def add_stage(self, name: str, needs: list[str], files: dict[str, str]) -> None:
-        lines = [
-            "[[stages]]",
-            assignment("name", name),
-            assignment("needs", needs),
-            "",
-            *section(["stages", "files"], files),
-        ]
-        with self._editing(wanted=lines) as sections:
-            sections[-1].body += self._joined(["", *lines])
-
-    def _assign(self, table: Steps, settings: Settings, sections: list[_Section]) -> None:
-        """After the table's other keys. A new table comes before the stages."""
-        owner = _last_with(table, sections)
-        if owner is None and table[0] == "stages":  # the stage has no files yet
-            owner = _last_with(table[:-1], sections)
-        if owner is None:
-            first_stage = next((at for at, one in enumerate(sections) if one.path[:1] == ("stages",)), len(sections))
-            sections[first_stage - 1].body += self._joined(["", *section(list(map(str, table)), settings)])
-            return
-        inner = [str(step) for step in table[len(owner.path) :]]
-        lead = f"{toml_key(*inner)}." if inner else ""
-        longer = owner.body + self._joined([lead + assignment(key, value) for key, value in settings.items()])
-        if _parsed(longer) is not None:
-            owner.body = longer
-        else:  # the table is in braces
-            with self._item(table, owner) as members:
-                members.update(settings)
-
-    @contextmanager
-    def _item(self, path: Steps, owner: _Section) -> Iterator[Json]:
-        """tomlkit's list or table at a path, to be changed."""
-        document = tomlkit.parse(owner.body)
-        yield descend(document, map(str, path[len(owner.path) :]))
-        body = document.as_string()
-        owner.body = re.sub(r"\r?\n", "\r\n", body) if "\r\n" in owner.body else body
-
-    @contextmanager
-    def _editing(self, wanted: list[str]) -> Iterator[list[_Section]]:
-        if _parsed("\n".join(wanted)) is None:  # such as a file's name that is not UTF-8
-            raise ToolError(f"TOML cannot hold this, so it cannot be added to {self._path}: {' '.join(wanted)}")
-        text = self.content.decode("utf-8-sig")
-        before = text if text.endswith("\n") else text + self._newline
-        sections = _sections_of(before)
-        yield sections
-        after = "".join(one.heading + one.body for one in sections)
-        if _parsed(after) is None:
-            lines = " ".join(line for line in wanted if line and not line.startswith("#"))
-            raise ToolError(f"{self._path} is laid out so that this cannot be added; add it by hand: {lines}")
-        if after != before:
-            self.content = encode_like(self.content, after)
-
-    def _joined(self, lines: list[str]) -> str:
-        return "".join(f"{line}\n" for line in lines).replace("\n", self._newline)
+    document = tomlkit.parse(_STAGE_HEADER.sub(numbered, text))
+    stages = {f"stages-{at}": stage for at, stage in enumerate(wanted.get("stages", ()))}
+    lines = _change(document, [], {key: value for key, value in wanted.items() if key != "stages"} | stages)
+    text = document.as_string() + "".join(f"{line}\n" for line in lines)
+    return _NUMBERED_HEADER.sub(lambda header: "[[stages]]" if header[1] else "[stages", text)
 
 
-def _with_first(elements: list[Json], written: str) -> str:
-    """A list's text with more at its start, above the comments that explain the others."""
-    if opening := re.match(r"\[[ \t]*(?:#.*|\r)?\n", written):
-        return opening[0] + "".join(f"{row}\n" for row in list_rows(elements)) + written[opening.end() :]
-    return f"[{', '.join(map(toml_text, elements))}, {written[1:]}"
+def _change(table: Json, path: list[str], wanted: Settings) -> list[str]:
+    """Returns the lines of the new tables, which go at the end of the file."""
+    lines: list[str] = []
+    previous: Item | None = table if isinstance(table, Table) and not table.is_super_table() else None
+    has_a_key_a_line = previous is not None or not path
+    present = table.unwrap()
+    for key in present.keys() - wanted.keys():
+        del table[key]
+    for key, value in wanted.items():
+        if key not in present and isinstance(value, dict):
+            lines += _new_table([*path, key], value)
+        elif key not in present and previous is not None:
+            previous.trivia.trail += f"{assignment(key, value)}\n"  # tomlkit would put it below the next comment
+        elif key not in present:
+            table[key] = tomlkit.value(toml_text(value))
+        elif present[key] != value and isinstance(value, dict):
+            lines += _change(table[key], [*path, key], value)
+        elif present[key] != value and isinstance(value, list):
+            _change_list(table, key, value)
+        elif present[key] != value:
+            table[key] = value
+        if key in present and has_a_key_a_line and not isinstance(value, dict):
+            previous = table.item(key)
+    return lines
 
 
-def _sections_of(text: str) -> list[_Section]:
-    """The first has the keys above every header."""
-    sections = [_Section(path=(), heading="", body=text)]
-    start, stages = 0, 0
-    for heading in _HEADING.finditer(text):
-        body, header = text[start : heading.start()], _parsed(heading[0])
-        if header is None or _parsed(body) is None:
-            continue  # the line is inside a text or a list
-        first, *rest = _keys_in(header)
-        if first == "stages" and not rest:
-            stages += 1
-        sections[-1].body, start = body, heading.end()
-        path: Steps = (first, stages - 1, *rest) if first == "stages" else (first, *rest)
-        sections.append(_Section(path, heading=heading[0], body=text[start:]))
-    return sections
+def _new_table(path: list[str], table: Settings) -> list[str]:
+    own = {key: value for key, value in table.items() if not isinstance(value, dict)}
+    lines = ["", *section(path, own)] if own else []
+    return lines + [line for key in table if key not in own for line in _new_table([*path, key], table[key])]
 
 
-def _last_with(path: Steps, sections: list[_Section]) -> _Section | None:
-    """The section in which a table or a key is written."""
-    for one in reversed(sections):
-        if path[: len(one.path)] == one.path:
-            with suppress(LookupError):
-                descend(tomllib.loads(one.body), map(str, path[len(one.path) :]))
-                return one
-    return None
-
-
-def _parsed(text: str) -> Settings | None:
-    try:
-        return tomllib.loads(text)
-    except tomllib.TOMLDecodeError:
-        return None
-
-
-def _keys_in(nested: Json) -> list[str]:
-    """Of a header."""
-    if not isinstance(nested, dict) or not nested:
-        return []
-    [(key, inner)] = nested.items()
-    return [key, *_keys_in(inner)]
+def _change_list(table: Json, key: str, wanted: list[Json]) -> None:
+    """New elements go first, above the comments that explain the others."""
+    present, kept = table[key].unwrap(), set(wanted)
+    for element in [element for element in present if element not in kept]:
+        table[key].remove(element)
+    if new := wanted[: len(wanted) - len(table[key])]:
+        written = table[key].as_string()
+        if opening := re.match(r"\[[ \t]*(?:#.*|\r)?\n", written):
+            written = opening[0] + "".join(f"{row}\n" for row in list_rows(new)) + written[opening.end() :]
+        else:
+            written = f"[{', '.join(map(toml_text, new))}{', ' if table[key] else ''}{written[1:]}"
+        table[key] = tomlkit.value(written)

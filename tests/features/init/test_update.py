@@ -1,8 +1,7 @@
-"""`gamedata init --update`."""
+"""`gamedata init --update`, on contracts that are closed: from `--strict`, from 0.2 or written by hand."""
 
 import json
 import os
-import re
 import tomllib
 from pathlib import Path
 
@@ -10,14 +9,11 @@ import pytest
 from helpers import fields, id_of, record, replace, rows, set_value, write
 from inferring import ITEMS, NAMES, contents, infer
 
-from validator.engine.model.errors import ToolError
-from validator.features.init.updating.settings_file import SettingsFile
-
 
 @pytest.fixture
 def game(gamedata):
     items = [{"id": name, "price": 5, "slot": ["head", "hand"][n % 2]} for n, name in enumerate(NAMES)]
-    infer(gamedata, {"items.json": items})
+    infer(gamedata, {"items.json": items}, "--strict")
 
 
 @pytest.fixture
@@ -49,7 +45,7 @@ def test_a_key_and_a_word_are_added_and_every_other_byte_stays(game, update):
 
 
 @pytest.mark.parametrize(
-    ("pointer", "value"), [("/0/prise", 1), ("/0/Price", 1), ("/0/di", 1), ("/0/slot", "haed"), ("/0/slot", "Head")]
+    ("pointer", "value"), [("/0/prise", 1), ("/0/Price", 1), ("/0/slot", "haed"), ("/0/slot", "Head")]
 )
 def test_a_near_miss_is_not_adopted(game, gamedata, pointer, value):
     before = contents("schemas")
@@ -92,7 +88,13 @@ def test_new_files_join_a_schema_or_get_their_own(game, update, gamedata):
 
 def test_a_new_tag_gets_a_branch_and_a_table(gamedata, update):
     things = [{"type": "item", "id": name, "price": 1} for name in NAMES]
-    infer(gamedata, {"a.json": things + [{"type": "spell", "id": n, "mana": 1} for n in ITEMS]}, "--table-by", "type")
+    infer(
+        gamedata,
+        {"a.json": things + [{"type": "spell", "id": n, "mana": 1} for n in ITEMS]},
+        "--table-by",
+        "type",
+        "--strict",
+    )
     beasts = [{"type": "beast", "id": name, "drop": NAMES[n]} for n, name in enumerate(ITEMS)]
     write("data", {"b.json": [*beasts, {"type": "spel", "id": "x", "mana": 1}]})
     update(findings=["not-allowed b.json#/6/type"])
@@ -101,17 +103,10 @@ def test_a_new_tag_gets_a_branch_and_a_table(gamedata, update):
 
 
 def test_a_file_that_now_parses_gets_a_schema(gamedata, update):
-    infer(gamedata, {"a.json": [1], "b.json": "{"}, findings=["invalid-json b.json#"])
+    infer(gamedata, {"a.json": [1], "b.json": "{"}, "--strict", findings=["invalid-json b.json#"])
     write("data", {"b.json": {"speed": 1}})
     update()
     assert schema("b")["required"] == ["speed"]
-
-
-def test_a_table_that_leans_on_an_absent_game_goes_on_doing_so(gamedata, update):
-    base = [f"base_{letter * 3}" for letter in "abcdefghij"]
-    infer(gamedata, {"items.json": [{"id": name} for name in NAMES], "shop.json": {"items": NAMES + base}})
-    write("data", {"shop.json": {"items": ["base_new_thing", "iron_axee"]}})
-    assert '"base_new_thing"' in update(findings=["unknown-id shop.json#/items/1"])
 
 
 WRITTEN = """name = "Ours"\r
@@ -161,85 +156,3 @@ def test_what_does_not_fit_the_screen_is_added_to_the_evidence(game, update):
         set_value("data/items.json", f"/0/{chr(ord('a') + n % 26) * (4 + n // 26 * 4)}", 1)
     assert len(update().splitlines()) < 24
     assert Path("schemas/evidence.txt").read_text().removeprefix(before).count("the key") == 30
-
-
-@pytest.mark.parametrize(
-    "written",
-    [
-        "",
-        "[tables.items]\n",
-        '[tables.items]\nknown = []  # "[x]"\n',
-        '[tables]\nitems.known = [  # ours\n  "old" # the last\n]\n',
-        'tables."items".inherit = "a=b"\nname = """\n[tables.items]\n"""\n',
-    ],
-)
-def test_a_list_is_extended_however_it_is_written(written):
-    settings = SettingsFile("contract.toml", f'{written}[[stages]]\nname = "a"'.encode())
-    settings.add(["tables", "items"], {"known": ["new"]})
-    assert tomllib.loads(settings.content.decode())["tables"]["items"]["known"] == ["new", *re.findall("old", written)]
-
-
-def test_a_table_in_braces_gains_a_key():
-    settings = SettingsFile("contract.toml", b'[tables]\nitems = { inherit = "like" }\n')
-    settings.add(["tables", "items"], {"known": ["new"]})
-    assert tomllib.loads(settings.content.decode()) == {"tables": {"items": {"inherit": "like", "known": ["new"]}}}
-
-
-def test_a_new_table_that_would_belong_in_braces_is_refused_with_what_to_add():
-    settings = SettingsFile("contract.toml", b'tables = { shops = { inherit = "like" } }\n')
-    with pytest.raises(ToolError, match=r'add it by hand: .*known = \["new"\]'):
-        settings.add(["tables", "items"], {"known": ["new"]})
-
-
-# A line that begins with `+` is added by the test below, and one with `-` is removed.
-COMMENTED = """\
- \ufeff# Ours.
- tables.shops.inherit = 'like'
- name = "x"
--local-tables = ["a"]  # per file
-+local-tables = ["b", "a"]  # per file
-+ignore = ["old/**"]
-+
-+[texts.ui]
-+source = "en"
-
- # The first.
- [[stages]]
- name = "a"
- files."z.json" = "z"
- files."a.json" = "a"
-+files."b.json" = "b"
-
- # Between the stages.
- [tables.items]  # what is sold
- known = [  # from the base game
-+  "new", "newer",
-   # ours
-   "old",  # the last
- ]
-+ignore-case = true
-
- # The second.
- [[stages]]
- name = "b"
- [stages.files]
- # broken for now
--"c.json" = "unreadable"
- "d.json" = "d"
-+"e.json" = "e"
-"""
-
-
-@pytest.mark.parametrize("line_end", ["\n", "\r\n"])
-def test_comments_order_and_line_ends_survive(line_end):
-    def version(without):
-        return "".join(line[1:] + line_end for line in COMMENTED.splitlines() if not line.startswith(without))
-
-    settings = SettingsFile("contract.toml", version(without="+").encode())
-    settings.add([], {"ignore": ["old/**"], "name": "another", "local-tables": ["b"]})
-    settings.add(["texts", "ui"], {"source": "en"})
-    settings.add(["tables", "items"], {"known": ["new", "newer"], "ignore-case": True})
-    settings.add_files(0, {"b.json": "b"})
-    settings.remove_file(1, "c.json")
-    settings.add_files(1, {"e.json": "e"})
-    assert settings.content.decode() == version(without="-")

@@ -1,0 +1,161 @@
+"""The record of what `init` learnt, by which an update tells that from what a person wrote, or took out.
+
+It holds each value of the contract as it was learnt. A value that only the contract has is a person's, and one that
+only the record has was taken out by a person. A contract from 0.2 or from `--strict` has no record.
+"""
+
+import os
+import tomllib
+from collections.abc import Hashable, Iterable, Iterator, Mapping
+from functools import cached_property
+
+from validator.engine.contract.contract import CONTRACT_FILE
+from validator.engine.files.disk import path_in, read_own_file, with_slashes
+from validator.engine.formats.json.parser import JSON_WITH_COMMENTS, STRICT_JSON
+from validator.engine.formats.source import SourceFile
+from validator.engine.model.errors import ToolError
+from validator.engine.model.findings import Finding, Severity
+from validator.engine.model.values import Json, Step, from_pointer, identity, to_pointer
+from validator.engine.model.wording import as_json, printable, show
+from validator.project.snapshot import Accepted
+
+LEARNT_FILE = "learnt.lock"
+_FORMAT = 1
+_ABOUT = "What `gamedata init` learnt, so that --update can tell it from what you wrote. Commit it, and do not edit it."
+_NEVER_CHANGED = ("$schema", "description", "x-open", "name")
+
+Values = dict[str, dict[Hashable, Json]]  # by place, such as `items.schema.json#/required`, and then by identity
+
+
+class LearntRecord:
+    def __init__(self, folder: str) -> None:
+        self.path = path_in(folder, LEARNT_FILE)
+        self._folder = folder
+        self.raw: bytes | None = None
+        self._values: Values = {}
+        self._first_errors: list[Json] = []
+
+    @classmethod
+    def load(cls, folder: str) -> "LearntRecord":
+        record = cls(folder)
+        if os.path.lexists(record.path):
+            try:
+                source = read_own_file(record.path, STRICT_JSON)
+                record._values, record._first_errors = _contents(source.data)
+            except ValueError as error:
+                raise ToolError(f"{record.path} cannot be used, and is left as it is: {error}") from None
+            record.raw = source.raw
+        return record
+
+    @property
+    def exists(self) -> bool:
+        return self.raw is not None
+
+    def place(self, path: str, *steps: Step, below: str = "") -> str:
+        """`below` is the pointer at which the steps begin."""
+        return f"{with_slashes(os.path.relpath(path, self._folder))}#{below}{to_pointer(steps)}"
+
+    def has(self, place: str, value: Json) -> bool:
+        """As the value there, or as an element of the list there."""
+        return identity(value) in self._values.get(place, ())
+
+    def has_all(self, place: str, value: Json) -> bool:
+        """Whether each part of a list or an object was learnt."""
+        return all(self.has(inner, leaf) for inner, leaf in _leaves(place, value))
+
+    def has_any(self, place: str) -> bool:
+        """Whether anything was learnt at or inside this place."""
+        return place in self._places
+
+    def inside(self, outer: str) -> Iterator[tuple[list[str], Json]]:
+        """Each value that was learnt inside a place, with the steps to it from there."""
+        for place, values in self._values.items():
+            if place.startswith(f"{outer}/"):
+                yield from ((from_pointer(place.removeprefix(outer)), value) for value in values.values())
+
+    def is_first_error(self, finding: Finding) -> bool:
+        """Whether `init` saw it and took it for a mistake."""
+        return identity(_as_stored(finding)) in self._first_error_identities
+
+    def follow(self, before: Mapping[str, Json], after: Mapping[str, Json]) -> None:
+        """Notes what we changed. Each has the contents of files, by path."""
+        old, new = self._values_in(before), self._values_in(after)
+        for place in old.keys() | new.keys():
+            was, now = old.get(place, {}), new.get(place, {})
+            kept = {key: value for key, value in self._values.get(place, {}).items() if key in now or key not in was}
+            self._values[place] = kept | {key: value for key, value in now.items() if key not in was}
+
+    def content(self) -> bytes:
+        """One place a line, so that two branches' changes merge."""
+        places = [(place, list(values.values())) for place, values in sorted(self._values.items()) if values]
+        lines = [
+            f'{{\n  "format": {_FORMAT},\n  "about": "{_ABOUT}",\n  "learnt": {{',
+            ",\n".join(f"    {printable(as_json(place))}: {printable(as_json(values))}" for place, values in places),
+            '  },\n  "firstErrors": [',
+            ",\n".join(f"    {printable(as_json(error))}" for error in self._first_errors),
+            "  ]\n}\n",
+        ]
+        content = "\n".join(filter(None, lines)).encode()
+        return content.replace(b"\n", b"\r\n") if b"\r\n" in (self.raw or b"") else content
+
+    def _values_in(self, files: Mapping[str, Json]) -> Values:
+        values: Values = {}
+        for path, content in files.items():
+            for place, value in _leaves(self.place(path), content):
+                values.setdefault(place, {})[identity(value)] = value
+        return values
+
+    @cached_property
+    def _places(self) -> set[str]:
+        return {place.rsplit("/", up)[0] for place in self._values for up in range(place.count("/") + 1)}
+
+    @cached_property
+    def _first_error_identities(self) -> set[Hashable]:
+        return set(map(identity, self._first_errors))
+
+
+def first_record(folder: str, files: Mapping[str, bytes], findings: Iterable[Finding]) -> dict[str, bytes]:
+    """The file that goes with a new contract, by its path. `findings` are those of the first check."""
+    record = LearntRecord(folder)
+    record.follow({}, {path: parsed(path, content) for path, content in files.items()})
+    record._first_errors = [_as_stored(finding) for finding in findings if finding.severity is Severity.ERROR]
+    return {record.path: record.content()}
+
+
+def parsed(path: str, content: bytes) -> Json:
+    """A file of a contract."""
+    if os.path.basename(path) == CONTRACT_FILE:
+        return tomllib.loads(content.decode("utf-8-sig"))
+    return SourceFile(os.path.basename(path), path, JSON_WITH_COMMENTS, content).data
+
+
+def _leaves(place: str, value: Json) -> Iterator[tuple[str, Json]]:
+    """A list's words and numbers have no positions, so a person may sort them."""
+    if isinstance(value, dict) and value:
+        for key, member in value.items():
+            if isinstance(member, dict) or key not in _NEVER_CHANGED:
+                yield from _leaves(place + to_pointer([key]), member)
+    elif isinstance(value, list):
+        for at, element in enumerate(value):
+            yield from _leaves(f"{place}/{at}", element) if isinstance(element, dict) else [(place, element)]
+    else:
+        yield place, value
+
+
+def _as_stored(error: Finding) -> Json:
+    entry = Accepted.of(error)
+    return [entry.rule, entry.file, entry.subject, entry.value]
+
+
+def _contents(stored: Json) -> tuple[Values, list[Json]]:
+    """Raises ValueError."""
+    if not isinstance(stored, dict):
+        raise ValueError("it must be an object")
+    if identity(stored.get("format")) != _FORMAT:
+        raise ValueError(
+            f"its `format` is {show(stored.get('format'))}, and this release reads {_FORMAT}; upgrade gamedata"
+        )
+    places, errors = stored.get("learnt"), stored.get("firstErrors")
+    if not isinstance(places, dict) or not all(isinstance(some, list) for some in (errors, *places.values())):
+        raise ValueError("it must have lists under `learnt`, and the list `firstErrors`")
+    return {place: {identity(value): value for value in values} for place, values in places.items()}, errors or []

@@ -1,0 +1,155 @@
+"""Takes in, under `known`, the ids that references name and no entry has."""
+
+import os
+from collections.abc import Iterator
+from contextlib import suppress
+from typing import NamedTuple
+
+from validator.engine.data import naming
+from validator.engine.data.ids import Link, Use
+from validator.engine.formats.names import is_json_name
+from validator.engine.loading.reader import parse_afresh
+from validator.engine.loading.survey import index_of
+from validator.engine.model.errors import ToolError
+from validator.engine.model.similar import Names
+from validator.engine.model.subjects import EntryKey
+from validator.engine.model.values import Id
+from validator.engine.model.wording import code, listed, show
+from validator.features.init.updating.acceptance import UNKNOWN_NAME, Standing, are_meant
+from validator.features.init.updating.loosening import HABIT
+from validator.features.init.updating.state import ADDED, FOLLOWED, LOOSENED, NOT_ADDED, UpdateState
+from validator.project.git.folder import GitFolder
+from validator.project.git.repository import Repository
+from validator.project.git.revision import Revision
+from validator.project.project import Project
+from validator.project.setup import find_upwards
+
+_MAIN_BRANCHES = ("origin/HEAD", "origin/main", "origin/master", "main", "master", "@{upstream}")
+
+
+class _OutsideUse(NamedTuple):
+    link: Link
+    use: Use
+    standing: Standing
+
+
+def take_in_outside_ids(state: UpdateState) -> None:
+    index = state.validation.index
+    by_id: dict[EntryKey, list[_OutsideUse]] = {}
+    for link in (link for stage in state.contract.stages for link in index.links_in(stage)):
+        table = index.settings[link.references.tables[0]]
+        for use in index.unresolved(link):
+            written = use.at.value[use.part.start : use.part.end] if use.part else use.at.value
+            standing = state.acceptance.standing(state.acceptance.finding(UNKNOWN_NAME, use.at, written))
+            by_id.setdefault(table.key(use.id, ""), []).append(_OutsideUse(link, use, standing))
+    for key in [key for key, uses in by_id.items() if _was_taken_out(state, key.table, uses[0].use.id)]:
+        del by_id[key]
+    meant = [key for key, uses in by_id.items() if _is_meant(state, uses)]
+    new = _merely_new(state, {key: uses for key, uses in by_id.items() if key not in meant})
+    for key in (*meant, *new):
+        use = by_id[key][0].use
+        state.edited.table(key.table).setdefault("known", []).insert(0, use.id)
+        state.say(ADDED, f"the id {show(use.id)}", use.at, f", to the `known` of {key.table}")
+    _open_references(state, by_id, meant)
+    _forget_defined_ids(state)
+
+
+def _was_taken_out(state: UpdateState, table: str, id: Id) -> bool:
+    return state.record.has(state.edited.place(None, "tables", table, "known"), id)
+
+
+def _is_meant(state: UpdateState, uses: list[_OutsideUse]) -> bool:
+    """`known` holds for every field, so no reference that a person closed may name it."""
+    if not any(use.standing is Standing.MEANT for use in uses):
+        return False
+    return all(_may_be_outside(state, use) or _is_learnt(state, use.link) for use in uses)
+
+
+def _is_learnt(state: UpdateState, link: Link) -> bool:
+    node, table = link.references.node, link.references.tables[0]
+    if node is None:
+        return state.record.has_any(state.edited.place(None, "tables", table, "inherit"))
+    return state.edited.is_learnt(node, naming.REFERENCE)
+
+
+def _may_be_outside(state: UpdateState, use: _OutsideUse) -> bool:
+    return _is_open(state, use.link) or _is_external(state, use)
+
+
+def _is_open(state: UpdateState, link: Link) -> bool:
+    index = state.validation.index
+    return index.is_open(link) or any(index.settings[name].is_open for name in link.references.tables)
+
+
+def _is_external(state: UpdateState, use: _OutsideUse) -> bool:
+    tables = (state.contract.tables[name]._replace(is_open=False) for name in use.link.references.tables)
+    return any(table.is_external(use.use.id) for table in tables)
+
+
+def _merely_new(state: UpdateState, by_id: dict[EntryKey, list[_OutsideUse]]) -> list[EntryKey]:
+    """Those that passed, and those that only a reference from this very update fails to find, which is our fault."""
+    tables, may_hide_ids = state.contract.tables, state.validation.dataset.unread or state.acceptance.had_new_errors
+    names: dict[str, Names] = {}
+
+    def is_new(key: EntryKey, use: _OutsideUse) -> bool:
+        node = use.link.references.node
+        if use.standing is Standing.PASSES:
+            is_listed_elsewhere = tables[key.table].has_texts or tables[key.table].known_from
+            return _is_open(state, use.link) and not (_is_external(state, use) or is_listed_elsewhere or may_hide_ids)
+        if key.table not in names:
+            names[key.table] = Names(map(str, state.validation.index.nameable(key.table, use.link.group.scope)))
+        is_ours = (
+            state.edited.is_new(node, naming.REFERENCE) if node else key.table not in state.project.contract.tables
+        )
+        return is_ours and not names[key.table].misspelt_as(str(use.use.id))
+
+    new = {key: uses for key, uses in by_id.items() if all(is_new(key, use) for use in uses)}
+    for former in _former_entries(state.project, {key.table for key in new}):
+        for key in [key for key in new if key in former]:
+            use = new.pop(key)[0].use
+            state.say(NOT_ADDED, f"the id {show(use.id)}", use.at, ": its entry was removed, but is still in use")
+    return list(new)
+
+
+def _former_entries(project: Project, tables: set[str]) -> Iterator[set[EntryKey]]:
+    """At each commit that `ci --base` is likely to compare with, and at the last one that changed the contract."""
+    contract = project.contract
+    folders = [folder for folder in project.setup.data_folders if tables and find_upwards(folder, ".git")]
+    for path in folders:
+        with suppress(ToolError):  # with no history to read, `ci --base` has none either
+            repository = Repository(path)
+            commits = {repository.commit_of("HEAD"), *(repository.merge_base("HEAD", name) for name in _MAIN_BRANCHES)}
+            commits.add(repository.answer("log", "-1", "--format=%H", "--", os.path.realpath(contract.folder)))
+            for commit in filter(None, commits):
+                folder = GitFolder(Revision(repository, commit, commit), path)
+                names = [name for name in folder.names(is_json_name) if not tables.isdisjoint(contract.tables_in(name))]
+                documents = [contract.document_of(parse_afresh(folder, name, contract.format)) for name in names]
+                index = index_of(contract, [document for document in documents if document.source.has_data], {})
+                yield {key._replace(scope="") for table in tables & contract.tables.keys() for key in index.keys(table)}
+
+
+def _open_references(state: UpdateState, by_id: dict[EntryKey, list[_OutsideUse]], meant: list[EntryKey]) -> None:
+    """A field that has named several outside ids will go on to name more."""
+    index = state.validation.index
+    links = {use.link.references.node: use.link for key in meant for use in by_id[key]}
+    for node, link in links.items():
+        if node is None or _is_open(state, link) or not state.edited.is_learnt(node, naming.REFERENCE):
+            continue
+        table = link.references.tables[0]
+        uses = [use for some in by_id.values() for use in some if use.link.references.node is node]
+        named = {id for other in index.links_to(table) if other.references.node is node for id in other.references.ids}
+        outside = named.intersection(state.edited.table(table).get("known", ()))
+        if len(outside) >= HABIT and are_meant(use.standing for use in uses):
+            state.edited.schema(node)[naming.OPEN] = True
+            state.say(LOOSENED, f"a field may name ids that {code(table)} lacks", uses[0].use.at)
+
+
+def _forget_defined_ids(state: UpdateState) -> None:
+    """An id that stayed `known` could lose its entry unseen. A mod's entry is not always there."""
+    for name, table in state.contract.tables.items():
+        entries = {id: state.validation.index.get(table.key(id, "")) for id in table.known}
+        shipped = [id for id, entry in entries.items() if entry and not entry.record.origin.document.layer.is_mod]
+        if defined := [id for id in shipped if state.record.has(state.edited.place(None, "tables", name, "known"), id)]:
+            settings = state.edited.table(name)
+            settings["known"] = [id for id in settings["known"] if id not in defined]
+            state.say(FOLLOWED, f"{name} now defines {listed(list(map(show, defined)), most=HABIT)}, from its `known`")

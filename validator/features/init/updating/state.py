@@ -1,0 +1,52 @@
+"""What the steps of an update share."""
+
+from validator.engine.check.run import Validation
+from validator.engine.contract.contract import Contract
+from validator.engine.data.value import Value
+from validator.features.init.evidence import Line
+from validator.features.init.trial import ContractTrial
+from validator.features.init.updating.acceptance import Acceptance
+from validator.features.init.updating.editing import EditedContract
+from validator.project.project import Project
+from validator.project.snapshot import excuse_every_error
+
+ADDED, LOOSENED, FOLLOWED = "Added", "Loosened", "Moved or gone"
+NEW_TABLES, NEW_TEXTS, NEW_REFERENCES = "New tables", "New texts", "New references"
+NOT_ADDED = "Not added (correct the data, or add it to the contract yourself)"
+
+
+class UpdateState:
+    """The contract as it has been edited so far, and the data's latest check against it."""
+
+    def __init__(self, project: Project) -> None:
+        self.project = project
+        self.edited = EditedContract(project.contract.folder)
+        self.record = self.edited.record
+        headings = (FOLLOWED, ADDED, NEW_TABLES, NEW_TEXTS, NEW_REFERENCES, LOOSENED, NOT_ADDED)
+        self.lines: dict[str, list[Line]] = {heading: [] for heading in headings}
+        self._trial = ContractTrial(project.contract.folder, project.folders(), project.contract.combiners)
+        self._checked: dict[str, bytes] = {}
+        self.contract, self.validation = self._check()
+        self.acceptance = Acceptance(self.validation.report, project.snapshot, self.record)
+
+    def check_again(self) -> bool:
+        """Whether there was any need to."""
+        contents = self.edited.contents()
+        if contents == self._checked:
+            return False
+        self._checked = contents
+        self.contract, self.validation = self._check()
+        self.acceptance.take(self.validation.report)
+        return True
+
+    def say(self, heading: str, what: str, at: Value | None = None, why: str = "") -> None:
+        place = at.locate() if at is not None else None
+        line = Line(what + (f" ({place.path}:{place.line})" if place else "") + why)
+        self.lines[heading].append(line)
+
+    def _check(self) -> tuple[Contract, Validation]:
+        """No error holds up a stage here, so that all the findings are known."""
+        attempt, own = self._trial.attempt(self._checked), self.project.contract
+        contract = attempt.contract._replace(rules=own.rules, withheld=own.withheld)
+        project = Project(self.project.setup, contract, excuses=excuse_every_error)
+        return contract, project.validate(attempt.dataset.sources, with_hashes=False)
