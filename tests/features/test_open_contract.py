@@ -5,7 +5,7 @@ from pathlib import Path
 
 import openpyxl
 import pytest
-from helpers import write, write_game
+from helpers import commit, git, write, write_game
 from workbooks import BOOK, change, load
 
 from validator.features.editor.completion import suggestions
@@ -87,3 +87,23 @@ def test_csharp_takes_an_open_reference_for_an_external_one(gamedata, ammo, sett
     assert "string Damage " in code and "or an id from outside the data" in code
     game(settings='tables.items.external = ["*"]')
     assert generated(gamedata) == code
+
+
+def test_edit_sets_a_new_key_but_no_near_miss(gamedata):
+    game()
+    assert gamedata("edit", "set", "items[sling].twoHanded", "true").code == 0
+    assert "did you mean `damage`?" in gamedata("edit", "set", "items[sling].damge", "Fire").err
+    assert load("data/a.json")[0] == ITEMS[0] | {"twoHanded": True}
+
+
+@pytest.mark.parametrize(
+    ("ammo", "settings"), [(REFERENCE | {"x-open": True}, ""), (REFERENCE, "tables.items.open = true")]
+)
+def test_an_entry_in_use_is_missed(gamedata, ammo, settings):
+    game(ammo, settings)
+    assert gamedata("accept", "--reason", "start").code == 0
+    git("init", "--quiet", "--initial-branch=main")
+    commit()
+    assert gamedata("edit", "remove", "items[pebble]").code == 1
+    write("data", {"a.json": ITEMS[:1]})
+    assert (gamedata("ci").code, gamedata("ci", "--base", "main").code) == (0, 1)

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from validator.engine.check.run import Validation
 from validator.engine.contract.contract import Contract
+from validator.engine.data import naming
 from validator.engine.data.entry import Entry, entry_at
 from validator.engine.data.index import Index
 from validator.engine.data.table_settings import as_id
@@ -218,6 +219,7 @@ def _elements_for(array: Value, step: _Step) -> list[Value]:
 def _may_have(record: Value, keys: tuple[str, ...], known_keys: dict[int, set[str]]) -> bool:
     """An open object may have any key, but one that neither its schema nor its neighbours have is more likely a slip.
 
+    With `x-open`, only a near miss of a declared key is.
     `known_keys` keeps those of the neighbours, by the list or object that they are in.
     """
     if not isinstance(record.value, dict):
@@ -231,7 +233,8 @@ def _may_have(record: Value, keys: tuple[str, ...], known_keys: dict[int, set[st
     shape = record.shape
     for key in keys:
         nodes = [child for node in shape.nodes for child in node.children_at(key)]
-        if not any(node.keywords for node in nodes):
+        is_merely_new = naming.OPEN in shape.keywords and not Names(shape.declared_keys).misspelt_as(key)
+        if not is_merely_new and not any(node.keywords for node in nodes):
             return False
         shape = shape.member(key).base
     return True

@@ -12,7 +12,7 @@ from validator.engine.texts import patterns
 from validator.engine.texts.settings import MARKUP_NAMES, NAMED_TEMPLATE, STAGE, SYNTAX_NAMES, TextSettings
 
 _SETTINGS = ("files", "source", "placeholders", "markup", "complete", "ignore")
-_FOR_TEXT_TABLES = ("known", "external", "ignore-case")  # of the settings under `[tables]`
+_FOR_TEXT_TABLES = ("known", "external", "open", "ignore-case")  # of the settings under `[tables]`
 
 
 class DeclaredTexts(NamedTuple):
