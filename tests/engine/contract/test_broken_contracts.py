@@ -21,6 +21,7 @@ def assert_refused(result, *words):
         (record(a={"minimun": 1}), "did you mean `minimum`"),
         ({"min": 1}, "did you mean `minimum`"),
         ({"x-reff": "t"}, "did you mean `x-ref`"),
+        ({"x-opne": True}, "did you mean `x-open`"),
         ({"xref": "t"}, "did you mean `x-ref`"),
         ({"format": "date-tiem"}, "date-time"),
         ({"$schema": DRAFT_4, "const": 1}, "draft 4 ignores `const`"),
@@ -57,7 +58,7 @@ def test_a_broken_schema(check_one, schema, words):
 
 def test_other_tools_keywords_are_welcome(check_one):
     schema = {"markdownDescription": "", "x-editor": {}, "example": 1, "defaultSnippets": [], "format": "color"}
-    assert check_one(schema, {}).code == 0
+    assert check_one(schema | {"x-indexed": True, "x-indent": 2}, {}).code == 0
 
 
 @pytest.mark.parametrize(

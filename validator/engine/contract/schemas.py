@@ -11,7 +11,7 @@ from validator.engine.files.disk import FileTree
 from validator.engine.keywords.keyword import Keyword
 from validator.engine.keywords.table import MODULES, load_keywords
 from validator.engine.model.errors import ContractFault
-from validator.engine.model.similar import Names, hint
+from validator.engine.model.similar import Names, is_likely_slip, hint
 from validator.engine.model.values import Json
 from validator.engine.model.wording import code, listed
 from validator.engine.schema import drafts
@@ -23,6 +23,7 @@ from validator.engine.schema.shape import Shapes
 
 _OWN = frozenset(name for name in MODULES if name.startswith("x-"))
 _KNOWN = drafts.ALL_CONSTRAINTS | drafts.ANNOTATIONS | _OWN
+_EVERYDAY_WORDS = ("x-open", "x-index", "x-was")  # which stand near other tools' keywords, such as `x-indexed`
 _SHORTHANDS = {"min": "minimum", "max": "maximum", "unique": "uniqueItems", "regex": "pattern", "unit": "x-unit"}
 _NEEDS_ONE_OF = {
     "then": ("if",),
@@ -141,6 +142,8 @@ def _misspelt_keyword(keyword: str) -> str | None:
     meant = _SHORTHANDS.get(keyword)
     if meant is None and keyword not in _KNOWN and keyword.lower() != "example":
         meant = next(iter(Names(_OWN if keyword.startswith("x-") else _KNOWN - {"id", "if"}).closest(keyword)), None)
+    if meant in _EVERYDAY_WORDS and not is_likely_slip(keyword, meant):
+        return None
     return meant and f"{code(keyword)} is no keyword and would check nothing; did you mean {code(meant)}?"
 
 
