@@ -17,13 +17,13 @@ from validator.engine.model.findings import Finding
 from validator.engine.model.similar import hint
 from validator.engine.model.values import Id, Json
 from validator.engine.model.wording import code, listed
-from validator.project.commands import accept_command
 from validator.project.foreign import refuse_foreign_data
 from validator.project.project import Project
 from validator.project.session import Session
 from validator.project.setup import SETTINGS_FILE, Choices, Setup, find_upwards
 from validator.project.snapshot_comparison import SnapshotComparison
 from validator.project.trust import answer_for, folder_in_question
+from validator.report import summary
 
 if TYPE_CHECKING:
     from validator.features.ci.diff.versions import Version
@@ -52,6 +52,7 @@ class PlainFinding(NamedTuple):
 
 class CheckResult(NamedTuple):
     passed: bool
+    fails_ci: bool
     findings: list[PlainFinding]
     upcoming: list[PlainFinding]
     not_checked: list[str]
@@ -69,6 +70,7 @@ class PlainChange(NamedTuple):
 
 class DiffResult(NamedTuple):
     passed: bool
+    new_errors: int
     impact: str | None
     changes: list[PlainChange]
     findings: list[PlainFinding]
@@ -114,6 +116,7 @@ class GameProject:
             report = check(project).report
         return CheckResult(
             passed=report.passes,
+            fails_ci=summary.fails_ci(report),
             findings=_plain_findings(report.findings),
             upcoming=_plain_findings(report.upcoming),
             not_checked=[f"{gap.rule}: {gap.reason}" for gap in report.not_checked],
@@ -140,6 +143,7 @@ class GameProject:
             diff = compare(project, old, base=revision)
         return DiffResult(
             passed=diff.passes,
+            new_errors=diff.new_errors,
             impact=None if diff.impact is None else str(diff.impact),
             changes=[
                 PlainChange(one.kind, str(one.impact), one.file, one.name, old=_copied(one.old), new=_copied(one.new))
@@ -219,13 +223,10 @@ def compare(
     from validator.features.ci.diff.sides import new_side  # noqa: PLC0415
     from validator.features.ci.diff.versions import working_version  # noqa: PLC0415
 
-    choices = project.setup.choices
-    acceptances = Acceptances(project.setup, old) if base or choices.accepted else None
+    acceptances = Acceptances(project.setup, old) if base or project.setup.choices.accepted else None
     if new is None:
         validation = project.validate(project.read(needs_outside=False), with_hashes=False, looks_ahead=False)
         side = new_side(working_version(project), project, validation)
     else:
-        choices, side = choices._replace(data=new.name), new_side(new, project)
-    is_on_disk = side.version.revision is None  # `accept` judges no other data
-    command = accept_command(choices, base=base, is_parity=is_parity) if base and is_on_disk else None
-    return run.diff(project, old, side, acceptances, command, is_parity).diff
+        side = new_side(new, project)
+    return run.diff(project, old, side, acceptances, is_parity).diff

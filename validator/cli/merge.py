@@ -110,4 +110,4 @@ def _closing(resolutions: list[Resolution], errors: int) -> tuple[str, str]:
         )
     if left := sum(bool(one.left) for one in resolutions):
         return f"What is merged is staged. Resolve {count(left, 'file')} more, and `git add` them.", "error"
-    return "What is merged is staged, and the data has no errors. Run `gamedata ci`, and commit.", "passed"
+    return "What is merged is staged, and the data has no new errors. Run `gamedata ci`, and commit.", "strong"

@@ -54,7 +54,7 @@ def report_document(report: Report) -> dict[str, Json]:
         document["mods"] = report.mods
     if report.base_findings is not None:
         document["baseFindings"] = report.base_findings
-    if report.entries_left_out:
+    if any(finding.is_known_error for finding in report.findings) or report.entries_left_out:
         document["entriesLeftOut"] = report.entries_left_out
     if report.snapshot:
         document["snapshot"] = {"path": report.snapshot.path, "status": report.snapshot.status}

@@ -11,7 +11,7 @@ from validator.engine.files.disk import FileTree
 from validator.engine.keywords.keyword import Keyword
 from validator.engine.keywords.table import MODULES, load_keywords
 from validator.engine.model.errors import ContractFault
-from validator.engine.model.similar import Names, is_likely_slip, hint
+from validator.engine.model.similar import Names, hint, is_likely_slip
 from validator.engine.model.values import Json
 from validator.engine.model.wording import code, listed
 from validator.engine.schema import drafts

@@ -9,7 +9,6 @@ from validator.engine.model.wording import code
 from validator.features.ci.diff.acceptances import Acceptances
 from validator.features.ci.diff.run import JudgedDiff, against_base, with_findings_of
 from validator.features.ci.diff.versions import Version, base_version, named_version
-from validator.project.commands import accept_command
 from validator.project.project import Project
 from validator.project.second_opinion import check_schemas
 from validator.project.setup import SETTINGS_FILE
@@ -40,8 +39,7 @@ class MergeCheck:
         self.outcome: JudgedDiff | None = None
         if base is not None and self.base:
             self.acceptances = Acceptances(project.setup, self.base, may_be_absent=is_accepting)
-            command = accept_command(project.setup.choices, base)
-            self.outcome = against_base(project, self.validation, self.base, self.acceptances, command, is_parity)
+            self.outcome = against_base(project, self.validation, self.base, self.acceptances, is_parity)
 
     def verdict(self, snapshot: Snapshot) -> GateVerdict:
         base = self._base_name if self.outcome and self.outcome.unaccepted else None

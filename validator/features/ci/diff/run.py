@@ -32,12 +32,7 @@ class JudgedDiff(NamedTuple):
 
 
 def diff(
-    project: Project,
-    before: Version,
-    new: Side,
-    acceptances: Acceptances | None,
-    _command: str | None = None,
-    is_parity: bool = False,
+    project: Project, before: Version, new: Side, acceptances: Acceptances | None, is_parity: bool = False
 ) -> JudgedDiff:
     return between(project, old_readings(before, new), new, acceptances, is_parity)
 
@@ -133,12 +128,7 @@ def of_change(project: Project, before: Validation, changed: Project, after: Val
 
 
 def against_base(
-    project: Project,
-    validation: Validation,
-    base: Version,
-    acceptances: Acceptances,
-    _command: str,
-    is_parity: bool,
+    project: Project, validation: Validation, base: Version, acceptances: Acceptances, is_parity: bool
 ) -> JudgedDiff | None:
     """None if the working data has errors, which would make any comparison a guess."""
     if validation.report.new_data_errors:
