@@ -87,7 +87,7 @@ class TableCheck:
         originals = shipped if any(bundle.texts for bundle in shipped) else table.originals
         if any(map(self._has_text, originals)):
             return None
-        if any(bundle.file.contents(table.settings.suffix).faults for bundle in originals):
+        if any(bundle.file.source.faults for bundle in originals):
             return None  # the cause has its own finding
         if not table.definers and not any(map(self._has_text, table.bundles)):
             return None  # a table that is not begun
