@@ -42,15 +42,18 @@ def take_in_outside_ids(state: UpdateState) -> None:
             written = use.at.value[use.part.start : use.part.end] if use.part else use.at.value
             standing = state.acceptance.standing(state.acceptance.finding(UNKNOWN_NAME, use.at, written))
             by_id.setdefault(table.key(use.id, ""), []).append(_OutsideUse(link, use, standing))
-    for key in [key for key, uses in by_id.items() if _was_taken_out(state, key.table, uses[0].use.id)]:
-        del by_id[key]
-    meant = [key for key, uses in by_id.items() if _is_meant(state, uses)]
-    new = _merely_new(state, {key: uses for key, uses in by_id.items() if key not in meant})
-    for key in (*meant, *new):
+    wanted = {key: uses for key, uses in by_id.items() if not _was_taken_out(state, key.table, uses[0].use.id)}
+    meant = {key for key, uses in wanted.items() if _is_meant(state, uses)}
+    new = _merely_new(state, {key: uses for key, uses in wanted.items() if key not in meant})
+    removed = set().union(*_former_entries(state.project, {key.table for key in meant | new}))
+    for key in filter((meant | new).__contains__, by_id):
         use = by_id[key][0].use
-        state.edited.table(key.table).setdefault("known", []).insert(0, use.id)
-        state.say(ADDED, f"the id {show(use.id)}", use.at, f", to the `known` of {key.table}")
-    _open_references(state, by_id, meant)
+        if key in removed:
+            state.say(NOT_ADDED, f"the id {show(use.id)}", use.at, ": its entry was removed, but is still in use")
+        else:
+            state.edited.table(key.table).setdefault("known", []).insert(0, use.id)
+            state.say(ADDED, f"the id {show(use.id)}", use.at, f", to the `known` of {key.table}")
+    _open_references(state, by_id, meant - removed)
     _forget_defined_ids(state)
 
 
@@ -62,7 +65,7 @@ def _is_meant(state: UpdateState, uses: list[_OutsideUse]) -> bool:
     """`known` holds for every field, so no reference that a person closed may name it."""
     if not any(use.standing is Standing.MEANT for use in uses):
         return False
-    return all(_may_be_outside(state, use) or _is_learnt(state, use.link) for use in uses)
+    return all(_is_open(state, use.link) or _is_external(state, use) or _is_learnt(state, use.link) for use in uses)
 
 
 def _is_learnt(state: UpdateState, link: Link) -> bool:
@@ -70,10 +73,6 @@ def _is_learnt(state: UpdateState, link: Link) -> bool:
     if node is None:
         return state.record.has_any(state.edited.place(None, "tables", table, "inherit"))
     return state.edited.is_learnt(node, naming.REFERENCE)
-
-
-def _may_be_outside(state: UpdateState, use: _OutsideUse) -> bool:
-    return _is_open(state, use.link) or _is_external(state, use)
 
 
 def _is_open(state: UpdateState, link: Link) -> bool:
@@ -86,29 +85,29 @@ def _is_external(state: UpdateState, use: _OutsideUse) -> bool:
     return any(table.is_external(use.use.id) for table in tables)
 
 
-def _merely_new(state: UpdateState, by_id: dict[EntryKey, list[_OutsideUse]]) -> list[EntryKey]:
+def _merely_new(state: UpdateState, by_id: dict[EntryKey, list[_OutsideUse]]) -> set[EntryKey]:
     """Those that passed, and those that only a reference from this very update fails to find, which is our fault."""
-    tables, may_hide_ids = state.contract.tables, state.validation.dataset.unread or state.acceptance.had_new_errors
     names: dict[str, Names] = {}
 
-    def is_new(key: EntryKey, use: _OutsideUse) -> bool:
-        node = use.link.references.node
+    def is_new(table: str, use: _OutsideUse) -> bool:
         if use.standing is Standing.PASSES:
-            is_listed_elsewhere = tables[key.table].has_texts or tables[key.table].known_from
-            return _is_open(state, use.link) and not (_is_external(state, use) or is_listed_elsewhere or may_hide_ids)
-        if key.table not in names:
-            names[key.table] = Names(map(str, state.validation.index.nameable(key.table, use.link.group.scope)))
-        is_ours = (
-            state.edited.is_new(node, naming.REFERENCE) if node else key.table not in state.project.contract.tables
-        )
-        return is_ours and not names[key.table].misspelt_as(str(use.use.id))
+            return _is_worth_listing(state, use)
+        node = use.link.references.node
+        if node is None or not state.edited.is_new(node, naming.REFERENCE):
+            return False
+        if table not in names:
+            names[table] = Names(map(str, state.validation.index.nameable(table, use.link.group.scope)))
+        return not names[table].misspelt_as(str(use.use.id))
 
-    new = {key: uses for key, uses in by_id.items() if all(is_new(key, use) for use in uses)}
-    for former in _former_entries(state.project, {key.table for key in new}):
-        for key in [key for key in new if key in former]:
-            use = new.pop(key)[0].use
-            state.say(NOT_ADDED, f"the id {show(use.id)}", use.at, ": its entry was removed, but is still in use")
-    return list(new)
+    return {key for key, uses in by_id.items() if all(is_new(key.table, use) for use in uses)}
+
+
+def _is_worth_listing(state: UpdateState, use: _OutsideUse) -> bool:
+    """Of one that passed. A part of a text may be any word, and a mistake may hide the entry that has the id."""
+    table = state.contract.tables[use.link.references.tables[0]]
+    is_listed_elsewhere = table.has_texts or table.known_from or _is_external(state, use)
+    may_be_hidden = state.validation.dataset.unread or state.acceptance.had_new_errors
+    return _is_open(state, use.link) and not (is_listed_elsewhere or may_be_hidden or use.use.part)
 
 
 def _former_entries(project: Project, tables: set[str]) -> Iterator[set[EntryKey]]:
@@ -128,10 +127,10 @@ def _former_entries(project: Project, tables: set[str]) -> Iterator[set[EntryKey
                 yield {key._replace(scope="") for table in tables & contract.tables.keys() for key in index.keys(table)}
 
 
-def _open_references(state: UpdateState, by_id: dict[EntryKey, list[_OutsideUse]], meant: list[EntryKey]) -> None:
+def _open_references(state: UpdateState, by_id: dict[EntryKey, list[_OutsideUse]], meant: set[EntryKey]) -> None:
     """A field that has named several outside ids will go on to name more."""
     index = state.validation.index
-    links = {use.link.references.node: use.link for key in meant for use in by_id[key]}
+    links = {use.link.references.node: use.link for key, uses in by_id.items() if key in meant for use in uses}
     for node, link in links.items():
         if node is None or _is_open(state, link) or not state.edited.is_learnt(node, naming.REFERENCE):
             continue
