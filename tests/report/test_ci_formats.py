@@ -29,7 +29,7 @@ def drifted(repository):
 def test_a_snapshot_difference_shows(gamedata, drifted, format):
     result = gamedata("ci", "--format", format)
     assert result.code == 1
-    assert all(words in result.out for words in ("warning-added", "warning-resolved", "--update-snapshot"))
+    assert all(words in result.out for words in ("warning-added", "warning-resolved", "gamedata accept"))
 
 
 @pytest.mark.parametrize("format", ["text", "github", "gitlab", "junit", "markdown"])

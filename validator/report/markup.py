@@ -10,7 +10,7 @@ from validator.report import summary
 _ROOM_FOR_FINDINGS = 30_000  # a GitHub comment holds 65,536 characters, and a diff may follow
 # A name that a message put in backticks; or what a host would turn into a mention, a link, a reference or an emoji.
 _AS_CODE = re.compile(
-    r"(?<![^ (])`([\w./=\[\]#-][\w./=\[\]# -]*)`(?![^ ,;:.?)'])"
+    r"(?<![^ (])`([\w./=\[\]#-][\w./=\[\]#'\" -]*)`(?![^ ,;:.?)'])"
     r"|((?:[\w.+-]*@[\w./@-]+|\b\w+://[\w./?=%#:-]*|\bwww\.[\w./-]+|(?<!\[)#\d+|:[a-z0-9_+-]+:)+)"
 )
 _ENTITIES = {"&": "&amp;", "<": "&lt;", ">": "&gt;", "`": "&#96;"}
