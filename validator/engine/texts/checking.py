@@ -18,6 +18,7 @@ from validator.engine.texts.table import TextTable
 
 _ERRORS = ("bad-placeholder", "placeholder-mismatch")
 _MOST_GUESSES = 200  # obsolete keys of one file that get a suggestion; more than that are no slips of the finger
+_FEWEST_LANGUAGES_TO_COMPARE = 4  # with fewer, a key may well have been translated only once
 
 Marks = tuple[str, ...]
 
@@ -26,6 +27,7 @@ class _BundleOutcome(NamedTuple):
     """Of one bundle."""
 
     findings: list[Finding]
+    obsolete: dict[str, Finding]  # by key
     translated: list[str]  # source keys
 
 
@@ -39,7 +41,9 @@ class TableCheck:
 
     def findings(self) -> Iterator[Finding]:
         for bundle in self._table.bundles:
-            yield from self._outcome(bundle).findings
+            outcome = self._outcome(bundle)
+            yield from (found for key, found in outcome.obsolete.items() if not self._may_be_left_over(key, bundle))
+            yield from outcome.findings
         if self._empty_source:
             yield self._empty_source
         if self._table.lack or not self._wanted:
@@ -146,7 +150,8 @@ class TableCheck:
         by_stem: dict[str | None, list[str]] = {}
         for key in doubtful:
             by_stem.setdefault(table.plurals.stem_of(key), []).append(key)
-        findings = list(self._obsolete(bundle, by_stem.pop(None, [])))
+        obsolete = dict(self._obsolete(bundle, by_stem.pop(None, [])))
+        findings: list[Finding] = []
         for stem, keys in by_stem.items():
             assert stem is not None
             source_keys = [key for key in table.plurals.source_keys(stem) if key in self._wanted]
@@ -156,7 +161,7 @@ class TableCheck:
                 translated += source_keys
             if source_keys:
                 findings += self._compared(bundle, keys, stem, source_keys)
-        return _BundleOutcome(findings=findings, translated=translated)
+        return _BundleOutcome(findings=findings, obsolete=obsolete, translated=translated)
 
     def _sorted_by_marks(self, bundle: TextBundle) -> tuple[list[str], list[str]]:
         """The keys whose texts are surely right, and those that need a closer look, which takes fifty times as long."""
@@ -206,7 +211,17 @@ class TableCheck:
             language=bundle.language,
         )
 
-    def _obsolete(self, bundle: TextBundle, keys: list[str]) -> Iterator[Finding]:
+    def _may_be_left_over(self, key: str, bundle: TextBundle) -> bool:
+        """In an open table. A key that the source once had is in other translations too, and a slip is not."""
+        table = self._table
+        if not table.settings.is_open:
+            return False
+        if any(key in other.texts for other in table.bundles if other.language != bundle.language):
+            return True
+        has_few_languages = len(table.by_language) < _FEWEST_LANGUAGES_TO_COMPARE
+        return has_few_languages and all(name in bundle.texts for name in self._names.closest(key))
+
+    def _obsolete(self, bundle: TextBundle, keys: list[str]) -> Iterator[tuple[str, Finding]]:
         table = self._table
         if table.lack or not table.definers:
             return
@@ -216,7 +231,7 @@ class TableCheck:
             near = self._names.closest(key) if len(keys) <= _MOST_GUESSES else []
             near = [name for name in near if name not in bundle.texts]
             at = bundle.locate_key(key, table.subject(key, bundle.language))
-            yield Finding(
+            finding = Finding(
                 "obsolete-translation",
                 severity=Severity.WARNING,
                 stage=self._stage,
@@ -226,6 +241,7 @@ class TableCheck:
                 fixes=tuple(_renames(at, key, near)) if not bundle.file.shared else (),
                 language=bundle.language,
             )
+            yield key, finding
 
     # One language
 

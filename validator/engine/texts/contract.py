@@ -11,8 +11,8 @@ from validator.engine.model.wording import code, listed, show
 from validator.engine.texts import patterns
 from validator.engine.texts.settings import MARKUP_NAMES, NAMED_TEMPLATE, STAGE, SYNTAX_NAMES, TextSettings
 
-_SETTINGS = ("files", "source", "placeholders", "markup", "complete", "ignore")
 _FOR_TEXT_TABLES = ("known", "external", "open", "ignore-case")  # of the settings under `[tables]`
+_SETTINGS = ("files", "source", "placeholders", "markup", "complete", "ignore", "open")
 
 
 class DeclaredTexts(NamedTuple):
@@ -75,6 +75,7 @@ def _table(name: str, section: Section, dialect: Dialect) -> TextSettings:
         markup=section.get("markup", str),
         complete=section.names("complete"),
         ignored=section.names("ignore"),
+        is_open=section.flag("open"),
         dialect=dialect,
     )
     if files and (problem := patterns.problem_with(files)):

@@ -23,6 +23,7 @@ class TextSettings(NamedTuple):
     markup: str | None = None
     complete: tuple[str, ...] = ()
     ignored: tuple[str, ...] = ()  # files or columns that are no language
+    is_open: bool = False  # a translation may keep a key that the source has lost
     dialect: Dialect = Dialect()  # its `duplicate_keys` holds for every format: the last one wins
     is_source_only: bool = False  # only its keys are wanted
 
