@@ -81,7 +81,10 @@ class ShapeChecker:
         unread = self._unread.get(stage.number, [])
         reasons = [f"{listed(unread, most=5)} could not be read"] if unread else []
         for kind in self._contract.files.in_stage(stage):
-            if kind.rank not in self._documents and not unread:
+            if kind.is_only_for_syntax:
+                names = [document.name for document in self._documents.get(kind.rank, ())]
+                reasons += [f"only the syntax of {listed(names, most=5)} is checked"] if names else []
+            elif kind.rank not in self._documents and not unread:
                 reasons.append(f"no file is left for {kind.pattern} to match")
             for document in self._documents.get(kind.rank, ()):
                 if not kind.schema.accepts(document.data):

@@ -21,6 +21,12 @@ class FileKind(NamedTuple):
     has_aliases_in: frozenset[str] = frozenset()
 
     @property
+    def is_only_for_syntax(self) -> bool:
+        """It catches the files that have no schema of their own, and so may rightly match none."""
+        written = self.schema.written
+        return "**" in self.pattern and isinstance(written, dict) and written.keys() <= {"$schema", "$id"}
+
+    @property
     def defines(self) -> frozenset[str]:
         return self.by_id.union(self.by_path) if self.by_path else self.by_id
 
