@@ -9,21 +9,22 @@ from validator.cli import options
 from validator.cli.opening import open_project
 from validator.cli.output import emit_page, progress
 from validator.engine.contract.contract import CONTRACT_FILE
-from validator.engine.files.disk import path_in
-from validator.engine.files.folder import DiskFolder
-from validator.engine.files.globs import problem_with_pattern
+from validator.engine.files.disk import path_in, with_slashes
+from validator.engine.files.folder import DiskFolder, is_ignored
+from validator.engine.files.globs import literal, problem_with_pattern
 from validator.engine.model.errors import ToolError
-from validator.engine.model.wording import count
+from validator.engine.model.wording import code, count
 from validator.features.init.draft import infer_contract
 from validator.features.init.evidence import EVIDENCE_FILE, evidence_text, explain
 from validator.features.init.files.inventory import FolderLayout, InitRequest, exclusion_patterns, schemas_beside
 from validator.features.init.screen import one_screen
 from validator.features.init.updating.command import update_project
 from validator.features.init.updating.learnt import first_record
+from validator.features.init.words import as_identifier
 from validator.features.init.writing.settings import assignment
 from validator.project.commands import suggested
 from validator.project.project import wait_for_writes
-from validator.project.setup import SETTINGS_FILE, Choices, Settings, Setup, find_settings, relative
+from validator.project.setup import HIDDEN_FOLDER, SETTINGS_FILE, Choices, Settings, Setup, find_settings, relative
 from validator.project.writing import FileChange, write_together
 
 _DEFAULT_CONTRACT = "schemas"
@@ -43,6 +44,9 @@ def init(
     exclude: Annotated[
         list[str] | None, Option(metavar="GLOB", help="Files or a folder in DIR that are not data. May be repeated.")
     ] = None,
+    table: Annotated[
+        list[str] | None, Option(metavar="NAME=GLOB", help="These files in DIR are one table. May be repeated.")
+    ] = None,
     table_by: Annotated[
         str | None, Option(metavar="KEY", help="The key whose value says which table a record is in.")
     ] = None,
@@ -59,7 +63,11 @@ def init(
     data = data or settings.data
     if data is None:
         raise ToolError("name the folder of JSON to learn from, as in `gamedata init data`")
-    contract = contract or (settings.contract if update else None) or _DEFAULT_CONTRACT
+    is_only_data = _is_same(data, os.curdir)
+    default = path_in(HIDDEN_FOLDER, _DEFAULT_CONTRACT) if is_only_data else _DEFAULT_CONTRACT
+    contract = contract or (settings.contract if update else None) or default
+    if table and update:
+        raise ToolError("--table is for a first contract; add the files to the table's stage in contract.toml")
     is_the_projects = _is_same(data, settings.data) and _is_same(contract, settings.contract)
     request = InitRequest(
         data=data,
@@ -67,11 +75,14 @@ def init(
         mods=tuple(mods or (settings.mods if _is_same(data, settings.data) else ())),
         excluded=tuple(exclude or ()),
         table_key=table_by,
+        tables=_tables(table or []),
+        own_files=_own_files(contract, settings) if is_only_data else (),
         is_strict=strict,
         may_find_mods=not is_the_projects,
     )
     for folder in (data, *request.mods):
-        if DiskFolder(folder).name_of(os.path.realpath(contract)) is not None:
+        inside = DiskFolder(folder).name_of(os.path.realpath(contract))
+        if inside == "" or (inside and not (is_only_data and folder == data)):
             raise ToolError(
                 f"{contract} is inside {folder}, and nothing is written there; run this from a folder above"
             )
@@ -97,8 +108,8 @@ def _create(request: InitRequest, settings: Settings) -> None:
     _refuse_to_overwrite(list(files), "choose")
     written = f"Wrote {count(len(files), 'file')} to {request.contract}"
     layout = draft.inventory.layout
-    is_inside_data = DiskFolder(request.data).name_of(os.path.realpath(SETTINGS_FILE)) is not None
-    if settings.file is None and not is_inside_data:
+    is_below_data = bool(DiskFolder(request.data).name_of(os.path.realpath(os.curdir)))
+    if settings.file is None and not is_below_data:
         files[SETTINGS_FILE] = _settings_text(layout, request.contract).encode()
         closing = f"{written}, and {SETTINGS_FILE}. Next: gamedata check"
     else:
@@ -117,6 +128,30 @@ def _update(request: InitRequest) -> None:
     with progress("Learning from the data"):
         page = update_project(request, project)
     emit_page(page)
+
+
+def _tables(choices: list[str]) -> dict[str, list[str]]:
+    tables: dict[str, list[str]] = {}
+    for choice in choices:
+        name, _, glob = choice.partition("=")
+        if not glob or as_identifier(name) != name:
+            raise ToolError(f"--table takes a name and a glob, as in `mobs=mobs/*.json`, and not {code(choice)}")
+        glob = with_slashes(glob).removeprefix("./")
+        if problem := problem_with_pattern(glob):
+            raise ToolError(f"in --table, {problem}")
+        tables.setdefault(name, []).append(glob)
+    return tables
+
+
+def _own_files(contract: str, settings: Settings) -> tuple[str, ...]:
+    """Patterns for what we keep in the current folder, where that is the data. A hidden folder needs none."""
+    setup = Setup(Choices(), settings._replace(data=os.curdir))
+    patterns = []
+    for path, rest in ((contract, "/**"), (setup.snapshot_file, ""), (setup.accepted_file, "")):
+        name = DiskFolder(os.curdir).name_of(os.path.realpath(path))
+        if name and not is_ignored(name):
+            patterns.append(literal(name) + rest)
+    return tuple(patterns)
 
 
 def _refuse_to_overwrite(paths: list[str], remedy: str) -> None:

@@ -1,7 +1,6 @@
 import json
 import os
 import shutil
-import tomllib
 from pathlib import Path
 
 import pytest
@@ -22,20 +21,6 @@ def test_driftlands(gamedata, data, snapshot):
     assert len(gamedata("check", "--format", "json").labels) == 3
 
 
-def test_one_entity_a_file_shares_a_schema_and_a_glob(gamedata):
-    files = {
-        f"items/{name}.json": {"id": name, "price": 1} | ({"rare": True} if name == "salt" else {}) for name in ITEMS
-    }
-    files |= {f"recipes/{n % 2}/r{n}.json": {"id": f"r{n}", "uses": ITEMS[n : n + 2], "time": 1.5} for n in range(4)}
-    contract, schemas, _, _ = infer(gamedata, files)
-    assert contract["stages"][0]["files"] == {
-        "items/*.json": "items.schema.json",
-        "recipes/**/*.json": "recipes.schema.json",
-    }
-    assert schemas["items"]["required"] == ["id"]
-    assert schemas["recipes"]["properties"]["uses"]["items"]["x-ref"] == "items"
-
-
 def test_integer_ids_need_a_name_to_go_by(gamedata):
     quests = [{"id": n, "itemId": n % 5, "count": n % 5 + 1} for n in range(1, 21)] + [
         {"id": 21, "itemId": 99, "count": 1}
@@ -51,23 +36,6 @@ def test_ids_that_repeat_in_every_file_are_local(gamedata):
     lines = [{"id": "start", "next": "ask"}, {"id": "ask", "next": "end"}, {"id": "end", "next": "start"}]
     contract, _, _, _ = infer(gamedata, {f"talks/{name}.json": {"lines": lines} for name in "abc"})
     assert contract["local-tables"] == ["lines"]
-
-
-def test_the_dialect_and_files_that_do_not_parse(gamedata):
-    files = {"a.json": "// c\n[1]".encode("utf-16"), "b [1].json": '{"a": 1}', "c.json": "{"}
-    contract, _, out, _ = infer(gamedata, files, findings=["invalid-json c.json#"])
-    assert (contract["json"]["comments"], contract["json"]["trailing-commas"]) == (True, False)
-    assert "c.json does not parse" in out
-    write("data", {"c.json": "{}"})
-    assert gamedata("check").code == 1
-
-
-def test_it_overwrites_nothing(gamedata, data):
-    write(".", {"schemas/tide.schema.json": "mine", "gamedata.toml": "# mine"})
-    assert gamedata("init", "data").code == gamedata("init", ".").code == 2
-    assert os.listdir("schemas") == ["tide.schema.json"]
-    assert "gamedata check data --contract other" in gamedata("init", "data", "--contract", "other").out
-    assert Path("gamedata.toml").read_text() == "# mine"
 
 
 KEYS = st.sampled_from(["id", "name", "itemId", "items", "1", "2", "$ref", "x-id", "", "é/~"])
@@ -149,15 +117,6 @@ def test_records_of_unlike_types_become_a_tagged_union(gamedata):
     assert (item["properties"]["id"]["x-id"], recipe["properties"]["result"]["x-ref"]) == ("pack", "pack")
 
 
-def test_many_files_that_share_a_few_ids_share_a_schema(gamedata):
-    def level(n):
-        ids = ["start", *(f"room_{n}_{room}" for room in range(4)), "end"]
-        return {"nodes": [{"id": id, "next": ids[at - 1]} for at, id in enumerate(ids)]}
-
-    contract, schemas, _, _ = infer(gamedata, {f"levels/{n}.json": level(n) for n in range(12)})
-    assert (list(schemas), contract["local-tables"]) == (["levels"], ["nodes"])
-
-
 def test_one_id_or_an_empty_list(gamedata):
     drops = [{"item": name} for name in ITEMS] + [{"item": []}]
     _, schemas, _, _ = infer(gamedata, {"items.json": [{"id": name} for name in ITEMS], "drops.json": drops})
@@ -232,73 +191,6 @@ def test_assets_beside_each_file(gamedata):
     files = {f"heroes/{name}/hero.json": {"hp": 1, "portrait": f"art/{name}.png"} for name in ITEMS}
     inferred = infer(gamedata, files | {f"heroes/{name}/art/{name}.png": "" for name in ITEMS})
     assert inferred.schemas["hero"]["properties"]["portrait"]["x-path"] == {"root": ".", "relative-to": "file"}
-
-
-def test_what_is_not_data_is_left_out_and_named(gamedata):
-    schema = {"$schema": "http://json-schema.org/draft-07/schema#", "type": "array"}
-    files = {
-        "items.json": [{"id": "wool"}],
-        "meta/items.json": schema,
-        "package.json": {},
-        "node_modules/a/b.json": "{",
-    }
-    inferred = infer(
-        gamedata, files | {"old/items.json": [], "a.bak.json": []}, "--exclude", "old", "--exclude", "*.bak.json"
-    )
-    assert inferred.settings["ignore"] == ["old/**", "*.bak.json", "meta/**", "node_modules/**", "package.json"]
-    assert inferred.files == {"items.json": "items.schema.json"}
-    assert '"$ref": "../data/meta/items.json"' in inferred.out
-    set_value("schemas/items.schema.json", "/$ref", "../data/meta/items.json")
-    assert gamedata("check").code == 0
-
-
-def test_table_by_overrules_the_guess(gamedata):
-    rows = [{"sort": "ore" if n % 2 else "gem", "id": name} for n, name in enumerate(NAMES)]
-    assert infer(gamedata, {"things.json": rows}, "--table-by", "sort").tables == ["gem", "ore"]
-
-
-@pytest.mark.parametrize(
-    ("arguments", "complaint"),
-    [
-        (["data", "--table-by", "sort"], "no record has the key `sort`"),
-        (["data", "--exclude", "../up"], "in --exclude, `../up` must be a plain path"),
-        (["data", "--exclude", "**"], "there is no .json file in data"),
-        (["data", "--update"], "there is no contract in schemas to update"),
-        ([], "name the folder"),
-    ],
-)
-def test_refusals_write_nothing(gamedata, arguments, complaint):
-    write("data", {"a.json": [{"id": "a"}]})
-    result = gamedata("init", *arguments)
-    assert result.code == 2 and complaint in result.err and os.listdir() == ["data"]
-
-
-def two_mods(**hp):
-    files = {f"{mod}/mod.json": {"id": mod} for mod in ("core", *hp)} | {
-        "core/units.json": [{"id": n, "hp": 1} for n in ITEMS]
-    }
-    return files | {f"{mod}/units.json": [{"id": "wool", "hp": hp[mod]}] for mod in hp}
-
-
-def test_mods_that_clash_are_not_loaded_together(gamedata):
-    inferred = infer(gamedata, two_mods(easy=0, hard=9))
-    assert tomllib.loads(Path("gamedata.toml").read_text()) == {
-        "data": "data/core",
-        "contract": "schemas",
-        "mods": ["data/easy"],
-    }
-    assert "1 more mod would clash" in inferred.out and gamedata("check", "--mod", "data/hard").code == 0
-
-
-def test_a_folder_that_the_settings_name_whole_is_not_split_into_mods(gamedata):
-    write(".", {"gamedata.toml": 'data = "data"\ncontract = "schemas"\n'})
-    assert "mods" not in infer(gamedata, two_mods(easy=0, hard=9)).settings
-
-
-def test_named_mods_are_learnt_from_too(gamedata):
-    write("extra", {"units.json": [{"id": "wool", "hp": 2, "flies": True}], "spells.json": [{"id": "zap"}]})
-    inferred = infer(gamedata, {"units.json": [{"id": name, "hp": 1} for name in ITEMS]}, "--mod", "extra")
-    assert inferred.files == {"**/spells.json": "spells.schema.json", "units.json": "units.schema.json"}
 
 
 @posix_only

@@ -1,29 +1,18 @@
 """Each of `init`'s guesses by itself, with a case in which it holds and a near one in which it must not."""
 
 import json
-from collections import Counter
 
 from helpers import parse
 from inferring import ITEMS, NAMES
 
 from validator.engine.data.table_settings import PathTemplate
 from validator.engine.formats.json.dialect import Dialect
-from validator.engine.model.findings import Finding, Location, Severity
 from validator.engine.model.layers import SHIPPED, Layer, LayerKind
-from validator.features.init import layering
 from validator.features.init.describing import Hints, describe_group
 from validator.features.init.files import (
     grouping,
-    inventory,
-    kinship,
-    mods,
-    not_data,
-    packs,
     reading,
-    side_by_side,
-    tagged,
 )
-from validator.features.init.files.outline import Outline
 from validator.features.init.files.survey import Survey
 from validator.features.init.links import (
     assets,
@@ -57,87 +46,6 @@ def entries(ids, **more):
 
 
 # Files
-
-
-def test_what_is_not_data():
-    schema = {"type": "object", "properties": {"a": {}}}
-    assert not_data.why_is_schema("a.json", schema) and not_data.why_is_not_data("a.json", schema)
-    assert not not_data.why_is_schema("door.json", schema | {"width": 2})
-    assert not not_data.why_is_schema("a.json", {"$schema": "https://json-schema.org/schema", "lines": []})
-    assert not_data.why_is_tools_file("web/tsconfig.app.json", {}) and not not_data.why_is_tools_file(
-        "packages.json", {}
-    )
-    assert not_data.why_is_exported("a.json", {"frames": [], "meta": {"app": "x"}})
-    assert not not_data.why_is_exported("a.json", {"frames": [], "meta": {"loops": True}})
-    assert not_data.why_is_editors_index("a/references.json", {"wool": {"shops": ["north"]}})
-    assert not not_data.why_is_editors_index("a/references.json", {"wool": {"page": 4}})
-    assert not not_data.why_is_editors_index("a/synonyms.json", {"wool": ["fleece"]})
-
-
-def test_the_dialect():
-    assert reading.why_reader_accepts("comments", {"comments": ["a.json"]})
-    assert not reading.why_reader_accepts("optional_commas", {"optional_commas": ["a.json"]})
-    assert reading.why_reader_accepts("optional_commas", {"optional_commas": ["a.json", "b.json"]})
-
-
-def test_mods():
-    manifest = mods.manifest_in("a/mod.json", {"id": "a", "depends": ["ground"]})
-    assert mods.why_is_mod("a", manifest) and mods.why_is_mod("Mods/a", None) and not mods.why_is_mod("a", None)
-    assert mods.manifest_in("heroes/a/info.json", {"id": "a", "version": 2}) is None
-    ground, other = mods.Mod("ground", None, ""), mods.Mod("a", manifest, "")
-    assert mods.why_is_base(ground, [ground, other]) and not mods.why_is_base(other, [ground, other])
-    alone = inventory.FolderLayout("data", mods=[])
-    assert inventory.why_base_is_absent(alone, [document("mod.json", {"name": "a"})], [])
-    assert not inventory.why_base_is_absent(alone, [document("items.json", [])], ["a.png"])
-    whole = dict.fromkeys(["id", "hp", "speed", "name", "icon"])
-    assert layering.why_mods_merge([(whole, {"id": 1, "hp": 2})]) and not layering.why_mods_merge([(whole, whole)])
-    conflict = Finding("mod-conflict", Severity.WARNING, 0, Location("a", "a", MOD), "")
-    assert layering.why_mod_is_an_alternative(mods.Mod("extra", None, ""), [conflict])
-    assert not layering.why_mod_is_an_alternative(ground, [conflict])
-
-
-def test_layouts():
-    assert packs.why_paths_are_ids(Counter(recipes=2)) and not packs.why_paths_are_ids(Counter(recipes=1))
-    assert side_by_side.why_are_versions([20, 9]) and not side_by_side.why_are_versions([2, 2])
-    spawns, notes = Outline(entries(ITEMS, x=1)), Outline({"text": ""})
-    assert side_by_side.why_are_a_series([spawns] * 3) and not side_by_side.why_are_a_series([spawns, notes, notes])
-    assert grouping.why_are_odds_and_ends("lore", [None] * 20) and not grouping.why_are_odds_and_ends("", [None] * 20)
-    assert kinship.why_folder_is_one_kind("units", 8, total=10) and not kinship.why_folder_is_one_kind("units", 2, 10)
-    assert kinship.why_files_are_keyed([document(name, {name: {"hp": 1}}) for name in ITEMS])
-    assert not kinship.why_files_are_keyed([document(name, {"stats": {"hp": 1}}) for name in ITEMS])
-
-
-def test_a_tag_across_files():
-    axes, rats = entries("ab", type="axe", damage=1), entries("cd", type="rat", hp=1)
-    bows, bats = entries("ef", type="bow", damage=1), entries("gh", type="bat", hp=1)
-    assert tagged.why_tag_spans_files("type", [document("a", axes + rats), document("b", axes)])
-    assert not tagged.why_tag_spans_files("type", [document("weapons", axes + bows), document("foes", rats + bats)])
-
-
-def test_files_that_share_a_schema():
-    def cluster(name, ids, layer=SHIPPED):
-        return kinship.Cluster(
-            [document(name, entries(ids, hp=1), layer)], Outline(entries(ids, hp=1)), is_folder=False
-        )
-
-    survey = Survey([{"weaponId": "wool", "ship": 1, "satellite": 1}])
-    items, rare, weapons = (
-        cluster("items.json", NAMES),
-        cluster("rare_items.json", ITEMS),
-        cluster("weapons.json", ITEMS),
-    )
-    judge = kinship.Kinship(survey, [items, rare, weapons])
-    assert judge.why_share(items, rare) and not judge.why_share(items, weapons)
-    assert kinship.why_named_alike(items, rare, survey) and not kinship.why_named_alike(items, weapons, survey)
-    assert judge.why_ids_keep_apart(rare, weapons) and not judge.why_ids_keep_apart(items, rare)
-    assert judge.why_topics_keep_apart(items, weapons) and not judge.why_topics_keep_apart(items, rare)
-    assert judge.why_folder_joins(cluster("foes/a.json", "a"), cluster("foes/b.json", "b"))
-    assert not judge.why_folder_joins(cluster("content/a.json", "a"), cluster("content/b.json", "b"))
-    assert kinship.why_is_patch(items, cluster("x.json", NAMES[:2], MOD))
-    assert not kinship.why_is_patch(items, cluster("x.json", ITEMS, MOD))
-    assert survey.why_keys_name("weapons", {"wool"}) and not survey.why_keys_name("weapons", {"clay"})
-    assert survey.why_name_one_kind("forest_items", "items") and not survey.why_name_one_kind("UnitTypes", "WinTypes")
-    assert not survey.why_name_one_kind("ship_builds", "satellite_builds")
 
 
 # Tables

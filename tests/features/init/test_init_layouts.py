@@ -100,7 +100,11 @@ def keyed_game():
 
 def test_maps_of_entries_across_a_folder(gamedata):
     inferred = infer(gamedata, keyed_game())
-    assert inferred.files == {"creatures/*.json": "creatures.schema.json", "factions/*.json": "factions.schema.json"}
+    assert inferred.files == {
+        "creatures/*.json": "creatures.schema.json",
+        "factions/*.json": "factions.schema.json",
+        "**/*.json": "other.schema.json",
+    }
     assert inferred.references == {
         "factions: {}.creatures[][]": "creatures",
         "creatures: {}.upgrades[]": "creatures",

@@ -24,6 +24,11 @@ def texts(word, **more):
     return {key: f"{word} {number}" for number, key in enumerate(KEYS)} | more
 
 
+def texts_of(settings):
+    assert all(table.pop("open") for table in settings["texts"].values())
+    return settings["texts"]
+
+
 def rules(gamedata):
     return gamedata("check", "--format", "json").rules
 
@@ -59,7 +64,7 @@ def test_columns_that_are_languages():
 @pytest.mark.parametrize("padding", ["", "x", "xx"])
 def test_a_long_csv_is_known_by_its_header(gamedata, encoding, padding):
     write("lang", {"ui.csv": f'keys,en,zh\nA,a{padding},"{"石" * 3000}"\n'.encode(encoding)})
-    assert infer(gamedata, DATA).settings["texts"] == {"texts": {"files": "../lang/ui.csv", "source": "en"}}
+    assert texts_of(infer(gamedata, DATA).settings) == {"texts": {"files": "../lang/ui.csv", "source": "en"}}
 
 
 def table_of(pattern, files):
@@ -91,7 +96,7 @@ def test_a_syntax_that_the_source_texts_break_is_not_theirs():
 def test_the_data_refers_to_texts_beside_it(gamedata):
     write("lang", {"en.json": texts("Thing", sold="Sold %s"), "de.json": texts("Ding", sold="%s verkauft")})
     inferred = infer(gamedata, DATA)
-    assert inferred.settings["texts"] == {
+    assert texts_of(inferred.settings) == {
         "texts": {"files": "../lang/{language}.json", "source": "en", "placeholders": ["printf"]}
     }
     assert inferred.references == {"items: [].name": "texts"}
@@ -104,8 +109,8 @@ def test_the_data_refers_to_texts_beside_it(gamedata):
 def test_texts_among_the_data_get_no_schema_and_other_files_there_do(gamedata):
     files = {"en.json": texts("Thing"), "de.json": texts("Ding"), "lol_us.json": texts("Fing")}
     inferred = infer(gamedata, DATA | files)
-    assert inferred.settings["texts"]["texts"] == {"files": "{language}.json", "source": "en", "ignore": ["items"]}
-    assert list(inferred.files) == ["items.json"]
+    assert texts_of(inferred.settings)["texts"] == {"files": "{language}.json", "source": "en", "ignore": ["items"]}
+    assert list(inferred.files) == ["**/items.json", "**/*.json"]
     replace("data/items.json", '"name"', '"nmae"')
     assert "likely-typo" in rules(gamedata)
 
@@ -139,7 +144,8 @@ def test_records_under_the_name_of_a_language_stay_data(gamedata):
 def test_a_syntax_is_taken_only_if_the_translations_bear_it_out(gamedata, source, translation, found):
     write("lang", {"en.json": dict.fromkeys(KEYS, source), "de.json": dict.fromkeys(KEYS, translation)})
     assert (
-        infer(gamedata, DATA).settings["texts"]["texts"] == {"files": "../lang/{language}.json", "source": "en"} | found
+        texts_of(infer(gamedata, DATA).settings)["texts"]
+        == {"files": "../lang/{language}.json", "source": "en"} | found
     )
 
 
@@ -154,7 +160,7 @@ def test_the_files_of_a_folder_are_one_table_unless_they_share_a_key(gamedata):
     write("loc", {"menu.csv": "keys,en,de\nOK,Fine,Gut\n", "shop.csv": "keys,en,de\nBUY,Buy,Kaufen\n"})
     write("story", {"one.csv": "keys,en,de,fr,Speaker\nHI,Hi,Hallo,,Cook\n", "two.csv": "keys,en,de\nHI,Hey,He\n"})
     write("sheets", {"prices.csv": "name,id,price\nwool,1,2\n"})
-    assert infer(gamedata, DATA).settings["texts"] == {
+    assert texts_of(infer(gamedata, DATA).settings) == {
         "loc_texts": {"files": "../loc/*.csv", "source": "en"},
         "one_texts": {"files": "../story/one.csv", "source": "en", "ignore": ["Speaker"]},
         "two_texts": {"files": "../story/two.csv", "source": "en"},
@@ -166,7 +172,7 @@ def test_unitys_string_tables(gamedata):
     string_table("en", {1: "Hi {0}"})
     string_table("de", {1: "He {0}"})
     write("lang", {"Icon_en.asset": "%YAML 1.1\n"})
-    assert infer(gamedata, DATA).settings["texts"] == {
+    assert texts_of(infer(gamedata, DATA).settings) == {
         "texts": {"files": "../lang/UI_{language}.asset", "source": "en", "placeholders": ["dotnet"]}
     }
 
@@ -186,5 +192,35 @@ def test_update_adds_new_texts_once_and_only_from_the_data_folder(gamedata):
         write(folder, {"en.json": texts("Thing"), "de.json": texts("Ding")})
     assert "New texts" in gamedata("init", "--update").out
     settings = tomllib.loads(Path("schemas/contract.toml").read_text(encoding="utf-8"))
-    assert settings["texts"] == {"texts": {"files": "lang/{language}.json", "source": "en"}}
+    assert texts_of(settings) == {"texts": {"files": "lang/{language}.json", "source": "en"}}
     assert rules(gamedata) == [] and "nothing to add" in gamedata("init", "--update").out
+
+
+def in_languages(*languages, **more):
+    return {f"lang/{language}.json": texts(language, **more) for language in languages}
+
+
+@pytest.mark.parametrize("languages", [("de",), ("de", "fr", "it")])
+def test_honest_work_with_texts_passes_and_a_slip_does_not(gamedata, languages):
+    infer(gamedata, DATA | in_languages("en", *languages, farewell="Bye"))
+    write("data", in_languages("en", welcome="Hello") | in_languages("es"))
+    assert rules(gamedata) == []
+    write("data", in_languages("de", welcmoe="Hallo"))
+    assert rules(gamedata) == ["obsolete-translation"]
+
+
+def test_among_many_languages_a_key_that_only_one_has_is_a_slip(gamedata):
+    infer(gamedata, DATA | in_languages("en", "de", "fr", "it"))
+    write("data", in_languages("de", greeting="Hallo"))
+    assert rules(gamedata) == ["obsolete-translation"]
+
+
+def test_a_strict_contract_reports_every_key_that_the_source_has_lost(gamedata):
+    infer(gamedata, DATA | in_languages("en", "de", "fr", farewell="Bye"), "--strict")
+    write("data", in_languages("en"))
+    assert rules(gamedata) == ["obsolete-translation"] * 2
+
+
+def test_another_mods_texts_are_not_taken_if_the_data_has_its_own(gamedata):
+    write("another", in_languages("en", "de"))
+    assert list(infer(gamedata, DATA | in_languages("en", "de")).settings["texts"]) == ["texts"]

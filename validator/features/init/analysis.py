@@ -1,14 +1,16 @@
 """From documents to described and linked places: the part of the inference that `init` and `--update` share."""
 
-from collections.abc import Mapping, Sequence
+import posixpath
+from collections.abc import Container, Mapping, Sequence
 from typing import NamedTuple
 
 from validator.engine.data.document import Document
 from validator.engine.data.table_settings import PathTemplate
-from validator.engine.files.globs import GlobSet, is_glob
+from validator.engine.files.globs import GlobSet, is_glob, literal
 from validator.features.init.describing import Hints, describe_group, is_one_or_many
-from validator.features.init.files.globs import ANYWHERE, file_patterns
+from validator.features.init.files.globs import ANYWHERE, OTHER_FILE, file_patterns, pattern_for
 from validator.features.init.files.grouping import Group
+from validator.features.init.files.inventory import Inventory
 from validator.features.init.links.families import find_families
 from validator.features.init.links.fields import fields_in
 from validator.features.init.links.linking import Surroundings, find_tables
@@ -16,7 +18,7 @@ from validator.features.init.links.paths import path_template
 from validator.features.init.links.tables import Catalog, Table
 from validator.features.init.shapes.places import Place
 from validator.features.init.translations.finding import Translations
-from validator.features.init.writing.schemas import Schema, file_schema
+from validator.features.init.writing.schemas import UNREADABLE_FILE, Schema, file_schema
 
 
 class Routes(NamedTuple):
@@ -30,27 +32,56 @@ def schema_file(group: Group) -> str:
     return f"{group.name}.schema.json"
 
 
+def routes_for_contract(inventory: Inventory, groups: list[Group], texts: Container[str], is_strict: bool) -> Routes:
+    """Unless the contract is strict, every file has some schema, so that a new one has at least its syntax checked."""
+    routes = find_routes(groups, {}, texts, is_strict)
+    if is_strict:
+        patterns = GlobSet(list(routes.files))
+        lacking = [file for file in inventory.unreadable if patterns.first_match(file.name) is None]
+        refused = {pattern_for(file.name, is_optional=file.layer.is_mod): UNREADABLE_FILE for file in lacking}
+        return routes._replace(files=routes.files | refused)
+    names = [document.name for document in inventory.documents] + [file.name for file in inventory.unreadable]
+    if not names:
+        return routes
+    suffixes = sorted({".json", *(posixpath.splitext(name)[1] for name in names)})
+    # A mod that is not loaded must not pass for the game's own data, so its folder goes first.
+    of_mods = [f"{literal(folder)}/**/*{suffix}" for folder in inventory.folders_of_mods for suffix in suffixes]
+    in_mods_folder = GlobSet(of_mods)
+    files = {
+        pattern_for(document.name, is_optional=True): schema_file(group)
+        for group in groups
+        for document in group.documents
+        if in_mods_folder.first_match(document.name) is not None  # a mod has a folder of that name too
+    }
+    files |= dict.fromkeys(of_mods, OTHER_FILE)
+    for pattern, schema in (*routes.files.items(), *((f"{ANYWHERE}*{suffix}", OTHER_FILE) for suffix in suffixes)):
+        files.setdefault(pattern, schema)
+    return routes._replace(files=files)
+
+
 def find_routes(
-    groups: list[Group], others: Mapping[str, str], texts: Mapping[str, int], is_anywhere: bool = False
+    groups: list[Group], others: Mapping[str, str], texts: Container[str], is_strict: bool = False
 ) -> Routes:
-    """`others` are further files with their schemas. `is_anywhere` lets every pattern match in any folder."""
+    """`others` are further files with their schemas. Only a strict contract requires the files that it names."""
     documents: dict[Document, Group] = {document: group for group in groups for document in group.documents}
     schemas = {document.name: schema_file(group) for document, group in documents.items()} | dict(others)
-    shipped = {document.name for document in documents if not document.layer.is_mod and not is_anywhere}
-    optional = frozenset(document.name for document in documents if document.name not in shipped)
+    required = {document.name for document in documents if is_strict and not document.layer.is_mod}
+    optional = {document.name for document in documents} - required
+    given = {
+        glob if is_glob(glob) else pattern_for(glob, glob in optional): schema_file(group)
+        for group in groups
+        for glob in group.given_globs
+    }
     packs = {group.pack.glob: schema_file(group) for group in groups if group.pack}
-    files = file_patterns(schemas, packs, optional, ANYWHERE if is_anywhere else "")
-    globs = list(filter(is_glob, files))
+    files = file_patterns(schemas, given | packs, optional)
     by_schema: dict[str, list[str]] = {}
     for pattern, schema in files.items():
         by_schema.setdefault(schema, []).append(pattern)
-    shared = _shared_globs(globs, files, schemas)
+    shared = _shared_globs(list(filter(is_glob, files)), files, schemas)
     paths = {}
     for group in groups:
         own = by_schema.get(schema_file(group), [])
-        if template := path_template(
-            group, own if shared.isdisjoint(own) else [], texts, ANYWHERE if is_anywhere else ""
-        ):
+        if template := path_template(group, own if shared.isdisjoint(own) else [], texts, ""):
             paths[group.name] = template
     return Routes(files, paths)
 

@@ -53,7 +53,7 @@ def describe_group(group: Group, hints: Hints) -> Place:
 
 def is_one_or_many(group: Group) -> bool:
     """Whether some files hold one record and others a list of the same. The root then describes the records."""
-    return group.table_key is not None and {type(document.data) for document in group.documents} == {dict, list}
+    return group.may_mix_forms and {type(document.data) for document in group.documents} == {dict, list}
 
 
 def joined(columns: Sequence[Column]) -> Column:

@@ -4,13 +4,12 @@ from typing import NamedTuple
 
 from validator.engine.contract.contract import CONTRACT_FILE
 from validator.engine.files.disk import path_in
-from validator.engine.files.globs import GlobSet
 from validator.engine.model.errors import ToolError
 from validator.engine.model.findings import Finding
 from validator.engine.model.values import Id
 from validator.engine.model.wording import code
-from validator.features.init.analysis import Routes, describe, find_routes, hints_for, schemas_of, text_tables
-from validator.features.init.files.globs import covering, pattern_for
+from validator.features.init.analysis import describe, hints_for, routes_for_contract, schemas_of, text_tables
+from validator.features.init.files.globs import OTHER_FILE
 from validator.features.init.files.grouping import Group, group_files
 from validator.features.init.files.inventory import InitRequest, Inventory, take_inventory
 from validator.features.init.files.survey import Survey
@@ -48,8 +47,9 @@ def infer_contract(name: str, request: InitRequest) -> LearntContract:
     survey = Survey(document.data for document in inventory.documents)
     if request.table_key is not None and request.table_key not in survey.keys:
         raise ToolError(f"no record has the key {code(request.table_key)}, so it cannot choose a table")
-    groups = group_files(inventory.documents, survey, request.table_key, NamePool([stem(stem(UNREADABLE_FILE))]))
-    routes = _routes(inventory, groups, survey)
+    names = NamePool(stem(stem(file)) for file in (UNREADABLE_FILE, OTHER_FILE))
+    groups = group_files(inventory.documents, survey, request.table_key, names, request.tables)
+    routes = routes_for_contract(inventory, groups, survey.texts, request.is_strict)
     around = Surroundings(survey, Assets(inventory.assets), routes.paths, inventory.absent_base)
     hints = hints_for(groups, around, request.table_key, text_tables(inventory.translations))
     hints = hints._replace(is_strict=request.is_strict)
@@ -59,7 +59,7 @@ def infer_contract(name: str, request: InitRequest) -> LearntContract:
         links = link(roots, around._replace(with_parents=composes), text_tables(inventory.translations))
         plan = Plan(
             name=name,
-            ignored=inventory.ignored | _texts_among_data(inventory, routes),
+            ignored=inventory.ignored,
             local_tables=[table.name for table in links.tables if table.is_local],
             dialect=inventory.dialect,
             mods=mod_settings(inventory, links.tables, may_merge=composes),
@@ -88,24 +88,6 @@ def infer_contract(name: str, request: InitRequest) -> LearntContract:
         verdicts=drafting.verdicts,
         findings=drafting.attempt.findings,
     )
-
-
-def _routes(inventory: Inventory, groups: list[Group], survey: Survey) -> Routes:
-    """A file that does not parse gets the schema of a glob that it matches, and otherwise one that refuses it."""
-    is_anywhere = inventory.layout.base is not None
-    routes = find_routes(groups, {}, survey.texts, is_anywhere)
-    patterns = GlobSet(list(routes.files))
-    strays = [file for file in inventory.unreadable if patterns.first_match(file.name) is None]
-    extra = {pattern_for(file.name, is_anywhere or file.layer.is_mod): UNREADABLE_FILE for file in strays}
-    return routes._replace(files=routes.files | extra)
-
-
-def _texts_among_data(inventory: Inventory, routes: Routes) -> dict[str, str]:
-    """What `ignore` needs, where a pattern for the data matches translations too."""
-    patterns = GlobSet(list(routes.files))
-    matched = [name for name in inventory.text_files if patterns.first_match(name) is not None]
-    data = [document.name for document in inventory.documents] + [file.name for file in inventory.unreadable]
-    return dict.fromkeys(covering(matched, data), "translations, which [texts] checks")
 
 
 class _Drafting:
@@ -173,6 +155,8 @@ class _Drafting:
             self._schemas = schemas_of(self._roots)
             if UNREADABLE_FILE in self._plan.files.values():
                 self._schemas[UNREADABLE_FILE] = UNREADABLE
+            if OTHER_FILE in self._plan.files.values():
+                self._schemas[OTHER_FILE] = {}
         texts = {name: as_text(schema) + "\n" for name, schema in self._schemas.items()}
         texts[CONTRACT_FILE] = contract_text(self._plan)
         self.files = {path_in(self._folder, name): text.encode() for name, text in texts.items()}

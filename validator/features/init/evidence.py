@@ -74,8 +74,8 @@ def _read(draft: LearntContract, schemas_beside: list[str]) -> Iterator[Line]:
         yield Line(f"the game's own data seems to be elsewhere: {draft.links.absent_base}")
     for reason, files in inventory.left_out.items():
         patterns = listed([pattern for pattern, why in inventory.ignored.items() if why == reason], most=_EXAMPLES)
-        yield Line(f"left out {count(len(files), 'file')} ({reason}): {patterns}", tuple(f.source.path for f in files))
-    if schemas := [file.source.path for file in inventory.left_out.get(SCHEMA_REASON, ())] + schemas_beside:
+        yield Line(f"left out {count(len(files), 'file')} ({reason}): {patterns}", tuple(f.path for f in files))
+    if schemas := [file.path for file in inventory.left_out.get(SCHEMA_REASON, ())] + schemas_beside:
         example = relative(os.path.realpath(schemas[0]), os.path.realpath(draft.folder))
         yield Line(
             f"the game has {count(len(schemas), 'JSON Schema')}; to use one, add "

@@ -1,12 +1,11 @@
 """Guesses how a game lays its mods over its data."""
 
-from collections import Counter
 from collections.abc import Sequence
 
 from validator.engine.model.findings import Finding
 from validator.engine.model.values import Id, Json
 from validator.features.init.files.inventory import FolderLayout, Inventory
-from validator.features.init.files.mods import Mod
+from validator.features.init.files.mods import Mod, usual_manifest
 from validator.features.init.links.tables import Table
 from validator.features.init.shapes.places import Role
 from validator.features.init.writing.settings import Settings
@@ -20,23 +19,21 @@ def mod_settings(inventory: Inventory, tables: list[Table], may_merge: bool) -> 
         return None
     merges = may_merge and why_mods_merge([pair for table in tables for pair in _redefinitions(table)])
     settings: Settings = {"same-id": "merge" if merges else "replace"}
-    manifests = [mod.manifest for mod in mods if mod.manifest]
-    if manifests:
-        [(file, _)] = Counter(manifest.file for manifest in manifests).most_common(1)
-        about = {"file": file, "id": _commonest([manifest.id_pointer for manifest in manifests])}
+    if usual := usual_manifest(mods):
+        about = {"file": usual.file, "id": usual.id_pointer}
         # A need that cannot be met would be an error, so needs are read only if all but the game's own name are met.
         position = {mod.id: at for at, mod in enumerate(mods)}
         unmet = {need for at, mod in enumerate(mods) for need in mod.needs if position.get(need, len(mods)) > at}
         unmet.discard(base.id if base else "")
         if len(unmet) <= 1 and unmet.isdisjoint(position):
-            about["needs"] = _commonest([manifest.needs_pointer for manifest in manifests])
+            about["needs"] = usual.needs_pointer
             settings |= {"base": min(unmet)} if unmet and about["needs"] else {}
         settings["about"] = {key: value for key, value in about.items() if value}
     return settings
 
 
 def why_mods_merge(redefinitions: list[tuple[dict[str, Json], dict[str, Json]]]) -> str | None:
-    """Each is an entry, and what a mod has under the same id."""
+    """Each is an entry, and what a mod has under the same id. `{"id": "rat", "hp": 9}` is only a part of a rat."""
     patches = sum(len(earlier.keys() & later.keys()) < _PATCH_SHARE * len(earlier) for earlier, later in redefinitions)
     return "most entries that a mod defines again have only a few keys" if patches * 2 > len(redefinitions) else None
 
@@ -58,12 +55,8 @@ def _redefinitions(table: Table) -> list[tuple[dict[str, Json], dict[str, Json]]
     return pairs
 
 
-def _commonest(pointers: list[str | None]) -> str | None:
-    return next((pointer for pointer, _ in Counter(filter(None, pointers)).most_common(1)), None)
-
-
 def why_mod_is_an_alternative(mod: Mod, findings: Sequence[Finding]) -> str | None:
-    """A game may ship more mods than are ever loaded together."""
+    """A game may ship more mods than are ever loaded together, such as an easy and a hard mode."""
     for finding in findings:
         if finding.rule == "mod-conflict" and finding.at.layer.name == mod.id:
             return "it changes what an earlier mod changes"

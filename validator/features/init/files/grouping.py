@@ -2,29 +2,21 @@
 
 import posixpath
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from validator.engine.data.document import Document
-from validator.engine.model.wording import code
+from validator.engine.files.globs import GlobSet
+from validator.engine.model.errors import ToolError
+from validator.engine.model.wording import code, listed
 from validator.features.init.files.globs import folders_above
-from validator.features.init.files.kinship import (
-    Cluster,
-    Kinship,
-    series_of,
-    typical_files,
-    why_files_are_keyed,
-    why_folder_is_one_kind,
-)
+from validator.features.init.files.likeness import FileSet, like_files
 from validator.features.init.files.outline import Outline
 from validator.features.init.files.packs import Pack, find_packs
-from validator.features.init.files.side_by_side import find_series, find_versions
 from validator.features.init.files.survey import Survey
 from validator.features.init.files.tagged import has_tag, likeliest_tag_key, why_tag_spans_files
-from validator.features.init.words import NamePool, is_plural, last_noun, nouns, stem, words
-
-_MOST_RIVALS = 4  # for each key or name, a file is compared with only this many groups, so that time stays linear
-_FEWEST_ODDS_AND_ENDS = 20  # with fewer, a schema for each is still easy to find one's way in
+from validator.features.init.files.versions import find_versions
+from validator.features.init.words import NamePool, is_plural, nouns, stem, words
 
 
 class Group(NamedTuple):
@@ -35,20 +27,42 @@ class Group(NamedTuple):
     table_key: str | None = None  # the key that says which table each record is in
     is_one_record_a_file: bool = False
     is_keyed: bool = False  # each key of each file is an id
-    is_series: bool = False  # such as each level's file, whose ids may well be its own
     version: str = ""  # the folder of its set of data, where several stand side by side
+    given_globs: tuple[str, ...] = ()  # if the user said that these files are one table
 
     @property
     def folder(self) -> str:
         """The one that has all its files."""
         return _common_folder(self.documents)
 
+    @property
+    def may_mix_forms(self) -> bool:
+        """Whether some files may hold one record, and others a list of the same."""
+        has_lists = any(isinstance(document.data, list) for document in self.documents)
+        return self.table_key is not None or (bool(self.given_globs) and has_lists)
 
-def group_files(documents: list[Document], survey: Survey, table_key: str | None, names: NamePool) -> list[Group]:
-    """`table_key` is the user's choice."""
-    versions = find_versions(documents)
+    @property
+    def is_series(self) -> bool:
+        """Files of one name in many folders, such as each level's spawns. Their ids may well be their own."""
+        names = {document.name for document in self.documents}
+        return len(names) > 2 and len(set(map(posixpath.basename, names))) == 1
+
+
+def group_files(
+    documents: list[Document],
+    survey: Survey,
+    table_key: str | None,
+    names: NamePool,
+    tables: Mapping[str, Sequence[str]] = {},
+) -> list[Group]:
+    """`table_key` and `tables`, each with its globs, are the user's choices."""
+    given: list[Group] = []
+    for name, globs in tables.items():
+        given.append(_given(names.take(name), globs, _outside(given, documents)))
+    rest = _outside(given, documents)
+    versions = find_versions(rest)
     by_version: dict[str, list[Document]] = {}
-    for document in documents:
+    for document in rest:
         version = next((folder for folder in folders_above(document.name) if folder in versions), "")
         by_version.setdefault(version, []).append(document)
     groups = [
@@ -58,7 +72,20 @@ def group_files(documents: list[Document], survey: Survey, table_key: str | None
     ]
     wanted = Counter(group.name.lower() for group in groups)
     named = [group._replace(name=names.take(*_choices(group, wanted))) for group in sorted(groups, key=_claim_to_name)]
-    return sorted(named, key=lambda group: group.name)
+    return sorted([*given, *named], key=lambda group: group.name)
+
+
+def _given(name: str, globs: Sequence[str], documents: list[Document]) -> Group:
+    glob_set = GlobSet(globs)
+    own = [document for document in documents if glob_set.first_match(document.name) is not None]
+    if not own:
+        raise ToolError(f"in --table, no file of data is left for {listed(list(map(code, globs)), 'or')} to match")
+    objects = [document.data for document in own if isinstance(document.data, dict)]
+    is_keyed = len(objects) == len(own) and _has_ids_as_keys(own)
+    is_keyed = is_keyed and all(type(member) is dict for data in objects for member in data.values())
+    is_records = not is_keyed and len(own) > 1 and sum(Outline(data).is_record for data in objects) * 2 > len(own)
+    reason = "--table says that they are one table"
+    return Group(name, own, reason, is_one_record_a_file=is_records, is_keyed=is_keyed, given_globs=tuple(globs))
 
 
 def _groups_in(documents: list[Document], survey: Survey, table_key: str | None) -> list[Group]:
@@ -68,27 +95,21 @@ def _groups_in(documents: list[Document], survey: Survey, table_key: str | None)
     key = None if table_key else likeliest_tag_key(rest)
     if key and (reason := why_tag_spans_files(key, [document for document in rest if has_tag(document.data, key)])):
         groups += _by_tag(rest, key, reason)
-    clusters = _joined(list(_clusters(_outside(groups, documents))), survey)
-    return [*groups, *map(_as_group, _with_odds_and_ends_joined(clusters, survey))]
-
-
-def why_are_odds_and_ends(folder: str, unlike: list[Cluster]) -> str | None:
-    """`unlike` are the files in the folder that are like no other, and whose ids nothing else mentions."""
-    if not folder or len(unlike) < _FEWEST_ODDS_AND_ENDS:
-        return None
-    return f"{folder} has {len(unlike):,} files that each have keys of their own, and that nothing refers to"
+    return [*groups, *map(_as_group, like_files(_outside(groups, documents), survey))]
 
 
 def _outside(groups: list[Group], documents: list[Document]) -> list[Document]:
-    taken = {document for group in groups for document in group.documents}
-    return [document for document in documents if document not in taken]
+    taken = {document.name for group in groups for document in group.documents}
+    return [document for document in documents if document.name not in taken]
 
 
 def _by_tag(documents: list[Document], key: str, reason: str) -> Iterator[Group]:
     if tagged := [document for document in documents if has_tag(document.data, key)]:
-        empty = [document for document in documents if document.data == []]
+        names = {document.name for document in tagged}  # a mod's file of the same name has the same schema
+        names.update(document.name for document in documents if document.data == [])
+        own = [document for document in documents if document.name in names]
         name = posixpath.basename(_common_folder(tagged)) or "entries"
-        yield Group(name, tagged + empty, f"{code(key)} chooses the table, because {reason}", table_key=key)
+        yield Group(name, own, f"{code(key)} chooses the table, because {reason}", table_key=key)
 
 
 def _by_pack(documents: list[Document], survey: Survey) -> list[Group]:
@@ -100,117 +121,38 @@ def _by_pack(documents: list[Document], survey: Survey) -> list[Group]:
     return [Group(pack.name, some, pack.reason, pack, is_one_record_a_file=True) for pack, some in members.items()]
 
 
-def _clusters(documents: list[Document]) -> Iterator[Cluster]:
-    series = list(find_series(documents))
-    yield from series
-    taken = {document for cluster in series for document in cluster.documents}
-    yield from _by_folder([document for document in documents if document not in taken])
-
-
-def _by_folder(documents: list[Document]) -> Iterator[Cluster]:
-    by_folder: dict[str, list[Document]] = {}
-    for document in documents:
-        by_folder.setdefault(posixpath.dirname(document.name), []).append(document)
-    for folder, files in by_folder.items():
-        objects = [document for document in files if isinstance(document.data, dict)]
-        keyed = set(objects) if folder and why_files_are_keyed(objects) else set()
-        outlines = {document: Outline(document.data, document in keyed) for document in files}
-        records = [document for document in objects if outlines[document].is_record]
-        if folder and len(records) * 2 > len(objects):
-            records = objects  # the few that look like a list of rows are records with a list in them
-        typical = typical_files(folder, records)
-        if len({file.name for file in typical}) > 1 and (
-            reason := why_folder_is_one_kind(folder, len(typical), len(records))
-        ):
-            records = records if folder else typical  # the data folder itself has the game's settings too
-            outline = outlines.pop(records[0])
-            for document in records[1:]:
-                outline.add(outlines.pop(document))
-            yield Cluster(records, outline, is_folder=True, reason=reason)
-        for document, outline in outlines.items():
-            yield Cluster([document], outline, is_folder=False)
-
-
-def _joined(clusters: list[Cluster], survey: Survey) -> list[Cluster]:
-    kinship = Kinship(survey, clusters)
-    kept: list[Cluster] = []
-    by_trait: dict[object, list[Cluster]] = {}
-    by_name: dict[str, Cluster] = {}
-    # The shipped data goes first, and then the largest, so that a group takes its name and outline from those.
-    for cluster in sorted(clusters, key=lambda c: (not c.outline.usual, c.layer.is_mod, -_size(c), c.path)):
-        traits = [("noun", last_noun(cluster.label)), ("series", series_of(cluster)), *cluster.outline.usual]
-        rivals = dict.fromkeys(rival for trait in traits for rival in by_trait.get(trait, [])[-_MOST_RIVALS:])
-        home = next((by_name[document.name] for document in cluster.documents if document.name in by_name), None)
-        reason = "mods have files of the same name"  # and a name can have only one schema
-        if home is None and not cluster.is_series:
-            home, reason = _likest(cluster, rivals, kinship)
-        if home is None:
-            kept.append(home := cluster)
-            for trait in traits if not cluster.is_series else ():
-                by_trait.setdefault(trait, []).append(cluster)
-        else:
-            home.documents += cluster.documents
-            home.outline.add(cluster.outline)
-            home.reason = home.reason or reason
-        by_name |= {document.name: home for document in cluster.documents}
-    return kept
-
-
-def _likest(cluster: Cluster, rivals: Iterable[Cluster], kinship: Kinship) -> tuple[Cluster | None, str]:
-    reasons = {rival: reason for rival in rivals if (reason := kinship.why_share(rival, cluster))}
-    best = max(
-        reasons,
-        key=lambda rival: (last_noun(rival.label) == last_noun(cluster.label), rival.outline.likeness(cluster.outline)),
-        default=None,
-    )
-    return best, reasons[best] if best else ""
-
-
-def _size(cluster: Cluster) -> int:
-    return sum(len(document.source.raw or b"") for document in cluster.documents)
-
-
-def _with_odds_and_ends_joined(clusters: list[Cluster], survey: Survey) -> list[Cluster]:
-    by_folder: dict[str, list[Cluster]] = {}
-    for cluster in clusters:
-        is_mentioned = any(survey.texts[id] > 1 for id in cluster.outline.ids if isinstance(id, str))
-        folders = {posixpath.dirname(document.name) for document in cluster.documents}
-        is_rows = not cluster.is_folder and not cluster.outline.is_record and not cluster.outline.is_keyed
-        if len(folders) == 1 and is_rows and not is_mentioned:
-            by_folder.setdefault(folders.pop(), []).append(cluster)
-    absorbed: set[Cluster] = set()
-    for folder, (first, *others) in by_folder.items():
-        if reason := why_are_odds_and_ends(folder, [first, *others]):
-            first.documents += [document for other in others for document in other.documents]
-            first.reason = reason
-            absorbed.update(others)
-    return [cluster for cluster in clusters if cluster not in absorbed]
-
-
-def _as_group(cluster: Cluster) -> Group:
-    is_records = cluster.is_folder or (cluster.outline.is_record and len({d.name for d in cluster.documents}) > 1)
+def _as_group(files: FileSet) -> Group:
+    is_records = files.is_one_record_a_file and len({document.name for document in files.documents}) > 1
     return Group(
-        name=_name_for(cluster),
-        documents=sorted(cluster.documents, key=lambda document: (document.layer.position, document.name)),
-        reason=cluster.reason,
-        is_series=cluster.is_series,
+        name=_name_for(files.documents, is_records),
+        documents=sorted(files.documents, key=lambda document: (document.layer.position, document.name)),
+        reason=files.reason,
         is_one_record_a_file=is_records,
-        is_keyed=cluster.outline.is_keyed and len(cluster.documents) > 1,
+        is_keyed=files.outline.is_keyed and len(files.documents) > 1 and _has_ids_as_keys(files.documents),
     )
 
 
-def _name_for(cluster: Cluster) -> str:
-    """What the files' names have in common, as `items` in `forest_items`; or else their folder; or else the largest."""
-    stems = list(dict.fromkeys(stem(document.name) for document in cluster.documents))
-    folder = posixpath.basename(_common_folder(cluster.documents))
-    if cluster.is_folder and (nouns(folder) or nouns(cluster.label)):
-        return folder if nouns(folder) else cluster.label
+def _has_ids_as_keys(documents: list[Document]) -> bool:
+    """The names of fields would come back in file after file."""
+    keys = [key for document in documents if isinstance(document.data, dict) for key in document.data]
+    return len(set(keys)) * 2 > len(keys)
+
+
+def _name_for(documents: list[Document], is_one_record_a_file: bool) -> str:
+    """What the files' names have in common, as `items` in `forest_items`; or else their folder; or else the first."""
+    stems = list(dict.fromkeys(stem(document.name) for document in documents))
+    folder = posixpath.basename(_common_folder(documents))
     if len(stems) == 1:
         return stems[0] if nouns(stems[0]) or not folder else folder
     shared = [word for word in words(stems[0]) if nouns(word) and all(word in words(other) for other in stems)]
-    if shared and (is_plural(shared[-1]) or not is_plural(folder)):
+    is_folder_better = bool(nouns(folder)) if is_one_record_a_file else is_plural(folder)
+    if shared and (not is_folder_better or (is_plural(shared[-1]) and not is_one_record_a_file)):
         return "_".join(shared)
-    return folder if nouns(folder) else "entries" if cluster.is_folder else stems[0]
+    [(usual, files)] = Counter(posixpath.basename(posixpath.dirname(d.name)) for d in documents).most_common(1)
+    for name in (folder, usual if files > 1 else ""):
+        if nouns(name):
+            return name
+    return "entries" if is_one_record_a_file else stems[0]
 
 
 def _claim_to_name(group: Group) -> tuple[int, bool, int]:

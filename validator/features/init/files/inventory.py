@@ -13,19 +13,34 @@ from validator.engine.files.folder import DiskFolder, ModFolder, is_ignored, nam
 from validator.engine.files.globs import GlobSet, is_glob, literal
 from validator.engine.formats.json.dialect import Dialect
 from validator.engine.formats.names import is_json_name
-from validator.engine.formats.source import SourceFile
 from validator.engine.loading.reader import Folders
 from validator.engine.model.errors import ToolError
 from validator.engine.model.layers import SHIPPED, Layer, LayerKind
+from validator.engine.model.values import Json
 from validator.features.init.files.globs import covering, folders_above
-from validator.features.init.files.mods import Mod, find_mods, manifest_in, why_is_base
+from validator.features.init.files.mods import (
+    Mod,
+    find_mods,
+    manifest_in,
+    manifests_among,
+    named_as_the_engine_will,
+    why_is_base,
+)
 from validator.features.init.files.not_data import tools_folder_of, why_is_not_data, why_is_schema
-from validator.features.init.files.reading import as_document, parse_leniently, why_reader_accepts
-from validator.features.init.files.texts import extensions_in, is_a_translation, translations_around
+from validator.features.init.files.reading import LenientParser, as_document, dialect_with, learn_dialect
+from validator.features.init.files.texts import (
+    globs_of_texts,
+    is_a_translation,
+    texts_that_show_the_dialect,
+    translations_around,
+)
 from validator.features.init.translations.finding import Translations
 from validator.project.project import mod_name
 
 EXCLUDED = "--exclude names it"
+TRANSLATIONS = "translations, which [texts] checks"
+_MODS = "mods, which are checked when they are loaded as such"
+_OURS = "gamedata's own files"
 _SCHEMA_FOLDERS = ("schemas", "schema")
 _PACK_MANIFESTS = ("pack.mcmeta", "mod.hjson")
 _BUILD_FOLDERS = ("node_modules", "Library", "Temp", "Logs", "obj", "target", "build", "__pycache__", "venv")
@@ -40,6 +55,8 @@ class InitRequest(NamedTuple):
     mods: tuple[str, ...] = ()
     excluded: tuple[str, ...] = ()
     table_key: str | None = None
+    tables: Mapping[str, Sequence[str]] = {}  # each with the globs of its files
+    own_files: tuple[str, ...] = ()  # patterns for the contract and the snapshot, if they are in the data folder
     is_strict: bool = False  # closed sets: what the data lacks today is an error, not only a near miss
     may_find_mods: bool = True  # not where gamedata.toml already has the whole folder as the data
     updated: Contract | None = None  # the one that is there already
@@ -48,12 +65,16 @@ class InitRequest(NamedTuple):
 class File(NamedTuple):
     name: str  # within its layer
     layer: Layer
-    source: SourceFile
+    folder: DiskFolder
+
+    @property
+    def path(self) -> str:
+        return self.folder.path(self.name)
 
 
 class FolderLayout(NamedTuple):
     data: str  # the folder that the mods are laid over
-    mods: list[Mod]  # each with its path as its folder
+    mods: list[Mod]
     base: Mod | None = None  # if the data folder is itself a mod, inside the folder that the user named
     base_reason: str = ""
     unloaded: Mapping[str, str] = {}  # the mods that are not in `mods`, by path, each with the reason
@@ -74,7 +95,7 @@ class Inventory(NamedTuple):
     dialect_reasons: dict[str, str]
     assets: list[str]  # every file that a value could name, from the data folder or from a mod's
     translations: list[Translations]
-    text_files: list[str]  # the names of their JSON files within the data folder or a mod's
+    folders_of_mods: list[str]  # those in the data folder, whose files are no part of the data even while not loaded
     absent_base: str | None  # why the game that this data builds on is thought to be elsewhere
 
 
@@ -86,61 +107,53 @@ def exclusion_patterns(request: InitRequest) -> list[str]:
 
 
 def take_inventory(request: InitRequest) -> Inventory:
-    exclusions = exclusion_patterns(request)
-    reader = _Reader(exclusions)
-    top = DiskFolder(request.data, apart=request.mods)
-    sources = reader.read(top)
-    if request.mods:
-        layout, files = _with_named_mods(request, sources, reader)
-    else:
-        layout, files = _with_found_mods(request, sources, reader)
-    assets = _assets(layout)
-    data = layout.folders().data
-    translations = translations_around(data, assets, exclusions, request.updated)
-    are_texts = [is_a_translation(file.name, file.layer.is_mod, translations) for file in files]
-    text_files = [file.name for file, is_text in zip(files, are_texts, strict=True) if is_text]
-    files = [file for file, is_text in zip(files, are_texts, strict=True) if not is_text]
-    left_out: dict[str, list[File]] = {}
-    kept: list[File] = []
-    excluded = GlobSet(exclusions)
-    for file in files:
-        reason = reader.skipped.get(file.source.path) or (
-            EXCLUDED if excluded.first_match(file.name) is not None else None
-        )
-        reason = reason or why_is_not_data(file.name, file.source.data)
-        (left_out.setdefault(reason, []) if reason else kept).append(file)
+    parser = LenientParser()
+    exclusions = dict.fromkeys(exclusion_patterns(request), EXCLUDED) | dict.fromkeys(request.own_files, _OURS)
+    layout, every_file = _layers(request, GlobSet(list(exclusions)), parser)
+    beside = [] if layout.mods else _files_beside(layout.data)
+    assets = sorted({*(file.name for file in every_file), *beside})
+    shipped = [file.name for file in every_file if not file.layer.is_mod]
+    data = DiskFolder(layout.data)
+    translations = translations_around(
+        data, [*shipped, *beside], list(exclusions), request.updated, parser, is_open=not request.is_strict
+    )
+    files = [file for file in every_file if is_json_name(file.name)]
+    files = [file for file in files if not is_a_translation(file.name, file.layer.is_mod, translations)]
+    left_out = _left_out(files, exclusions, parser)
     # A pattern holds for every layer, so a name is left out of all of them or of none.
     gone = {file.name for some in left_out.values() for file in some}
-    kept = [file for file in kept if file.name not in gone]
+    kept = {file: parser.parse(file.folder, file.name) for file in files if file.name not in gone}
     if not kept and not translations:
         cause = "that is not left out" if left_out else "to learn from"
-        raise ToolError(f"there is no .json file in {top.path('') or '.'} {cause}")
-    users: dict[str, list[str]] = {}
-    for file in kept:
-        for extension in reader.extensions[file.source.path]:
-            users.setdefault(extension, []).append(file.name)
-    for name, extension in extensions_in(translations, data):
-        users.setdefault(extension, []).append(name)
-    reasons = {extension: why for extension in users if (why := why_reader_accepts(extension, users))}
-    is_read = [not f.source.faults and reasons.keys() >= set(reader.extensions[f.source.path]) for f in kept]
-    documents = [as_document(f.source, f.name, f.layer) for f, is_ok in zip(kept, is_read, strict=True) if is_ok]
+        raise ToolError(f"there is no .json file in {DiskFolder(request.data).path('') or '.'} {cause}")
+    texts = texts_that_show_the_dialect(translations, parser)
+    reasons = learn_dialect({file.path: parsed for file, parsed in kept.items()} | texts)
+    readable = {
+        file: one.source for file, one in kept.items() if reasons.keys() >= {*one.needs} and not one.source.faults
+    }
+    documents = [as_document(source, file.name, file.layer) for file, source in readable.items()]
     names = [file.name for file in kept]
+    ignored = _ignored(exclusions, left_out, names)
+    ignored |= dict.fromkeys(globs_of_texts(translations, names, bool(layout.mods)), TRANSLATIONS)
+    if request.is_strict:
+        ignored |= {f"{literal(mod)}/**": _MODS for mod in _mods_inside(layout)}
     return Inventory(
         layout=layout,
         documents=documents,
-        unreadable=[file for file, is_ok in zip(kept, is_read, strict=True) if not is_ok],
+        unreadable=[file for file in kept if file not in readable],
         left_out=left_out,
-        ignored=_ignored(exclusions, left_out, names) | _mod_folders(layout, files, names),
-        dialect=Dialect(**dict.fromkeys(reasons, True)),
+        ignored=ignored,
+        dialect=dialect_with(reasons),
         dialect_reasons=reasons,
         assets=assets,
         translations=translations,
-        text_files=text_files,
+        folders_of_mods=list(dict.fromkeys(_outermost(mod, shipped) for mod in _mods_inside(layout))),
         absent_base=why_base_is_absent(layout, documents, assets),
     )
 
 
 def why_base_is_absent(layout: FolderLayout, documents: list[Document], assets: list[str]) -> str | None:
+    """Data with a `mod.json` at its top is a mod, and will name the ids of a game that is not here."""
     shipped = [document for document in documents if not document.layer.is_mod]
     if layout.mods:
         return None if shipped else "the folder has only mods"
@@ -149,92 +162,94 @@ def why_base_is_absent(layout: FolderLayout, documents: list[Document], assets: 
     return f"{manifests[0]} says that this is a mod" if manifests else None
 
 
-class _Reader:
-    def __init__(self, exclusions: Sequence[str]) -> None:
-        self._excluded = GlobSet(exclusions)
-        self.extensions: dict[str, list[str]] = {}  # by path
-        self.skipped: dict[str, str] = {}  # by path, with the reason; these are not opened
-
-    def read(self, folder: DiskFolder) -> dict[str, SourceFile]:
-        sources = {}
-        for name in filter(is_json_name, folder.names(is_json_name)):
-            if self._excluded.first_match(name) is not None:
-                self.skipped[folder.path(name)] = EXCLUDED
-            elif tools_folder_of(name):
-                self.skipped[folder.path(name)] = "other people's packages"
-            sources[name], extensions = parse_leniently(folder, name, is_wanted=folder.path(name) not in self.skipped)
-            self.extensions[folder.path(name)] = extensions
-        return sources
-
-
-def _with_named_mods(
-    request: InitRequest, shipped: dict[str, SourceFile], reader: _Reader
-) -> tuple[FolderLayout, list[File]]:
-    files = [File(name, SHIPPED, source) for name, source in shipped.items()]
-    mods = []
-    for position, path in enumerate(request.mods):
-        sources = reader.read(DiskFolder(path, "mod", is_confined=True))
-        manifests = (manifest_in(name, source.data) for name, source in sources.items() if "/" not in name)
-        mods.append(Mod(folder=path, manifest=next(filter(None, manifests), None), reason="it was named as one"))
-        files += [File(name, _layer(mods[-1], position), source) for name, source in sources.items()]
-    return FolderLayout(request.data, mods), files
+def _layers(request: InitRequest, excluded: GlobSet, parser: LenientParser) -> tuple[FolderLayout, list[File]]:
+    """With every file of the data and of its mods, JSON or not."""
+    top = DiskFolder(request.data, apart=request.mods)
+    names = top.names(is_json_name)
+    if request.mods:
+        listings = {path: _mod_folder(path).names(is_json_name) for path in request.mods}
+        mods = [_named_mod(path, listings[path], parser) for path in request.mods]
+        layout = FolderLayout(request.data, named_as_the_engine_will(mods))
+        listings[request.data] = names
+    else:
+        wanted = [n for n in names if is_json_name(n) and excluded.first_match(n) is None and not tools_folder_of(n)]
+        layout = _found_layout(top, wanted, parser) if request.may_find_mods else FolderLayout(request.data, [])
+        listings = _split_by_mod(names, layout)
+    data = DiskFolder(layout.data)
+    files = [File(name, SHIPPED, data) for name in listings[layout.data]]
+    for position, mod in enumerate(layout.mods):
+        layer, folder = Layer(kind=LayerKind.MOD, position=position, name=mod.id), _mod_folder(mod.folder)
+        files += [File(name, layer, folder) for name in listings[mod.folder]]
+    return layout, files
 
 
-def _with_found_mods(
-    request: InitRequest, sources: dict[str, SourceFile], reader: _Reader
-) -> tuple[FolderLayout, list[File]]:
-    opened = {name: source for name, source in sources.items() if source.path not in reader.skipped}
-    mods = find_mods(opened) if request.may_find_mods else []
-    folders = {mod.folder for mod in mods}
-    homes = {name: next((above for above in folders_above(name) if above in folders), "") for name in sources}
-    has_own_data = any(not homes[name] and not why_is_not_data(name, opened[name].data) for name in opened)
-    bases = {mod.folder: reason for mod in mods if not has_own_data and (reason := why_is_base(mod, mods))}
-    base = next((mod for mod in mods if mod.folder in bases), None)
-    mods = [mod for mod in mods if mod is not base]
-    layers = {mod.folder: _layer(mod, position) for position, mod in enumerate(mods)}
-    files = [
-        File(name.removeprefix(f"{homes[name]}/"), layers.get(homes[name], SHIPPED), source)
-        for name, source in sources.items()
-        if homes[name] or base is None
-    ]
-
-    def path_of(mod: Mod) -> str:
-        return with_slashes(os.path.normpath(os.path.join(request.data, mod.folder)))
-
-    placed = [mod._replace(folder=path_of(mod)) for mod in mods]
-    return FolderLayout(path_of(base), placed, base, bases[base.folder]) if base else FolderLayout(
-        request.data, placed
-    ), files
+def _mod_folder(path: str) -> DiskFolder:
+    return DiskFolder(path, "mod", is_confined=True)
 
 
-def _layer(mod: Mod, position: int) -> Layer:
-    return Layer(kind=LayerKind.MOD, position=position, name=mod.id)
+def _named_mod(path: str, names: list[str], parser: LenientParser) -> Mod:
+    at_top = [name for name in names if "/" not in name and is_json_name(name)]
+    manifests = manifests_among(at_top, lambda name: parser.parse(_mod_folder(path), name).source.data)
+    return Mod(path, manifests.get(""), reason="it was named as one")
 
 
-def _ignored(exclusions: list[str], left_out: dict[str, list[File]], kept: list[str]) -> dict[str, str]:
-    ignored = dict.fromkeys(exclusions, EXCLUDED)
-    excluded = GlobSet(exclusions)
+def _found_layout(top: DiskFolder, names: list[str], parser: LenientParser) -> FolderLayout:
+    def data_of(name: str) -> Json:
+        return parser.parse(top, name).source.data
+
+    mods = find_mods(top.root, names, data_of)
+    prefixes = tuple(mod.prefix for mod in mods)
+    if mods and all(name.startswith(prefixes) or why_is_not_data(name, data_of(name)) for name in names):
+        for base in mods:
+            if reason := why_is_base(base, mods):
+                return FolderLayout(base.folder, [mod for mod in mods if mod is not base], base, reason)
+    return FolderLayout(top.root, mods)
+
+
+def _split_by_mod(names: list[str], layout: FolderLayout) -> dict[str, list[str]]:
+    """By the path of each layer's folder, the names within it."""
+    paths = {mod.prefix: mod.folder for mod in (*layout.mods, layout.base) if mod}
+    listings: dict[str, list[str]] = {layout.data: [], **{path: [] for path in paths.values()}}
+    for name in names:
+        prefix = next((f"{folder}/" for folder in folders_above(name) if f"{folder}/" in paths), "")
+        if prefix or layout.base is None:
+            listings[paths.get(prefix, layout.data)].append(name.removeprefix(prefix))
+    return listings
+
+
+def _left_out(files: list[File], exclusions: Mapping[str, str], parser: LenientParser) -> dict[str, list[File]]:
+    """By the reason. Those whose name is enough to tell are not opened."""
+    excluded, reasons = GlobSet(list(exclusions)), list(exclusions.values())
+    left_out: dict[str, list[File]] = {}
+    for file in files:
+        if (at := excluded.first_match(file.name)) is not None:
+            left_out.setdefault(reasons[at], []).append(file)
+        elif tools_folder_of(file.name):
+            left_out.setdefault("other people's packages", []).append(file)
+        elif reason := why_is_not_data(file.name, parser.parse(file.folder, file.name).source.data):
+            left_out.setdefault(reason, []).append(file)
+    return left_out
+
+
+def _ignored(exclusions: dict[str, str], left_out: dict[str, list[File]], kept: list[str]) -> dict[str, str]:
+    ignored = dict(exclusions)
     for reason, files in left_out.items():
-        names = [name for name in dict.fromkeys(file.name for file in files) if excluded.first_match(name) is None]
-        patterns = covering(names, kept) if reason != EXCLUDED else map(literal, names)
-        ignored |= dict.fromkeys(patterns, reason)
+        if reason not in exclusions.values():
+            ignored |= dict.fromkeys(covering([file.name for file in files], kept), reason)
     return ignored
 
 
-def _mod_folders(layout: FolderLayout, files: list[File], kept: list[str]) -> dict[str, str]:
-    """A mod in the data folder is no part of the data, even while it is not loaded."""
+def _mods_inside(layout: FolderLayout) -> list[str]:
     data = DiskFolder(layout.data)
-    prefixes = {mod.id: data.name_of(os.path.realpath(mod.folder)) for mod in layout.mods}
-    names = [f"{prefixes[file.layer.name]}/{file.name}" for file in files if prefixes.get(file.layer.name)]
-    return dict.fromkeys(covering(names, kept), "mods, which are checked when they are loaded as such")
+    return [name for mod in layout.mods if (name := data.name_of(os.path.realpath(mod.folder)))]
 
 
-def _assets(layout: FolderLayout) -> list[str]:
-    folders = layout.folders()
-    inside = [
-        name for folder in (folders.data, *(mod.folder for mod in folders.mods)) for name in folder.assets(".") or ()
-    ]
-    return sorted({*inside, *([] if layout.mods else _files_beside(layout.data))})
+def _outermost(mod: str, shipped: list[str]) -> str:
+    """`mods` for `mods/extra`, if it has none of the game's own data. The next mod will be there too."""
+    for folder in folders_above(mod):
+        if not any(name.startswith(f"{folder}/") and is_json_name(name) for name in shipped):
+            return folder
+    return mod
 
 
 def _files_beside(data: str) -> list[str]:
@@ -262,7 +277,9 @@ def schemas_beside(request: InitRequest) -> list[str]:
     paths = []
     for name in _SCHEMA_FOLDERS:
         if folder := DiskFolder(request.data).beside(f"../{name}"):
-            sources = (parse_leniently(folder, file)[0] for file in folder.names(is_json_name) if is_json_name(file))
+            sources = (
+                LenientParser().parse(folder, file).source for file in folder.names(is_json_name) if is_json_name(file)
+            )
             if CONTRACT_FILE not in os.listdir(folder.root) and not os.path.samefile(folder.root, request.data):
                 paths += [source.path for source in sources if why_is_schema(source.path, source.data)]
     return paths

@@ -2,18 +2,16 @@
 
 import posixpath
 import re
-from collections.abc import Iterator
 
 from validator.engine.model.values import TYPE_NAMES, Json
 from validator.engine.schema import drafts
-from validator.features.init.words import look_like_ids, stem, words
+from validator.features.init.words import words
 
 _TOOLS_FILE = re.compile(
     r"(package|packages?-lock|composer|[tj]sconfig(\..+)?|biome|deno|renovate|omnisharp|launchSettings"
     r"|project\.assets|.+\.(deps|runtimeconfig|dgspec))\.jsonc?"
 )
 _TOOLS_FOLDERS = ("node_modules", "PackageCache", "site-packages")
-_INDEX_WORDS = frozenset(("references", "refs", "backlinks", "usages", "cache"))
 SCHEMA_REASON = "a JSON Schema"
 
 
@@ -24,6 +22,7 @@ def tools_folder_of(name: str) -> str | None:
 
 
 def why_is_schema(name: str, data: Json) -> str | None:
+    """Such as `{"type": "object", "properties": {...}}`."""
     if not isinstance(data, dict):
         return None
     names_a_draft = "json-schema.org" in str(data.get("$schema", ""))
@@ -40,12 +39,13 @@ def why_is_schema(name: str, data: Json) -> str | None:
     return SCHEMA_REASON if describes and has_json_type and len(keywords) == len(data) else None
 
 
-def why_is_tools_file(name: str, data: Json) -> str | None:
+def why_is_tools_file(name: str) -> str | None:
+    """Such as `package.json`."""
     return "a build tool's settings" if _TOOLS_FILE.fullmatch(posixpath.basename(name)) else None
 
 
-def why_is_exported(name: str, data: Json) -> str | None:
-    """No one types these, and their tool changes their keys as it likes."""
+def why_is_exported(data: Json) -> str | None:
+    """Such as a Tiled map. No one types these, and their tool changes their keys as it likes."""
     if not isinstance(data, dict):
         return None
     meta = data.get("meta")
@@ -58,26 +58,5 @@ def why_is_exported(name: str, data: Json) -> str | None:
     return None
 
 
-def why_is_editors_index(name: str, data: Json) -> str | None:
-    """It is called one, and holds nothing but ids under ids."""
-    is_called_one = bool(words(stem(name))) and set(words(stem(name))) <= _INDEX_WORDS
-    if is_called_one and isinstance(data, dict) and all(map(_is_id, _leaves(data))):
-        return "an editor's index of what refers to what"
-    return None
-
-
 def why_is_not_data(name: str, data: Json) -> str | None:
-    guesses = why_is_schema, why_is_tools_file, why_is_exported, why_is_editors_index
-    return next(filter(None, (guess(name, data) for guess in guesses)), None)
-
-
-def _is_id(value: Json) -> bool:
-    return isinstance(value, str) and look_like_ids([value.replace(" ", "_")])
-
-
-def _leaves(value: Json) -> Iterator[Json]:
-    if isinstance(value, dict | list):
-        for member in value.values() if isinstance(value, dict) else value:
-            yield from _leaves(member)
-    else:
-        yield value
+    return why_is_schema(name, data) or why_is_tools_file(name) or why_is_exported(data)

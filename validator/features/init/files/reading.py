@@ -1,47 +1,120 @@
 """Parses the data, and guesses what the game's reader accepts beyond JSON."""
 
+import os
+import re
 from collections.abc import Iterable, Mapping
+from typing import NamedTuple
 
 from validator.engine.data.document import Document
 from validator.engine.files.folder import Folder
-from validator.engine.formats.json.dialect import Dialect
+from validator.engine.formats.format import FileFormat
+from validator.engine.formats.json.dialect import STRING, Dialect, blank
 from validator.engine.formats.json.parser import JsonFormat
 from validator.engine.formats.source import SourceFile
+from validator.engine.loading.reader import parse_afresh
 from validator.engine.model.layers import Layer
 from validator.engine.model.wording import count
 from validator.engine.schema.shape import Shapes
 
-_EXTENSIONS = ("comments", "trailing_commas", "duplicate_keys", "control_characters", "optional_commas")
-# Few readers accept these, so one file that needs them is more likely broken than a sign of such a reader.
-_RARE_EXTENSIONS = ("control_characters", "optional_commas")
-_FEWEST_FILES_FOR_RARE = 2
+COMMENTS, TRAILING_COMMAS = _USUAL = ("comments", "trailing_commas")
+DUPLICATE_KEYS, _JSON5 = "duplicate_keys", "json5"
+_EXTENSIONS = (*_USUAL, DUPLICATE_KEYS, "control_characters", "optional_commas", _JSON5)
+_JSON5_KEY = r"[\w'] *:"  # with no quotes, or in single ones
+_FEWEST_USES_IN_ONE_FILE = 3
+_MOST_FILES_A_SLIP = 100  # fewer than one in this many may all be broken
+_FEWEST_ALWAYS_ENOUGH = 5
+_MOST_FILES_OF_SMALL_GAME = 10
 _NO_SCHEMA = Shapes().slot([])
 
 
-def parse_leniently(folder: Folder, name: str, is_wanted: bool = True) -> tuple[SourceFile, list[str]]:
-    """The file, and the extensions of JSON without which it does not parse. One that is not wanted is not opened."""
-    content = folder.read(name) if is_wanted else b"null"
+class ParsedFile(NamedTuple):
+    source: SourceFile
+    needs: list[str]  # the extensions of JSON without which it does not parse
+
+
+class LenientParser:
+    """Parses each file once, with the fewest extensions of JSON that it needs."""
+
+    def __init__(self) -> None:
+        self._parsed: dict[str, ParsedFile] = {}
+
+    def parse(self, folder: Folder, name: str) -> ParsedFile:
+        path = folder.path(name)
+        if path not in self._parsed:
+            self._parsed[path] = _parse(folder, name)
+        return self._parsed[path]
+
+    def parse_text_file(self, folder: Folder, name: str, format: FileFormat) -> SourceFile:
+        return self.parse(folder, name).source if isinstance(format, JsonFormat) else parse_afresh(folder, name, format)
+
+    def needs_of(self, source: SourceFile) -> list[str]:
+        return self._parsed[source.path].needs if source.path in self._parsed else []
+
+
+def _parse(folder: Folder, name: str) -> ParsedFile:
+    content = folder.read(name)
 
     def parse(extensions: Iterable[str]) -> SourceFile:
-        dialect = Dialect(**dict.fromkeys(extensions, True))
-        return SourceFile(name, folder.path(name), JsonFormat(dialect), content)
+        return SourceFile(name, folder.path(name), JsonFormat(dialect_with(extensions)), content)
 
-    if not (plain := parse(())).faults or parse(_EXTENSIONS).faults:
-        return plain, []
-    needed = list(_EXTENSIONS)
-    for extension in reversed(_EXTENSIONS):
-        if not parse(other for other in needed if other != extension).faults:
-            needed.remove(extension)
-    return parse(needed), needed
+    plain = parse(())
+    enough = next((some for some in (_USUAL, _EXTENSIONS) if plain.faults and not parse(some).faults), ())
+    source, needs = plain, list(enough)
+    for extension in reversed(enough):
+        fewer = [other for other in needs if other != extension]
+        if fewer and not (without := parse(fewer)).faults:
+            source, needs = without, fewer
+    return ParsedFile(parse(needs) if source is plain and needs else source, needs)
 
 
-def why_reader_accepts(extension: str, users: Mapping[str, list[str]]) -> str | None:
-    """`users` has, for each extension, the files that need it."""
-    files = users.get(extension, [])
-    is_lenient = "comments" in users and "trailing_commas" in users
-    if not files or (extension in _RARE_EXTENSIONS and len(files) < _FEWEST_FILES_FOR_RARE and not is_lenient):
+def dialect_with(extensions: Iterable[str]) -> Dialect:
+    return Dialect(**dict.fromkeys(extensions, True))
+
+
+def learn_dialect(files: Mapping[str, ParsedFile]) -> dict[str, str]:
+    """The extensions that the game's reader accepts, each with the reason. `files` are by name."""
+    reasons = {one: reason for one in _EXTENSIONS if (reason := why_reader_accepts(one, files))}
+    if _JSON5 in reasons:
+        return dict.fromkeys(_USUAL, "JSON5 has them") | reasons
+    if reason := why_takes_trailing_commas(reasons, files):
+        reasons.setdefault(TRAILING_COMMAS, reason)
+    return reasons
+
+
+def why_reader_accepts(extension: str, files: Mapping[str, ParsedFile]) -> str | None:
+    """A habit shows what the reader accepts. One trailing comma in the whole game is more likely a mistake."""
+    users = [name for name, file in files.items() if extension in file.needs]
+    if extension == _JSON5 and (named := [name for name in files if name.lower().endswith(".json5")]):
+        return f"{named[0]} is named for it"
+    if not users:
         return None
-    return f"needed by {count(len(files), 'file')}, such as {files[0]}"
+    is_widespread = len(users) >= min(max(2, len(files) / _MOST_FILES_A_SLIP), _FEWEST_ALWAYS_ENOUGH)
+    is_habit_of_one = any(_uses_of(extension, files[name]) >= _FEWEST_USES_IN_ONE_FILE for name in users)
+    is_meant = extension == COMMENTS and (len(files) < _MOST_FILES_OF_SMALL_GAME or users[0].endswith(".jsonc"))
+    # A repeated key stays a warning, so nothing is lost by reading on.
+    if is_widespread or is_habit_of_one or is_meant or extension == DUPLICATE_KEYS:
+        return f"needed by {count(len(users), 'file')}, such as {users[0]}"
+    return None
+
+
+def why_takes_trailing_commas(accepted: Mapping[str, str], files: Mapping[str, ParsedFile]) -> str | None:
+    """Before the data has any habit of them: a reader that skips comments is a lenient one, and so is Godot's."""
+    with_comments = sum(COMMENTS in file.needs for file in files.values())
+    has_one = any(TRAILING_COMMAS in file.needs for file in files.values())
+    if COMMENTS in accepted and (has_one or with_comments > 1):
+        return "a reader that takes comments nearly always takes them too"
+    return "Godot takes them" if os.path.isfile("project.godot") else None
+
+
+def _uses_of(extension: str, file: ParsedFile) -> int:
+    """0 for those that one slip, such as a lost quote, can make a file need many times over."""
+    text = file.source.text.characters
+    plain = blank(text, Dialect(comments=True))
+    if extension == COMMENTS:
+        return sum(text.count(start) - plain.count(start) for start in ("//", "/*"))
+    if extension == TRAILING_COMMAS:
+        return plain.count(",") - blank(plain, Dialect(trailing_commas=True)).count(",")
+    return len(re.findall(_JSON5_KEY, re.sub(STRING, '""', plain))) if extension == _JSON5 else 0
 
 
 def as_document(source: SourceFile, name: str, layer: Layer) -> Document:

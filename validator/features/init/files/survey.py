@@ -40,10 +40,10 @@ class Survey:
         """What a file or a tag is about, if some key is named after it, as `weaponId` is after weapons.json."""
         return last_noun(name) if last_noun(name) in self._under else ""
 
-    def why_keys_name(self, name: str, ids: set[Id]) -> str | None:
+    def has_keys_naming(self, name: str, ids: set[Id]) -> bool:
         """Whether a key that is named after a file also holds some of its ids."""
         noun = self.topic_of(name)
-        return f"some keys are named after {code(noun)}" if noun and not ids.isdisjoint(self._under[noun]) else None
+        return bool(noun) and not ids.isdisjoint(self._under[noun])
 
     def why_name_one_kind(self, one: str, other: str) -> str | None:
         """As `forest_items` and `items` do, but not `ship_builds` and `satellite_builds`, if keys name ships."""

@@ -2,36 +2,52 @@
 
 import contextlib
 import os
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from validator.engine.contract.contract import Contract
-from validator.engine.files.folder import DiskFolder, Folder, never
-from validator.engine.files.globs import GlobSet, without_way_out
-from validator.engine.texts.patterns import language_in
+from validator.engine.files.folder import DiskFolder, never
+from validator.engine.files.globs import GlobSet, literal, matches, without_way_out
+from validator.engine.texts.patterns import glob_of, language_in
 from validator.engine.texts.settings import JSON
+from validator.features.init.files.globs import OTHER_FILE
 from validator.features.init.files.not_data import tools_folder_of
-from validator.features.init.files.reading import parse_leniently
+from validator.features.init.files.reading import COMMENTS, DUPLICATE_KEYS, TRAILING_COMMAS, LenientParser, ParsedFile
 from validator.features.init.translations.finding import TEXT_WORDS, Translations, find_translations
 from validator.features.init.words import NamePool
 
-_LENIENCIES = {"comments", "trailing_commas"}
-
 
 def translations_around(
-    data: Folder, assets: list[str], exclusions: list[str], updated: Contract | None
+    data: DiskFolder,
+    paths: list[str],
+    exclusions: list[str],
+    updated: Contract | None,
+    parser: LenientParser,
+    is_open: bool,
 ) -> list[Translations]:
-    """An update looks only in the data folder, since people may have taken others out of the contract on purpose."""
+    """`paths` are from the data folder, and those of the rest of the project begin with `../`.
+
+    If the data folder has texts, those elsewhere are likely another mod's. An update never looks elsewhere, since
+    people may have taken those out of the contract on purpose.
+    """
     excluded = GlobSet(exclusions)
-    paths = set(data.names(never))
-    if updated is None:
-        paths.update(path for path in assets if path.startswith("../"))
-        paths.update(_in_folders_for_texts(DiskFolder(data.path("") or ".")))
 
     def may_take(path: str) -> bool:
-        is_data = updated is not None and updated.files.of(path) is not None
+        kind = updated.files.of(path) if updated else None
+        is_data = kind is not None and not kind.schema.address.path.endswith(OTHER_FILE)
         return not is_data and excluded.first_match(path) is None and not tools_folder_of(path)
 
-    return find_translations(data, sorted(paths), may_take, NamePool(updated.tables if updated else ()))
+    def find(some: Iterable[str]) -> list[Translations]:
+        names = NamePool(updated.tables if updated else ())
+        return find_translations(data, sorted(some), may_take, names, parser.parse_text_file, is_open)
+
+    inside = [path for path in paths if not path.startswith("../")]
+    found = find(inside)
+    if updated is not None:
+        return found
+    beside = set(_in_folders_for_texts(data))
+    if not found:
+        return find({*beside, *(path for path in paths if path.startswith("../"))})
+    return find([*inside, *beside]) if beside else found
 
 
 def _in_folders_for_texts(data: DiskFolder) -> Iterator[str]:
@@ -52,12 +68,27 @@ def is_a_translation(name: str, is_in_mod: bool, translations: list[Translations
     return False
 
 
-def extensions_in(translations: list[Translations], data: Folder) -> Iterator[tuple[str, str]]:
-    """Each file, with an extension of JSON that it shows the game to accept.
+def texts_that_show_the_dialect(translations: list[Translations], parser: LenientParser) -> dict[str, ParsedFile]:
+    """The game's makers wrote the source language. If that is plain JSON, a translator's stray comma is a mistake."""
+    files = {}
+    for table in (found.table for found in translations):
+        originals = [bundle.file for bundle in table.originals]
+        is_lenient = any({COMMENTS, TRAILING_COMMAS}.intersection(parser.needs_of(file.source)) for file in originals)
+        for file in table.files if is_lenient else originals:
+            needs = [one for one in parser.needs_of(file.source) if one != DUPLICATE_KEYS]  # never fatal in texts
+            files[file.name] = ParsedFile(file.source, needs)
+    return files
 
-    The game's makers wrote the source language. If that is plain JSON, a translator's stray comma is a mistake.
-    """
+
+def globs_of_texts(translations: list[Translations], data_names: list[str], has_mods: bool) -> list[str]:
+    """For `ignore`, so that no pattern for the data takes a translation, or one in a new language."""
+    patterns = []
     for table in (found.table for found in translations if found.table.settings.suffix == JSON):
-        needs = {file.name: set(parse_leniently(data, file.name)[1]) & _LENIENCIES for file in table.files}
-        if any(needs[bundle.file.name] for bundle in table.originals):
-            yield from ((name, extension) for name, some in needs.items() for extension in sorted(some))
+        if table.settings.files.startswith("../") and not has_mods:
+            continue
+        glob = glob_of(without_way_out(table.settings.files))
+        if any(matches(glob, name) for name in data_names):
+            patterns += [literal(file.name) for file in table.files if not file.name.startswith("../")]
+        else:
+            patterns.append(glob)
+    return patterns

@@ -9,7 +9,7 @@ from validator.engine.model.values import Id
 from validator.engine.model.wording import code
 from validator.features.init.files.globs import folders_above
 from validator.features.init.files.grouping import Group
-from validator.features.init.files.kinship import have_few_in_common
+from validator.features.init.files.outline import have_few_in_common
 from validator.features.init.files.survey import Survey
 from validator.features.init.links.identifiers import Candidate, abstract_key_in, candidates_in, why_values_are_distinct
 from validator.features.init.links.paths import ids_by_path
@@ -199,6 +199,8 @@ class Defining:
 
     def _name_for(self, candidate: Candidate) -> str:
         record = next(iter(candidate.records), None)
+        if candidate.group.given_globs and candidate.is_top_level:
+            return candidate.group.name
         if record and record.table_reason and record.tags:
             return record.name.lower() if nouns(record.name) else _usual_home(record)
         # Some games call every file's list "items", so that key counts only if no other file has it.

@@ -37,7 +37,7 @@ class Candidate:
         entry = field.place.holder if field.place.role is Role.FIELD else field.place
         assert entry
         self.entry = entry  # the place of each entry
-        are_files = group.is_one_record_a_file or (group.table_key is not None and bool(_root_of(entry).records))
+        are_files = group.is_one_record_a_file or (group.may_mix_forms and bool(_root_of(entry).records))
         self.is_top_level = entry.nesting == (0 if are_files else 1) and entry.role is not Role.FIELD
 
     @cached_property

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from validator.engine.files.folder import Folder
 from validator.engine.formats.json.dialect import Dialect
 from validator.engine.formats.source import SourceFile
-from validator.engine.loading.reader import parse_afresh
+from validator.engine.loading.reader import Parser
 from validator.engine.model.values import Json
 from validator.engine.model.wording import count
 from validator.engine.texts import patterns
@@ -36,7 +36,7 @@ class Translations(NamedTuple):
 
 
 def find_translations(
-    data: Folder, paths: Iterable[str], may_take: Callable[[str], bool], names: NamePool
+    data: Folder, paths: Iterable[str], may_take: Callable[[str], bool], names: NamePool, parser: Parser, is_open: bool
 ) -> list[Translations]:
     """`paths` are from the data folder. A set is left alone if `may_take` refuses one of its files."""
 
@@ -45,19 +45,20 @@ def find_translations(
         head = content[:_LONGEST_HEADER] if isinstance(content, bytes) else content
         return languages_in(SourceFile(path, path, CSV_FORMAT, head).text.characters)
 
-    tables = [_read(candidate, data) for candidate in candidates_among(filter(may_take, paths), columns_of)]
+    tables = [_read(candidate, data, parser) for candidate in candidates_among(filter(may_take, paths), columns_of)]
     sound = [table for table in tables if why_are_texts(table) and all(may_take(file.name) for file in table.files)]
-    joined = list(_joined(sound, data))
+    joined = list(_joined(sound, data, parser))
     found = []
     for table in joined:
         settings, reasons = with_syntaxes(table)
         name = names.take(*_names_for(settings.files, is_alone=len(joined) == 1))
-        named = TextTable(settings._replace(name=name), table.files)
+        named = TextTable(settings._replace(name=name, is_open=is_open), table.files)
         found.append(Translations(named, reasons=list(filter(None, [why_are_texts(table), *reasons]))))
     return found
 
 
 def why_are_texts(table: TextTable) -> str | None:
+    """As `en.json` and `de.json` are if they hold only texts, and `lang/en.json` even alone."""
     if not table.definers or table.lack:
         return None
     if table.settings.suffix in (CSV, ASSET):
@@ -87,23 +88,25 @@ def why_is_no_translation(file: TextFile, table: TextTable) -> str | None:
     return None if sum(key in table.definers for key in keys) * 2 > len(keys) else "it does not have the source's keys"
 
 
-def _read(candidate: Candidate, data: Folder) -> TextTable:
+def _read(candidate: Candidate, data: Folder, parser: Parser) -> TextTable:
     globs = patterns.all_globs(candidate.files)
     settings = TextSettings(name="", files=candidate.files, source=candidate.source, globs=globs, dialect=_LENIENT)
-    table = read_table(settings, data, (), parse_afresh)
+    table = read_table(settings, data, (), parser)
     others = [file.language for file in table.files if file.language and why_is_no_translation(file, table)]
     ignored = tuple(dict.fromkeys([*others, *table.other_columns]))
     return TextTable(settings._replace(ignored=ignored), [file for file in table.files if file.language not in ignored])
 
 
-def _joined(tables: list[TextTable], data: Folder) -> Iterator[TextTable]:
+def _joined(tables: list[TextTable], data: Folder, parser: Parser) -> Iterator[TextTable]:
     """The files of one folder are one table, unless they share a key or the folder has other files too."""
     by_folder: dict[str, list[TextTable]] = {}
     for table in tables:
         by_folder.setdefault(widened(table.settings.files) or table.settings.files, []).append(table)
     for pattern, some in by_folder.items():
         sources = [table.settings.source for table in some]
-        whole = _read(Candidate(pattern, likeliest_source(sources) or sources[0]), data) if len(some) > 1 else None
+        whole = (
+            _read(Candidate(pattern, likeliest_source(sources) or sources[0]), data, parser) if len(some) > 1 else None
+        )
         names = {file.name for table in some for file in table.files}
         if whole and {file.name for file in whole.files} == names and _has_each_key_once(whole):
             yield whole

@@ -51,6 +51,7 @@ def settings_of_texts(texts: TextSettings) -> Settings:
         "placeholders": list(texts.placeholders),
         "markup": texts.markup,
         "ignore": list(texts.ignored),
+        "open": texts.is_open,
     }
     return {key: value for key, value in settings.items() if value}
 
