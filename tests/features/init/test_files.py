@@ -180,6 +180,10 @@ def test_honest_work_with_files_passes(gamedata, work):
     infer(gamedata, shop())
     HONEST_WORK[work]()
     assert rules(gamedata) == []
+    assert gamedata("init", "--update").code == 0 and rules(gamedata) == []
+    files = tomllib.loads(Path("schemas/contract.toml").read_text())["stages"][0]["files"]
+    assert all("*" in pattern and "easy" not in pattern for pattern in files)
+    assert next(iter(files)) == "mods/**/*.json"
 
 
 @pytest.mark.parametrize(

@@ -186,13 +186,13 @@ def test_excluded_texts_are_left_out(gamedata):
     assert "texts" not in infer(gamedata, DATA | {"lang/en.json": texts("Thing")}, "--exclude", "lang").settings
 
 
-def test_update_adds_new_texts_once_and_only_from_the_data_folder(gamedata):
+def test_update_adds_new_texts_once(gamedata):
     infer(gamedata, DATA)
-    for folder in ("data/lang", "i18n"):
-        write(folder, {"en.json": texts("Thing"), "de.json": texts("Ding")})
+    write("data/lang", {"en.json": texts("Thing"), "de.json": texts("Ding")})
     assert "New texts" in gamedata("init", "--update").out
     settings = tomllib.loads(Path("schemas/contract.toml").read_text(encoding="utf-8"))
     assert texts_of(settings) == {"texts": {"files": "lang/{language}.json", "source": "en"}}
+    assert settings["ignore"] == ["lang/*.json"]
     assert rules(gamedata) == [] and "nothing to add" in gamedata("init", "--update").out
 
 

@@ -26,13 +26,12 @@ def translations_around(
 ) -> list[Translations]:
     """`paths` are from the data folder, and those of the rest of the project begin with `../`.
 
-    If the data folder has texts, those elsewhere are likely another mod's. An update never looks elsewhere, since
-    people may have taken those out of the contract on purpose.
+    If the data folder has texts, those elsewhere are likely another mod's.
     """
     excluded = GlobSet(exclusions)
 
     def may_take(path: str) -> bool:
-        kind = updated.files.of(path) if updated else None
+        kind = updated.files.of(path) if updated and not path.startswith("../") else None
         is_data = kind is not None and not kind.schema.address.path.endswith(OTHER_FILE)
         return not is_data and excluded.first_match(path) is None and not tools_folder_of(path)
 
@@ -42,10 +41,9 @@ def translations_around(
 
     inside = [path for path in paths if not path.startswith("../")]
     found = find(inside)
-    if updated is not None:
-        return found
     beside = set(_in_folders_for_texts(data))
-    if not found:
+    had_some = updated is not None and any(not glob.startswith("../") for glob in updated.text_files)
+    if not found and not had_some:
         return find({*beside, *(path for path in paths if path.startswith("../"))})
     return find([*inside, *beside]) if beside else found
 

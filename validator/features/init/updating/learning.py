@@ -16,6 +16,7 @@ from validator.engine.schema.union import Union
 from validator.features.init.analysis import describe, find_routes, hints_for, schemas_of
 from validator.features.init.describing import Describer, Hints
 from validator.features.init.evidence import link_lines, table_lines
+from validator.features.init.files.globs import ANYWHERE
 from validator.features.init.files.grouping import Group, group_files
 from validator.features.init.files.inventory import InitRequest, take_inventory
 from validator.features.init.files.survey import Survey
@@ -39,7 +40,10 @@ class Learner:
         self._table_key = request.table_key
         is_open = state.record.exists or naming.OPEN in contract.schemas.keywords
         self._is_strict = request.is_strict or not is_open
-        unwanted = (*request.excluded, *contract.not_data, *contract.outside_files)
+        # What a pattern other than the last leaves unchecked, such as a mod that is not loaded, is not to be learnt.
+        set_aside = [k.pattern for k in contract.files if k.is_only_for_syntax and not k.pattern.startswith(ANYWHERE)]
+        unwanted = (*request.excluded, *contract.not_data, *contract.outside_files, *set_aside)
+        request = request._replace(is_strict=self._is_strict)
         self.inventory = take_inventory(request._replace(excluded=unwanted, may_find_mods=False, updated=contract))
 
     @cached_property

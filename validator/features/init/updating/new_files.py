@@ -10,14 +10,12 @@ from validator.engine.data.document import Document
 from validator.engine.files.disk import with_slashes
 from validator.engine.files.globs import GlobSet, is_glob
 from validator.engine.model.similar import is_likely_slip
-from validator.features.init.files.globs import covering, pattern_for
-from validator.features.init.files.inventory import InitRequest, Inventory, exclusion_patterns
+from validator.features.init.files.globs import ANYWHERE, OTHER_FILE, covering, pattern_for
+from validator.features.init.files.inventory import TRANSLATIONS, InitRequest, Inventory, exclusion_patterns
 from validator.features.init.updating.learning import Learner
 from validator.features.init.updating.state import ADDED, UpdateState
 from validator.features.init.words import NamePool
 from validator.features.init.writing.schemas import UNREADABLE_FILE
-
-_CATCH_ALL_FILE = "other.schema.json"
 
 
 def kind_of(contract: Contract, name: str) -> FileKind | None:
@@ -29,7 +27,11 @@ def kind_of(contract: Contract, name: str) -> FileKind | None:
 
 
 def _is_catch_all(pattern: str, schema: str) -> bool:
-    return is_glob(pattern) and os.path.basename(schema) == _CATCH_ALL_FILE
+    return pattern.startswith(ANYWHERE) and os.path.basename(schema) == OTHER_FILE
+
+
+def _has_catch_all(contract: Contract) -> bool:
+    return any(_is_catch_all(kind.pattern, kind.schema.address.path) for kind in contract.files)
 
 
 def leave_out(state: UpdateState, request: InitRequest, inventory: Inventory) -> None:
@@ -44,6 +46,10 @@ def leave_out(state: UpdateState, request: InitRequest, inventory: Inventory) ->
         for glob in covering([name for name in names if not kind_of(contract, name)], kept):
             if not state.record.has(state.edited.place(None, "ignore"), glob):
                 patterns[glob] = reason
+    for glob, reason in inventory.ignored.items():
+        is_removed = state.record.has(state.edited.place(None, "ignore"), glob)
+        if reason == TRANSLATIONS and _has_catch_all(contract) and glob not in contract.not_data and not is_removed:
+            patterns[glob] = reason
     for glob, reason in reversed(patterns.items()):
         state.edited.settings.setdefault("ignore", []).insert(0, glob)
         state.say(ADDED, f"{glob} to `ignore` ({reason})")
@@ -101,7 +107,9 @@ def place_new_files(state: UpdateState, learner: Learner) -> None:
         if document.name not in kinds or (pattern and _may_be_added(contract, pattern)):
             wanted.add(pattern)
         else:
-            files = {pattern_for(document.name, document.layer.is_mod): schemas[document.name]}
+            files = {
+                pattern_for(document.name, document.layer.is_mod or _has_catch_all(contract)): schemas[document.name]
+            }
             _add_lines(state, kinds[document.name].stage.number, files)
     _add_to_last_stage(state, {pattern: schema for pattern, schema in routes.items() if pattern in wanted})
 
