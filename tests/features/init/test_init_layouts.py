@@ -1,7 +1,6 @@
 """`init` on small games that are laid out as well-known kinds of game lay theirs out. The data is made up."""
 
 import json
-import os
 from pathlib import Path
 
 from helpers import replace, set_value, write
@@ -200,9 +199,7 @@ def test_a_mod_whose_ids_are_its_file_names(gamedata):
     }
     assert inferred.settings["tables"]["items"]["known"] == ["copper", "lead"]
     replace("data/content/blocks/walls/dune-wall.json", "dune-ore/10", "dune-oer/10")
-    os.remove("data/content/liquids/amber-oil.json")
-    os.remove("data/content/blocks/walls/birch-wall.json")
-    assert gamedata("check", "--format", "json").rules == ["unknown-id"] * 3
+    assert gamedata("check", "--format", "json").rules == ["likely-typo"]
 
 
 def test_numbered_rows_and_maps_with_events(gamedata):

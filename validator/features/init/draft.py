@@ -1,25 +1,25 @@
-"""Infers a whole contract, and settles it against the data."""
+"""Infers a whole contract, and makes it agree with the data, so that a wrong guess never becomes an error."""
 
+import os
 from typing import NamedTuple
 
 from validator.engine.contract.contract import CONTRACT_FILE
 from validator.engine.files.disk import path_in
 from validator.engine.model.errors import ToolError
 from validator.engine.model.findings import Finding
-from validator.engine.model.values import Id
+from validator.engine.model.values import Id, descend, from_pointer
 from validator.engine.model.wording import code
 from validator.features.init.analysis import describe, hints_for, routes_for_contract, schemas_of, text_tables
 from validator.features.init.files.globs import OTHER_FILE
 from validator.features.init.files.grouping import Group, group_files
 from validator.features.init.files.inventory import InitRequest, Inventory, take_inventory
 from validator.features.init.files.survey import Survey
-from validator.features.init.gaps import find_gaps
+from validator.features.init.gaps import Gap, Lack, find_gaps
 from validator.features.init.layering import mod_settings, without_alternatives
 from validator.features.init.links.assets import Assets
 from validator.features.init.links.linking import Links, Surroundings, link
-from validator.features.init.links.parents import why_name_says_inherits
-from validator.features.init.links.unresolved import Verdict
-from validator.features.init.settling import allow_repeats, allowing, close_gaps, repeated_ids, verdicts_on_strays
+from validator.features.init.links.repeats import allowed_repeats, may_repeat
+from validator.features.init.links.unresolved import Allowance, allowances
 from validator.features.init.shapes.places import Place
 from validator.features.init.trial import Attempt, ContractTrial
 from validator.features.init.words import NamePool, stem
@@ -38,7 +38,7 @@ class LearntContract(NamedTuple):
     roots: dict[Place, Group]
     links: Links
     repeats: dict[str, list[Id]]  # by table, the ids that may be defined more than once
-    verdicts: dict[str, Verdict]
+    allowances: dict[str, Allowance]  # by table
     findings: tuple[Finding, ...]  # of the first check
 
 
@@ -69,15 +69,15 @@ def infer_contract(name: str, request: InitRequest) -> LearntContract:
             },
             files=routes.files,
         )
-        drafting = _Drafting(request.contract, trial, plan, roots, links)
-        if drafting.settle():
+        drafting = _Drafting(request, trial, plan, roots, links)
+        if drafting.fit_to_data():
             break
     for _ in range(_MOST_ROUNDS if inventory.layout.mods and not request.mods else 0):
         layout = without_alternatives(inventory.layout, drafting.attempt.findings)
         if layout.mods == inventory.layout.mods:
             break
         inventory, trial.folders = inventory._replace(layout=layout), layout.folders()
-        drafting.settle_again()
+        drafting.fit_to_data()
     return LearntContract(
         folder=request.contract,
         files=drafting.files,
@@ -85,7 +85,7 @@ def infer_contract(name: str, request: InitRequest) -> LearntContract:
         roots=roots,
         links=links,
         repeats=drafting.repeats,
-        verdicts=drafting.verdicts,
+        allowances=drafting.allowances,
         findings=drafting.attempt.findings,
     )
 
@@ -93,71 +93,70 @@ def infer_contract(name: str, request: InitRequest) -> LearntContract:
 class _Drafting:
     """The contract as it stands, and the data's latest trial against it."""
 
-    def __init__(self, folder: str, trial: ContractTrial, plan: Plan, roots: dict[Place, Group], links: Links) -> None:
-        self._folder = folder
+    attempt: Attempt
+
+    def __init__(
+        self, request: InitRequest, trial: ContractTrial, plan: Plan, roots: dict[Place, Group], links: Links
+    ) -> None:
+        self._request = request
         self._trial = trial
         self._plan = plan
-        self._roots = roots
         self._links = links
-        self._schemas: dict[str, Schema] = {}
+        self._schemas = schemas_of(roots)
+        if UNREADABLE_FILE in plan.files.values():
+            self._schemas[UNREADABLE_FILE] = UNREADABLE
+        if OTHER_FILE in plan.files.values():
+            self._schemas[OTHER_FILE] = {}
         self.files: dict[str, bytes] = {}
         self.repeats: dict[str, list[Id]] = {}
-        self.verdicts: dict[str, Verdict] = {}
-        self.attempt = self._try(with_new_schemas=True)
+        self.allowances: dict[str, Allowance] = {}
 
-    def settle(self) -> bool:
-        """Whether nothing is left that only a wrong guess about parents or mods can explain."""
-        self._allow_repeats()
-        has_right_shapes = self._close_gaps()
-        self._allow_strays()
-        if not has_right_shapes:
-            return False
-        loops = [found for found in self.attempt.findings if found.rule == "reference-cycle"]
-        is_guessed = any(t.parent_key and not why_name_says_inherits(t.parent_key) for t in self._links.tables)
-        return not (loops and is_guessed)
-
-    def settle_again(self) -> None:
-        """With other mods."""
-        self.attempt = self._try()
-        self._close_gaps()
-        self._allow_strays()
-
-    def _allow_repeats(self) -> None:
+    def fit_to_data(self) -> bool:
+        """Allows what does not look like a slip. Returns whether the shapes could be made to fit."""
+        self.repeats, self.allowances = {}, {}
+        self._try()
+        self.repeats = allowed_repeats(self.attempt, self._links.tables)
+        if self.repeats:
+            self._try()  # an entry that a mod repeats is laid otherwise now
+        gaps = find_gaps(self.attempt.dataset)
         for _ in range(_MOST_ROUNDS):
-            allowed = allow_repeats(self._links.tables, repeated_ids(self.attempt))
-            if allowed.items() <= self.repeats.items():
-                return
-            self.repeats |= allowed
-            for name, ids in allowed.items():
-                self._plan.tables[name]["known"] = list(ids)
-            self.attempt = self._try(with_new_schemas=True)
+            if not gaps:
+                break
+            for gap in gaps:
+                _close(gap, self._schemas)
+            self._try()
+            gaps = find_gaps(self.attempt.dataset)
+        self.allowances = allowances(self.attempt.index, self.attempt.contract.stages)
+        if self.allowances:
+            self._try()
+        return not gaps
 
-    def _close_gaps(self) -> bool:
-        for _ in range(_MOST_ROUNDS):
-            if not (gaps := find_gaps(self.attempt.dataset)):
-                return True
-            close_gaps(gaps, self._schemas)
-            self.attempt = self._try()
-        return False
-
-    def _allow_strays(self) -> None:
-        verdicts = verdicts_on_strays(self.attempt)
-        for name, verdict in verdicts.items():
-            settings = self._plan.tables.setdefault(name, {})
-            for key, value in allowing(verdict).items():
-                settings[key] = [*settings.pop(key, ()), *value] if isinstance(value, list) else value
-            self.verdicts[name] = verdict.after(self.verdicts.get(name))
-        if any(map(allowing, verdicts.values())):
-            self.attempt = self._try()
-
-    def _try(self, with_new_schemas: bool = False) -> Attempt:
-        if with_new_schemas:
-            self._schemas = schemas_of(self._roots)
-            if UNREADABLE_FILE in self._plan.files.values():
-                self._schemas[UNREADABLE_FILE] = UNREADABLE
-            if OTHER_FILE in self._plan.files.values():
-                self._schemas[OTHER_FILE] = {}
+    def _try(self) -> None:
+        tables = {name: dict(settings) for name, settings in self._plan.tables.items()}
+        for name, ids in self.repeats.items():
+            tables[name]["may-repeat"] = may_repeat(ids, self._request.is_strict)
+        for name, allowance in self.allowances.items():
+            tables.setdefault(name, {}).update(allowance.settings)
         texts = {name: as_text(schema) + "\n" for name, schema in self._schemas.items()}
-        texts[CONTRACT_FILE] = contract_text(self._plan)
-        self.files = {path_in(self._folder, name): text.encode() for name, text in texts.items()}
-        return self._trial.attempt(self.files)
+        texts[CONTRACT_FILE] = contract_text(self._plan._replace(tables=tables))
+        self.files = {path_in(self._request.contract, name): text.encode() for name, text in texts.items()}
+        self.attempt = self._trial.attempt(self.files)
+
+
+def _close(gap: Gap, schemas: dict[str, Schema]) -> None:
+    """Widens a schema. Its shapes were learnt from the entries as they are written, and a finished entry may have more,
+    from its parent or from a mod, or less."""
+    address = gap.node.address
+    schema = descend(schemas[os.path.basename(address.path)], from_pointer(address.pointer))
+    if gap.lack is Lack.KEY:
+        schema["properties"][gap.what] = {}  # it is checked in the entry that wrote it
+    elif gap.lack is Lack.REQUIRED_KEY:
+        if "required" in schema:
+            schema["required"] = [key for key in schema["required"] if key != gap.what]
+        for key, companions in list(schema.get("dependentRequired", {}).items()):
+            if gap.what in companions:
+                del schema["dependentRequired"][key]
+    elif gap.lack is Lack.WORD:
+        schema["enum"] = [*([schema.pop("const")] if "const" in schema else schema["enum"]), gap.what]
+    else:
+        schema.clear()  # a finished entry has something else altogether here

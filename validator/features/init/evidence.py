@@ -14,7 +14,7 @@ from validator.features.init.files.not_data import SCHEMA_REASON
 from validator.features.init.links.linking import Links
 from validator.features.init.links.overlap import Reference
 from validator.features.init.links.tables import Table
-from validator.features.init.links.unresolved import Stray, Verdict
+from validator.features.init.links.unresolved import Allowance, UnknownId
 from validator.features.init.slips import slips_in_shapes
 from validator.features.init.translations.finding import Translations
 from validator.project.setup import relative
@@ -40,10 +40,10 @@ def explain(draft: LearntContract, schemas_beside: list[str]) -> Sections:
         "Texts": text_lines(draft.inventory.translations),
         "References": link_lines(draft.links),
         TO_REVIEW: [
-            *allowed_lines(draft.verdicts, draft.repeats, draft.links),
+            *allowed_lines(draft.allowances, draft.repeats, draft.links),
             *(Line(f"{root.group}: {slip}") for root in draft.roots for slip in slips_in_shapes(root)),
         ],
-        "Likely mistakes (check reports these)": finding_lines(draft.findings, draft.verdicts),
+        "Likely mistakes (check reports these)": finding_lines(draft.findings, draft.allowances),
     }
 
 
@@ -70,8 +70,8 @@ def _read(draft: LearntContract, schemas_beside: list[str]) -> Iterator[Line]:
         ),
     )
     yield from _mods(inventory)
-    if draft.links.absent_base:
-        yield Line(f"the game's own data seems to be elsewhere: {draft.links.absent_base}")
+    if inventory.absent_base:
+        yield Line(f"the game's own data seems to be elsewhere: {inventory.absent_base}")
     for reason, files in inventory.left_out.items():
         patterns = listed([pattern for pattern, why in inventory.ignored.items() if why == reason], most=_EXAMPLES)
         yield Line(f"left out {count(len(files), 'file')} ({reason}): {patterns}", tuple(f.path for f in files))
@@ -106,18 +106,11 @@ def table_lines(links: Links) -> list[Line]:
 
 def _table_line(table: Table) -> Line:
     text = f"{table.name}: {count(len(table.ids), 'id')} from {listed(table.source, most=_EXAMPLES)}"
-    details = [table.reason]
     if table.is_local:
         text += "; each counts only in its own file"
     if table.parent_key:
         text += f"; inherits by {code(table.parent_key)}"
-        details.append(table.ancestry_reason)
-    if table.kin is not table:
-        shared = listed(sorted(map(show, table.ids & table.kin.ids)), most=_EXAMPLES)
-        details.append(f"kept apart from {table.kin.name}, which also defines {shared}")
-    if table.namespace:
-        details.append(f"some of its ids are written both with and without {show(table.namespace + ':')}")
-    return Line(text, tuple(details))
+    return Line(text, (table.reason,))
 
 
 def text_lines(translations: list[Translations]) -> list[Line]:
@@ -135,17 +128,20 @@ def text_lines(translations: list[Translations]) -> list[Line]:
 
 
 def link_lines(links: Links) -> list[Line]:
-    lines = [(reference.found, _reference_line(reference)) for reference in links.references]
+    lines = [(len(reference.overlap.found), _reference_line(reference)) for reference in links.references]
     for asset in links.assets:
         evidence = _evidence(asset.found, [*asset.slips, *asset.absent])
-        lines.append((asset.found, Line(f"{asset.field} -> files in {asset.root.folder}: {evidence}", (asset.reason,))))
+        folders = listed(asset.root.folders, "or", most=_EXAMPLES)
+        lines.append((asset.found, Line(f"{asset.field} -> files in {folders}: {evidence}", (asset.reason,))))
     return [line for _, line in sorted(lines, key=lambda pair: -pair[0])]
 
 
 def _reference_line(reference: Reference) -> Line:
-    field = f"{reference.field} where {reference.condition}" if reference.condition else str(reference.field)
-    tables = listed([table.name for table in reference.tables], "or")
-    return Line(f"{field} -> {tables}: {_evidence(reference.found, reference.missing)}", (reference.reason,))
+    overlap = reference.overlap
+    field = f"{overlap.field} where {reference.condition}" if reference.condition else str(overlap.field)
+    tables = listed([table.name for table in overlap.tables], "or")
+    openness = f"open, because {reference.open_reason}" if reference.open_reason else "an unknown id is an error"
+    return Line(f"{field} -> {tables}: {_evidence(len(overlap.found), overlap.missing)}", (reference.reason, openness))
 
 
 def _evidence(found: int, missing: Sequence[Id]) -> str:
@@ -153,32 +149,35 @@ def _evidence(found: int, missing: Sequence[Id]) -> str:
     return f"{found:,} of {count(found + len(missing), 'distinct value')} found{exceptions}"
 
 
-def allowed_lines(verdicts: Mapping[str, Verdict], repeats: Mapping[str, list[Id]], links: Links) -> Iterator[Line]:
+def allowed_lines(allowances: Mapping[str, Allowance], repeats: Mapping[str, list[Id]], links: Links) -> Iterator[Line]:
     """A table with few such ids goes first, since they are the likeliest to be mistakes."""
-    for name, verdict in sorted(verdicts.items(), key=lambda pair: (len(pair[1].known), pair[0])):
-        if known := verdict.known:
-            ids = listed([show(stray.id) for stray in known], most=_EXAMPLES)
-            yield Line(f"{name}: no entry has {ids}, now under `known`", tuple(map(_stray, known)))
+    for name, allowance in sorted(allowances.items(), key=lambda pair: (len(pair[1].known), pair[0])):
+        if known := allowance.known:
+            ids = listed([show(unknown.id) for unknown in known], most=_EXAMPLES)
+            yield Line(f"{name}: no entry has {ids}, now under `known`", tuple(map(_unknown, known)))
     for name, ids_again in repeats.items():
         shown = [show(id) for id in ids_again]
-        yield Line(f"{name}: defined more than once, now under `known`: {listed(shown, most=_EXAMPLES)}", tuple(shown))
+        examples = listed(shown, most=_EXAMPLES)
+        yield Line(f"{name}: defined more than once, which `may-repeat` allows: {examples}", tuple(shown))
     for asset in (asset for asset in links.assets if asset.absent):
         shown = [show(path) for path in asset.absent]
         yield Line(f"{asset.field}: there is no file {listed(shown, 'or', most=_EXAMPLES)}", tuple(shown))
-    for name, verdict in verdicts.items():
-        if verdict.external:
-            yield Line(f"{name}: {listed(verdict.external, most=_EXAMPLES)} taken as `external`, and not checked")
-        if verdict.ignores_case:
+    for name, allowance in allowances.items():
+        if allowance.external:
+            yield Line(f"{name}: {listed(allowance.external, most=_EXAMPLES)} taken as `external`, and not checked")
+        if allowance.ignores_case:
             yield Line(f"{name}: some references differ from an id in letter case, so case is ignored")
-    nones = Counter(show(none) for one in links.references for none in one.field.place.keywords.get("x-ref-none", ()))
+    yield from map(Line, links.doubts)
+    places = (reference.overlap.field.place for reference in links.references)
+    nones = Counter(show(none) for place in places for none in place.keywords.get("x-ref-none", ()))
     if nones:
         yield Line(f"taken to name nothing: {listed([none for none, _ in nones.most_common()])}")
 
 
-def finding_lines(findings: tuple[Finding, ...], verdicts: Mapping[str, Verdict]) -> list[Line]:
+def finding_lines(findings: tuple[Finding, ...], allowances: Mapping[str, Allowance]) -> list[Line]:
     reasons = {}
-    for stray, reason in (slip for verdict in verdicts.values() for slip in verdict.slips):
-        at = stray.at.locate()
+    for unknown, reason in (slip for allowance in allowances.values() for slip in allowance.slips):
+        at = unknown.at.locate()
         reasons[at.path, at.steps] = (reason,)
     return [
         Line(f"{found.at.path}:{found.at.line}: {found.message}", reasons.get((found.at.path, found.at.steps), ()))
@@ -186,6 +185,6 @@ def finding_lines(findings: tuple[Finding, ...], verdicts: Mapping[str, Verdict]
     ]
 
 
-def _stray(stray: Stray) -> str:
-    at = stray.at.locate()
-    return f"{show(stray.id)}: {count(stray.uses, 'use')}, the first at {at.path}:{at.line}"
+def _unknown(unknown: UnknownId) -> str:
+    at = unknown.at.locate()
+    return f"{show(unknown.id)}: {count(unknown.uses, 'use')}, the first at {at.path}:{at.line}"

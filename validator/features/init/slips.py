@@ -2,47 +2,21 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 
 from validator.engine.data.column import Column
 from validator.engine.formats.names import is_comment_key
-from validator.engine.model.similar import Names, distance
+from validator.engine.model.similar import Names
 from validator.engine.model.wording import code, listed, show
 from validator.features.init.shapes.places import Place, Record, WordList
 from validator.features.init.shapes.presence import FEWEST_SIBLINGS
-from validator.features.init.words import names_a_parent, words
+from validator.features.init.words import names_a_parent
 
-_SHORTEST_NAME = 4  # any shorter name is one letter from many others
 _RARER = 4  # the right thing is at least this many times as common as a mistake
 _MOST_LONE_VALUES = 3
 _VERY_MANY = 50
 _SCALAR_TYPES = ((str,), (int, float), (bool,))
 _QUOTED = re.compile(r"-?[\d.]+|true|false", re.IGNORECASE)
-_NUMBERING = re.compile(r"\d+|(?<![A-Za-z])(?:[IVX]+|[ivx]+|[A-Za-z])(?![A-Za-z])")
-
-
-def differ_in_numbering(one: str, other: str) -> bool:
-    """As `tier2` and `tier3`, `Drill II` and `Drill III`, or `wall_n` and `wall_s` do."""
-    return one.lower() != other.lower() and _unnumbered(one) == _unnumbered(other)
-
-
-def near_misses(name: str, names: Names) -> list[str]:
-    """The names that this is one slip from: a letter that is wrong, missing, added or swapped, or a separator."""
-    if len(name) < _SHORTEST_NAME:
-        return []
-    near = [other for other in names.closest(name) if other != name and not differ_in_numbering(name, other)]
-    return [other for other in near if distance(_letters(name), _letters(other), most=1) <= 1]
-
-
-class Vocabulary:
-    """The words that a game's ids are made of."""
-
-    def __init__(self, ids: Iterable[str]) -> None:
-        self._uses = Counter(word for id in set(ids) for word in set(words(id)))
-
-    def has_all_words_of(self, name: str) -> bool:
-        """Whether some other id has each of its words, so that none of them is likely to be misspelt."""
-        return all(self._uses[word] > 1 for word in words(name))
 
 
 def slips_in_shapes(root: Place) -> Iterator[str]:
@@ -108,11 +82,3 @@ def _rare_near_misses(uses: Counter[str]) -> Iterator[tuple[str, str]]:
 def _where(column: Column, index: int) -> str:
     at = column.at(index).locate()
     return f"{at.path}:{at.line}"
-
-
-def _letters(name: str) -> str:
-    return re.sub(r"[_ -]", "", name.casefold())
-
-
-def _unnumbered(name: str) -> str:
-    return _letters(_NUMBERING.sub("", name))

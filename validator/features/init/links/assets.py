@@ -1,37 +1,49 @@
-"""Finds the fields that name files, such as icons and sounds, and the folder that they are counted from."""
+"""Finds the fields that name files, such as icons and sounds, and the folders that they are counted from."""
 
 import posixpath
+import re
 from collections import Counter
 from collections.abc import Iterable
 from typing import NamedTuple
 
 from validator.engine.formats.names import is_json_name
 from validator.engine.model.similar import Names
-from validator.engine.model.values import Id, Json
+from validator.engine.model.values import Json
 from validator.engine.model.wording import code
-from validator.features.init.links.fields import Field, why_means_no_target
-from validator.features.init.slips import Vocabulary, near_misses
-from validator.features.init.words import nouns
+from validator.features.init.links.chance import FEWEST_FOUND, is_for_display
+from validator.features.init.links.fields import Field, names_nothing
+from validator.features.init.words import is_tag_key, nouns
 
 _ASSET_NOUNS = frozenset(
     "icon sprite image img texture picture portrait art model mesh prefab scene sound sfx audio music clip "  # noqa: SIM905
     "voice animation font shader script path file filename thumbnail background".split()
 )
-_FOUND_SHARE = 0.75  # with less, most files are somewhere else, such as in an archive
-_FEWEST_BARE_NAMES = 3  # with no suffix, two names may be those of files by chance
-_SAMPLE = 200  # distinct values are enough to find the root
+_PREFIX = re.compile(r"[\w-]+:(?://)?|/")  # as in "res://art/axe.png", "mymod:item/axe" or "/art/axe.png"
+_TEMPLATE = r"[{*]"  # a value such as "art/{season}.png" names a file only once the game has filled it in
+_FOUND_SHARE = 0.75  # with less, most files are somewhere else, such as in an archive or in the base game
+_FEWEST_UNNAMED = 6  # names without a suffix, under a key that does not say that they are files
+_MOST_ROOTS = 8
+_SAMPLE = 200  # distinct values are enough to find the next root
 _MOST_NAMESAKES = 50  # a name that more files have points to no folder
 
 
-class Root(NamedTuple):
-    folder: str  # from the data folder, or from each data file's
+class AssetRoot(NamedTuple):
+    """Where a field's files are, in the terms of `x-path`."""
+
+    folders: tuple[str, ...]  # from the data folder, or from each data file's
+    prefix: str
     suffix: str
     is_beside_file: bool = False
+
+    def paths_of(self, value: str, file: str) -> list[str]:
+        start = posixpath.dirname(file) if self.is_beside_file else ""
+        name = value.removeprefix(self.prefix) + self.suffix
+        return [posixpath.normpath(posixpath.join(start, folder, name)) for folder in self.folders]
 
 
 class AssetLink(NamedTuple):
     field: Field
-    root: Root
+    root: AssetRoot
     found: int
     slips: list[str]
     absent: list[str]  # and allowed
@@ -46,84 +58,118 @@ class Assets:
         self._by_name: dict[str, list[str]] = {}
         for path in self._paths:
             name = posixpath.basename(path).casefold()
-            self._by_name.setdefault(name, []).append(path)
-            if not is_json_name(name):  # the bare name of a data file is an id
-                self._by_name.setdefault(posixpath.splitext(name)[0], []).append(path)
+            for key in dict.fromkeys([name, posixpath.splitext(name)[0]]):
+                self._by_name.setdefault(key, []).append(path)
 
     def find(self, field: Field) -> AssetLink | None:
-        """Marks the field, if it names files."""
-        values = [text for text in field.uses if isinstance(text, str) and not why_means_no_target(text)]
-        if not (roots := self._roots(values)):
+        texts = [text for text in field.values if isinstance(text, str) and not re.search(_TEMPLATE, text)]
+        if not (root := self._likeliest_root(texts)):
             return None
-        root, _ = roots.most_common(1)[0]
-        paths = {(value, _joined(root, "", value)) for value in values}
-        if len(roots) > 1 and (beside := self._beside_files(field, root, values, paths)):
-            root, paths = beside
-        missing = {value for value, path in paths if path.casefold() not in self._in_any_case}
-        if not (reason := why_names_files(field.key, root, found=len(values) - len(missing), total=len(values))):
+        values = [text for text in texts if text.startswith(root.prefix)]
+        roots = [self._with_further_folders(root, values), _beside_files(root, field)]
+        # A further folder for each data file is better said as one beside it.
+        root = min(roots, key=lambda root: (len(self._missing(root, field, values)), len(root.folders)))
+        missing = self._missing(root, field, values)
+        if not (reason := why_names_files(field, root, [value for value in values if value not in missing], missing)):
             return None
-        setting: dict[str, Json] = {"root": root.folder} | ({"suffix": root.suffix} if root.suffix else {})
-        if root.is_beside_file:
-            setting["relative-to"] = "file"
-        if any(path not in self._paths for value, path in paths if value not in missing):
-            setting["ignore-case"] = True  # the game finds them as they are, and `--fix` must leave them so
-        slips = self._slips(root, missing, values)
-        absent = sorted(missing.difference(slips))
-        field.mark({"x-path": setting})
-        exceptions: list[Id] = [*(text for text in field.uses if why_means_no_target(text)), *absent]
-        for place in field.places:
-            place.exceptions = exceptions
-        return AssetLink(field, root, len(values) - len(missing), slips, absent, reason)
+        slips = self._slips(root, missing)
+        return AssetLink(field, root, len(values) - len(missing), slips, sorted(missing.difference(slips)), reason)
 
-    def _roots(self, values: list[str]) -> Counter[Root]:
-        roots: Counter[Root] = Counter()
-        for value in values[:_SAMPLE]:
-            namesakes = self._by_name.get(posixpath.basename(value).casefold(), [])
-            for path in namesakes if len(namesakes) <= _MOST_NAMESAKES else ():
-                for suffix in dict.fromkeys(["", posixpath.splitext(path)[1]]):
-                    if f"/{path}".casefold().endswith(f"/{value}{suffix}".casefold()):
-                        roots[Root(path[: -len(value + suffix)].rstrip("/") or ".", suffix)] += 1
+    def mark(self, link: AssetLink) -> None:
+        field, root = link.field, link.root
+        texts = [text for text in field.values if isinstance(text, str)]
+        setting: dict[str, Json] = {
+            "root": list(root.folders) if len(root.folders) > 1 else root.folders[0],
+            "prefix": root.prefix,
+            "suffix": root.suffix,
+            "relative-to": root.is_beside_file and "file",
+            # The game finds them as they are, and `--fix` must leave them so.
+            "ignore-case": self._missing(root, field, texts) != self._missing(root, field, texts, is_exact=True),
+        }
+        keywords: dict[str, Json] = {"x-path": {key: value for key, value in setting.items() if value}}
+        test: dict[str, Json] = {}
+        if root.prefix:  # the next one may be in another namespace, or a built-in name
+            test["pattern"] = f"^{root.prefix}"
+        if any(re.search(_TEMPLATE, text) for text in texts):
+            test["not"] = {"pattern": _TEMPLATE}
+        field.mark({"if": test, "then": keywords} if test else keywords)
+        for place in field.places:
+            place.exceptions = [*filter(names_nothing, field.uses), *link.absent]
+
+    def _roots(self, values: list[str]) -> Counter[AssetRoot]:
+        """Each with how many of the values it would find."""
+        roots: Counter[AssetRoot] = Counter()
+        for value in values[:: len(values) // _SAMPLE + 1]:
+            prefix = found[0] if (found := _PREFIX.match(value)) else ""
+            name = value.removeprefix(prefix).removeprefix("./")
+            namesakes = self._by_name.get(posixpath.basename(name).casefold(), [])
+            if len(namesakes) > _MOST_NAMESAKES:
+                continue
+            for path in namesakes:
+                is_id = is_json_name(path) and (prefix or "/" not in name)  # as the bare name of a data file is
+                for suffix in dict.fromkeys(["", "" if is_id else posixpath.splitext(path)[1]]):
+                    if f"/{path}".casefold().endswith(f"/{name}{suffix}".casefold()):
+                        roots[AssetRoot((path[: -len(name + suffix)].rstrip("/") or ".",), prefix, suffix)] += 1
         return roots
 
-    def _beside_files(
-        self, field: Field, root: Root, values: list[str], paths: set[tuple[str, str]]
-    ) -> tuple[Root, set[tuple[str, str]]] | None:
-        """If more are found when each is counted from the folder of the file that names it."""
+    def _likeliest_root(self, values: list[str]) -> AssetRoot | None:
+        return next((root for root, _ in self._roots(values).most_common(1)), None)
+
+    def _with_further_folders(self, root: AssetRoot, values: list[str]) -> AssetRoot:
+        """A game may look in several, such as one for each of its packs."""
+        while len(root.folders) < _MOST_ROOTS:
+            values = [value for value in values if not self._has(root.paths_of(value, ""))]
+            alike = [
+                other.folders[0]
+                for other, found in self._roots(values).most_common()
+                if other._replace(folders=root.folders) == root and (found > 1 or not root.suffix)
+            ]
+            if not alike or alike[0] in root.folders:
+                break
+            root = root._replace(folders=(*root.folders, alike[0]))
+        return root
+
+    def _has(self, paths: list[str], is_exact: bool = False) -> bool:
+        return any(path in self._paths if is_exact else path.casefold() in self._in_any_case for path in paths)
+
+    def _missing(self, root: AssetRoot, field: Field, values: list[str], is_exact: bool = False) -> set[str]:
         wanted = set(values)
-        uses = [(posixpath.dirname(file.name), id) for file, ids in field.by_file.items() for id in ids if id in wanted]
-        inner = [
-            root.folder.removeprefix(folder).strip("/")
-            for folder, _ in uses
-            if f"{root.folder}/".startswith(f"{folder}/")
-        ]
-        beside = Root(inner[0] or "." if inner else ".", root.suffix, is_beside_file=True)
-        its_paths = {(str(value), _joined(beside, folder, str(value))) for folder, value in uses}
+        uses = {(str(id), file.name) for file, ids in field.by_file.items() for id in ids if id in wanted}
+        return {value for value, file in uses if not self._has(root.paths_of(value, file), is_exact)}
 
-        def missing(some: set[tuple[str, str]]) -> int:
-            return len({value for value, path in some if path.casefold() not in self._in_any_case})
-
-        return (beside, its_paths) if missing(its_paths) < missing(paths) else None
-
-    def _slips(self, root: Root, missing: set[str], values: list[str]) -> list[str]:
+    def _slips(self, root: AssetRoot, missing: set[str]) -> list[str]:
         if not missing or root.is_beside_file:
             return []
-        start = "" if root.folder == "." else f"{root.folder}/"
-        files = [path.removeprefix(start).removesuffix(root.suffix) for path in self._paths if path.startswith(start)]
-        names, vocabulary = Names(files), Vocabulary([*files, *values])
-        return sorted(
-            value for value in missing if near_misses(value, names) and not vocabulary.has_all_words_of(value)
-        )
+        starts = ["" if folder == "." else f"{folder}/" for folder in root.folders]
+        files = (path.removeprefix(start) for start in starts for path in self._paths if path.startswith(start))
+        names = Names(root.prefix + file.removesuffix(root.suffix) for file in files)
+        return sorted(filter(names.misspelt_as, missing))
 
 
-def why_names_files(key: str, root: Root, found: int, total: int) -> str | None:
-    if found < _FOUND_SHARE * total:
+def _beside_files(root: AssetRoot, field: Field) -> AssetRoot:
+    """The same place, counted from the folder of a file that names it."""
+    place = f"{root.folders[0]}/"
+    folders = (f"{posixpath.dirname(file.name)}/" for file in field.by_file)
+    inner = next((place.removeprefix(folder) for folder in folders if place.startswith(folder)), "")
+    return root._replace(folders=(inner.rstrip("/") or ".",), is_beside_file=True)
+
+
+def is_named_like_asset(field: Field) -> bool:
+    """By its own key, or by the one above, as `sounds.attack` is."""
+    above = field.place.owner.place.key if field.place.owner else ""
+    return not _ASSET_NOUNS.isdisjoint([*nouns(field.key), *nouns(above)])
+
+
+def why_names_files(field: Field, root: AssetRoot, found: list[str], missing: set[str]) -> str | None:
+    """The value "axe.png" names a file that is there. A bare "axe" does under `icon`, or among many such."""
+    if len(found) < _FOUND_SHARE * (len(found) + len(missing)):
         return None
     if not root.suffix:
         return "its values are the names of files"
-    if found >= _FEWEST_BARE_NAMES and not _ASSET_NOUNS.isdisjoint(nouns(key)):
-        return f"it is named like an asset, and its values are files once {code(root.suffix)} is added"
-    return None
-
-
-def _joined(root: Root, folder: str, value: str) -> str:
-    return posixpath.normpath(posixpath.join(folder, root.folder, value + root.suffix))
+    has_namespace = root.prefix.endswith(":")  # then a bare name is likelier an id that the game's code defines
+    if (is_named_like_asset(field) and not has_namespace) or all("/" in value for value in found):
+        is_enough = len(found) >= FEWEST_FOUND
+    else:
+        may_be_names = bool(root.prefix) or is_tag_key(field.key) or is_for_display(field.key)
+        is_enough = len(found) >= _FEWEST_UNNAMED and not may_be_names
+    return f"its values are the names of files once {code(root.suffix)} is added" if is_enough else None

@@ -29,38 +29,39 @@ class Sort:
         self.usual_keys = {key for key in self.keys if uses[key] * 3 >= record.total}
         self.called: Counter[str] = Counter()  # by the keys that name its entries
 
+    def is_like(self, smaller: "Sort") -> bool:
+        """Tools and food are both items if they have many keys in common, such as a price and a weight, and no ids."""
+        shared = smaller.usual_keys & self.keys
+        is_alike = len(shared) >= max(_SHARED_KEYS_SHARE * len(smaller.usual_keys), _FEWEST_SHARED_KEYS)
+        return is_alike and len(self.ids & smaller.ids) <= _CLASHING_SHARE * len(smaller.ids)
 
-def why_are_one_table(larger: Sort, smaller: Sort) -> str | None:
-    """For two that one field names entries of."""
-    shared = smaller.usual_keys & larger.keys
-    is_alike = len(shared) >= max(_SHARED_KEYS_SHARE * len(smaller.usual_keys), _FEWEST_SHARED_KEYS)
-    if is_alike and len(larger.ids & smaller.ids) <= _CLASHING_SHARE * len(smaller.ids):
-        return "one field names entries of both, they have many keys in common, and no ids"
-    return None
+    def take_in(self, smaller: "Sort") -> None:
+        self.tags += smaller.tags
+        self.ids |= smaller.ids
+        self.keys |= smaller.keys
+        self.called += smaller.called
 
 
 def find_families(catalog: Catalog, fields: Iterable[Field]) -> dict[tuple[str, Id], Family]:
     sorts = {
         t: Sort(t) for t in catalog.tables if t.is_variant and t.is_sure and t.records[0].tags and len(t.records) == 1
     }
-    pairs: Counter[tuple[Table, Table]] = Counter()
-    for field in fields if sorts else ():
-        homes = (
-            [table for table in catalog.homes_of(value) if table in sorts] for value in field.uses if field.is_text
-        )
-        named = Counter(tables[0] for tables in homes if len(tables) == 1)
+    if not sorts:
+        return {}
+    pairs: Counter[tuple[Table, Table]] = Counter()  # that one field names entries of
+    for field in (field for field in fields if field.is_text):
+        having = ([table for table in catalog.having(id) if table in sorts and id in table.ids] for id in field.uses)
+        named = Counter(tables[0] for tables in having if len(tables) == 1)
         if named.total() > 1:
             first, *others = (table for table, _ in named.most_common())
             pairs.update((first, other) for other in others if other.group == first.group)
             sorts[first].called[last_noun(field.key)] += named.total() if others else 0
-    for (one, other), _ in pairs.most_common() * 2:  # a second round, for those that only a grown family is like
-        smaller, larger = sorted((sorts[one], sorts[other]), key=lambda sort: len(sort.ids))
-        if smaller is not larger and why_are_one_table(larger, smaller):
-            larger.tags += smaller.tags
-            larger.ids |= smaller.ids
-            larger.keys |= smaller.keys
-            larger.called += smaller.called
-            sorts = {table: larger if sort is smaller else sort for table, sort in sorts.items()}
+    for _ in range(2):  # the second round is for those that only a grown family is like
+        for (one, other), _ in pairs.most_common():
+            smaller, larger = sorted((sorts[one], sorts[other]), key=lambda sort: len(sort.ids))
+            if smaller is not larger and larger.is_like(smaller):
+                larger.take_in(smaller)
+                sorts = {table: larger if sort is smaller else sort for table, sort in sorts.items()}
     return {
         (sort.group, tag): Family(_name_of(sort), tuple(sorted(sort.tags, key=str)))
         for sort in dict.fromkeys(sorts.values())

@@ -5,7 +5,6 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 
-from validator.engine.data.column import Column
 from validator.engine.data.document import Document
 from validator.engine.data.table_settings import as_id
 from validator.engine.model.values import Id, Json
@@ -16,10 +15,14 @@ _NO_TARGET = re.compile(r"|none|null|nil|nothing|n/a|[-*?]|[-0{}]+|-1|(\w{1,4}[_
 _NO_TARGET_NUMBERS = (0, -1, 255, 65535, 2**31 - 1, 2**32 - 1)
 
 
-def why_means_no_target(value: Id) -> str | None:
+def names_nothing(value: Id) -> bool:
     """Such as "", "none", -1 and a GUID of zeros."""
-    is_sentinel = _NO_TARGET.fullmatch(value) if isinstance(value, str) else value in _NO_TARGET_NUMBERS
-    return "it is a usual way to name nothing" if is_sentinel else None
+    return bool(_NO_TARGET.fullmatch(value)) if isinstance(value, str) else value in _NO_TARGET_NUMBERS
+
+
+def is_inside_text(pattern: str | None) -> bool:
+    """Whether an `x-ref-pattern` picks ids out of a longer text, and does not only trim a value."""
+    return pattern is not None and not pattern.startswith("^")
 
 
 class Field:
@@ -32,26 +35,28 @@ class Field:
         self.pattern = pattern
         self.named_by = named_by
         self.key = self.place.key
-        self._are_keys = self.place.role is Role.KEY
         has_text = any(str in place.column.types for place in places)
-        self.columns: list[Column] = [place.column.only(*([str] if has_text else [int, float])) for place in places]
-        written: Counter[Json] = Counter()
-        for column in self.columns:
-            written.update(column.values)
+        types = [str] if has_text else [int, float]
+        self.columns = [place.column.only(*types) for place in places]
         self.uses: Counter[Id] = Counter()
-        for value, uses in written.items():
-            if (id := self._id_in(value)) is not None:
-                self.uses[id] += uses
+        for column in self.columns:
+            for value, uses in Counter(column.values).items():
+                for id in self.ids_in(value):
+                    self.uses[id] += uses
         self.is_text = any(type(id) is str for id in self.uses)
 
-    def _id_in(self, value: Json) -> Id | None:
+    def ids_in(self, value: Json) -> list[Id]:
         if self.pattern:
-            found = re.search(self.pattern, value)
-            return found[1] if found else None
-        return as_id(value, self._are_keys)
+            return re.findall(self.pattern, value)
+        return [as_id(value, is_key=self.place.role is Role.KEY)]
 
     def __str__(self) -> str:
         return str(self.place)
+
+    @cached_property
+    def values(self) -> list[Id]:
+        """Each once, without those that name nothing."""
+        return [id for id in self.uses if not names_nothing(id)]
 
     @cached_property
     def nouns(self) -> tuple[str, ...]:
@@ -64,9 +69,9 @@ class Field:
     @cached_property
     def by_file(self) -> dict[Document, list[Id]]:
         files: dict[Document, list[Id]] = {}
-        for value in (value for column in self.columns for value in column.places()):
-            if (id := self._id_in(value.value)) is not None:
-                files.setdefault(value.document, []).append(id)
+        for column in self.columns:
+            for value in column.places():
+                files.setdefault(value.document, []).extend(self.ids_in(value.value))
         return files
 
     def mark(self, keywords: dict[str, Json]) -> None:

@@ -40,9 +40,28 @@ class Candidate:
         are_files = group.is_one_record_a_file or (group.may_mix_forms and bool(_root_of(entry).records))
         self.is_top_level = entry.nesting == (0 if are_files else 1) and entry.role is not Role.FIELD
 
+    @property
+    def is_main(self) -> bool:
+        """Whether each of the files' own records has one, under a key that is named like an id."""
+        return self.is_top_level and self.rank is not None and not self.is_local
+
     @cached_property
     def is_local(self) -> bool:
-        return why_ids_are_local(self) is not None
+        """Whether they repeat from file to file, and never within one, as the "start" of each dialogue does."""
+        may_have_slips = self.is_top_level and not self.group.is_series
+        if self.distinct_share >= (_DISTINCT_OTHERWISE if may_have_slips else 1):
+            return False
+        files = self.field.by_file
+        return all(len(set(ids)) == len(ids) for ids in files.values()) and 1 < len(files) < self.field.uses.total()
+
+    @property
+    def is_unique(self) -> bool:
+        """Or so nearly that the repeats are slips, or on purpose."""
+        if self.is_top_level:
+            least = _DISTINCT_IF_PLAIN if self.rank is IdRank.PLAIN else _DISTINCT_OTHERWISE
+        else:
+            least = 1.0 if self.rank is None or self.entry.role is Role.KEY else _DISTINCT_OTHERWISE
+        return self.is_local or self.distinct_share >= least
 
     @cached_property
     def distinct_share(self) -> float:
@@ -60,25 +79,6 @@ class Candidate:
 class Abstract(NamedTuple):
     key: str | None
     names: list[str]
-
-
-def why_ids_are_local(candidate: Candidate) -> str | None:
-    may_have_slips = candidate.is_top_level and not candidate.group.is_series
-    if candidate.distinct_share >= (_DISTINCT_OTHERWISE if may_have_slips else 1):
-        return None
-    files = candidate.field.by_file
-    is_unique_in_each = all(len(set(ids)) == len(ids) for ids in files.values())
-    if is_unique_in_each and 1 < len(files) < candidate.field.uses.total():
-        return "they repeat from file to file, and never within one"
-    return None
-
-
-def why_values_are_distinct(candidate: Candidate) -> str | None:
-    if not candidate.is_top_level:
-        least = 1.0 if candidate.rank is None or candidate.entry.role is Role.KEY else _DISTINCT_OTHERWISE
-    else:
-        least = _DISTINCT_IF_PLAIN if candidate.rank is IdRank.PLAIN else _DISTINCT_OTHERWISE
-    return why_ids_are_local(candidate) or ("its values are distinct" if candidate.distinct_share >= least else None)
 
 
 def abstract_key_in(records: list[Record], id_key: str) -> Abstract:
@@ -105,7 +105,9 @@ def candidates_in(root: Place, group: Group) -> Iterator[Candidate]:
                 yield from _keys_of_records([record], group)
         elif place.records and is_one_of_many:
             identified = [record for record in place.records if any(id_rank(key) is not None for key in record.fields)]
-            yield from _keys_of_records(identified or place.records, group)
+            found = _keys_of_records(identified or place.records, group)
+            # A record inside each file's own, such as its `music`, may have a `name` that is no id.
+            yield from (one for one in found if place.role is not Role.FIELD or one.rank is IdRank.PLAIN)
 
 
 def _keys_of_map(keys: Place, members: Place, group: Group) -> Iterator[Candidate]:
@@ -171,8 +173,8 @@ def _may_be_own_id(
             and (best is not IdRank.PLAIN or look_like_ids(map(str, field.uses)))
         )
     own_nouns = {*nouns(group.name), *nouns(record.name)}
-    rivals = [other for other in ranks if ranks[other] is rank]
-    return best is rank and key == next((other for other in rivals if own_nouns & set(nouns(other))), rivals[0])
+    alike = [other for other in ranks if ranks[other] is rank]
+    return best is rank and key == next((other for other in alike if own_nouns & set(nouns(other))), alike[0])
 
 
 def _are_names(uses: Counter[Id]) -> bool:

@@ -1,19 +1,23 @@
 """Finds all the links in described data, and marks each place with its keywords."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from validator.engine.data.table_settings import PathTemplate
+from validator.engine.formats.names import is_json_name
+from validator.engine.model.values import Json
+from validator.engine.model.wording import code
 from validator.features.init.files.grouping import Group
 from validator.features.init.files.survey import Survey
-from validator.features.init.links.assets import AssetLink, Assets
-from validator.features.init.links.defining import Defining
-from validator.features.init.links.fields import Field, fields_in
+from validator.features.init.links.assets import AssetLink, Assets, is_named_like_asset
+from validator.features.init.links.chance import FEWEST_FOUND
+from validator.features.init.links.defining import TableFinder
+from validator.features.init.links.fields import Field, fields_in, names_nothing
+from validator.features.init.links.openness import with_openness
 from validator.features.init.links.overlap import Reference
 from validator.features.init.links.parents import find_parents
-from validator.features.init.links.paths import add_namespaces
-from validator.features.init.links.references import Referring, mark, named_overlaps, why_much_is_elsewhere
-from validator.features.init.links.siblings import by_sibling, choosers_of, is_paired
+from validator.features.init.links.references import ReferenceFinder
+from validator.features.init.links.siblings import references_of
 from validator.features.init.links.tables import Catalog, Table
 from validator.features.init.shapes.places import Place
 from validator.features.init.shapes.vocabulary import mark_words
@@ -33,22 +37,24 @@ class Links(NamedTuple):
     tables: list[Table]
     references: list[Reference]
     assets: list[AssetLink]
-    absent_base: str | None = None
+    doubts: Sequence[str] = ()  # what nearly was an id or a reference, for a person to review
 
 
-def find_tables(groups: Mapping[Place, Group], around: Surroundings, catalog: Catalog) -> Defining:
-    """Adds them to the catalog, and claims the places that define them."""
+def find_tables(groups: Mapping[Place, Group], around: Surroundings, catalog: Catalog) -> list[str]:
+    """Adds them to the catalog, and claims the places that define them. Returns its doubts."""
     for place in (place for root in groups for place in root.walk()):
         for record in (record for record in place.records if record.tags):
             tags = list(record.tags)
             record.fields[record.tag_key].keywords = {"enum": tags} if len(tags) > 1 else {"const": tags[0]}
-    defining = Defining(groups, around.survey, catalog)
-    defining.add_tables(around.paths)
+    finder = TableFinder(groups, around.survey, catalog)
+    finder.add_tables(around.paths)
     for table in catalog.tables:
         for field in table.fields:
             field.mark({"x-id": table.name})
-        _claim_abstract_names(table)
-    return defining
+        for record in table.records:
+            if table.abstract_key in record.fields:  # so that it is not taken for a reference to its own entry
+                record.fields[table.abstract_key].keywords = {"description": "Set in an entry that is only a parent."}
+    return list(finder.nearly_unique())
 
 
 def link(
@@ -56,55 +62,74 @@ def link(
 ) -> Links:
     """`given` are the tables that the contract has already. `loose` are places that may refer, but define nothing."""
     catalog = Catalog(given, groups.values())
-    defining = find_tables(groups, around, catalog)
-    add_namespaces(catalog, around.survey.texts)
-    roots = [*groups, *loose]
-    named = named_overlaps(catalog, (field for root in roots for field in fields_in(root)))
-    absent_base = around.absent_base or why_much_is_elsewhere(named)
-    is_base_absent = absent_base is not None
-    references = []
-    for table in catalog.tables if around.with_parents else ():
-        if table.is_sure and table.records and not table.is_declared:
-            references += find_parents(table, catalog, is_base_absent)
-    for reference in references:
-        mark(reference)
-    referring = Referring(catalog, is_base_absent)
+    doubts = find_tables(groups, around, catalog)
+    roots, is_base_absent = [*groups, *loose], around.absent_base is not None
+    references: list[Reference] = []
     assets: list[AssetLink] = []
-    _link_fields([field for root in roots for field in fields_in(root)], referring, around.assets, references, assets)
+    for table in catalog.tables:
+        may_inherit = around.with_parents and table.is_sure and not table.is_declared
+        if may_inherit and (parents := find_parents(table, catalog, is_base_absent)):
+            references.append(parents)
+            _mark(parents)
+
+    def link_fields(fields: list[Field], finder: ReferenceFinder) -> None:
+        unlinked = []
+        for field in fields:
+            if asset := _asset_link(field, around.assets, finder):
+                assets.append(asset)
+                around.assets.mark(asset)
+            elif found := references_of(field, finder):
+                references.extend(found)
+            else:
+                unlinked.append(field)
+        references.extend(list(finder.by_analogy(unlinked, references)))
+        doubts.extend(_rejections(finder, unlinked, references))
+        for reference in references:
+            for table in reference.overlap.tables:
+                table.is_used = True
+
+    link_fields([field for root in roots for field in fields_in(root)], ReferenceFinder(catalog, is_base_absent))
     tables = [table for table in catalog.tables if table.is_sure or table.is_used]
     # What looked like ids, and turned out to make no table, may still name something.
     freed = [field for table in catalog.tables if not (table.is_sure or table.is_used) for field in table.fields]
     for field in freed:
         field.mark({})
-    _link_fields(freed, Referring(Catalog(tables, groups.values()), is_base_absent), around.assets, references, assets)
-    defining.mark_unique_keys()
-    mark_words(roots)
-    return Links(tables, references, assets, absent_base)
-
-
-def _link_fields(
-    fields: list[Field], referring: Referring, files: Assets, references: list[Reference], assets: list[AssetLink]
-) -> None:
-    """Adds to `references` and `assets`."""
-    unlinked = []
-    for field in fields:
-        if field.is_text and (asset := files.find(field)):
-            assets.append(asset)
-            continue
-        whole = referring.find(field)
-        if not field.is_text and any(is_paired(sibling, field.key) for sibling in choosers_of(field)):
-            whole = None  # any number is in some table, and the sibling says that it is not always the same
-        if found := by_sibling(field, whole, referring) or list(filter(None, [whole])):
-            references += found
-        else:
-            unlinked.append(field)
-    references += list(referring.by_analogy(unlinked, references))
+    link_fields(freed, ReferenceFinder(Catalog(tables, groups.values()), is_base_absent))
+    references = with_openness(references, is_base_absent)
     for reference in references:
-        mark(reference)
+        _mark(reference)
+    mark_words(roots)
+    return Links(tables, references, assets, doubts)
 
 
-def _claim_abstract_names(table: Table) -> None:
-    """So that they are not taken for references to their own entries."""
-    for record in table.records:
-        if table.abstract_key in record.fields:
-            record.fields[table.abstract_key].keywords = {"description": "Set in an entry that is only a parent."}
+def _asset_link(field: Field, assets: Assets, finder: ReferenceFinder) -> AssetLink | None:
+    """A name without a suffix may be an id as well as a file's. It is the file's only under a key such as `icon`."""
+    asset = assets.find(field) if field.is_text else None
+    if asset is None or not asset.root.suffix or (reference := finder.find(field)) is None:
+        return asset
+    if len(reference.overlap.found) != asset.found:
+        return asset if asset.found > len(reference.overlap.found) and is_named_like_asset(field) else None
+    is_art = is_named_like_asset(field) and not is_json_name(f"file{asset.root.suffix}")
+    return asset if is_art and not reference.overlap.is_named else None
+
+
+def _rejections(finder: ReferenceFinder, unlinked: list[Field], references: list[Reference]) -> Iterator[str]:
+    linked = {reference.overlap.field for reference in references}
+    for field in unlinked:
+        rejected = finder.rejected.get(field)
+        if rejected and field not in linked and len(rejected.overlap.found) >= FEWEST_FOUND:
+            share = f"{len(rejected.overlap.found):,} of its {len(field.values):,} values"
+            table = code(rejected.overlap.table.name)
+            yield f"{field}: {share} are ids of {table}, but it is no reference, since {rejected.reason}"
+
+
+def _mark(reference: Reference) -> None:
+    field, tables = reference.overlap.field, reference.overlap.tables
+    nones = [id for id in field.uses if names_nothing(id) and not any(id in table.ids for table in tables)]
+    keywords: dict[str, Json] = {
+        "x-ref": [table.name for table in tables] if len(tables) > 1 else tables[0].name,
+        "x-ref-pattern": field.pattern,
+        "x-ref-none": sorted(nones, key=str),
+        "x-open": reference.open_reason is not None,
+    }
+    field.mark({keyword: value for keyword, value in keywords.items() if value})

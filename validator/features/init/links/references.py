@@ -1,139 +1,176 @@
-"""Finds the fields that name entries."""
+"""Finds the table that a field names, and the way in which it writes the ids."""
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator, Sequence
 
-from validator.engine.model.values import Id, Json
+from validator.engine.formats.names import is_comment_key
+from validator.engine.model.values import Id
 from validator.engine.model.wording import code
-from validator.features.init.links import number_evidence, text_evidence
-from validator.features.init.links.fields import Field, why_means_no_target
-from validator.features.init.links.overlap import Overlap, Reference
+from validator.features.init.links import chance
+from validator.features.init.links.chance import FEWEST_FOUND
+from validator.features.init.links.fields import Field, is_inside_text
+from validator.features.init.links.overlap import Overlap, Reference, is_distinctive, is_named_after
 from validator.features.init.links.tables import Catalog, Table
-from validator.features.init.words import id_rank
+from validator.features.init.shapes.places import Record, Role
+from validator.features.init.words import id_rank, nouns
 
-# Ways to write an id inside a text: after a sign, as "#logs"; or before an amount, as "copper/10".
-_PATTERNS = ("^#(.+)", r"^\$(.+)", "^@(.+)", r"^([^/:*= ]+)(?:[/:*= ] ?[0-9.]+)?$")
+# Ways to write an id in a text. Each takes linear time. Of two that find as many ids, the earlier one is taken.
+_PATTERNS = (
+    r"^[#$@](.+)",  # "#logs"
+    r"^(?:\(\w+\))?([^()]+)$",  # "(O)337"
+    r"^([^/:*= ]+)(?:[/:*= ] ?[0-9.]+)?$",  # "copper/10"
+    r"\[([^\[\]]+)\]",  # "Needs [Civil Service]"
+    r"([^,;|\s]+(?: [^,;|\s]+)*)",  # "Wool, Iron Bar"
+    r"\b([^\W_]+(?:[_.-][^\W_]+)+)",  # "give iron_axe 2"
+)
 _PREFIX = re.compile(r"[A-Za-z]+[:.](?=[^/]+$)")  # as in "creature.devil"
-_FEWEST_WITH_PREFIX = 3
-_FEWEST_LACKING = 3  # fields, before the data is taken for a mod; one or two may only be wrong guesses
-_LACKING_SHARE = 1 / 3
 _LOCAL_SHARE = 0.9  # of the references to a local table must resolve in their own file
+_NEARLY_AS_MANY = 0.7  # a table that the field is named after wins with this share of the best one's hits
+_FURTHER_TABLE_SHARE = 0.3  # of what is still missing, for an unrelated table to be added
+_MOST_TABLES = 12
 
 
-class Referring:
+class ReferenceFinder:
     def __init__(self, catalog: Catalog, is_base_absent: bool) -> None:
         self.catalog = catalog
         self._is_base_absent = is_base_absent
-
-    def values_of(self, field: Field) -> list[Id]:
-        return [id for id in field.uses if not why_means_no_target(id)]
+        self.rejected: dict[Field, Reference] = {}  # those that nearly were references, each with what spoke against
 
     def find(self, field: Field) -> Reference | None:
         if not field.is_text:
             return self._by_number(field)
-        found = filter(None, map(self._by_text, [field, *_spellings(field)]))
-        return max(found, key=lambda reference: reference.found, default=None)
+        found = filter(None, map(self._by_text, [field, *_other_spellings(field)]))
+        return max(found, key=lambda reference: len(reference.overlap.found), default=None)
 
     def _by_text(self, field: Field) -> Reference | None:
-        values = self.values_of(field)
-        if not (hits := self.catalog.hits(field, values)):
+        hits = {table: ids for table, ids in self.catalog.hits(field).items() if not chance.is_echo(field, table)}
+        if not hits:
             return None
-        tables = text_evidence.likeliest_tables(field, values, hits, self.catalog.folder_of(field.place.group))
-        overlap = Overlap(field, values, tables, self._is_base_absent)
-        reason = next(filter(None, (guess(overlap) for guess in text_evidence.EVIDENCE)), None)
-        if reason is None or any(objection(overlap) for objection in text_evidence.OBJECTIONS):
-            return None
+        overlap = Overlap(field, self._likeliest_tables(field, hits))
         if field.pattern and field.named_by and not overlap.is_named and overlap.missing:
             return None  # what is left of "mod:stone" may be another kind of thing that is called "stone"
-        return overlap.as_reference(reason) if _is_in_reach(overlap) else None
+        reason = chance.why_texts_are_ids(overlap, self._is_base_absent or not field.place.is_strict)
+        if reason is None or not _is_in_reach(overlap):
+            return None
+        if objection := chance.why_texts_match_by_chance(overlap):
+            self.rejected[field] = Reference(overlap, objection)
+            return None
+        return Reference(overlap, reason)
 
-    def overlaps(self, field: Field) -> list[Overlap]:
-        values = self.values_of(field)
-        return [Overlap(field, values, [table]) for table in self.catalog.hits(field, values)]
+    def _likeliest_tables(self, field: Field, hits: dict[Table, set[Id]]) -> list[Table]:
+        """The best one first, and then those that the field also names entries of."""
+        most, folder = max(map(len, hits.values())), self.catalog.folder_of(field.place.group)
 
-    def _by_number(self, field: Field) -> Reference | None:
-        overlaps, folder = self.overlaps(field), self.catalog.folder_of(field.place.group)
-
-        def merit(reference: Reference) -> tuple[object, ...]:
-            [table] = reference.tables
+        def merit(table: Table) -> tuple[object, ...]:
+            has_many = len(hits[table]) >= _NEARLY_AS_MANY * most
+            is_own = field.place.variant in table.records if table.is_variant else table.group == field.place.group
             return (
-                number_evidence.closeness_of_names(field, table),
-                reference.found,
-                table.is_sure,
+                has_many and is_named_after(field, table),
+                has_many and table.is_sure,
+                len(hits[table]),
+                len(hits[table] & table.ids),  # in the same letter case
                 table.nearness(folder),
+                is_own,
+                len(table.ids),
             )
 
-        for guess in (*number_evidence.BY_NAME, *number_evidence.BY_VALUES):
-            found = [one.as_reference(reason) for one in overlaps if (reason := guess(one)) and _is_in_reach(one)]
-            if len(found) == 1 or (found and guess in number_evidence.BY_NAME):
-                return max(found, key=merit)
+        best, *others = sorted(hits, key=merit, reverse=True)
+        tables, found = [best], set(hits[best])
+        for other in others:
+            more = (hits[other] & other.ids) - found
+            if more and len(tables) < _MOST_TABLES and _also_names(field, best, other, more, len(found)):
+                tables.append(other)
+                found |= more
+        return tables
+
+    def _by_number(self, field: Field) -> Reference | None:
+        overlaps = [Overlap(field, [table]) for table in self.catalog.hits(field)]
+        folder = self.catalog.folder_of(field.place.group)
+
+        def merit(reference: Reference) -> tuple[object, ...]:
+            """`GunStatsId` is nearer to `gun_stats` than to `ship_stats`, and `ShipId` to `ship` than to `my_ship`."""
+            table = reference.overlap.table
+            own = set(nouns(table.name))
+            shared, further = len(own.intersection(field.nouns)), len(own.difference(field.nouns))
+            return shared, -further, len(reference.overlap.found), table.is_sure, table.nearness(folder)
+
+        named = [Reference(one, why) for one in overlaps if (why := chance.why_numbers_are_named_after_table(one))]
+        if named := [reference for reference in named if _is_in_reach(reference.overlap)]:
+            return max(named, key=merit)
+        unnamed = [Reference(one, why) for one in overlaps if (why := chance.why_numbers_are_no_chance(one))]
+        return unnamed[0] if len(unnamed) == 1 and _is_in_reach(unnamed[0].overlap) else None
+
+    def by_analogy(self, fields: Sequence[Field], references: Sequence[Reference]) -> Iterator[Reference]:
+        """For fields with too few values to tell: a `prize` names what `prize` does elsewhere, and `exits.up` what
+        all of `exits` do together."""
+        by_key: dict[str, Counter[tuple[Table, ...]]] = {}
+        for overlap in (reference.overlap for reference in references if not reference.condition):
+            if not overlap.field.pattern and overlap.field.key and id_rank(overlap.field.key) is None:
+                by_key.setdefault(overlap.field.key, Counter())[tuple(overlap.tables)] += len(overlap.found)
+        owners = dict.fromkeys(field.place.owner for field in fields if field.place.role is Role.FIELD)
+        by_owner = {owner: self._named_by_all_keys(owner) for owner in owners if owner}
+        for field in fields:
+            owner, reference = field.place.owner, None
+            if field.is_text and field.key in by_key:
+                [(tables, _)] = by_key[field.key].most_common(1)
+                reference = self._if_it_fits(field, tables, f"{code(field.key)} names that table elsewhere")
+            if reference is None and owner and by_owner.get(owner):
+                reason = f"the keys of {code(owner.place.key)} all name that table"
+                reference = self._if_it_fits(field, by_owner[owner], reason)
+            if reference:
+                yield reference
+
+    def _named_by_all_keys(self, record: Record) -> list[Table]:
+        places = list(record.fields.values())
+        types = {kind for place in places for kind in place.column.types} - {type(None)}
+        are_alike = types in ({str}, {int}) and all(id_rank(key) is None for key in record.fields)
+        if len(places) < 2 or record.place.role is not Role.FIELD or not are_alike:
+            return []
+        together = Field(places)
+        for table in self.catalog.hits(together):
+            overlap = Overlap(together, [table])
+            is_enough = len(overlap.found) >= FEWEST_FOUND and not overlap.outside
+            if is_enough and (together.is_text or chance.why_numbers_are_no_chance(overlap)):
+                return [table]
+        return []
+
+    def _if_it_fits(self, field: Field, tables: Sequence[Table], reason: str) -> Reference | None:
+        overlap = Overlap(field, list(tables))
+        is_seen = all(self.catalog.sees(field.place.group, table) for table in tables) and _is_in_reach(overlap)
+        is_enough = overlap.found and (self._is_base_absent or not overlap.outside)
+        is_chance = chance.is_echo(field, tables[0]) or chance.why_texts_match_by_chance(overlap)
+        if is_seen and is_enough and not is_chance:
+            return Reference(overlap, reason)
         return None
 
-    def by_analogy(self, fields: Iterable[Field], references: list[Reference]) -> Iterator[Reference]:
-        """For fields with too few values to tell by themselves."""
-        by_key: dict[str, Counter[tuple[Table, ...]]] = {}
-        for reference in references:
-            if not reference.condition and not reference.field.pattern and not reference.tables[0].is_local:
-                by_key.setdefault(reference.field.key, Counter())[tuple(reference.tables)] += reference.found
-        for field in fields:
-            if field.is_text and field.key in by_key and (values := self.values_of(field)):
-                [(tables, _)] = by_key[field.key].most_common(1)
-                overlap = Overlap(field, values, list(tables), self._is_base_absent)
-                is_seen = all(self.catalog.sees(field.place.group, table) for table in tables)
-                if is_seen and (reason := why_is_like_other_references(overlap)):
-                    yield overlap.as_reference(reason)
+
+def _also_names(field: Field, best: Table, other: Table, more: set[Id], found: int) -> bool:
+    """`more` are the values that only the other table has, beyond so many that are found."""
+    if best.is_local or other.is_local or (best.path and ":" in best.path.id):
+        return False
+    if other.is_sure and (is_named_after(field, other) or not best.nouns.isdisjoint(other.nouns)):
+        return True
+    is_beside = not other.is_variant and (other.group == best.group or other.folder == best.folder != "")
+    missing = len(field.values) - found
+    are_particular = all(map(is_distinctive, more)) and (len(more) > 1 or missing <= FEWEST_FOUND)
+    if other.is_sure and are_particular and len(more) >= FEWEST_FOUND:
+        return True
+    is_telling = is_beside or (other.is_sure and (are_particular or len(more) >= FEWEST_FOUND))
+    return is_telling and len(more) >= _FURTHER_TABLE_SHARE * missing
 
 
-def why_much_is_elsewhere(named: list[Overlap]) -> str | None:
-    """A mod need have no file that says so. Each overlap is of a field with a table that it is named after."""
-    lacking = sum(len(overlap.found) < len(overlap.missing) for overlap in named)
-    if lacking >= max(_FEWEST_LACKING, _LACKING_SHARE * len(named)):
-        return f"{lacking} fields that are named after a table find fewer than half of their values in it"
-    return None
-
-
-def named_overlaps(catalog: Catalog, fields: Iterable[Field]) -> list[Overlap]:
-    overlaps = []
-    for field in (field for field in fields if field.is_text):
-        values = [id for id in field.uses if not why_means_no_target(id)]
-        tables = [table for noun in field.nouns[-1:] for table in catalog.called(noun) if table.is_sure]
-        if tables and (overlap := Overlap(field, values, tables)).found:
-            overlaps.append(overlap)
-    return overlaps
-
-
-def why_is_like_other_references(overlap: Overlap) -> str | None:
-    """The overlap is with the tables that the same key names elsewhere."""
-    is_enough = not overlap.missing or (overlap.is_base_absent and bool(overlap.found))
-    is_telling = bool(overlap.field.key) and id_rank(overlap.field.key) is None
-    if is_enough and is_telling and not any(objection(overlap) for objection in text_evidence.OBJECTIONS):
-        return f"{code(overlap.field.key)} names that table elsewhere"
-    return None
-
-
-def mark(reference: Reference) -> None:
-    field, names = reference.field, [table.name for table in reference.tables]
-    keywords: dict[str, Json] = {"x-ref": names if len(names) > 1 else names[0]}
-    if field.pattern:
-        keywords["x-ref-pattern"] = field.pattern
-    nones = [id for id in field.uses if why_means_no_target(id) and not any(t.among([id]) for t in reference.tables)]
-    if nones:
-        keywords["x-ref-none"] = sorted(nones, key=str)
-    field.mark(keywords)
-    for table in reference.tables:
-        table.is_used = True
-
-
-def _spellings(field: Field) -> Iterator[Field]:
+def _other_spellings(field: Field) -> Iterator[Field]:
     texts = [text for text in field.uses if isinstance(text, str)]
+    may_hold_prose = field.place.role is not Role.KEY and not is_comment_key(field.key)
     for pattern in _PATTERNS:
-        search = re.compile(pattern).search
-        if any((found := search(text)) and found[1] != text for text in texts):
-            yield Field(field.places, pattern, field.named_by)
+        if may_hold_prose or not is_inside_text(pattern):
+            search = re.compile(pattern).search
+            if any((found := search(text)) and found[1] != text for text in texts):
+                yield Field(field.places, pattern, field.named_by)
     prefixes = Counter(found[0] for text in texts if (found := _PREFIX.match(text)))
     for prefix, total in prefixes.most_common(1):
-        if total >= _FEWEST_WITH_PREFIX:
+        if total >= FEWEST_FOUND:
             yield Field(field.places, f"^{re.escape(prefix)}(.+)", named_by=prefix)
 
 
@@ -141,7 +178,7 @@ def _is_in_reach(overlap: Overlap) -> bool:
     """A local table's ids count only in their own file."""
     if not overlap.table.is_local:
         return True
-    defined, wanted = overlap.table.fields[0].by_file, set(overlap.values)
+    defined, wanted = overlap.table.fields[0].by_file, set(overlap.field.values)
     named = {file: wanted.intersection(ids) for file, ids in overlap.field.by_file.items()}
     found = sum(len(ids.intersection(defined.get(file, ()))) for file, ids in named.items())
     return found >= _LOCAL_SHARE * sum(map(len, named.values()))

@@ -15,9 +15,20 @@ from validator.features.init.words import last_noun
 
 # An id that is in more tables than this, as 1 or "start" may be, points to none of them. The limit also keeps the
 # time that a field takes from growing with the number of tables.
-_MOST_HOMES = 16
+_MOST_TABLES_WITH_ID = 16
 _MOST_CANDIDATES = 24
 _KEYS_THAT_ARE_IDS = 0.75  # of a map's keys
+
+
+def folded(id: Id) -> Id:
+    return id.casefold() if isinstance(id, str) else id
+
+
+def namespace_of(id: Id) -> str:
+    """The "core" of "core:stone". A text such as "12:30" or "Note: none" has none."""
+    namespace, _, name = str(id).partition(":")
+    is_a_name = namespace.replace(".", "_").replace("-", "_").isidentifier()
+    return namespace if is_a_name and name and " " not in name else ""
 
 
 class Table:
@@ -26,31 +37,31 @@ class Table:
         self.name = name
         self.ids = set(ids)
         self.reason = reason
-        self.about = [name, *about]
+        self.nouns = set(filter(None, map(last_noun, [name, *about])))
         self.fields: list[Field] = []  # those that define it
         self.records: list[Record] = []
         self.group = ""
         self.folder = ""  # that has all its files
-        self.kin = self  # the table that this would be a part of, if they shared no id
         self.is_local = False
         self.is_sure = True  # otherwise it is kept only if something refers to it
         self.is_used = False
         self.is_declared = False  # the contract has it already, or will under `[texts]`
         self.has_texts = False
         self.path: PathTemplate | None = None
-        self.namespace: str | None = None
-        self.other_spellings: set[Id] = set()  # of its ids, with or without that namespace
         self.parent_key: str | None = None
         self.abstract_key: str | None = None
-        self.ancestry_reason = ""
-
-    @cached_property
-    def nouns(self) -> set[str]:
-        return set(filter(None, map(last_noun, self.about)))
 
     @cached_property
     def names(self) -> Names:
         return Names(id for id in self.ids if isinstance(id, str))
+
+    @cached_property
+    def namespaces(self) -> set[str]:
+        return set(map(namespace_of, self.ids))
+
+    @cached_property
+    def _folded_ids(self) -> set[Id]:
+        return set(map(folded, self.ids))
 
     @property
     def is_variant(self) -> bool:
@@ -66,7 +77,10 @@ class Table:
         return common_head(self.folder.split("/"), folder.split("/"))
 
     def among(self, values: Iterable[Id]) -> set[Id]:
-        return {value for value in values if value in self.ids or value in self.other_spellings}
+        """In any letter case, unless that is all that tells two of its ids apart."""
+        if len(self._folded_ids) < len(self.ids):
+            return self.ids.intersection(values)
+        return {value for value in values if folded(value) in self._folded_ids}
 
 
 class Catalog:
@@ -74,7 +88,7 @@ class Catalog:
         self._versions = {group.name: group.version for group in groups}
         self._folders = {group.name: group.folder for group in groups}
         self.tables: list[Table] = []
-        self._homes: dict[Id, list[Table]] = {}
+        self._by_id: dict[Id, list[Table]] = {}
         self._by_noun: dict[str, list[Table]] = {}
         self._by_group: dict[str, list[Table]] = {}
         for table in tables:
@@ -82,21 +96,16 @@ class Catalog:
 
     def add(self, table: Table) -> None:
         self.tables.append(table)
-        self.note(table, table.ids)
         self._by_group.setdefault(table.group, []).append(table)
+        for id in set(map(folded, table.ids)):
+            self._by_id.setdefault(id, []).append(table)
         for noun in table.nouns:
             self._by_noun.setdefault(noun, []).append(table)
 
-    def note(self, table: Table, ids: Iterable[Id]) -> None:
-        for id in ids:
-            self._homes.setdefault(id, []).append(table)
-
-    def homes_of(self, id: Id) -> Sequence[Table]:
-        homes = self._homes.get(id, ())
-        return homes if len(homes) <= _MOST_HOMES else ()
-
-    def called(self, noun: str) -> list[Table]:
-        return self._by_noun.get(noun, [])[:_MOST_CANDIDATES]
+    def having(self, id: Id) -> Sequence[Table]:
+        """In any letter case."""
+        tables = self._by_id.get(folded(id), ())
+        return tables if len(tables) <= _MOST_TABLES_WITH_ID else ()
 
     def in_group(self, group: str) -> list[Table]:
         return self._by_group.get(group, [])
@@ -110,19 +119,19 @@ class Catalog:
         versions = {self._versions.get(name, "") for name in (group, table.group)}
         return len(versions - {""}) <= 1
 
-    def hits(self, field: Field, values: Sequence[Id]) -> dict[Table, set[Id]]:
-        """The tables that are worth a look for these values, each with those that it has."""
-        votes = Counter(table for value in values for table in self.homes_of(value))
+    def hits(self, field: Field) -> dict[Table, set[Id]]:
+        """The tables that are worth a look for its values, each with those that it has."""
+        votes = Counter(table for value in field.values for table in self.having(value))
         own = self.in_group(field.place.group)
         candidates = [
             *(table for table, _ in votes.most_common(_MOST_CANDIDATES)),
-            *(table for noun in field.nouns for table in self.called(noun)),
+            *(table for noun in field.nouns for table in self._by_noun.get(noun, [])[:_MOST_CANDIDATES]),
             *(own if len(own) <= _MOST_CANDIDATES else ()),
         ]
         visible = (table for table in dict.fromkeys(candidates) if self.sees(field.place.group, table))
-        return {table: found for table in visible if (found := table.among(values))}
+        return {table: found for table in visible if (found := table.among(field.values))}
 
     def are_ids(self, keys: list[str]) -> bool:
-        votes = Counter(kin for key in keys for kin in dict.fromkeys(t.kin for t in self.homes_of(key) if t.is_sure))
+        votes = Counter(table for key in keys for table in self.having(key) if table.is_sure and key in table.ids)
         best = max(votes.values(), default=0)
         return best > 1 and best >= _KEYS_THAT_ARE_IDS * len(keys)

@@ -1,7 +1,5 @@
 """Writes a tree of places as a schema, laid out as a person would."""
 
-from collections.abc import Iterator
-
 from validator.engine.formats.names import is_comment_key
 from validator.engine.model.values import TYPE_NAMES, Id, Json, identity
 from validator.engine.model.wording import as_json, printable
@@ -121,7 +119,7 @@ class SchemaWriter:
         if orders := [keys for keys in record.orders if keys[0] in fields]:
             schema["x-order"] = orders
         schema["properties"] = {key: self.schema_of(field) for key, field in fields.items()}
-        if conditions := [*schema.pop("allOf", ()), *_ids_with_exceptions(record), *_cases(record.cases)]:
+        if conditions := [*schema.pop("allOf", ()), *_cases(record.cases)]:
             schema["allOf"] = conditions
         return dict(self._pointers[record]) if record.is_recursive else schema
 
@@ -225,25 +223,6 @@ def _has_one_of(key: str, values: list[Id]) -> Schema:
 
 
 def _keywords(place: Place, types: list[str]) -> Schema:
-    return {} if _has_repeated_ids(place) else _for_its_values(place, types, place.exceptions)
-
-
-def _has_repeated_ids(place: Place) -> bool:
-    return place.role is Role.FIELD and "x-id" in place.keywords and bool(place.exceptions)
-
-
-def _ids_with_exceptions(record: Record) -> Iterator[Schema]:
-    """The test is on the record, because mods and parents go by the record to tell whether it is an entry."""
-    for key, field in record.fields.items():
-        if _has_repeated_ids(field):
-            yield {
-                "description": "The data defines these ids more than once, so they are `known` and no entries.",
-                "if": {"required": [key], "properties": {key: {"enum": field.exceptions}}},
-                "else": {"properties": {key: _for_its_values(field, _types_of(field), exceptions=[])}},
-            }
-
-
-def _for_its_values(place: Place, types: list[str], exceptions: list[Id]) -> Schema:
     """Its keywords: under an `if`, where they are for only some of its values."""
     keywords = dict(place.keywords)
     if not keywords or not keywords.keys().isdisjoint(_FOR_ANY_TYPE):
@@ -255,8 +234,8 @@ def _for_its_values(place: Place, types: list[str], exceptions: list[Id]) -> Sch
     test: Schema = {}
     if len([name for name in types if name != "null"]) > 1 and not is_tag:
         test["type"] = "string" if place.is_text else "integer"
-    if exceptions:
-        test["not"] = {"enum": [str(id) for id in exceptions] if place.role is Role.KEY else exceptions}
+    if place.exceptions:
+        test["not"] = {"enum": list(map(str, place.exceptions)) if place.role is Role.KEY else place.exceptions}
     return {"if": test, "then": keywords} if test else keywords
 
 

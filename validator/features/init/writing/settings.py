@@ -37,7 +37,6 @@ def settings_of(table: Table) -> Settings:
     settings: Settings = {
         "path": table.path and table.path.path,
         "id": table.path.id if table.path and table.path.id != "{name}" else None,
-        "namespace": table.namespace,
         "inherit": table.parent_key,
         "abstract": table.abstract_key,
     }
