@@ -202,7 +202,7 @@ MISTAKES = {
 }
 
 
-@pytest.mark.parametrize("seed", range(40))
+@pytest.mark.parametrize("seed", [*range(40), 134])
 def test_a_mistake_that_fails_without_exemptions_fails_with_them(gamedata, monkeypatch, tmp_path, seed):
     chance = random.Random(seed)
     ids = [f"mob_{letter * 2}" for letter in "abcdef"]
@@ -250,4 +250,6 @@ def test_a_mistake_that_fails_without_exemptions_fails_with_them(gamedata, monke
     for change in [*MISTAKES.values(), None]:
         is_in_mod = is_mods_only or chance.random() < 0.3  # what the game itself does is not a modder's mistake
         place = ("dlc/x.json", 0) if is_in_mod else ("data/a.json", chance.randrange(len(ids)))
+        if change is None and not any(ids[place[1]] in (mob.get("drop"), mob.get("like")) for mob in spoilt):
+            continue  # an old error may have taken the place of the only reference to it
         assert fails("excused", *place, change) or not fails("plain", *place, change), (place, change)
