@@ -96,6 +96,24 @@ def test_beside_a_file_that_cannot_be_read(adopt, report, file, old, new, rules)
     assert report("ci").rules == rules
 
 
+@pytest.mark.parametrize(
+    ("lookup", "rules"),
+    [
+        ('game.target(mob["drop"])', ["too-tough"]),
+        ('game.entry("mobs", mob["drop"].value)', ["too-tough"]),
+        ('game.entry("mobs", "elk")', ["check-lost"]),
+    ],
+)
+def test_a_rule_may_look_for_an_entry_of_a_file_that_cannot_be_read(adopt, report, lookup, rules):
+    rule = '@gate(stage="main", bound="max")\ndef too_tough(game):\n    for mob in game.entries("mobs"):\n'
+    rule += f'        yield Measurement(mob, {lookup}["hp"], limit=500)'
+    write("data", {"b.json": '[{"id": "elk", "hp": .5}]'})
+    adopt([BAT | {"drop": "elk"}, {"id": "rat", "hp": 5, "drop": "rat"}], rules=rule)
+    assert report("ci").code == 0
+    set_value("data/a.json", "/1/hp", 999)
+    assert report("ci").rules == rules
+
+
 def test_a_rule_that_cannot_run_at_all_stops_every_change(adopt, report):
     rule = '@rule(stage="main")\ndef boss(game):\n    if game.entry("mobs", "rat")["hp"].value < 0:\n        yield'
     adopt([{"id": "rat", "hp": "lots"}, BAT], rules=rule)

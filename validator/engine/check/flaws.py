@@ -86,7 +86,10 @@ class Flaws:
             rule, at, id = placed.finding.rule, placed.finding.at, placed.finding.value
             if not self.may_name(id):
                 certain.append(placed)
-            elif id not in self._doubtful_ids:
+                continue
+            for place in placed.places:
+                self.dangling.setdefault(place.slot, []).append(place)
+            if id not in self._doubtful_ids:
                 self._doubtful_ids.add(id)
                 reason = "it may be defined in what a known error hides"
                 self._spots.append(BlindSpot(rule, at._replace(file="", subject=Subject.called(str(id))), None, reason))

@@ -67,6 +67,8 @@ class Game:
     def entry(self, table: str, id: Id) -> Value | None:
         self._require_table(table)
         entry = self._index.find(table, id, seen_from=self._stage)
+        if entry is None and self._watcher:
+            self._watcher.miss_entry(id)
         return self._watched(entry.record) if entry else None
 
     def target(self, reference: Value) -> Value:

@@ -16,7 +16,7 @@ from validator.engine.loading.dataset import Dataset
 from validator.engine.model.errors import ImpossibleKey, Interruption, RuleCrash
 from validator.engine.model.similar import hint
 from validator.engine.model.subjects import Subject
-from validator.engine.model.values import Json, Step, is_scalar
+from validator.engine.model.values import Id, Json, Step, is_scalar
 from validator.engine.model.wording import code
 from validator.engine.schema.shape import Shape
 
@@ -142,6 +142,13 @@ class Watcher:
         alike = self._flaws.dangling.get(reference.slot, []) if self._flaws else []
         if any(one.value == reference.value for one in alike):
             raise Stopped(map(record_around, alike), is_for_an_error=True)
+
+    def miss_entry(self, id: Id) -> None:
+        """For an id that a rule looks up in vain, though it may be in what a known error hides."""
+        if self._flaws and self._flaws.may_name(id):
+            references = (one for alike in self._flaws.dangling.values() for one in alike)
+            users = [record_around(one) for one in references if self._flaws.may_name(one.value)]
+            raise Stopped(users, is_for_an_error=True)
 
     def _leave_out(self, stop: Stopped) -> bool:
         """False if that would not help. If those are left out already, it reached them through those that use them."""
