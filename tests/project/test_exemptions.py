@@ -78,6 +78,15 @@ def test_a_record_without_an_id_hides_no_reference(adopt, report, gamedata):
     assert report("ci").rules == ["unknown-id"]
 
 
+@pytest.mark.parametrize("record", [{"hp": 1}, {"id": None, "hp": 1}, {"id": 1.5, "hp": 1}])
+def test_a_record_without_an_id_may_not_change_unseen_by_the_rules(adopt, report, record):
+    adopt([record, BAT])
+    set_value("data/a.json", "/1/hp", 6)
+    assert report("ci").code == 0
+    set_value("data/a.json", "/0/hp", 9999)
+    assert report("ci").rules == ["check-lost"]
+
+
 @pytest.mark.parametrize(
     ("file", "old", "new", "rules"),
     [

@@ -51,6 +51,7 @@ class Flaws:
         self.by_kind: dict[Hashable, list[Flaw]] = {}
         self.around: set[int] = set()  # the `id` of the data of each list and object that has a flaw, at any depth
         self.dangling: dict[Slot, list[Value]] = {}  # the references that name nothing
+        self.without_id: dict[str, list[Value]] = {}  # for each table, the records that an error keeps out of it
         self.places: list[Value] = []  # of all the errors
         self.unusable_files: set[str] = set()
         self._hidden: dict[Hashable, Value | SourceFile] = {}
@@ -161,6 +162,9 @@ class Flaws:
         flaw = Flaw(holder, step, kind=(holder.slot, step if isinstance(step, str) else None))
         self._unusable[id(holder.value), step] = flaw
         self.by_kind.setdefault(flaw.kind, []).append(flaw)
+        for field in naming.id_fields(holder.shape):
+            if field.key == step and all(own.key.table != field.table for own in holder.own_ids):
+                self.without_id.setdefault(field.table, []).append(holder)
 
     def _hide(self, hidden: Value | SourceFile) -> None:
         self._hidden[hidden if isinstance(hidden, SourceFile) else (hidden.file, hidden.steps)] = hidden

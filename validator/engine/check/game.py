@@ -62,7 +62,7 @@ class Game:
         """Every entry of a table, from all its files: each once, and in reading order."""
         self._require_table(table)
         records = (entry.record for entry in self._index.entries(table, seen_from=self._stage))
-        return self._watcher.watch_entries(records) if self._watcher else records
+        return self._watcher.watch_entries(table, records) if self._watcher else records
 
     def entry(self, table: str, id: Id) -> Value | None:
         self._require_table(table)

@@ -83,7 +83,10 @@ class Watcher:
             self._has_missed_some = True
         return self.watch(record, is_entry=True)
 
-    def watch_entries(self, records: Iterable[Value]) -> Iterator[Value]:
+    def watch_entries(self, table: str, records: Iterable[Value]) -> Iterator[Value]:
+        without_id = self._flaws.without_id.get(table, []) if self._flaws else []
+        if not all(map(self.hides, without_id)):  # the rule would judge them too, if they had an id
+            raise Stopped(without_id, is_for_an_error=True)
         shown = [record for record in records if not self._hides_around(record)]
         self._has_missed_some |= not shown
         return map(self.watch_entry, shown)
