@@ -66,6 +66,13 @@ def test_an_entry_that_a_rule_cannot_get_past_may_not_change_unseen(adopt, repor
     assert gamedata("accept", "--only", "mobs[rat]", "--reason", "only a name").code == 0
 
 
+@pytest.mark.parametrize(("odds", "rules"), [([6, 5], []), ([50, 6], ["check-lost"])])
+def test_a_known_wrong_sum_excuses_no_other_wrong_term(adopt, report, odds, rules):
+    adopt([BAT | {"odds": [5, 6]}, {"id": "king", "like": "bat"}])
+    set_value("data/a.json", "/0/odds", odds)
+    assert report("ci").rules == rules
+
+
 def test_a_known_error_is_not_also_a_breach(adopt, report):
     adopt([{"id": "rat", "hp": 9999.5}, BAT])
     assert report("ci").code == 0

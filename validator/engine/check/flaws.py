@@ -5,7 +5,7 @@ place is a blind spot, and gets a hash of all that it hides. The gate fails with
 """
 
 import re
-from collections.abc import Hashable, Iterable, Iterator
+from collections.abc import Hashable, Iterable, Iterator, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
@@ -17,6 +17,7 @@ from validator.engine.data.table_settings import as_id, can_be_id
 from validator.engine.data.value import Value
 from validator.engine.formats.source import SourceFile
 from validator.engine.keywords.ledger import SHAPE_RULES, Unwalked
+from validator.engine.keywords.sum import SUM, WRONG_SUM, terms_of
 from validator.engine.loading.dataset import Dataset
 from validator.engine.model.digest import digest
 from validator.engine.model.edits import RenameKey
@@ -61,13 +62,15 @@ class Flaws:
         self._spots: list[BlindSpot] = []
         self.left_out: set[int] = set()  # of any rule
 
-    def note(self, error: Finding, places: Iterable[Value]) -> None:
+    def note(self, error: Finding, places: Sequence[Value]) -> None:
         if source := self._unread_files.get(error.at.path):
             self._hide(source)
         if error.at.file in self._unread_names:
             self.unusable_files.add(error.at.file)
         for place in places:
             self._note_place(error, place)
+        if error.rule == WRONG_SUM.name:
+            self._note_wrong_sum(error.at, places[0])
 
     def note_unwalked(self, unwalked: Iterable[Unwalked]) -> None:
         """Values for which no branch of the schema could be chosen. One that only lacks a key hides nothing."""
@@ -157,6 +160,11 @@ class Flaws:
         for outer in list(_outwards(place))[:3]:
             if not is_scalar(outer.value) and any(map(outer.keyword, _RELATIONS)):
                 self._hide(outer)
+
+    def _note_wrong_sum(self, at: Location, array: Value) -> None:
+        """That error has no value to be known by, so a second wrong term would pass for it."""
+        terms = sorted(map(as_json, terms_of(array.value, array.keyword(SUM).get("key"))))
+        self._spots.append(BlindSpot(WRONG_SUM.name, at, _seal(terms), "the sum is known to be wrong"))
 
     def _forbid(self, holder: Value, step: Step) -> None:
         flaw = Flaw(holder, step, kind=(holder.slot, step if isinstance(step, str) else None))

@@ -52,10 +52,13 @@ def _wrong_sums(inspection: Inspection) -> Iterator[Problem]:
         key, wanted = node.keywords[SUM].get("key"), Decimal(repr(node.keywords[SUM]["equals"]))
         arrays = column.only(list)
         for index, array in enumerate(arrays.values):
-            terms = [element.get(key, 0) if key and type(element) is dict else element for element in array]
-            total = _total(terms)
+            total = _total(terms_of(array, key))
             if total != wanted and not _has_a_bad_term(arrays.at(index), key, inspection):
                 yield _problem(arrays.at(index), key, total, wanted)
+
+
+def terms_of(array: list[Json], key: str | None) -> list[Json]:
+    return [element.get(key, 0) if key and type(element) is dict else element for element in array]
 
 
 def _total(terms: list[Json]) -> Decimal | None:
