@@ -73,6 +73,20 @@ def test_a_known_wrong_sum_excuses_no_other_wrong_term(adopt, report, odds, rule
     assert report("ci").rules == rules
 
 
+def test_a_blind_spot_is_told_once_however_many_rules_and_load_orders_have_it(adopt, report, gamedata):
+    write(".", {"dlc/x.json": [{"id": "rat", "name": "Modded"}]})
+    adopt([{"id": "rat", "hp": "lots", "drop": "bat"}, BAT])
+    replace("gamedata.toml", "\n", '\nmods = ["dlc"]\n')
+    assert gamedata("accept", "--reason", "a mod").code == 0
+    set_value("data/a.json", "/0/drop", "rat")
+    [lost] = report("ci").json["findings"][1:]
+    assert "`too-tough` and `weaker-than-its-drop` on `mobs[rat]` cannot be checked" in lost["message"]
+    assert "--only '[rat]'" in lost["help"].replace('"', "'")
+    assert gamedata("accept", "--only", "[rat]", "--reason", "it drops itself").code == 0
+    set_value("data/a.json", "/0/hp", 5)
+    assert report("ci").rules == ["error-resolved"]
+
+
 def test_a_known_error_is_not_also_a_breach(adopt, report):
     adopt([{"id": "rat", "hp": 9999.5}, BAT])
     assert report("ci").code == 0

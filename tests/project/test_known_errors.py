@@ -97,7 +97,7 @@ def test_a_fixed_error_fails_until_it_is_removed_and_then_cannot_come_back(legac
     legacy(AXE, NET)
     assert json.loads(Path("snapshots/warnings.json").read_bytes())["format"] == 3
     write("data", {"a.json": [AXE | {"price": 1}, NET]})
-    assert report("ci").rules == ["error-resolved"] * 2 and "CI will fail" in gamedata("check").out
+    assert report("ci").rules == ["error-resolved"] and "CI will fail" in gamedata("check").out
     assert gamedata("ci", "--update-snapshot").code == 0
     assert json.loads(Path("snapshots/warnings.json").read_bytes()) == {"format": 1, "warnings": []}
     write("data", {"a.json": [AXE, NET]})
@@ -112,7 +112,7 @@ def test_a_rule_that_a_known_error_stops_is_listed_and_may_not_join_that_list_un
     assert report("ci").rules == ["check-lost"]
     assert gamedata("accept", "--reason", "until the axe has a price").code == 0
     set_value("data/a.json", "/0/price", 1)
-    assert report("ci").rules == ["error-resolved"] * 3
+    assert report("ci").rules == ["error-resolved"]
 
 
 def test_a_rule_that_crashes_on_good_data_is_still_no_verdict(legacy, gamedata):

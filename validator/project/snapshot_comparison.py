@@ -6,7 +6,7 @@ from collections.abc import Callable, Container, Hashable, Iterator, Sequence
 
 from validator.engine.model.findings import Finding, Location, Severity
 from validator.engine.model.report import Report, SnapshotResult
-from validator.engine.model.wording import code, show
+from validator.engine.model.wording import code, listed, show
 from validator.project.commands import accept_command, is_among, place_names, suggested
 from validator.project.setup import Choices
 from validator.project.snapshot import ERRORS, NOT_CHECKED, WARNINGS, Accepted, Snapshot
@@ -81,8 +81,8 @@ class SnapshotComparison:
     def new_findings(self) -> list[Finding]:
         """All that `accept` would add to the snapshot."""
         findings = self.report.findings
-        lost = (self._check_lost(at, help=None) for at in (*self.blind_spots.added, *self.blind_spots.changed))
-        return [*(findings[at] for at in (*self.errors.added, *self.warnings.added, *self.warnings.changed)), *lost]
+        new = (*self.errors.added, *self.warnings.added, *self.warnings.changed)
+        return [*(findings[at] for at in new), *self._lost_checks()]
 
     def _entries(self, severity: Severity) -> dict[int, Accepted]:
         return {at: Accepted.of(found) for at, found in enumerate(self.report.findings) if found.severity is severity}
@@ -160,9 +160,8 @@ class SnapshotComparison:
             now = findings[index]
             message = f"the warning {_name(old)} was accepted at {show(old.value)}, but is now {show(now.value)}"
             yield _breach("warning-changed", now.at, message, f"fix it, or {accept_it(now.at)}")
-        for index in (*self.blind_spots.added, *self.blind_spots.changed):
-            remedy = f"fix the known error; or check this yourself, and {accept_it(self.report.blind_spots[index].at)}"
-            yield self._check_lost(index, remedy)
+        for lost in self._lost_checks():
+            yield lost._replace(help=f"fix the known error; or check this yourself, and {accept_it(lost.at)}")
         remove_it, locate = f"remove it with `{command}`", self.snapshot.locate
         for index, entry in self.warnings.resolved.items():
             message = f"the warning {_name(entry)} is resolved, but still in the snapshot"
@@ -170,21 +169,34 @@ class SnapshotComparison:
         for index, entry in self.errors.resolved.items():
             message = f"the error {_name(entry)} is fixed, but still in the snapshot"
             yield _breach("error-resolved", locate(ERRORS, index), message, remove_it)
-        for index, entry in self.blind_spots.resolved.items():
-            message = f"{_name(entry)} is checked again, but is still in the snapshot as not checked"
-            yield _breach("error-resolved", locate(NOT_CHECKED, index), message, remove_it)
+        if not self.errors.resolved:  # otherwise they went with the error, and the same command removes them
+            for entries in _by_place(self.blind_spots.resolved):
+                message = f"{_name(*entries.values())} can be checked again, but the snapshot says otherwise"
+                yield _breach("error-resolved", locate(NOT_CHECKED, min(entries)), message, remove_it)
 
-    def _check_lost(self, index: int, help: str | None) -> Finding:
-        spot = self.report.blind_spots[index]
-        name = _name(Accepted.of_blind_spot(spot))
-        change = "the data has changed, and " if index in self.blind_spots.changed else ""
-        return _breach("check-lost", spot.at, f"{change}{name} cannot be checked: {spot.reason}", help)
+    def _lost_checks(self) -> Iterator[Finding]:
+        """One for each place, however many rules cannot see it."""
+        spots, changed = self.report.blind_spots, self.blind_spots.changed
+        for entries in _by_place(changed | self.blind_spots.added):
+            spot = spots[min(entries)]
+            change = "" if changed.keys().isdisjoint(entries) else "the data has changed, and "
+            message = f"{change}{_name(*entries.values())} cannot be checked: {spot.reason}"
+            yield _breach("check-lost", spot.at, message, help=None)
+
+
+def _by_place(entries: dict[int, Accepted]) -> list[dict[int, Accepted]]:
+    groups: dict[Hashable, dict[int, Accepted]] = {}
+    for index, entry in sorted(entries.items()):
+        groups.setdefault((entry.file, entry.subject), {})[index] = entry
+    return list(groups.values())
 
 
 def _breach(rule: str, at: Location, message: str, help: str | None) -> Finding:
     return Finding(rule, Severity.BREACH, stage=None, at=at, message=message, help=help)
 
 
-def _name(entry: Accepted) -> str:
-    place = entry.subject or entry.file
-    return f"{code(entry.rule)} on {code(place)}" if place else code(entry.rule)
+def _name(*entries: Accepted) -> str:
+    """Of one or more at the same place."""
+    rules = listed(list(dict.fromkeys(code(entry.rule) for entry in entries)))
+    place = entries[0].subject or entries[0].file
+    return f"{rules} on {code(place)}" if place else rules
