@@ -101,9 +101,16 @@ def missed_entries(old: Index, new: Index) -> list[Missed]:
         resolved = dict(new.targets(link))
         for position, key in old.targets(link._replace(references=as_before)):
             is_excused = position not in resolved and any(new.is_outside(table, ids[position]) for table in tables)
-            if is_excused and (entry := old.get(key, may_be_abstract=True)):
+            entry = old.get(key, may_be_abstract=True) if is_excused else None
+            if entry and not _has_moved_to_the_code(key, old, new):
                 missed.setdefault(key, Missed(entry, [])).references.append(link.use(position).at)
     return list(missed.values())
+
+
+def _has_moved_to_the_code(key: EntryKey, old: Index, new: Index) -> bool:
+    """Whether the change that removes this entry also lists its id, under `known` or in a `known-from` file."""
+    before = old.outside[key.table]
+    return key.id in new.outside[key.table] and key.id not in before and not before.lack
 
 
 def by_written_change(items: Iterable[T], sides_of: Callable[[T], tuple[Value | None, Value | None]]) -> list[list[T]]:

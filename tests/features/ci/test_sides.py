@@ -144,6 +144,13 @@ def test_an_entry_in_use_is_missed(release, report, gamedata, outside, key):
     assert accept_as_told(gamedata, finding).code == 0
 
 
+def test_an_entry_in_use_may_move_to_the_code(release, report):
+    release({"a.json": [RAT, {"id": "elk", "drop": "rat"}]}, '[tables.mobs]\nknown = ["bat"]')
+    remove_first()
+    replace("schemas/contract.toml", '["bat"]', '["bat", "rat"]')
+    assert report("ci --base main").code == 0
+
+
 def test_a_saved_id_that_moves_to_the_code_is_kept_and_one_that_was_known_is_not(release, report):
     release({"a.json": [RAT, BAT]}, SAVED + '[tables.mobs]\nknown = ["bat"]')
     remove_first()
