@@ -200,13 +200,21 @@ def test_a_mod_hides_no_error_in_what_it_patches(adopt, report, broken):
 
 
 @pytest.mark.parametrize(
-    "reading", ['"hp" in mob', 'mob.get("hp")', 'mob.value.get("hp", 5)', 'game["a.json"].value[0].get("hp")']
+    "reading",
+    [
+        '"hp" in mob',
+        'mob.get("hp")',
+        'mob.value.get("hp", 5)',
+        'game["a.json"].value[0].get("hp")',
+        "mob.get(HP)",
+        "HP in mob",
+    ],
 )
 def test_a_rule_may_not_ask_for_a_key_that_cannot_be_there(gamedata, reading):
     def check(key):
         schema = rows(id=id_of("mobs"), **{key: {"type": "integer"}})
         schema["items"]["additionalProperties"] = False
-        rule = '@rule(stage="main")\ndef tough(game):\n    for mob in game.entries("mobs"):\n'
+        rule = 'HP = "hp"\n@rule(stage="main")\ndef tough(game):\n    for mob in game.entries("mobs"):\n'
         rule += f"        {reading}\n    yield from ()"
         write_game({"a.json": schema}, rules=rule)
         write("data", {"a.json": [{"id": "rat"}]})

@@ -4,27 +4,35 @@ import inspect
 import re
 import sys
 from collections.abc import Callable, Iterator
-from types import CodeType, FunctionType
+from types import CodeType, FunctionType, ModuleType
 from typing import Any
 
 from validator.engine.contract.contract import Contract
 from validator.engine.files.disk import DISK
 
 _ASKING = r"""\.get\(\s*["']([^"']+)["']|["']([^"']+)["']\s+(?:not\s+)?in\b"""
+_ASKING_BY_NAME = r"\.get\(\s*(\w+)|\b(\w+)\s+(?:not\s+)?in\b"
 
 
 def with_optional_keys(contract: Contract) -> Contract:
     """Notes the keys that each rule can do without. A misspelt one of those would fail in silence."""
     packages = {rule.check.__module__.partition(".")[0] for rule in contract.rules}
     modules = [module for name, module in list(sys.modules.items()) if name.partition(".")[0] in packages]
-    sources = (DISK.read(module.__file__) for module in modules if module.__file__)
-    texts = [source.decode(errors="replace") for source in sources if isinstance(source, bytes)]
-    asked = frozenset(key for text in texts for match in re.findall(_ASKING, text) for key in match if key)
+    asked = frozenset(key for module in modules for key in _keys_asked_for(module))
     if not asked:
         return contract
     return contract._replace(
         rules=tuple(one._replace(optional_keys=asked & words_of(one.check)) for one in contract.rules)
     )
+
+
+def _keys_asked_for(module: ModuleType) -> list[str]:
+    """With `get` or `in`, and either spelt out there or named by one of the module's constants."""
+    source = DISK.read(module.__file__) if module.__file__ else None
+    text = source.decode(errors="replace") if isinstance(source, bytes) else ""
+    spelt_out = [key for match in re.findall(_ASKING, text) for key in match if key]
+    named = [vars(module).get(name) for match in re.findall(_ASKING_BY_NAME, text) for name in match]
+    return spelt_out + [key for key in named if isinstance(key, str)]
 
 
 def words_of(check: Callable[..., Any]) -> set[str]:
