@@ -72,11 +72,12 @@ def table_summaries(contract: Contract, dataset: Dataset, index: Index) -> tuple
 def unfinished_gaps(contract: Contract, dataset: Dataset, stage: Stage) -> list[NotChecked]:
     """Each table's is told with the last stage that defines it."""
     totals = Counter(key.table for key, why in dataset.unfinished.items() if why is not Unfinished.ABSTRACT)
+    whence = "outside the data or from a file that cannot be read" if dataset.unread else "outside the data"
     return [
         NotChecked(
             rule="missing-key",
             reason=f"{count(total, 'entry', 'entries')} of {code(table)} could not be finished without a parent from "
-            "outside the data",
+            + whence,
             stage=stage.number,
             is_partial=True,
         )
