@@ -21,6 +21,8 @@ from validator.features.init.updating.acceptance import UNKNOWN_NAME, Standing
 from validator.features.init.updating.learning import Learner
 from validator.features.init.updating.state import ADDED, NOT_ADDED, UpdateState
 
+_NOUNS = {Lack.WORD: "value", Lack.TAG: "kind of record"}
+
 Gaps = Mapping[Gap, list[Value]]
 
 
@@ -33,11 +35,12 @@ def add_new_names(state: UpdateState, learner: Learner, closed_gaps: Gaps) -> No
                 open_gaps.setdefault(gap, []).append(at)
     gaps = {gap: values for gap, values in closed_gaps.items() if _may_grow(state, gap)} | open_gaps
     taken: dict[tuple[Node, Lack], list[Json]] = {}
+    words: dict[tuple[Node, str], dict[Json, Value]] = {}
     to_describe = {}
     # The commonest goes first, so that a new key is taken in and its misspelling is not.
     for gap, values in sorted(gaps.items(), key=lambda pair: -len(pair[1])):
         others = taken.setdefault((gap.node, gap.lack), [])
-        what = f"the key {code(gap.what)}" if gap.lack is Lack.KEY else f"the value {show(gap.what)}"
+        what = f"the key {code(gap.what)}" if gap.lack is Lack.KEY else f"the {_NOUNS[gap.lack]} {show(gap.what)}"
         uses = [_name_in(value, gap) for value in values]
         if state.record.exists and _was_taken_out(state, gap):
             continue
@@ -45,9 +48,15 @@ def add_new_names(state: UpdateState, learner: Learner, closed_gaps: Gaps) -> No
             state.say(NOT_ADDED, what, uses[0], f": {reason}")
             continue
         others.append(gap.what)
-        state.say(ADDED, what, uses[0], f", to {os.path.basename(gap.node.address.path)}")
+        file = os.path.basename(gap.node.address.path)
+        if gap.lack is Lack.WORD:
+            words.setdefault((gap.node, file), {})[gap.what] = uses[0]
+        else:
+            state.say(ADDED, what, uses[0], f", to {file}")
         if not _add_as_it_is(state, gap, values):
             to_describe[gap] = values
+    for (_, file), some in words.items():
+        state.say_added("value", some, file)
     if to_describe:
         learner.add_schemas(to_describe)
 

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from validator.engine.data import naming
 from validator.engine.data.ids import Link, Use
+from validator.engine.data.value import Value
 from validator.engine.formats.names import is_json_name
 from validator.engine.loading.reader import parse_afresh
 from validator.engine.loading.survey import index_of
@@ -17,7 +18,7 @@ from validator.engine.model.values import Id
 from validator.engine.model.wording import code, listed, show
 from validator.features.init.updating.acceptance import UNKNOWN_NAME, Standing, are_meant
 from validator.features.init.updating.loosening import HABIT
-from validator.features.init.updating.state import ADDED, FOLLOWED, LOOSENED, NOT_ADDED, UpdateState
+from validator.features.init.updating.state import FOLLOWED, LOOSENED, NOT_ADDED, UpdateState
 from validator.project.git.folder import GitFolder
 from validator.project.git.repository import Repository
 from validator.project.git.revision import Revision
@@ -46,13 +47,17 @@ def take_in_outside_ids(state: UpdateState) -> None:
     meant = {key for key, uses in wanted.items() if _is_meant(state, uses)}
     new = _merely_new(state, {key: uses for key, uses in wanted.items() if key not in meant})
     removed = set().union(*_former_entries(state.project, {key.table for key in meant | new}))
+    by_table: dict[str, dict[Id, Value]] = {}
     for key in filter((meant | new).__contains__, by_id):
         use = by_id[key][0].use
         if key in removed:
             state.say(NOT_ADDED, f"the id {show(use.id)}", use.at, ": its entry was removed, but is still in use")
         else:
-            state.edited.table(key.table).setdefault("known", []).insert(0, use.id)
-            state.say(ADDED, f"the id {show(use.id)}", use.at, f", to the `known` of {key.table}")
+            by_table.setdefault(key.table, {})[use.id] = use.at
+    for name, ids in by_table.items():
+        settings = state.edited.table(name)
+        settings["known"] = [*sorted(ids, key=str), *settings.get("known", ())]
+        state.say_added("id", ids, f"the `known` of {name}")
     _open_references(state, by_id, meant - removed)
     _forget_defined_ids(state)
 

@@ -1,8 +1,12 @@
 """What the steps of an update share."""
 
+from collections.abc import Mapping
+
 from validator.engine.check.run import Validation
 from validator.engine.contract.contract import Contract
 from validator.engine.data.value import Value
+from validator.engine.model.values import Json
+from validator.engine.model.wording import listed, show
 from validator.features.init.evidence import Line
 from validator.features.init.trial import ContractTrial
 from validator.features.init.updating.acceptance import Acceptance
@@ -13,6 +17,7 @@ from validator.project.snapshot import excuse_every_error
 ADDED, LOOSENED, FOLLOWED = "Added", "Loosened", "Moved or gone"
 NEW_TABLES, NEW_TEXTS, NEW_REFERENCES = "New tables", "New texts", "New references"
 NOT_ADDED = "Not added (correct the data, or add it to the contract yourself)"
+_MOST_NAMED = 3
 
 
 class UpdateState:
@@ -43,6 +48,11 @@ class UpdateState:
         place = at.locate() if at is not None else None
         line = Line(what + (f" ({place.path}:{place.line})" if place else "") + why)
         self.lines[heading].append(line)
+
+    def say_added(self, noun: str, uses: Mapping[Json, Value], where: str) -> None:
+        """One line for all the words or ids that one list gains. Each has its first use."""
+        what = f"the {noun}{'s' if len(uses) > 1 else ''} {listed(list(map(show, uses)), most=_MOST_NAMED)}"
+        self.say(ADDED, what, next(iter(uses.values())), f", to {where}")
 
     def _check(self) -> tuple[Contract, Validation]:
         """No error holds up a stage here, so that all the findings are known."""
