@@ -91,7 +91,7 @@ def init(
             raise ToolError(f"in --exclude, {problem}")
     wait_for_writes([data, *request.mods, contract, os.curdir])
     if update:
-        _update(request)
+        _update(request, settings)
     else:
         _create(request, settings)
 
@@ -119,12 +119,14 @@ def _create(request: InitRequest, settings: Settings) -> None:
     emit_page(lambda width: one_screen(sections, evidence, closing, width))
 
 
-def _update(request: InitRequest) -> None:
+def _update(request: InitRequest, settings: Settings) -> None:
     if not os.path.isfile(path_in(request.contract, CONTRACT_FILE)):
         raise ToolError(f"there is no contract in {request.contract} to update; leave out --update to write one")
     # A contract that only gamedata.toml names is opened as such, so that its Python is not run unasked.
-    is_found = _is_same(request.contract, find_settings().contract)
-    project = open_project(Choices(request.data, None if is_found else request.contract, mods=request.mods))
+    is_found = _is_same(request.contract, settings.contract)
+    choices = Choices(request.data, None if is_found else request.contract, mods=request.mods)
+    is_as_in_ci = is_found and _is_same(request.data, settings.data) and request.mods == tuple(settings.mods)
+    project = open_project(Choices() if is_as_in_ci else choices)
     with progress("Learning from the data"):
         page = update_project(request, project)
     emit_page(page)

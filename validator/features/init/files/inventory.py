@@ -123,7 +123,7 @@ def take_inventory(request: InitRequest) -> Inventory:
     # A pattern holds for every layer, so a name is left out of all of them or of none.
     gone = {file.name for some in left_out.values() for file in some}
     kept = {file: parser.parse(file.folder, file.name) for file in files if file.name not in gone}
-    if not kept and not translations:
+    if not kept and not translations and request.updated is None:
         cause = "that is not left out" if left_out else "to learn from"
         raise ToolError(f"there is no .json file in {DiskFolder(request.data).path('') or '.'} {cause}")
     texts = texts_that_show_the_dialect(translations, parser)
