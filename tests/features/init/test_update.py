@@ -86,6 +86,12 @@ def test_new_files_join_a_schema_or_get_their_own(game, update, gamedata):
     assert gamedata("check", "--format", "json").rules == ["unknown-id"]
 
 
+def test_a_required_file_that_is_misnamed_stays_a_finding(game, gamedata):
+    before = contents("schemas")
+    os.rename("data/items.json", "data/itmes.json")
+    assert gamedata("init", "--update").code == 0 and contents("schemas") == before
+
+
 def test_a_new_tag_gets_a_branch_and_a_table(gamedata, update):
     things = [{"type": "item", "id": name, "price": 1} for name in NAMES]
     infer(

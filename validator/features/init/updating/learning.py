@@ -57,7 +57,7 @@ class Learner:
 
     def add_files(self, groups: list[Group], others: Mapping[str, str]) -> dict[str, str]:
         """Adds a schema for each group. Returns patterns for them and for `others`, which are files with schemas."""
-        routes = find_routes(groups, others, self._around.survey.texts)
+        routes = find_routes(groups, others, self._around.survey.texts, self._is_strict)
         paths = {name: path for name, path in routes.paths.items() if not any(map(path.id_of, others))}
         around = self._around._replace(paths=paths)
         hints = hints_for(groups, around, self._table_key, self._tables())

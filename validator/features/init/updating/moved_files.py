@@ -1,14 +1,17 @@
-"""Follows the files that moved or went, where their line in the contract was learnt."""
+"""Follows the files that moved, where their line in the contract was learnt.
+
+Such a line requires no file, so one whose files went can stay: they may come back, and schemas may name their tables.
+"""
 
 from collections import Counter
-from collections.abc import Iterator
+from itertools import dropwhile, takewhile
+from typing import NamedTuple
 
 from validator.engine.contract.file_kinds import FileKind
 from validator.engine.data.document import Document
 from validator.engine.data.value import Value
-from validator.engine.files.globs import GlobSet, is_glob, literal
-from validator.engine.model.similar import is_likely_slip
-from validator.features.init.files.globs import pattern_for
+from validator.engine.files.globs import is_glob, literal, matches
+from validator.features.init.files.globs import ANYWHERE
 from validator.features.init.files.inventory import Inventory
 from validator.features.init.updating.new_files import kind_of, new_documents, schema_name
 from validator.features.init.updating.state import FOLLOWED, UpdateState
@@ -16,57 +19,59 @@ from validator.features.init.updating.state import FOLLOWED, UpdateState
 _MOST_SAMPLES = 50
 
 
+class _Move(NamedTuple):
+    """A part of a pattern, and what it has become: `/recipes/` and `/recipe/`, for `*/recipes/*.json`."""
+
+    old: str
+    new: str
+
+    def of(self, pattern: str) -> str:
+        return f"/{pattern}".replace(self.old, self.new, 1).removeprefix("/")
+
+
 def follow_files(state: UpdateState, inventory: Inventory) -> None:
     contract = state.contract
-    names = [document.name for document in inventory.documents] + [file.name for file in inventory.unreadable]
     in_use = {contract.files.of(document.name) for document in state.validation.dataset.written}
     new = new_documents(state, inventory)
     for kind in contract.files:
         place = state.edited.place(None, "stages", kind.stage.number, "files", kind.pattern)
-        if kind in in_use or not state.record.has(place, schema_name(contract, kind)):
-            continue
-        if moved := _move(state, kind, new):
+        if kind not in in_use and not kind.is_only_for_syntax and state.record.has(place, schema_name(contract, kind)):
+            moved = _move(state, kind, new)
             new = [document for document in new if document not in moved]
-        elif not is_glob(kind.pattern):
-            _let_go(
-                state, kind, misnamed=any(is_likely_slip(n, kind.pattern) for n in names if not kind_of(contract, n))
-            )
 
 
 def _move(state: UpdateState, kind: FileKind, new: list[Document]) -> set[Document]:
     """To where the most new files are like those that it had. Returns those."""
-    votes = Counter(
-        change for document in new if _fits(state, kind, document) for change in _changes(kind.pattern, document.name)
-    )
-    for (old, now), alike in votes.most_common():
-        pattern = f"/{kind.pattern}".replace(old, now, 1)[1:]
-        glob = GlobSet([pattern])
-        moved = {document for document in new if glob.first_match(document.name) is not None}
-        is_taken = any(other.pattern == pattern for other in state.contract.files) or any(
-            glob.first_match(document.name) is not None and kind_of(state.contract, document.name)
-            for document in state.validation.dataset.written
-        )
-        if moved and alike * 2 > len(moved) and not is_taken:
-            _replace_line(state, kind, pattern)
-            for name in kind.by_path:
-                path = state.edited.table(name)["path"]
-                if state.record.has(state.edited.place(None, "tables", name, "path"), path):
-                    state.edited.table(name)["path"] = f"/{path}".replace(old, now, 1)[1:]
+    contract = state.contract
+    alike = [document.name for document in new if _fits(state, kind, document)]
+    votes = Counter(move for name in alike for move in _moves(kind.pattern, name))
+    settled = [one.name for one in state.validation.dataset.written if kind_of(contract, one.name)]
+    for move, files in votes.most_common():
+        pattern = move.of(kind.pattern)
+        moved = {document for document in new if matches(pattern, document.name)}
+        is_taken = pattern in {other.pattern for other in contract.files} or any(matches(pattern, n) for n in settled)
+        if files * 2 > len(moved) and not is_taken:
+            stage = state.edited.settings["stages"][kind.stage.number]
+            stage["files"] = {pattern if key == kind.pattern else key: name for key, name in stage["files"].items()}
+            for table in kind.by_path:
+                path = state.edited.table(table)["path"]
+                if state.record.has(state.edited.place(None, "tables", table, "path"), path):
+                    state.edited.table(table)["path"] = move.of(path)
             state.say(FOLLOWED, f"{kind.pattern} is now {pattern}")
             return moved
     return set()
 
 
-def _changes(pattern: str, name: str) -> Iterator[tuple[str, str]]:
-    """A part of the pattern, and what it may have become: `/recipes/` and `/recipe/`, for `*/recipes/*.json`."""
-    if not is_glob(pattern):
-        yield f"/{pattern}", f"/{literal(name)}"
-        return
-    folders, now = pattern.split("/")[:-1], name.split("/")[:-1]
-    start = next((at for at, folder in enumerate(folders) if not is_glob(folder)), 0)
-    end = next((at for at in range(start, len(folders)) if is_glob(folders[at])), len(folders))
-    for new_end in range(len(now), start - 1, -1):
-        yield "/".join(["", *folders[start:end], ""]), "/".join(["", *map(literal, now[start:new_end]), ""])
+def _moves(pattern: str, name: str) -> list[_Move]:
+    """Those after which the pattern matches this file, the most exact first."""
+    if not is_glob(old := pattern.removeprefix(ANYWHERE)):
+        return [_Move(f"/{old}", f"/{literal(name)}")]
+    *folders, _ = pattern.split("/")
+    plain = list(takewhile(lambda folder: not is_glob(folder), dropwhile(is_glob, folders)))
+    *now, _ = map(literal, name.split("/"))
+    runs = [now[start : start + size] for size in range(len(now), -1, -1) for start in range(len(now) - size + 1)]
+    moves = dict.fromkeys(_Move("/".join(["", *plain, ""]), "/".join(["", *run, ""])) for run in runs)
+    return [move for move in moves if matches(move.of(pattern), name)]
 
 
 def _fits(state: UpdateState, kind: FileKind, document: Document) -> bool:
@@ -81,25 +86,3 @@ def _fits(state: UpdateState, kind: FileKind, document: Document) -> bool:
     if not are_known:
         return document.name.rpartition("/")[2] == kind.pattern.rpartition("/")[2]
     return sum(are_known) * 4 > len(are_known) * 3
-
-
-def _let_go(state: UpdateState, kind: FileKind, misnamed: bool) -> None:
-    index = state.validation.index
-    is_unaccepted = any(finding.at.file == kind.pattern for finding in state.acceptance.unaccepted)
-    is_named = any(any(index.unresolved(link)) for table in kind.defines for link in index.links_to(table))
-    if is_unaccepted and (misnamed or is_named):
-        reason = "it may only be misnamed" if misnamed else "its entries may still be in use"
-        state.say(FOLLOWED, f"{kind.pattern} is gone, but is still required: {reason}")
-        return
-    lines = state.edited.settings["stages"][kind.stage.number]["files"]
-    is_the_last = list(lines.values()).count(lines[kind.pattern]) == 1
-    if kind.defines and is_the_last:  # the rest of the contract may name its tables
-        _replace_line(state, kind, pattern_for(kind.pattern, is_optional=True))
-    else:
-        del lines[kind.pattern]
-    state.say(FOLLOWED, f"{kind.pattern} is gone")
-
-
-def _replace_line(state: UpdateState, kind: FileKind, pattern: str) -> None:
-    stage = state.edited.settings["stages"][kind.stage.number]
-    stage["files"] = {pattern if key == kind.pattern else key: schema for key, schema in stage["files"].items()}

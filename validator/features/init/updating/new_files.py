@@ -68,7 +68,6 @@ def new_documents(state: UpdateState, inventory: Inventory) -> list[Document]:
     unaccepted = state.acceptance.unaccepted
     missing = [finding.at.file for finding in unaccepted if finding.rule in ("missing-file", "wrong-case")]
     unfit = {*dataset.unread, contract.mods.about.file if contract.mods and contract.mods.about else None}
-    unfit |= {finding.at.file for finding in unaccepted if finding.rule == "likely-typo" and not finding.at.steps}
 
     def is_new(name: str) -> bool:
         if kind_of(contract, name) or name in unfit or taken_out.first_match(name) is not None:
@@ -107,10 +106,8 @@ def place_new_files(state: UpdateState, learner: Learner) -> None:
         if document.name not in kinds or (pattern and _may_be_added(contract, pattern)):
             wanted.add(pattern)
         else:
-            files = {
-                pattern_for(document.name, document.layer.is_mod or _has_catch_all(contract)): schemas[document.name]
-            }
-            _add_lines(state, kinds[document.name].stage.number, files)
+            pattern = pattern_for(document.name, is_optional=document.layer.is_mod or _has_catch_all(contract))
+            _add_lines(state, kinds[document.name].stage.number, {pattern: schemas[document.name]})
     _add_to_last_stage(state, {pattern: schema for pattern, schema in routes.items() if pattern in wanted})
 
 
@@ -121,7 +118,7 @@ def schema_name(contract: Contract, kind: FileKind) -> str:
 def _may_be_added(contract: Contract, pattern: str) -> bool:
     """For a file that joins others. With several stages it must join theirs, where a glob could take a later one's."""
     stages = {kind.stage for kind in contract.files}
-    return len(stages) == 1 and pattern not in {kind.pattern for kind in contract.files}
+    return is_glob(pattern) and len(stages) == 1 and pattern not in {kind.pattern for kind in contract.files}
 
 
 def _add_to_last_stage(state: UpdateState, files: Mapping[str, str]) -> None:

@@ -33,8 +33,12 @@ def _follow(state: UpdateState, gone: TextSettings, new: list[Translations]) -> 
         state.say(FOLLOWED, f"{gone.files} is now {now.table.settings.files}")
     elif any(gone.name in kind.refers_to for kind in state.contract.files) or gone.name in settings.get("tables", ()):
         state.say(FOLLOWED, f"{gone.files} is gone, but is still required: the data names its texts")
+        return
     else:
         del settings["texts"][gone.name]
         if not settings["texts"]:
             del settings["texts"]
         state.say(FOLLOWED, f"{gone.files} is gone")
+    for glob in gone.globs:  # these kept the data's patterns off its files
+        if glob in settings.get("ignore", ()) and state.record.has(state.edited.place(None, "ignore"), glob):
+            settings["ignore"].remove(glob)
