@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from validator.engine.contract.contract import CONTRACT_FILE
 from validator.engine.files.disk import path_in
+from validator.engine.loading.reader import Folders
 from validator.engine.model.errors import ToolError
 from validator.engine.model.findings import Finding
 from validator.engine.model.values import Id, descend, from_pointer
@@ -54,40 +55,53 @@ def infer_contract(name: str, request: InitRequest) -> LearntContract:
     hints = hints_for(groups, around, request.table_key, text_tables(inventory.translations))
     hints = hints._replace(is_strict=request.is_strict)
     trial = ContractTrial(request.contract, inventory.layout.folders())
-    for composes in (True, False):  # if finished entries cannot be made to pass, the guesses that finish them go
-        roots = describe(groups, hints)
-        links = link(roots, around._replace(with_parents=composes), text_tables(inventory.translations))
-        plan = Plan(
-            name=name,
-            ignored=inventory.ignored,
-            local_tables=[table.name for table in links.tables if table.is_local],
-            dialect=inventory.dialect,
-            mods=mod_settings(inventory, links.tables, may_merge=composes),
-            tables={table.name: settings_of(table) for table in links.tables},
-            texts={
-                texts.name: settings_of_texts(texts) for texts in (one.table.settings for one in inventory.translations)
-            },
-            files=routes.files,
-        )
-        drafting = _Drafting(request, trial, plan, roots, links)
-        if drafting.fit_to_data():
+
+    def draft_with(assets: Assets) -> _Drafting:
+        for composes in (True, False):  # if finished entries cannot be made to pass, the guesses that finish them go
+            roots = describe(groups, hints)
+            surroundings = around._replace(assets=assets, with_parents=composes)
+            links = link(roots, surroundings, text_tables(inventory.translations))
+            drafting = _Drafting(request, trial, _plan(name, inventory, links, routes.files, composes), roots, links)
+            if drafting.fit_to_data():
+                break
+        return drafting
+
+    drafting, layout = draft_with(around.assets), inventory.layout
+    for _ in range(_MOST_ROUNDS if layout.mods and not request.mods else 0):
+        fewer = without_alternatives(layout, drafting.attempt.findings)
+        if fewer.mods == layout.mods:
             break
-    for _ in range(_MOST_ROUNDS if inventory.layout.mods and not request.mods else 0):
-        layout = without_alternatives(inventory.layout, drafting.attempt.findings)
-        if layout.mods == inventory.layout.mods:
-            break
-        inventory, trial.folders = inventory._replace(layout=layout), layout.folders()
-        drafting.fit_to_data()
+        layout, trial.folders = fewer, fewer.folders()
+        drafting = draft_with(_assets_in(trial.folders))  # the files of a mod that is not loaded are not at hand
     return LearntContract(
         folder=request.contract,
         files=drafting.files,
-        inventory=inventory,
-        roots=roots,
-        links=links,
+        inventory=inventory._replace(layout=layout),
+        roots=drafting.roots,
+        links=drafting.links,
         repeats=drafting.repeats,
         allowances=drafting.allowances,
         findings=drafting.attempt.findings,
     )
+
+
+def _plan(name: str, inventory: Inventory, links: Links, files: dict[str, str], may_merge: bool) -> Plan:
+    texts = [translations.table.settings for translations in inventory.translations]
+    return Plan(
+        name=name,
+        ignored=inventory.ignored,
+        local_tables=[table.name for table in links.tables if table.is_local],
+        dialect=inventory.dialect,
+        mods=mod_settings(inventory, links.tables, may_merge),
+        tables={table.name: settings_of(table) for table in links.tables},
+        texts={settings.name: settings_of_texts(settings) for settings in texts},
+        files=files,
+    )
+
+
+def _assets_in(folders: Folders) -> Assets:
+    layers = [folders.data, *(mod.folder for mod in folders.mods)]
+    return Assets(sorted(name for folder in layers for name in folder.assets(".") or ()))
 
 
 class _Drafting:
@@ -101,7 +115,8 @@ class _Drafting:
         self._request = request
         self._trial = trial
         self._plan = plan
-        self._links = links
+        self.roots = roots
+        self.links = links
         self._schemas = schemas_of(roots)
         if UNREADABLE_FILE in plan.files.values():
             self._schemas[UNREADABLE_FILE] = UNREADABLE
@@ -113,9 +128,8 @@ class _Drafting:
 
     def fit_to_data(self) -> bool:
         """Allows what does not look like a slip. Returns whether the shapes could be made to fit."""
-        self.repeats, self.allowances = {}, {}
         self._try()
-        self.repeats = allowed_repeats(self.attempt, self._links.tables)
+        self.repeats = allowed_repeats(self.attempt, self.links.tables)
         if self.repeats:
             self._try()  # an entry that a mod repeats is laid otherwise now
         gaps = find_gaps(self.attempt.dataset)

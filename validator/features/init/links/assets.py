@@ -22,7 +22,7 @@ _PREFIX = re.compile(r"[\w-]+:(?://)?|/")  # as in "res://art/axe.png", "mymod:i
 _TEMPLATE = r"[{*]"  # a value such as "art/{season}.png" names a file only once the game has filled it in
 _FOUND_SHARE = 0.75  # with less, most files are somewhere else, such as in an archive or in the base game
 _FEWEST_UNNAMED = 6  # names without a suffix, under a key that does not say that they are files
-_MOST_ROOTS = 8
+_MOST_ROOTS = 12
 _SAMPLE = 200  # distinct values are enough to find the next root
 _MOST_NAMESAKES = 50  # a name that more files have points to no folder
 
@@ -35,10 +35,8 @@ class AssetRoot(NamedTuple):
     suffix: str
     is_beside_file: bool = False
 
-    def paths_of(self, value: str, file: str) -> list[str]:
-        start = posixpath.dirname(file) if self.is_beside_file else ""
-        name = value.removeprefix(self.prefix) + self.suffix
-        return [posixpath.normpath(posixpath.join(start, folder, name)) for folder in self.folders]
+    def path_of(self, value: str, folder: str) -> str:
+        return posixpath.normpath(posixpath.join(folder, value.removeprefix(self.prefix) + self.suffix))
 
 
 class AssetLink(NamedTuple):
@@ -54,9 +52,10 @@ class Assets:
     def __init__(self, paths: Iterable[str]) -> None:
         """`paths` are from the data folder, or from a mod's, and may begin with `../`."""
         self._paths = dict.fromkeys(paths)
-        self._in_any_case = set(map(str.casefold, self._paths))
+        self._in_any_case: dict[str, list[str]] = {}
         self._by_name: dict[str, list[str]] = {}
         for path in self._paths:
+            self._in_any_case.setdefault(path.casefold(), []).append(path)
             name = posixpath.basename(path).casefold()
             for key in dict.fromkeys([name, posixpath.splitext(name)[0]]):
                 self._by_name.setdefault(key, []).append(path)
@@ -113,29 +112,40 @@ class Assets:
         return roots
 
     def _likeliest_root(self, values: list[str]) -> AssetRoot | None:
-        return next((root for root, _ in self._roots(values).most_common(1)), None)
+        roots = self._roots(values)
+        return max(roots, key=lambda root: (roots[root], -len(root.folders[0])), default=None)
 
     def _with_further_folders(self, root: AssetRoot, values: list[str]) -> AssetRoot:
         """A game may look in several, such as one for each of its packs."""
         while len(root.folders) < _MOST_ROOTS:
-            values = [value for value in values if not self._has(root.paths_of(value, ""))]
-            alike = [
-                other.folders[0]
-                for other, found in self._roots(values).most_common()
-                if other._replace(folders=root.folders) == root and (found > 1 or not root.suffix)
-            ]
-            if not alike or alike[0] in root.folders:
+            values = [value for value in values if not self._has(root, value)]
+            further = {
+                other.folders[0]: found
+                for other, found in self._roots(values).items()
+                if other._replace(folders=root.folders) == root and other.folders[0] not in root.folders
+            }
+            folder = max(further, key=lambda folder: (further[folder], -len(folder)), default=None)
+            if folder is None or (further[folder] == 1 and root.suffix):  # one bare name may be a file's by chance
                 break
-            root = root._replace(folders=(*root.folders, alike[0]))
+            root = root._replace(folders=(*root.folders, folder))
         return root
 
-    def _has(self, paths: list[str], is_exact: bool = False) -> bool:
-        return any(path in self._paths if is_exact else path.casefold() in self._in_any_case for path in paths)
+    def _has(self, root: AssetRoot, value: str, start: str = "", is_exact: bool = False) -> bool:
+        """`start` is the folder that the root is counted from. Only the value may be in another letter case."""
+        for folder in root.folders:
+            path = root.path_of(value, posixpath.join(start, folder))
+            inside = "" if root.is_beside_file or folder == "." else f"{folder}/"
+            files = [file for file in self._in_any_case.get(path.casefold(), ()) if file.startswith(inside)]
+            if path in files or (files and not is_exact):
+                return True
+        return False
 
     def _missing(self, root: AssetRoot, field: Field, values: list[str], is_exact: bool = False) -> set[str]:
+        if not root.is_beside_file:
+            return {value for value in values if not self._has(root, value, "", is_exact)}
         wanted = set(values)
-        uses = {(str(id), file.name) for file, ids in field.by_file.items() for id in ids if id in wanted}
-        return {value for value, file in uses if not self._has(root.paths_of(value, file), is_exact)}
+        uses = {(str(id), posixpath.dirname(file.name)) for file, ids in field.by_file.items() for id in ids}
+        return {value for value, start in uses if value in wanted and not self._has(root, value, start, is_exact)}
 
     def _slips(self, root: AssetRoot, missing: set[str]) -> list[str]:
         if not missing or root.is_beside_file:

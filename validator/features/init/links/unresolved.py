@@ -73,8 +73,9 @@ class _TableUsage:
     def is_mostly_used(self) -> bool:
         return len(self.ids & self.named) * 2 > len(self.ids)
 
-    def differs_in_case(self, id: Id) -> bool:
-        return isinstance(id, str) and self.names.other_case(id) not in (None, id)
+    @cached_property
+    def folded_ids(self) -> set[Id]:
+        return set(map(folded, self.ids))
 
 
 def allowances(index: Index, stages: Sequence[Stage]) -> dict[str, Allowance]:
@@ -97,9 +98,9 @@ def allowances(index: Index, stages: Sequence[Stage]) -> dict[str, Allowance]:
 
 
 def _allowance(usage: _TableUsage, external: set[str]) -> Allowance:
-    recased = set(filter(usage.differs_in_case, usage.unknown))
+    recased = {id for id in usage.unknown if folded(id) in usage.folded_ids and id not in usage.ids}
     # One value in other letter case may be a slip; two show a game that does not mind.
-    ignores_case = len(recased) > 1 and len(set(map(folded, usage.ids))) == len(usage.ids)
+    ignores_case = len(recased) > 1 and len(usage.folded_ids) == len(usage.ids)
     allowance = Allowance([], [], sorted(f"{namespace}:*" for namespace in external), ignores_case)
     for id in sorted(usage.unknown.keys() - (recased if ignores_case else set()), key=str):
         unknown = usage.unknown[id]
