@@ -144,6 +144,7 @@ class GlobSet:
             rarest = min(some, key=lambda piece: (not piece, frequency[piece]))
             self._by_piece.setdefault(rarest, []).append(index)
         self._lengths = set(map(len, self._by_piece))
+        self._endings = tuple({some[-1][-len(".json") :] for some in pieces})
 
     def first_match(self, name: str) -> int | None:
         """The glob's index."""
@@ -155,6 +156,8 @@ class GlobSet:
     def _candidates(self, name: str) -> Sequence[int]:
         if not self._by_piece:
             return range(len(self._patterns))
+        if not name.endswith(self._endings):  # thousands of images and sounds are turned away here
+            return []
         parts = {name[start : start + length] for length in self._lengths for start in range(len(name) - length + 1)}
         return sorted(index for part in parts for index in self._by_piece.get(part, ()))
 
