@@ -15,7 +15,7 @@ from validator.features.init.links.families import find_families
 from validator.features.init.links.fields import fields_in
 from validator.features.init.links.linking import Surroundings, find_tables
 from validator.features.init.links.paths import path_template
-from validator.features.init.links.tables import Catalog, Table
+from validator.features.init.links.tables import Catalog, LearntTable
 from validator.features.init.shapes.places import Place
 from validator.features.init.translations.finding import Translations
 from validator.features.init.writing.schemas import UNREADABLE_FILE, Schema, file_schema
@@ -94,16 +94,16 @@ def _shared_globs(globs: list[str], files: Mapping[str, str], schemas: Mapping[s
     }
 
 
-def text_tables(translations: Sequence[Translations]) -> list[Table]:
+def text_tables(translations: Sequence[Translations]) -> list[LearntTable]:
     tables = []
     for texts in (found.table for found in translations):
-        table = Table(texts.settings.name, texts.found_ids.ids, reason="", about=["text", "key"])
+        table = LearntTable(texts.settings.name, texts.found_ids.ids, reason="", about=["text", "key"])
         table.is_declared = table.has_texts = True
         tables.append(table)
     return tables
 
 
-def hints_for(groups: list[Group], around: Surroundings, table_key: str | None, given: Sequence[Table]) -> Hints:
+def hints_for(groups: list[Group], around: Surroundings, table_key: str | None, given: Sequence[LearntTable]) -> Hints:
     """Whether `{"wood": 3}` is a record or a map depends on the tables, and they on the shapes. So this looks first."""
     hints = Hints(around.survey, table_key)
     roots = describe(groups, hints)

@@ -12,8 +12,8 @@ from validator.features.init.draft import LearntContract
 from validator.features.init.files.inventory import Inventory
 from validator.features.init.files.not_data import SCHEMA_REASON
 from validator.features.init.links.linking import Links
-from validator.features.init.links.overlap import Reference
-from validator.features.init.links.tables import Table
+from validator.features.init.links.overlap import LearntReference
+from validator.features.init.links.tables import LearntTable
 from validator.features.init.links.unresolved import Allowance, UnknownId
 from validator.features.init.slips import slips_in_shapes
 from validator.features.init.translations.finding import Translations
@@ -104,7 +104,7 @@ def table_lines(links: Links) -> list[Line]:
     return [_table_line(table) for table in sorted(tables, key=lambda t: (not t.is_used, -len(t.ids), t.name))]
 
 
-def _table_line(table: Table) -> Line:
+def _table_line(table: LearntTable) -> Line:
     text = f"{table.name}: {count(len(table.ids), 'id')} from {listed(table.source, most=_EXAMPLES)}"
     if table.is_local:
         text += "; each counts only in its own file"
@@ -136,7 +136,7 @@ def link_lines(links: Links) -> list[Line]:
     return [line for _, line in sorted(lines, key=lambda pair: -pair[0])]
 
 
-def _reference_line(reference: Reference) -> Line:
+def _reference_line(reference: LearntReference) -> Line:
     overlap = reference.overlap
     field = f"{overlap.field} where {reference.condition}" if reference.condition else str(overlap.field)
     tables = listed([table.name for table in overlap.tables], "or")

@@ -6,14 +6,14 @@ from validator.engine.model.findings import Finding
 from validator.engine.model.values import Id, Json
 from validator.features.init.files.inventory import FolderLayout, Inventory
 from validator.features.init.files.mods import Mod, usual_manifest
-from validator.features.init.links.tables import Table
+from validator.features.init.links.tables import LearntTable
 from validator.features.init.shapes.places import Role
 from validator.features.init.writing.settings import Settings
 
 _PATCH_SHARE = 0.5  # a redefinition with fewer of the earlier entry's keys than this is only a part of an entry
 
 
-def mod_settings(inventory: Inventory, tables: list[Table], may_merge: bool) -> Settings | None:
+def mod_settings(inventory: Inventory, tables: list[LearntTable], may_merge: bool) -> Settings | None:
     mods, base = inventory.layout.mods, inventory.layout.base
     if not mods:
         return None
@@ -38,7 +38,7 @@ def why_mods_merge(redefinitions: list[tuple[dict[str, Json], dict[str, Json]]])
     return "most entries that a mod defines again have only a few keys" if patches * 2 > len(redefinitions) else None
 
 
-def _redefinitions(table: Table) -> list[tuple[dict[str, Json], dict[str, Json]]]:
+def _redefinitions(table: LearntTable) -> list[tuple[dict[str, Json], dict[str, Json]]]:
     """Those that name themselves as their parent build on the earlier entry either way."""
     definitions = []
     for record in table.records:

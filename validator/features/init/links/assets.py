@@ -11,7 +11,7 @@ from validator.engine.model.similar import Names
 from validator.engine.model.values import Json
 from validator.engine.model.wording import code
 from validator.features.init.links.chance import FEWEST_FOUND, is_for_display
-from validator.features.init.links.fields import Field, names_nothing
+from validator.features.init.links.fields import NameField, names_nothing
 from validator.features.init.words import is_tag_key, nouns
 
 _ASSET_NOUNS = frozenset(
@@ -40,7 +40,7 @@ class AssetRoot(NamedTuple):
 
 
 class AssetLink(NamedTuple):
-    field: Field
+    field: NameField
     root: AssetRoot
     found: int
     slips: list[str]
@@ -60,7 +60,7 @@ class Assets:
             for key in dict.fromkeys([name, posixpath.splitext(name)[0]]):
                 self._by_name.setdefault(key, []).append(path)
 
-    def find(self, field: Field) -> AssetLink | None:
+    def find(self, field: NameField) -> AssetLink | None:
         texts = [text for text in field.values if isinstance(text, str) and not re.search(_TEMPLATE, text)]
         if not (root := self._likeliest_root(texts)):
             return None
@@ -140,7 +140,7 @@ class Assets:
                 return True
         return False
 
-    def _missing(self, root: AssetRoot, field: Field, values: list[str], is_exact: bool = False) -> set[str]:
+    def _missing(self, root: AssetRoot, field: NameField, values: list[str], is_exact: bool = False) -> set[str]:
         if not root.is_beside_file:
             return {value for value in values if not self._has(root, value, "", is_exact)}
         wanted = set(values)
@@ -156,7 +156,7 @@ class Assets:
         return sorted(filter(names.misspelt_as, missing))
 
 
-def _beside_files(root: AssetRoot, field: Field) -> AssetRoot:
+def _beside_files(root: AssetRoot, field: NameField) -> AssetRoot:
     """The same place, counted from the folder of a file that names it."""
     place = f"{root.folders[0]}/"
     folders = (f"{posixpath.dirname(file.name)}/" for file in field.by_file)
@@ -164,13 +164,13 @@ def _beside_files(root: AssetRoot, field: Field) -> AssetRoot:
     return root._replace(folders=(inner.rstrip("/") or ".",), is_beside_file=True)
 
 
-def is_named_like_asset(field: Field) -> bool:
+def is_named_like_asset(field: NameField) -> bool:
     """By its own key, or by the one above, as `sounds.attack` is."""
     above = field.place.owner.place.key if field.place.owner else ""
     return not _ASSET_NOUNS.isdisjoint([*nouns(field.key), *nouns(above)])
 
 
-def why_names_files(field: Field, root: AssetRoot, found: list[str], missing: set[str]) -> str | None:
+def why_names_files(field: NameField, root: AssetRoot, found: list[str], missing: set[str]) -> str | None:
     """The value "axe.png" names a file that is there. A bare "axe" does under `icon`, or among many such."""
     if len(found) < _FOUND_SHARE * (len(found) + len(missing)):
         return None

@@ -1,9 +1,9 @@
 """Whether a field's values are in a table by design or by chance."""
 
 from validator.engine.model.wording import code
-from validator.features.init.links.fields import Field, is_inside_text
+from validator.features.init.links.fields import NameField, is_inside_text
 from validator.features.init.links.overlap import Overlap, is_distinctive, is_named_after
-from validator.features.init.links.tables import Table, folded
+from validator.features.init.links.tables import LearntTable, folded
 from validator.features.init.shapes.places import Role
 from validator.features.init.words import IdRank, id_rank, is_id_key, is_tag_key, nouns, stem, words
 
@@ -76,7 +76,7 @@ def why_texts_match_by_chance(overlap: Overlap) -> str | None:
     return None
 
 
-def is_echo(field: Field, table: Table) -> bool:
+def is_echo(field: NameField, table: LearntTable) -> bool:
     """Whether it mostly repeats its own entry's id in that table, as an item's `icon` may."""
     owner = field.place.owner
     is_own_table = owner in table.records or (table.path is not None and table.group == field.place.group)

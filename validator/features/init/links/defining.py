@@ -10,9 +10,9 @@ from validator.features.init.files.globs import folders_above
 from validator.features.init.files.grouping import Group
 from validator.features.init.files.survey import Survey
 from validator.features.init.links.chance import FEWEST_FOUND
-from validator.features.init.links.identifiers import Candidate, abstract_key_in, candidates_in
+from validator.features.init.links.identifiers import PossibleIds, abstract_key_in, candidates_in
 from validator.features.init.links.paths import ids_by_path
-from validator.features.init.links.tables import Catalog, Table
+from validator.features.init.links.tables import Catalog, LearntTable
 from validator.features.init.shapes.places import Place, Record, Role
 from validator.features.init.words import IdRank, NamePool, nouns, stem
 
@@ -67,7 +67,7 @@ class TableFinder:
         if any(table.ids.issuperset(ids) for table in self._catalog.in_group(group.name)):
             return
         name = self._names.take(group.name, f"{group.name}_files")
-        table = Table(name, ids, group.reason if group.pack else "each file is one entry", about=[group.name])
+        table = LearntTable(name, ids, group.reason if group.pack else "each file is one entry", about=[group.name])
         table.path, table.group, table.folder, table.is_sure = path, group.name, group.folder, is_sure
         if is_sure:
             table.records = root.records
@@ -75,7 +75,7 @@ class TableFinder:
             self._identified.update(root.records)
         self._catalog.add(table)
 
-    def _consider(self, candidate: Candidate) -> None:
+    def _consider(self, candidate: PossibleIds) -> None:
         field = candidate.field
         if self._names_another_table(candidate):
             self._references.update(candidate.records if field.is_text else ())
@@ -85,7 +85,7 @@ class TableFinder:
             self._catalog.add(self._new_table(candidate))
             self._identified.update(candidate.records)
 
-    def _new_table(self, candidate: Candidate) -> Table:
+    def _new_table(self, candidate: PossibleIds) -> LearntTable:
         group, field, name = candidate.group, candidate.field, self._name_for(candidate)
         is_second_id = not self._identified.isdisjoint(candidate.records)
         outer = field.place.variant.name if field.place.variant and not candidate.is_top_level else group.name
@@ -99,14 +99,14 @@ class TableFinder:
             about.append(group.name)
             about += [stem(group.documents[0].name)] if len(group.documents) == 1 else []
             about += [field.key] if candidate.rank is IdRank.OF_A_KIND and candidate.records else []
-        table = Table(self._names.take(*choices, f"{name}_{field.key}"), candidate.ids, reason, about)
+        table = LearntTable(self._names.take(*choices, f"{name}_{field.key}"), candidate.ids, reason, about)
         table.group, table.folder, table.is_local = group.name, group.folder, candidate.is_local
         table.fields, table.records, table.abstract_key = [field], candidate.records, candidate.abstract_key
         # An unused table still catches duplicates, and names its entries in findings.
         table.is_sure = candidate.is_main and (not is_second_id or candidate.rank is IdRank.PLAIN)
         return table
 
-    def _names_another_table(self, candidate: Candidate) -> bool:
+    def _names_another_table(self, candidate: PossibleIds) -> bool:
         """A field that is unique may still only name the entries of another table, as the `id` of prices.json does."""
         field, is_plain = candidate.field, candidate.rank is IdRank.PLAIN
         is_chosen_by_tag = any(record.table_reason for record in candidate.records)
@@ -127,7 +127,7 @@ class TableFinder:
             return total >= _USE_SHARE * len(field.uses)
         return total >= max(_SIDE_TABLE_SHARE * len(field.uses), FEWEST_FOUND)
 
-    def _is_other_kind(self, candidate: Candidate, table: Table) -> bool:
+    def _is_other_kind(self, candidate: PossibleIds, table: LearntTable) -> bool:
         """Blocks are no side table of the items that have their names, if some key is named after blocks."""
         is_a_list_of_its_own = candidate.is_main and candidate.records and candidate.rank is not IdRank.OF_A_KIND
         if is_a_list_of_its_own and table.path and table.group != candidate.group.name and table.ids <= candidate.ids:
@@ -135,13 +135,13 @@ class TableFinder:
         topic = self._survey.topic_of(candidate.group.name)
         return bool(is_a_list_of_its_own and topic) and topic not in table.nouns and table.group != candidate.group.name
 
-    def _is_only_a_use(self, candidate: Candidate) -> bool:
+    def _is_only_a_use(self, candidate: PossibleIds) -> bool:
         """Such as `{"id": "ore", "count": 2}` in a recipe, where ores are defined in the game's code."""
         is_thin = candidate.width < _FEWEST_KEYS_OF_DEFINITION or len(candidate.ids) < FEWEST_FOUND
         is_a_field = not candidate.is_local and candidate.entry.role is not Role.KEY
         return is_thin and is_a_field and self._is_inside_an_entry(candidate)
 
-    def _is_inside_an_entry(self, candidate: Candidate) -> bool:
+    def _is_inside_an_entry(self, candidate: PossibleIds) -> bool:
         owner = candidate.entry.owner
         while owner is not None:
             if owner in self._identified or owner in self._references or owner.table_reason:
@@ -149,7 +149,7 @@ class TableFinder:
             owner = owner.place.owner
         return False
 
-    def _name_for(self, candidate: Candidate) -> str:
+    def _name_for(self, candidate: PossibleIds) -> str:
         if candidate.group.given_globs and candidate.is_top_level:
             return candidate.group.name
         record = next(iter(candidate.records), None)
@@ -161,7 +161,7 @@ class TableFinder:
         return key if nouns(key) and is_telling else group
 
 
-def _precedence(candidate: Candidate) -> tuple[object, ...]:
+def _precedence(candidate: PossibleIds) -> tuple[object, ...]:
     field = candidate.field
     return (
         candidate.rank is None,
@@ -177,7 +177,7 @@ def _precedence(candidate: Candidate) -> tuple[object, ...]:
     )
 
 
-def _names_its_files(candidate: Candidate) -> bool:
+def _names_its_files(candidate: PossibleIds) -> bool:
     """Then the files need no ids from their paths."""
     if candidate.is_main and candidate.rank is IdRank.PLAIN:
         return True

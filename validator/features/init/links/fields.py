@@ -25,7 +25,7 @@ def is_inside_text(pattern: str | None) -> bool:
     return pattern is not None and not pattern.startswith("^")
 
 
-class Field:
+class NameField:
     """It has several places where one name may stand in place of a list of them, or in several branches of a union."""
 
     def __init__(self, places: Sequence[Place], pattern: str | None = None, named_by: str = "") -> None:
@@ -98,11 +98,11 @@ def with_elements(place: Place) -> list[Place]:
     return [place, elements] if elements and has_both and can_hold_ids(elements) else [place]
 
 
-def fields_in(root: Place) -> Iterator[Field]:
+def fields_in(root: Place) -> Iterator[NameField]:
     """Those that nothing has claimed."""
     pooled: set[Place] = set()
     for place in root.walk():
         if place not in pooled and can_hold_ids(place):
             places = with_elements(place)
             pooled.update(places)
-            yield Field(places)
+            yield NameField(places)

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from validator.engine.model.values import Id
 from validator.engine.model.wording import code
 from validator.features.init.files.grouping import Group
-from validator.features.init.links.fields import Field, can_hold_ids, with_elements
+from validator.features.init.links.fields import NameField, can_hold_ids, with_elements
 from validator.features.init.shapes.places import Place, Record, Role
 from validator.features.init.words import IdRank, id_rank, is_tag_key, look_like_ids, nouns, words
 
@@ -21,10 +21,10 @@ _LONGEST_NAME = 60
 _ABSTRACT_KEYS = (("abstract",), ("is", "abstract"), ("is", "template"))
 
 
-class Candidate:
+class PossibleIds:
     """A field whose values may be the ids of a table."""
 
-    def __init__(self, field: Field, group: Group, records: list[Record], rank: IdRank | None, reason: str) -> None:
+    def __init__(self, field: NameField, group: Group, records: list[Record], rank: IdRank | None, reason: str) -> None:
         self.field = field
         self.group = group
         self.records = records  # the entries, if they are records
@@ -93,12 +93,12 @@ def abstract_key_in(records: list[Record], id_key: str) -> Abstract:
     return Abstract(None, [])
 
 
-def candidates_in(root: Place, group: Group) -> Iterator[Candidate]:
+def candidates_in(root: Place, group: Group) -> Iterator[PossibleIds]:
     for place in root.walk():
         if place.keys and place.members and place.keys.column.values:
             yield from _keys_of_map(place.keys, place.members, group)
         elif place.role is Role.ELEMENT and place.depth == 1 and place.column.types == {str}:
-            yield Candidate(Field([place]), group, [], rank=None, reason="the file is a list of names")
+            yield PossibleIds(NameField([place]), group, [], rank=None, reason="the file is a list of names")
         is_one_of_many = place.role in (Role.ELEMENT, Role.MEMBER) or (place.nesting == 0 and len(group.documents) > 1)
         if any(record.table_reason for record in place.records):
             for record in place.records:
@@ -110,15 +110,15 @@ def candidates_in(root: Place, group: Group) -> Iterator[Candidate]:
             yield from (one for one in found if place.role is not Role.FIELD or one.rank is IdRank.PLAIN)
 
 
-def _keys_of_map(keys: Place, members: Place, group: Group) -> Iterator[Candidate]:
+def _keys_of_map(keys: Place, members: Place, group: Group) -> Iterator[PossibleIds]:
     holds_records = dict in members.column.types
     rank = IdRank.PLAIN if holds_records else IdRank.OF_A_KIND
-    candidate = Candidate(Field([keys]), group, members.records, rank, "they are the keys of a map")
+    candidate = PossibleIds(NameField([keys]), group, members.records, rank, "they are the keys of a map")
     if holds_records or candidate.is_top_level:
         yield candidate
 
 
-def _keys_of_records(records: list[Record], group: Group) -> Iterator[Candidate]:
+def _keys_of_records(records: list[Record], group: Group) -> Iterator[PossibleIds]:
     total = sum(record.total for record in records)
     places: dict[str, list[Place]] = {}
     for record in records:
@@ -129,7 +129,7 @@ def _keys_of_records(records: list[Record], group: Group) -> Iterator[Candidate]
     is_keyed = records[0].place.role is Role.MEMBER
     for key, field in fields.items():
         if _may_be_own_id(key, field, {other: ranks[other] for other in fields}, is_keyed, group, records[0]):
-            candidate = Candidate(field, group, records, ranks[key], f"{code(key)} is named like an id")
+            candidate = PossibleIds(field, group, records, ranks[key], f"{code(key)} is named like an id")
             is_in_words = words(key)[-1] == "name" and any(str(name)[:1].isupper() for name in field.uses)
             candidate.is_for_display = is_in_words and len(fields) > 1
             yield candidate
@@ -143,21 +143,21 @@ def _keys_of_records(records: list[Record], group: Group) -> Iterator[Candidate]
     ):
         field_or_none = _as_id_field(first, places[first], records, total)
         if field_or_none and field_or_none.is_text and _are_names(field_or_none.uses):
-            yield Candidate(field_or_none, group, records, None, f"{code(first)} is the first key of each record")
+            yield PossibleIds(field_or_none, group, records, None, f"{code(first)} is the first key of each record")
 
 
-def _as_id_field(key: str, places: list[Place], records: list[Record], total: int) -> Field | None:
+def _as_id_field(key: str, places: list[Place], records: list[Record], total: int) -> NameField | None:
     present = sum(len(place.column.values) for place in places) + len(abstract_key_in(records, key).names)
     types = {kind for place in places for kind in place.column.types} - {type(None)}
     is_one_type = types <= {str, list} or types <= {int, float}
     if present < _USUAL_SHARE * total or not is_one_type or not all(map(can_hold_ids, places)):
         return None
-    field = Field([inner for place in places for inner in with_elements(place)])
+    field = NameField([inner for place in places for inner in with_elements(place)])
     return field if field.uses and field.uses[""] <= (1 - _USUAL_SHARE) * total else None
 
 
 def _may_be_own_id(
-    key: str, field: Field, ranks: dict[str, IdRank], is_keyed: bool, group: Group, record: Record
+    key: str, field: NameField, ranks: dict[str, IdRank], is_keyed: bool, group: Group, record: Record
 ) -> bool:
     """`ranks` has all the keys of these records that are named like ids."""
     rank, best = ranks[key], min(ranks.values())

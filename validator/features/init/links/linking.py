@@ -12,13 +12,13 @@ from validator.features.init.files.survey import Survey
 from validator.features.init.links.assets import AssetLink, Assets, is_named_like_asset
 from validator.features.init.links.chance import FEWEST_FOUND
 from validator.features.init.links.defining import TableFinder
-from validator.features.init.links.fields import Field, fields_in, names_nothing
+from validator.features.init.links.fields import NameField, fields_in, names_nothing
 from validator.features.init.links.openness import with_openness
-from validator.features.init.links.overlap import Reference
+from validator.features.init.links.overlap import LearntReference
 from validator.features.init.links.parents import find_parents
 from validator.features.init.links.references import ReferenceFinder
 from validator.features.init.links.siblings import references_of
-from validator.features.init.links.tables import Catalog, Table
+from validator.features.init.links.tables import Catalog, LearntTable
 from validator.features.init.shapes.places import Place
 from validator.features.init.shapes.vocabulary import mark_words
 
@@ -34,8 +34,8 @@ class Surroundings(NamedTuple):
 
 
 class Links(NamedTuple):
-    tables: list[Table]
-    references: list[Reference]
+    tables: list[LearntTable]
+    references: list[LearntReference]
     assets: list[AssetLink]
     doubts: Sequence[str] = ()  # what nearly was an id or a reference, for a person to review
 
@@ -58,13 +58,13 @@ def find_tables(groups: Mapping[Place, Group], around: Surroundings, catalog: Ca
 
 
 def link(
-    groups: Mapping[Place, Group], around: Surroundings, given: Sequence[Table] = (), loose: Sequence[Place] = ()
+    groups: Mapping[Place, Group], around: Surroundings, given: Sequence[LearntTable] = (), loose: Sequence[Place] = ()
 ) -> Links:
     """`given` are the tables that the contract has already. `loose` are places that may refer, but define nothing."""
     catalog = Catalog(given, groups.values())
     doubts = find_tables(groups, around, catalog)
     roots, is_base_absent = [*groups, *loose], around.absent_base is not None
-    references: list[Reference] = []
+    references: list[LearntReference] = []
     assets: list[AssetLink] = []
     for table in catalog.tables:
         may_inherit = around.with_parents and table.is_sure and not table.is_declared
@@ -72,7 +72,7 @@ def link(
             references.append(parents)
             _mark(parents)
 
-    def link_fields(fields: list[Field], finder: ReferenceFinder) -> None:
+    def link_fields(fields: list[NameField], finder: ReferenceFinder) -> None:
         unlinked = []
         for field in fields:
             if asset := _asset_link(field, around.assets, finder):
@@ -102,7 +102,7 @@ def link(
     return Links(tables, references, assets, doubts)
 
 
-def _asset_link(field: Field, assets: Assets, finder: ReferenceFinder) -> AssetLink | None:
+def _asset_link(field: NameField, assets: Assets, finder: ReferenceFinder) -> AssetLink | None:
     """A name without a suffix may be an id as well as a file's. It is the file's only under a key such as `icon`."""
     asset = assets.find(field) if field.is_text else None
     if asset is None or not asset.root.suffix or (reference := finder.find(field)) is None:
@@ -113,7 +113,7 @@ def _asset_link(field: Field, assets: Assets, finder: ReferenceFinder) -> AssetL
     return asset if is_art and not reference.overlap.is_named else None
 
 
-def _rejections(finder: ReferenceFinder, unlinked: list[Field], references: list[Reference]) -> Iterator[str]:
+def _rejections(finder: ReferenceFinder, unlinked: list[NameField], references: list[LearntReference]) -> Iterator[str]:
     linked = {reference.overlap.field for reference in references}
     for field in unlinked:
         rejected = finder.rejected.get(field)
@@ -123,7 +123,7 @@ def _rejections(finder: ReferenceFinder, unlinked: list[Field], references: list
             yield f"{field}: {share} are ids of {table}, but it is no reference, since {rejected.reason}"
 
 
-def _mark(reference: Reference) -> None:
+def _mark(reference: LearntReference) -> None:
     field, tables = reference.overlap.field, reference.overlap.tables
     nones = [id for id in field.uses if names_nothing(id) and not any(id in table.ids for table in tables)]
     keywords: dict[str, Json] = {

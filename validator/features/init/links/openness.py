@@ -6,17 +6,17 @@ from validator.engine.model.values import Id
 from validator.engine.model.wording import count
 from validator.features.init.links.chance import FEWEST_FOUND
 from validator.features.init.links.fields import is_inside_text
-from validator.features.init.links.overlap import Overlap, Reference
-from validator.features.init.links.tables import Table
+from validator.features.init.links.overlap import LearntReference, Overlap
+from validator.features.init.links.tables import LearntTable
 
 # The chance that a field's next new value is an outside id, up to which the field is closed.
 _MOST_CHANCE = 0.1
 _MOST_CHANCE_WITHOUT_BASE = 0.04
 
 
-def with_openness(references: Sequence[Reference], is_base_absent: bool) -> list[Reference]:
-    found: dict[Table, set[Id]] = {}
-    outside: dict[Table, set[Id]] = {}
+def with_openness(references: Sequence[LearntReference], is_base_absent: bool) -> list[LearntReference]:
+    found: dict[LearntTable, set[Id]] = {}
+    outside: dict[LearntTable, set[Id]] = {}
     for overlap in (reference.overlap for reference in references):
         if not is_inside_text(overlap.field.pattern):
             found.setdefault(overlap.table, set()).update(overlap.found)

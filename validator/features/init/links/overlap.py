@@ -4,15 +4,15 @@ from functools import cached_property
 from typing import NamedTuple
 
 from validator.engine.model.values import Id
-from validator.features.init.links.fields import Field
-from validator.features.init.links.tables import Table, namespace_of
+from validator.features.init.links.fields import NameField
+from validator.features.init.links.tables import LearntTable, namespace_of
 
 _SHORTEST_DISTINCTIVE = 6
 _MOST_LOOKED_UP = 50  # a search for a near miss is slow, and a field with more missing values has no mere slips
 
 
 class Overlap:
-    def __init__(self, field: Field, tables: list[Table]) -> None:
+    def __init__(self, field: NameField, tables: list[LearntTable]) -> None:
         """The likeliest table is the first."""
         self.field = field
         self.tables = tables
@@ -39,14 +39,14 @@ class Overlap:
         return sum(map(is_distinctive, self.found))
 
 
-class Reference(NamedTuple):
+class LearntReference(NamedTuple):
     overlap: Overlap
     reason: str
     condition: str = ""  # what a sibling must be
     open_reason: str | None = None  # why it may name ids that its tables lack
 
 
-def is_named_after(field: Field, table: Table) -> bool:
+def is_named_after(field: NameField, table: LearntTable) -> bool:
     return not table.nouns.isdisjoint(field.nouns)
 
 

@@ -9,9 +9,9 @@ from validator.engine.model.values import Id
 from validator.engine.model.wording import code
 from validator.features.init.links import chance
 from validator.features.init.links.chance import FEWEST_FOUND
-from validator.features.init.links.fields import Field, is_inside_text
-from validator.features.init.links.overlap import Overlap, Reference, is_distinctive, is_named_after
-from validator.features.init.links.tables import Catalog, Table
+from validator.features.init.links.fields import NameField, is_inside_text
+from validator.features.init.links.overlap import LearntReference, Overlap, is_distinctive, is_named_after
+from validator.features.init.links.tables import Catalog, LearntTable
 from validator.features.init.shapes.places import Record, Role
 from validator.features.init.words import id_rank, nouns
 
@@ -35,15 +35,17 @@ class ReferenceFinder:
     def __init__(self, catalog: Catalog, is_base_absent: bool) -> None:
         self.catalog = catalog
         self._is_base_absent = is_base_absent
-        self.rejected: dict[Field, Reference] = {}  # those that nearly were references, each with what spoke against
+        self.rejected: dict[
+            NameField, LearntReference
+        ] = {}  # those that nearly were references, each with what spoke against
 
-    def find(self, field: Field) -> Reference | None:
+    def find(self, field: NameField) -> LearntReference | None:
         if not field.is_text:
             return self._by_number(field)
         found = filter(None, map(self._by_text, [field, *_other_spellings(field)]))
         return max(found, key=lambda reference: len(reference.overlap.found), default=None)
 
-    def _by_text(self, field: Field) -> Reference | None:
+    def _by_text(self, field: NameField) -> LearntReference | None:
         hits = {table: ids for table, ids in self.catalog.hits(field).items() if not chance.is_echo(field, table)}
         if not hits:
             return None
@@ -54,15 +56,15 @@ class ReferenceFinder:
         if reason is None or not _is_in_reach(overlap):
             return None
         if objection := chance.why_texts_match_by_chance(overlap):
-            self.rejected[field] = Reference(overlap, objection)
+            self.rejected[field] = LearntReference(overlap, objection)
             return None
-        return Reference(overlap, reason)
+        return LearntReference(overlap, reason)
 
-    def _likeliest_tables(self, field: Field, hits: dict[Table, set[Id]]) -> list[Table]:
+    def _likeliest_tables(self, field: NameField, hits: dict[LearntTable, set[Id]]) -> list[LearntTable]:
         """The best one first, and then those that the field also names entries of."""
         most, folder = max(map(len, hits.values())), self.catalog.folder_of(field.place.group)
 
-        def merit(table: Table) -> tuple[object, ...]:
+        def merit(table: LearntTable) -> tuple[object, ...]:
             has_many = len(hits[table]) >= _NEARLY_AS_MANY * most
             is_own = field.place.variant in table.records if table.is_variant else table.group == field.place.group
             return (
@@ -84,27 +86,31 @@ class ReferenceFinder:
                 found |= more
         return tables
 
-    def _by_number(self, field: Field) -> Reference | None:
+    def _by_number(self, field: NameField) -> LearntReference | None:
         overlaps = [Overlap(field, [table]) for table in self.catalog.hits(field)]
         folder = self.catalog.folder_of(field.place.group)
 
-        def merit(reference: Reference) -> tuple[object, ...]:
+        def merit(reference: LearntReference) -> tuple[object, ...]:
             """`GunStatsId` is nearer to `gun_stats` than to `ship_stats`, and `ShipId` to `ship` than to `my_ship`."""
             table = reference.overlap.table
             own = set(nouns(table.name))
             shared, further = len(own.intersection(field.nouns)), len(own.difference(field.nouns))
             return shared, -further, len(reference.overlap.found), table.is_sure, table.nearness(folder)
 
-        named = [Reference(one, why) for one in overlaps if (why := chance.why_numbers_are_named_after_table(one))]
+        named = [
+            LearntReference(one, why) for one in overlaps if (why := chance.why_numbers_are_named_after_table(one))
+        ]
         if named := [reference for reference in named if _is_in_reach(reference.overlap)]:
             return max(named, key=merit)
-        unnamed = [Reference(one, why) for one in overlaps if (why := chance.why_numbers_are_no_chance(one))]
+        unnamed = [LearntReference(one, why) for one in overlaps if (why := chance.why_numbers_are_no_chance(one))]
         return unnamed[0] if len(unnamed) == 1 and _is_in_reach(unnamed[0].overlap) else None
 
-    def by_analogy(self, fields: Sequence[Field], references: Sequence[Reference]) -> Iterator[Reference]:
+    def by_analogy(
+        self, fields: Sequence[NameField], references: Sequence[LearntReference]
+    ) -> Iterator[LearntReference]:
         """For fields with too few values to tell: a `prize` names what `prize` does elsewhere, and `exits.up` what
         all of `exits` do together."""
-        by_key: dict[str, Counter[tuple[Table, ...]]] = {}
+        by_key: dict[str, Counter[tuple[LearntTable, ...]]] = {}
         for overlap in (reference.overlap for reference in references if not reference.condition):
             if not overlap.field.pattern and overlap.field.key and id_rank(overlap.field.key) is None:
                 by_key.setdefault(overlap.field.key, Counter())[tuple(overlap.tables)] += len(overlap.found)
@@ -121,13 +127,13 @@ class ReferenceFinder:
             if reference:
                 yield reference
 
-    def _named_by_all_keys(self, record: Record) -> list[Table]:
+    def _named_by_all_keys(self, record: Record) -> list[LearntTable]:
         places = list(record.fields.values())
         types = {kind for place in places for kind in place.column.types} - {type(None)}
         are_alike = types in ({str}, {int}) and all(id_rank(key) is None for key in record.fields)
         if len(places) < 2 or record.place.role is not Role.FIELD or not are_alike:
             return []
-        together = Field(places)
+        together = NameField(places)
         for table in self.catalog.hits(together):
             overlap = Overlap(together, [table])
             is_enough = len(overlap.found) >= FEWEST_FOUND and not overlap.outside
@@ -135,17 +141,17 @@ class ReferenceFinder:
                 return [table]
         return []
 
-    def _if_it_fits(self, field: Field, tables: Sequence[Table], reason: str) -> Reference | None:
+    def _if_it_fits(self, field: NameField, tables: Sequence[LearntTable], reason: str) -> LearntReference | None:
         overlap = Overlap(field, list(tables))
         is_seen = all(self.catalog.sees(field.place.group, table) for table in tables) and _is_in_reach(overlap)
         is_enough = overlap.found and (self._is_base_absent or not overlap.outside)
         is_chance = chance.is_echo(field, tables[0]) or chance.why_texts_match_by_chance(overlap)
         if is_seen and is_enough and not is_chance:
-            return Reference(overlap, reason)
+            return LearntReference(overlap, reason)
         return None
 
 
-def _also_names(field: Field, best: Table, other: Table, more: set[Id], found: int) -> bool:
+def _also_names(field: NameField, best: LearntTable, other: LearntTable, more: set[Id], found: int) -> bool:
     """`more` are the values that only the other table has, beyond so many that are found."""
     if best.is_local or other.is_local or (best.path and ":" in best.path.id):
         return False
@@ -160,18 +166,18 @@ def _also_names(field: Field, best: Table, other: Table, more: set[Id], found: i
     return is_telling and len(more) >= _FURTHER_TABLE_SHARE * missing
 
 
-def _other_spellings(field: Field) -> Iterator[Field]:
+def _other_spellings(field: NameField) -> Iterator[NameField]:
     texts = [text for text in field.uses if isinstance(text, str)]
     may_hold_prose = field.place.role is not Role.KEY and not is_comment_key(field.key)
     for pattern in _PATTERNS:
         if may_hold_prose or not is_inside_text(pattern):
             search = re.compile(pattern).search
             if any((found := search(text)) and found[1] != text for text in texts):
-                yield Field(field.places, pattern, field.named_by)
+                yield NameField(field.places, pattern, field.named_by)
     prefixes = Counter(found[0] for text in texts if (found := _PREFIX.match(text)))
     for prefix, total in prefixes.most_common(1):
         if total >= FEWEST_FOUND:
-            yield Field(field.places, f"^{re.escape(prefix)}(.+)", named_by=prefix)
+            yield NameField(field.places, f"^{re.escape(prefix)}(.+)", named_by=prefix)
 
 
 def _is_in_reach(overlap: Overlap) -> bool:

@@ -5,14 +5,14 @@ from collections.abc import Iterable
 
 from validator.engine.data.entry import Entry, entry_at
 from validator.engine.model.values import Id, Json
-from validator.features.init.links.tables import Table
+from validator.features.init.links.tables import LearntTable
 from validator.features.init.trial import Attempt
 from validator.features.init.words import IdRank, id_rank
 
 _MOST_SLIPS = 3  # a game that defines more ids again means to, and will do so again
 
 
-def allowed_repeats(attempt: Attempt, tables: Iterable[Table]) -> dict[str, list[Id]]:
+def allowed_repeats(attempt: Attempt, tables: Iterable[LearntTable]) -> dict[str, list[Id]]:
     """By table, the ids that may be repeated on purpose. The others stay findings."""
     pairs = [pair for stage in attempt.contract.stages for pair in attempt.index.repeats(stage)]
     laid = ((entry_at(first), entry_at(again)) for first, again in attempt.dataset.repeats)
@@ -32,7 +32,7 @@ def may_repeat(ids: list[Id], is_strict: bool) -> Json:
     return ids if is_strict or len(ids) <= _MOST_SLIPS else True
 
 
-def _are_slips(repeats: list[tuple[Entry, Entry]], table: Table) -> bool:
+def _are_slips(repeats: list[tuple[Entry, Entry]], table: LearntTable) -> bool:
     """A few ids that each stand twice in one file are. Another file may override an entry."""
     is_surely_an_id = table.is_sure and (table.is_used or id_rank(table.fields[0].key) is IdRank.PLAIN)
     are_few = len({again.key for _, again in repeats}) == len(repeats) <= _MOST_SLIPS

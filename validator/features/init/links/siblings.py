@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from validator.engine.model.values import Id
 from validator.engine.model.wording import code, show
 from validator.features.init.links.chance import FEWEST_FOUND
-from validator.features.init.links.fields import Field, can_hold_ids
-from validator.features.init.links.overlap import Reference
+from validator.features.init.links.fields import NameField, can_hold_ids
+from validator.features.init.links.overlap import LearntReference
 from validator.features.init.links.references import ReferenceFinder
 from validator.features.init.shapes.places import Case, Place, Record, Role
 from validator.features.init.words import is_id_key, is_tag_key, last_noun, nouns
@@ -16,7 +16,7 @@ _MOST_CHOICES = 40
 _BUILT_IN_SHARE = 0.25  # with fewer missing than this for each one found, they are built-in names of one table
 
 
-def references_of(field: Field, finder: ReferenceFinder) -> list[Reference]:
+def references_of(field: NameField, finder: ReferenceFinder) -> list[LearntReference]:
     """One for the whole field, or one for each value of a sibling. Those are added to its record as cases."""
     owner, choosers = field.place.owner, _choosers_of(field)
     # Any number is in some table, and `TargetKind` says that `TargetId` is not always in the same.
@@ -31,13 +31,15 @@ def references_of(field: Field, finder: ReferenceFinder) -> list[Reference]:
             if reason := why_sibling_chooses(list(found.values()), others, whole):
                 owner.cases += [Case(sibling, value, found[value].overlap.field.place) for value in sorted(found)]
                 return [
-                    Reference(one.overlap, f"{one.reason}; {reason}", condition=f"{code(sibling)} is {show(value)}")
+                    LearntReference(
+                        one.overlap, f"{one.reason}; {reason}", condition=f"{code(sibling)} is {show(value)}"
+                    )
                     for value, one in found.items()
                 ]
     return [whole] if whole else []
 
 
-def why_sibling_chooses(found: list[Reference], others: set[Id], whole: Reference | None) -> str | None:
+def why_sibling_chooses(found: list[LearntReference], others: set[Id], whole: LearntReference | None) -> str | None:
     """As when `what` names items where `kind` is "item", and spells or plain texts elsewhere.
 
     `found` has a reference for some of the sibling's values; `others` are the field's values under the rest.
@@ -58,7 +60,7 @@ def _is_paired(sibling: str, key: str) -> bool:
     return is_tag_key(sibling) and is_id_key(key) and nouns(sibling)[:-1] == nouns(key)
 
 
-def _choosers_of(field: Field) -> list[str]:
+def _choosers_of(field: NameField) -> list[str]:
     owner = field.place.owner
     if owner is None or field.place.role is not Role.FIELD or len(field.places) > 1 or is_tag_key(field.key):
         return []
@@ -69,16 +71,16 @@ def _choosers_of(field: Field) -> list[str]:
     return sorted(few, key=lambda key: not _is_paired(key, field.key))
 
 
-def _parts(field: Field, owner: Record, sibling: str) -> Iterator[tuple[Id, Field]]:
+def _parts(field: NameField, owner: Record, sibling: str) -> Iterator[tuple[Id, NameField]]:
     """The field's values, for each value of its sibling."""
     records = owner.column.where([sibling in value and field.key in value for value in owner.column.values])
     for value, some in records.split(record[sibling] for record in records.values):
         place = Place(field.place.group, some.field(field.key), Role.FIELD, owner.place, field.key, owner)
         if can_hold_ids(place):
-            yield value, Field([place], named_by=str(value))
+            yield value, NameField([place], named_by=str(value))
 
 
-def _reference_of_part(part: Field, finder: ReferenceFinder) -> Reference | None:
+def _reference_of_part(part: NameField, finder: ReferenceFinder) -> LearntReference | None:
     """Among many parts, one or two will meet an id by chance. So it takes several, or a value that names the table."""
     found = finder.find(part)
     if found and (last_noun(part.named_by) in found.overlap.table.nouns or len(found.overlap.found) >= FEWEST_FOUND):

@@ -9,7 +9,7 @@ from validator.engine.model.sequences import common_head
 from validator.engine.model.similar import Names
 from validator.engine.model.values import Id
 from validator.features.init.files.grouping import Group
-from validator.features.init.links.fields import Field
+from validator.features.init.links.fields import NameField
 from validator.features.init.shapes.places import Record
 from validator.features.init.words import last_noun
 
@@ -31,14 +31,14 @@ def namespace_of(id: Id) -> str:
     return namespace if is_a_name and name and " " not in name else ""
 
 
-class Table:
+class LearntTable:
     def __init__(self, name: str, ids: Iterable[Id], reason: str, about: Iterable[str] = ()) -> None:
         """`about` are further names for what it holds, such as its tags or its file."""
         self.name = name
         self.ids = set(ids)
         self.reason = reason
         self.nouns = set(filter(None, map(last_noun, [name, *about])))
-        self.fields: list[Field] = []  # those that define it
+        self.fields: list[NameField] = []  # those that define it
         self.records: list[Record] = []
         self.group = ""
         self.folder = ""  # that has all its files
@@ -84,17 +84,17 @@ class Table:
 
 
 class Catalog:
-    def __init__(self, tables: Iterable[Table] = (), groups: Collection[Group] = ()) -> None:
+    def __init__(self, tables: Iterable[LearntTable] = (), groups: Collection[Group] = ()) -> None:
         self._versions = {group.name: group.version for group in groups}
         self._folders = {group.name: group.folder for group in groups}
-        self.tables: list[Table] = []
-        self._by_id: dict[Id, list[Table]] = {}
-        self._by_noun: dict[str, list[Table]] = {}
-        self._by_group: dict[str, list[Table]] = {}
+        self.tables: list[LearntTable] = []
+        self._by_id: dict[Id, list[LearntTable]] = {}
+        self._by_noun: dict[str, list[LearntTable]] = {}
+        self._by_group: dict[str, list[LearntTable]] = {}
         for table in tables:
             self.add(table)
 
-    def add(self, table: Table) -> None:
+    def add(self, table: LearntTable) -> None:
         self.tables.append(table)
         self._by_group.setdefault(table.group, []).append(table)
         for id in set(map(folded, table.ids)):
@@ -102,24 +102,24 @@ class Catalog:
         for noun in table.nouns:
             self._by_noun.setdefault(noun, []).append(table)
 
-    def having(self, id: Id) -> Sequence[Table]:
+    def having(self, id: Id) -> Sequence[LearntTable]:
         """In any letter case."""
         tables = self._by_id.get(folded(id), ())
         return tables if len(tables) <= _MOST_TABLES_WITH_ID else ()
 
-    def in_group(self, group: str) -> list[Table]:
+    def in_group(self, group: str) -> list[LearntTable]:
         return self._by_group.get(group, [])
 
     def folder_of(self, group: str) -> str:
         return self._folders.get(group, "")
 
-    def sees(self, group: str, table: Table) -> bool:
+    def sees(self, group: str, table: LearntTable) -> bool:
         if table.is_local:
             return table.group == group
         versions = {self._versions.get(name, "") for name in (group, table.group)}
         return len(versions - {""}) <= 1
 
-    def hits(self, field: Field) -> dict[Table, set[Id]]:
+    def hits(self, field: NameField) -> dict[LearntTable, set[Id]]:
         """The tables that are worth a look for its values, each with those that it has."""
         votes = Counter(table for value in field.values for table in self.having(value))
         own = self.in_group(field.place.group)

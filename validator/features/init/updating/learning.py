@@ -23,7 +23,7 @@ from validator.features.init.files.survey import Survey
 from validator.features.init.gaps import Gap
 from validator.features.init.links.assets import Assets
 from validator.features.init.links.linking import Links, Surroundings, link
-from validator.features.init.links.tables import Catalog, Table
+from validator.features.init.links.tables import Catalog, LearntTable
 from validator.features.init.shapes.places import Place, Record, Role
 from validator.features.init.updating.state import NEW_REFERENCES, NEW_TABLES, UpdateState
 from validator.features.init.words import NamePool, stem
@@ -103,7 +103,7 @@ class Learner:
         self._state.lines[NEW_TABLES] += table_lines(links)
         self._state.lines[NEW_REFERENCES] += link_lines(links)
 
-    def _tables(self, seen_from: set[Node] | None = None) -> list[Table]:
+    def _tables(self, seen_from: set[Node] | None = None) -> list[LearntTable]:
         """A local table offers no ids, and nor does one that a stage which uses these nodes cannot see."""
         contract, index = self._state.contract, self._state.validation.index
         users = {kind.stage for kind in contract.files if seen_from and _leads_to(kind.schema, seen_from)}
@@ -111,7 +111,7 @@ class Learner:
         for name, settings in contract.tables.items():
             definers = contract.files.defining(name)
             is_seen = not definers or all(any(stage.sees(kind.stage) for kind in definers) for stage in users)
-            table = Table(name, index.nameable(name, "") if is_seen and not settings.is_local else [], reason="")
+            table = LearntTable(name, index.nameable(name, "") if is_seen and not settings.is_local else [], reason="")
             table.is_declared, table.path, table.has_texts = True, settings.path, settings.has_texts
             tables.append(table)
         return tables

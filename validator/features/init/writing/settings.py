@@ -10,7 +10,7 @@ from validator.engine.formats.json.dialect import Dialect
 from validator.engine.model.values import Json
 from validator.engine.model.wording import printable
 from validator.engine.texts.settings import TextSettings
-from validator.features.init.links.tables import Table
+from validator.features.init.links.tables import LearntTable
 from validator.features.init.writing.schemas import wrapped
 
 Settings = dict[str, Json]
@@ -33,7 +33,7 @@ class Plan(NamedTuple):
     files: Mapping[str, str]
 
 
-def settings_of(table: Table) -> Settings:
+def settings_of(table: LearntTable) -> Settings:
     settings: Settings = {
         "path": table.path and table.path.path,
         "id": table.path.id if table.path and table.path.id != "{name}" else None,
