@@ -62,7 +62,7 @@ class Assets:
 
     def find(self, field: NameField) -> AssetLink | None:
         texts = [text for text in field.values if isinstance(text, str) and not re.search(_TEMPLATE, text)]
-        if not (root := self._likeliest_root(texts)):
+        if not (root := self._likeliest_root(field, texts)):
             return None
         values = [text for text in texts if text.startswith(root.prefix)]
         roots = [self._with_further_folders(root, values), _beside_files(root, field)]
@@ -111,9 +111,15 @@ class Assets:
                         roots[AssetRoot((path[: -len(name + suffix)].rstrip("/") or ".",), prefix, suffix)] += 1
         return roots
 
-    def _likeliest_root(self, values: list[str]) -> AssetRoot | None:
+    def _likeliest_root(self, field: NameField, values: list[str]) -> AssetRoot | None:
+        """If icons and sounds have the same names, `icon` names those in a folder of icons."""
         roots = self._roots(values)
-        return max(roots, key=lambda root: (roots[root], -len(root.folders[0])), default=None)
+
+        def merit(root: AssetRoot) -> tuple[int, bool, int]:
+            [folder] = root.folders
+            return roots[root], not set(nouns(folder)).isdisjoint(field.nouns), -len(folder)
+
+        return max(roots, key=merit, default=None)
 
     def _with_further_folders(self, root: AssetRoot, values: list[str]) -> AssetRoot:
         """A game may look in several, such as one for each of its packs."""
