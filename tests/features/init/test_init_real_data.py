@@ -164,5 +164,4 @@ def test_an_inferred_contract_catches_seeded_typos(game, gamedata, print_figures
             for path in files:
                 Path(path).write_bytes(texts[path])
     print_figures(f"{game}: " + ", ".join(f"{kind} {caught[kind]} of {total[kind]}" for kind in kinds))
-    assert caught.total() >= 0.9 * total.total()
-    assert all(caught[kind] >= 0.9 * total[kind] for kind in ("references", "keys"))
+    assert all(caught[kind] >= 0.9 * total[kind] for kind in kinds)

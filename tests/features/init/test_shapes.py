@@ -1,11 +1,14 @@
 """The shapes that `init` learns let honest work through, and stop slips."""
 
 import json
+from itertools import product
 from pathlib import Path
 
 import pytest
 from helpers import write
 from inferring import ITEMS, NAMES, infer
+
+from validator.features.init.shapes.maps import Objects, why_is_map
 
 DAMAGE = ["Blunt", "Pierce", "Fire"]
 GONE = object()
@@ -115,9 +118,51 @@ def test_a_child_need_not_have_what_the_others_all_have(gamedata, after):
 
 
 def test_a_key_needs_only_a_companion_that_is_no_chance(gamedata):
-    rows = [{"lit": True, "fuel": 1, "price": 1}] * 20 + [{"fuel": 1, "price": 1}] * 5
-    rows += [{"price": 1}] * 30 + [{"free": True}]
-    assert infer(gamedata, {"lamps.json": rows}).schemas["lamps"]["items"]["dependentRequired"] == {"lit": ["fuel"]}
+    rows = [{"fuelUse": 1, "fuel": 1, "price": 1}] * 20 + [{"fuel": 1, "price": 1}] * 5 + [{"free": True}] * 30
+    rows.append({"price": 2})
+    needs = infer(gamedata, {"lamps.json": rows}).schemas["lamps"]["items"]["dependentRequired"]
+    assert needs == {"fuelUse": ["fuel"]}
+
+
+def test_a_key_that_is_always_false_may_be_left_out(gamedata, after):
+    infer(gamedata, {"tags.json": [{"replace": False, "weight": 0}] * 20})
+    assert after("tags", {"weight": 0}) == []
+    assert after("tags", {"replace": False}) == ["missing-key"]
+
+
+def test_words_that_are_near_one_another_say_nothing_of_the_next(gamedata, after):
+    masks = ["".join(cells) for size in (3, 4) for cells in product("VB", repeat=size)]
+    infer(gamedata, {"rocks.json": [{"mask": mask} for mask in masks * 3]})
+    assert after("rocks", {"mask": "VVBBB"}) == []
+
+
+@pytest.mark.parametrize("is_loose", [True, False])
+def test_a_first_list_passes_only_in_a_loose_format(gamedata, after, is_loose):
+    row = {"a": "x", "b": "x", "c": "x", "steps": "soft", "hp": 1}
+    infer(gamedata, {"beasts.json": [row, row | dict.fromkeys("abc", ["x"] if is_loose else "y")]})
+    assert after("beasts", row, steps=["soft", "wet"]) == ([] if is_loose else ["wrong-type"])
+    assert after("beasts", row, steps=1) == after("beasts", row, hp="1") == ["wrong-type"]
+
+
+def test_a_place_of_many_types_takes_any(gamedata, after):
+    infer(gamedata, {"commands.json": [{"argument": value} for value in ("a", 1, [])]})
+    assert after("commands", {"argument": False}) == []
+
+
+@pytest.mark.parametrize(
+    ("objects", "is_map"),
+    [
+        ([{"1": "a", "-2": "b"}], True),
+        ([dict.fromkeys("#abc", "wall")], True),
+        ([dict.fromkeys("rgba", 1)], False),
+        ([{f"key{n}": 1 for n in range(99)}], True),
+        ([{name: {"text": ""} for name in ITEMS}], True),
+        ([{name: {"text": ""} for name in ITEMS}] * 3, False),
+        ([{"min": {"x": 1}, "max": {"x": 2}}], False),
+    ],
+)
+def test_what_is_a_map(objects, is_map):
+    assert bool(why_is_map(Objects(objects, stands_alone=False, are_ids=lambda _: False))) is is_map
 
 
 def test_orders_that_the_data_does_not_bear_out(gamedata):

@@ -105,7 +105,7 @@ def text_tables(translations: Sequence[Translations]) -> list[LearntTable]:
 
 def hints_for(groups: list[Group], around: Surroundings, table_key: str | None, given: Sequence[LearntTable]) -> Hints:
     """Whether `{"wood": 3}` is a record or a map depends on the tables, and they on the shapes. So this looks first."""
-    hints = Hints(around.survey, table_key)
+    hints = Hints(table_key)
     roots = describe(groups, hints)
     catalog = Catalog(given, groups)
     find_tables(roots, around, catalog)

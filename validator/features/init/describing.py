@@ -1,9 +1,8 @@
 """Builds the tree of places from a group's values."""
 
 from bisect import bisect_right
-from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from itertools import accumulate, chain
+from itertools import accumulate
 from typing import NamedTuple
 
 from validator.engine.data.column import Column
@@ -12,9 +11,9 @@ from validator.engine.formats.names import is_comment_key
 from validator.engine.model.values import Id, Json
 from validator.engine.model.wording import code
 from validator.features.init.files.grouping import Group
-from validator.features.init.files.survey import Survey
 from validator.features.init.shapes import tags
-from validator.features.init.shapes.maps import objects_of, why_is_map
+from validator.features.init.shapes.looseness import loosen_types
+from validator.features.init.shapes.maps import Objects, why_is_map
 from validator.features.init.shapes.orders import ordered_keys, why_are_rising_pairs, why_is_position
 from validator.features.init.shapes.places import Place, Record, Role
 from validator.features.init.shapes.presence import learn_key_rules
@@ -34,7 +33,6 @@ class Family(NamedTuple):
 class Hints(NamedTuple):
     """What the rest of the data says. `are_ids` and `families` are known only after a first look for tables."""
 
-    survey: Survey
     table_key: str | None = None  # the user's choice
     are_ids: Callable[[list[str]], bool] = lambda _: False
     families: Mapping[tuple[str, Id], Family] = {}  # by group and tag
@@ -48,7 +46,10 @@ def describe_group(group: Group, hints: Hints) -> Place:
         column = joined([column.only(dict), column.only(list).elements()])
     root = Place(group.name, column, Role.FILE, holder=None)
     root.is_strict = hints.is_strict
-    return Describer(hints, group).describe(root)
+    Describer(hints, group).describe(root)
+    if not hints.is_strict:
+        loosen_types(root)
+    return root
 
 
 def is_one_or_many(group: Group) -> bool:
@@ -109,8 +110,7 @@ class Describer:
     def _is_map(self, place: Place, objects: Column) -> bool:
         if place.role is Role.FILE and self._group.is_one_record_a_file:
             return False
-        hints = self._hints
-        if reason := why_is_map(objects_of(objects.values, _stands_alone(place), hints.survey.texts, hints.are_ids)):
+        if reason := why_is_map(Objects(objects.values, _stands_alone(place), self._hints.are_ids)):
             place.reasons.append(f"is a map, because {reason}")
         return reason is not None
 
@@ -118,18 +118,12 @@ class Describer:
         is_top = place.nesting <= 1 and place.role is not Role.FIELD and not (place.owner and place.owner.tags)
         chosen = self._group.table_key or self._hints.table_key
         if chosen and is_top and any(type(record.get(chosen)) in (str, int) for record in objects.values):
-            reason = self._group.reason if self._group.table_key else tags.describe_choice(chosen, "of --table-by")
+            reason = self._group.reason if self._group.table_key else f"--table-by names {code(chosen)}"
             return self._tables(place, objects, chosen, reason)
         for key in tags.possible_tag_keys(objects.values):
-            by_tag = tags.split_by(objects.values, key)
-            kinds = tags.kinds_among(by_tag, key)
-            is_union = tags.why_is_union(kinds, len(objects.values))
-            if is_top and kinds and not self._group.pack:
-                by_name = is_union and tags.why_tags_name_tables(kinds, self._hints.survey.topic_of)
-                if why := tags.why_ids_count_by_tag(by_tag) or by_name:
-                    return self._tables(place, objects, key, tags.describe_choice(key, why))
-            if is_union:
-                place.reasons.append(f"is a union by {code(key)}, because {is_union}")
+            kinds = tags.kinds_among(tags.split_by(objects.values, key), key)
+            if why := tags.why_is_union(kinds, len(objects.values)):
+                place.reasons.append(f"is a union by {code(key)}, because {why}")
                 kind_of = {tag: tuple(kind) for kind in kinds for tag in kind}
                 return _split(place, objects, key, (kind_of[record[key]] for record in objects.values))
         return []
@@ -172,7 +166,7 @@ class Describer:
         if record.tag_key or record.place.role is Role.FILE:
             return set()
         values = record.column.values
-        uses = Counter(chain.from_iterable(values))
+        outer_keys = set().union(*values)
         nested: dict[str, list[dict[str, Json]]] = {}
         for value in values:
             for key, member in value.items():
@@ -180,7 +174,7 @@ class Describer:
                     nested.setdefault(key, []).extend(objects_under(member))
         keys = set()
         for key, inner in nested.items():
-            if reason := why_holds_its_own_kind(key, uses, len(values), inner):
+            if reason := why_holds_its_own_kind(key, outer_keys, inner):
                 record.place.reasons.append(f"has more of its own kind under {code(key)}, because {reason}")
                 keys.add(key)
         levels = [record.column]

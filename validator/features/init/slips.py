@@ -1,4 +1,4 @@
-"""Tells a slip of the keyboard from a name that is only similar to another."""
+"""Finds what may be a mistake that is already in the data, and so became part of its schema."""
 
 import re
 from collections import Counter
@@ -20,7 +20,6 @@ _QUOTED = re.compile(r"-?[\d.]+|true|false", re.IGNORECASE)
 
 
 def slips_in_shapes(root: Place) -> Iterator[str]:
-    """A mistake that is already in the data becomes part of its schema, so it must be pointed out."""
     for place in root.walk():
         lone = lone_values(place)
         for index, value in enumerate(lone.values):

@@ -1,124 +1,37 @@
-"""Tells a map from a record. A record has fixed keys, each with its own meaning; a map has like values under any."""
+"""Tells a map from a record. A record has fixed keys, each with its own meaning; a map has like values under any.
+
+A map that is taken for a record costs little, since a record is open to new keys. So it takes a reason to be a map.
+"""
 
 from collections import Counter
-from collections.abc import Callable, Container
+from collections.abc import Callable
 from itertools import chain
-from typing import NamedTuple
 
 from validator.engine.formats.names import is_comment_key
 from validator.engine.model.values import Json
-from validator.features.init.words import IdRank, id_rank, look_like_ids
 
 _SHARED_BY = 0.25  # of the records, for a key to count as one that they have in common
-_FEWEST_MENTIONED = 4  # fewer keys may be texts elsewhere by chance
 _MOST_REUSE = 3  # a record's key comes back in many objects; a name that was made up does not
 _FEWEST_NESTED_ENTRIES = 4  # `{"min": {...}, "max": {...}}` has like records too
-_MOST_FIELDS_OF_ONE_TYPE = 25  # that are also sparse, or hold like records
-_MOST_SETTINGS = 60  # one record of numbers can be long, as a game's tuning is
-_MOST_FIELDS_WITH_SPACES = 8  # programmers do not name fields so
+_FEWEST_SYMBOLS = 4
+_MOST_LIKE_RECORDS = 25
+_MOST_FIELDS_OF_ONE_TYPE = 60  # one record of numbers can be long, as a game's tuning is
 _MOST_FIELDS = 300
 
 
-class Objects(NamedTuple):
-    """All the objects at one place, with what the rest of the data says about their keys."""
+class Objects:
+    """All the objects at one place."""
 
-    values: list[dict[str, Json]]
-    uses: Counter[str]
-    members: list[Json]
-    kinds: set[type]
-    stands_alone: bool  # this is a file's whole content, give or take a wrapper
-    texts: Container[str]
-    are_ids: Callable[[list[str]], bool]
-
-    @property
-    def reuse(self) -> float:
-        return self.uses.total() / len(self.uses)
-
-    @property
-    def constant_keys(self) -> int:
-        return sum(used == len(self.values) for used in self.uses.values())
-
-    @property
-    def are_mentioned(self) -> bool:
-        mentioned = sum(key in self.texts for key in self.uses)
-        return len(self.uses) >= _FEWEST_MENTIONED and mentioned * 2 >= len(self.uses)
-
-    @property
-    def hold_like_records(self) -> bool:
-        return self.kinds == {dict} and are_alike(self.members)
-
-
-def objects_of(
-    values: list[dict[str, Json]], stands_alone: bool, texts: Container[str], are_ids: Callable[[list[str]], bool]
-) -> Objects:
-    uses = Counter(chain.from_iterable(values))
-    for key in list(filter(is_comment_key, uses)):
-        del uses[key]
-    members = [member for value in values for key, member in value.items() if member is not None and key in uses]
-    kinds = {float if kind is int else kind for kind in set(map(type, members))}
-    return Objects(values, uses, members, kinds, stands_alone, texts, are_ids)
-
-
-def are_alike(records: list[dict[str, Json]]) -> bool:
-    """Whether a typical record shares at least half its keys with many of the others."""
-    uses = Counter(chain.from_iterable(records))
-    shared = sum(used for used in uses.values() if used > 1 and used >= _SHARED_BY * len(records))
-    return shared * 2 >= uses.total() > 0 or (bool(uses) and all(map(str.isdecimal, uses)))
-
-
-def why_keys_are_numbers(objects: Objects) -> str | None:
-    return "its keys are numbers" if all(key.removeprefix("-").isdecimal() for key in objects.uses) else None
-
-
-def why_is_record(objects: Objects) -> str | None:
-    total = len(objects.values)
-    if len(objects.kinds) > 1 and any(
-        id_rank(key) is IdRank.PLAIN and n * 2 > total for key, n in objects.uses.items()
-    ):
-        return "it has an id"
-    has_fixed_keys = total > 2 and objects.constant_keys * 2 >= len(objects.uses) and len(objects.uses) < _MOST_SETTINGS
-    if has_fixed_keys and not (objects.stands_alone and objects.are_ids(list(objects.uses))):
-        return "most keys are in every object"
-    return None
-
-
-def why_keys_are_ids(objects: Objects) -> str | None:
-    has_one_sort_of_value = len(objects.kinds) == 1 or objects.are_mentioned
-    if has_one_sort_of_value and objects.are_ids(list(objects.uses)):
-        return "its keys are ids"
-    return None
-
-
-def why_keys_are_mentioned(objects: Objects) -> str | None:
-    """Such as the nodes of a dialogue, or a file of texts."""
-    holds_entries = objects.hold_like_records or (objects.stands_alone and len(objects.kinds) == 1)
-    return "other values name its keys" if holds_entries and objects.are_mentioned else None
-
-
-def why_holds_entries(objects: Objects) -> str | None:
-    fewest = 2 if objects.stands_alone else _FEWEST_NESTED_ENTRIES
-    are_made_up = objects.reuse < _MOST_REUSE and len(objects.uses) >= fewest
-    if (are_made_up or len(objects.uses) >= _MOST_FIELDS_OF_ONE_TYPE) and objects.hold_like_records:
-        return "it holds like records under many names"
-    return None
-
-
-def why_keys_are_symbols(objects: Objects) -> str | None:
-    """As in the legend of a grid. Single letters that hold numbers are coordinates or colours."""
-    are_symbols = all(len(key) == 1 for key in objects.uses) and len(objects.uses) >= _FEWEST_MENTIONED
-    return "its keys are single characters" if are_symbols and float not in objects.kinds else None
-
-
-def why_has_too_many_keys(objects: Objects) -> str | None:
-    if len(objects.kinds) != 1:
-        most = _MOST_FIELDS if objects.reuse < _MOST_REUSE or objects.constant_keys == 0 else len(objects.uses) + 1
-    elif not look_like_ids(objects.uses):
-        most = _MOST_FIELDS_WITH_SPACES
-    elif len(objects.values) > 1 and objects.reuse < _MOST_REUSE:
-        most = _MOST_FIELDS_OF_ONE_TYPE
-    else:
-        most = _MOST_SETTINGS
-    return "it has more keys than a record would" if len(objects.uses) >= most else None
+    def __init__(self, values: list[dict[str, Json]], stands_alone: bool, are_ids: Callable[[list[str]], bool]) -> None:
+        self.total = len(values)
+        self.stands_alone = stands_alone  # this is a file's whole content, give or take a wrapper
+        self.uses = Counter(
+            {key: used for key, used in Counter(chain.from_iterable(values)).items() if not is_comment_key(key)}
+        )
+        self.members = [value[key] for value in values for key in value if key in self.uses and value[key] is not None]
+        self.types = {float if kind is int else kind for kind in set(map(type, self.members))}
+        self.are_made_up = self.uses.total() < _MOST_REUSE * len(self.uses)
+        self.are_ids = len(self.types) == 1 and are_ids(list(self.uses))
 
 
 def why_is_map(objects: Objects) -> str | None:
@@ -126,7 +39,57 @@ def why_is_map(objects: Objects) -> str | None:
         return None
     if reason := why_keys_are_numbers(objects):
         return reason
-    if why_is_record(objects):
+    if why_keys_are_fixed(objects):
         return None
-    guesses = why_keys_are_ids, why_keys_are_mentioned, why_holds_entries, why_keys_are_symbols, why_has_too_many_keys
+    guesses = why_keys_are_ids, why_holds_entries, why_keys_are_symbols, why_has_too_many_keys
     return next(filter(None, (guess(objects) for guess in guesses)), None)
+
+
+def why_keys_are_numbers(objects: Objects) -> str | None:
+    """Such as `{"1": "Squire", "10": "Knight"}`."""
+    return "its keys are numbers" if all(key.removeprefix("-").isdecimal() for key in objects.uses) else None
+
+
+def why_keys_are_fixed(objects: Objects) -> str | None:
+    """Every hero's `{"str": 3, "dex": 5}` is a record, even if a table has those ids."""
+    in_all = sum(used == objects.total for used in objects.uses.values())
+    are_fixed = objects.total > 2 and in_all * 2 >= len(objects.uses) and len(objects.uses) < _MOST_FIELDS_OF_ONE_TYPE
+    if are_fixed and not (objects.stands_alone and objects.are_ids):
+        return "most keys are in every object"
+    return None
+
+
+def why_keys_are_ids(objects: Objects) -> str | None:
+    """Such as a cost of `{"wood": 3, "rope": 1}`, where those are items."""
+    return "its keys are ids" if objects.are_ids else None
+
+
+def why_holds_entries(objects: Objects) -> str | None:
+    """Such as `{"rat": {"hp": 1}, "bat": {"hp": 2}}`."""
+    fewest = 2 if objects.stands_alone else _FEWEST_NESTED_ENTRIES
+    has_enough = len(objects.uses) >= (fewest if objects.are_made_up else _MOST_LIKE_RECORDS)
+    if has_enough and objects.types == {dict} and are_alike(objects.members):
+        return "it holds like records under many names"
+    return None
+
+
+def why_keys_are_symbols(objects: Objects) -> str | None:
+    """As in a grid's legend, `{"#": "wall", ".": "floor"}`. Letters that hold numbers are coordinates or colours."""
+    are_symbols = all(len(key) == 1 for key in objects.uses) and len(objects.uses) >= _FEWEST_SYMBOLS
+    return "its keys are single characters" if are_symbols and float not in objects.types else None
+
+
+def why_has_too_many_keys(objects: Objects) -> str | None:
+    """Such as a hundred lines of dialogue, each under its own name."""
+    most = _MOST_FIELDS_OF_ONE_TYPE if len(objects.types) == 1 else _MOST_FIELDS
+    are_all_optional = max(objects.uses.values()) < objects.total
+    if len(objects.uses) >= most and (len(objects.types) == 1 or objects.are_made_up or are_all_optional):
+        return "it has more keys than a record would"
+    return None
+
+
+def are_alike(records: list[dict[str, Json]]) -> bool:
+    """Whether a typical record shares at least half its keys with many of the others."""
+    uses = Counter(chain.from_iterable(records))
+    shared = sum(used for used in uses.values() if used > 1 and used >= _SHARED_BY * len(records))
+    return shared * 2 >= uses.total() > 0 or (bool(uses) and all(map(str.isdecimal, uses)))

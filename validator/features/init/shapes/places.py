@@ -51,6 +51,7 @@ class Place:
         self.exceptions: list[Id] = []  # the values that those keywords are not for
         self.is_text = True  # whether they are for its text or for its numbers
         self.checks: dict[str, Json] = {}  # the keywords that its values alone bear out, such as `x-order`
+        self.further_types: set[type] = set()  # which it may hold, though it has not yet
         self.words: WordList | None = None
         self.reasons: list[str] = []  # for each guess about its shape, a sentence that lacks only its subject
 

@@ -7,11 +7,11 @@ under a tag such as `type` the records of each value are also siblings among the
 from collections import Counter
 
 from validator.engine.formats.names import is_comment_key
-from validator.engine.model.values import Id, Json
+from validator.engine.model.values import Id, Json, is_number
 from validator.engine.model.wording import code
 from validator.features.init.shapes.places import KeyRules, Record
 from validator.features.init.shapes.tags import possible_tag_keys, split_by
-from validator.features.init.words import IdRank, id_rank, names_a_parent
+from validator.features.init.words import IdRank, id_rank, names_a_parent, words
 
 FEWEST_SIBLINGS = 20
 _FEWEST_SIBLINGS_IF_STRICT = 3  # what two entries of a list both have may still be optional
@@ -28,31 +28,34 @@ def learn_key_rules(record: Record) -> KeyRules:
         return KeyRules()
     tag_key = record.tag_key if record.tags else next(iter(possible_tag_keys(siblings)), "")
     by_tag = split_by(siblings, tag_key) if tag_key else {}
-    common = keys_in_all(siblings)
+    common = _needed_by(siblings)
     is_for_any_tag = bool(record.tags) or not by_tag or len(by_tag) >= _FEWEST_TAGS_TO_SPEAK_FOR_ALL
     required = common if is_for_any_tag else [tag_key]
     required_by_tag: dict[Id, list[str]] = {}
     for tag, some in by_tag.items():
-        keys = keys_in_all(some) if len(some) >= FEWEST_SIBLINGS else common
+        keys = _needed_by(some) if len(some) >= FEWEST_SIBLINGS else common
         if further := [key for key in keys if key not in required]:
             required_by_tag[tag] = further
     companions = _companions(record, siblings, settled=set(common).union(*required_by_tag.values()))
     return KeyRules(required, tag_key, required_by_tag, companions, parent_key)
 
 
-def keys_in_all(records: list[dict[str, Json]]) -> list[str]:
+def _needed_by(siblings: list[dict[str, Json]]) -> list[str]:
+    """A key that is false or empty in them all only spells out what leaving it out would mean."""
+    return [key for key in _keys_in_all(siblings) if any(value[key] or is_number(value[key]) for value in siblings)]
+
+
+def _keys_in_all(records: list[dict[str, Json]]) -> list[str]:
     """In the order of the first record."""
     common = set(records[0]).intersection(*records)
     return [key for key in records[0] if key in common and not is_comment_key(key)]
 
 
-def why_needs_companion(holders: int, holders_of_companion: int, total: int) -> str | None:
-    """For a key that never comes without another. That is no chance if neither comes alone, as with `charges` and
-    `ammo`, or if most records do without the other."""
-    if holders < FEWEST_SIBLINGS or holders_of_companion == total:
-        return None
-    if holders == holders_of_companion or holders_of_companion * 2 <= total:
-        return f"all {holders:,} records with it have"
+def why_needs_companion(key: str, other: str, holders: Counter[str]) -> str | None:
+    """For a key that never comes without the other. That is no chance if neither comes alone, as with `charges` and
+    `ammo`, or if their names have a word in common, as `aoeStep` and `maxAoe` do."""
+    if holders[key] == holders[other] or not set(words(key)).isdisjoint(words(other)):
+        return f"needs {code(other)}, which all {holders[key]:,} records with it have"
     return None
 
 
@@ -69,17 +72,16 @@ def _companions(record: Record, siblings: list[dict[str, Json]], settled: set[st
     for key in record.fields:
         if holders[key] < FEWEST_SIBLINGS or key in settled or is_comment_key(key):
             continue
-        others = [other for other in always_with[key] if other != key and not is_comment_key(other)]
-        if not others:
-            continue
-        other = min(others, key=lambda other: (holders[other], other < key, other))
-        if reason := why_needs_companion(holders[key], holders[other], len(siblings)):
-            companions[key] = other
-            record.fields[key].reasons.append(f"needs {code(other)}, which {reason}")
+        others = [other for other in always_with[key] if other != key and holders[other] < len(siblings)]
+        for other in sorted(others, key=lambda other: (holders[other], other < key, other)):
+            if not is_comment_key(other) and (reason := why_needs_companion(key, other, holders)):
+                companions[key] = other
+                record.fields[key].reasons.append(reason)
+                break
     return companions
 
 
 def _required_if_strict(record: Record) -> list[str]:
-    common = keys_in_all(record.column.values)
+    common = _keys_in_all(record.column.values)
     is_thin = record.total < _FEWEST_SIBLINGS_IF_STRICT and (record.place.nesting > 0 or bool(record.tags))
     return [key for key in common if not is_thin or id_rank(key) is IdRank.PLAIN]

@@ -8,7 +8,6 @@ from validator.engine.model.values import Json
 
 _LONGEST_TUPLE = 5
 _TUPLE_SHARE = 0.8  # of the lists that must begin in the same way
-_FEWEST_SHARED_KEYS = 4
 _OWN_KIND_SHARE = 0.75  # of the keys in the nested records that the outer ones must have too
 
 
@@ -23,17 +22,12 @@ def why_are_tuples(arrays: list[list[Json]]) -> str | None:
     return None
 
 
-def why_holds_its_own_kind(key: str, outer_keys: Counter[str], total: int, nested: list[dict[str, Json]]) -> str | None:
-    """Such as the children of a node, or the parts of an `and`. `nested` are the objects under that key."""
+def why_holds_its_own_kind(key: str, outer_keys: set[str], nested: list[dict[str, Json]]) -> str | None:
+    """Such as the `children` of a node, which have `children` too. `nested` are the objects under that key."""
     inner_keys = Counter(chain.from_iterable(nested))
-    shared = {inner: used for inner, used in inner_keys.items() if inner in outer_keys}
-    if sum(shared.values()) < _OWN_KIND_SHARE * inner_keys.total():
-        return None
-    if key in inner_keys:
+    shared = sum(used for inner, used in inner_keys.items() if inner in outer_keys)
+    if key in inner_keys and shared >= _OWN_KIND_SHARE * inner_keys.total():
         return "the records under it have it too, and the same other keys"
-    # A record with keys that it always has may hold a partial copy of itself, such as an upgrade. A condition has none.
-    if len(shared) >= _FEWEST_SHARED_KEYS and max(outer_keys.values()) * 2 < total:
-        return "the records under it are made of the same many optional keys"
     return None
 
 

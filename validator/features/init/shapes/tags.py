@@ -1,17 +1,14 @@
-"""Finds the tag, such as `type`, whose value says which keys a record has and which table it is in."""
+"""Finds the tag, such as `type`, whose value says which keys a record has."""
 
-from collections import Counter
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 
 from validator.engine.formats.names import is_comment_key
 from validator.engine.model.values import Id, Json
-from validator.engine.model.wording import code, listed, show
 from validator.features.init.words import IdRank, id_rank, is_tag_key
 
 _OTHER_TAG_KEYS = ("trigger", "function", "condition", "op", "action", "command")
 _MOST_TAGS = 200  # with more, the key is a name and no tag; and each tag is compared with every kind
 _FEWEST_RECORDS_A_KIND = 3  # on average; with fewer, the keys that a kind lacks say nothing
-_FEWEST_CLASHES = 2
 
 ByTag = Mapping[Id, list[dict[str, Json]]]
 
@@ -46,34 +43,10 @@ def kinds_among(by_tag: ByTag, tag_key: str) -> list[list[Id]]:
 
 
 def why_is_union(kinds: list[list[Id]], total: int) -> str | None:
+    """As when each `"type": "heal"` has an `amount`, and each `"type": "throw"` a `range` and an `arc`."""
     if 1 < len(kinds) <= total / _FEWEST_RECORDS_A_KIND:
         return f"its values go with {len(kinds)} different sets of keys"
     return None
-
-
-def why_ids_count_by_tag(by_tag: ByTag) -> str | None:
-    """Ids that repeat, but never under one tag."""
-    ids = [[id for id in map(_plain_id, records) if id is not None] for records in by_tag.values()]
-    clashes = sum(used > 1 for used in Counter(id for some in ids for id in some).values())
-    if clashes >= _FEWEST_CLASHES and all(len(set(some)) == len(some) for some in ids):
-        return f"{clashes:,} ids are used under more than one of its values, and none twice under one"
-    return None
-
-
-def why_tags_name_tables(kinds: list[list[Id]], topic_of: Callable[[str], str]) -> str | None:
-    """As when there are records of the type "spell", and other records have a key `spell`."""
-    named = [kind[0] for kind in kinds if len(kind) == 1 and topic_of(str(kind[0]))]
-    if len(kinds) > 1 and len(named) * 2 >= len(kinds):
-        return f"other keys are named after its values {listed(list(map(show, named)), most=3)}"
-    return None
-
-
-def describe_choice(key: str, reason: str) -> str:
-    return f"{code(key)} chooses the table, because {reason}"
-
-
-def _plain_id(record: dict[str, Json]) -> Json:
-    return next((id for key, id in record.items() if id_rank(key) is IdRank.PLAIN and type(id) in (str, int)), None)
 
 
 def _telling_keys(records: list[dict[str, Json]], tag_key: str) -> set[str]:

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator
 
+from validator.engine.model.similar import Names
 from validator.features.init.shapes.places import Place, Role, WordList
 from validator.features.init.words import is_tag_key
 
@@ -10,6 +11,8 @@ _FEWEST_USES = 8
 _FEWEST_USES_EACH = 2  # on average
 _MOST_WORDS = 300
 _WORD_SHARE = 0.9  # of the values must look like words
+_FEWEST_NEAR_MISSES = 4  # to show that the words are near one another by nature
+_MOST_NEAR_SHARE = 0.25
 _LONGEST_WORD = 60
 _MOST_SPACES = 2  # "Melee Water" is a word in this sense, and a sentence is not
 
@@ -23,7 +26,8 @@ def mark_words(roots: Iterable[Place]) -> None:
     """Call it after the ids and references are marked, since it takes only the places that are left."""
     lists = [words for root in roots for words in _lists_in(root)]
     for words in _joined(lists):
-        if not (reason := why_are_words(words)):
+        reason = why_are_words(words)
+        if not reason or _are_near_one_another(words):
             continue
         words.places[0].reasons.append(reason)
         is_closed = words.places[0].is_strict and why_is_complete(words)
@@ -52,6 +56,14 @@ def why_is_complete(words: WordList) -> str | None:
     if len(words.uses.keys() - {""}) < 2 and not is_tag:
         return None  # one word may only be a default that nothing has changed yet
     return "a new word is unlikely" if seen_once <= _MOST_CHANCE_OF_NEW * total else None
+
+
+def _are_near_one_another(words: WordList) -> bool:
+    """As the rows of a mask are: "VVB", "VBB", "VVBB". The next new one would be a near miss too."""
+    ordered = sorted(words.uses)
+    known, as_if_new = Names(ordered[::2]), ordered[1::2]
+    near = sum(bool(known.misspelt_as(word)) for word in as_if_new)
+    return near >= _FEWEST_NEAR_MISSES and near >= _MOST_NEAR_SHARE * len(as_if_new)
 
 
 def _lists_in(root: Place) -> Iterator[WordList]:

@@ -69,7 +69,7 @@ class Learner:
 
     def add_schemas(self, gaps: Mapping[Gap, list[Value]]) -> None:
         """For each new key a property, and for each new tag a branch. The values are the records that have it."""
-        hints = Hints(self._around.survey, are_ids=Catalog(self._tables()).are_ids, is_strict=self._is_strict)
+        hints = Hints(are_ids=Catalog(self._tables()).are_ids, is_strict=self._is_strict)
         places, groups = {}, {}
         for gap, records in gaps.items():
             documents = list(dict.fromkeys(record.document for record in records))

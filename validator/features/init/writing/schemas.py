@@ -12,6 +12,7 @@ from validator.features.init.words import NamePool
 Schema = dict[str, Json]
 
 _WIDTH = 110
+_TYPES_IN_JSON = 6
 _HEAD = {"$schema": META_SCHEMAS[DEFAULT_DRAFT]}
 _FOR_ANY_TYPE = ("description", "x-unique")
 _FOR_IDS = frozenset(("x-id", "x-ref", "x-index"))
@@ -54,14 +55,14 @@ class SchemaWriter:
         objects = self._objects(place)
         lists = self._arrays(place)
         others = _both(others, _checks(place, types))
-        if types == ["object"]:
-            return objects if "$ref" in objects else _typed(types) | others | objects
-        if place.repeats or any(record.tag_key or record.is_recursive for record in place.records):
+        if types == ["object"] and "$ref" in objects:
+            return objects
+        is_only_for_objects = place.repeats or any(record.tag_key or record.is_recursive for record in place.records)
+        if objects and is_only_for_objects and types != ["object"]:
             # A union or a definition allows only objects, so the place's other types need a branch of their own.
             rest = _typed([name for name in types if name != "object"]) | others | lists
-            if objects:
-                return {"oneOf": [objects if "$ref" in objects else {"type": "object"} | objects, rest]}
-        return _both(_both(_typed(types) | others, objects), lists)
+            return {"oneOf": [objects if "$ref" in objects else {"type": "object"} | objects, rest]}
+        return _both(_both(_typed(_allowed_types(place, types)) | others, objects), lists)
 
     def _words(self, place: Place) -> Schema:
         if place.words is None:
@@ -173,6 +174,15 @@ def _types_of(place: Place) -> list[str]:
     if "number" not in types and (place.is_strict or is_id):
         return types
     return list(dict.fromkeys("number" if name == "integer" else name for name in types))
+
+
+def _allowed_types(place: Place, types: list[str]) -> list[str]:
+    """Our keywords, a union and a definition each hold only for the types that they were learnt from."""
+    has_keywords = place.keywords or place.checks or place.keys or lone_values(place).values
+    if has_keywords or place.repeats or any(record.tag_key or record.orders for record in place.records):
+        return types
+    allowed = types + [name for kind, name in TYPE_NAMES.items() if kind in place.further_types]
+    return [] if len(allowed) == _TYPES_IN_JSON else allowed
 
 
 def _but_for_lone_values(place: Place, types: list[str]) -> Schema:
