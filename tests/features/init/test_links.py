@@ -45,6 +45,14 @@ def test_a_reference_is_closed_only_on_enough_evidence(gamedata, rules_with, dro
     assert rules_with("mobs.json", "/0/drop", "moss_rign") == ["unknown-id" if is_closed else "likely-typo"]
 
 
+@pytest.mark.parametrize("more_files", [{}, MANIFEST])
+def test_an_entry_that_is_its_own_parent_builds_on_the_base_games(gamedata, more_files):
+    mobs = [{"id": name, "copy-from": name} for name in NAMES + ITEMS] + [{"id": "ours", "copy-from": "wool"}]
+    infer(gamedata, {"mobs.json": mobs} | more_files)
+    write("data", {"mobs.json": [*mobs, {"id": "zombie", "copy-from": "zombie"}]})
+    assert gamedata("check", "--format", "json").rules == []
+
+
 def test_a_slip_of_an_outside_id_is_caught(gamedata, rules_with):
     infer(gamedata, {"items.json": entries(NAMES), "shop.json": {"items": NAMES[:3] + BUILT_IN}})
     assert rules_with("shop.json", "/items/0", "graphiet") == ["likely-typo"]

@@ -36,6 +36,8 @@ def why_is_open(overlap: Overlap, is_table_complete: bool, is_base_absent: bool)
     found, outside = len(overlap.found), len(overlap.outside)
     if is_inside_text(overlap.field.pattern):
         return "a text may have other names in it"
+    if not overlap.field.place.is_strict and is_base_absent and overlap.field.key == overlap.table.parent_key:
+        return "a mod builds on entries of the base game"
     chance = (outside + 1) / (found + outside + 2)  # Laplace's rule of succession
     if overlap.field.place.is_strict or chance <= (_MOST_CHANCE_WITHOUT_BASE if is_base_absent else _MOST_CHANCE):
         return None
