@@ -15,6 +15,7 @@ _LONGEST_NAME = 120
 _NEIGHBOURS = 2
 # In letters. A shorter word is one such slip away from too many others.
 _SHORTEST_TO_MUDDLE, _SHORTEST_TO_DROP_FROM, _SHORTEST_TO_MISSPELL = 3, 4, 5
+_MARK = re.compile(r"(?:[_ .-](?i:[a-z]|[ns][ew]|[ivx]{2,4})|(?<=[a-z])[A-Z]|(?<=\d)[A-Za-z])$")  # at a name's end
 _WORD = re.compile(r"[A-Z]+(?![a-z])|[^\W\d_][^\W\d_A-Z]*|[^_ -]")
 
 
@@ -113,6 +114,8 @@ def is_likely_slip(name: str, meant: str) -> bool:
         return name != meant
     if re.findall(r"\d+", typed) != re.findall(r"\d+", right) or distance(typed, right, 1) > 1:
         return False
+    if _differ_in_a_mark(name, meant):
+        return False
     at = common_head(typed, right)
     if len(typed) < len(right):
         return len(right) >= _SHORTEST_TO_DROP_FROM
@@ -123,6 +126,11 @@ def is_likely_slip(name: str, meant: str) -> bool:
     word_start = max((end for end in ends if end <= at), default=0)
     word_end = min((end for end in ends if end > at), default=len(typed))
     return word_end - word_start >= _SHORTEST_TO_MISSPELL
+
+
+def _differ_in_a_mark(one: str, other: str) -> bool:
+    """As `wall`, `wall_n` and `wall_ne` do, or `Drill II` and `Drill III`."""
+    return _MARK.sub("", one) == _MARK.sub("", other)
 
 
 def did_you_mean(names: list[str]) -> str | None:
