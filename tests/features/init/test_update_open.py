@@ -194,6 +194,12 @@ def test_a_reference_opens_once_several_outside_ids_were_accepted(team):
         team.update()
 
 
+def test_an_entry_that_builds_on_an_outside_one_of_its_id_stays_known(team):
+    children = [{"id": f"gold{n}", "copy-from": name} for n, name in enumerate(NAMES)]
+    team.adopt({"items.json": [*ITEMS, *children, {"id": "sand", "copy-from": "sand"}]})
+    assert settings()["tables"]["items"]["known"] == ["sand"]
+
+
 def test_an_id_leaves_known_when_it_gets_an_entry(team):
     team.adopt(GAME)
     change("data/mobs.json", "/1/drop", "mithril")

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from validator.engine.data import naming
 from validator.engine.data.ids import Link, Use
+from validator.engine.data.table_settings import TableSettings
 from validator.engine.data.value import Value
 from validator.engine.formats.names import is_json_name
 from validator.engine.loading.reader import parse_afresh
@@ -154,11 +155,16 @@ def _open_references(state: UpdateState, by_id: dict[EntryKey, list[_OutsideUse]
 
 
 def _forget_defined_ids(state: UpdateState) -> None:
-    """An id that stayed `known` could lose its entry unseen. A mod's entry is not always there."""
+    """An id that stayed `known` could lose its entry unseen."""
     for name, table in state.contract.tables.items():
-        entries = {id: state.validation.index.get(table.key(id, "")) for id in table.known}
-        shipped = [id for id, entry in entries.items() if entry and not entry.record.origin.document.layer.is_mod]
-        if defined := [id for id in shipped if state.record.has(state.edited.place(None, "tables", name, "known"), id)]:
+        place = state.edited.place(None, "tables", name, "known")
+        if defined := [id for id in table.known if state.record.has(place, id) and _is_defined(state, table, id)]:
             settings = state.edited.table(name)
             settings["known"] = [id for id in settings["known"] if id not in defined]
             state.say(FOLLOWED, f"{name} now defines {listed(list(map(show, defined)), most=HABIT)}, from its `known`")
+
+
+def _is_defined(state: UpdateState, table: TableSettings, id: Id) -> bool:
+    """Not by a mod, which is not always there; nor by an entry that may only add to an outside one of that id."""
+    entry = None if table.parent_key else state.validation.index.get(table.key(id, ""))
+    return entry is not None and not entry.record.origin.document.layer.is_mod
