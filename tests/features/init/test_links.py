@@ -49,8 +49,15 @@ def test_a_reference_is_closed_only_on_enough_evidence(gamedata, rules_with, dro
 def test_an_entry_that_is_its_own_parent_builds_on_the_base_games(gamedata, more_files):
     mobs = [{"id": name, "copy-from": name} for name in NAMES + ITEMS] + [{"id": "ours", "copy-from": "wool"}]
     infer(gamedata, {"mobs.json": mobs} | more_files)
+    assert "nothing to add" in gamedata("init", "--update").out
     write("data", {"mobs.json": [*mobs, {"id": "zombie", "copy-from": "zombie"}]})
     assert gamedata("check", "--format", "json").rules == []
+
+
+def test_an_id_that_only_a_mod_defines_is_no_finding_without_it(gamedata):
+    write("extra", {"items.json": entries(["salt_ring"])})
+    files = {"items.json": entries(NAMES), "shop.json": {"items": [*NAMES, "salt_ring"]}}
+    assert infer(gamedata, files, "--mod", "extra").settings["tables"]["items"] == {"known": ["salt_ring"]}
 
 
 def test_a_slip_of_an_outside_id_is_caught(gamedata, rules_with):

@@ -140,7 +140,7 @@ class _Drafting:
                 _close(gap, self._schemas)
             self._try()
             gaps = find_gaps(self.attempt.dataset)
-        self.allowances = allowances(self.attempt.index, self.attempt.contract.stages)
+        self.allowances = allowances(self.attempt)
         if self.allowances:
             self._try()
         return not gaps

@@ -19,14 +19,24 @@ from validator.engine.loading.compose import compose
 from validator.engine.loading.reader import Folders, parse_afresh, read
 from validator.engine.model.errors import ContractError
 from validator.engine.model.findings import Finding
+from validator.project.modding import shorter_load_orders
 
 
 class Attempt:
     """One contract with the data."""
 
-    def __init__(self, contract: Contract, trial: "ContractTrial") -> None:
+    def __init__(self, contract: Contract, trial: "ContractTrial", folders: Folders) -> None:
         self.contract = contract
-        self.dataset = compose(contract, read(contract, trial.folders, trial.parse))
+        self._trial = trial
+        self._folders = folders
+        self.dataset = compose(contract, read(contract, folders, trial.parse))
+
+    def with_fewer_mods(self) -> Iterator["Attempt"]:
+        """As a check also tries it, for a player who lacks the later ones."""
+        if not self._folders.mods:
+            return
+        for number in shorter_load_orders(self.dataset, are_the_games_own=True):
+            yield Attempt(self.contract, self._trial, self._folders._replace(mods=self._folders.mods[:number]))
 
     @cached_property
     def index(self) -> Index:
@@ -42,17 +52,17 @@ class ContractTrial:
         self._contract_folder = contract_folder
         self.folders = folders
         self._combiners = combiners or {}
-        self._parsed: dict[tuple[str, FileFormat], SourceFile] = {}
+        self._parsed: dict[tuple[str, str, FileFormat], SourceFile] = {}
 
     def attempt(self, files: Mapping[str, bytes]) -> Attempt:
         """`files` are by path, and stand in front of those on disk."""
         contract = load_contract(self._contract_folder, history=_Unwritten(files))
         if faults := list(faults_in(contract.schemas, contract.folder)):
             raise ContractError(faults)
-        return Attempt(contract._replace(combiners=self._combiners), self)
+        return Attempt(contract._replace(combiners=self._combiners), self, self.folders)
 
     def parse(self, folder: Folder, name: str, format: FileFormat) -> SourceFile:
-        key = folder.path(name), format
+        key = folder.path(name), name, format  # a mod's file has another name once the mod is not loaded
         if key not in self._parsed:
             self._parsed[key] = parse_afresh(folder, name, format)
         return self._parsed[key]

@@ -19,6 +19,7 @@ from validator.engine.model.wording import count, show
 from validator.features.init.links.fields import is_inside_text
 from validator.features.init.links.overlap import is_distinctive
 from validator.features.init.links.tables import folded, namespace_of
+from validator.features.init.trial import Attempt
 
 _MOST_USES_OF_SLIP = 2  # people do not make one slip three times, except by copying
 _MANY_OUTSIDE = 8  # with this many ids from elsewhere, names near the table's own are to be expected
@@ -56,7 +57,8 @@ class Allowance(NamedTuple):
 class _TableUsage:
     """What the references to one table name. Those that may name several count for the first."""
 
-    def __init__(self) -> None:
+    def __init__(self, own_ids: set[Id]) -> None:
+        self.own_ids = own_ids
         self.ids: set[Id] = set()  # of all the tables that they may name
         self.named: set[Id] = set()
         self.unknown: dict[Id, UnknownId] = {}
@@ -73,14 +75,15 @@ class _TableUsage:
     def is_mostly_used(self) -> bool:
         return len(self.ids & self.named) * 2 > len(self.ids)
 
-    @cached_property
-    def folded_ids(self) -> set[Id]:
-        return set(map(folded, self.ids))
 
-
-def allowances(index: Index, stages: Sequence[Stage]) -> dict[str, Allowance]:
+def allowances(attempt: Attempt) -> dict[str, Allowance]:
     """By table. A namespace in which a table has no id is another game's, and `external`."""
-    usages = _usages(index, stages)
+    stages = attempt.contract.stages
+    usages = _usages(attempt.index, stages)
+    for fewer in attempt.with_fewer_mods():
+        for name, usage in _usages(fewer.index, stages).items():
+            for id, unknown in usage.unknown.items():  # only a later mod defines it
+                usages.setdefault(name, usage).unknown.setdefault(id, unknown._replace(is_id_elsewhere=True))
     lacking = {
         name: {namespace_of(id) for id, unknown in usage.unknown.items() if not unknown.is_in_text}
         - {"", *usage.namespaces}
@@ -98,9 +101,10 @@ def allowances(index: Index, stages: Sequence[Stage]) -> dict[str, Allowance]:
 
 
 def _allowance(usage: _TableUsage, external: set[str]) -> Allowance:
-    recased = {id for id in usage.unknown if folded(id) in usage.folded_ids and id not in usage.ids}
+    folded_ids, own_folded_ids = set(map(folded, usage.ids)), set(map(folded, usage.own_ids))
+    recased = {id for id in usage.unknown.keys() - usage.ids if folded(id) in own_folded_ids}
     # One value in other letter case may be a slip; two show a game that does not mind.
-    ignores_case = len(recased) > 1 and len(usage.folded_ids) == len(usage.ids)
+    ignores_case = len(recased) > 1 and len(own_folded_ids) == len(usage.own_ids)
     allowance = Allowance([], [], sorted(f"{namespace}:*" for namespace in external), ignores_case)
     for id in sorted(usage.unknown.keys() - (recased if ignores_case else set()), key=str):
         unknown = usage.unknown[id]
@@ -108,7 +112,7 @@ def _allowance(usage: _TableUsage, external: set[str]) -> Allowance:
         if needs_no_listing and not usage.names.misspelt_as(str(id)):
             continue
         # A difference in letter case alone is no finding, because `--fix` would rewrite it, and the game may not mind.
-        if id not in recased and (reason := why_is_a_slip(unknown, usage)):
+        if folded(id) not in folded_ids and (reason := why_is_a_slip(unknown, usage)):
             allowance.slips.append((unknown, reason))
         else:
             allowance.known.append(unknown)
@@ -143,7 +147,7 @@ def _usages(index: Index, stages: Sequence[Stage]) -> dict[str, _TableUsage]:
     usages: dict[str, _TableUsage] = {}
     for links in _by_field(index, stages):
         tables, node = links[0].references.tables, links[0].references.node
-        usage = usages.setdefault(tables[0], _TableUsage())
+        usage = usages.setdefault(tables[0], _TableUsage(ids[tables[0]]))
         values = {id for link in links for id in link.references.ids}
         usage.ids.update(*(ids[name] for name in tables))
         usage.named |= values
