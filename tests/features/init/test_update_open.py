@@ -1,6 +1,7 @@
 """`gamedata init --update`, on a contract that `init` has learnt."""
 
 import json
+import os
 import shutil
 import subprocess
 import tomllib
@@ -324,6 +325,20 @@ def test_files_and_translations_can_go_and_come_back(team):
     assert team.passes and "texts" in settings()
     change("data/mobs.json", "/1/drop", "salt_rign")
     assert not team.passes
+
+
+@pytest.mark.parametrize("new_name", ["art/icons", None])
+def test_a_folder_of_assets_is_followed(team, new_name):
+    icons = {f"icons/{name}_icon.png": "x" for name in NAMES}
+    team.adopt({"items.json": [item | {"icon": f"{item['id']}_icon.png"} for item in ITEMS]} | icons)
+    if new_name:
+        os.renames("data/icons", f"data/{new_name}")
+    else:
+        shutil.rmtree("data/icons")
+    assert "the assets in icons are" in team.update() and team.passes == bool(new_name)
+    team.accept()
+    team.update()
+    assert team.passes and team.accepted == []
 
 
 def test_the_ids_of_a_file_that_went_do_not_become_known(team):

@@ -13,6 +13,7 @@ from validator.features.init.screen import fits, one_screen
 from validator.features.init.updating.additions import add_new_names
 from validator.features.init.updating.learning import Learner
 from validator.features.init.updating.loosening import allow_dialect, loosen
+from validator.features.init.updating.moved_assets import follow_assets
 from validator.features.init.updating.moved_files import follow_files
 from validator.features.init.updating.new_files import leave_out, place_new_files
 from validator.features.init.updating.outside_ids import take_in_outside_ids
@@ -53,6 +54,7 @@ def _updated(request: InitRequest, project: Project) -> UpdateState:
     allow_dialect(state, learner.inventory.dialect)
     follow_translations(state, learner.inventory.translations)
     follow_files(state, learner.inventory)
+    follow_assets(state, learner.inventory.assets)
     state.check_again()
     place_new_files(state, learner)
     state.check_again()
