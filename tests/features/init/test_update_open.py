@@ -356,7 +356,9 @@ def test_a_project_with_only_texts(team):
     assert not team.passes
 
 
-@pytest.mark.parametrize("content", ['{"format": 2}', "<<<<<<< ours", "[]", '{"format": 1, "learnt": {"a": 1}}'])
+@pytest.mark.parametrize(
+    "content", ['{"format": 2}', "<<<<<<< ours", "[]", '{"format": 1, "learnt": {"a": 1}, "firstErrors": []}']
+)
 def test_a_record_that_cannot_be_read_is_left_alone(team, content):
     team.adopt(GAME)
     Path("schemas/learnt.lock").write_text(content)

@@ -16,12 +16,14 @@ from validator.engine.formats.source import SourceFile
 from validator.engine.model.errors import ToolError
 from validator.engine.model.findings import Finding, Severity
 from validator.engine.model.values import Json, Step, from_pointer, identity, to_pointer
-from validator.engine.model.wording import as_json, printable, show
+from validator.engine.model.wording import code, show
+from validator.features.init.writing.schemas import as_text
 from validator.project.snapshot import Accepted
 
 LEARNT_FILE = "learnt.lock"
 _FORMAT = 1
 _ABOUT = "What `gamedata init` learnt, so that --update can tell it from what you wrote. Commit it, and do not edit it."
+_HERE = "~"  # the key for a place's own values, which no step of a pointer can be
 _NEVER_CHANGED = ("$schema", "description", "x-open", "name")
 
 Values = dict[str, dict[Hashable, Json]]  # by place, such as `items.schema.json#/required`, and then by identity
@@ -86,16 +88,16 @@ class LearntRecord:
             self._values[place] = kept | {key: value for key, value in now.items() if key not in was}
 
     def content(self) -> bytes:
-        """One place a line, so that two branches' changes merge."""
-        places = [(place, list(values.values())) for place, values in sorted(self._values.items()) if values]
-        lines = [
-            f'{{\n  "format": {_FORMAT},\n  "about": "{_ABOUT}",\n  "learnt": {{',
-            ",\n".join(f"    {printable(as_json(place))}: {printable(as_json(values))}" for place, values in places),
-            '  },\n  "firstErrors": [',
-            ",\n".join(f"    {printable(as_json(error))}" for error in self._first_errors),
-            "  ]\n}\n",
-        ]
-        content = "\n".join(filter(None, lines)).encode()
+        """Nested as the contract is, so that it is no larger, and merges where the contract does."""
+        tree: dict[str, Json] = {}
+        for place, values in sorted(self._values.items()):
+            if values:
+                branch = tree
+                for step in place.split("/"):
+                    branch = branch.setdefault(step, {})
+                branch[_HERE] = list(values.values())
+        stored = {"format": _FORMAT, "about": _ABOUT, "learnt": _shortened(tree), "firstErrors": self._first_errors}
+        content = f"{as_text(stored)}\n".encode()
         return content.replace(b"\n", b"\r\n") if b"\r\n" in (self.raw or b"") else content
 
     def _values_in(self, files: Mapping[str, Json]) -> Values:
@@ -155,7 +157,24 @@ def _contents(stored: Json) -> tuple[Values, list[Json]]:
         raise ValueError(
             f"its `format` is {show(stored.get('format'))}, and this release reads {_FORMAT}; upgrade gamedata"
         )
-    places, errors = stored.get("learnt"), stored.get("firstErrors")
-    if not isinstance(places, dict) or not all(isinstance(some, list) for some in (errors, *places.values())):
-        raise ValueError("it must have lists under `learnt`, and the list `firstErrors`")
-    return {place: {identity(value): value for value in values} for place, values in places.items()}, errors or []
+    tree, errors = stored.get("learnt"), stored.get("firstErrors")
+    if not isinstance(tree, dict) or not isinstance(errors, list):
+        raise ValueError("it must have the object `learnt`, and the list `firstErrors`")
+    return dict(_places_in(tree, ())), errors
+
+
+def _shortened(branch: dict[str, Json]) -> Json:
+    """A place with nothing inside it is just its list of values."""
+    if branch.keys() == {_HERE}:
+        return branch[_HERE]
+    return {step: inner if step == _HERE else _shortened(inner) for step, inner in branch.items()}
+
+
+def _places_in(branch: Json, steps: tuple[str, ...]) -> Iterator[tuple[str, dict[Hashable, Json]]]:
+    if isinstance(branch, list):
+        yield "/".join(steps), {identity(value): value for value in branch}
+    elif isinstance(branch, dict):
+        for step, inner in branch.items():
+            yield from _places_in(inner, steps if step == _HERE else (*steps, step))
+    else:
+        raise ValueError(f"{code('/'.join(steps))} must be a list or an object")
