@@ -216,3 +216,18 @@ def test_a_record_that_holds_its_own_kind_is_defined_once(gamedata, after):
     assert inferred.schemas["talks"]["$defs"]["start"]["properties"]["replies"]["items"] == {"$ref": "#/$defs/start"}
     deeper = {"replies": [{"replies": [{"replies": [{"item": "wol"}]}]}]}
     assert after("talks", {"start": deeper}) == ["unknown-id"]
+
+
+@pytest.mark.parametrize("options", [(), ("--strict",)])
+def test_records_without_a_usable_tag(gamedata, options):
+    files = {"a.json": [{"type": 3}, {"type": 2.5}], "b.json": [{"type": "wall", "size": 1}, {}]}
+    assert infer(gamedata, files, "--table-by", "type", *options).schemas
+
+
+def test_strict_with_a_word_or_an_object(gamedata, after):
+    infer(gamedata, {"doors.json": [{"type": "wood"}, {"type": {"like": "wood"}}]}, "--strict")
+    assert after("doors", {"type": {"size": 1, "like": "wood"}}) == ["unknown-key"]
+
+
+def test_a_tagged_file_whose_other_records_are_empty(gamedata):
+    assert infer(gamedata, {"a.json": [{"type": "wall", "id": "a"}, {}]}, "--table-by", "type").tables == ["wall"]

@@ -133,6 +133,8 @@ def _keys_of_records(records: list[Record], group: Group) -> Iterator[PossibleId
             is_in_words = words(key)[-1] == "name" and any(str(name)[:1].isupper() for name in field.uses)
             candidate.is_for_display = is_in_words and len(fields) > 1
             yield candidate
+    if not places:
+        return
     first = next(iter(places))
     if (
         not fields

@@ -34,7 +34,7 @@ def mark_words(roots: Iterable[Place]) -> None:
         for place in words.places:
             if is_closed and not place.keywords and place.role is not Role.KEY:
                 place.keywords = {"enum": sorted(words.uses)}
-            else:
+            elif not (place.is_strict and dict in place.column.types):  # `x-open` would contradict its closed objects
                 place.words = words
 
 

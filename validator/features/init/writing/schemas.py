@@ -103,6 +103,9 @@ class SchemaWriter:
         schema = {"type": "object"} | self.record(record)
         if not record.tags and not record.place.is_strict:
             schema["not"] = {"required": [record.tag_key]}
+        elif not record.tags and record.tag_key in record.fields:  # it holds something that is no tag, such as 2.5
+            tags = [tag for other in record.place.records for tag in other.tags]
+            schema["not"] = _has_one_of(record.tag_key, tags)
         return self.define(_name_of(record), schema) if record.table_reason else schema
 
     def record(self, record: Record) -> Schema:
