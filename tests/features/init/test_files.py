@@ -246,6 +246,15 @@ def test_what_is_not_data():
     assert not not_data.why_is_exported({"frames": [], "meta": {"loops": True}})
 
 
+@pytest.mark.parametrize(("users", "is_left_out"), [(("mobs", "shops"), True), (("needs", "gives"), False)])
+def test_an_index_beside_each_kind_is_left_out(gamedata, users, is_left_out):
+    files = {}
+    for kind in ("items", "mobs", "shops"):
+        files[f"{kind}/{kind}.json"] = entries([f"{kind}_one"])
+        files[f"{kind}/links.json"] = {f"{kind}_one": {user: ["something"] for user in users}}
+    assert (infer(gamedata, files).settings.get("ignore") == ["**/links.json"]) is is_left_out
+
+
 def test_what_is_not_data_is_left_out_and_named(gamedata):
     schema = {"$schema": "http://json-schema.org/draft-07/schema#", "type": "array"}
     files = {"items.json": entries(["wool"]), "meta/items.json": schema, "package.json": {}}

@@ -26,7 +26,7 @@ from validator.features.init.files.mods import (
     named_as_the_engine_will,
     why_is_base,
 )
-from validator.features.init.files.not_data import tools_folder_of, why_is_not_data, why_is_schema
+from validator.features.init.files.not_data import tools_folder_of, why_are_an_index, why_is_not_data, why_is_schema
 from validator.features.init.files.reading import LenientParser, as_document, dialect_with, learn_dialect
 from validator.features.init.files.texts import (
     globs_of_texts,
@@ -35,6 +35,7 @@ from validator.features.init.files.texts import (
     translations_around,
 )
 from validator.features.init.translations.finding import Translations
+from validator.features.init.words import stem
 from validator.project.project import mod_name
 
 EXCLUDED = "--exclude names it"
@@ -221,6 +222,7 @@ def _left_out(files: list[File], exclusions: Mapping[str, str], parser: LenientP
     """By the reason. Those whose name is enough to tell are not opened."""
     excluded, reasons = GlobSet(list(exclusions)), list(exclusions.values())
     left_out: dict[str, list[File]] = {}
+    namesakes: dict[str, list[File]] = {}
     for file in files:
         if (at := excluded.first_match(file.name)) is not None:
             left_out.setdefault(reasons[at], []).append(file)
@@ -228,6 +230,12 @@ def _left_out(files: list[File], exclusions: Mapping[str, str], parser: LenientP
             left_out.setdefault("other people's packages", []).append(file)
         elif reason := why_is_not_data(file.name, parser.parse(file.folder, file.name).source.data):
             left_out.setdefault(reason, []).append(file)
+        else:
+            namesakes.setdefault(posixpath.basename(file.name), []).append(file)
+    kinds = {stem(part).lower() for file in files for part in file.name.split("/")}
+    for some in namesakes.values():
+        if reason := why_are_an_index([parser.parse(file.folder, file.name).source.data for file in some], kinds):
+            left_out.setdefault(reason, []).extend(some)
     return left_out
 
 

@@ -2,6 +2,7 @@
 
 import posixpath
 import re
+from collections.abc import Container
 
 from validator.engine.model.values import TYPE_NAMES, Json
 from validator.engine.schema import drafts
@@ -12,6 +13,7 @@ _TOOLS_FILE = re.compile(
     r"|project\.assets|.+\.(deps|runtimeconfig|dgspec))\.jsonc?"
 )
 _TOOLS_FOLDERS = ("node_modules", "PackageCache", "site-packages")
+_FEWEST_INDEX_FILES = 3
 SCHEMA_REASON = "a JSON Schema"
 
 
@@ -56,6 +58,21 @@ def why_is_exported(data: Json) -> str | None:
     if {"skeleton", "bones"} <= data.keys() and isinstance(data["skeleton"], dict):
         return "a skeleton, written by an animation tool"
     return None
+
+
+def why_are_an_index(contents: list[Json], names_of_kinds: Container[str]) -> str | None:
+    """For files of one name in several folders, such as `{"axe": {"shops": ["smithy"]}}` beside each kind's own file.
+
+    They only list, for each entry, what refers to it. They go stale, and their keys would pass for the entries' ids.
+    """
+    if len(contents) < _FEWEST_INDEX_FILES or not all(type(data) is dict for data in contents):
+        return None
+    entries = [entry for data in contents for entry in data.values()]
+    if not all(type(entry) is dict and all(type(ids) is list for ids in entry.values()) for entry in entries):
+        return None
+    kinds = {kind.lower() for entry in entries for kind in entry}
+    known = sum(kind in names_of_kinds for kind in kinds)
+    return "an editor's index of what refers to what" if known > 1 and known * 2 > len(kinds) else None
 
 
 def why_is_not_data(name: str, data: Json) -> str | None:
