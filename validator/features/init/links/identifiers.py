@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from functools import cached_property
 from typing import NamedTuple
 
+from validator.engine.formats.names import is_comment_key
 from validator.engine.model.values import Id
 from validator.engine.model.wording import code
 from validator.features.init.files.grouping import Group
@@ -123,7 +124,10 @@ def _keys_of_records(records: list[Record], group: Group) -> Iterator[PossibleId
     places: dict[str, list[Place]] = {}
     for record in records:
         for key, place in record.fields.items():
-            places.setdefault(key, []).append(place)
+            if not is_comment_key(key):
+                places.setdefault(key, []).append(place)
+    if not places:
+        return
     ranks = {key: rank for key in places if (rank := id_rank(key)) is not None}
     fields = {key: field for key in ranks if (field := _as_id_field(key, places[key], records, total))}
     is_keyed = records[0].place.role is Role.MEMBER
