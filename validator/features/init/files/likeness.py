@@ -98,11 +98,12 @@ def why_are_one_kind(one: FileSet, other: FileSet) -> str | None:
     likeness = one.outline.likeness(other.outline)
     if likeness >= _SOMEWHAT_ALIKE and (label := one.label_shared_with(other)):
         return f"their records are alike, and their paths have {code(label)} in common"
+    if one.is_named_after_its_kind and other.is_named_after_its_kind and not one.label_shared_with(other):
+        return None
     if likeness >= _SOMEWHAT_ALIKE and have_same_ids:
         return "a mod's file changes the entries of the others"
-    are_named_apart = one.is_named_after_its_kind and other.is_named_after_its_kind
     is_telling = len(one.outline.shared_with(other.outline)) >= _FEWEST_TELLING_KEYS
-    if likeness >= _VERY_ALIKE and is_telling and not are_named_apart:
+    if likeness >= _VERY_ALIKE and is_telling:
         return "their records have nearly the same keys"
     are_in_one_folder = one.folder == other.folder and is_plural(posixpath.basename(one.folder))
     if likeness > 0 and are_in_one_folder and one.is_one_record_a_file and other.is_one_record_a_file:

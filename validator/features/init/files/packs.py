@@ -53,7 +53,7 @@ def find_packs(names: Collection[str], texts: Iterable[str]) -> dict[str, Pack]:
 
 
 def why_paths_are_ids(named_files: Counter[str]) -> str | None:
-    """`named_files` has, for each kind, how many of its files some text names."""
+    """`named_files` has, for each kind, how many of its files some text names: "ns:axe" is `ns/items/axe.json`."""
     if named_files.total() < _FEWEST_NAMES:
         return None
     return f'{count(named_files.total(), "text")} like "namespace:name" match a file in that namespace\'s folder'

@@ -4,11 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable
 
 from validator.engine.model.values import Id, Json
-from validator.engine.model.wording import code
-from validator.features.init.words import last_noun, nouns
-
-# `unit_types` and `victory_types` end alike, but the word before says what each is.
-_VAGUE_NOUNS = frozenset(("type", "kind", "class", "group", "category", "set", "stat", "info", "setting", "modifier"))
+from validator.features.init.words import last_noun
 
 
 class Survey:
@@ -44,14 +40,3 @@ class Survey:
         """Whether a key that is named after a file also holds some of its ids."""
         noun = self.topic_of(name)
         return bool(noun) and not ids.isdisjoint(self._under[noun])
-
-    def why_name_one_kind(self, one: str, other: str) -> str | None:
-        """As `forest_items` and `items` do, but not `ship_builds` and `satellite_builds`, if keys name ships."""
-        noun = last_noun(one)
-        if not noun or noun != last_noun(other):
-            return None
-        qualifiers = [nouns(name)[-2] for name in (one, other) if len(nouns(name)) > 1]
-        are_compounds = noun in _VAGUE_NOUNS or (
-            len(qualifiers) == 2 and all(word in self._under for word in qualifiers)
-        )
-        return f"their names end in {code(noun)}" if nouns(one) == nouns(other) or not are_compounds else None

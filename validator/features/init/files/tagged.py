@@ -34,7 +34,8 @@ def likeliest_tag_key(documents: list[Document]) -> str | None:
 
 
 def why_tag_spans_files(key: str, documents: list[Document]) -> str | None:
-    """`documents` all have the key. It chooses the table if files and folders do not already tell the kinds apart."""
+    """`documents` all have the key. It chooses the table if files and folders do not already tell the kinds apart,
+    as when `misc.json` has records of the type "tool" and of the type "monster"."""
     by_tag: dict[Id, list[dict[str, Json]]] = {}
     homes: dict[Id, set[str]] = {}
     for document in documents:
