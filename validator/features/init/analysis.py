@@ -81,7 +81,7 @@ def find_routes(
     paths = {}
     for group in groups:
         own = by_schema.get(schema_file(group), [])
-        if template := path_template(group, own if shared.isdisjoint(own) else [], texts, ""):
+        if template := path_template(group, own if shared.isdisjoint(own) else [], texts):
             paths[group.name] = template
     return Routes(files, paths)
 

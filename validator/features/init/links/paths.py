@@ -14,12 +14,10 @@ def ids_by_path(group: Group, template: PathTemplate) -> list[Id]:
     return [as_id(id, is_key=True) for id in ids if id is not None]
 
 
-def path_template(group: Group, globs: list[str], texts: Container[str], start: str) -> PathTemplate | None:
-    """`globs` are the group's patterns, which match no other file. Each begins with `start`."""
+def path_template(group: Group, globs: list[str], texts: Container[str]) -> PathTemplate | None:
+    """`globs` are the group's patterns, which match no other file."""
     if group.pack:
-        return PathTemplate(
-            f"{start}{group.pack.root}{{namespace}}/{group.pack.kind}/{{**name}}.json", "{namespace}:{name}"
-        )
+        return PathTemplate(f"{group.pack.root}{{namespace}}/{group.pack.kind}/{{**name}}.json", "{namespace}:{name}")
     if len(globs) != 1:
         return None
     templates = [PathTemplate(path, "{name}") for path in _paths_like(globs[0])]
