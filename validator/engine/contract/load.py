@@ -16,7 +16,7 @@ from validator.engine.contract.tables import TABLE_LISTS, all_tables, declared_t
 from validator.engine.data import naming
 from validator.engine.data.table_settings import TableSettings
 from validator.engine.files.disk import DISK, FileTree, path_in
-from validator.engine.files.globs import matches, overlaps, problem_with_pattern
+from validator.engine.files.globs import is_glob, matches, overlaps, problem_with_pattern
 from validator.engine.formats.format import Fault
 from validator.engine.formats.json.dialect import Dialect
 from validator.engine.formats.json.parser import JsonFormat
@@ -148,15 +148,20 @@ def _file_kinds(
     kinds = []
     paths = {name: table.path.glob for name, table in declared.items() if table.path}
     path_tables, overlapping = list(paths), overlaps([line.pattern for line in lines], list(paths.values()))
+    earlier_globs: set[str] = set()  # a table with one of these as its path has no file left for a later glob
     for rank, (line, path) in enumerate(zip(lines, schema_paths, strict=True)):
         schema = schemas.library.roots[path]
+        by_path = [path_tables[index] for index in overlapping[rank]]
+        if is_glob(line.pattern):
+            by_path = [name for name in by_path if paths[name].replace("**/*", "**") not in earlier_globs]
+            earlier_globs.add(line.pattern.replace("**/*", "**"))
         kind = FileKind(
             rank=rank,
             pattern=line.pattern,
             stage=line.stage,
             schema=schema,
             by_id=frozenset(schemas.reach.names([schema], naming.ID)),
-            by_path=tuple(path_tables[index] for index in overlapping[rank]),
+            by_path=tuple(by_path),
             has_aliases_in=frozenset(schemas.reach.names([schema], naming.ALIAS)),
             refers_to=frozenset(schemas.reach.names([schema], naming.REFERENCE)),
         )

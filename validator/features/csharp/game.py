@@ -5,7 +5,6 @@ from collections import Counter
 
 from validator.engine.contract.contract import Contract
 from validator.engine.contract.file_kinds import FileKind
-from validator.engine.data.table_settings import TableSettings
 from validator.engine.files.globs import is_glob
 from validator.engine.model.wording import code, listed, singular
 from validator.features.csharp import labels
@@ -75,19 +74,8 @@ def _assumptions(builder: TypeBuilder) -> list[Remark]:
 
 def _tables_by_path(contract: Contract) -> dict[str, tuple[str, ...]]:
     """For each name and glob, the tables of which one of its files may be an entry."""
-    found = {}
-    exhausted: set[str] = set()  # an earlier glob takes all the files of these
-    for kind in contract.files:
-        if is_glob(kind.pattern):
-            found[kind.pattern] = tuple(name for name in kind.by_path if name not in exhausted)
-            exhausted.update(name for name in kind.by_path if _is_the_glob_of(contract.tables[name], kind.pattern))
-        else:
-            found[kind.pattern] = tuple(key.table for key in contract.keys_of(kind.pattern))
-    return found
-
-
-def _is_the_glob_of(table: TableSettings, pattern: str) -> bool:
-    return table.path is not None and table.path.glob.replace("**/*", "**") == pattern.replace("**/*", "**")
+    found = {kind.pattern: kind.by_path for kind in contract.files.globs}
+    return found | {name: tuple(key.table for key in contract.keys_of(name)) for name in contract.files.required}
 
 
 def _file(kind: FileKind, builder: TypeBuilder, is_schema_shared: bool, entry_of: tuple[str, ...]) -> DataFile:
