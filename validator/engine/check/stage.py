@@ -67,6 +67,7 @@ class ShapeChecker:
             ledger=self._ledger,
             assets=self._assets,
             hidden_ids=hidden_ids,
+            tables_without_files=self._tables_without_files(),
         )
         for rule, run in self._checks:
             for problem in run(inspection):
@@ -76,6 +77,11 @@ class ShapeChecker:
             for rule, problem, places in once_each(self._ledger.take_causes())
         ]
         return ShapeResult(found, sorted(inspection.gaps))
+
+    def _tables_without_files(self) -> set[str]:
+        kinds = list(self._contract.files)
+        with_files = {table for kind in kinds if kind.rank in self._documents for table in kind.defines}
+        return {table for kind in kinds for table in kind.defines} - with_files
 
     def _check_schemas(self, stage: Stage) -> list[NotChecked]:
         unread = self._unread.get(stage.number, [])

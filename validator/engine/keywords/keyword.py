@@ -1,6 +1,6 @@
 """What a keyword's module declares, and what its check can see of one stage."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Container, Iterable, Iterator, Mapping
 from typing import NamedTuple
 
 from validator.engine.data import naming
@@ -28,11 +28,13 @@ class Inspection:
         ledger: Ledger,
         assets: Mapping[str, frozenset[str] | None],
         hidden_ids: Mapping[str, Mapping[str, Stage]],
+        tables_without_files: Container[str],
     ) -> None:
         self.stage = stage
         self.is_skipped = is_skipped  # then this only looks ahead, past errors that may explain what it finds
         self.index = index
         self.assets = assets  # the files under each `x-path` root; none if that folder is not there
+        self.tables_without_files = tables_without_files  # files should define them, but none is left
         self.gaps: dict[NotChecked, None] = {}
         self._sites = sites
         self._ledger = ledger

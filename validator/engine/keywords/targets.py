@@ -24,7 +24,9 @@ class Targets:
         self._tables = [inspection.index.settings[name] for name in link.references.tables]
         self._file = link.group.scope
         self._are_parents = link.references.are_parents
-        self._is_open = inspection.index.is_open(link)
+        # If a table's files are all gone, what it lacks is more likely in them than outside the data.
+        has_files = any(table.name not in inspection.tables_without_files for table in self._tables)
+        self._is_open = has_files and inspection.index.is_open(link)
 
     def may_have_lost(self, use: Use) -> bool:
         """Whether a faulty id may be the one that is meant. It is not, if this is a near miss of a sound one."""
