@@ -1,6 +1,7 @@
 """Decides which files of the data folder are the data, and notes each one that is absent, misnamed or not wanted."""
 
 import posixpath
+import re
 from collections.abc import Callable, Collection, Container
 from functools import cached_property
 from typing import NamedTuple
@@ -17,6 +18,8 @@ from validator.engine.model.layers import SHIPPED, Layer
 from validator.engine.model.similar import Names
 from validator.engine.model.values import Steps, steps_to
 from validator.engine.model.wording import code, listed
+
+_WORD = r"[^\W\d_]+"
 
 
 class Unclaimed:
@@ -117,6 +120,9 @@ class _Picking:
         self._take_all(wanted)
         for name in filter(self._looks_like_data, self.unclaimed.names):
             self._no_schema(name)
+        for name in matched:
+            if self._has_only_its_syntax_checked(name):
+                self._note_misspelling(name)
         return wanted
 
     def by_manifest(self, manifest: Manifest) -> Collection[str] | None:
@@ -141,6 +147,24 @@ class _Picking:
         for name in filter(self._looks_like_data, self.unclaimed.names):
             self._unlisted(name, manifest)
         return wanted
+
+    def _has_only_its_syntax_checked(self, name: str) -> bool:
+        kind = self.kinds.of(name)
+        return kind is None or kind.is_only_for_syntax
+
+    def _note_misspelling(self, name: str) -> None:
+        """`itmes.json` would pass for a new kind of file, where `items.json` has a schema and is not there."""
+        for word in re.finditer(_WORD, name):
+            for right in self._words_of_patterns.misspelt_as(word[0]):
+                meant = name[: word.start()] + right + name[word.end() :]
+                if meant not in self.files and not self._has_only_its_syntax_checked(meant):
+                    message = f"{code(name)} has no schema of its own, but is very like {code(meant)}, which would"
+                    self._warn("likely-typo", name, message, f"rename it, if it is meant to be {code(meant)}")
+                    return
+
+    @cached_property
+    def _words_of_patterns(self) -> Names:
+        return Names({word for kind in self.kinds for word in re.findall(_WORD, kind.pattern)})
 
     def _note_dead_ends(self) -> None:
         """A link to a folder that is not there would leave a glob with fewer files to match, and no one the wiser."""

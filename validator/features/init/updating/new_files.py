@@ -68,6 +68,7 @@ def new_documents(state: UpdateState, inventory: Inventory) -> list[Document]:
     unaccepted = state.acceptance.unaccepted
     missing = [finding.at.file for finding in unaccepted if finding.rule in ("missing-file", "wrong-case")]
     unfit = {*dataset.unread, contract.mods.about.file if contract.mods and contract.mods.about else None}
+    unfit |= {found.at.file for found in unaccepted if found.rule == issues.get(found.at.file) == "likely-typo"}
 
     def is_new(name: str) -> bool:
         if kind_of(contract, name) or name in unfit or taken_out.first_match(name) is not None:
