@@ -1,5 +1,6 @@
 """Which files `init` takes for data, how it reads them, which share a schema, and how they reach it."""
 
+import json
 import os
 import tomllib
 from pathlib import Path
@@ -142,10 +143,10 @@ def test_table_by_overrules_the_guess(gamedata):
 @pytest.mark.parametrize(
     ("kinds", "expected"),
     [
-        ({f"Map{n}.json": "map" for n in range(9)} | {"Items.json": "item"}, ["**/Items.json", "Map[0-9]*.json"]),
+        ({f"Map{n}.json": "map" for n in range(9)} | {"Items.json": "item"}, ["Map[0-9]*.json", "**/Items.json"]),
         (
             {f"levels/{name}/spawns.json": "s" for name in "ab"} | {"levels/a/x.json": "x"},
-            ["**/levels/a/x.json", "levels/*/spawns.json"],
+            ["levels/*/spawns.json", "**/levels/a/x.json"],
         ),
         ({"a_items.json": "item", "b_items.json": "item"}, ["*_items.json"]),
         ({"a.json": "outer", "deep/a.json": "inner"}, ["**/deep/a.json", "**/a.json"]),
@@ -207,8 +208,44 @@ def test_a_file_of_an_unknown_kind_has_its_syntax_checked_and_is_listed(gamedata
 
 def test_a_file_that_falls_out_of_its_table_fails_while_its_entries_are_used(gamedata):
     infer(gamedata, regions())
-    os.rename("data/dialogue_cave.json", "data/dialgoue_cave.json")
+    os.rename("data/dialogue_cave.json", "data/talk_cave.json")
     assert set(rules(gamedata)) == {"unknown-id"}
+
+
+def test_so_does_the_last_file_of_a_table_whose_references_are_open(gamedata):
+    built_in = ["copper", "lead", "graphite", "silicon", "thorium", "titanium", "sand", "coal", "scrap"]
+    blocks = [{"id": f"block{n}", "item": name} for n, name in enumerate(NAMES + built_in)]
+    inferred = infer(gamedata, {"items.json": entries(NAMES), "blocks.json": blocks})
+    assert inferred.schemas["blocks"]["items"]["properties"]["item"]["x-open"]
+    os.rename("data/items.json", "data/gear.json")
+    assert set(rules(gamedata)) == {"unknown-id"}
+
+
+@pytest.mark.parametrize(
+    ("name", "found"),
+    [
+        ("monstres_sea.json", ["likely-typo"]),
+        ("recipse/tea.json", ["likely-typo"]),
+        ("sound.json", []),
+        ("weather.json", []),
+    ],
+)
+def test_a_new_file_is_a_slip_if_one_letter_would_give_it_a_schema(gamedata, name, found):
+    infer(gamedata, regions() | {"sounds.json": entries(ITEMS)} | {f"recipes/{n}.json": {"secs": 1} for n in ITEMS})
+    write("data", {name: []})
+    assert rules(gamedata) == found
+    gamedata("init", "--update")
+    assert rules(gamedata) == found
+
+
+def test_a_files_name_does_not_claim_a_new_entry_of_a_folder(gamedata):
+    infer(gamedata, {"items.json": entries(ITEMS)} | {f"recipes/{name}.json": {"secs": 1} for name in ITEMS})
+    write("data", {"recipes/items.json": {"secs": 2}})
+    assert rules(gamedata) == []
+    assert {row["table"]: row["files"] for row in json.loads(gamedata("show", "--format", "json").out)} == {
+        "items": ["**/items.json"],
+        "recipes": ["recipes/*.json"],
+    }
 
 
 # The data folder

@@ -20,13 +20,18 @@ def file_patterns(schemas: Mapping[str, str], given: Mapping[str, str], optional
     """
     taken = GlobSet(list(given))
     globs = dict(given) | _globs({name: schema for name, schema in schemas.items() if taken.first_match(name) is None})
-    exceptions: dict[str, str] = {}
-    # An exception for an optional file is a glob too, and may catch a file further in that was right without it.
-    while misfits := _misfits(schemas, exceptions | globs, optional) - exceptions.keys():
-        by_pattern = {pattern_for(name, name in optional): schema for name, schema in schemas.items()}
-        exceptions |= {pattern: by_pattern[pattern] for pattern in misfits}
-        exceptions = dict(sorted(exceptions.items(), key=lambda pair: (-pair[0].count("/"), pair[0])))
-    return exceptions | globs
+    by_pattern = {pattern_for(name, name in optional): schema for name, schema in schemas.items()}
+
+    def lines(patterns: set[str]) -> dict[str, str]:
+        """`**/a/b.json` must come before `**/b.json`."""
+        return {one: by_pattern[one] for one in sorted(patterns, key=lambda one: (-one.count("/"), one))}
+
+    # `**/items.json` goes after the globs if it can, so that it does not take a new `recipes/items.json`.
+    first: set[str] = set()
+    last = _misfits(schemas, globs, optional)
+    while misfits := _misfits(schemas, lines(first) | globs | lines(last), optional) - first:
+        first, last = first | misfits, last - misfits
+    return lines(first) | globs | lines(last)
 
 
 def pattern_for(name: str, is_optional: bool) -> str:
