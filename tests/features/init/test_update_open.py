@@ -140,6 +140,14 @@ def test_an_accepted_repeat_is_allowed_for_that_id_alone(team):
     assert not team.passes
 
 
+def test_one_accepted_key_that_stands_twice_stays_a_known_error(team):
+    team.adopt(GAME)
+    write("data", {name: json.dumps(rows).replace('{"id"', '{"a": 1, "a": 2, "id"', 1) for name, rows in GAME.items()})
+    team.accept()
+    team.update()
+    assert team.passes and team.accepted == ["duplicate-key"] * 2
+
+
 def test_accepted_comments_are_read(team):
     team.adopt(GAME)
     write("data", {name: f"// ours\n{json.dumps(content)}" for name, content in GAME.items()})

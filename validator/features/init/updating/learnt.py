@@ -88,7 +88,7 @@ class LearntRecord:
             self._values[place] = kept | {key: value for key, value in now.items() if key not in was}
 
     def content(self) -> bytes:
-        """Nested as the contract is, so that it is no larger, and merges where the contract does."""
+        """Nested as the contract is, so that it is about as large, and merges where the contract does."""
         tree: dict[str, Json] = {}
         for place, values in sorted(self._values.items()):
             if values:

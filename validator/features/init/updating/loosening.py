@@ -9,6 +9,7 @@ import re
 from collections.abc import Hashable, Iterator, Mapping
 from typing import NamedTuple
 
+from validator.engine.data.entry import entry_at
 from validator.engine.data.value import Value
 from validator.engine.formats.json.dialect import Dialect
 from validator.engine.model.findings import Finding
@@ -20,7 +21,6 @@ from validator.features.init.updating.acceptance import UNKNOWN_NAME, Standing, 
 from validator.features.init.updating.state import LOOSENED, UpdateState
 
 HABIT = 3  # people do not make the same sort of slip this often
-_SYNTAX_RULES = ("invalid-json", "duplicate-key")
 _QUOTED = "^(-?[0-9.]+|true|false)$"
 
 
@@ -132,10 +132,11 @@ def _part_for(node: Node, check: _LearntCheck, at: Value) -> Json:
 def _allow_repeats(state: UpdateState) -> None:
     """Also in a table that this update has made, where it is our guess that is wrong."""
     by_id: dict[tuple[str, Id], list[Value]] = {}
-    for stage in state.contract.stages:
-        for _, later in state.validation.index.repeats(stage):
-            if not state.contract.tables[later.key.table].may_repeat(later.key.id):
-                by_id.setdefault((later.key.table, later.key.id), []).append(later.definition)
+    repeats = [later for stage in state.contract.stages for _, later in state.validation.index.repeats(stage)]
+    repeats += filter(None, (entry_at(later) for _, later in state.validation.dataset.repeats))  # those in one mod
+    for later in repeats:
+        if not state.contract.tables[later.key.table].may_repeat(later.key.id):
+            by_id.setdefault((later.key.table, later.key.id), []).append(later.definition)
     for (name, id), places in by_id.items():
         findings = [state.acceptance.finding("duplicate-id", at, at.value) for at in places]
         is_learnt = all(state.edited.is_learnt(node, "x-id") for node in places[0].shape.nodes_with("x-id"))
@@ -151,14 +152,14 @@ def _allow_repeats(state: UpdateState) -> None:
 
 def allow_dialect(state: UpdateState, needed: Dialect) -> None:
     """`needed` is what the files now show the game's reader to accept. A file that is not read hides all its data."""
-    faults = [finding for finding in state.validation.report.findings if finding.rule in _SYNTAX_RULES]
-    if not state.record.exists or not are_meant(map(state.acceptance.standing, faults)):
-        return
     for field, is_needed in needed._asdict().items():
         name = field.replace("_", "-")
+        rule, fewest = ("duplicate-key", HABIT) if name == "duplicate-keys" else ("invalid-json", 1)
+        standings = [state.acceptance.standing(one) for one in state.validation.report.findings if one.rule == rule]
+        is_meant = state.record.exists and are_meant(standings) and standings.count(Standing.MEANT) >= fewest
         setting, place = state.edited.settings.get("json", {}).get(name), state.edited.place(None, "json", name)
         is_as_learnt = not state.record.has_any(place) if setting is None else state.record.has(place, setting)
-        if is_needed and not setting and is_as_learnt:
+        if is_needed and is_meant and not setting and is_as_learnt:
             state.edited.settings.setdefault("json", {})[name] = True
             state.say(LOOSENED, f"the files may have {code(name)}")
 
