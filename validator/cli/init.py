@@ -104,7 +104,7 @@ def _create(request: InitRequest, settings: Settings) -> None:
     evidence = path_in(request.contract, EVIDENCE_FILE)
     files = draft.files | {evidence: evidence_text(sections, _INTRODUCTION).encode()}
     if not request.is_strict:
-        files |= first_record(request.contract, draft.files, draft.findings)
+        files |= first_record(draft)
     _refuse_to_overwrite(list(files), "choose")
     written = f"Wrote {count(len(files), 'file')} to {request.contract}"
     layout = draft.inventory.layout

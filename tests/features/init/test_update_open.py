@@ -209,6 +209,13 @@ def test_an_entry_that_builds_on_an_outside_one_of_its_id_stays_known(team):
     assert settings()["tables"]["items"]["known"] == ["sand"]
 
 
+def test_an_id_that_init_doubted_does_not_become_known(team):
+    team.adopt(GAME | BLOCKS)
+    change("schemas/learnt.lock", "/learnt/doubted ids", {"items": ["plastanium"]})
+    change("data/blocks.json", "/0/item", "plastanium")
+    assert team.passes and "nothing to add" in team.update()
+
+
 def test_an_id_leaves_known_when_it_gets_an_entry(team):
     team.adopt(GAME)
     change("data/mobs.json", "/1/drop", "mithril")

@@ -6,7 +6,7 @@ only the record has was taken out by a person. A contract from 0.2 or from `--st
 
 import os
 import tomllib
-from collections.abc import Hashable, Iterable, Iterator, Mapping
+from collections.abc import Hashable, Iterator, Mapping
 from functools import cached_property
 
 from validator.engine.contract.contract import CONTRACT_FILE
@@ -15,8 +15,9 @@ from validator.engine.formats.json.parser import JSON_WITH_COMMENTS, STRICT_JSON
 from validator.engine.formats.source import SourceFile
 from validator.engine.model.errors import ToolError
 from validator.engine.model.findings import Finding, Severity
-from validator.engine.model.values import Json, Step, from_pointer, identity, to_pointer
+from validator.engine.model.values import Id, Json, Step, from_pointer, identity, to_pointer
 from validator.engine.model.wording import code, show
+from validator.features.init.draft import LearntContract
 from validator.features.init.writing.schemas import as_text
 from validator.project.snapshot import Accepted
 
@@ -24,6 +25,7 @@ LEARNT_FILE = "learnt.lock"
 _FORMAT = 1
 _ABOUT = "What `gamedata init` learnt, so that --update can tell it from what you wrote. Commit it, and do not edit it."
 _HERE = "~"  # the key for a place's own values, which no step of a pointer can be
+_DOUBTED = "doubted ids"
 _NEVER_CHANGED = ("$schema", "description", "x-open", "name")
 
 Values = dict[str, dict[Hashable, Json]]  # by place, such as `items.schema.json#/required`, and then by identity
@@ -79,6 +81,10 @@ class LearntRecord:
         """Whether `init` saw it and took it for a mistake."""
         return identity(_as_stored(finding)) in self._first_error_identities
 
+    def is_doubted(self, table: str, id: Id) -> bool:
+        """Whether `init` kept it out of `known` as a likely slip. In an open field it may pass all the same."""
+        return self.has(_DOUBTED + to_pointer([table]), id)
+
     def follow(self, before: Mapping[str, Json], after: Mapping[str, Json]) -> None:
         """Notes what we changed. Each has the contents of files, by path."""
         old, new = self._values_in(before), self._values_in(after)
@@ -116,11 +122,13 @@ class LearntRecord:
         return set(map(identity, self._first_errors))
 
 
-def first_record(folder: str, files: Mapping[str, bytes], findings: Iterable[Finding]) -> dict[str, bytes]:
-    """The file that goes with a new contract, by its path. `findings` are those of the first check."""
-    record = LearntRecord(folder)
-    record.follow({}, {path: parsed(path, content) for path, content in files.items()})
-    record._first_errors = [_as_stored(finding) for finding in findings if finding.severity is Severity.ERROR]
+def first_record(draft: LearntContract) -> dict[str, bytes]:
+    """The file that goes with a new contract, by its path."""
+    record = LearntRecord(draft.folder)
+    record.follow({}, {path: parsed(path, content) for path, content in draft.files.items()})
+    for table, allowance in draft.allowances.items():
+        record._values[_DOUBTED + to_pointer([table])] = {slip.id: slip.id for slip, _ in allowance.slips}
+    record._first_errors = [_as_stored(finding) for finding in draft.findings if finding.severity is Severity.ERROR]
     return {record.path: record.content()}
 
 

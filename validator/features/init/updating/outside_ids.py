@@ -98,7 +98,7 @@ def _merely_new(state: UpdateState, by_id: dict[EntryKey, list[_OutsideUse]]) ->
 
     def is_new(table: str, use: _OutsideUse) -> bool:
         if use.standing is Standing.PASSES:
-            return _is_worth_listing(state, use)
+            return _is_worth_listing(state, use) and not state.record.is_doubted(table, use.use.id)
         node = use.link.references.node
         if node is None or not state.edited.is_new(node, naming.REFERENCE):
             return False
