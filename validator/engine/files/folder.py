@@ -99,7 +99,7 @@ class DiskFolder:
         return LEADS_OUT if self._leads_out(name) else DISK.read(self.path(name))
 
     def dead_end(self, name: str) -> str | None:
-        if self._leads_out(name) and os.path.isdir(self.path(name)):
+        if os.path.isdir(self.path(name)) and self._leads_out(name):
             return LEADS_OUT.message
         return "it is a link to nothing" if is_dangling(self.path(name)) else None
 

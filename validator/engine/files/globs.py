@@ -158,6 +158,8 @@ class GlobSet:
             return range(len(self._patterns))
         if not name.endswith(self._endings):  # thousands of images and sounds are turned away here
             return []
+        if len(self._by_piece) < len(self._lengths) * len(name):  # fewer pieces to look for than parts to look up
+            return sorted(index for piece, indexes in self._by_piece.items() if piece in name for index in indexes)
         parts = {name[start : start + length] for length in self._lengths for start in range(len(name) - length + 1)}
         return sorted(index for part in parts for index in self._by_piece.get(part, ()))
 
