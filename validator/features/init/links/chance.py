@@ -26,13 +26,15 @@ def is_for_display(key: str) -> bool:
     return bool(words(key)) and words(key)[-1] in _DISPLAY_WORDS
 
 
-def why_texts_are_ids(overlap: Overlap, may_be_mostly_outside: bool) -> str | None:
+def why_texts_are_ids(overlap: Overlap, is_base_absent: bool) -> str | None:
     """`needsItem` names items if some of its values are; `needs` does if they are like `iron_axe`, or most are ids."""
     field, found, share = overlap.field, len(overlap.found), overlap.share
     if is_inside_text(field.pattern):
         return _why_ids_are_inside(overlap)
-    least = _SOME if may_be_mostly_outside else _HALF
-    if overlap.is_named and share >= least:
+    if field.named_by and not (overlap.is_named or is_base_absent) and share < _MOST:
+        return None  # among a field's many parts, some will be half ids by chance
+    least = _SOME if is_base_absent else _HALF
+    if overlap.is_named and share >= (least if field.place.is_strict else _SOME):
         return f"it is named after {code(overlap.table.name)}"
     if (overlap.distinctive >= FEWEST_FOUND and share >= least) or (overlap.distinctive and share >= _HALF):
         return "its values are too particular to be ids by chance"
@@ -50,7 +52,8 @@ def _why_ids_are_inside(overlap: Overlap) -> str | None:
     texts = {text for column in overlap.field.columns for text in column.values}
     inside = {id for table in overlap.tables for id in overlap.found & table.ids} - texts
     are_many = sum(map(is_distinctive, inside)) >= FEWEST_FOUND or len(inside) >= _FEWEST_WORDS_IN_TEXT
-    if (are_many and overlap.share >= _SOME) or (len(inside) > 1 and overlap.share >= _MOST):
+    least = _HALF if is_for_display(overlap.field.key) else _SOME
+    if (are_many and overlap.share >= least) or (len(inside) > 1 and overlap.share >= _MOST):
         return "many of the names inside its texts are ids"
     return None
 

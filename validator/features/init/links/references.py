@@ -52,7 +52,7 @@ class ReferenceFinder:
         overlap = Overlap(field, self._likeliest_tables(field, hits))
         if field.pattern and field.named_by and not overlap.is_named and overlap.missing:
             return None  # what is left of "mod:stone" may be another kind of thing that is called "stone"
-        reason = chance.why_texts_are_ids(overlap, self._is_base_absent or not field.place.is_strict)
+        reason = chance.why_texts_are_ids(overlap, self._is_base_absent)
         if reason is None or not _is_in_reach(overlap):
             return None
         if objection := chance.why_texts_match_by_chance(overlap):

@@ -24,6 +24,7 @@ from validator.features.init.trial import Attempt
 _MOST_USES_OF_SLIP = 2  # people do not make one slip three times, except by copying
 _MANY_OUTSIDE = 8  # with this many ids from elsewhere, names near the table's own are to be expected
 _LONG_NAME = 10  # a name this long is not one letter from another by chance
+_FOUND_PER_SLIP = 10
 _FOUND_PER_LONE_EXCEPTION = 200  # a field that is right this often is meant to be right always
 
 
@@ -129,7 +130,8 @@ def why_is_a_slip(unknown: UnknownId, usage: _TableUsage) -> str | None:
         leaves_one_unused = usage.is_mostly_used and not usage.named.issuperset(meant)
         is_slip = leaves_one_unused or is_rare
         if has_many_outside:
-            is_slip = leaves_one_unused and len(name) >= _LONG_NAME
+            is_mostly_found = unknown.found_per_missing >= _FOUND_PER_SLIP
+            is_slip = leaves_one_unused and is_rare and is_mostly_found and len(name) >= _LONG_NAME
         return f"it is one slip from {show(meant[0])}" if is_slip else None
     is_lone = is_rare and not has_many_outside and unknown.found_per_missing >= _FOUND_PER_LONE_EXCEPTION
     # A built-in name is used often, or stands out as "Anything" does among ids in small letters.
