@@ -147,6 +147,13 @@ def test_ways_to_write_a_path(gamedata, rules_with, path, value, honest):
     assert rules_with("items.json", "/0/icon", value.format("granite")) == ["missing-asset"]
 
 
+def test_the_keys_of_a_nested_map_may_name_files(gamedata):
+    settings = {"maps": {"formats": {"sprites": {f"{name}{n}.png": "old" for name in NAMES for n in range(4)}}}}
+    write(".", {f"art/{name}": "" for name in settings["maps"]["formats"]["sprites"]})
+    inferred = infer(gamedata, {"settings.json": settings})
+    assert inferred.references == {"settings: maps.formats.sprites{key}": "files in ../art"}
+
+
 def test_assets_in_several_folders_and_templates(gamedata, rules_with):
     write(".", {f"packs/{n % 2}/{name}.png": "" for n, name in enumerate(NAMES)})
     inferred = infer(gamedata, {"items.json": [{"icon": f"{name}.png"} for name in ["{season}", *NAMES]]})

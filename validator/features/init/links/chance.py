@@ -66,7 +66,8 @@ def why_texts_match_by_chance(overlap: Overlap) -> str | None:
         return "too little speaks for that being a table"
     if owner is None or table.has_texts or is_inside_text(field.pattern):
         return None
-    is_own_name = id_rank(field.key) is IdRank.NAME and any(id_rank(key) is IdRank.PLAIN for key in owner.fields)
+    has_id = owner.place.role is Role.MEMBER or any(id_rank(key) is IdRank.PLAIN for key in owner.fields)
+    is_own_name = has_id and id_rank(field.key) is IdRank.NAME
     is_label = is_own_name or (id_rank(field.key) is None and not overlap.is_named)
     are_all_ids = len(table.ids & overlap.found) >= max(len(field.values), FEWEST_FOUND)
     if is_for_display(field.key) and is_label and not are_all_ids:

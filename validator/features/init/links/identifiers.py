@@ -18,6 +18,7 @@ _USUAL_SHARE = 0.75  # of the records must have an id, which leaves room for com
 _DISTINCT_IF_PLAIN = 0.75
 _DISTINCT_OTHERWISE = 0.95
 _FEWEST_UNNAMED = 3
+_DEEPEST_WRAPPED = 2
 _LONGEST_NAME = 60
 _ABSTRACT_KEYS = (("abstract",), ("is", "abstract"), ("is", "template"))
 
@@ -115,7 +116,8 @@ def _keys_of_map(keys: Place, members: Place, group: Group) -> Iterator[Possible
     holds_records = dict in members.column.types
     rank = IdRank.PLAIN if holds_records else IdRank.OF_A_KIND
     candidate = PossibleIds(NameField([keys]), group, members.records, rank, "they are the keys of a map")
-    if holds_records or candidate.is_top_level:
+    # Plain values under keys are entries only if they are what the file is for, as in a file of prices.
+    if holds_records or (candidate.is_top_level and keys.depth <= _DEEPEST_WRAPPED):
         yield candidate
 
 
