@@ -21,6 +21,7 @@ def test_a_slip(name, known):
         ("Drill III", "Drill II"),
         ("sword", "swordB"),
         ("cave2", "cave2b"),
+        ("oak_log", "#oak_log"),
     ],
 )
 def test_the_next_of_a_series_is_none(one, other):

@@ -15,7 +15,7 @@ _LONGEST_NAME = 120
 _NEIGHBOURS = 2
 # In letters. A shorter word is one such slip away from too many others.
 _SHORTEST_TO_MUDDLE, _SHORTEST_TO_DROP_FROM, _SHORTEST_TO_MISSPELL = 3, 4, 5
-_MARK = re.compile(r"(?:[_ .-](?i:[a-z]|[ns][ew]|[ivx]{2,4})|(?<=[a-z])[A-Z]|(?<=\d)[A-Za-z])$")  # at a name's end
+_MARK = re.compile(r"^[#$@!]|(?:[_ .-](?i:[a-z]|[ns][ew]|[ivx]{2,4})|(?<=[a-z])[A-Z]|(?<=\d)[A-Za-z])$")
 _WORD = re.compile(r"[A-Z]+(?![a-z])|[^\W\d_][^\W\d_A-Z]*|[^_ -]")
 
 
@@ -129,7 +129,7 @@ def is_likely_slip(name: str, meant: str) -> bool:
 
 
 def _differ_in_a_mark(one: str, other: str) -> bool:
-    """As `wall`, `wall_n` and `wall_ne` do, or `Drill II` and `Drill III`."""
+    """As `wall`, `wall_n` and `wall_ne` do, or `Drill II` and `Drill III`, or the item `log` and the tag `#log`."""
     return _MARK.sub("", one) == _MARK.sub("", other)
 
 
