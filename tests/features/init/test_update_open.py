@@ -379,3 +379,18 @@ def test_a_record_that_cannot_be_read_is_left_alone(team, content):
     Path("schemas/learnt.lock").write_text(content)
     result = team.run("init", "--update")
     assert result.code == 2 and "learnt.lock cannot be used" in result.err
+
+
+def test_a_reference_that_a_person_closed_stays_closed(team):
+    team.adopt(GAME | BLOCKS)
+    change("schemas/blocks.schema.json", "/items/properties/item/x-open", ...)
+    change("data/blocks.json", "/0/item", "plastanium")
+    team.accept()
+    assert "nothing to add" in team.update()
+
+
+def test_a_type_that_a_person_took_out_stays_out(team):
+    team.adopt({"items.json": [item | {"cost": n if n % 2 else "free"} for n, item in enumerate(ITEMS)]})
+    change("schemas/items.schema.json", "/items/properties/cost", {"type": "number"})
+    team.accept()
+    assert "nothing to add" in team.update()

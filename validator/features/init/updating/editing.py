@@ -66,8 +66,8 @@ class EditedContract:
         return self.record.place(node.address.path, *steps, below=node.address.pointer)
 
     def is_learnt(self, node: Node, keyword: str) -> bool:
-        """Whether a keyword says just what was learnt, with nothing added by a person."""
-        return keyword in node.keywords and self.record.has_all(self.place(node, keyword), node.written[keyword])
+        """Whether a keyword says just what was learnt, with nothing added or taken out by a person."""
+        return keyword in node.keywords and self.record.is_unchanged(self.place(node, keyword), node.written[keyword])
 
     def contents(self) -> dict[str, bytes]:
         """Of each file that has changed, by path."""

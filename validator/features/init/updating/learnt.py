@@ -26,7 +26,7 @@ _FORMAT = 1
 _ABOUT = "What `gamedata init` learnt, so that --update can tell it from what you wrote. Commit it, and do not edit it."
 _HERE = "~"  # the key for a place's own values, which no step of a pointer can be
 _DOUBTED = "doubted ids"
-_NEVER_CHANGED = ("$schema", "description", "x-open", "name")
+_NEVER_CHANGED = ("$schema", "description", "name")
 
 Values = dict[str, dict[Hashable, Json]]  # by place, such as `items.schema.json#/required`, and then by identity
 
@@ -66,6 +66,11 @@ class LearntRecord:
     def has_all(self, place: str, value: Json) -> bool:
         """Whether each part of a list or an object was learnt."""
         return all(self.has(inner, leaf) for inner, leaf in _leaves(place, value))
+
+    def is_unchanged(self, place: str, value: Json) -> bool:
+        """Whether it is as it was learnt, with nothing added and no word taken out of it."""
+        words = value if isinstance(value, list) else [value]
+        return self.has_all(place, value) and len(self._values.get(place, ())) <= len(words)
 
     def has_any(self, place: str) -> bool:
         """Whether anything was learnt at or inside this place."""
@@ -143,7 +148,7 @@ def _leaves(place: str, value: Json) -> Iterator[tuple[str, Json]]:
     """A list's words and numbers have no positions, so a person may sort them."""
     if isinstance(value, dict) and value:
         for key, member in value.items():
-            if isinstance(member, dict) or key not in _NEVER_CHANGED:
+            if not isinstance(member, str) or key not in _NEVER_CHANGED:
                 yield from _leaves(place + to_pointer([key]), member)
     elif isinstance(value, list):
         for at, element in enumerate(value):

@@ -76,10 +76,14 @@ def _is_meant(state: UpdateState, uses: list[_OutsideUse]) -> bool:
 
 
 def _is_learnt(state: UpdateState, link: Link) -> bool:
+    """Of a closed reference: whether it was learnt so, and not closed by a person."""
     node, table = link.references.node, link.references.tables[0]
+    was_learnt, place = state.record.has_any, state.edited.place
+    if was_learnt(place(None, "tables", table, "open")):
+        return False
     if node is None:
-        return state.record.has_any(state.edited.place(None, "tables", table, "inherit"))
-    return state.edited.is_learnt(node, naming.REFERENCE)
+        return was_learnt(place(None, "tables", table, "inherit"))
+    return state.edited.is_learnt(node, naming.REFERENCE) and not was_learnt(place(node, naming.OPEN))
 
 
 def _is_open(state: UpdateState, link: Link) -> bool:
@@ -143,7 +147,7 @@ def _open_references(state: UpdateState, by_id: dict[EntryKey, list[_OutsideUse]
     index = state.validation.index
     links = {use.link.references.node: use.link for key, uses in by_id.items() if key in meant for use in uses}
     for node, link in links.items():
-        if node is None or _is_open(state, link) or not state.edited.is_learnt(node, naming.REFERENCE):
+        if node is None or _is_open(state, link) or not _is_learnt(state, link):
             continue
         table = link.references.tables[0]
         uses = [use for some in by_id.values() for use in some if use.link.references.node is node]
