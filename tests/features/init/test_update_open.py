@@ -394,3 +394,18 @@ def test_a_type_that_a_person_took_out_stays_out(team):
     change("schemas/items.schema.json", "/items/properties/cost", {"type": "number"})
     team.accept()
     assert "nothing to add" in team.update()
+
+
+def test_without_its_record_an_open_contract_keeps_a_closed_set_closed(team):
+    team.adopt(GAME)
+    change("schemas/items.schema.json", "/items/properties/damage", {"enum": ["Blunt", "Pierce", "Fire"]})
+    Path("schemas/learnt.lock").unlink()
+    change("data/items.json", "/1/damage", "Lightning")
+    assert "nothing to add" in team.update() and not team.passes
+
+
+@pytest.mark.parametrize("line", ['"**~1gone.json": [5]', '"[~": [null]', '"": [[{}]]', '"{a,**b": ["x"]'])
+def test_a_record_with_nonsense_in_it_does_no_harm(team, line):
+    team.adopt(GAME)
+    replace("schemas/learnt.lock", '"files": {', f'"files": {{{line},')
+    assert "nothing to add" in team.update()

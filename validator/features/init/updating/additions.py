@@ -110,7 +110,7 @@ def _may_grow(state: UpdateState, gap: Gap) -> bool:
     keyword = keywords.get(gap.lack)
     if not keyword or (gap.lack is Lack.WORD and keyword not in gap.node.keywords):
         return False
-    return not state.record.exists or state.record.has_any(state.edited.place(gap.node, keyword))
+    return not state.is_open or state.record.has_any(state.edited.place(gap.node, keyword))
 
 
 def _name_in(value: Value, gap: Gap) -> Value:

@@ -38,8 +38,7 @@ class Learner:
         contract = state.contract
         self._state = state
         self._table_key = request.table_key
-        is_open = state.record.exists or naming.OPEN in contract.schemas.keywords
-        self._is_strict = request.is_strict or not is_open
+        self._is_strict = request.is_strict or not state.is_open
         # What a pattern other than the last leaves unchecked, such as a mod that is not loaded, is not to be learnt.
         set_aside = [k.pattern for k in contract.files if k.is_only_for_syntax and not k.pattern.startswith(ANYWHERE)]
         unwanted = (*request.excluded, *contract.not_data, *contract.outside_files, *set_aside)

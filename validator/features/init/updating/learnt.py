@@ -47,7 +47,8 @@ class LearntRecord:
                 source = read_own_file(record.path, STRICT_JSON)
                 record._values, record._first_errors = _contents(source.data)
             except ValueError as error:
-                raise ToolError(f"{record.path} cannot be used, and is left as it is: {error}") from None
+                remedy = "Restore it from version control. After a merge conflict, either side's copy will do."
+                raise ToolError(f"{record.path} cannot be used, and is left as it is: {error}. {remedy}") from None
             record.raw = source.raw
         return record
 

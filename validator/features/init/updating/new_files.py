@@ -59,9 +59,8 @@ def new_documents(state: UpdateState, inventory: Inventory) -> list[Document]:
     """But for those whose line a person took out of the contract, and those that seem to be misnamed."""
     contract, dataset = state.contract, state.validation.dataset
     lines = {kind.pattern for kind in contract.files}
-    learnt = {
-        steps[-1]: schema for steps, schema in state.record.inside(state.edited.place(None, "stages", 0, "files"))
-    }
+    place = state.edited.place(None, "stages", 0, "files")
+    learnt = {steps[-1]: str(schema) for steps, schema in state.record.inside(place)}
     removed = [pattern for pattern in learnt.keys() - lines if not _is_catch_all(pattern, learnt[pattern])]
     taken_out = GlobSet(removed)
     issues = {issue.name: issue.rule for issue in dataset.sources.issues}

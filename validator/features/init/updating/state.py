@@ -4,6 +4,7 @@ from collections.abc import Mapping
 
 from validator.engine.check.run import Validation
 from validator.engine.contract.contract import Contract
+from validator.engine.data.naming import OPEN
 from validator.engine.data.value import Value
 from validator.engine.model.values import Json
 from validator.engine.model.wording import listed, show
@@ -32,6 +33,9 @@ class UpdateState:
         self._trial = ContractTrial(project.contract.folder, project.folders(), project.contract.combiners)
         self._checked: dict[str, bytes] = {}
         self.contract, self.validation = self._check()
+        # An open contract is still one when its record is lost. A strict one may have open references.
+        nodes = self.contract.schemas.reach.on_the_way_to(OPEN)
+        self.is_open = self.record.exists or any(OPEN in node.keywords and node.properties for node in nodes)
         self.acceptance = Acceptance(self.validation.report, project.snapshot, self.record)
 
     def check_again(self) -> bool:
