@@ -409,3 +409,11 @@ def test_a_record_with_nonsense_in_it_does_no_harm(team, line):
     team.adopt(GAME)
     replace("schemas/learnt.lock", '"files": {', f'"files": {{{line},')
     assert "nothing to add" in team.update()
+
+
+def test_a_line_that_follows_its_file_keeps_its_comment(team):
+    team.adopt(GAME)
+    replace("schemas/contract.toml", '"items.schema.json"', '"items.schema.json"  # ask Ann')
+    os.rename("data/items.json", "data/things.json")
+    team.update()
+    assert '"**/things.json" = "items.schema.json"  # ask Ann' in Path("schemas/contract.toml").read_text()

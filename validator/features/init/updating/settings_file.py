@@ -53,13 +53,18 @@ def _change(table: Json, path: list[str], wanted: Settings) -> list[str]:
     previous: Item | None = table if isinstance(table, Table) and not table.is_super_table() else None
     has_a_key_a_line = previous is not None or not path
     present = table.unwrap()
+    comments: dict[str, str] = {}  # by value, so that a line whose key changes keeps its comment
     for key in present.keys() - wanted.keys():
+        if has_a_key_a_line and isinstance(present[key], str):
+            trivia = table.item(key).trivia
+            comments[present[key]] = trivia.comment_ws + trivia.comment
         del table[key]
     for key, value in wanted.items():
         if key not in present and isinstance(value, dict):
             lines += _new_table([*path, key], value)
         elif key not in present and previous is not None:
-            previous.trivia.trail += f"{assignment(key, value)}\n"  # tomlkit would put it below the next comment
+            line = assignment(key, value) + comments.pop(str(value), "")
+            previous.trivia.trail += f"{line}\n"  # tomlkit would put it below the next comment
         elif key not in present:
             table[key] = tomlkit.value(toml_text(value))
         elif present[key] != value and isinstance(value, dict):
