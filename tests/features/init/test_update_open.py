@@ -417,3 +417,29 @@ def test_a_line_that_follows_its_file_keeps_its_comment(team):
     os.rename("data/items.json", "data/things.json")
     team.update()
     assert '"**/things.json" = "items.schema.json"  # ask Ann' in Path("schemas/contract.toml").read_text()
+
+
+@pytest.mark.parametrize(
+    ("file", "key", "new", "slip"),
+    [
+        ("items", "damage", "Lightning", "Lightnign"),
+        ("blocks", "item", "plastanium", "plastanuim"),
+        ("items", "partOf", None, "salt_rign"),
+    ],
+)
+def test_a_slip_that_only_a_new_check_finds_is_shown_and_keeps_the_gate_passing(team, file, key, new, slip):
+    team.adopt(GAME | BLOCKS)
+    for n, name in enumerate(NAMES[:20]):
+        change(f"data/{file}.json", f"/{n}/{key}", new or name)
+    change(f"data/{file}.json", f"/20/{key}", slip)
+    assert team.passes
+    assert slip in team.update().partition("Likely mistakes")[2] and team.passes and len(team.accepted) == 1
+    change(f"data/{file}.json", f"/21/{key}", slip)
+    assert not team.passes
+
+
+def test_a_slip_in_a_file_that_joins_a_table_is_not_accepted(team):
+    team.adopt(GAME)
+    more = [item | {"id": f"gold{n}"} for n, item in enumerate(ITEMS)]
+    write("data", {"rare_items.json": [more[0] | {"damage": "Peirce"}, *more[1:]]})
+    assert "ci will fail" in team.update() and not team.passes

@@ -43,8 +43,9 @@ class Acceptance:
         unaccepted = {position for at, position in enumerate(positions) if at not in matched}
         self._entries = [(positions[at], entry) for at, entry in matched.items() if positions[at] not in unaccepted]
         self._reasons = {position: entry.reason for position, entry in self._entries}
-        errors = (finding for finding in report.findings if finding.severity is Severity.ERROR)
-        self._old = {_position(error) for error in errors if record.is_first_error(error)}
+        self._record = record
+        self._old = {_position(finding) for finding in report.findings if record.is_first_error(finding)}
+        self.passed_before = snapshot.source is not None and not unaccepted
         self._spots = list(comparison.blind_spots.matched.values())
         self._unaccepted_spots = {
             Accepted.of_blind_spot(spot).place
@@ -62,6 +63,13 @@ class Acceptance:
     @property
     def unaccepted(self) -> list[Finding]:
         return [finding for finding in self._report.findings if _position(finding) not in self._reasons]
+
+    def accept_near_misses(self, findings: Iterable[Finding]) -> list[Finding]:
+        """Returns them. They count as old mistakes, so no later update takes them for meant."""
+        near_misses = [finding for finding in findings if _SAME_RULE.get(finding.rule, finding.rule) == UNKNOWN_NAME]
+        self._reasons |= dict.fromkeys(map(_position, near_misses), "found by a check that was learnt later")
+        self._record.add_first_errors(near_misses)
+        return near_misses
 
     def _has_new_errors(self) -> bool:
         return any(finding.severity is Severity.ERROR for finding in self.unaccepted)

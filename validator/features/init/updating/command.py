@@ -5,6 +5,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from validator.engine.files.disk import path_in
+from validator.engine.model.findings import Finding
 from validator.engine.model.wording import listed
 from validator.features.init.evidence import EVIDENCE_FILE, Line, evidence_text
 from validator.features.init.files.inventory import InitRequest
@@ -24,6 +25,9 @@ from validator.project.setup import relative
 from validator.project.writing import FileChange, write_together
 from validator.report.page import Page
 
+_NOW_KNOWN = "Likely mistakes that a new check found (correct them; ci lets these ones pass)"
+_NOW_REPORTED = "Now reported by check (correct or accept them, or ci will fail)"
+_STILL_REPORTED = "Still reported by check"
 _MOST_NAMED = 3
 _MOST_ROUNDS = 8  # a change may uncover more: a new tag leads to a branch, whose references name outside ids
 
@@ -31,12 +35,15 @@ _MOST_ROUNDS = 8  # a change may uncover more: a new tag leads to a branch, whos
 def update_project(request: InitRequest, project: Project) -> Callable[[int | None], Page]:
     """Returns what to show, for a screen's width."""
     state = _updated(request._replace(mods=project.mod_folders), project)
-    reported = [Line(f"{found.at.path}:{found.at.line}: {found.message}") for found in state.acceptance.unaccepted]
-    sections = state.lines | {"Still reported by check": reported}
+    acceptance, sections = state.acceptance, dict(state.lines)
+    if acceptance.passed_before and state.record.exists:
+        ours = [found for found in acceptance.unaccepted if not _joined_an_old_schema(state, found.at.file)]
+        sections[_NOW_KNOWN] = _lines(acceptance.accept_near_misses(ours))
+    sections[_NOW_REPORTED if acceptance.passed_before else _STILL_REPORTED] = _lines(acceptance.unaccepted)
     changes = state.edited.changes()
     if not changes:
         return lambda width: one_screen(sections, None, f"There is nothing to add to {request.contract}.", width)
-    changes += state.acceptance.snapshot_changes()
+    changes += acceptance.snapshot_changes()
     changed = listed([relative(change.path) for change in changes], most=_MOST_NAMED)
     evidence = None if fits(sections) else path_in(request.contract, EVIDENCE_FILE)
     if evidence:
@@ -45,6 +52,18 @@ def update_project(request: InitRequest, project: Project) -> Callable[[int | No
         changes.append(FileChange(evidence, before, after=report if before is None else before + b"\n" + report))
     write_together(changes, project.setup)
     return lambda width: one_screen(sections, evidence, f"Changed {changed}.", width)
+
+
+def _lines(findings: list[Finding]) -> list[Line]:
+    return [Line(f"{finding.at.path}:{finding.at.line}: {finding.message}") for finding in findings]
+
+
+def _joined_an_old_schema(state: UpdateState, file: str) -> bool:
+    """Then what is found in it breaks a check that the team already had."""
+    before, now = state.project.contract.files.of(file), state.contract.files.of(file)
+    if now is None or not os.path.exists(now.schema.address.path):
+        return False
+    return before is None or before.schema.address.path != now.schema.address.path
 
 
 def _updated(request: InitRequest, project: Project) -> UpdateState:

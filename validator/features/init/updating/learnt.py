@@ -6,7 +6,7 @@ only the record has was taken out by a person. A contract from 0.2 or from `--st
 
 import os
 import tomllib
-from collections.abc import Hashable, Iterator, Mapping
+from collections.abc import Hashable, Iterable, Iterator, Mapping
 from functools import cached_property
 
 from validator.engine.contract.contract import CONTRACT_FILE
@@ -37,7 +37,7 @@ class LearntRecord:
         self._folder = folder
         self.raw: bytes | None = None
         self._values: Values = {}
-        self._first_errors: list[Json] = []
+        self._first_errors: dict[Hashable, Json] = {}
 
     @classmethod
     def load(cls, folder: str) -> "LearntRecord":
@@ -84,8 +84,11 @@ class LearntRecord:
                 yield from ((from_pointer(place.removeprefix(outer)), value) for value in values.values())
 
     def is_first_error(self, finding: Finding) -> bool:
-        """Whether `init` saw it and took it for a mistake."""
-        return identity(_as_stored(finding)) in self._first_error_identities
+        """Whether it was there before the check that finds it, and was taken for a mistake."""
+        return identity(_as_stored(finding)) in self._first_errors
+
+    def add_first_errors(self, findings: Iterable[Finding]) -> None:
+        self._first_errors |= {identity(stored): stored for stored in map(_as_stored, findings)}
 
     def is_doubted(self, table: str, id: Id) -> bool:
         """Whether `init` kept it out of `known` as a likely slip. In an open field it may pass all the same."""
@@ -108,7 +111,8 @@ class LearntRecord:
                 for step in place.split("/"):
                     branch = branch.setdefault(step, {})
                 branch[_HERE] = list(values.values())
-        stored = {"format": _FORMAT, "about": _ABOUT, "learnt": _shortened(tree), "firstErrors": self._first_errors}
+        errors = list(self._first_errors.values())
+        stored = {"format": _FORMAT, "about": _ABOUT, "learnt": _shortened(tree), "firstErrors": errors}
         content = f"{as_text(stored)}\n".encode()
         return content.replace(b"\n", b"\r\n") if b"\r\n" in (self.raw or b"") else content
 
@@ -123,10 +127,6 @@ class LearntRecord:
     def _places(self) -> set[str]:
         return {place.rsplit("/", up)[0] for place in self._values for up in range(place.count("/") + 1)}
 
-    @cached_property
-    def _first_error_identities(self) -> set[Hashable]:
-        return set(map(identity, self._first_errors))
-
 
 def first_record(draft: LearntContract) -> dict[str, bytes]:
     """The file that goes with a new contract, by its path."""
@@ -134,7 +134,7 @@ def first_record(draft: LearntContract) -> dict[str, bytes]:
     record.follow({}, {path: parsed(path, content) for path, content in draft.files.items()})
     for table, allowance in draft.allowances.items():
         record._values[_DOUBTED + to_pointer([table])] = {slip.id: slip.id for slip, _ in allowance.slips}
-    record._first_errors = [_as_stored(finding) for finding in draft.findings if finding.severity is Severity.ERROR]
+    record.add_first_errors(finding for finding in draft.findings if finding.severity is Severity.ERROR)
     return {record.path: record.content()}
 
 
@@ -163,7 +163,7 @@ def _as_stored(error: Finding) -> Json:
     return [entry.rule, entry.file, entry.subject, entry.value]
 
 
-def _contents(stored: Json) -> tuple[Values, list[Json]]:
+def _contents(stored: Json) -> tuple[Values, dict[Hashable, Json]]:
     """Raises ValueError."""
     if not isinstance(stored, dict):
         raise ValueError("it must be an object")
@@ -174,7 +174,7 @@ def _contents(stored: Json) -> tuple[Values, list[Json]]:
     tree, errors = stored.get("learnt"), stored.get("firstErrors")
     if not isinstance(tree, dict) or not isinstance(errors, list):
         raise ValueError("it must have the object `learnt`, and the list `firstErrors`")
-    return dict(_places_in(tree, ())), errors
+    return dict(_places_in(tree, ())), {identity(error): error for error in errors}
 
 
 def _shortened(branch: dict[str, Json]) -> Json:

@@ -110,7 +110,10 @@ def _merely_new(state: UpdateState, by_id: dict[EntryKey, list[_OutsideUse]]) ->
             names[table] = Names(map(str, state.validation.index.nameable(table, use.link.group.scope)))
         return not names[table].misspelt_as(str(use.use.id))
 
-    return {key for key, uses in by_id.items() if all(is_new(key.table, use) for use in uses)}
+    new = {key for key, uses in by_id.items() if all(is_new(key.table, use) for use in uses)}
+    # An id that is used once may be a slip of another new one.
+    repeated = Names(str(key.id) for key in new if len(by_id[key]) > 1)
+    return {key for key in new if len(by_id[key]) > 1 or not repeated.misspelt_as(str(key.id))}
 
 
 def _is_worth_listing(state: UpdateState, use: _OutsideUse) -> bool:
