@@ -443,3 +443,12 @@ def test_a_slip_in_a_file_that_joins_a_table_is_not_accepted(team):
     more = [item | {"id": f"gold{n}"} for n, item in enumerate(ITEMS)]
     write("data", {"rare_items.json": [more[0] | {"damage": "Peirce"}, *more[1:]]})
     assert "ci will fail" in team.update() and not team.passes
+
+
+def test_a_slip_in_a_mod_that_ci_does_not_load_stays_out_of_the_snapshot(team):
+    team.adopt(GAME)
+    replace("schemas/contract.toml", "[json]", "[mods]\n\n[json]")
+    words = ["Lightning", "Lightning", "Lightnign"]
+    write("mod", {"items.json": [ITEMS[0] | {"id": f"gold{n}", "damage": word} for n, word in enumerate(words)]})
+    assert "Lightnign" in team.run("init", "--update", "--mod", "mod").out
+    assert team.passes and team.accepted == []

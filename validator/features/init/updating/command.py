@@ -36,7 +36,8 @@ def update_project(request: InitRequest, project: Project) -> Callable[[int | No
     """Returns what to show, for a screen's width."""
     state = _updated(request._replace(mods=project.mod_folders), project)
     acceptance, sections = state.acceptance, dict(state.lines)
-    if acceptance.passed_before and state.record.exists:
+    # What is accepted in a mod that only this run loads would be a stale entry for `ci`.
+    if acceptance.passed_before and state.record.exists and not project.setup.choices.mods:
         ours = [found for found in acceptance.unaccepted if not _joined_an_old_schema(state, found.at.file)]
         sections[_NOW_KNOWN] = _lines(acceptance.accept_near_misses(ours))
     sections[_NOW_REPORTED if acceptance.passed_before else _STILL_REPORTED] = _lines(acceptance.unaccepted)
