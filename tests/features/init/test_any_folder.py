@@ -8,6 +8,7 @@ import pytest
 from helpers import write
 from inferring import contents
 
+SEEDS = range(int(os.environ.get("INIT_SEEDS", "60")))
 FOLDERS = [
     "",
     "",
@@ -108,7 +109,7 @@ def any_file(rng, kinds):
     return rng.choice([text] * 20 + [f"// note\n{text}", text[:-1], f"{text[:-1]},{text[-1]}"])
 
 
-@pytest.mark.parametrize("seed", range(int(os.environ.get("INIT_SEEDS", "60"))))
+@pytest.mark.parametrize("seed", SEEDS)
 def test_any_folder_gets_a_contract_that_an_update_leaves_alone(gamedata, seed):
     rng = random.Random(seed)
     kinds, folders = [any_kind(rng) for _ in range(3)], rng.sample(FOLDERS, rng.randint(1, 4))
@@ -122,3 +123,24 @@ def test_any_folder_gets_a_contract_that_an_update_leaves_alone(gamedata, seed):
     updated = gamedata("init", "--update")
     assert (updated.code, updated.err) == (0, "")
     assert contents(".") == before, updated.out
+
+
+def any_typed_record(rng):
+    keys = rng.sample(["id", "copy-from", "abstract", "item", "kind", "use"], rng.randrange(5))
+    values = {key: any_value(rng, 2 if key in ("item", "use") else 0) for key in keys}
+    values = {key: value for key, value in values.items() if "iron_bra" not in str(value)}  # a slip is a finding
+    names = {key: rng.choice(["iron_bar", "Iron_Bar", "oak_log", "ns:axe"]) for key in keys if rng.random() < 0.7}
+    return {"type": rng.choice(["item", "spell"])} | values | names
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_parents_and_mods_never_make_a_wrong_shape_or_a_fix(gamedata, seed):
+    rng = random.Random(seed)
+    names = rng.sample(["a.json", "items/b.json", "mods/x/a.json", "mods/y/c.json"], rng.randint(1, 4))
+    write("data", {name: [any_typed_record(rng) for _ in range(rng.randint(1, 8))] for name in names})
+    assert gamedata("init", "data", *(["--table-by", "type"] if seed % 2 else [])).err == ""
+    checked = gamedata("check", "--format", "json")
+    assert checked.err == "" and set(checked.rules) <= {"duplicate-id", "reference-cycle"}
+    before = contents("data")
+    gamedata("check", "--fix")
+    assert contents("data") == before

@@ -6,7 +6,7 @@ import tomllib
 from pathlib import Path
 
 import pytest
-from helpers import replace, set_value, write
+from helpers import in_terminal, posix_only, replace, set_value, write
 from inferring import ITEMS, NAMES, infer
 
 from validator.engine.files.globs import GlobSet
@@ -391,3 +391,34 @@ def test_named_mods_are_learnt_from_too(gamedata, options, units):
     write("extra", {"units.json": [{"id": "wool", "hp": 2, "flies": True}], "spells.json": [{"id": "zap"}]})
     inferred = infer(gamedata, {"units.json": entries(ITEMS, hp=1)}, "--mod", "extra", *options)
     assert inferred.files.items() >= {"**/spells.json": "spells.schema.json", units: "units.schema.json"}.items()
+
+
+def test_driftlands(gamedata, data, snapshot):
+    assert gamedata("init", "data").out.replace(Path.cwd().name, "game") == snapshot
+    assert gamedata("check").code == 0
+    text = "".join(path.read_text() for path in Path("schemas").glob("*.json"))
+    assert "minimum" not in text and "maximum" not in text
+    replace(data / "crafting.json", '"kelp"', '"klep"')
+    replace(data / "movement.json", "moveSpeed", "moveSped")
+    replace(data / "tide.json", "45.0", '"45"')
+    assert len(gamedata("check", "--format", "json").labels) == 3
+
+
+@posix_only
+def test_the_output_fits_one_screen_and_keeps_text_inert(gamedata):
+    files = {
+        f"kind{letter}s.json": [{"id": f"{letter}_{name}", letter: name} for name in NAMES]
+        for letter in "abcdefghijklmnopq"
+    }
+    write("data", files | {"items.json": [{"id": name} for name in NAMES], "\x1b[2J.json": "{"})
+    lines = in_terminal(["init", "data"], NO_COLOR="1", COLUMNS="80").splitlines()
+    assert len(lines) < 24 and max(map(len, lines)) <= 80 and "\x1b" not in "".join(lines)
+    assert Path("schemas/evidence.txt").read_text().count(" -> items") == 17
+
+
+def test_check_points_to_init_when_the_data_is_another_games(gamedata, data):
+    write("other", {"items.json": [], "manifest.json": {"name": "Other"}, "spells.json": []})
+    result = gamedata("check", "other")
+    assert result.code == 2 and "run `gamedata init other`" in result.err
+    os.remove(data / "manifest.json")
+    assert gamedata("check", "data", "--format", "json").labels == ["missing-file manifest.json#"]

@@ -272,3 +272,8 @@ def test_assets_beside_each_file(gamedata):
     files = {f"heroes/{name}/hero.json": {"hp": 1, "portrait": f"art/{name}.png"} for name in ITEMS}
     inferred = infer(gamedata, files | {f"heroes/{name}/art/{name}.png": "" for name in ITEMS})
     assert inferred.schemas["hero"]["properties"]["portrait"]["x-path"] == {"root": ".", "relative-to": "file"}
+
+
+def test_a_table_that_only_a_mod_defines_is_no_finding_without_it(gamedata):
+    files = {"shop.json": [{"item": "iron_bar"}], "mods/extra/items.json": entries(["iron_bar"])}
+    assert infer(gamedata, files).references == {"shop: [].item": "items"}
