@@ -422,3 +422,20 @@ def test_check_points_to_init_when_the_data_is_another_games(gamedata, data):
     assert result.code == 2 and "run `gamedata init other`" in result.err
     os.remove(data / "manifest.json")
     assert gamedata("check", "data", "--format", "json").labels == ["missing-file manifest.json#"]
+
+
+def test_the_evidence_says_why_mods_merge_and_why_a_file_is_no_translation(gamedata):
+    files = {
+        "units.json": entries(NAMES, hp=1, speed=2, size=3, cost=4),
+        "mods/hard/units.json": entries(NAMES[:2], hp=9),
+        "lang/en.json": {"greeting": "Hello"},
+        "lang/credits.json": {"art": "Us"},
+    }
+    evidence = infer(gamedata, files).evidence
+    assert "are merged, because most entries that a mod defines again have only a few keys" in evidence
+    assert "credits is left out, because it does not have the source's keys" in evidence
+
+
+def test_a_mods_file_that_does_not_parse_is_named_with_its_folder(gamedata):
+    write("data", {"units.json": entries(NAMES), "mods/hard/units.json": "["})
+    assert "data/mods/hard/units.json does not parse" in gamedata("init", "data").out

@@ -13,7 +13,7 @@ from validator.engine.loading.reader import parse_afresh
 from validator.engine.texts.reading import read_table
 from validator.engine.texts.settings import TextSettings
 from validator.features.init.translations.finding import why_are_texts, why_is_no_translation
-from validator.features.init.translations.patterns import candidates_among, why_columns_are_languages
+from validator.features.init.translations.patterns import are_languages, candidates_among
 from validator.features.init.translations.syntaxes import why_uses_syntax
 
 KEYS = [f"item.{name}.name" for name in ITEMS]
@@ -56,8 +56,8 @@ def test_what_is_only_named_like_translations(paths):
 
 
 def test_columns_that_are_languages():
-    assert why_columns_are_languages(["en", "de", "Speaker"], "ui") and why_columns_are_languages(["hu"], "Hungarian")
-    assert not any(why_columns_are_languages(columns, "prices") for columns in (["id", "no", "price"], ["id"], []))
+    assert are_languages(["en", "de", "Speaker"], "ui") and are_languages(["hu"], "Hungarian")
+    assert not any(are_languages(columns, "prices") for columns in (["id", "no", "price"], ["id"], []))
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])

@@ -63,6 +63,7 @@ def test_what_is_new_passes_and_a_slip_does_not(gamedata, after, changes, rules)
 
 def test_strict_closes_the_sets(gamedata, after):
     infer(gamedata, {"weapons.json": WEAPONS, "sounds.json": [{"id": id, "loop": True} for id in "abc"]}, "--strict")
+    assert "a new word is unlikely" in Path("schemas/evidence.txt").read_text()
     assert after("weapons", NEW, quick="Fire") == []
     assert after("weapons", NEW, twoHanded=True) == ["unknown-key"]
     assert after("weapons", NEW, heavy="Lightning") == ["not-allowed"]

@@ -16,7 +16,7 @@ from validator.features.init.files.grouping import Group, group_files
 from validator.features.init.files.inventory import InitRequest, Inventory, take_inventory
 from validator.features.init.files.survey import Survey
 from validator.features.init.gaps import Gap, Lack, find_gaps
-from validator.features.init.layering import mod_settings, without_alternatives
+from validator.features.init.layering import mod_settings, why_mods_merge, without_alternatives
 from validator.features.init.links.assets import Assets
 from validator.features.init.links.linking import Links, Surroundings, link
 from validator.features.init.links.repeats import allowed_repeats, may_repeat
@@ -38,6 +38,7 @@ class LearntContract(NamedTuple):
     inventory: Inventory
     roots: dict[Place, Group]
     links: Links
+    merge_reason: str | None
     repeats: dict[str, list[Id]]  # by table, the ids that may be defined more than once
     allowances: dict[str, Allowance]  # by table
     findings: tuple[Finding, ...]  # of the first check
@@ -79,6 +80,7 @@ def infer_contract(name: str, request: InitRequest) -> LearntContract:
         inventory=inventory._replace(layout=layout),
         roots=drafting.roots,
         links=drafting.links,
+        merge_reason=drafting.plan.merge_reason,
         repeats=drafting.repeats,
         allowances=drafting.allowances,
         findings=drafting.attempt.findings,
@@ -87,12 +89,14 @@ def infer_contract(name: str, request: InitRequest) -> LearntContract:
 
 def _plan(name: str, inventory: Inventory, links: Links, files: dict[str, str], may_merge: bool) -> Plan:
     texts = [translations.table.settings for translations in inventory.translations]
+    merge_reason = why_mods_merge(links.tables) if may_merge and inventory.layout.mods else None
     return Plan(
         name=name,
         ignored=inventory.ignored,
         local_tables=[table.name for table in links.tables if table.is_local],
         dialect=inventory.dialect,
-        mods=mod_settings(inventory, links.tables, may_merge),
+        mods=mod_settings(inventory, merges=merge_reason is not None),
+        merge_reason=merge_reason,
         tables={table.name: settings_of(table) for table in links.tables},
         texts={settings.name: settings_of_texts(settings) for settings in texts},
         files=files,
@@ -114,7 +118,7 @@ class _Drafting:
     ) -> None:
         self._request = request
         self._trial = trial
-        self._plan = plan
+        self.plan = plan
         self.roots = roots
         self.links = links
         self._schemas = schemas_of(roots)
@@ -146,13 +150,13 @@ class _Drafting:
         return not gaps
 
     def _try(self) -> None:
-        tables = {name: dict(settings) for name, settings in self._plan.tables.items()}
+        tables = {name: dict(settings) for name, settings in self.plan.tables.items()}
         for name, ids in self.repeats.items():
             tables[name]["may-repeat"] = may_repeat(ids, self._request.is_strict)
         for name, allowance in self.allowances.items():
             tables.setdefault(name, {}).update(allowance.settings)
         texts = {name: as_text(schema) + "\n" for name, schema in self._schemas.items()}
-        texts[CONTRACT_FILE] = contract_text(self._plan._replace(tables=tables))
+        texts[CONTRACT_FILE] = contract_text(self.plan._replace(tables=tables))
         self.files = {path_in(self._request.contract, name): text.encode() for name, text in texts.items()}
         self.attempt = self._trial.attempt(self.files)
 

@@ -9,7 +9,7 @@ from validator.engine.model.findings import Finding
 from validator.engine.model.values import Id
 from validator.engine.model.wording import code, count, listed, printable, show
 from validator.features.init.draft import LearntContract
-from validator.features.init.files.inventory import Inventory
+from validator.features.init.files.inventory import FolderLayout
 from validator.features.init.files.not_data import SCHEMA_REASON
 from validator.features.init.links.linking import Links
 from validator.features.init.links.overlap import LearntReference
@@ -66,10 +66,11 @@ def _read(draft: LearntContract, schemas_beside: list[str]) -> Iterator[Line]:
         (
             *(f"{name.replace('_', ' ')}: {reason}" for name, reason in inventory.dialect_reasons.items()),
             *(f"{g.name}: {count(len(g.documents), 'file')}; {g.reason}" for g in groups if g.reason),
+            *(f"{g.name} names no ids of the other sets of data beside {g.version}" for g in groups if g.version),
             *(f"{place} {reason}" for root in draft.roots for place in root.walk() for reason in place.reasons),
         ),
     )
-    yield from _mods(inventory)
+    yield from _mods(inventory.layout, draft.merge_reason)
     if inventory.absent_base:
         yield Line(f"the game's own data seems to be elsewhere: {inventory.absent_base}")
     for reason, files in inventory.left_out.items():
@@ -82,14 +83,14 @@ def _read(draft: LearntContract, schemas_beside: list[str]) -> Iterator[Line]:
             f'"$ref": {show(example)} to the inferred schema of its files',
             ("Both then hold. `gamedata check --schema SCHEMA FILE` tries one by itself.", *schemas),
         )
-    yield from (Line(f"{file.name} does not parse, so nothing was learnt from it") for file in inventory.unreadable)
+    yield from (Line(f"{file.path} does not parse, so nothing was learnt from it") for file in inventory.unreadable)
 
 
-def _mods(inventory: Inventory) -> Iterator[Line]:
-    layout = inventory.layout
+def _mods(layout: FolderLayout, merge_reason: str | None) -> Iterator[Line]:
     if layout.mods:
         details = [f"{mod.folder} is a mod, because {mod.reason}" for mod in layout.mods]
         details += [f"{layout.data} is the game's own data, because {layout.base_reason}"] if layout.base else []
+        details += [f"entries of one id are merged, because {merge_reason}"] if merge_reason else []
         names = listed([mod.id for mod in layout.mods], most=_EXAMPLES)
         yield Line(f"{count(len(layout.mods), 'mod')} over {layout.data}, in this order: {names}", tuple(details))
     if layout.unloaded:
@@ -187,4 +188,5 @@ def finding_lines(findings: tuple[Finding, ...], allowances: Mapping[str, Allowa
 
 def _unknown(unknown: UnknownId) -> str:
     at = unknown.at.locate()
-    return f"{show(unknown.id)}: {count(unknown.uses, 'use')}, the first at {at.path}:{at.line}"
+    elsewhere = "; a mod or another table has it" if unknown.is_id_elsewhere else ""
+    return f"{show(unknown.id)}: {count(unknown.uses, 'use')}, the first at {at.path}:{at.line}{elsewhere}"

@@ -13,11 +13,10 @@ from validator.features.init.writing.settings import Settings
 _PATCH_SHARE = 0.5  # a redefinition with fewer of the earlier entry's keys than this is only a part of an entry
 
 
-def mod_settings(inventory: Inventory, tables: list[LearntTable], may_merge: bool) -> Settings | None:
+def mod_settings(inventory: Inventory, merges: bool) -> Settings | None:
     mods, base = inventory.layout.mods, inventory.layout.base
     if not mods:
         return None
-    merges = may_merge and why_mods_merge([pair for table in tables for pair in _redefinitions(table)])
     settings: Settings = {"same-id": "merge" if merges else "replace"}
     if usual := usual_manifest(mods):
         about = {"file": usual.file, "id": usual.id_pointer}
@@ -32,14 +31,15 @@ def mod_settings(inventory: Inventory, tables: list[LearntTable], may_merge: boo
     return settings
 
 
-def why_mods_merge(redefinitions: list[tuple[dict[str, Json], dict[str, Json]]]) -> str | None:
-    """Each is an entry, and what a mod has under the same id. `{"id": "rat", "hp": 9}` is only a part of a rat."""
+def why_mods_merge(tables: list[LearntTable]) -> str | None:
+    """A mod's `{"id": "rat", "hp": 9}` is only a part of a rat, so the game must keep the rest."""
+    redefinitions = [pair for table in tables for pair in _redefinitions(table)]
     patches = sum(len(earlier.keys() & later.keys()) < _PATCH_SHARE * len(earlier) for earlier, later in redefinitions)
     return "most entries that a mod defines again have only a few keys" if patches * 2 > len(redefinitions) else None
 
 
 def _redefinitions(table: LearntTable) -> list[tuple[dict[str, Json], dict[str, Json]]]:
-    """Those that name themselves as their parent build on the earlier entry either way."""
+    """Each entry with what a mod has under its id. One that names a parent builds on that either way."""
     definitions = []
     for record in table.records:
         id_key = next((key for key, field in record.fields.items() if field.keywords.get("x-id") == table.name), None)

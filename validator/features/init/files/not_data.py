@@ -76,4 +76,5 @@ def why_are_an_index(contents: list[Json], names_of_kinds: Container[str]) -> st
 
 
 def why_is_not_data(name: str, data: Json) -> str | None:
+    """Such as `items.schema.json`, `package.json` or a sprite sheet."""
     return why_is_schema(name, data) or why_is_tools_file(name) or why_is_exported(data)

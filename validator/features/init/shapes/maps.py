@@ -35,11 +35,12 @@ class Objects:
 
 
 def why_is_map(objects: Objects) -> str | None:
+    """`{"rat": {...}, "bat": {...}}` is one, and `{"hp": 3, "name": "Rat"}` is not."""
     if not objects.uses:
         return None
     if reason := why_keys_are_numbers(objects):
         return reason
-    if why_keys_are_fixed(objects):
+    if _have_fixed_keys(objects):
         return None
     guesses = why_keys_are_ids, why_holds_entries, why_keys_are_symbols, why_has_too_many_keys
     return next(filter(None, (guess(objects) for guess in guesses)), None)
@@ -50,13 +51,11 @@ def why_keys_are_numbers(objects: Objects) -> str | None:
     return "its keys are numbers" if all(key.removeprefix("-").isdecimal() for key in objects.uses) else None
 
 
-def why_keys_are_fixed(objects: Objects) -> str | None:
+def _have_fixed_keys(objects: Objects) -> bool:
     """Every hero's `{"str": 3, "dex": 5}` is a record, even if a table has those ids."""
     in_all = sum(used == objects.total for used in objects.uses.values())
     are_fixed = objects.total > 2 and in_all * 2 >= len(objects.uses) and len(objects.uses) < _MOST_FIELDS_OF_ONE_TYPE
-    if are_fixed and not (objects.stands_alone and objects.are_ids):
-        return "most keys are in every object"
-    return None
+    return are_fixed and not (objects.stands_alone and objects.are_ids)
 
 
 def why_keys_are_ids(objects: Objects) -> str | None:

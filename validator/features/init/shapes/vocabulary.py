@@ -29,10 +29,10 @@ def mark_words(roots: Iterable[Place]) -> None:
         reason = why_are_words(words)
         if not reason or _are_near_one_another(words):
             continue
-        words.places[0].reasons.append(reason)
-        is_closed = words.places[0].is_strict and why_is_complete(words)
+        why_closed = why_is_complete(words) if words.places[0].is_strict else None
+        words.places[0].reasons.append(f"{reason}; {why_closed}" if why_closed else reason)
         for place in words.places:
-            if is_closed and not place.keywords and place.role is not Role.KEY:
+            if why_closed and not place.keywords and place.role is not Role.KEY:
                 place.keywords = {"enum": sorted(words.uses)}
             elif not (place.is_strict and dict in place.column.types):  # `x-open` would contradict its closed objects
                 place.words = words

@@ -45,15 +45,15 @@ def find_translations(
         head = content[:_LONGEST_HEADER] if isinstance(content, bytes) else content
         return languages_in(SourceFile(path, path, CSV_FORMAT, head).text.characters)
 
-    tables = [_read(candidate, data, parser) for candidate in candidates_among(filter(may_take, paths), columns_of)]
-    sound = [table for table in tables if why_are_texts(table) and all(may_take(file.name) for file in table.files)]
+    read = [_read(candidate, data, parser) for candidate in candidates_among(filter(may_take, paths), columns_of)]
+    sound = [one for one in read if why_are_texts(one.table) and all(may_take(file.name) for file in one.table.files)]
     joined = list(_joined(sound, data, parser))
     found = []
-    for table in joined:
+    for table, left_out in joined:
         settings, reasons = with_syntaxes(table)
         name = names.take(*_names_for(settings.files, is_alone=len(joined) == 1))
         named = TextTable(settings._replace(name=name, is_open=is_open), table.files)
-        found.append(Translations(named, reasons=list(filter(None, [why_are_texts(table), *reasons]))))
+        found.append(Translations(named, reasons=list(filter(None, [why_are_texts(table), *reasons, *left_out]))))
     return found
 
 
@@ -68,7 +68,7 @@ def why_are_texts(table: TextTable) -> str | None:
     ):
         return None
     if len(table.by_language) > 1:
-        return f"it has the same keys in {count(len(table.by_language), 'language')}"
+        return f"it has texts in {count(len(table.by_language), 'language')}"
     path_words = re.split("[^a-z0-9]", table.settings.files.replace(LANGUAGE, "").lower())
     return None if TEXT_WORDS.isdisjoint(path_words) else "its path is named for texts"
 
@@ -88,30 +88,30 @@ def why_is_no_translation(file: TextFile, table: TextTable) -> str | None:
     return None if sum(key in table.definers for key in keys) * 2 > len(keys) else "it does not have the source's keys"
 
 
-def _read(candidate: Candidate, data: Folder, parser: Parser) -> TextTable:
+def _read(candidate: Candidate, data: Folder, parser: Parser) -> Translations:
     globs = patterns.all_globs(candidate.files)
     settings = TextSettings(name="", files=candidate.files, source=candidate.source, globs=globs, dialect=_LENIENT)
     table = read_table(settings, data, (), parser)
-    others = [file.language for file in table.files if file.language and why_is_no_translation(file, table)]
+    others = {f.language: why for f in table.files if f.language and (why := why_is_no_translation(f, table))}
     ignored = tuple(dict.fromkeys([*others, *table.other_columns]))
-    return TextTable(settings._replace(ignored=ignored), [file for file in table.files if file.language not in ignored])
+    kept = TextTable(settings._replace(ignored=ignored), [file for file in table.files if file.language not in ignored])
+    return Translations(kept, [f"{name} is left out, because {why}" for name, why in others.items()])
 
 
-def _joined(tables: list[TextTable], data: Folder, parser: Parser) -> Iterator[TextTable]:
+def _joined(found: list[Translations], data: Folder, parser: Parser) -> Iterator[Translations]:
     """The files of one folder are one table, unless they share a key or the folder has other files too."""
-    by_folder: dict[str, list[TextTable]] = {}
-    for table in tables:
-        by_folder.setdefault(widened(table.settings.files) or table.settings.files, []).append(table)
+    by_folder: dict[str, list[Translations]] = {}
+    for one in found:
+        by_folder.setdefault(widened(one.table.settings.files) or one.table.settings.files, []).append(one)
     for pattern, some in by_folder.items():
-        sources = [table.settings.source for table in some]
-        whole = (
-            _read(Candidate(pattern, likeliest_source(sources) or sources[0]), data, parser) if len(some) > 1 else None
-        )
-        names = {file.name for table in some for file in table.files}
-        if whole and {file.name for file in whole.files} == names and _has_each_key_once(whole):
-            yield whole
-        else:
-            yield from some
+        if len(some) > 1:
+            sources = [one.table.settings.source for one in some]
+            whole = _read(Candidate(pattern, likeliest_source(sources) or sources[0]), data, parser)
+            names = {file.name for one in some for file in one.table.files}
+            if {file.name for file in whole.table.files} == names and _has_each_key_once(whole.table):
+                yield whole
+                continue
+        yield from some
 
 
 def _has_each_key_once(table: TextTable) -> bool:

@@ -27,17 +27,15 @@ def candidates_among(paths: Iterable[str], columns_of: Callable[[str], list[str]
     found = list(_by_name([path for path in wanted if suffix_of(path) != CSV]))
     for path in (path for path in wanted if suffix_of(path) == CSV):
         columns = columns_of(path)
-        if why_columns_are_languages(columns, stem(path)):
+        if are_languages(columns, stem(path)):
             found.append(Candidate(files=literal(path), source=likeliest_source(columns) or columns[0]))
     return sorted(found)
 
 
-def why_columns_are_languages(columns: list[str], file_stem: str) -> str | None:
+def are_languages(columns: list[str], file_stem: str) -> bool:
     """`id`, `it` and `no` are codes of languages too, so a few such headers prove nothing."""
     languages = [column for column in columns if is_language(column)]
-    if len(languages) * 2 > len(columns) and (likeliest_source(languages) or is_language(file_stem)):
-        return "its columns are named after languages"
-    return None
+    return len(languages) * 2 > len(columns) and bool(likeliest_source(languages) or is_language(file_stem))
 
 
 def widened(pattern: str) -> str | None:

@@ -35,8 +35,8 @@ def with_syntaxes(table: TextTable) -> tuple[TextSettings, list[str]]:
         if settings.markup is None and (keys := _keys_with(sign, table)):
             settings = settings._replace(markup=markup)
             reasons.append(f"{markup}: {count(len(keys), 'source text')} with its tags")
-    for rivals in _PLACEHOLDER_SIGNS:
-        for name, sign in rivals.items():
+    for alternatives in _PLACEHOLDER_SIGNS:
+        for name, sign in alternatives.items():
             tried = settings._replace(placeholders=(*settings.placeholders, name))
             if reason := why_uses_syntax(table, tried, sign):
                 settings = tried
@@ -46,7 +46,7 @@ def with_syntaxes(table: TextTable) -> tuple[TextSettings, list[str]]:
 
 
 def why_uses_syntax(table: TextTable, settings: TextSettings, sign: str) -> str | None:
-    """The syntax is the last of the settings' placeholders, and `sign` finds a text that seems to use it."""
+    """As with "Take {0}" and "Nimm {0}". It is the last of the settings' placeholders, and `sign` finds its uses."""
     keys = _keys_with(sign, table)
     comparer = TextComparer(settings)
     flawed = [key for key in table.definers if keys and any(comparer.mistakes_in_source(_source_of(key, table)))]

@@ -28,6 +28,7 @@ class Plan(NamedTuple):
     local_tables: list[str]
     dialect: Dialect
     mods: Settings | None
+    merge_reason: str | None  # why a mod's entry is merged into the earlier one of its id
     tables: dict[str, Settings]
     texts: dict[str, Settings]
     files: Mapping[str, str]
