@@ -143,7 +143,7 @@ class Describer:
         return variants
 
     def fill(self, record: Record) -> Record:
-        recursive_keys = self._absorb_its_own_kind(record) if len(record.tags) == 0 else set()
+        recursive_keys = self._absorb_its_own_kind(record)
         holders: dict[str, list[int]] = {}
         for index, value in enumerate(record.column.values):
             for key in value:
@@ -180,7 +180,8 @@ class Describer:
         levels = [record.column]
         while keys and levels[-1].values:
             levels.append(joined([_objects_in(levels[-1].field(key)) for key in sorted(keys)]))
-        record.column, record.is_recursive = joined(levels) if keys else record.column, bool(keys)
+        if keys:
+            record.column, record.is_recursive = joined(levels), True
         return keys
 
 

@@ -26,7 +26,7 @@ from validator.features.init.files.mods import (
     named_as_the_engine_will,
     why_is_base,
 )
-from validator.features.init.files.not_data import tools_folder_of, why_are_an_index, why_is_not_data, why_is_schema
+from validator.features.init.files.not_data import is_in_package, why_are_an_index, why_is_not_data, why_is_schema
 from validator.features.init.files.reading import LenientParser, as_document, dialect_with, learn_dialect
 from validator.features.init.files.texts import (
     globs_of_texts,
@@ -82,7 +82,7 @@ class FolderLayout(NamedTuple):
 
     def folders(self) -> Folders:
         paths = [mod.folder for mod in self.mods]
-        mods = tuple(ModFolder(mod_name(path), DiskFolder(path, "mod", is_confined=True)) for path in paths)
+        mods = tuple(ModFolder(mod_name(path), _mod_folder(path)) for path in paths)
         return Folders(data=DiskFolder(self.data, apart=paths), mods=mods)
 
 
@@ -173,7 +173,7 @@ def _layers(request: InitRequest, excluded: GlobSet, parser: LenientParser) -> t
         layout = FolderLayout(request.data, named_as_the_engine_will(mods))
         listings[request.data] = names
     else:
-        wanted = [n for n in names if is_json_name(n) and excluded.first_match(n) is None and not tools_folder_of(n)]
+        wanted = [n for n in names if is_json_name(n) and excluded.first_match(n) is None and not is_in_package(n)]
         layout = _found_layout(top, wanted, parser) if request.may_find_mods else FolderLayout(request.data, [])
         listings = _split_by_mod(names, layout)
     data = DiskFolder(layout.data)
@@ -226,7 +226,7 @@ def _left_out(files: list[File], exclusions: Mapping[str, str], parser: LenientP
     for file in files:
         if (at := excluded.first_match(file.name)) is not None:
             left_out.setdefault(reasons[at], []).append(file)
-        elif tools_folder_of(file.name):
+        elif is_in_package(file.name):
             left_out.setdefault("other people's packages", []).append(file)
         elif reason := why_is_not_data(file.name, parser.parse(file.folder, file.name).source.data):
             left_out.setdefault(reason, []).append(file)

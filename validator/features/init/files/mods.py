@@ -19,7 +19,7 @@ _POSSIBLE_MANIFESTS = ("manifest", "about", "info", "plugin", "descriptor")
 _PACKAGE_KEYS = ("author", "authors")
 _ID_KEYS = ("id", "modid", "uniqueid", "ident")
 _NEEDS_KEYS = ("dependencies", "depends", "requires", "dependson", "needs")
-BASE_NAMES = ("core", "base", "vanilla", "main", "default", "game")
+_BASE_NAMES = ("core", "base", "vanilla", "main", "default", "game")
 
 
 class ModManifest(NamedTuple):
@@ -135,7 +135,7 @@ def why_is_base(mod: Mod, mods: list[Mod]) -> str | None:
         return None
     if all(mod.id in other.needs for other in mods if other is not mod):
         return "every other mod needs it"
-    return "of its name" if mod.id.lower() in BASE_NAMES else None
+    return "of its name" if mod.id.lower() in _BASE_NAMES else None
 
 
 def _in_load_order(mods: list[Mod]) -> list[Mod]:

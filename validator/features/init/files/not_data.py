@@ -17,10 +17,9 @@ _FEWEST_INDEX_FILES = 3
 SCHEMA_REASON = "a JSON Schema"
 
 
-def tools_folder_of(name: str) -> str | None:
-    """The folder of other people's packages that a file is in. Such files need not be opened."""
-    folders = name.split("/")[:-1]
-    return next(("/".join(folders[: at + 1]) for at, folder in enumerate(folders) if folder in _TOOLS_FOLDERS), None)
+def is_in_package(name: str) -> bool:
+    """Whether a file is in a folder of other people's packages. Such files need not be opened."""
+    return any(folder in _TOOLS_FOLDERS for folder in name.split("/")[:-1])
 
 
 def why_is_schema(name: str, data: Json) -> str | None:
@@ -32,9 +31,8 @@ def why_is_schema(name: str, data: Json) -> str | None:
     describes = any(isinstance(data.get(key), dict) for key in ("properties", "items", "patternProperties", "$defs"))
     has_json_type = data.get("type") in (TYPE_NAMES[dict], TYPE_NAMES[list])
     is_called_one = not {"schema", "schemas"}.isdisjoint(words(name))
-    # Some data names a draft as its `$schema` by mistake, so the other keys must be a schema's too.
     is_mostly_keywords = len(keywords) * 2 > len(data)
-    if names_a_draft:
+    if names_a_draft:  # some data does so by mistake, so the other keys must be a schema's too
         return SCHEMA_REASON if describes or has_json_type or len(keywords) == len(data) else None
     if is_called_one:
         return SCHEMA_REASON if is_mostly_keywords and (describes or has_json_type) else None

@@ -33,10 +33,12 @@ class Pack(NamedTuple):
 def find_packs(names: Collection[str], texts: Iterable[str]) -> dict[str, Pack]:
     """For each file that is in such a layout, its kind."""
     qualified = {(found[1], found[2]) for text in texts if ":" in text and (found := _QUALIFIED.fullmatch(text))}
+    if not qualified:
+        return {}
     namespaces = {namespace for namespace, _ in qualified}
     names = [name for name in names if name.endswith(".json") and not re.search(r"[*?\[{}]", posixpath.dirname(name))]
     votes: dict[str, Counter[str]] = {}
-    for name in names if qualified else ():
+    for name in names:
         parts = name.removesuffix(".json").split("/")
         for at in (at for at, part in enumerate(parts) if part in namespaces):
             for end in range(at + 2, len(parts)):

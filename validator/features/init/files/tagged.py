@@ -17,15 +17,14 @@ _SHARE_WITH_IDS = 0.25  # recipes and maps often have none, but without any ther
 _KINDS_PER_TAG = 0.5  # below this, most tags are only sorts of one thing, as `sword` and `axe` are
 
 
-def top_records(data: Json) -> list[dict[str, Json]]:
+def _top_records(data: Json) -> list[dict[str, Json]]:
     return [record for record in (data if isinstance(data, list) else [data]) if type(record) is dict]
 
 
 def has_tag(data: Json, key: str) -> bool:
-    records = top_records(data)
-    return bool(records) and sum(type(record.get(key)) in (str, int) for record in records) >= _TAGGED_SHARE * len(
-        records
-    )
+    records = _top_records(data)
+    tagged = sum(type(record.get(key)) in (str, int) for record in records)
+    return bool(records) and tagged >= _TAGGED_SHARE * len(records)
 
 
 def likeliest_tag_key(documents: list[Document]) -> str | None:
@@ -37,31 +36,31 @@ def why_tag_spans_files(key: str, documents: list[Document]) -> str | None:
     """`documents` all have the key. It chooses the table if files and folders do not already tell the kinds apart,
     as when `misc.json` has records of the type "tool" and of the type "monster"."""
     by_tag: dict[Id, list[dict[str, Json]]] = {}
-    homes: dict[Id, set[str]] = {}
+    paths: dict[Id, set[str]] = {}  # by tag: the files that list its records, or the folders of one-record files
     for document in documents:
-        home = document.name if isinstance(document.data, list) else posixpath.dirname(document.name)
-        for record in top_records(document.data):
+        path = document.name if isinstance(document.data, list) else posixpath.dirname(document.name)
+        for record in _top_records(document.data):
             if type(record.get(key)) in (str, int):
                 by_tag.setdefault(record[key], []).append(record)
-                homes.setdefault(record[key], set()).add(home)
+                paths.setdefault(record[key], set()).add(path)
     records = [record for some in by_tag.values() for record in some]
     if len(documents) < 2 or sum(own_id(record) is not None for record in records) < _SHARE_WITH_IDS * len(records):
         return None
     kinds = kinds_among(by_tag, key)
-    if len(kinds) < 2 or not _homes_mislead(kinds, homes, is_mostly_kinds=len(kinds) >= _KINDS_PER_TAG * len(by_tag)):
+    if len(kinds) < 2 or not _paths_mislead(kinds, paths, is_mostly_kinds=len(kinds) >= _KINDS_PER_TAG * len(by_tag)):
         return None
     return f"{count(len(documents), 'file')} have {code(key)}, whose {len(by_tag):,} values go with different keys"
 
 
-def _homes_mislead(kinds: list[list[Id]], homes: Mapping[Id, set[str]], is_mostly_kinds: bool) -> bool:
-    homes_of_kinds = [set().union(*(homes[tag] for tag in kind)) for kind in kinds]
-    kinds_in_homes = Counter(home for some in homes_of_kinds for home in some)
-    is_mixed = max(kinds_in_homes.values()) > 1
-    is_spread = any(len(some) > 1 for some in homes.values())
-    is_one_heap = len(kinds_in_homes) == 1
+def _paths_mislead(kinds: list[list[Id]], paths: Mapping[Id, set[str]], is_mostly_kinds: bool) -> bool:
+    paths_of_kinds = [set().union(*(paths[tag] for tag in kind)) for kind in kinds]
+    kinds_in_paths = Counter(path for some in paths_of_kinds for path in some)
+    is_mixed = max(kinds_in_paths.values()) > 1
+    is_spread = any(len(some) > 1 for some in paths.values())
+    is_one_heap = len(kinds_in_paths) == 1
     return (is_mixed and (is_spread or is_one_heap)) or (is_spread and is_mostly_kinds)
 
 
 def _tag_keys(data: Json) -> list[str]:
-    keys = dict.fromkeys(key for record in top_records(data) for key in record)
+    keys = dict.fromkeys(key for record in _top_records(data) for key in record)
     return [key for key in keys if is_tag_key(key) and has_tag(data, key)]

@@ -10,7 +10,7 @@ from validator.engine.files.globs import GlobSet, literal, matches, without_way_
 from validator.engine.texts.patterns import glob_of, language_in
 from validator.engine.texts.settings import JSON
 from validator.features.init.files.globs import OTHER_FILE
-from validator.features.init.files.not_data import tools_folder_of
+from validator.features.init.files.not_data import is_in_package
 from validator.features.init.files.reading import COMMENTS, DUPLICATE_KEYS, TRAILING_COMMAS, LenientParser, ParsedFile
 from validator.features.init.translations.finding import TEXT_WORDS, Translations, find_translations
 from validator.features.init.words import NamePool
@@ -33,7 +33,7 @@ def translations_around(
     def may_take(path: str) -> bool:
         kind = updated.files.of(path) if updated and not path.startswith("../") else None
         is_data = kind is not None and not kind.schema.address.path.endswith(OTHER_FILE)
-        return not is_data and excluded.first_match(path) is None and not tools_folder_of(path)
+        return not is_data and excluded.first_match(path) is None and not is_in_package(path)
 
     def find(some: Iterable[str]) -> list[Translations]:
         names = NamePool(updated.tables if updated else ())

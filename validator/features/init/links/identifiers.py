@@ -139,19 +139,12 @@ def _keys_of_records(records: list[Record], group: Group) -> Iterator[PossibleId
             is_in_words = words(key)[-1] == "name" and any(str(name)[:1].isupper() for name in field.uses)
             candidate.is_for_display = is_in_words and len(fields) > 1
             yield candidate
-    if not places:
-        return
     first = next(iter(places))
-    if (
-        not fields
-        and not is_keyed
-        and records[0].place.nesting <= 1
-        and total >= _FEWEST_UNNAMED
-        and not is_tag_key(first)
-    ):
-        field_or_none = _as_id_field(first, places[first], records, total)
-        if field_or_none and field_or_none.is_text and _are_names(field_or_none.uses):
-            yield PossibleIds(field_or_none, group, records, None, f"{code(first)} is the first key of each record")
+    if fields or is_keyed or records[0].place.nesting > 1 or total < _FEWEST_UNNAMED or is_tag_key(first):
+        return
+    first_field = _as_id_field(first, places[first], records, total)
+    if first_field and first_field.is_text and _are_names(first_field.uses):
+        yield PossibleIds(first_field, group, records, None, f"{code(first)} is the first key of each record")
 
 
 def _as_id_field(key: str, places: list[Place], records: list[Record], total: int) -> NameField | None:
@@ -175,11 +168,8 @@ def _may_be_own_id(
         return False
     if rank is IdRank.NAME:
         # Beside a better key, a name that reads like an id may be a second one. Otherwise it is for display.
-        return (
-            field.is_text
-            and _are_names(field.uses)
-            and (best is not IdRank.PLAIN or look_like_ids(map(str, field.uses)))
-        )
+        may_be_id = best is not IdRank.PLAIN or look_like_ids(map(str, field.uses))
+        return field.is_text and _are_names(field.uses) and may_be_id
     own_nouns = {*nouns(group.name), *nouns(record.name)}
     alike = [other for other in ranks if ranks[other] is rank]
     return best is rank and key == next((other for other in alike if own_nouns & set(nouns(other))), alike[0])

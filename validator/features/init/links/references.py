@@ -35,9 +35,7 @@ class ReferenceFinder:
     def __init__(self, catalog: Catalog, is_base_absent: bool) -> None:
         self.catalog = catalog
         self._is_base_absent = is_base_absent
-        self.rejected: dict[
-            NameField, LearntReference
-        ] = {}  # those that nearly were references, each with what spoke against
+        self.rejected: dict[NameField, LearntReference] = {}  # each with what spoke against it
 
     def find(self, field: NameField) -> LearntReference | None:
         if not field.is_text:

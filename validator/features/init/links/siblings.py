@@ -31,9 +31,7 @@ def references_of(field: NameField, finder: ReferenceFinder) -> list[LearntRefer
             if reason := why_sibling_chooses(list(found.values()), others, whole):
                 owner.cases += [Case(sibling, value, found[value].overlap.field.place) for value in sorted(found)]
                 return [
-                    LearntReference(
-                        one.overlap, f"{one.reason}; {reason}", condition=f"{code(sibling)} is {show(value)}"
-                    )
+                    one._replace(reason=f"{one.reason}; {reason}", condition=f"{code(sibling)} is {show(value)}")
                     for value, one in found.items()
                 ]
     return [whole] if whole else []

@@ -63,9 +63,8 @@ def why_are_texts(table: TextTable) -> str | None:
         return None
     if table.settings.suffix in (CSV, ASSET):
         return "its files say what language they have"
-    if table.settings.suffix == JSON and not all(
-        _has_only_texts(bundle.file.source.data) for bundle in table.originals
-    ):
+    sources = (bundle.file.source for bundle in table.originals)
+    if table.settings.suffix == JSON and not all(_has_only_texts(source.data) for source in sources):
         return None
     if len(table.by_language) > 1:
         return f"it has texts in {count(len(table.by_language), 'language')}"

@@ -14,7 +14,6 @@ Schema = dict[str, Json]
 _WIDTH = 110
 _TYPES_IN_JSON = 6
 _HEAD = {"$schema": META_SCHEMAS[DEFAULT_DRAFT]}
-_FOR_ANY_TYPE = ("description", "x-unique")
 _FOR_IDS = frozenset(("x-id", "x-ref", "x-index"))
 UNREADABLE_FILE = "unreadable.schema.json"
 UNREADABLE = _HEAD | {
@@ -152,10 +151,8 @@ class SchemaWriter:
 
 def _name_of(record: Record) -> str:
     tables = (field.keywords["x-id"] for field in record.fields.values() if "x-id" in field.keywords)
-    return next(
-        tables,
-        record.name.lower() if isinstance(next(iter(record.tags), ""), str) else f"{record.tag_key}_{record.name}",
-    )
+    is_a_number = bool(record.tags) and not isinstance(record.tags[0], str)
+    return next(tables, f"{record.tag_key}_{record.name}" if is_a_number else record.name.lower())
 
 
 def _both(schema: Schema, other: Schema) -> Schema:
@@ -238,7 +235,7 @@ def _has_one_of(key: str, values: list[Id]) -> Schema:
 def _keywords(place: Place, types: list[str]) -> Schema:
     """Its keywords: under an `if`, where they are for only some of its values."""
     keywords = dict(place.keywords)
-    if not keywords or not keywords.keys().isdisjoint(_FOR_ANY_TYPE):
+    if not keywords or "description" in keywords:
         return keywords
     owner = place.owner
     is_tag = place.role is Role.FIELD and owner is not None and bool(owner.tags) and place.key == owner.tag_key
@@ -281,11 +278,8 @@ def as_text(value: Json, indent: str = "", used: int = 0) -> str:
         members = (lead + as_text(value[key], inner, len(lead)) for key, lead in leads.items())
         return "{\n" + ",\n".join(members) + f"\n{indent}}}"
     elements = [as_text(element, inner, len(inner)) for element in value]
-    lines = (
-        elements
-        if any(isinstance(element, dict | list) for element in value)
-        else wrapped(elements, _WIDTH - len(inner))
-    )
+    is_nested = any(isinstance(element, dict | list) for element in value)
+    lines = elements if is_nested else wrapped(elements, _WIDTH - len(inner))
     return "[\n" + ",\n".join(inner + line for line in lines) + f"\n{indent}]"
 
 
@@ -302,8 +296,10 @@ def wrapped(elements: list[str], width: int) -> list[str]:
 
 def _least_length(value: Json, most: int) -> int:
     """Counts no further than `most`, so that a deep schema is not written out once at each level."""
-    length = 1
-    for member in value.values() if isinstance(value, dict) else value if isinstance(value, list) else ():
+    if not isinstance(value, dict | list):
+        return 1
+    length, members = 1, value.values() if isinstance(value, dict) else value
+    for member in members:
         length += _least_length(member, most - length) + len(", ")
         if length > most:
             break
