@@ -277,4 +277,4 @@ def test_assets_beside_each_file(gamedata):
 def test_a_table_that_only_a_mod_defines_is_no_finding_without_it(gamedata):
     files = {"shop.json": [{"item": "iron_bar"}], "mods/extra/items.json": entries(["iron_bar"])}
     inferred = infer(gamedata, files)
-    assert inferred.references == {"shop: [].item": "items"} and "a mod or another table has it" in inferred.evidence
+    assert inferred.references == {"shop: [].item": "items"} and "; a mod, another table" in inferred.evidence

@@ -188,5 +188,5 @@ def finding_lines(findings: tuple[Finding, ...], allowances: Mapping[str, Allowa
 
 def _unknown(unknown: UnknownId) -> str:
     at = unknown.at.locate()
-    elsewhere = "; a mod or another table has it" if unknown.is_id_elsewhere else ""
+    elsewhere = "; a mod, another table or an abstract entry has it" if unknown.is_id_elsewhere else ""
     return f"{show(unknown.id)}: {count(unknown.uses, 'use')}, the first at {at.path}:{at.line}{elsewhere}"
