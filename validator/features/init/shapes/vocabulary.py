@@ -1,5 +1,6 @@
 """Finds the fields that hold a few words, and gives those that draw on the same words one list."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 
@@ -27,7 +28,10 @@ def mark_words(roots: Iterable[Place]) -> None:
     lists = [words for root in roots for words in _lists_in(root)]
     for words in _joined(lists):
         reason = why_are_words(words)
-        if not reason or _are_near_one_another(words):
+        if not reason:
+            continue
+        if _are_near_one_another(words):
+            _forbid_spaces(words)
             continue
         why_closed = why_is_complete(words) if words.places[0].is_strict else None
         words.places[0].reasons.append(f"{reason}; {why_closed}" if why_closed else reason)
@@ -64,6 +68,15 @@ def _are_near_one_another(words: WordList) -> bool:
     known, as_if_new = Names(ordered[::2]), ordered[1::2]
     near = sum(bool(known.misspelt_as(word)) for word in as_if_new)
     return near >= _FEWEST_NEAR_MISSES and near >= _MOST_NEAR_SHARE * len(as_if_new)
+
+
+def _forbid_spaces(words: WordList) -> None:
+    """A stray space is the one slip that can still be told from a new word."""
+    if not any(re.search(r"\s", word) for word in words.uses):
+        words.places[0].reasons.append(f"holds {len(words.uses):,} words that are much alike, and none has a space")
+        for place in words.places:
+            if not place.keywords and place.role is not Role.KEY:
+                place.keywords = {"pattern": r"^\S*$"}
 
 
 def _lists_in(root: Place) -> Iterator[WordList]:
@@ -118,7 +131,8 @@ def _may_be_words(uses: Counter[str]) -> bool:
     are_all_new = total >= _FEWEST_USES and total < _FEWEST_USES_EACH * len(uses)
     if are_all_new or len(uses) > _MOST_WORDS:
         return False
-    return sum(used for text, used in uses.items() if _is_word(text)) >= _WORD_SHARE * total and any(uses)
+    as_words = sum(used for text, used in uses.items() if text and _is_word(text))
+    return any(uses) and as_words >= _WORD_SHARE * (total - uses[""])
 
 
 def _is_word(text: str) -> bool:
