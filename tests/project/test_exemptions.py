@@ -7,7 +7,7 @@ import shutil
 from pathlib import Path
 
 import pytest
-from helpers import commit, git, id_of, ref, replace, rows, set_value, spawn, write, write_game
+from helpers import commit, contract_toml, git, id_of, ref, replace, rows, set_value, spawn, write, write_game
 
 MOBS = rows(
     "id",
@@ -197,6 +197,15 @@ def test_a_mod_hides_no_error_in_what_it_patches(adopt, report, broken):
     set_value(broken, "/0/hp", "lots")
     assert f"wrong-type {broken}#/0/hp" in report().places
     assert spawn("gamedata-boot", "data", "--contract", "schemas", "--mod", "one", "--mod", "two").code == 0
+
+
+def test_a_mod_hides_no_missing_asset(gamedata):
+    schema = rows(id=id_of("mobs"), icon={"type": "string", "x-path": {"root": "art"}})
+    write("schemas", {"s.json": schema, "contract.toml": contract_toml({"*.json": "s.json"}, "[mods]")})
+    write("data", {"a.json": [{"id": "rat", "icon": "rat.png"}], "art/bat.png": "x"})
+    write("mod", {"b.json": [{"id": "elk", "icon": "rat.png"}], "art/rat.png": "x"})
+    result = gamedata("check", "data", "--contract", "schemas", "--mod", "mod", "--format", "json")
+    assert result.places == ["missing-asset data/a.json#/0/icon"]
 
 
 @pytest.mark.parametrize(

@@ -52,6 +52,10 @@ def read(contract: Contract, folders: Folders, parser: Parser = parse_afresh) ->
         issues=tuple(issues),
         base_name=os.path.basename(os.path.abspath(folders.data.path(""))),
     )
+    if sources.mods:
+        own = _assets(contract, folders._replace(mods=()), layers)
+        present = (root for root, files in sources.assets.items() if files is not None)
+        sources = sources._replace(shipped_assets={root: own[root] or frozenset() for root in present})
     return _with_texts(sources, contract, folders, parser) if contract.texts else sources
 
 

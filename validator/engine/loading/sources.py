@@ -39,6 +39,7 @@ class Sources(NamedTuple):
     texts: "Mapping[str, TextTable]" = MappingProxyType({})
     issues: tuple[FileIssue, ...] = ()
     base_name: str = ""  # of the data folder
+    shipped_assets: Mapping[str, frozenset[str]] = {}  # with mods: the files under each root that the game has itself
 
     @property
     def mods(self) -> list[LayerFiles]:
@@ -65,4 +66,6 @@ class Sources(NamedTuple):
     def _only(self, is_kept: Callable[[Layer], bool]) -> "Sources":
         layers = tuple(found for found in self.layers if is_kept(found.layer))
         rest = self._replace(layers=layers, issues=tuple(issue for issue in self.issues if is_kept(issue.layer)))
+        if not rest.mods:
+            rest = rest._replace(assets={**self.assets, **self.shipped_assets})
         return rest.with_texts({name: table.only(is_kept) for name, table in self.texts.items()})
