@@ -140,6 +140,7 @@ class Describer:
             variant.table_reason = reason
             if variant.tags and (family := self._hints.families.get((place.group, variant.tags[0]))):
                 variant.name = family.name
+                variant.table_reason = f"{reason}; these share most keys, and one field names entries of several"
         return variants
 
     def fill(self, record: Record) -> Record:
