@@ -118,11 +118,25 @@ def test_a_child_need_not_have_what_the_others_all_have(gamedata, after):
     assert after("units", {"id": "cub"}) == ["missing-key"]
 
 
-def test_a_key_needs_only_a_companion_that_is_no_chance(gamedata):
-    rows = [{"fuelUse": 1, "fuel": 1, "price": 1}] * 20 + [{"fuel": 1, "price": 1}] * 5 + [{"free": True}] * 30
-    rows.append({"price": 2})
-    needs = infer(gamedata, {"lamps.json": rows}).schemas["lamps"]["items"]["dependentRequired"]
-    assert needs == {"fuelUse": ["fuel"]}
+@pytest.mark.parametrize(
+    ("lamps", "with_only_fuel", "is_needed"), [(20, 35, True), (10, 2, True), (10, 35, False), (9, 0, False)]
+)
+def test_a_key_needs_only_a_companion_that_is_no_chance(gamedata, after, lamps, with_only_fuel, is_needed):
+    rows = [{"light": 1, "fuel": 1}] * lamps + [{"fuel": 1}] * with_only_fuel + [{"price": 1}] * 15
+    infer(gamedata, {"tools.json": rows})
+    assert after("tools", {"light": 1}) == (["missing-key"] if is_needed else [])
+    assert after("tools", {"fuel": 1}) == []
+
+
+def test_a_tag_names_the_key_that_it_needs(gamedata, after):
+    infer(gamedata, {"charges.json": [{"type": "trap", "trap": "pit"}, {"type": "field", "field": "fire"}]})
+    assert after("charges", {"type": "field", "trap": "fire"}) == ["missing-key"]
+    assert after("charges", {"type": "solar"}) == []
+
+
+def test_a_few_sentences_among_empty_texts_are_no_words(gamedata, after):
+    infer(gamedata, {"skills.json": [{"help": ""}] * 30 + [{"help": "It hits all the enemeis at once"}]})
+    assert after("skills", {"help": "It hits all the enemies at once"}) == []
 
 
 def test_a_key_that_is_always_false_may_be_left_out(gamedata, after):
@@ -135,6 +149,7 @@ def test_words_that_are_near_one_another_say_nothing_of_the_next(gamedata, after
     masks = ["".join(cells) for size in (3, 4) for cells in product("VB", repeat=size)]
     infer(gamedata, {"rocks.json": [{"mask": mask} for mask in masks * 3]})
     assert after("rocks", {"mask": "VVBBB"}) == []
+    assert after("rocks", {"mask": " VVB"}) == ["bad-format"]
 
 
 @pytest.mark.parametrize("is_loose", [True, False])
