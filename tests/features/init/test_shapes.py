@@ -160,6 +160,14 @@ def test_a_first_list_passes_only_in_a_loose_format(gamedata, after, is_loose):
     assert after("beasts", row, steps=1) == after("beasts", row, hp="1") == ["wrong-type"]
 
 
+def test_a_key_that_often_mixes_types_takes_any(gamedata, after):
+    row = {"sum": {"left": 1}, "min": {"left": "x"}, "max": {"left": 2}, "neg": {"left": 3}, "cost": {"gold": 1}}
+    nested = {operation: {"left": {"noise": 1}} for operation in ("sum", "min", "max")}
+    infer(gamedata, {"terms.json": [row, row | nested] * 15})
+    assert after("terms", row, neg={"left": "height"}) == []
+    assert after("terms", row, cost={"gold": "1"}) == ["wrong-type"]
+
+
 def test_a_place_of_many_types_takes_any(gamedata, after):
     infer(gamedata, {"commands.json": [{"argument": value} for value in ("a", 1, [])]})
     assert after("commands", {"argument": False}) == []

@@ -1,6 +1,6 @@
 """Finds the places at which the types that were seen are not all that the game takes.
 
-No guess here lets a text stand for a number or a boolean, or the other way round, at a place that never had both.
+No guess here lets a text stand for a number or a boolean, or the other way round, under a key that never had both.
 """
 
 from collections import Counter
@@ -9,40 +9,53 @@ from types import NoneType
 
 from validator.features.init.shapes.places import Place
 from validator.features.init.shapes.presence import FEWEST_SIBLINGS
+from validator.features.init.words import is_tag_key
 
 _SCALARS = frozenset((str, float, bool))
 _FEWEST_PLACES_FOR_A_HABIT = 3
+_FEWEST_PLACES_FOR_A_RULE = 10  # then it holds even where one form was seen often
 
 
 def loosen_types(root: Place) -> None:
-    places = [
-        place for place in root.walk() if place is not root and place.column.values and not place.column.holds_keys
-    ]
+    places = [place for place in root.walk() if place is not root and place.column.values]
+    places = [place for place in places if not place.column.holds_keys and not is_tag_key(place.key)]
     mixed = Counter(pair for place in places for pair in permutations(_types_at(place), 2))
     habits = {pair for pair, count in mixed.items() if count >= _FEWEST_PLACES_FOR_A_HABIT and set(pair) - _SCALARS}
+    mixes_by_key: dict[str, list[set[type]]] = {}
+    for place in places:
+        if len(seen := _types_at(place)) > 1:
+            mixes_by_key.setdefault(place.key, []).append(seen)
+    usual_by_key = {
+        key: set[type]().union(*mixes)
+        for key, mixes in mixes_by_key.items()
+        if len(mixes) >= _FEWEST_PLACES_FOR_A_HABIT
+    }
     for place in places:
         seen = _types_at(place)
-        usual_here = {other for kind, other in habits if kind in seen and kind is not NoneType} - seen
-        if reason := why_holds_anything(seen):
+        further = {other for kind, other in habits if kind in seen and kind is not NoneType} - seen
+        usual = {other: max(mixed[kind, other] for kind in seen) for other in further}
+        if reason := why_holds_anything(usual_by_key.get(place.key, seen)):
             place.further_types = {*_SCALARS, list, dict, NoneType} - seen
-        elif reason := why_may_have_other_forms(len(place.column.values), usual_here):
-            place.further_types = usual_here
+        elif reason := why_may_have_other_forms(len(place.column.values), usual):
+            place.further_types = set(usual)
         else:
             continue
         place.reasons.append(reason)
 
 
 def why_holds_anything(types: set[type]) -> str | None:
-    """Such as a command's `parameters`, which are texts, numbers and lists."""
+    """Such as a command's `parameters`, which are texts, numbers and lists. A key that mixes types in several
+    places goes by all of those."""
     if {str, float} < types - {NoneType}:
         return "may hold any type, since it has texts, numbers and more"
     return None
 
 
-def why_may_have_other_forms(total: int, usual_here: set[type]) -> str | None:
-    """Where files often write a list in place of one text, a `sound` that was seen five times may be a list next."""
-    if usual_here and total < FEWEST_SIBLINGS:
-        return "was seen only a few times, so it may take the other forms that are usual in these files"
+def why_may_have_other_forms(total: int, usual: dict[type, int]) -> str | None:
+    """Where files often write a list in place of one text, a `sound` that was seen five times may be a list next.
+    `usual` has each further type, with the number of places that mix it in."""
+    if usual and (total < FEWEST_SIBLINGS or max(usual.values()) >= _FEWEST_PLACES_FOR_A_RULE):
+        return "may take the other forms that are usual in these files"
     return None
 
 

@@ -49,19 +49,21 @@ class SchemaWriter:
         types = _types_of(place)
         if types == ["null"]:
             return {}  # nothing shows what it is when it is set
-        others = _keywords(place, types) or self._words(place)
+        allowed = _allowed_types(place, types)
+        others = _keywords(place, allowed) or self._words(place)
         others = _both(others, _but_for_lone_values(place, types))
         objects = self._objects(place)
         lists = self._arrays(place)
         others = _both(others, _checks(place, types))
-        if types == ["object"] and "$ref" in objects:
+        if allowed == ["object"] and "$ref" in objects:
             return objects
         is_only_for_objects = place.repeats or any(record.tag_key or record.is_recursive for record in place.records)
-        if objects and is_only_for_objects and types != ["object"]:
+        if objects and is_only_for_objects and allowed != ["object"]:
             # A union or a definition allows only objects, so the place's other types need a branch of their own.
-            rest = _typed([name for name in types if name != "object"]) | others | lists
-            return {"oneOf": [objects if "$ref" in objects else {"type": "object"} | objects, rest]}
-        return _both(_both(_typed(_allowed_types(place, types)) | others, objects), lists)
+            rest = _typed([name for name in allowed if name != "object"]) | others | lists
+            return {"anyOf": [objects if "$ref" in objects else {"type": "object"} | objects, rest]}
+        typed = {} if len(allowed) == _TYPES_IN_JSON and not place.keywords else _typed(allowed)
+        return _both(_both(typed | others, objects), lists)
 
     def _words(self, place: Place) -> Schema:
         if place.words is None:
@@ -177,12 +179,13 @@ def _types_of(place: Place) -> list[str]:
 
 
 def _allowed_types(place: Place, types: list[str]) -> list[str]:
-    """Our keywords, a union and a definition each hold only for the types that they were learnt from."""
-    has_keywords = place.keywords or place.checks or place.keys or lone_values(place).values
-    if has_keywords or place.repeats or any(record.tag_key or record.orders for record in place.records):
+    """An id, a tag and an order each hold only for the types that they were learnt from."""
+    is_tag = place.owner is not None and place.key == place.owner.tag_key
+    if "x-id" in place.keywords or is_tag or place.checks or place.keys or lone_values(place).values:
         return types
-    allowed = types + [name for kind, name in TYPE_NAMES.items() if kind in place.further_types]
-    return [] if len(allowed) == _TYPES_IN_JSON else allowed
+    if any(record.orders for record in place.records):
+        return types
+    return types + [name for kind, name in TYPE_NAMES.items() if kind in place.further_types]
 
 
 def _but_for_lone_values(place: Place, types: list[str]) -> Schema:
