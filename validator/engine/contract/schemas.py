@@ -78,6 +78,10 @@ def faults_in(schemas: Schemas, folder: str) -> Iterator[ContractFault]:
             if keywords := _constraints_under([test], schemas):
                 problem = f"{code(keywords[0])} does nothing under `if` or `not`; move it to `then` or to the field"
                 yield ContractFault(test.address.where(), problem)
+    if "x-was" in schemas.keywords:
+        from validator.engine.keywords.was import unclear_moves  # noqa: PLC0415  only a contract that has it pays
+
+        yield from unclear_moves(nodes)
     if _redefines_a_dynamic_anchor(nodes) and schemas.reach.marks(nodes):
         problem = "`x-` keywords and strict integers cannot follow a dynamic anchor that is redefined; use `$ref`"
         yield ContractFault(folder, problem)

@@ -56,6 +56,10 @@ class Inspection:
         """For a keyword that is about all that the schema says of a value, and not only about its own node."""
         return (ShapedColumn(site.shape, site.column) for site in self._sites if keyword in site.shape.keywords)
 
+    def all_shapes(self) -> Iterator[ShapedColumn]:
+        """For a keyword that is about the object around its own value, which may be absent."""
+        return (ShapedColumn(site.shape, site.column) for site in self._sites)
+
     def lacks(self, record: Value, key: str) -> bool:
         """Whether this key was found to be missing."""
         return self._ledger.lacks(record, key)

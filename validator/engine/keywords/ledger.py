@@ -18,6 +18,7 @@ class Precedence(IntEnum):
     """The earlier one says more. Checks also run in this order."""
 
     FORBIDDEN_KEY = auto()
+    RENAMED_KEY = auto()
     UNKNOWN_KEY = auto()
     TYPE = auto()
     CHOICE = auto()
@@ -41,6 +42,18 @@ class KeywordRule(NamedTuple):
     spans_files: bool = False  # a file other than the finding's own may be the cause
 
 
+RENAMED_KEY = KeywordRule(
+    "renamed-key",
+    Precedence.RENAMED_KEY,
+    EnginePage(
+        group="Shape",
+        finds="An object has a key that `x-was` names as a former one. `--fix` renames it, and converts its value.",
+        why="The game reads only the new key, so this value has no effect.",
+        schema='{"properties": {"health": {"x-was": "maxHp"}}}',
+        bad='{"maxHp": 50}',
+        good='{"health": 50}',
+    ),
+)
 UNKNOWN_KEY = KeywordRule("unknown-key", Precedence.UNKNOWN_KEY)
 WRONG_TYPE = KeywordRule("wrong-type", Precedence.TYPE)
 NOT_ALLOWED = KeywordRule("not-allowed", Precedence.CHOICE)
@@ -54,6 +67,7 @@ MISSING_KEY = KeywordRule("missing-key", Precedence.MISSING_KEY)
 SHAPE_RULES = {
     rule.name
     for rule in (
+        RENAMED_KEY,
         UNKNOWN_KEY,
         WRONG_TYPE,
         NOT_ALLOWED,
@@ -130,7 +144,7 @@ class Ledger:
         """Whether an object lacks a key that it needs, or has one that it may not."""
         file, steps = record.file, record.steps
         is_unknown = (self._rule_at(file, (*steps, key), is_key=True) for key in record.value)
-        return (file, steps) in self._incomplete or UNKNOWN_KEY in is_unknown
+        return (file, steps) in self._incomplete or any(rule in (UNKNOWN_KEY, RENAMED_KEY) for rule in is_unknown)
 
     def lacks(self, record: Value, key: str) -> bool:
         return _ProblemKey(record.file, record.steps, is_key=False, missing_key=key) in self._noted
@@ -159,7 +173,7 @@ class Ledger:
             return True
         file, steps = place.file, place.steps
         key_depths = range(len(steps) if place.is_key else len(steps) + 1)
-        if any(self._rule_at(file, steps[:depth], is_key=True) is UNKNOWN_KEY for depth in key_depths):
+        if any(self._rule_at(file, steps[:depth], is_key=True) in (UNKNOWN_KEY, RENAMED_KEY) for depth in key_depths):
             return True
         value_depths = range(len(steps) if place.missing_key is None else len(steps) + 1)
         for depth in value_depths:

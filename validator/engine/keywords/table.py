@@ -23,6 +23,7 @@ MODULES = {
     "x-path": "asset_path",
     "x-unit": "unit",
     "x-stored": "stored",
+    "x-was": "was",
     "format": "sized_numbers",
     "type": "strict_integers",
 }

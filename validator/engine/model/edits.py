@@ -30,6 +30,7 @@ class SetValue(NamedTuple):
 class RenameKey(NamedTuple):
     steps: Steps
     key: str
+    value: Verbatim | None = None  # if that changes with it
 
 
 class Insert(NamedTuple):

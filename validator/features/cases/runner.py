@@ -5,19 +5,23 @@ from collections import Counter
 from collections.abc import Iterator
 from functools import cached_property
 
+from validator.changes.upgrading import todays_place, upgraded, with_upgraded_files
 from validator.engine.check.run import validate
 from validator.engine.contract.contract import Contract
 from validator.engine.contract.facts import checked_facts
+from validator.engine.data.value import Value
 from validator.engine.files.folder import Folder, MemoryFolder, ModFolder
 from validator.engine.formats.format import FileFormat
 from validator.engine.formats.source import SourceFile
+from validator.engine.keywords.ledger import RENAMED_KEY
+from validator.engine.keywords.was import WAS, Move
 from validator.engine.loading.compose import compose
 from validator.engine.loading.reader import Folders, parse_afresh, read
 from validator.engine.model.edits import Edit, Insert, Remove, RenameKey, SetValue
 from validator.engine.model.errors import ToolError
 from validator.engine.model.findings import Finding, Severity
 from validator.engine.model.report import Report
-from validator.engine.model.values import Json, descend, from_pointer, identity, steps_to, to_pointer
+from validator.engine.model.values import Json, descend, from_pointer, identity, is_number, steps_to, to_pointer
 from validator.engine.model.wording import code, show
 from validator.project.overlay import ParseCache
 from validator.report.json_report import report_document
@@ -91,7 +95,8 @@ class CaseRunner:
             if "mod" in edit:
                 folder = mods.setdefault(edit["mod"], MemoryFolder({}))
             try:
-                apply(edit, folder, data, self.contract.format)
+                todays = self._todays_edit(edit, folder, data) if self._is_upgraded(case) else edit
+                apply(todays, folder, data, self.contract.format)
             except (LookupError, ValueError, TypeError) as error:
                 raise ToolError(
                     f"in {code(case['name'])}, the edit {show(edit)} does not fit the data: {error}"
@@ -107,7 +112,40 @@ class CaseRunner:
             return self._cache.from_memory(name, data.path(name), format, data.read(name))
 
         sources = read(self.contract, Folders(data=data, overrides=overrides, mods=layers), parse)
+        if self._is_upgraded(case):
+            sources = with_upgraded_files(self.contract, sources)
         return validate(self.contract, compose(self.contract, sources), facts).report
+
+    def _is_upgraded(self, case: Json) -> bool:
+        """A case may be older than a rename. One that expects `renamed-key` means its former keys."""
+        is_about_renames = any(name.startswith(f"{RENAMED_KEY.name} ") for name in case.get("expect", ()))
+        return WAS in self.contract.schemas.keywords and not is_about_renames
+
+    def _todays_edit(self, edit: Json, folder: MemoryFolder, data: MemoryFolder) -> Json:
+        """Upgrades the file that the edit points into, and gives the edit that means the same there."""
+        verb, name = next((verb for verb in ("set", "remove", "rename") if verb in edit), None), edit["file"]
+        if verb is None:
+            return edit
+        source = upgraded(
+            self.contract, parse_afresh(folder if name in folder.files else data, name, self.contract.format)
+        )
+        if not source.has_data:
+            return edit
+        folder.files[name] = source.raw
+        steps, times = todays_place(Value.root(self.contract.document_of(source)), from_pointer(edit[verb]))
+        todays = {**edit, verb: to_pointer(steps)}
+        if verb == "set" and times != 1 and is_number(edit["to"]):
+            todays["to"] = json.loads(Move(str(steps[-1]), times).converted(edit["to"]))
+        return todays
+
+    def _todays_label(self, expected: str) -> str:
+        rule, _, place = expected.partition(" ")
+        name, _, pointer = place.partition("#")
+        if not pointer.startswith("/"):
+            return expected
+        source = upgraded(self.contract, parse_afresh(self.base, name, self.contract.format))
+        steps = todays_place(Value.root(self.contract.document_of(source)), from_pointer(pointer)).steps
+        return f"{rule} {name}#{to_pointer(steps)}"
 
     def new_rules(self, case: Json) -> set[str]:
         """The rules that the edits set off."""
@@ -115,6 +153,8 @@ class CaseRunner:
 
     def differences(self, case: Json) -> list[str]:
         report = self.run(case)
+        if self._is_upgraded(case):
+            case = {**case, "expect": list(map(self._todays_label, case["expect"]))}
         found = [f for f in report.findings if label(f) in case["expect"] or label(f) not in self.standing]
         expected, actual = Counter(case["expect"]), Counter(map(label, found))
         messages = {label(finding): finding.message for finding in found}

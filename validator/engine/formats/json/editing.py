@@ -34,6 +34,8 @@ def splices_for(spans: JsonSpans, edits: Sequence[Edit], translation: Translatio
         elif isinstance(edit, RenameKey):
             start = spans.member_at(edit.steps).key_start
             splices.append(replacing(start, style.key(edit.key, like=start)))
+            if edit.value is not None:
+                splices.append(replacing(spans.member_at(edit.steps).start, edit.value.text))
         elif isinstance(edit, SetValue):
             start = spans.member_at(edit.steps).start
             indent = "" if is_scalar(edit.value) else style.line_indent(start)

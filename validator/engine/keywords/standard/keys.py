@@ -2,10 +2,14 @@
 
 from typing import NamedTuple
 
+from validator.engine.data import naming
 from validator.engine.data.problem import Problem
 from validator.engine.data.value import Value
-from validator.engine.keywords.ledger import MISSING_KEY, UNKNOWN_KEY, Ledger
+from validator.engine.keywords.ledger import MISSING_KEY, RENAMED_KEY, UNKNOWN_KEY, Ledger
 from validator.engine.keywords.messages import suggest
+from validator.engine.keywords.was import former_keys, renamed
+from validator.engine.model.edits import Insert
+from validator.engine.model.findings import Fix
 from validator.engine.model.similar import Names, did_you_mean
 from validator.engine.model.values import Steps
 from validator.engine.model.wording import code, listed, show
@@ -53,10 +57,18 @@ def note_unreliable_key(record: Value, key: str, ledger: Ledger) -> None:
 
 def _report_record(problems: _FaultyKeys, ledger: Ledger) -> None:
     record, missing, unknown = problems
+    moves = {former: move for former, move in former_keys(record.shape).items() if former in record}
+    for former, move in moves.items():
+        unknown.pop(former, None)
+        missing.pop(move.key, None)
+        note_unreliable_key(record, move.key, ledger)
+        ledger.add(RENAMED_KEY, renamed(record.key(former)))
     refused = {key for node in record.shape.nodes for key, field in node.properties.items() if field.written is False}
     declared = [key for key in record.shape.declared_keys if key not in refused]
     absent = Names(dict.fromkeys(key for key in (*missing, *declared) if key not in record))
     for key in unknown | _lookalikes(record, missing):
+        if key in moves:
+            continue
         meant, fixes = suggest(record.key(key), absent) if key not in refused else ([], ())
         replaced = next((name for name in meant if name in missing), None)
         if replaced is not None:
@@ -72,11 +84,28 @@ def _report_record(problems: _FaultyKeys, ledger: Ledger) -> None:
         ledger.add(UNKNOWN_KEY, Problem(record.key(key), message, help=help, fixes=fixes))
     for key in missing:
         note_unreliable_key(record, key, ledger)
+    is_sure = not unknown and not moves  # a stray key may hold the value that is meant
+    defaults = {key: _default_fixes(record, key, is_sure) for key in missing}
     if missing and record.origin.document.layer.is_override:
-        ledger.add(MISSING_KEY, _left_out_of_override(record, list(missing)), missing_key=next(iter(missing)))
+        first = next(iter(missing))
+        problem = _left_out_of_override(record, list(missing))
+        fixes = defaults[first] if all(defaults.values()) else ()  # otherwise it is no older copy, but a part of one
+        ledger.add(MISSING_KEY, problem._replace(fixes=fixes), missing_key=first)
     else:
         for key in missing:
-            ledger.add(MISSING_KEY, _missing(record, key), missing_key=key)
+            ledger.add(MISSING_KEY, _missing(record, key)._replace(fixes=defaults[key]), missing_key=key)
+
+
+def _default_fixes(record: Value, key: str, is_sure: bool) -> tuple[Fix, ...]:
+    field, written = record.shape.member(key).base, record.origin
+    if "default" not in field.keywords or naming.ID in field.keywords or _keys_that_need(record, key):
+        return ()
+    default = field.keywords["default"]
+    if not isinstance(written.value, dict) or key in written or not all(node.accepts(default) for node in field.nodes):
+        return ()
+    # In a mod's patch, the default would hide the value that the game gives the key later.
+    is_a_patch = written.document.layer.is_mod and written.value != record.value
+    return (Fix(Insert((*written.steps, key), default), is_safe=is_sure and not is_a_patch),)
 
 
 def _lookalikes(record: Value, missing: dict[str, None]) -> dict[str, None]:

@@ -17,7 +17,7 @@ from validator.features.ci.diff.gaps import uncombined_gaps
 from validator.features.ci.diff.other_files import compare_other_files
 from validator.features.ci.diff.rules import WAIVED_BY_A_NEW_VERSION, Judge, wire_tables_of
 from validator.features.ci.diff.saves import SaveBreaks, save_breaks
-from validator.features.ci.diff.sides import Side, compare_texts, new_side, old_readings
+from validator.features.ci.diff.sides import Side, compare_texts, new_side, old_readings, with_todays_keys
 from validator.features.ci.diff.versions import Version, working_version
 from validator.project.commands import accept_command, place_names
 from validator.project.project import Project
@@ -43,7 +43,8 @@ def between(
     """`readings` are the old side: under its own contract, and then, if that is another, under the new side's."""
     old = readings[0]
     before = old.version
-    comparison = compare(old, new)
+    comparable = with_todays_keys(readings)
+    comparison = compare(comparable, new)
     breaks = composed_breaks = save_breaks(readings, new)
     if (old.sources.mods or new.sources.mods) and not project.setup.is_mods_only:  # a player may have none of them
         breaks = breaks.joined(save_breaks([side.without_mods() for side in readings], new.without_mods()))
@@ -71,7 +72,7 @@ def between(
     standing = [one for one, reason in judged if reason is None]
     stale = list(acceptances.stale(is_parity)) if acceptances and is_complete else []
     untrusted = [finding for finding in new.report.findings if finding.rule == UNTRUSTED]
-    changes = describe(differences, composed_breaks, old, new)
+    changes = describe(differences, composed_breaks, comparable, new)
     wire_orders = wire_tables_of(old), wire_tables_of(new)
     result = Diff(
         old_name=old.name,
@@ -80,7 +81,7 @@ def between(
         old_version=old.config_version,
         new_version=new.config_version,
         changes=tuple(changes),
-        users=cache(partial(users_of, changes, old, new)),
+        users=cache(partial(users_of, changes, comparable, new)),
         renames=tuple(Rename(table=gone.table, old=gone.id, new=came.id) for gone, came in renames.items()),
         wire=tuple(wire_changes(old, new)),
         wire_tables_changed=None not in wire_orders and wire_orders[0] != wire_orders[1],

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from validator.changes.comparison import Missed, by_written_change, missed_entries
 from validator.changes.equality import is_same, is_unchanged
+from validator.changes.upgrading import todays_place
 from validator.engine.data.document import Unfinished
 from validator.engine.data.entry import Entry
 from validator.engine.data.value import Value
@@ -18,7 +19,7 @@ from validator.engine.model.values import Json, Steps, identity, is_number
 from validator.engine.schema.node import Node
 from validator.features.ci.diff.counterparts import Counterpart, CounterpartFinder, heirs_of
 from validator.features.ci.diff.gaps import Gap, gaps_in
-from validator.features.ci.diff.sides import Side
+from validator.features.ci.diff.sides import Side, with_todays_keys
 
 
 class SaveBreaks(NamedTuple):
@@ -49,19 +50,38 @@ def save_breaks(readings: list[Side], new: Side) -> SaveBreaks:
     lost: dict[tuple[str, Steps], Entry] = {}
     judged: dict[tuple[str, Steps], Counterpart | None] = {}
     uncombined = readings[0].uncombined | new.uncombined
+    comparable = with_todays_keys(readings)
+    after_moves = CounterpartFinder(comparable, new)
     for old in readings:
         for entry in _lost(old, new, readings[0]):
             if old is readings[0] or _has_the_right_type(entry.record):
                 lost.setdefault((entry.definition.file, entry.definition.steps), entry)
         counterparts = CounterpartFinder(old, new)
-        for value in _stored_values(old, new):
+        for stored in _stored_values(old, new):
+            moved = _moved(stored, comparable) if comparable is not readings[0] else None
+            value, finder = (stored, counterparts) if moved is None else (moved, after_moves)
             if (value.file, value.steps) not in judged and not _is_in(value, uncombined):
-                judged[value.file, value.steps] = _stored_change(value, counterparts)
+                judged[value.file, value.steps] = _stored_change(value, finder, directions_of(stored))
     changed = {(found.old.file, found.old.steps): found for found in judged.values() if found}
     once = [group[0] for group in by_written_change(changed.values(), lambda found: (found.old, found.new))]
     hidden = new.tables_hidden_from(readings[0])
     missed = [one for one in missed_entries(readings[0].index, new.index) if one.entry.key.table not in hidden]
     return SaveBreaks(list(lost.values()), changed_values=once, gaps=gaps_in(readings, new), missed=missed)
+
+
+def _moved(value: Value, comparable: Side) -> Value | None:
+    """The same value with today's keys, if a key above it or in it was renamed."""
+    if value.file not in comparable.documents:
+        return None
+    root = Value.root(comparable.documents[value.file])
+    steps = todays_place(root, value.steps).steps
+    try:
+        moved = root.descend(steps)
+    except (LookupError, TypeError):
+        return None
+    if value.is_key and moved.parent is not None:
+        moved = moved.parent.key(str(moved.step))
+    return None if steps == value.steps and is_same(moved.value, value.value) else moved
 
 
 def _is_in(value: Value | None, entries: set[EntryKey]) -> bool:
@@ -126,12 +146,14 @@ def _stored_values(old: Side, new: Side) -> Iterator[Value]:
             )
 
 
-def _stored_change(value: Value, counterparts: CounterpartFinder) -> Counterpart | None:
+def _stored_change(value: Value, counterparts: CounterpartFinder, directions: set[Json]) -> Counterpart | None:
     if value.is_key and value.parent is not None:
         member = counterparts.of(value.parent[value.step]) or Counterpart(value, None)
         return member if member.new is None else None
     found = counterparts.of(value)
-    if found is None or (found.old is value and found.new is not None and _saves_survive(value, found.new.value)):
+    if found is None or (
+        found.old is value and found.new is not None and _saves_survive(value, found.new.value, directions)
+    ):
         return None
     return found
 
@@ -141,8 +163,7 @@ def directions_of(value: Value) -> set[Json]:
     return {node.keywords[STORED] for node in value.shape.nodes if node.keywords.get(STORED)}
 
 
-def _saves_survive(old: Value, new: Json) -> bool:
-    directions = directions_of(old)
+def _saves_survive(old: Value, new: Json, directions: set[Json]) -> bool:
     if directions == {GROWS}:
         return _grew(old.value, new)
     if directions == {SHRINKS}:

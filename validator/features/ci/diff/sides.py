@@ -6,6 +6,7 @@ from typing import Any
 
 from validator.changes.equality import is_unchanged
 from validator.changes.trial import as_check_reports
+from validator.changes.upgrading import with_upgraded_files
 from validator.engine.check.run import Excuses, Validation
 from validator.engine.contract.contract import Contract, version_in
 from validator.engine.contract.rule import Combiner, Rule
@@ -111,12 +112,21 @@ def old_readings(version: Version, new: Side) -> list[Side]:
     return readings
 
 
+def with_todays_keys(readings: Sequence[Side]) -> Side:
+    """The reading to compare values with: the old side's own, unless `x-was` has renamed some of its keys since."""
+    own, later = readings[0], readings[-1]
+    as_written = {source.path: source.sha256 for source in own.sources.files}
+    has_moved = any(as_written.get(source.path, source.sha256) != source.sha256 for source in later.sources.files)
+    return later if has_moved else own
+
+
 def _old_side(version: Version, contract: Contract, new: Side) -> Side:
     dialect = contract.format.dialect._replace(duplicate_keys=True)  # the game read the last
     contract = contract._replace(format=JsonFormat(dialect))
     sources = Sources(layers=(LayerFiles(SHIPPED, {}),), assets={})
     if has_data(version.folders.data, contract) or version.folders.mods:
         sources = _with_todays_names(read(contract, version.folders), contract, new)
+        sources = with_upgraded_files(contract, sources)
     else:
         contract = contract._replace(manifest=None, rules=())
     # Where errors can be known, the old side's must not keep its gates and warnings from being compared.

@@ -1,0 +1,61 @@
+"""Reads older data through `x-was`, so that it has today's keys and units. It writes nothing."""
+
+from collections.abc import Iterable
+from decimal import Decimal
+from typing import NamedTuple
+
+from validator.engine.contract.contract import Contract
+from validator.engine.data.column import ShapedColumn
+from validator.engine.data.value import Value
+from validator.engine.formats.source import SourceFile
+from validator.engine.keywords.was import WAS, former_keys, former_keys_in, repair_of
+from validator.engine.loading.sources import LayerFiles, Sources
+from validator.engine.loading.survey import sites_of
+from validator.engine.model.values import Step, Steps
+
+
+def upgraded(contract: Contract, source: SourceFile) -> SourceFile:
+    """The file as `--fix` would rename its keys. With no former key, it is the same object."""
+    while WAS in contract.schemas.keywords and source.has_data and not source.faults:
+        sites = sites_of(contract, [contract.document_of(source)], [WAS])
+        keys = (key for site in sites for key in former_keys_in(ShapedColumn(site.shape, site.column)))
+        repairs = {repair.steps: repair for repair in map(repair_of, keys) if repair}
+        if not repairs:
+            break
+        source = source.edited(list(repairs.values()))  # which may uncover former keys inside these
+    return source
+
+
+def with_upgraded_files(contract: Contract, sources: Sources) -> Sources:
+    layers = (
+        LayerFiles(layer, {name: upgraded(contract, source) for name, source in files.items()})
+        for layer, files in sources.layers
+    )
+    return sources._replace(layers=tuple(layers))
+
+
+class TodaysPlace(NamedTuple):
+    steps: Steps
+    times: Decimal  # what a number that was written for the older place is multiplied by
+
+
+def todays_place(root: Value, older: Iterable[Step]) -> TodaysPlace:
+    """`root` has today's keys. The place need not be in it, and an index may be text, as in a pointer."""
+    at: Value | None = root
+    shape, times = root.shape, Decimal(1)
+    steps: list[Step] = []
+    for written in older:
+        step, times = written, Decimal(1)
+        holder = None if at is None else at.value
+        if isinstance(holder, list):
+            step = int(step) if str(step).isdecimal() else len(holder)
+            steps.append(written)
+            is_there = step < len(holder)
+        else:
+            if isinstance(step, str) and step in former_keys(shape):
+                step, times = former_keys(shape)[step]
+            steps.append(step)
+            is_there = isinstance(holder, dict) and step in holder
+        at = at[step] if at is not None and is_there else None
+        shape = shape.member(step).base if at is None else at.shape
+    return TodaysPlace(tuple(steps), times)

@@ -1,0 +1,154 @@
+"""`x-was`: the keys that a property had before, and the units that it had under them."""
+
+import math
+from collections.abc import Iterable, Iterator
+from decimal import Context, Decimal
+from functools import lru_cache
+from typing import NamedTuple
+
+from validator.engine.data.column import ShapedColumn
+from validator.engine.data.problem import Problem
+from validator.engine.data.value import Value
+from validator.engine.keywords.keyword import Check, Inspection, Keyword, is_list_of, is_name
+from validator.engine.keywords.ledger import RENAMED_KEY
+from validator.engine.model.edits import RenameKey, Verbatim
+from validator.engine.model.errors import ContractFault
+from validator.engine.model.findings import Fix
+from validator.engine.model.values import Json, is_number
+from validator.engine.model.wording import code
+from validator.engine.schema.node import Node
+from validator.engine.schema.shape import Shape
+
+WAS = "x-was"
+_EXACT = Context(prec=400)  # more digits than a chain of doubles has
+
+
+class Move(NamedTuple):
+    """What has become of a former key."""
+
+    key: str
+    times: Decimal
+
+    def converted(self, number: float) -> str:
+        """As JSON. It is worked out in decimals, so that 1100 times 0.001 is 1.1."""
+        return format(_EXACT.multiply(Decimal(repr(number)), self.times).normalize(_EXACT), "f")
+
+
+def _links(setting: Json) -> list[dict[str, Json]]:
+    links = setting if isinstance(setting, list) else [setting]
+    return [{"key": link} if isinstance(link, str) else link for link in links]
+
+
+def _is_link(link: Json) -> bool:
+    if not isinstance(link, dict):
+        return is_name(link)
+    times = link.get("times", 1)
+    return link.keys() <= {"key", "times"} and is_name(link.get("key")) and is_number(times) and times > 0
+
+
+def _is_well_formed(setting: Json) -> bool:
+    return _is_link(setting) or is_list_of(setting, _is_link)
+
+
+def _moves_in(records: Iterable[Node]) -> Iterator[tuple[str, Move]]:
+    for record in records:
+        for key, field in record.properties.items():
+            for node in field.unconditional:
+                if _is_well_formed(node.keywords.get(WAS)):
+                    times = Decimal(1)
+                    for link in _links(node.keywords[WAS]):
+                        times = _EXACT.multiply(times, Decimal(repr(link.get("times", 1))))
+                        yield link["key"], Move(key, times)
+
+
+@lru_cache(maxsize=1024)
+def former_keys(shape: Shape) -> dict[str, Move]:
+    """The key that chooses a union's branch may be a former one too, so the open branches count where they agree."""
+    open_branches = [node for union in shape.undecided for branch in union.branches for node in branch.possible]
+    nodes = [*shape.nodes, *open_branches]
+    declared = {key for node in nodes for key, field in node.properties.items() if field.written is not False}
+    moves: dict[str, set[Move]] = {}
+    for former, move in _moves_in(nodes):
+        moves.setdefault(former, set()).add(move)
+    return {former: some.pop() for former, some in moves.items() if len(some) == 1 and former not in declared}
+
+
+def former_keys_in(shaped: ShapedColumn) -> Iterator[Value]:
+    shape, column = shaped
+    if dict in column.types and (moves := former_keys(shape)):
+        yield from column.only(dict).keys().among(moves).places()
+
+
+def repair_of(key: Value) -> RenameKey | None:
+    """The edit of the file that wrote a former key. There is none where a person must decide."""
+    assert key.parent is not None
+    moves, written = former_keys(key.parent.shape), key.origin
+    if not key.is_written or written.parent is None:
+        return None
+    move, record = moves[key.value], written.parent.value
+    if move.key in record or sum(other in record for other in moves if moves[other].key == move.key) > 1:
+        return None
+    tests = [test for node in key.parent.shape.nodes if node.condition for test in node.condition.possible]
+    selectors = [old for old in record if old in moves and any(moves[old].key in test.properties for test in tests)]
+    if selectors and key.value not in selectors:
+        return None  # the branch is not known until those are renamed
+    value = record[key.value]
+    if move.times == 1 or value is None:
+        return RenameKey(written.steps, move.key)
+    if not is_number(value) or not math.isfinite(float(move.converted(value))):
+        return None
+    return RenameKey(written.steps, move.key, Verbatim(move.converted(value)))
+
+
+def renamed(key: Value) -> Problem:
+    assert key.parent is not None
+    move, repair = former_keys(key.parent.shape)[key.value], repair_of(key)
+    message = f"{code(key.value)} is now called {code(move.key)}"
+    if move.times != 1:
+        message += f", and its value is multiplied by {move.converted(1)}"
+    if repair is None:
+        return Problem(key, message, help=f"keep one value, under {code(move.key)}")
+    help = f"write {code(move.key)}" + (f" with the value {repair.value.text}" if repair.value else "")
+    return Problem(key, message, help=help, fixes=(Fix(repair, is_safe=True),))
+
+
+def _renamed_keys(inspection: Inspection) -> Iterator[Problem]:
+    for shaped in inspection.all_shapes():
+        yield from map(renamed, former_keys_in(shaped))
+
+
+def _misuse(node: Node) -> str | None:
+    has_factor = any("times" in link for link in _links(node.keywords[WAS]))
+    if has_factor and any(one.types and {"number", "integer"}.isdisjoint(one.types) for one in node.unconditional):
+        return "`times` converts only numbers"
+    return None
+
+
+def unclear_moves(nodes: list[Node]) -> Iterator[ContractFault]:
+    """Data does not say how old it is, so a key must have one meaning for good."""
+    fields = {part for node in nodes for field in node.properties.values() for part in field.unconditional}
+    for node in nodes:
+        if WAS in node.keywords and node not in fields:
+            yield ContractFault(node.address.where(WAS), "`x-was` does nothing here; put it on one of `properties`")
+        declared = {
+            key for part in node.unconditional for key, field in part.properties.items() if field.written is not False
+        }
+        seen: dict[str, Move] = {}
+        for former, move in _moves_in(node.unconditional):
+            if former in declared:
+                problem = f"{code(move.key)} was {code(former)}, which is still a key here; give that another name"
+                yield ContractFault(node.address.where(), problem)
+            elif seen.setdefault(former, move) != move:
+                yield ContractFault(node.address.where(), f"`x-was` names {code(former)} twice")
+
+
+KEYWORD = Keyword(
+    example='"maxHp"',
+    says=(
+        'A property\'s former key. `{"key": "restMs", "times": 0.001}` also changes its unit, '
+        "and a list is a chain, the latest first."
+    ),
+    is_well_formed=_is_well_formed,
+    misuse=_misuse,
+    checks=(Check(RENAMED_KEY, _renamed_keys),),
+)
