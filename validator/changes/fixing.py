@@ -3,10 +3,12 @@
 from collections.abc import Hashable
 from typing import NamedTuple
 
+from validator.engine.data.index import Index
+from validator.engine.data.table_settings import can_be_id
 from validator.engine.formats.json.parser import JsonFormat
 from validator.engine.formats.json.syntax import misquoted_from
 from validator.engine.formats.source import SourceFile
-from validator.engine.model.edits import Edit, RenameKey, Splice
+from validator.engine.model.edits import Edit, Insert, RenameKey, Splice
 from validator.engine.model.findings import Finding, Location
 from validator.engine.model.text import Span
 from validator.project.project import Project
@@ -55,17 +57,35 @@ def _safe_edits(project: Project) -> dict[Hashable, tuple[SourceFile, list[Edit]
     """By the file's identity. One with two names gets those of the first now, and any others in the next round."""
     validation = project.validate_without_rules()
     by_path: dict[str, dict[object, Edit]] = {}
-    for finding in (*validation.report.findings, *validation.report.upcoming):
-        if may_fix_unasked(finding, project):
-            edit = finding.fixes[0].edit
-            place = edit.start if isinstance(edit, Splice) else (type(edit), edit.steps)
-            by_path.setdefault(finding.at.path, {}).setdefault(place, edit)
+    findings = (*validation.report.findings, *validation.report.upcoming)
+    fixable = [finding for finding in findings if may_fix_unasked(finding, project)]
+    for finding in _parents_first(fixable, validation.index):
+        edit = finding.fixes[0].edit
+        place = edit.start if isinstance(edit, Splice) else (type(edit), edit.steps)
+        by_path.setdefault(finding.at.path, {}).setdefault(place, edit)
     read = validation.dataset.sources
     sources = {source.path: source for source in (*read.text_files, *read.files)}
     by_file: dict[Hashable, tuple[SourceFile, list[Edit]]] = {}
     for path, edits in by_path.items():
         by_file.setdefault(file_identity(path), (sources[path], list(edits.values())))
     return by_file
+
+
+def _parents_first(fixable: list[Finding], index: Index) -> list[Finding]:
+    """A child waits for the defaults that its parent gets, so that it inherits them and has no copy of its own."""
+    gaining = {one.at.subject.nearest_entry for one in fixable if isinstance(one.fixes[0].edit, Insert)}
+
+    def waits(finding: Finding) -> bool:
+        key = finding.at.subject.nearest_entry
+        if key is None or not isinstance(finding.fixes[0].edit, Insert):
+            return False
+        entry, parent_key = index.get(key), index.settings[key.table].parent_key
+        if entry is None or parent_key is None or not isinstance(entry.record.value, dict):
+            return False
+        parent = index.resolve(entry.record[parent_key]) if can_be_id(entry.record.value.get(parent_key)) else None
+        return parent is not None and parent.key != key and parent.key in gaining
+
+    return [finding for finding in fixable if not waits(finding)]
 
 
 def _apply(source: SourceFile, edits: list[Edit]) -> tuple[SourceFile, list[AppliedFix]]:

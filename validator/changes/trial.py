@@ -51,6 +51,12 @@ def try_out(project: Project, before: Validation, rewrites: list[Rewrite]) -> Tr
     return Trial(supposed, validation=after, new_errors=errors)
 
 
+def errors_gained(before: Project, after: Project) -> list[Finding]:
+    """Without the rules, and with no error in the way of another."""
+    old, new = (one.with_files({}, excuse_every_error).validate_without_rules() for one in (before, after))
+    return [error._replace(acceptance=None) for error in _only_in(_errors_in(new), _errors_in(old))]
+
+
 def as_check_reports(validation: Validation, project: Project) -> Report:
     """The report, held against the snapshot, so that it tells if `ci` would fail."""
     return SnapshotComparison(validation.report, project.snapshot).previewed(project.setup.choices)

@@ -9,7 +9,8 @@ from typer import Exit, Option
 
 from validator.changes.drafts.draft import Draft
 from validator.changes.drafts.files import Refusals
-from validator.changes.trial import Rewrite, as_check_reports, try_out
+from validator.changes.key_renaming import KeyRenaming
+from validator.changes.trial import Rewrite, as_check_reports, errors_gained, try_out
 from validator.cli import options
 from validator.cli.opening import open_project, require_trust
 from validator.cli.output import emit_bytes, emit_page, progress, say
@@ -83,6 +84,8 @@ def _change_data(
             say(f"... and {len(reasons) - _MOST_REASONS:,} more")
         say(f"{refusal}.", "Nothing was changed: ", "error")
         raise Exit(1) from None
+    if draft.key_renaming:
+        _rename_key(project, draft.key_renaming, is_forced, only_shows)
     if trial is None:
         _say_remarks(list(draft.remarks))
         say("Nothing was changed: the data is like that already.")
@@ -116,6 +119,25 @@ def _change_data(
         say("`ci --base` will fail on this change until it is accepted.")
     _say_verdict(report)
     raise Exit(0)
+
+
+def _rename_key(project: Project, renaming: KeyRenaming, is_forced: bool, only_shows: bool) -> NoReturn:
+    """No value changes, so there is no diff to show; and no verdict, as the rules may still read the old key."""
+    errors = errors_gained(project, renaming.project)
+    is_refused = bool(errors) and not is_forced
+    if only_shows:
+        emit_bytes("".join(map(_patch_of, renaming.rewrites)).encode())
+        for error in errors[:_MOST_LISTED]:
+            say(f"{summary.place(error.at)}: {summary.with_help(error)}", "New error: ", "error")
+    elif errors:
+        emit_page(partial(_errors_page, errors, is_refused))
+    if not (only_shows or is_refused):
+        write_together([rewrite.change for rewrite in renaming.rewrites], project.setup)
+        _say_where(renaming.rewrites)
+        say("The rules were not run. Run `gamedata check` next.")
+    for remark in renaming.remarks:
+        say(remark)
+    raise Exit(1 if is_refused else 0)
 
 
 def _say_verdict(report: Report) -> None:

@@ -6,6 +6,7 @@ from typing import Annotated
 from typer import Argument, Option, Typer
 
 from validator.changes.drafts.draft import Draft
+from validator.changes.key_renaming import find_key, rename_key
 from validator.changes.places import Place, find_entry, find_places, find_text_key
 from validator.cli import options
 from validator.cli.applying import changing_data
@@ -74,7 +75,12 @@ def copy(
 
 @_command("rename")
 def rename(draft: Draft, entry: EntryArgument, id: IdArgument) -> None:
-    """Change an entry's id or a text's key, and every reference to it."""
+    """Change an entry's id or a text's key, and every reference to it; or a key, such as enemies[*].maxHp."""
+    if not find_text_key(entry, draft.validation) and (
+        values := find_key(entry, draft.project.contract, draft.validation)
+    ):
+        draft.key_renaming = rename_key(draft.project, draft.validation, values, id)
+        return
     old = find_text_key(entry, draft.validation) or find_entry(entry, draft.project.contract, draft.validation).key
     draft.rename(old, id)
 

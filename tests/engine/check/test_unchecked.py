@@ -31,6 +31,7 @@ KEYWORDS = {
     "x-usual": ({"x-usual": [1, 5]}, 3, 9),
     "x-forbid-keys": ({"x-forbid-keys": ["bad"]}, {"good": 1}, {"bad": 1}),
     "x-path": ({"x-path": {"root": "."}}, "ids.json", "nope.png"),
+    "x-was": ({"properties": {"new": {"x-was": "old"}}}, {"new": 1}, {"old": 1}),
     "format": ({"format": "int32"}, 5, 2**31),
     "type": ({"type": "integer"}, 5, 5.0),
 }

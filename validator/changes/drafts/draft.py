@@ -12,6 +12,7 @@ from typing import NamedTuple
 from validator.changes.drafts.files import FileDraft, Files, in_turn
 from validator.changes.drafts.patches import Patches
 from validator.changes.equality import is_same
+from validator.changes.key_renaming import KeyRenaming
 from validator.changes.merging import Change, Drop, Put
 from validator.changes.places import Place
 from validator.changes.renaming import RefusedRename, Renaming, rename_all
@@ -70,6 +71,7 @@ class Draft:
         self.remarks: dict[str, None] = {}  # on anything that went somewhere else than where it stood
         self.afterwards: list[Callable[[Validation], None]] = []  # called with the new data, once that is written
         self.name_of: Callable[[Place], str] = lambda place: code(place.name)  # as the user knows it
+        self.key_renaming: KeyRenaming | None = None  # it changes the contract too, so it goes with no other change
         mods = validation.dataset.sources.mods
         self._own_mod: Layer | None = mods[-1].layer if project.setup.is_mods_only and mods else None
         self._patches = Patches(project, validation, self.files)

@@ -29,9 +29,10 @@ class Move(NamedTuple):
     key: str
     times: Decimal
 
-    def converted(self, number: float) -> str:
-        """As JSON. It is worked out in decimals, so that 1100 times 0.001 is 1.1."""
-        return format(_EXACT.multiply(Decimal(repr(number)), self.times).normalize(_EXACT), "f")
+
+def converted(number: float, times: Decimal) -> str:
+    """As JSON. It is worked out in decimals, so that 1100 times 0.001 is 1.1."""
+    return format(_EXACT.multiply(Decimal(repr(number)), times).normalize(_EXACT), "f")
 
 
 def _links(setting: Json) -> list[dict[str, Json]]:
@@ -95,9 +96,9 @@ def repair_of(key: Value) -> RenameKey | None:
     value = record[key.value]
     if move.times == 1 or value is None:
         return RenameKey(written.steps, move.key)
-    if not is_number(value) or not math.isfinite(float(move.converted(value))):
+    if not is_number(value) or not math.isfinite(float(converted(value, move.times))):
         return None
-    return RenameKey(written.steps, move.key, Verbatim(move.converted(value)))
+    return RenameKey(written.steps, move.key, Verbatim(converted(value, move.times)))
 
 
 def renamed(key: Value) -> Problem:
@@ -105,7 +106,7 @@ def renamed(key: Value) -> Problem:
     move, repair = former_keys(key.parent.shape)[key.value], repair_of(key)
     message = f"{code(key.value)} is now called {code(move.key)}"
     if move.times != 1:
-        message += f", and its value is multiplied by {move.converted(1)}"
+        message += f", and its value is multiplied by {converted(1, move.times)}"
     if repair is None:
         return Problem(key, message, help=f"keep one value, under {code(move.key)}")
     help = f"write {code(move.key)}" + (f" with the value {repair.value.text}" if repair.value else "")

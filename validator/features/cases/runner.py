@@ -14,7 +14,7 @@ from validator.engine.files.folder import Folder, MemoryFolder, ModFolder
 from validator.engine.formats.format import FileFormat
 from validator.engine.formats.source import SourceFile
 from validator.engine.keywords.ledger import RENAMED_KEY
-from validator.engine.keywords.was import WAS, Move
+from validator.engine.keywords.was import WAS, converted
 from validator.engine.loading.compose import compose
 from validator.engine.loading.reader import Folders, parse_afresh, read
 from validator.engine.model.edits import Edit, Insert, Remove, RenameKey, SetValue
@@ -135,7 +135,7 @@ class CaseRunner:
         steps, times = todays_place(Value.root(self.contract.document_of(source)), from_pointer(edit[verb]))
         todays = {**edit, verb: to_pointer(steps)}
         if verb == "set" and times != 1 and is_number(edit["to"]):
-            todays["to"] = json.loads(Move(str(steps[-1]), times).converted(edit["to"]))
+            todays["to"] = json.loads(converted(edit["to"], times))
         return todays
 
     def _todays_label(self, expected: str) -> str:

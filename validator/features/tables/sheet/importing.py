@@ -27,6 +27,7 @@ from validator.features.tables.sheet.last_import import (
     keep_last_import,
 )
 from validator.features.tables.sheet.matching import match
+from validator.features.tables.sheet.moved_columns import MovedColumns
 from validator.features.tables.sheet.reading import EditedBook, read_sheets
 from validator.features.tables.sheet.records import Records
 from validator.features.tables.sheet.xlsx import Book
@@ -48,7 +49,8 @@ def import_into(
     if problems:
         raise Refusals(problems, f"the workbook has {count(len(problems), 'problem')}")
     draft.remarks |= dict.fromkeys(reading.remarks)
-    changes = WorkbookMerge(draft, reading.sheets, base, export, preferred).make()
+    moved = MovedColumns(draft, reading.sheets, export)
+    changes = WorkbookMerge(draft, reading.sheets, base, moved.export, preferred).make()
     if changes.problems or changes.conflicts:
         raise Refusals([*changes.problems, *changes.conflicts], _summary(changes, preferred))
     try:
@@ -57,6 +59,7 @@ def import_into(
         raise Refusal(f"{changes.renamed_in[refusal.key]}: {refusal}") from None
 
     def remember(after: Validation) -> None:
+        moved.put_back()
         imported = as_imported(reading.sheets, base, changes.id_changes.all)
         try:
             keep_last_import(book.path, draft.project, LastImport(data_digest(after), imported))
@@ -74,7 +77,7 @@ def what_would_be_lost(draft: Draft, book: Book) -> tuple[bool, list[str]]:
     has_changes = bool(problems)
     if not problems and any(row.is_touched for sheet in reading.sheets for row in sheet.rows):
         is_comparable = set(base.tables) <= draft.project.contract.tables.keys()
-        has_changes = not is_comparable or not WorkbookMerge(draft, reading.sheets, base, book.baseline).make().is_empty
+        has_changes = not is_comparable or not _is_in_the_data(draft, reading.sheets, base, book.baseline)
     own = [f"the sheet {sheet_name(title)}" for title in reading.own_sheets]
     for sheet in reading.sheets:
         notes = book.comments(sheet.title) if sheet.title in book.titles else []
@@ -90,7 +93,7 @@ def _require_same_setting(draft: Draft, book: Book, is_any_contract: bool) -> No
     if not is_any_contract and fingerprint(contract, export.tables) != export.contract:
         raise ToolError(
             f"the contract has changed since {book.path} was exported; export another workbook, "
-            "or add --changed-contract if its columns still mean the same"
+            "or add --changed-contract if its columns still mean the same, or `x-was` says what became of them"
         )
     if export.mods != list(draft.validation.report.mods):
         mods = f"the mods {listed(export.mods)}, in that order" if export.mods else "no mods"
@@ -117,7 +120,11 @@ def _still_holds(last: LastImport, draft: Draft, export: WorkbookBase) -> bool:
     if match(sheets):
         return False
     scratch = Draft(draft.project, draft.validation)
-    return WorkbookMerge(scratch, sheets, export._replace(renames=last.base.renames), export).make().is_empty
+    return _is_in_the_data(scratch, sheets, export._replace(renames=last.base.renames), export)
+
+
+def _is_in_the_data(draft: Draft, sheets: list[EditedSheet], base: WorkbookBase, export: WorkbookBase) -> bool:
+    return WorkbookMerge(draft, sheets, base, MovedColumns(draft, sheets, export).export).make().is_empty
 
 
 def _summary(changes: WorkbookMerge, preferred: Preference | None) -> str:

@@ -1,0 +1,218 @@
+"""`x-was`, `edit rename` of a key, and `default` in `--fix`."""
+
+import json
+import subprocess
+from pathlib import Path
+
+import pytest
+from helpers import commit, git, id_of, record, ref, replace, set_value, write, write_game
+from workbooks import change
+
+INTEGER = {"type": "integer"}
+SECONDS = {"type": "number", "x-was": {"key": "ms", "times": 0.001}}
+
+
+def mobs(settings="", rules="", **keys):
+    write_game({"a.json": {"type": "array", "items": record(id=id_of("mobs"), **keys)}}, settings, rules)
+
+
+def rat(**keys):
+    write("data", {"a.json": [{"id": "rat", **keys}]})
+
+
+def loaded(path="data/a.json"):
+    return json.loads(Path(path).read_text())
+
+
+def rules_of(result):
+    return [finding["rule"] for finding in json.loads(result.out)["findings"]]
+
+
+def release(gamedata):
+    git("init", "--quiet", "--initial-branch", "main")
+    assert gamedata("ci", "--update-snapshot").code == 0
+    commit()
+
+
+@pytest.mark.parametrize(
+    ("was", "old", "new"),
+    [
+        ("ms", "6.50", "6.50"),
+        ({"key": "ms", "times": 0.001}, "1100", "1.1"),
+        ({"key": "ms", "times": 100}, "0.07", "7"),
+        ([{"key": "ticks", "times": 0.02}, {"key": "ms", "times": 0.05}], "300", "0.3"),
+    ],
+)
+def test_a_former_key_is_one_error_with_an_exact_fix(gamedata, report, was, old, new):
+    mobs(secs={"type": "number", "x-was": was, "default": 1})
+    write("data", {"a.json": f'[{{"ms": {old}, "id": "rat"}}]'})
+    assert rules_of(report()) == ["renamed-key"]
+    assert gamedata("check", "--fix").code == 0
+    assert Path("data/a.json").read_text() == f'[{{"secs": {new}, "id": "rat"}}]'
+
+
+@pytest.mark.parametrize("keys", [{"ms": 5, "secs": 1}, {"ms": "5"}])
+def test_what_a_person_must_decide_is_not_fixed(gamedata, report, keys):
+    mobs(secs=SECONDS)
+    rat(**keys)
+    assert gamedata("check", "--fix").code == 1 and loaded() == [{"id": "rat", **keys}]
+    assert rules_of(report()) == ["renamed-key"]
+
+
+def test_a_former_key_inside_another_is_fixed_even_in_open_objects(gamedata):
+    write_game({"a.json": {"properties": {"rest": {"x-was": "nap", "properties": {"secs": SECONDS}}}}})
+    write("data", {"a.json": {"nap": {"ms": 500}}})
+    assert gamedata("check", "--fix").code == 0 and loaded() == {"rest": {"secs": 0.5}}
+
+
+def test_a_former_key_in_a_mods_patch_is_fixed(gamedata, report):
+    mobs('[mods]\nsame-id = "merge"', secs=SECONDS)
+    rat(secs=1)
+    write("mod", {"a.json": [{"id": "rat", "ms": 2500}]})
+    assert rules_of(report("check --mod mod")) == ["renamed-key"]
+    assert gamedata("check", "--mod", "mod", "--fix").code == 0
+    assert loaded("mod/a.json") == [{"id": "rat", "secs": 2.5}]
+
+
+def test_a_former_key_cannot_still_be_a_key(gamedata):
+    mobs(secs=SECONDS, ms=INTEGER)
+    rat(secs=1, ms=1)
+    result = gamedata("check")
+    assert result.code == 2 and "still a key" in result.err
+
+
+def test_a_default_is_written_unless_a_stray_key_may_hold_the_value(gamedata):
+    mobs(armor=INTEGER | {"default": 0})
+    write("data", {"a.json": [{"id": "rat"}, {"id": "bat", "defence": 3}]})
+    gamedata("check", "--fix")
+    assert loaded() == [{"id": "rat", "armor": 0}, {"id": "bat", "defence": 3}]
+
+
+def test_the_save_gate_follows_a_value_whose_new_key_is_not_stored(gamedata, report):
+    mobs(ms=INTEGER | {"x-stored": "grows"})
+    rat(ms=600)
+    release(gamedata)
+    mobs(secs=SECONDS)
+    rat(secs=0.6)
+    assert gamedata("ci", "--base", "main").code == 0
+    rat(secs=0.3)
+    assert rules_of(report("ci --base main")) == ["stored-value-changed"]
+    assert [(one["old"], one["new"]) for one in json.loads(report("diff main").out)["changes"]] == [(0.6, 0.3)]
+
+
+def test_a_branch_from_before_is_merged_in_todays_unit(gamedata):
+    mobs(ms=INTEGER)
+    rat(ms=600)
+    release(gamedata)
+    git("checkout", "-b", "theirs")
+    rat(ms=900)
+    commit()
+    git("checkout", "main")
+    mobs(secs=SECONDS)
+    rat(secs=0.6)
+    commit()
+    with pytest.raises(subprocess.CalledProcessError):
+        git("merge", "theirs")
+    assert gamedata("merge").code == 0 and loaded() == [{"id": "rat", "secs": 0.9}]
+
+
+def test_a_workbook_from_before_is_imported_twice_in_todays_unit(gamedata, sheet):
+    mobs(ms=INTEGER, naps={"type": "array", "items": record(name={"type": "string"}, ms=INTEGER)})
+    rat(ms=600, naps=[{"name": "noon", "ms": 100}])
+    assert sheet("export").code == 0
+    mobs(secs=SECONDS, rests={"type": "array", "x-was": "naps", "items": record(name={"type": "string"}, secs=SECONDS)})
+    assert gamedata("check", "--fix").code == 0
+    for ms in (1100, 2500):
+        change("mobs", "rat", {"ms": ms})
+        change("mobs.naps", 2, {"ms": ms + 100})
+        result = sheet("import --changed-contract")
+        assert result.code == 0, result.err
+        assert loaded() == [{"id": "rat", "secs": ms / 1000, "rests": [{"name": "noon", "secs": (ms + 100) / 1000}]}]
+
+
+def test_cases_from_before_still_hold(gamedata):
+    mobs(secs=SECONDS | {"maximum": 2})
+    rat(secs=1)
+    cases = [
+        {"name": name, "edits": [{"file": "a.json", "set": "/0/ms", "to": ms}], "expect": expect}
+        for name, ms, expect in (("short", 1500, []), ("long", 2500, ["out-of-range a.json#/0/ms"]))
+    ]
+    write("schemas", {"cases.json": cases})
+    result = gamedata("test")
+    assert result.code == 0, result.out + result.err
+
+
+def test_a_key_is_renamed_twice(gamedata):
+    mobs(hp=INTEGER)
+    rat(hp=5)
+    write("mine", {"a.json": [{"id": "rat", "hp": 7}]})
+    assert gamedata("edit", "rename", "mobs[*].hp", "health").code == 0
+    assert gamedata("edit", "rename", "mobs[*].health", "life").code == 0
+    assert loaded() == [{"id": "rat", "life": 5}]
+    assert loaded("schemas/0.json")["items"] == record(id=id_of("mobs"), life=INTEGER | {"x-was": ["health", "hp"]})
+    assert gamedata("check", "--overrides", "mine", "--fix").code == 0
+    assert loaded("mine/a.json") == [{"id": "rat", "life": 7}]
+
+
+def test_a_rename_of_the_id_key_changes_nothing_in_the_diff(gamedata, report):
+    mobs('saved-tables = ["mobs"]', eats=ref("mobs"), hp=INTEGER | {"x-stored": "grows"})
+    rat(eats="rat", hp=5)
+    release(gamedata)
+    assert gamedata("edit", "rename", "mobs[*].id", "name").code == 0
+    assert gamedata("ci", "--base", "main").code == 0
+    assert json.loads(report("diff main").out)["changes"] == []
+    set_value("data/a.json", "/0/hp", 1)
+    assert rules_of(report("ci --base main")) == ["stored-value-changed"]
+
+
+def test_a_rename_reaches_conditions_and_relations(gamedata):
+    item = record(id=id_of("mobs"), low=INTEGER, high=INTEGER) | {"x-order": [["low", "high"]]}
+    item |= {"if": {"properties": {"low": {"const": 0}}}, "then": {"properties": {"high": {"const": 0}}}}
+    write_game({"a.json": {"type": "array", "items": item, "x-unique": "low"}})
+    rat(low=1, high=2)
+    assert gamedata("edit", "rename", "mobs[*].low", "least").code == 0
+    replace("schemas/0.json", '"x-was": "low"', '"x-was": "former"')
+    assert '"low"' not in Path("schemas/0.json").read_text() and gamedata("check").code == 0
+
+
+@pytest.mark.parametrize("name", ["id", "hp", ""])
+def test_a_rename_to_a_taken_name_is_refused(gamedata, name):
+    mobs(hp=INTEGER)
+    rat(hp=5)
+    assert gamedata("edit", "rename", "mobs[*].hp", name).code == 1 and loaded() == [{"id": "rat", "hp": 5}]
+
+
+def test_the_key_that_chooses_a_branch_is_renamed(gamedata, report):
+    write_game(
+        {
+            "a.json": {
+                "type": "array",
+                "items": {
+                    "oneOf": [
+                        record(id=id_of("mobs"), kind={"const": "walks"}, legs=INTEGER),
+                        record(id=id_of("mobs"), kind={"const": "flies"}, wings=INTEGER),
+                    ]
+                },
+            }
+        }
+    )
+    rat(kind="walks", legs=4)
+    write("mine", {"a.json": [{"id": "rat", "kind": "flies", "wings": 2}]})
+    assert gamedata("edit", "rename", "mobs[*].kind", "gait").code == 0
+    assert loaded() == [{"id": "rat", "gait": "walks", "legs": 4}]
+    assert rules_of(report("check --overrides mine")) == ["renamed-key"]
+
+
+def test_an_inherited_value_is_converted_once(gamedata, report):
+    mobs('[tables.mobs]\ninherit = "like"', secs=SECONDS)
+    write("data", {"a.json": [{"id": "rat", "ms": 500}, {"id": "bat", "like": "rat"}]})
+    assert rules_of(report()) == ["renamed-key"]
+    assert gamedata("check", "--fix").code == 0
+    assert loaded() == [{"id": "rat", "secs": 0.5}, {"id": "bat", "like": "rat"}]
+
+
+def test_a_child_inherits_the_default_that_its_parent_gets(gamedata):
+    mobs('[tables.mobs]\ninherit = "like"', armor=INTEGER | {"default": 0})
+    write("data", {"a.json": [{"id": "rat"}, {"id": "bat", "like": "rat"}]})
+    assert gamedata("check", "--fix").code == 0
+    assert loaded() == [{"id": "rat", "armor": 0}, {"id": "bat", "like": "rat"}]
