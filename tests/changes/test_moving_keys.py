@@ -163,6 +163,8 @@ def test_a_rename_of_the_id_key_changes_nothing_in_the_diff(gamedata, report):
     assert json.loads(report("diff main").out)["changes"] == []
     set_value("data/a.json", "/0/hp", 1)
     assert rules_of(report("ci --base main")) == ["stored-value-changed"]
+    write("data", {"a.json": [{"name": "bat", "eats": "bat", "hp": 5}]})
+    assert len(rules_of(report("ci --base main"))) == 1
 
 
 def test_a_rename_reaches_conditions_and_relations(gamedata):

@@ -53,8 +53,9 @@ def save_breaks(readings: list[Side], new: Side) -> SaveBreaks:
     comparable = with_todays_keys(readings)
     after_moves = CounterpartFinder(comparable, new)
     for old in readings:
+        known = {entry.key for entry in lost.values()}  # at other steps, if a key on the way was renamed
         for entry in _lost(old, new, readings[0]):
-            if old is readings[0] or _has_the_right_type(entry.record):
+            if old is readings[0] or (entry.key not in known and _has_the_right_type(entry.record)):
                 lost.setdefault((entry.definition.file, entry.definition.steps), entry)
         counterparts = CounterpartFinder(old, new)
         for stored in _stored_values(old, new):
