@@ -1,4 +1,4 @@
-"""Renames an id and every reference to it, in every layer's files."""
+"""Renames an id and every reference to it, in every layer's files and in the code that `used-from` reads."""
 
 import os
 from collections import Counter
@@ -10,12 +10,15 @@ from validator.engine.data import naming
 from validator.engine.data.entry import Entry
 from validator.engine.data.ids import Use
 from validator.engine.data.index import Index
+from validator.engine.data.table import CodeUse
 from validator.engine.data.table_settings import TableSettings, as_id
 from validator.engine.data.value import ImpliedId, Value
 from validator.engine.files.folder import is_plain_name
+from validator.engine.formats.decoding import encode_like
 from validator.engine.formats.source import SourceFile
+from validator.engine.loading.outside import ids_in
 from validator.engine.loading.survey import index_of
-from validator.engine.model.edits import Edit, Insert
+from validator.engine.model.edits import Edit, Insert, Splice
 from validator.engine.model.errors import Refusal
 from validator.engine.model.layers import Layer, LayerKind
 from validator.engine.model.subjects import EntryKey
@@ -105,6 +108,20 @@ class _Renamer:
                 self.moves |= _moves(source, table, str(table.qualified(new)), self._project)
             elif isinstance(entry.definition, ImpliedId):
                 self.edits.give_id(entry, new)
+        self._rename_in_code(old, new)
+
+    def _rename_in_code(self, old: EntryKey, new: Id) -> None:
+        table, index = self._project.contract.tables[old.table], self._validation.index
+        by_file: dict[SourceFile, list[CodeUse]] = {}
+        for use in index.uses_in_code.get(old, ()):
+            if str(table.canonical(use.written)) == str(table.canonical(old.id)):  # an alias stays
+                by_file.setdefault(use.source, []).append(use)
+        for source, uses in by_file.items():
+            if self._project.setup.choices.overrides or not self._project.may_change(source.path):
+                raise Refusal(f"{source.path} names {show(old.id)}, and an override or a mod cannot rename it there")
+            splices = [Splice(*use.span, str(_spelt_like(use.written, new, table))) for use in uses]
+            _require_sound_code(source, uses, splices)
+            self.edits.in_texts(source, list(splices))
 
     def rename_text(self, old: EntryKey, new_name: str) -> None:
         table, texts = self._project.contract.tables[old.table], self._validation.dataset.sources.texts[old.table]
@@ -117,6 +134,8 @@ class _Renamer:
         if name in map(str, table.known):
             raise Refusal(f"the game's code, or the contract, names {show(name)} too; rename it by hand")
         for form in texts.plurals.families.get(name, ()):
+            if form != name and old._replace(id=form) in self._validation.index.uses_in_code:
+                raise Refusal(f"the code names {show(form)}, one form of this text; rename them by hand")
             if form != name and any(index.uses_of_text(old._replace(id=form)) for index in self._indexes):
                 raise Refusal(f"the data names {show(form)}, one form of this text; rename them by hand")
         uses = [use for index in self._indexes for use in index.uses_of_text(old)]
@@ -128,6 +147,7 @@ class _Renamer:
             self.edits.rename(some, as_id(new, is_key=not isinstance(some[0].at.value, str)), table)
         for file, its_edits in in_texts:
             self.edits.in_texts(file.source, its_edits)
+        self._rename_in_code(old, new)
 
     def _require_in_reach(self, old: EntryKey, layers: list[Layer]) -> None:
         if not self._project.setup.is_mods_only:
@@ -183,6 +203,20 @@ class _Edits:
         source = origin.document.source
         _, edits = self._by_file.setdefault(file_identity(source.path), (source, {}))
         edits[origin.steps, origin.is_key] = edit
+
+
+def _require_sound_code(source: SourceFile, uses: list[CodeUse], splices: list[Splice]) -> None:
+    """No other byte may change, and each use must still be found, or it would go unchecked from now on."""
+    if encode_like(source.raw or b"", source.text.characters) != source.raw:
+        raise Refusal(f"{source.path} names this id, but is not UTF-8; save it as UTF-8 first")
+    new_ids = {splice.text for splice in splices}
+    if any(character in id for id in new_ids for character in '"\\'):
+        raise Refusal(f"{source.path} names this id, and a quote or a backslash would need escaping there")
+    edited = source.edited(splices)
+    for pattern, total in Counter(use.pattern for use in uses).items():
+        found = [edited.text.characters[span.start : span.end] for _, span in ids_in([edited], pattern)]
+        if sum(id in new_ids for id in found) < total:
+            raise Refusal(f"the `used-from` pattern would not find {show(splices[0].text)} in {source.path}")
 
 
 def _is_by_id(use: Use, old: EntryKey, index: Index) -> bool:

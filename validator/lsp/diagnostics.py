@@ -55,7 +55,7 @@ def diagnose(workspace: Workspace, before: Diagnosis) -> Diagnosis:
         return before._replace(by_uri=_failure(workspace, error), verdict=no_verdict(failure), failure=failure)
     places = Places(workspace)
     read = validation.dataset.sources
-    sources = {source.path: source for source in (*read.text_files, *read.files)}
+    sources = {source.path: source for source in (*read.code_files, *read.text_files, *read.files)}
     by_uri: dict[str, dict[object, Finding]] = {}
     for finding in sorted([*validation.report.findings, *validation.report.upcoming], key=summary.urgency):
         uri, _ = places.file(finding.at.path, finding.at.text)

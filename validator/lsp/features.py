@@ -64,6 +64,7 @@ class Request:
             return None
         places = [entry.definition.locate()] if with_definition else []
         places += [use.at.locate(use.part) for use in index.uses(entry.key)]
+        places += [use.locate() for use in index.uses_in_code.get(entry.key, ())]
         locations = map(self._places.of, places)
         return list({repr(location): location for location in locations}.values())
 

@@ -7,6 +7,7 @@ from validator.engine.check.run import Validation
 from validator.engine.model.subjects import EntryKey
 from validator.engine.texts.lookup import TextCursor, cursor_in, keys_in_every_language
 from validator.features.editor import texts
+from validator.features.editor.hover import uses_in_code
 from validator.lsp.positions import Lines
 from validator.lsp.workspace import Places, Workspace
 from validator.project.project import Project
@@ -23,6 +24,7 @@ class TextUses:
     def references(self, with_definition: bool) -> list[types.Location]:
         places = keys_in_every_language(self._table, str(self._key.id)) if with_definition else []
         places += [use.at.locate(use.part) for use in self._validation.index.uses_of_text(self._key)]
+        places += [use.locate() for use in self._validation.index.uses_in_code.get(self._key, ())]
         return list({repr(location): location for location in map(self._places.of, places)}.values())
 
     def rename(self, new_name: str, can_move_files: bool) -> types.WorkspaceEdit:
@@ -57,7 +59,8 @@ class TranslationRequest(TextUses):
         return None
 
     def hover(self) -> types.Hover:
-        text = "\n\n".join(texts.description(self._table, str(self._key.id)))
+        parts = [*texts.description(self._table, str(self._key.id)), *uses_in_code(self._validation.index, self._key)]
+        text = "\n\n".join(parts)
         return types.Hover(types.MarkupContent(types.MarkupKind.Markdown, text), self._range)
 
     def definition(self) -> types.Location | None:

@@ -59,7 +59,9 @@ def read_between_writes(folders: Sequence[str], read_once: Callable[[], Sources]
         if signs == [_signs_of_writing(folder) for folder in folders]:
             return sources
         # Any program may have changed the folder, and not the data. Then a second reading gives the same.
-        contents = [(source.path, source.sha256) for source in (*sources.files, *sources.text_files)]
+        contents = [
+            (source.path, source.sha256) for source in (*sources.files, *sources.text_files, *sources.code_files)
+        ]
         if contents == earlier:
             return sources
         earlier = contents
@@ -185,13 +187,16 @@ class Project:
             lack = sources.texts[name].absence if name in sources.texts else found.lack  # a broken text is a finding
             if lack and needs_outside:
                 raise ToolError(lack)
+        for uses in sources.code.values():
+            if uses.lack and needs_outside:
+                raise ToolError(uses.lack)
         return sources
 
     def _read_once(self) -> Sources:
         parser = self._overlay.parser() if self._overlay else parse_afresh
         if self.setup.choices.files:
             return read_files(list(self.setup.choices.files), self.contract.format, parser)
-        return read(self.contract, self.folders(), parser)
+        return read(self.contract, self.folders(), parser, with_code=not self.is_booting)
 
     def validate(
         self, sources: Sources | None = None, with_hashes: bool = True, looks_ahead: bool = True

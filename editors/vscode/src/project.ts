@@ -22,6 +22,17 @@ const DOCUMENTS = [
   { scheme: "file", pattern: "**/*.{json,jsonc,json5,csv,properties,lang,asset}" }, // the last four hold translations
 ];
 
+/** The server reads the game's code from the disk, so its edits would land in the wrong places of unsaved text. */
+function unlessCodeIsUnsaved(edit: vscode.WorkspaceEdit | null | undefined): vscode.WorkspaceEdit | null | undefined {
+  const edited = new Set(edit?.entries().map(([uri]) => identity(uri)));
+  for (const document of vscode.workspace.textDocuments) {
+    if (document.isDirty && edited.has(identity(document.uri)) && !vscode.languages.match(DOCUMENTS, document)) {
+      throw new Error(`Save ${vscode.workspace.asRelativePath(document.uri)} first: it uses this id.`);
+    }
+  }
+  return edit;
+}
+
 export class Project {
   private client?: LanguageClient;
   private starting?: Promise<void>;
@@ -68,7 +79,14 @@ export class Project {
       "gamedata",
       this.label,
       { command, args: ["lsp"], options: { cwd: this.folder, env } },
-      { documentSelector: DOCUMENTS, workspaceFolder: { ...this.workspace, uri: vscode.Uri.file(this.folder) } },
+      {
+        documentSelector: DOCUMENTS,
+        workspaceFolder: { ...this.workspace, uri: vscode.Uri.file(this.folder) },
+        middleware: {
+          provideRenameEdits: async (document, position, newName, token, next) =>
+            unlessCodeIsUnsaved(await next(document, position, newName, token)),
+        },
+      },
     ));
     client.onNotification("gamedata/verdict", (verdict: Verdict) => this.showVerdict(verdict));
     client.onNotification("gamedata/files", ({ uris }: { uris: string[] }) => this.setFiles(uris));

@@ -16,6 +16,7 @@ from validator.engine.contract.contract import CONTRACT_FILE, Contract, version_
 from validator.engine.contract.rule import Rule
 from validator.engine.data.index import Index
 from validator.engine.data.problem import to_finding
+from validator.engine.data.table_settings import TableSettings
 from validator.engine.files.disk import path_in
 from validator.engine.keywords.ledger import Unwalked
 from validator.engine.loading.dataset import Dataset
@@ -89,6 +90,8 @@ class _Run:
         self.not_checked = [NotChecked("schema", reason, stage=None) for reason in contract.schemas.idle_constraints]
         if contract.texts_stage is None and any(table.has_texts for table in contract.tables.values()):
             self.not_checked.append(NotChecked("texts", "boot checks no translations; CI does", stage=None))
+        self.unread_code = _unread_code(contract, self.dataset)
+        self.not_checked += [NotChecked("unknown-id", reason, stage=None) for reason in self.unread_code.values()]
         self.lacking_mods: set[Layer] = set()  # those that need one which is absent
         self._add([PlacedFinding(finding, []) for finding in fatal or file_findings(contract, dataset)])
         if self.dataset.sources.mods:
@@ -143,6 +146,7 @@ class _Run:
             self._check_texts(stage)
         else:
             self._check_shapes(stage)
+            self._check_code(stage)
             if self._has(Severity.ERROR, stage):
                 self._skip(self._rule_names(stage), f"stage {stage.name} has errors", stage)
             else:
@@ -194,7 +198,7 @@ class _Run:
     def _engine_checks(self, stage: Stage) -> list[str]:
         kinds = self.contract.files.in_stage(stage)
         names = ["schema"] if kinds else []
-        if any(kind.refers_to for kind in kinds):
+        if any(kind.refers_to for kind in kinds) or self._tables_used_in_code(stage):
             names.append("unknown-id")
         if stage is self.contract.texts_stage:
             names += dict.fromkeys(rule for table in self.contract.texts.values() for rule in table.rules)
@@ -222,6 +226,28 @@ class _Run:
             for rule in ("unknown-id", "missing-key"):
                 reason = "a mod needs one that is not loaded"
                 self.not_checked.append(NotChecked(rule, reason, stage.number, is_for_an_error=True))
+
+    def _tables_used_in_code(self, stage: Stage) -> list[TableSettings]:
+        """Those whose uses are checked with this stage."""
+        tables = (self.contract.tables[name] for name in self.dataset.sources.code if name not in self.unread_code)
+        return [table for table in tables if self.contract.defining_stages(table)[-1] == stage]
+
+    def _check_code(self, stage: Stage) -> None:
+        has_errors = self._has(Severity.ERROR, stage)
+        for table in self._tables_used_in_code(stage):
+            from validator.engine.check.code import check_code  # noqa: PLC0415  boot reads no code
+
+            earlier = [self.results[other.number].status for other in self.contract.defining_stages(table)[:-1]]
+            has_failed = has_errors or Status.FAILED in earlier
+            is_hidden = Status.SKIPPED in earlier or (has_failed and self.shapes.may_hide_ids(table.name))
+            if lack := self.shapes.index.outside[table.name].lack:
+                self._skip(["unknown-id"], lack, stage)
+            elif is_hidden or self.is_manifest_broken or self.lacking_mods:
+                self._skip(["unknown-id"], f"a mistake may hide ids of {code(table.name)} that the code uses", stage)
+            else:
+                findings, gaps = check_code(table, self.shapes.index, stage, self._may_be_used)
+                self._add([PlacedFinding(finding, []) for finding in findings])
+                self.not_checked += gaps
 
     def _run_rules(self, stage: Stage) -> None:
         """What they find counts only once all have run, so that each sees the same entries."""
@@ -280,6 +306,7 @@ class _Run:
         self._add([PlacedFinding(finding, []) for finding in texts.findings(data_paths)])
         self.not_checked += texts.gaps(self.shapes.index)
         self.coverage = texts.coverage()
+        self._check_code(stage)
         for check in self.usage_checks.get(stage.number, ()):
             if self._are_all_uses_known(check, stage):
                 unused = texts.unused(check.table.name, self.shapes.index)
@@ -291,6 +318,9 @@ class _Run:
     def _are_all_uses_known(self, check: UsageCheck, stage: Stage) -> bool:
         """If they are not, it notes why the check was not run."""
         table = code(check.table.name)
+        if reason := self.unread_code.get(check.table.name):
+            self._skip([check.rule], reason, stage)
+            return False
         earlier = [self.results[other.number] for other in check.earlier_stages]
         stopped = [result.name for result in earlier if not result.status.lets_others_run]
         if stopped:
@@ -346,6 +376,18 @@ class _Run:
             texts_stage=texts_stage,
             coverage=self.coverage,
         )
+
+
+def _unread_code(contract: Contract, dataset: Dataset) -> dict[str, str]:
+    """For each table whose uses in code are not all known, the reason."""
+    reasons = {}
+    for name, table in contract.tables.items():
+        found = dataset.sources.code.get(name)
+        if table.used_from and found is None:
+            reasons[name] = f"the `used-from` files of {code(name)} are not read here; `gamedata check` reads them"
+        elif found and found.lack:
+            reasons[name] = found.lack
+    return reasons
 
 
 def _at_contract(contract: Contract) -> Location:

@@ -36,7 +36,9 @@ class ShapeChecker:
             self._unread.setdefault(contract.stage_of(name).number, []).append(name)
         sites = sites_of(contract, dataset.readable, contract.schemas.keywords)
         self.index = Index(
-            gather(contract, dataset.documents.values(), sites, dataset.ancestry), dataset.sources.outside
+            gather(contract, dataset.documents.values(), sites, dataset.ancestry),
+            dataset.sources.outside,
+            dataset.sources.code,
         )
         self._sites: dict[int, list[Site]] = {}
         for site in sites:
@@ -57,6 +59,10 @@ class ShapeChecker:
     def check_past_errors(self, stage: Stage) -> ShapeResult | None:
         """The references that were passed over because a mistake may hide their ids. None if there are none."""
         return self._check_keywords(stage, is_skipped=False, hidden_ids={}) if self._hidden_ids else None
+
+    def may_hide_ids(self, table: str) -> bool:
+        """Whether a mistake in the stages so far may."""
+        return table in self._hidden_ids
 
     def _check_keywords(self, stage: Stage, is_skipped: bool, hidden_ids: dict[str, dict[str, Stage]]) -> ShapeResult:
         inspection = Inspection(

@@ -64,7 +64,7 @@ def _unreachable(table: TableSettings, index: Index, may_be_used: MayBeUsed) -> 
     keys, starts = index.keys(table.name), table.starts or ()
     named = [table.key(id, scope) for scope in dict.fromkeys(key.scope for key in keys) for id in starts]
     pending = [entry.key for entry in map(index.get, named) if entry]
-    pending += [key for key in keys if may_be_used(key.id)]
+    pending += [key for key in keys if may_be_used(key.id) or key in index.uses_in_code]
     leads: dict[EntryKey, list[EntryKey]] = {}
     for link in index.links_to(table.name):
         for position, target in index.targets(link):

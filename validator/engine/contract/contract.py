@@ -93,10 +93,18 @@ class Contract(NamedTuple):
         ids = ((table, table.path.id_of(file)) for table in tables if table.path)
         return tuple(table.key(as_id(id, is_key=True), file) for table, id in ids if id is not None)
 
+    def defining_stages(self, table: TableSettings) -> list[Stage]:
+        """In their order. Texts, and a table that no file defines, go with the contract's last stage."""
+        stages = {kind.stage for kind in self.files.defining(table.name)}
+        if table.has_texts or not stages:
+            stages.add(self.stages[-1])
+        return sorted(stages, key=lambda stage: stage.number)
+
     @property
     def outside_files(self) -> list[str]:
         """The names and globs, from the data folder, of what it reads beside the data."""
-        return [source.files for table in self.tables.values() for source in table.known_from] + self.text_files
+        sources = (source for table in self.tables.values() for source in (*table.known_from, *table.used_from))
+        return [source.files for source in sources] + self.text_files
 
     @property
     def text_files(self) -> list[str]:

@@ -17,7 +17,7 @@ from validator.engine.model.wording import code, listed, show
 TABLE_LISTS = ("wire-tables", "saved-tables", "must-use", "local-tables")
 _TABLE_SETTINGS = (
     *("path", "id", "namespace", "ignore-case", "known", "known-from", "external", "open", "starts"),
-    *("inherit", "abstract", "same-id", "may-repeat"),
+    *("inherit", "abstract", "same-id", "may-repeat", "used-from"),
 )
 
 
@@ -73,6 +73,7 @@ def _table(name: str, section: Section) -> TableSettings:
         ignores_case=section.flag("ignore-case"),
         known=_ids(section, "known"),
         known_from=tuple(_id_source(source.allow("files", "pattern")) for source in section.sections("known-from")),
+        used_from=tuple(_id_source(source.allow("files", "pattern")) for source in section.sections("used-from")),
         external=section.names("external"),
         is_open=section.flag("open"),
         starts=_ids(section, "starts") if "starts" in section.values else None,
@@ -119,6 +120,8 @@ def _check_declaration(section: Section, table: TableSettings, files: FileKinds,
         section.complain(f"no stage can have a file like {code(table.path.path)}; add it to a stage's `files`")
     elif table.path and table.is_local:
         section.complain("a table whose ids are paths cannot be local")
+    elif table.used_from and table.is_local:
+        section.complain("a local table cannot have `used-from`, since code does not say which file's id it means")
     elif table.name not in defined and "path" not in section.values:
         is_outside = table.known or table.known_from or table.external or table.has_texts
         if not is_outside or table.has_ancestry or table.starts is not None:

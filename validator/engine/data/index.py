@@ -9,7 +9,7 @@ from validator.engine.data.column import Column
 from validator.engine.data.entry import Entry, entry_around, parent_tables_at
 from validator.engine.data.gathering import Definitions, Gathering
 from validator.engine.data.ids import Link, References, Use, references_in
-from validator.engine.data.table import Alias, FoundIds, OutsideIds, TableIds
+from validator.engine.data.table import Alias, CodeUse, FoundIds, FoundUses, OutsideIds, TableIds
 from validator.engine.data.table_settings import as_id, can_be_id
 from validator.engine.data.value import Value
 from validator.engine.model.findings import Location
@@ -21,7 +21,8 @@ from validator.engine.model.values import Id
 class Index:
     """It covers every file that could be read, whether or not its stage ran."""
 
-    def __init__(self, gathered: Gathering, found: Mapping[str, FoundIds]) -> None:
+    def __init__(self, gathered: Gathering, found: Mapping[str, FoundIds], code: Mapping[str, FoundUses]) -> None:
+        self.code = code
         self.settings = settings = gathered.settings
         self.odd_parents = gathered.odd_parents
         self.outside = {name: OutsideIds(table, found.get(name, FoundIds())) for name, table in settings.items()}
@@ -204,6 +205,28 @@ class Index:
                     uses.setdefault(key, []).append(link.use(position))
         return uses
 
+    def named_in_code(self, table: str, use: CodeUse) -> EntryKey | None:
+        """The entry, or else the text, that the game's code names there."""
+        scoped, outside = self._table(table, ""), self.outside[table]
+        if (found := scoped.find(use.id, is_text=True)) is not None:
+            return scoped.key(found)
+        written = outside.spelling_of(use.written)
+        is_a_text = self.settings[table].has_texts and outside.has_found(written)
+        return EntryKey(table, "", str(written)) if is_a_text else None
+
+    def is_known_to_code(self, table: str, use: CodeUse) -> bool:
+        outside = self.outside[table]
+        return self.named_in_code(table, use) is not None or use.id in outside or use.written in outside
+
+    @cached_property
+    def uses_in_code(self) -> dict[EntryKey, list[CodeUse]]:
+        uses: dict[EntryKey, list[CodeUse]] = {}
+        for table, found in self.code.items():
+            for use in found.uses:
+                if key := self.named_in_code(table, use):
+                    uses.setdefault(key, []).append(use)
+        return uses
+
     def targets(self, link: Link) -> Iterator[tuple[int, EntryKey]]:
         """The position of each reference that names an entry, with that entry."""
         group, references = link
@@ -218,6 +241,7 @@ class Index:
             exact = scoped.among(ids) if references.tables[0] == table else set()
             others = (self._target(references, group.scope, id) for id in ids - exact)
             used.setdefault(scoped.scope, set()).update(exact, (key.id for key in others if key and key.table == table))
+        used.setdefault("", set()).update(key.id for key in self.uses_in_code if key.table == table)
         for scope, scoped in self._tables[table].items():
             yield from (scoped.definition(id) for id in scoped.concrete if id not in used[scope])
 

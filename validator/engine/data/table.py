@@ -1,7 +1,7 @@
 """The ids of one table, in the data and outside it, and where each is defined. Only the index reads this."""
 
 from bisect import bisect_right
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Callable, Collection, Iterable, Sequence
 from functools import cached_property
 from itertools import accumulate, count
 from typing import NamedTuple
@@ -11,9 +11,11 @@ from validator.engine.data.gathering import Definitions
 from validator.engine.data.ids import IdColumn
 from validator.engine.data.table_settings import TableSettings, as_id
 from validator.engine.data.value import Value
+from validator.engine.formats.source import SourceFile
 from validator.engine.model.findings import Location
 from validator.engine.model.stages import Stage
-from validator.engine.model.subjects import EntryKey
+from validator.engine.model.subjects import EntryKey, Subject
+from validator.engine.model.text import Span
 from validator.engine.model.values import Id
 
 
@@ -24,6 +26,33 @@ class FoundIds(NamedTuple):
     locate: Callable[[str], Location | None] = lambda _: None
     lack: str | None = None  # why there may be more
     file_for_new_ids: str | None = None  # the file that a new one would go into
+
+
+class CodeUse(NamedTuple):
+    """An id in a file outside the data, as `used-from` found it."""
+
+    source: SourceFile
+    span: Span
+    pattern: str | None  # the one that found it
+
+    @property
+    def written(self) -> str:
+        return self.source.text.characters[self.span.start : self.span.end]
+
+    @property
+    def id(self) -> Id:
+        """In code, as in a key, "7" names the id 7."""
+        return as_id(self.written, is_key=True)
+
+    def locate(self) -> Location:
+        return self.source.locate_span(self.span, subject=Subject.called(self.written))
+
+
+class FoundUses(NamedTuple):
+    uses: Sequence[CodeUse]
+    files: Sequence[SourceFile]
+    lack: str | None  # why there may be more
+    idle: Sequence[str]  # a sentence for each pattern that found nothing
 
 
 class OutsideIds:

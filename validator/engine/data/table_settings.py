@@ -82,7 +82,7 @@ def can_be_id(value: Json) -> TypeGuard[Id]:
 
 
 class IdSource(NamedTuple):
-    """Files outside the data that define ids."""
+    """Files outside the data that define ids, or use them."""
 
     files: str
     pattern: str | None  # its first group is an id; with none, each line is one
@@ -99,6 +99,7 @@ class TableSettings(NamedTuple):
     ignores_case: bool = False
     known: tuple[Id, ...] = ()
     known_from: tuple[IdSource, ...] = ()
+    used_from: tuple[IdSource, ...] = ()
     external: tuple[str, ...] = ()  # globs
     is_open: bool = False  # as if `external` covered every id
     starts: tuple[Id, ...] | None = None

@@ -1,10 +1,10 @@
-"""Reads what lies outside the data: the files that `x-path` may name, and the ids that `known-from` finds."""
+"""Reads what lies outside the data: the files that `x-path` may name, and the ids of `known-from` and `used-from`."""
 
 import posixpath
 import re
 from collections.abc import Callable, Iterable
 
-from validator.engine.data.table import FoundIds
+from validator.engine.data.table import CodeUse, FoundIds, FoundUses
 from validator.engine.data.table_settings import IdSource, TableSettings
 from validator.engine.files.folder import Folder, files_matching
 from validator.engine.formats.decoding import is_lfs_pointer
@@ -41,11 +41,11 @@ def known_ids(table: TableSettings, data: Folder, parse: Callable[[Folder, str, 
     places: dict[str, tuple[SourceFile, Span]] = {}
     lack = None
     for origin in table.known_from:
-        sources = [parse(found.folder, found.name, PLAIN_TEXT) for found in files_matching(data, origin.files)]
-        found_ids = _ids_in(sources, origin.pattern)
+        sources = _files_of(origin, data, parse)
+        found_ids = ids_in(sources, origin.pattern)
         for source, span in found_ids:
             places.setdefault(source.text.characters[span.start : span.end], (source, span))
-        if cause := _why_incomplete(origin, sources, has_ids=bool(found_ids)):
+        if cause := _why_unreadable(origin, sources) or (None if found_ids else _no_id_in(origin)):
             lack = f"the `known-from` of {code(table.name)} cannot be used: {cause}"
 
     def locate(id: str) -> Location:
@@ -55,7 +55,30 @@ def known_ids(table: TableSettings, data: Folder, parse: Callable[[Folder, str, 
     return FoundIds(ids=places, locate=locate, lack=lack)
 
 
-def _ids_in(sources: list[SourceFile], pattern: str | None) -> list[tuple[SourceFile, Span]]:
+def used_ids(table: TableSettings, data: Folder, parse: Callable[[Folder, str, FileFormat], SourceFile]) -> FoundUses:
+    uses: dict[tuple[str, Span], CodeUse] = {}  # two patterns may find the same one
+    files, idle = [], []
+    lack = None
+    for origin in table.used_from:
+        sources = _files_of(origin, data, parse)
+        found_ids = ids_in(sources, origin.pattern)
+        files += sources
+        for source, span in found_ids:
+            uses.setdefault((source.path, span), CodeUse(source, span, origin.pattern))
+        if cause := _why_unreadable(origin, sources):
+            lack = f"the `used-from` of {code(table.name)} cannot be used: {cause}"
+        elif not found_ids:  # the last use may just have gone, so this stops nothing
+            idle.append(f"in the `used-from` of {code(table.name)}, {_no_id_in(origin)}")
+    return FoundUses(uses=list(uses.values()), files=files, lack=lack, idle=idle)
+
+
+def _files_of(
+    origin: IdSource, data: Folder, parse: Callable[[Folder, str, FileFormat], SourceFile]
+) -> list[SourceFile]:
+    return [parse(found.folder, found.name, PLAIN_TEXT) for found in files_matching(data, origin.files)]
+
+
+def ids_in(sources: list[SourceFile], pattern: str | None) -> list[tuple[SourceFile, Span]]:
     if pattern is None:
         lines = ((source, line) for source in sources for line in re.finditer(_A_LINE, source.text.characters))
         return [(source, Span(*line.span())) for source, line in lines]
@@ -65,7 +88,7 @@ def _ids_in(sources: list[SourceFile], pattern: str | None) -> list[tuple[Source
     return [(source, span) for source in sources for span in spans_in(source.text.characters, source.path)]
 
 
-def _why_incomplete(origin: IdSource, sources: list[SourceFile], has_ids: bool) -> str | None:
+def _why_unreadable(origin: IdSource, sources: list[SourceFile]) -> str | None:
     if not sources:
         return f"no file matches {code(origin.files)}, from the data folder"
     for source in sources:
@@ -73,6 +96,8 @@ def _why_incomplete(origin: IdSource, sources: list[SourceFile], has_ids: bool) 
             return f"{source.path}: {source.faults[0].message}"
         if is_lfs_pointer(source.text.characters):
             return f"{source.path} is a Git LFS pointer"
-    if has_ids:
-        return None
+    return None
+
+
+def _no_id_in(origin: IdSource) -> str:
     return f"{code(origin.files)} gives no id" + (f" with the pattern {code(origin.pattern)}" if origin.pattern else "")

@@ -6,7 +6,7 @@ from functools import partial
 from typing import NamedTuple
 
 from validator.engine.contract.contract import Contract
-from validator.engine.data.table import FoundIds
+from validator.engine.data.table import FoundIds, FoundUses
 from validator.engine.files.disk import with_slashes
 from validator.engine.files.folder import DiskFolder, Folder, ModFolder
 from validator.engine.formats.format import FileFormat
@@ -32,7 +32,7 @@ def parse_afresh(folder: Folder, name: str, format: FileFormat) -> SourceFile:
     return SourceFile(name, folder.path(name), format, folder.read(name))
 
 
-def read(contract: Contract, folders: Folders, parser: Parser = parse_afresh) -> Sources:
+def read(contract: Contract, folders: Folders, parser: Parser = parse_afresh, with_code: bool = True) -> Sources:
     def parse(folder: Folder, name: str) -> SourceFile:
         return parser(folder, name, contract.format)
 
@@ -49,6 +49,7 @@ def read(contract: Contract, folders: Folders, parser: Parser = parse_afresh) ->
         layers=tuple(layers),
         assets=_assets(contract, folders, layers),
         outside=_outside(contract, folders.data, parser),
+        code=_code(contract, folders.data, parser) if with_code else {},
         issues=tuple(issues),
         base_name=os.path.basename(os.path.abspath(folders.data.path(""))),
     )
@@ -102,6 +103,15 @@ def _with_texts(sources: Sources, contract: Contract, folders: Folders, parser: 
     return sources.with_texts(
         {name: read_table(table, folders.data, mods, parser) for name, table in contract.texts.items()}
     )
+
+
+def _code(contract: Contract, data: Folder, parser: Parser) -> dict[str, FoundUses]:
+    tables = [table for table in contract.tables.values() if table.used_from]
+    if not tables:
+        return {}
+    from validator.engine.loading.outside import used_ids  # noqa: PLC0415
+
+    return {table.name: used_ids(table, data, parser) for table in tables}
 
 
 def _outside(contract: Contract, data: Folder, parser: Parser) -> dict[str, FoundIds]:

@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 from types import MappingProxyType
 from typing import TYPE_CHECKING, NamedTuple
 
-from validator.engine.data.table import FoundIds
+from validator.engine.data.table import FoundIds, FoundUses
 from validator.engine.formats.source import SourceFile
 from validator.engine.model.findings import Severity
 from validator.engine.model.layers import SHIPPED, Layer, LayerKind
@@ -40,6 +40,7 @@ class Sources(NamedTuple):
     issues: tuple[FileIssue, ...] = ()
     base_name: str = ""  # of the data folder
     shipped_assets: Mapping[str, frozenset[str]] = {}  # with mods: the files under each root that the game has itself
+    code: Mapping[str, FoundUses] = {}  # for each table that has a `used-from`, unless the code was not read
 
     @property
     def mods(self) -> list[LayerFiles]:
@@ -52,6 +53,10 @@ class Sources(NamedTuple):
     @property
     def text_files(self) -> list[SourceFile]:
         return [file.source for table in self.texts.values() for file in table.files]
+
+    @property
+    def code_files(self) -> list[SourceFile]:
+        return [source for found in self.code.values() for source in found.files]
 
     def with_texts(self, texts: "Mapping[str, TextTable]") -> "Sources":
         keys = {name: table.found_ids for name, table in texts.items()}

@@ -43,7 +43,7 @@ def index_of(contract: Contract, documents: Collection[Document], outside: Mappi
     finder = finder_for(contract, tables) if (tables := tables_with_ancestry(contract)) else None
     ancestry = {document: finder.records_in(document) for document in documents} if finder else {}
     sites = sites_of(contract, documents, naming.KEYWORDS)
-    return Index(gather(contract, documents, sites, ancestry), outside)
+    return Index(gather(contract, documents, sites, ancestry), outside, code={})
 
 
 def gather(

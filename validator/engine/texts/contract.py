@@ -11,7 +11,7 @@ from validator.engine.model.wording import code, listed, show
 from validator.engine.texts import patterns
 from validator.engine.texts.settings import MARKUP_NAMES, NAMED_TEMPLATE, STAGE, SYNTAX_NAMES, TextSettings
 
-_FOR_TEXT_TABLES = ("known", "external", "open", "ignore-case")  # of the settings under `[tables]`
+_FOR_TEXT_TABLES = ("known", "used-from", "external", "open", "ignore-case")  # of the settings under `[tables]`
 _SETTINGS = ("files", "source", "placeholders", "markup", "complete", "ignore", "open")
 
 

@@ -51,6 +51,7 @@ class TextsStage:
         outside = index.outside[name]
         named = {id for link in index.links_to(name) for id in link.references.ids}
         used = {str(written) for id in named if (written := outside.spelling_of(id)) is not None}
+        used |= {str(key.id) for key in index.uses_in_code if key.table == name}
         return list(self._checks[name].unused(used.union(map(str, index.settings[name].known))))
 
 

@@ -4,7 +4,9 @@ from collections.abc import Iterator
 from itertools import islice
 
 from validator.engine.data.entry import entry_around, writer_of
+from validator.engine.data.index import Index
 from validator.engine.data.value import Value
+from validator.engine.model.subjects import EntryKey
 from validator.engine.model.wording import listed, show
 from validator.features.editor import texts
 from validator.features.editor.context import CursorContext
@@ -12,6 +14,7 @@ from validator.report import markup, summary
 from validator.report.manual.fields import facts_about
 
 _MOST_LINES = 25
+_MOST_USES = 10
 
 
 def hover(context: CursorContext) -> str | None:
@@ -24,7 +27,16 @@ def hover(context: CursorContext) -> str | None:
     facts = [f"{label}: {text}" for label, text in facts_about(field.shape).items()]
     parts = [markup.text(text) for text in (description, *facts) if text]
     parts += [*_what_it_names(context), *_what_becomes_of(field, context)]
+    if context.validation.index.code:
+        entry = context.entry(context.rough_index)
+        if key := entry.key if entry else context.text_key:
+            parts += uses_in_code(context.validation.index, key)
     return "\n\n".join([f"**{markup.text(str(at.subject) or at.file)}**", *parts]) if parts else None
+
+
+def uses_in_code(index: Index, key: EntryKey) -> Iterator[str]:
+    if places := [summary.place(use.locate()) for use in index.uses_in_code.get(key, ())]:
+        yield markup.text(f"Used in code, at {listed(places, most=_MOST_USES)}.")
 
 
 def _what_it_names(context: CursorContext) -> Iterator[str]:

@@ -135,6 +135,8 @@ def _one(value: Value, validation: Validation) -> Listing:
     entries = entries_at(value)
     uses = validation.index.uses_of({entry.key for entry in entries})
     users = sorted({user_of(use.at) for some in uses.values() for use in some})
+    in_code = (use.locate() for entry in entries for use in validation.index.uses_in_code.get(entry.key, ()))
+    users += dict.fromkeys(f"{at.path}:{at.line}" for at in in_code)
     notes = [_measurement(gate) for gate in validation.report.gates if _is_within(gate, value)]
     if entries:
         notes.append(f"Used by {listed(users, most=_MOST_USERS)}." if users else "Nothing refers to it.")

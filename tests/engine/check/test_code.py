@@ -1,0 +1,122 @@
+"""`used-from`: the ids that the game's code uses."""
+
+import shutil
+from pathlib import Path
+
+import pytest
+from helpers import commit, git, rows, spawn, write, write_game
+
+USES = """[tables.mobs]\nused-from = [{ files = "../src/*.cs", pattern = 'Mobs\\["([\\w:]+)"\\]' }]\n"""
+BOSS = Path("src/Boss.cs")
+
+
+def game(*ids, code='// a rat\r\nx = Mobs["rat"];\r\n', before="", after=""):
+    write_game({"a.json": rows(id={"x-id": "mobs"})}, before + USES + after)
+    write("data", {"a.json": [{"id": id} for id in ids]})
+    BOSS.parent.mkdir(exist_ok=True)
+    BOSS.write_bytes(code.encode() if isinstance(code, str) else code)
+
+
+def found(gamedata):
+    findings = gamedata("check", "--format", "json").json["findings"]
+    return [(one["rule"], one["path"], one["line"], one["column"]) for one in findings]
+
+
+def test_an_unknown_id_is_found_at_its_place(gamedata):
+    game("raat")
+    assert found(gamedata) == [("unknown-id", "src/Boss.cs", 2, 11)]
+    assert "did you mean `raat`?" in gamedata("check").out
+    assert "file=src/Boss.cs,line=2" in gamedata("check", "--format", "github").out
+
+
+@pytest.mark.parametrize(("before", "after"), [('must-use = ["mobs"]\n', ""), ("", "starts = []")])
+def test_it_counts_as_a_use(gamedata, before, after):
+    game("rat", "bat", before=before, after=after)
+    assert [one["subject"] for one in gamedata("check", "--format", "json").json["findings"]] == ["[bat].id"]
+
+
+def test_a_broken_file_of_ids_blames_no_code(gamedata):
+    game("rat")
+    Path("data/a.json").write_text("[{")
+    assert [path for _, path, _, _ in found(gamedata)] == ["data/a.json"]
+
+
+def test_absent_code_stops_a_check(gamedata):
+    game("bat", before='must-use = ["mobs"]\n')
+    shutil.rmtree("src")
+    result = gamedata("check")
+    assert result.code == 2 and "`used-from` of `mobs`" in result.err
+
+
+def test_boot_reads_no_code():
+    game("bat", before='must-use = ["mobs"]\n')
+    result = spawn("gamedata-boot", "data", "--contract", "schemas")
+    assert result.code == 0 and result.json["findings"] == []
+    assert [gap["rule"] for gap in result.json["notChecked"]] == ["unknown-id", "unused-id"]
+
+
+def test_a_pattern_that_finds_nothing_is_told(gamedata):
+    game("rat", code="")
+    result = gamedata("check", "--format", "json")
+    assert result.code == 0 and "gives no id" in result.json["notChecked"][0]["reason"]
+
+
+def test_an_old_revision_needs_no_code(gamedata):
+    game("rat")
+    shutil.move("src", "later")
+    git("init")
+    commit()
+    shutil.move("later", "src")
+    gamedata("ci", "--update-snapshot")
+    assert gamedata("ci", "--base", "HEAD").code == 0
+
+
+@pytest.mark.parametrize("settings", ["", "open = true"])
+def test_a_used_entry_cannot_be_removed(gamedata, settings):
+    game("rat", "bat", after=settings)
+    assert gamedata("edit", "remove", "mobs[rat]").code == 1
+    assert gamedata("edit", "remove", "mobs[bat]").code == 0
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+def test_a_rename_changes_no_other_byte(gamedata, encoding):
+    game("rat", code='// é rat\r\nMobs["rat"], Mobs["core:rat"]'.encode(encoding), after='namespace = "core"')
+    assert gamedata("edit", "rename", "mobs[rat]", "vole").code == 0
+    assert BOSS.read_bytes() == '// é rat\r\nMobs["vole"], Mobs["core:vole"]'.encode(encoding)
+
+
+def test_a_number_is_renamed(gamedata):
+    game(7, code='Mobs["7"]')
+    assert gamedata("edit", "rename", "mobs[7]", "8").code == 0 and BOSS.read_text() == 'Mobs["8"]'
+
+
+@pytest.mark.parametrize(
+    ("code", "arguments", "reason"),
+    [
+        (b'// \xe9\nMobs["rat"]', ["vole"], "not UTF-8"),
+        (b'Mobs["rat"]', ["big-rat"], "would not find"),
+        (b'Mobs["rat"]', ["vole", "--overrides", "mine"], "cannot rename it there"),
+    ],
+)
+def test_a_rename_that_would_harm_the_code_is_refused(gamedata, code, arguments, reason):
+    game("rat", code=code)
+    Path("mine").mkdir()
+    result = gamedata("edit", "rename", "mobs[rat]", *arguments)
+    assert result.code == 1 and reason in result.err and BOSS.read_bytes() == code
+
+
+def test_code_may_name_a_text(gamedata):
+    texts = '[texts.ui]\nfiles = "../lang/{language}.json"\nsource = "en"\n'
+    uses = """[tables.ui]\nused-from = [{ files = "../*.gd", pattern = 'tr\\("(\\w+)"' }]\n"""
+    game("rat", before='must-use = ["ui"]\n' + texts + uses)
+    write("lang", {"en.json": {"hi": "Hi"}, "de.json": {"hi": "Hallo"}})
+    Path("a.gd").write_text('tr("hi")')
+    assert found(gamedata) == []
+    assert gamedata("edit", "rename", "ui[hi]", "hello").code == 0 and Path("a.gd").read_text() == 'tr("hello")'
+    Path("a.gd").write_text('tr("hello") tr("bye")')
+    assert found(gamedata) == [("unknown-id", "a.gd", 1, 17)]
+
+
+def test_show_lists_the_use(gamedata):
+    game("rat")
+    assert "Used by src/Boss.cs:2." in gamedata("show", "mobs[rat]").out
