@@ -16,6 +16,7 @@ from validator.engine.data.value import ImpliedId, Value
 from validator.engine.files.folder import is_plain_name
 from validator.engine.formats.decoding import encode_like
 from validator.engine.formats.source import SourceFile
+from validator.engine.keywords.from_id import FROM_ID, made_from
 from validator.engine.loading.outside import ids_in
 from validator.engine.loading.survey import index_of
 from validator.engine.model.edits import Edit, Insert, Splice
@@ -108,7 +109,18 @@ class _Renamer:
                 self.moves |= _moves(source, table, str(table.qualified(new)), self._project)
             elif isinstance(entry.definition, ImpliedId):
                 self.edits.give_id(entry, new)
+            self._rename_what_is_made_from_id(entry, _spelt_like(entry.definition.value, new, table))
         self._rename_in_code(old, new)
+
+    def _rename_what_is_made_from_id(self, entry: Entry, new: Id) -> None:
+        if not isinstance(entry.record.value, dict):
+            return
+        for member in entry.record.members():
+            template = member.keyword(FROM_ID)
+            if not template or member.value != made_from(template, entry.definition.value):
+                continue
+            if member.origin.subject.nearest_entry == entry.key:  # a parent's value is its other children's too
+                self.edits.replace(member, made_from(template, new))
 
     def _rename_in_code(self, old: EntryKey, new: Id) -> None:
         table, index = self._project.contract.tables[old.table], self._validation.index

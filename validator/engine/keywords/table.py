@@ -11,6 +11,7 @@ MODULES = {
     "x-ref": "reference",
     "x-alias": "alias",
     "x-ref-pattern": "reference_pattern",
+    "x-from-id": "from_id",
     "x-acyclic": "acyclic",
     "x-ref-none": "no_target",
     "x-open": "open",
