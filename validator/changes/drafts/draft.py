@@ -13,6 +13,7 @@ from validator.changes.drafts.files import FileDraft, Files, in_turn
 from validator.changes.drafts.patches import Patches
 from validator.changes.equality import is_same
 from validator.changes.key_renaming import KeyRenaming
+from validator.changes.leftovers import leftovers
 from validator.changes.merging import Change, Drop, Put
 from validator.changes.places import Place
 from validator.changes.renaming import RefusedRename, Renaming, rename_all
@@ -252,6 +253,10 @@ class Draft:
                 raise RefusedRename(key, Refusal(f"{code(key.id)} is no entry after the other changes"))
         second = Draft(project, validation)
         second._take(rename_all(project, validation, self._renames))
+        if len(self._renames) == 1:  # each search goes through all the data, and a workbook may rename thousands
+            [(key, name)] = self._renames.items()
+            renamed = with_rewrites(project, second.rewrites()).read()
+            self.remarks |= dict.fromkeys(leftovers(project.contract, renamed, key, name))
         return second.rewrites()
 
     def _take(self, renaming: Renaming) -> None:
