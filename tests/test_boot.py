@@ -29,7 +29,7 @@ def test_it_is_the_same_validation_as_check(gamedata, data):
     write("overrides", {"movement.json": (ROOT / "overrides/movement.json").read_bytes()})
     arguments = ["data", "--overrides", "overrides", "--fact", "fixedDeltaTime=0.02"]
     document = boot(*arguments).json
-    assert document.pop("screen") is None
+    assert (document.pop("screen"), document.pop("finished"), document.pop("dropped")) == (None, {}, [])
     assert document.pop("debugLine") == "config v1 | data 6f826f04f17acf16 | 2 warnings | OVERRIDES: movement.json"
     log = "\n".join(document.pop("log"))
     assert all(words in log for words in ("OVERRIDE ACTIVE", "breach[too-many-hits]", "warning[shallow-guards]"))

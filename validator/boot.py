@@ -41,8 +41,8 @@ def main() -> NoReturn:
     sys.stdout = sys.stderr
     failure = None
     try:
-        report = _check(_choices(sys.argv[1:]))
-        document, code = _document(report), 0 if report.can_boot else 1
+        document = _check(_choices(sys.argv[1:]))
+        code = 0 if document["canBoot"] else 1
     except BaseException as error:
         failure = describe_failure(error)
         document, code = _failure_document(failure), 2
@@ -76,14 +76,23 @@ def _choices(arguments: list[str]) -> Choices:
     )
 
 
-def _check(choices: Choices) -> Report:
+def _check(choices: Choices) -> dict[str, Json]:
     _import_jsonschema_rs()
     from validator.engine.contract.load import load_contract  # noqa: PLC0415
     from validator.project.project import Project, no_excuses  # noqa: PLC0415
 
     project = Project(Setup(choices), load_contract(choices.contract).without_translations(), no_excuses)
     project.is_booting = True
-    return project.validate(project.read(needs_outside=False), looks_ahead=False).report
+    validation = project.validate(project.read(needs_outside=False), looks_ahead=False)
+    contract, dataset, document = project.contract, validation.dataset, _document(validation.report)
+    may_differ_from_disk = dataset.sources.mods or dataset.ancestry or contract.format.dialect.is_unusual
+    if validation.report.can_boot and may_differ_from_disk:
+        from validator.engine.loading import finishing  # noqa: PLC0415  most games never pay for it
+
+        files = finishing.finished_files(contract, dataset)
+        document["finished"] = finishing.changed_texts(contract, files)
+        document["dropped"] = finishing.dropped_files(dataset, files)
+    return document
 
 
 def _import_jsonschema_rs() -> None:
@@ -100,7 +109,7 @@ def _import_jsonschema_rs() -> None:
 
 def _document(report: Report) -> dict[str, Json]:
     extras = {"screen": screen.screen(report), "debugLine": screen.debug_line(report), "log": screen.log(report)}
-    return report_document(report) | extras
+    return report_document(report) | extras | {"finished": {}, "dropped": []}
 
 
 def _failure_document(message: str) -> dict[str, Json]:
@@ -110,7 +119,8 @@ def _failure_document(message: str) -> dict[str, Json]:
         "canBoot": False,
         **dict.fromkeys(("contractPath", "configVersion", "dataHash", "contentHash")),
         "counts": {"errors": 0, "breaches": 0, "warnings": 0},
-        **{key: [] for key in ("stages", "files", "findings", "upcoming", "gates", "notChecked")},
+        **{key: [] for key in ("stages", "files", "findings", "upcoming", "gates", "notChecked", "dropped")},
+        "finished": {},
         "screen": screen.failure_screen(message),
         "debugLine": "data not checked",
         "log": [screen.plain(message), FAILED_BOOT],

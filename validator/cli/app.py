@@ -21,7 +21,7 @@ _GROUPS = {
     "Check the data": ("check", "texts", "explain"),
     "See and change it": ("show", "edit", "sheet", "merge", "recover"),
     "Review a change": ("diff", "ci", "accept"),
-    "Set up a game": ("init", "test", "generate", "trust", "lsp"),
+    "Set up a game": ("init", "test", "generate", "build", "trust", "lsp"),
 }
 _COMMANDS = [name for names in _GROUPS.values() for name in names]
 _INTERRUPTED = 128  # plus the signal's number, as a shell has it

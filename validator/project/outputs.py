@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterable, Iterator
+from itertools import chain
 
 from validator.engine.contract.contract import Contract
 from validator.engine.files.disk import DISK
@@ -11,7 +12,7 @@ from validator.engine.model.errors import ToolError
 from validator.project.project import Project
 from validator.project.setup import HIDDEN_FOLDER, file_identity
 
-__all__ = ["contract_files", "file_identity", "refuse_as_output", "refuse_inside"]
+__all__ = ["contract_files", "file_identity", "refuse_as_output", "refuse_as_output_folder", "refuse_inside"]
 
 _READ_IN_A_CONTRACT = (*JSON_SUFFIXES, ".py", ".toml")
 
@@ -33,6 +34,21 @@ def refuse_as_output(project: Project, path: str | None, other_folders: Iterable
         inputs += _input_files(project)
     if file_identity(path) in map(file_identity, inputs):
         raise ToolError(f"{path} is one of this command's inputs, and would be overwritten; choose another place")
+
+
+def refuse_as_output_folder(project: Project, folder: str, own_paths: Iterable[str]) -> None:
+    """`own_paths` were written by an earlier run. They are no inputs, even if they lie under an `x-path` root."""
+    setup = project.setup
+    data_files = [file for data in setup.data_folders for file in _linked_files(data)]
+    for data in {*setup.data_folders, *map(os.path.dirname, data_files)}:
+        refuse_inside(data, folder)
+    if not os.path.isdir(folder):
+        return
+    real, own = os.path.realpath(folder), set(map(os.path.realpath, own_paths))
+    others = (path for path in _input_files(project) if os.path.realpath(path) not in own)
+    for path in chain(setup.data_folders, data_files, others):
+        if name_within(real, os.path.realpath(path)) is not None:
+            raise ToolError(f"{folder} holds {path}, which is one of this command's inputs; choose another folder")
 
 
 def refuse_inside(data_folder: str, path: str) -> None:

@@ -22,6 +22,11 @@ class Dialect(NamedTuple):
     json5: bool = False  # it implies comments and trailing commas
 
     @property
+    def is_unusual(self) -> bool:
+        """Whether it allows more than comments and trailing commas."""
+        return self.duplicate_keys or self.control_characters or self.optional_commas or self.json5
+
+    @property
     def string(self) -> str:
         """The pattern for one."""
         return _STRING_OVER_LINES if self.control_characters else STRING

@@ -1,0 +1,131 @@
+"""`gamedata build`, and the same finished data in boot's document."""
+
+import json
+import os
+from pathlib import Path
+
+import pytest
+from helpers import id_of, record, replace, rows, spawn, write, write_game
+
+BUILD = ("build", "--output", "out")
+MOBS = rows("id", "hp", id=id_of("mobs"), hp={"type": "integer"})
+FAMILIES = """wire-tables = ["mobs"]
+[json]
+comments = true
+[mods]
+same-id = "merge"
+about = { file = "mod.json", id = "/id" }
+[tables.mobs]
+inherit = "like"
+abstract = "template"
+"""
+
+
+def built():
+    return {path.relative_to("out").as_posix(): json.loads(path.read_bytes()) for path in Path("out").rglob("*.json")}
+
+
+def boot(*more):
+    return spawn("gamedata-boot", "data", "--contract", "schemas", *more).json
+
+
+@pytest.fixture
+def game():
+    write_game({"mobs/*.json": MOBS}, FAMILIES)
+    family = '[{"id": "vermin", "template": true, "hp": 5}, // a parent\n{"id": "rat", "like": "vermin"}]'
+    write("data/mobs", {"a.json": family, "b.json": '[{"id": "bat", "hp": 2}] // plain'})
+    write("mod", {"mod.json": {"id": "m"}, "mobs/x.json": [{"id": "vermin", "hp": 99}, {"id": "elk", "hp": 1}]})
+
+
+def test_mods_and_parents_are_applied(game, gamedata, report):
+    assert gamedata(*BUILD, "--mod", "mod").code == 0
+    changed = {"mobs/a.json": [{"id": "rat", "hp": 99}], "mobs/x.json": [{"id": "elk", "hp": 1}]}
+    assert built() == changed | {"mobs/b.json": [{"id": "bat", "hp": 2}]}
+    again = report("check out")
+    assert (again.rules, again.json["dataHash"]) == ([], report("check --mod mod").json["dataHash"])
+    assert {name: json.loads(text) for name, text in boot("--mod", "mod")["finished"].items()} == changed
+
+
+def test_driftlands_keeps_its_values(data, gamedata, report):
+    assert gamedata(*BUILD, "data").code == 0
+    assert report("check out").json["contentHash"] == report("check data").json["contentHash"]
+
+
+def test_an_error_builds_nothing(game, gamedata):
+    replace("data/mobs/b.json", "2", '"two"')
+    assert gamedata(*BUILD).code == 1 and not os.path.exists("out")
+    assert boot()["finished"] == {}
+
+
+def test_only_what_was_built_is_replaced_or_removed(game, gamedata):
+    write("out", {"mine.json": [1], "mobs/b.json": [2]})
+    assert "in the way" in gamedata(*BUILD).err and built() == {"mine.json": [1], "mobs/b.json": [2]}
+    os.remove("out/mobs/b.json")
+    gamedata(*BUILD, "--mod", "mod")
+    assert "1 written, 1 removed" in gamedata(*BUILD).out
+    assert built().keys() == {"mine.json", "mobs/a.json", "mobs/b.json"}
+    replace("out/mobs/a.json", "5", "6")
+    assert "was edited" in gamedata(*BUILD).err and built()["mobs/a.json"][0]["hp"] == 6
+
+
+@pytest.mark.parametrize("listing", ["[", "[]", '{"../data/mobs/b.json": ""}'])
+def test_a_damaged_list_is_refused(game, gamedata, listing):
+    write("out", {".gamedata-build": listing})
+    result = gamedata(*BUILD)
+    assert result.code == 2 and ("damaged" in result.err or "leads out" in result.err) and built() == {}
+
+
+@pytest.mark.parametrize("folder", [".", "data", "data/out", "schemas", "mod", "gamedata.toml"])
+def test_an_input_is_no_output(game, gamedata, folder):
+    before = set(Path().rglob("*"))
+    assert gamedata("build", "--output", folder, "--mod", "mod").code == 2
+    assert set(Path().rglob("*")) == before
+
+
+def test_files_that_are_entries_and_their_manifest(gamedata, report):
+    mob = {"type": "object", "properties": MOBS["items"]["properties"]}
+    manifest = '[manifest]\nfile = "list.json"\nfiles = "/files"\n'
+    write_game({"list.json": record(files={"type": "array"}), "mobs/*.json": mob}, FAMILIES + manifest)
+    write("data", {"list.json": {"files": ["mobs/base.json", "mobs/a.json"]}})
+    write("data/mobs", {"base.json": {"id": "v", "template": True, "hp": 5}, "a.json": {"id": "rat", "like": "v"}})
+    write("mod/mobs", {"a.json": {"id": "elk", "hp": 1}})
+    assert gamedata(*BUILD, "--mod", "mod").code == 0
+    assert built() == {
+        "list.json": {"files": ["mobs/a.json", "mobs/a.mod1.json"]},
+        "mobs/a.json": {"id": "rat", "hp": 5},
+        "mobs/a.mod1.json": {"id": "elk", "hp": 1},
+    }
+    assert report("check out").json["dataHash"] == report("check --mod mod").json["dataHash"]
+    assert boot()["dropped"] == ["mobs/base.json"]
+
+
+def test_a_family_with_an_outside_parent_stays_as_written(gamedata, report):
+    write_game({"a.json": MOBS}, FAMILIES + 'known = ["wolf"]')
+    family = [{"id": "dog", "like": "wolf", "template": True, "fur": None}, {"id": "pup", "like": "dog"}]
+    write("data", {"a.json": family})
+    assert gamedata(*BUILD).code == 0 and built() == {"a.json": family}
+    assert report("check out").rules == []
+
+
+def test_boot_finishes_only_the_files_that_need_an_unusual_reader():
+    write_game({"*.json": MOBS}, "[json]\njson5 = true")
+    write("data", {"a.json": "[{id: 'rat', hp: 0x10}]", "b.json": '[{"id": "bat", "hp": 1},] // usual'})
+    assert boot()["finished"] == {"a.json": '[{"id": "rat", "hp": 16}]\n'}
+
+
+def test_a_plain_game_imports_nothing_for_it(data):
+    result = spawn("gamedata-boot", "data", env={"PYTHONPROFILEIMPORTTIME": "1"})
+    assert "loading.compose" in result.err and "finishing" not in result.err and "pieces" not in result.err
+
+
+def test_a_result_that_would_differ_is_not_written(gamedata):
+    schema = rows("id", id=id_of("mobs"), moves=rows(id=id_of("moves")))
+    write_game({"a.json": schema}, FAMILIES.replace('["mobs"]', '["mobs", "moves"]'))
+    write("data", {"a.json": [{"id": "v", "template": True, "moves": [{"id": "bite"}]}, {"id": "rat"}]})
+    assert "`dataHash` would differ" in gamedata(*BUILD).err and not os.path.exists("out")
+
+
+def test_a_required_parent_key_names_no_parent(gamedata):
+    write_game({"a.json": rows("id", "like", id=id_of("mobs"))}, FAMILIES)
+    write("data", {"a.json": [{"id": "v", "like": None, "template": True, "hp": 1}, {"id": "rat", "like": "v"}]})
+    assert gamedata(*BUILD).code == 0 and built() == {"a.json": [{"id": "rat", "like": None, "hp": 1}]}

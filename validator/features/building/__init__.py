@@ -1,0 +1,1 @@
+"""`gamedata build`: the finished data, written to a folder."""

@@ -1,0 +1,30 @@
+"""The texts that a build writes, which are themselves checked first."""
+
+from validator.engine.check.run import Validation
+from validator.engine.formats.json.parser import STRICT_JSON
+from validator.engine.formats.source import SourceFile
+from validator.engine.loading.finishing import finished_files
+from validator.engine.loading.sources import LayerFiles
+from validator.engine.model.errors import ToolError
+from validator.engine.model.layers import SHIPPED
+from validator.project.project import Project
+
+
+def checked_texts(project: Project, validation: Validation) -> dict[str, str]:
+    """By file name. The validation must have found no error."""
+    finished = finished_files(project.contract, validation.dataset)
+    texts = {name: file.text(indent=2) for name, file in finished.items()}
+    files = {name: SourceFile(name, name, STRICT_JSON, text.encode()) for name, text in texts.items()}
+    sources = validation.dataset.sources._replace(layers=(LayerFiles(SHIPPED, files),), issues=())
+    report = project.validate(sources).report
+    if report.data_errors:
+        first = report.data_errors[0]
+        cause = f"{first.at.file} would have the error {first.rule}: {first.message}"
+    elif report.data_hash != validation.report.data_hash:
+        cause = "its `dataHash` would differ"
+    else:
+        return texts
+    raise ToolError(
+        f"nothing was built, because with parents applied and abstract entries left out, {cause}; "
+        "if a parent holds ids of another table, define those outside it"
+    )
