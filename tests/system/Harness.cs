@@ -31,7 +31,13 @@ static class Harness
             OverridesFolder = (string)request["overrides"],
             Timeout = TimeSpan.FromSeconds((double)request["timeout"]),
         };
-        options.SetFact("fixedDeltaTime", 0.02f);
+        if (request["mods"] == null)
+            options.SetFact("fixedDeltaTime", 0.02f);
+        else
+        {
+            options.ModFolders.AddRange(request["mods"].Values<string>());
+            options.ContractFolder = "schemas";
+        }
         var runner = (string)request["runner"] == "posix" ? (IProcessRunner)new PosixRunner() : new ManagedRunner();
         var result = Launcher.Run(options, runner);
         return new

@@ -46,7 +46,7 @@ static partial class Player
         var answer = new
         {
             screen = boot.Screen,
-            texts = boot.CanBoot ? boot.Texts : null,
+            texts = boot.CanBoot && boot.IsSupported ? boot.Texts : null,
             log = World.Log,
             labels = World.Labels,
             exitCode = World.ExitCode,

@@ -8,7 +8,7 @@ import sys
 from pathlib import Path
 
 import pytest
-from helpers import BIN, ROOT, replace, write, write_game
+from helpers import BIN, ROOT, id_of, replace, write, write_game
 from under_mono import CORE, ask, assert_fatal_screen, compile_csharp
 
 BUNDLE = ROOT / "dist/gamedata-boot"
@@ -134,3 +134,17 @@ def test_il2cpp_gets_no_managed_process(newtonsoft, symbols):
 def test_unity_has_a_meta_file_for_everything():
     assets = [path for path in (ROOT / "unity").rglob("*") if path.suffix != ".meta"]
     assert [path for path in assets if not Path(f"{path}.meta").exists()] == []
+
+
+def test_the_texts_are_finished_with_mods_and_parents(game):
+    mob = {"type": "object", "properties": {"id": id_of("mobs")}}
+    write_game({"*.json": mob}, '[mods]\nsame-id = "merge"\n[tables.mobs]\ninherit = "like"\nabstract = "template"')
+    write("data", {"base.json": {"id": "v", "template": True, "hp": 5}, "rat.json": {"id": "rat", "like": "v"}})
+    write("data", {"bat.json": {"id": "bat"}})
+    write("mod", {"patch.json": {"id": "v", "hp": 99}, "elk.json": {"id": "elk"}})
+    texts = game(executable=BIN / "gamedata-boot", mods=["mod"])["texts"]
+    assert {name: json.loads(text) for name, text in texts.items()} == {
+        "bat.json": {"id": "bat"},
+        "elk.json": {"id": "elk"},
+        "rat.json": {"id": "rat", "hp": 99},
+    }

@@ -43,7 +43,10 @@ def play(tmp_path_factory, newtonsoft):
         compile_csharp(folder / "player.exe", newtonsoft, f"-define:{symbols}", *references, HERE / "Player.cs", *game)
         return folder / "player.exe"
 
-    return lambda symbols=OLD_INPUT, game=(), **request: ask(build(symbols, game), request)
+    def run(symbols=OLD_INPUT, game=(), target="UNITY_STANDALONE", **request):
+        return ask(build(f"{target};{symbols}", game), request)
+
+    return run
 
 
 @pytest.fixture
@@ -73,6 +76,11 @@ def test_driftlands_has_its_overrides_and_its_timestep_check(play, installed, sy
     assert_halted(game, "Fix: set 'tickRate' to 50 in this override")
     assert "To use the shipped data, remove:" in game["screen"]
     assert play(symbols, settings=DRIFTLANDS | {"allowOverrides": False})["isRunning"]
+
+
+def test_nothing_happens_where_no_process_can_start(play):
+    game = play(target="UNITY_IOS")
+    assert (game["screen"], game["texts"], game["log"], game["isRunning"]) == (None, None, [], True)
 
 
 GAME_AROUND_EXAMPLE = """

@@ -13,6 +13,9 @@ namespace GameData
         /// <summary>Optional, and need not exist.</summary>
         public string OverridesFolder;
 
+        /// <summary>In load order. Each must exist.</summary>
+        public readonly List<string> ModFolders = new List<string>();
+
         /// <summary>Optional: without it, the validator uses the contract that it was bundled with.</summary>
         public string ContractFolder;
 
@@ -32,6 +35,8 @@ namespace GameData
             var arguments = new List<string> { Path.GetFullPath(DataFolder) };
             if (!string.IsNullOrEmpty(OverridesFolder))
                 arguments.Add("--overrides=" + Path.GetFullPath(OverridesFolder));
+            foreach (string mod in ModFolders)
+                arguments.Add("--mod=" + Path.GetFullPath(mod));
             if (!string.IsNullOrEmpty(ContractFolder))
                 arguments.Add("--contract=" + Path.GetFullPath(ContractFolder));
             foreach (var fact in facts)

@@ -12,6 +12,9 @@ namespace GameData
 
         public bool CanBoot => Screen == null;
 
+        /// <summary>False on a platform that cannot start a process. The game may boot there, but has no Texts.</summary>
+        public bool IsSupported { get; internal set; } = true;
+
         /// <summary>The fatal-config text, at most 80 columns by 40 lines; null if the game may boot.</summary>
         public string Screen { get; internal set; }
 
@@ -23,13 +26,21 @@ namespace GameData
         public IEnumerable<string> FileNames => CheckedTexts.Keys;
 
         /// <summary>
-        /// Each file's name, with exactly the text that was validated and any override in place.
+        /// Each file's name, with the finished text that was validated: overrides, mods and parents are applied.
         /// It throws unless <see cref="CanBoot"/>, so that a game which forgot to ask loads nothing.
         /// </summary>
-        public IReadOnlyDictionary<string, string> Texts =>
-            CanBoot
-                ? new ReadOnlyDictionary<string, string>(CheckedTexts)
-                : throw new InvalidOperationException("The game's data did not pass validation.");
+        public IReadOnlyDictionary<string, string> Texts
+        {
+            get
+            {
+                if (!IsSupported)
+                    throw new InvalidOperationException(
+                        "This platform cannot run the validator. Load the files that `gamedata build` wrote.");
+                if (!CanBoot)
+                    throw new InvalidOperationException("The game's data did not pass validation.");
+                return new ReadOnlyDictionary<string, string>(CheckedTexts);
+            }
+        }
 
         /// <summary>One of the <see cref="Texts"/>.</summary>
         public string TextOf(string name)

@@ -65,8 +65,13 @@ namespace GameData
             result.ConfigVersion = (long?)report["configVersion"];
             result.Overrides = files.Where(file => (bool)Field(file, "override", JTokenType.Boolean))
                 .Select(file => Text(file, "name")).ToList();
-            foreach (var file in files)
+            foreach (var file in files.Where(file => file["mod"] == null)) // what a mod wrote is in `finished`
                 result.CheckedTexts[Text(file, "name")] = VerifiedText(Text(file, "path"), Text(file, "sha256"));
+            foreach (var name in Field(report, "dropped", JTokenType.Array))
+                result.CheckedTexts.Remove((string)name);
+            var finished = (JObject)Field(report, "finished", JTokenType.Object);
+            foreach (var file in finished.Properties())
+                result.CheckedTexts[file.Name] = Text(finished, file.Name);
             return result;
         }
 

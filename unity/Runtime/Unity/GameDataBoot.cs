@@ -9,11 +9,22 @@ namespace GameData
     {
         const string InSettings = "In Unity, select the asset " + GameDataSettings.AssetName + ". ";
 
+#if UNITY_EDITOR || UNITY_STANDALONE
+        static bool CanStartProcess => true;
+#else
+        static bool CanStartProcess => false;
+#endif
+
         public static BootResult Result { get; private set; }
 
         [RuntimeInitializeOnLoadMethod(RuntimeInitializeLoadType.SubsystemRegistration)]
         static void Validate()
         {
+            if (!CanStartProcess)
+            {
+                Result = new BootResult { IsSupported = false };
+                return;
+            }
             try
             {
                 Result = Run(Resources.Load<GameDataSettings>(GameDataSettings.AssetName));

@@ -39,7 +39,7 @@ namespace GameData
         [Tooltip("Further facts, each of which the contract must declare.")]
         public List<Fact> facts = new List<Fact>();
 
-        /// <summary>A subclass can set facts or paths that only code knows. It runs before any scene loads.</summary>
+        /// <summary>A subclass can set facts, mods or paths that only code knows. It runs before any scene loads.</summary>
         protected virtual void Configure(BootOptions options) { }
 
         internal BootOptions ToOptions()
