@@ -22,7 +22,7 @@ _NO_TYPE = (
     "a schema with no `type` is read as the one shown; add the `type`, so that no other value passes the check and "
     "then fails to load"
 )
-_MODS = Remark("the loader lays no mods over the data, so its tables and its data hash are those of a check with none")
+_MODS = Remark("the loader lays no mods over the data; give it what `gamedata build` writes, or boot's finished texts")
 
 
 def game_of(contract: Contract) -> GameModel:

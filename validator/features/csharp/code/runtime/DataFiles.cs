@@ -1,8 +1,10 @@
 /// <summary>Picks the data files as gamedata does, and parses each once.</summary>
 internal sealed class DataFiles
 {
-    // What editors and Unity leave beside the data.
-    static readonly Regex NeverData = new Regex(@"(^|/)\.|(\.meta|~|\.tmp)(/|$)");
+    // What editors, Unity and Windows leave beside the data.
+    static readonly Regex NeverData = new Regex(
+        @"(^|/)(\.|~\$)|(\.meta|~|\.tmp|(^|/)((eh)?thumbs\.db|desktop\.ini))(/|$)",
+        RegexOptions.IgnoreCase | RegexOptions.CultureInvariant);
 
     readonly DataParser parser;
     readonly Dictionary<string, string> texts = new Dictionary<string, string>();
