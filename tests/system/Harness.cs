@@ -3,7 +3,7 @@ using System.Globalization;
 using System.IO;
 using System.Linq;
 using System.Text;
-using GameData;
+using GameDataValidation;
 using Newtonsoft.Json;
 using Newtonsoft.Json.Linq;
 

@@ -3,7 +3,7 @@ using System.IO;
 using System.Linq;
 using System.Reflection;
 using System.Text;
-using GameData;
+using GameDataValidation;
 using Newtonsoft.Json;
 using Newtonsoft.Json.Linq;
 using UnityEngine;

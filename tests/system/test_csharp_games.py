@@ -146,3 +146,26 @@ def test_arcana_with_its_own_way_to_inherit(gamedata, newtonsoft, dotnet):
     [answer] = assert_agreement(newtonsoft, ["data"], contract, left_out=["topics"])
     assert len(answer["tables"]["items"]["ids"]) > 100
     build_with_roslyn(newtonsoft, dotnet)
+
+
+GAME_WITH_OUR_NAMES = """
+using Driftlands.Config;
+using Driftlands.Data;
+namespace Driftlands.Data { struct Cell { } class GameData { } }
+namespace Driftlands {
+  static class Program {
+    static void Equip(GearSlot slot) { }
+    static void Load(System.Collections.Generic.Dictionary<string, string> textsByFileName, string hostHash) {
+      EXAMPLE
+    }
+    static void Main() => System.Console.WriteLine(typeof(GameData));
+  }
+}"""
+
+
+def test_the_example_in_the_manual_compiles_in_a_game_that_has_our_names(gamedata, newtonsoft):
+    manual = (ROOT / "docs/csharp.md").read_text(encoding="utf-8")
+    example = manual.split("```csharp\n")[1].split("```")[0]
+    assert gamedata("generate", "csharp", "--output", "code", "--namespace", "Driftlands.Config").code == 0
+    write(".", {"Program.cs": GAME_WITH_OUR_NAMES.replace("EXAMPLE", example)})
+    run("mcs", f"-r:{newtonsoft}", "-recurse:code/*.cs", "Program.cs")

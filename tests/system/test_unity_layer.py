@@ -84,6 +84,8 @@ def test_nothing_happens_where_no_process_can_start(play):
 
 
 GAME_AROUND_EXAMPLE = """
+class GameData { }  // as many games have
+
 static partial class Player
 {
     static partial void StartGame()

@@ -3,7 +3,7 @@ using System.Collections.Generic;
 using System.Globalization;
 using System.IO;
 
-namespace GameData
+namespace GameDataValidation
 {
     public sealed class BootOptions
     {

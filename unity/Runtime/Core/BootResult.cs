@@ -2,7 +2,7 @@ using System;
 using System.Collections.Generic;
 using System.Collections.ObjectModel;
 
-namespace GameData
+namespace GameDataValidation
 {
     public sealed class BootResult
     {

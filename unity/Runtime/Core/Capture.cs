@@ -3,7 +3,7 @@ using System.Diagnostics;
 using System.IO;
 using System.Threading;
 
-namespace GameData
+namespace GameDataValidation
 {
     /// <summary>What has come through one pipe. A flood is still read, so that the child never blocks, but not kept.</summary>
     sealed class Capture

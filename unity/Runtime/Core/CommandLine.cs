@@ -2,7 +2,7 @@ using System.Collections.Generic;
 using System.Linq;
 using System.Text.RegularExpressions;
 
-namespace GameData
+namespace GameDataValidation
 {
     /// <summary>Joins an argument list so that the runtime splits it back into the same arguments. No shell sees it.</summary>
     public static class CommandLine

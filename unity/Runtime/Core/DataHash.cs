@@ -3,7 +3,7 @@ using System.Collections.Generic;
 using System.Linq;
 using System.Text;
 
-namespace GameData
+namespace GameDataValidation
 {
     /// <summary>The report's dataHash, from the ids that the game has actually loaded.</summary>
     public static class DataHash

@@ -4,7 +4,7 @@ using System.Globalization;
 using System.Linq;
 using System.Text;
 
-namespace GameData
+namespace GameDataValidation
 {
     /// <summary>The screen for when the validator gave us none.</summary>
     static class FailureScreen

@@ -1,7 +1,7 @@
 using System;
 using System.Collections.Generic;
 
-namespace GameData
+namespace GameDataValidation
 {
     public interface IProcessRunner
     {

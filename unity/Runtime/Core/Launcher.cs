@@ -1,7 +1,7 @@
 using System;
 using System.IO;
 
-namespace GameData
+namespace GameDataValidation
 {
     /// <summary>Runs gamedata-boot. Whatever goes wrong, the result is a fatal screen: it never throws.</summary>
     public static class Launcher

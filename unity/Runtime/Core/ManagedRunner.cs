@@ -4,7 +4,7 @@ using System.Collections.Generic;
 using System.Diagnostics;
 using System.IO;
 
-namespace GameData
+namespace GameDataValidation
 {
     /// <summary>For the Editor and Mono players. IL2CPP has no System.Diagnostics.Process.</summary>
     public sealed class ManagedRunner : IProcessRunner

@@ -7,7 +7,7 @@ using System.Runtime.InteropServices;
 using System.Text;
 using System.Threading;
 
-namespace GameData
+namespace GameDataValidation
 {
     /// <summary>For IL2CPP on Linux and macOS. It calls nothing variadic, which Apple's Arm chips would need done differently.</summary>
     public sealed class PosixRunner : IProcessRunner

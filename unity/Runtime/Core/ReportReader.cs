@@ -6,7 +6,7 @@ using System.Text;
 using Newtonsoft.Json;
 using Newtonsoft.Json.Linq;
 
-namespace GameData
+namespace GameDataValidation
 {
     /// <summary>Trusts a report only if it is whole, of our format, and agrees with the exit code.</summary>
     static class ReportReader

@@ -7,7 +7,7 @@ using System.Runtime.InteropServices;
 using System.Text;
 using Microsoft.Win32.SafeHandles;
 
-namespace GameData
+namespace GameDataValidation
 {
     /// <summary>For IL2CPP on Windows.</summary>
     public sealed class WindowsRunner : IProcessRunner

@@ -2,7 +2,7 @@ using System;
 using UnityEngine;
 using UnityEngine.SceneManagement;
 
-namespace GameData
+namespace GameDataValidation
 {
     /// <summary>Drawn with IMGUI and no asset, because it must work when nothing else does.</summary>
     sealed class FatalScreen : MonoBehaviour

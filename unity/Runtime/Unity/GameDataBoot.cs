@@ -2,7 +2,7 @@ using System;
 using System.Linq;
 using UnityEngine;
 
-namespace GameData
+namespace GameDataValidation
 {
     /// <summary>Validates the data before any scene loads. Load the files from <c>GameDataBoot.Result.Texts</c>.</summary>
     public static class GameDataBoot

@@ -3,7 +3,7 @@ using System.Collections.Generic;
 using System.IO;
 using UnityEngine;
 
-namespace GameData
+namespace GameDataValidation
 {
     /// <summary>Where a game keeps its data, and what it tells the validator. Its asset goes in a Resources folder.</summary>
     [CreateAssetMenu(fileName = AssetName, menuName = "Game Data Settings")]

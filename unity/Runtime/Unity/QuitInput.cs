@@ -8,7 +8,7 @@ using UnityEngine;
 using UnityEngine.InputSystem;
 #endif
 
-namespace GameData
+namespace GameDataValidation
 {
     /// <summary>
     /// Whether the player asks to leave the fatal screen, through each kind of input that the project has turned on.
