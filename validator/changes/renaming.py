@@ -29,6 +29,9 @@ from validator.engine.texts.renaming import key_edits
 from validator.project.project import Project
 from validator.project.setup import file_identity
 
+# Each ends a string, or begins an escape, an entity or an interpolation, in some language.
+_SIGNS_OF_SYNTAX = "\"'`\\&<>{}$%"
+
 
 class FileEdits(NamedTuple):
     source: SourceFile
@@ -222,8 +225,9 @@ def _require_sound_code(source: SourceFile, uses: list[CodeUse], splices: list[S
     if encode_like(source.raw or b"", source.text.characters) != source.raw:
         raise Refusal(f"{source.path} names this id, but is not UTF-8; save it as UTF-8 first")
     new_ids = {splice.text for splice in splices}
-    if any(character in id for id in new_ids for character in '"\\'):
-        raise Refusal(f"{source.path} names this id, and a quote or a backslash would need escaping there")
+    for use, splice in zip(uses, splices, strict=True):
+        if signs := [sign for sign in _SIGNS_OF_SYNTAX if sign in splice.text and sign not in use.written]:
+            raise Refusal(f"{source.path} names this id, and {code(signs[0])} may need escaping there")
     edited = source.edited(splices)
     for pattern, total in Counter(use.pattern for use in uses).items():
         found = [edited.text.characters[span.start : span.end] for _, span in ids_in([edited], pattern)]

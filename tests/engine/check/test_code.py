@@ -120,3 +120,13 @@ def test_code_may_name_a_text(gamedata):
 def test_show_lists_the_use(gamedata):
     game("rat")
     assert "Used by src/Boss.cs:2." in gamedata("show", "mobs[rat]").out
+
+
+@pytest.mark.parametrize("new", ["r&t", "r<t", "rat's", "r{a}t", "$rat", "r\\t"])
+def test_a_rename_writes_no_sign_of_syntax(gamedata, new):
+    game("rat")
+    contract = Path("schemas/contract.toml")
+    contract.write_text(contract.read_text().replace("[\\w:]+", ".+?"))
+    before = BOSS.read_bytes()
+    result = gamedata("edit", "rename", "mobs[rat]", new)
+    assert result.code == 1 and "may need escaping" in result.err and BOSS.read_bytes() == before
