@@ -3,6 +3,7 @@
 import os
 from collections import Counter
 from collections.abc import Hashable, Mapping, Set
+from itertools import pairwise
 from typing import NamedTuple
 
 from validator.engine.check.run import Validation
@@ -228,6 +229,8 @@ def _require_sound_code(source: SourceFile, uses: list[CodeUse], splices: list[S
     for use, splice in zip(uses, splices, strict=True):
         if signs := [sign for sign in _SIGNS_OF_SYNTAX if sign in splice.text and sign not in use.written]:
             raise Refusal(f"{source.path} names this id, and {code(signs[0])} may need escaping there")
+    if any(first.end > second.start for first, second in pairwise(sorted(use.span for use in uses))):
+        raise Refusal(f"two `used-from` patterns find overlapping ids in {source.path}; make them find the same text")
     edited = source.edited(splices)
     for pattern, total in Counter(use.pattern for use in uses).items():
         found = [edited.text.characters[span.start : span.end] for _, span in ids_in([edited], pattern)]

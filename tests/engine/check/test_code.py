@@ -130,3 +130,12 @@ def test_a_rename_writes_no_sign_of_syntax(gamedata, new):
     before = BOSS.read_bytes()
     result = gamedata("edit", "rename", "mobs[rat]", new)
     assert result.code == 1 and "may need escaping" in result.err and BOSS.read_bytes() == before
+
+
+def test_patterns_that_overlap_refuse_a_rename(gamedata):
+    game("rat", code='Mobs["core:rat"]', after='namespace = "core"')
+    contract = Path("schemas/contract.toml")
+    second = """used-from = [{ files = "../src/*.cs", pattern = 'core:(\\w+)' }, """
+    contract.write_text(contract.read_text().replace("used-from = [", second))
+    result = gamedata("edit", "rename", "mobs[rat]", "vole")
+    assert result.code == 1 and "overlapping" in result.err and BOSS.read_text() == 'Mobs["core:rat"]'
