@@ -139,3 +139,13 @@ def test_patterns_that_overlap_refuse_a_rename(gamedata):
     contract.write_text(contract.read_text().replace("used-from = [", second))
     result = gamedata("edit", "rename", "mobs[rat]", "vole")
     assert result.code == 1 and "overlapping" in result.err and BOSS.read_text() == 'Mobs["core:rat"]'
+
+
+@pytest.mark.parametrize("pattern", [r"^mob=(\w+)$", r"^mob=(.+)", r"=(\w+)\n", r"=(\w+)\r\n"])
+def test_crlf_hides_no_use(gamedata, pattern):
+    game("rat", code="\r\n\r\nmob=rat\r\nmob=gone\r\n")
+    contract = Path("schemas/contract.toml")
+    contract.write_text(contract.read_text().replace(r'Mobs\["([\w:]+)"\]', pattern))
+    assert found(gamedata) == [("unknown-id", "src/Boss.cs", 4, 5)]
+    assert gamedata("edit", "rename", "mobs[rat]", "vole").code == 0
+    assert BOSS.read_bytes() == b"\r\n\r\nmob=vole\r\nmob=gone\r\n"

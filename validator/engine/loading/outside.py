@@ -2,6 +2,7 @@
 
 import posixpath
 import re
+from bisect import bisect_left
 from collections.abc import Callable, Iterable
 
 from validator.engine.data.table import CodeUse, FoundIds, FoundUses
@@ -85,7 +86,19 @@ def ids_in(sources: list[SourceFile], pattern: str | None) -> list[tuple[SourceF
     from validator.engine.schema.id_patterns import IdPattern  # noqa: PLC0415  10 ms, and few contracts need it
 
     spans_in = IdPattern(pattern, is_multiline=True).spans_in
-    return [(source, span) for source in sources for span in spans_in(source.text.characters, source.path)]
+    if "\\r" in pattern or "\r" in pattern:  # it sees to line ends itself
+        return [(source, span) for source in sources for span in spans_in(source.text.characters, source.path)]
+    return [(source, span) for source in sources for span in _with_plain_line_ends(source, spans_in)]
+
+
+def _with_plain_line_ends(source: SourceFile, spans_in: Callable[[str, str], list[Span]]) -> list[Span]:
+    """`$` and `.` know only LF, and a checkout with CRLF must give the same ids."""
+    text = source.text.characters
+    spans = spans_in(text.replace("\r\n", "\n"), source.path)
+    if not spans:
+        return []
+    shortened = [match.start() - earlier for earlier, match in enumerate(re.finditer("\r\n", text))]
+    return [Span(start + bisect_left(shortened, start), end + bisect_left(shortened, end)) for start, end in spans]
 
 
 def _why_unreadable(origin: IdSource, sources: list[SourceFile]) -> str | None:
