@@ -1,6 +1,6 @@
 """Walks two versions side by side. An entry that leaves one place and turns up in another has only moved."""
 
-from collections.abc import Callable, Hashable, Iterable
+from collections.abc import Callable, Hashable, Iterable, Iterator
 from typing import NamedTuple, Protocol, Self, TypeVar
 
 from validator.changes.alignment import align, is_set, name_of
@@ -11,6 +11,7 @@ from validator.engine.data import naming
 from validator.engine.data.document import Document
 from validator.engine.data.entry import Entry, user_of
 from validator.engine.data.index import Index
+from validator.engine.data.table import CodeUse
 from validator.engine.data.value import Value
 from validator.engine.keywords.stored import STORED
 from validator.engine.model.subjects import EntryKey
@@ -79,13 +80,17 @@ class Missed(NamedTuple):
     """An entry that is gone, though something still refers to it."""
 
     entry: Entry
-    references: list[Value]
+    references: list[Value | CodeUse]
 
     @property
     def message(self) -> str:
-        users = list(dict.fromkeys(code(user_of(reference)) for reference in self.references))
+        users = list(dict.fromkeys(code(_user(reference)) for reference in self.references))
         still = f"{listed(users, most=_MOST_USERS)} still {'refers' if len(users) == 1 else 'refer'} to it"
         return f"{self.entry.definition} is gone from {code(self.entry.key.table)}, but {still}"
+
+
+def _user(reference: Value | CodeUse) -> str:
+    return reference.source.path if isinstance(reference, CodeUse) else user_of(reference)
 
 
 def missed_entries(old: Index, new: Index) -> list[Missed]:
@@ -104,7 +109,22 @@ def missed_entries(old: Index, new: Index) -> list[Missed]:
             entry = old.get(key, may_be_abstract=True) if is_excused else None
             if entry and not _has_moved_to_the_code(key, old, new):
                 missed.setdefault(key, Missed(entry, [])).references.append(link.use(position).at)
+    for entry, use in _missed_by_code(old, new):
+        missed.setdefault(entry.key, Missed(entry, [])).references.append(use)
     return list(missed.values())
+
+
+def _missed_by_code(old: Index, new: Index) -> Iterator[tuple[Entry, CodeUse]]:
+    for table, found in new.code.items():
+        if table not in old.settings:
+            continue
+        for use in found.uses:
+            if new.named_in_code(table, use) or not new.is_outside(table, use.id):
+                continue
+            key = old.named_in_code(table, use)
+            entry = old.get(key) if key else None
+            if entry and not _has_moved_to_the_code(entry.key, old, new):
+                yield entry, use
 
 
 def _has_moved_to_the_code(key: EntryKey, old: Index, new: Index) -> bool:

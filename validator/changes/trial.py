@@ -6,12 +6,10 @@ from typing import NamedTuple
 
 from validator.changes.comparison import Missed, missed_entries
 from validator.engine.check.run import Excuses, Validation
-from validator.engine.data.index import Index
 from validator.engine.formats.source import SourceFile
 from validator.engine.model.findings import Finding, Severity
 from validator.engine.model.report import Report
 from validator.engine.model.values import identity
-from validator.engine.model.wording import code, show
 from validator.project.project import Project
 from validator.project.snapshot import Accepted, excuse_every_error
 from validator.project.snapshot_comparison import SnapshotComparison
@@ -50,7 +48,6 @@ def try_out(project: Project, before: Validation, rewrites: list[Rewrite]) -> Tr
         errors = [error._replace(acceptance=None) for error in _only_in(_errors_in(new), _errors_in(old))]
     if not errors:  # one could hide an entry that is still there
         errors = list(map(_as_error, missed_entries(before.index, after.index)))
-        errors += _missed_by_code(before.index, after.index)
     return Trial(supposed, validation=after, new_errors=errors)
 
 
@@ -68,20 +65,6 @@ def as_check_reports(validation: Validation, project: Project) -> Report:
 def _as_error(missed: Missed) -> Finding:
     at, help = missed.references[0].locate(), "keep it, or change what refers to it first"
     return Finding("removed-in-use", Severity.ERROR, stage=None, at=at, message=missed.message, help=help)
-
-
-def _missed_by_code(old: Index, new: Index) -> Iterator[Finding]:
-    """In a table with external ids, the check would take the id of a removed entry for one of the game's own."""
-    for table, found in new.code.items():
-        for use in found.uses:
-            if (
-                new.settings[table].is_external(use.id)
-                and old.named_in_code(table, use)
-                and not new.is_known_to_code(table, use)
-            ):
-                message = f"{show(use.id)} is gone from {code(table)}, but the code still refers to it"
-                help = "keep it, or change the code first"
-                yield Finding("unknown-id", Severity.ERROR, stage=None, at=use.locate(), message=message, help=help)
 
 
 def _errors_in(validation: Validation) -> list[Finding]:

@@ -149,3 +149,16 @@ def test_crlf_hides_no_use(gamedata, pattern):
     assert found(gamedata) == [("unknown-id", "src/Boss.cs", 4, 5)]
     assert gamedata("edit", "rename", "mobs[rat]", "vole").code == 0
     assert BOSS.read_bytes() == b"\r\n\r\nmob=vole\r\nmob=gone\r\n"
+
+
+@pytest.mark.parametrize("settings", ["open = true", 'external = ["r*"]', 'known = ["rat"]'])
+def test_the_gate_misses_an_entry_that_only_code_uses(gamedata, settings):
+    game("rat", "bat", after=settings)
+    gamedata("ci", "--update-snapshot")
+    git("init")
+    commit()
+    write("data", {"a.json": [{"id": "rat"}]})
+    assert gamedata("ci", "--base", "HEAD").code == 0
+    write("data", {"a.json": [{"id": "bat"}]})
+    result = gamedata("ci", "--base", "HEAD")
+    assert result.code == 1 and "removed-in-use" in result.out and "src/Boss.cs" in result.out
