@@ -188,7 +188,7 @@ class Project:
             if lack and needs_outside:
                 raise ToolError(lack)
         for uses in sources.code.values():
-            if uses.lack and needs_outside:
+            if uses.lack and needs_outside and not self.setup.is_mods_only:  # a modder has no source code
                 raise ToolError(uses.lack)
         return sources
 

@@ -162,3 +162,11 @@ def test_the_gate_misses_an_entry_that_only_code_uses(gamedata, settings):
     write("data", {"a.json": [{"id": "bat"}]})
     result = gamedata("ci", "--base", "HEAD")
     assert result.code == 1 and "removed-in-use" in result.out and "src/Boss.cs" in result.out
+
+
+def test_a_modder_needs_no_code(gamedata):
+    game("rat", before="[mods]\n")
+    shutil.rmtree("src")
+    write("more", {"a.json": [{"id": "bat"}]})
+    result = gamedata("check", "--mod", "more", "--mods-only", "--format", "json")
+    assert result.code == 0 and "used-from" in result.json["notChecked"][0]["reason"]
