@@ -89,7 +89,10 @@ def _check(choices: Choices) -> dict[str, Json]:
     if validation.report.can_boot and may_differ_from_disk:
         from validator.engine.loading import finishing  # noqa: PLC0415  most games never pay for it
 
-        files = finishing.finished_files(contract, dataset)
+        try:
+            files = finishing.finished_files(contract, dataset)
+        except ToolError as error:  # the data is valid, and a game that lays its own mods can load it
+            return document | {"finished": None, "log": [screen.plain(str(error)), *document["log"]]}
         document["finished"] = finishing.changed_texts(contract, files)
         document["dropped"] = finishing.dropped_files(dataset, files)
     return document

@@ -148,3 +148,10 @@ def test_the_texts_are_finished_with_mods_and_parents(game):
         "elk.json": {"id": "elk"},
         "rat.json": {"id": "rat", "hp": 99},
     }
+
+
+def test_mods_that_cannot_be_finished_give_no_texts(game):
+    write_game({"a.json": {"type": "object", "properties": {"id": id_of("mobs")}}}, "[mods]")
+    write("data", {"a.json": {"id": "rat"}})
+    write("mod", {"a.json": {"id": "elk"}})
+    assert "joined" in game(executable=BIN / "gamedata-boot", mods=["mod"])["screen"]

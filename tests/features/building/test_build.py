@@ -129,3 +129,13 @@ def test_a_required_parent_key_names_no_parent(gamedata):
     write_game({"a.json": rows("id", "like", id=id_of("mobs"))}, FAMILIES)
     write("data", {"a.json": [{"id": "v", "like": None, "template": True, "hp": 1}, {"id": "rat", "like": "v"}]})
     assert gamedata(*BUILD).code == 0 and built() == {"a.json": [{"id": "rat", "like": None, "hp": 1}]}
+
+
+def test_a_game_boots_even_if_a_mods_file_can_have_no_name(gamedata):
+    write_game({"a.json": {"type": "object", "properties": {"id": id_of("mobs")}}}, FAMILIES)
+    write("data", {"a.json": {"id": "rat"}})
+    write("mod", {"a.json": {"id": "elk"}})
+    result = spawn("gamedata-boot", "data", "--contract", "schemas", "--mod", "mod")
+    assert (result.code, result.json["canBoot"], result.json["finished"]) == (0, True, None)
+    assert "no other name" in result.json["log"][0]
+    assert gamedata(*BUILD, "--mod", "mod").code == 2 and not os.path.exists("out")

@@ -61,6 +61,8 @@ namespace GameDataValidation
             Field(report, "screen", JTokenType.Null);
             if (exitCode != 0 || !files.HasValues)
                 throw new FormatException("a pass from a process that failed, or that checked nothing");
+            if (report["finished"]?.Type == JTokenType.Null)
+                throw new BootException(result.Log.FirstOrDefault() ?? "The validator gave no finished data.");
             result.DataHash = (string)Field(report, "dataHash", JTokenType.String);
             result.ConfigVersion = (long?)report["configVersion"];
             result.Overrides = files.Where(file => (bool)Field(file, "override", JTokenType.Boolean))
