@@ -139,3 +139,19 @@ def test_a_game_boots_even_if_a_mods_file_can_have_no_name(gamedata):
     assert (result.code, result.json["canBoot"], result.json["finished"]) == (0, True, None)
     assert "no other name" in result.json["log"][0]
     assert gamedata(*BUILD, "--mod", "mod").code == 2 and not os.path.exists("out")
+
+
+def test_an_abstract_entry_keeps_its_place_in_a_numbered_list(gamedata):
+    write_game({"a.json": rows("id", id=id_of("mobs"), n={"type": "integer", "x-index": True})}, FAMILIES)
+    parent = {"id": "v", "n": 0, "template": True, "hp": 1}
+    write("data", {"a.json": [parent, {"id": "rat", "n": 1, "like": "v"}]})
+    finished = [parent, {"id": "rat", "n": 1, "hp": 1}]
+    assert json.loads(boot()["finished"]["a.json"]) == finished
+    assert gamedata(*BUILD).code == 0 and built() == {"a.json": finished}
+
+
+def test_a_required_file_stays_even_if_it_is_abstract(gamedata, report):
+    mob = {"type": "object", "properties": {"id": id_of("mobs")}}
+    write_game({"a.json": mob, "b.json": mob}, FAMILIES)
+    write("data", {"a.json": {"id": "v", "template": True, "hp": 1}, "b.json": {"id": "rat", "like": "v"}})
+    assert gamedata(*BUILD).code == 0 and report("check out").rules == []

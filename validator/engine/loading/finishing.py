@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from validator.engine.contract.contract import Contract, Manifest, listed_files
 from validator.engine.data.document import Document, Unfinished
+from validator.engine.data.naming import INDEX
 from validator.engine.data.records import Record
 from validator.engine.data.value import Value
 from validator.engine.formats.json.parser import JSON_WITH_COMMENTS
@@ -83,17 +84,25 @@ def _finish_entry(contract: Contract, document: Document, record: Record, change
         if table.name in contract.combiners and document.origin_of(record.steps).document.layer.is_mod:
             return
         data = record.data
-    elif record.is_abstract:
+    elif record.is_abstract and not _holds_a_place(contract, document, record):
         changes.put(document, record.steps, None)
         return
     elif type(data) is dict:
         nodes = record.form.slot.shape_of(data).nodes_with("required")
         required = {key for node in nodes for key in node.keywords["required"]}
-        unwanted = {table.parent_key, table.abstract_key} - required
+        unwanted = ({table.parent_key} if record.is_abstract else {table.parent_key, table.abstract_key}) - required
         data = {key: value for key, value in data.items() if key not in unwanted}
         if record.parent is not None and table.parent_key in data:  # a required key, which must now name no parent
             data[table.parent_key] = next(iter(record.form.no_parents), None)
     changes.put(document, record.steps, Computed(data, Taken(document, record.steps, data)))
+
+
+def _holds_a_place(contract: Contract, document: Document, record: Record) -> bool:
+    """Whether leaving it out would remove a required file, or move records that the game finds by position."""
+    if not record.steps:
+        return document.name in contract.files.required
+    fields = (field for node in record.form.slot.possible for field in node.properties.values())
+    return type(record.steps[-1]) is int and any(INDEX in node.keywords for field in fields for node in field.possible)
 
 
 def _only_describes_a_mod(contract: Contract, document: Document) -> bool:
