@@ -155,3 +155,8 @@ def test_a_required_file_stays_even_if_it_is_abstract(gamedata, report):
     write_game({"a.json": mob, "b.json": mob}, FAMILIES)
     write("data", {"a.json": {"id": "v", "template": True, "hp": 1}, "b.json": {"id": "rat", "like": "v"}})
     assert gamedata(*BUILD).code == 0 and report("check out").rules == []
+
+
+def test_names_that_differ_only_in_case_are_refused(game, gamedata):
+    write("mod/mobs", {"B.json": [{"id": "owl", "hp": 1}]})
+    assert "would be one file" in gamedata(*BUILD, "--mod", "mod").err and not os.path.exists("out")
