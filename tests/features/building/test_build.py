@@ -118,11 +118,19 @@ def test_a_plain_game_imports_nothing_for_it(data):
     assert "loading.compose" in result.err and "finishing" not in result.err and "pieces" not in result.err
 
 
-def test_a_result_that_would_differ_is_not_written(gamedata):
+def test_an_abstract_entry_that_holds_other_ids_stays(gamedata):
     schema = rows("id", id=id_of("mobs"), moves=rows(id=id_of("moves")))
     write_game({"a.json": schema}, FAMILIES.replace('["mobs"]', '["mobs", "moves"]'))
-    write("data", {"a.json": [{"id": "v", "template": True, "moves": [{"id": "bite"}]}, {"id": "rat"}]})
-    assert "`dataHash` would differ" in gamedata(*BUILD).err and not os.path.exists("out")
+    entries = [{"id": "v", "template": True, "moves": [{"id": "bite"}]}, {"id": "rat"}]
+    write("data", {"a.json": entries})
+    assert gamedata(*BUILD).code == 0 and built() == {"a.json": entries}
+    assert boot()["finished"] == {}
+
+
+def test_a_result_that_would_differ_is_not_written(gamedata):
+    write_game({"a.json": rows("id", id=id_of("mobs"), moves=rows(id=id_of("moves")))}, FAMILIES)
+    write("data", {"a.json": [{"id": "v", "moves": [{"id": "bite"}]}, {"id": "rat", "like": "v"}]})
+    assert "nothing was built" in gamedata(*BUILD).err and not os.path.exists("out")
 
 
 def test_a_required_parent_key_names_no_parent(gamedata):

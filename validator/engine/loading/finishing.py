@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from validator.engine.contract.contract import Contract, Manifest, listed_files
 from validator.engine.data.document import Document, Unfinished
-from validator.engine.data.naming import INDEX
+from validator.engine.data.naming import ID, INDEX
 from validator.engine.data.records import Record
 from validator.engine.data.value import Value
 from validator.engine.formats.json.parser import JSON_WITH_COMMENTS
@@ -20,6 +20,7 @@ from validator.engine.loading.survey import finder_for
 from validator.engine.model.errors import ToolError
 from validator.engine.model.values import Json, steps_to
 from validator.engine.model.wording import code
+from validator.engine.schema.shape import Slot
 
 
 class FinishedFile(NamedTuple):
@@ -84,7 +85,7 @@ def _finish_entry(contract: Contract, document: Document, record: Record, change
         if table.name in contract.combiners and document.origin_of(record.steps).document.layer.is_mod:
             return
         data = record.data
-    elif record.is_abstract and not _holds_a_place(contract, document, record):
+    elif record.is_abstract and not _must_stay(contract, document, record):
         changes.put(document, record.steps, None)
         return
     elif type(data) is dict:
@@ -95,6 +96,23 @@ def _finish_entry(contract: Contract, document: Document, record: Record, change
         if record.parent is not None and table.parent_key in data:  # a required key, which must now name no parent
             data[table.parent_key] = next(iter(record.form.no_parents), None)
     changes.put(document, record.steps, Computed(data, Taken(document, record.steps, data)))
+
+
+def _must_stay(contract: Contract, document: Document, abstract: Record) -> bool:
+    tables = set(_tables_defined_in(abstract.form.slot, abstract.data))
+    return bool(tables - {abstract.form.table.name}) or _holds_a_place(contract, document, abstract)
+
+
+def _tables_defined_in(slot: Slot, data: Json) -> Iterator[str]:
+    shape = slot.shape_of(data)
+    yield from (node.keywords[ID] for node in shape.nodes_with(ID))
+    if type(data) is list:
+        for position, element in enumerate(data):
+            yield from _tables_defined_in(shape.member(position), element)
+    elif type(data) is dict:
+        for key, member in data.items():
+            yield from _tables_defined_in(shape.key_slot, key)
+            yield from _tables_defined_in(shape.member(key), member)
 
 
 def _holds_a_place(contract: Contract, document: Document, record: Record) -> bool:
