@@ -154,4 +154,4 @@ def test_mods_that_cannot_be_finished_give_no_texts(game):
     write_game({"a.json": {"type": "object", "properties": {"id": id_of("mobs")}}}, "[mods]")
     write("data", {"a.json": {"id": "rat"}})
     write("mod", {"a.json": {"id": "elk"}})
-    assert "joined" in game(executable=BIN / "gamedata-boot", mods=["mod"])["screen"]
+    assert_fatal(game(executable=BIN / "gamedata-boot", mods=["mod"]), "cannot be joined")
