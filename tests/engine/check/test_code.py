@@ -4,7 +4,7 @@ import shutil
 from pathlib import Path
 
 import pytest
-from helpers import commit, git, rows, spawn, write, write_game
+from helpers import commit, git, replace, rows, spawn, write, write_game
 
 USES = """[tables.mobs]\nused-from = [{ files = "../src/*.cs", pattern = 'Mobs\\["([\\w:]+)"\\]' }]\n"""
 BOSS = Path("src/Boss.cs")
@@ -46,6 +46,13 @@ def test_absent_code_stops_a_check(gamedata):
     shutil.rmtree("src")
     result = gamedata("check")
     assert result.code == 2 and "`used-from` of `mobs`" in result.err
+
+
+def test_a_second_group_is_refused(gamedata):
+    game("rat")
+    replace("schemas/contract.toml", "' }]", r"|Spawn\((\w+)' }]")
+    result = gamedata("check")
+    assert result.code == 2 and "second group" in result.err
 
 
 def test_boot_reads_no_code():

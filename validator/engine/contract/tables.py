@@ -1,5 +1,6 @@
 """Reads what `contract.toml` says about tables, and proves that every reference can reach its table."""
 
+import re
 from collections.abc import Collection
 from typing import get_args
 
@@ -73,7 +74,7 @@ def _table(name: str, section: Section) -> TableSettings:
         ignores_case=section.flag("ignore-case"),
         known=_ids(section, "known"),
         known_from=tuple(_id_source(source.allow("files", "pattern")) for source in section.sections("known-from")),
-        used_from=tuple(_id_source(source.allow("files", "pattern")) for source in section.sections("used-from")),
+        used_from=tuple(map(_source_of_uses, section.sections("used-from"))),
         external=section.names("external"),
         is_open=section.flag("open"),
         starts=_ids(section, "starts") if "starts" in section.values else None,
@@ -112,6 +113,14 @@ def _id_source(section: Section) -> IdSource:
         section.complain(problem)
     if source.pattern is not None and (problem := reference_pattern.problem_with_pattern(source.pattern)):
         section.complain(f"`pattern` {problem}")
+    return source
+
+
+def _source_of_uses(section: Section) -> IdSource:
+    source = _id_source(section.allow("files", "pattern"))
+    pattern = source.pattern
+    if pattern and not reference_pattern.problem_with_pattern(pattern) and re.compile(pattern).groups > 1:
+        section.complain("an id in a second group would go unchecked; write `(?:` there, or add another `pattern`")
     return source
 
 
