@@ -218,3 +218,12 @@ def test_a_child_inherits_the_default_that_its_parent_gets(gamedata):
     write("data", {"a.json": [{"id": "rat"}, {"id": "bat", "like": "rat"}]})
     assert gamedata("check", "--fix").code == 0
     assert loaded() == [{"id": "rat", "armor": 0}, {"id": "bat", "like": "rat"}]
+
+
+def test_the_save_gate_does_not_take_another_value_for_a_stored_one(gamedata, report):
+    mobs(ms=INTEGER | {"x-stored": True}, secs=INTEGER, hp=INTEGER)
+    rat(ms=500, secs=9, hp=1)
+    release(gamedata)
+    mobs(secs=SECONDS, health=INTEGER | {"x-was": "hp"})
+    rat(secs=9, health=1)
+    assert rules_of(report("ci --base main")) == ["stored-value-changed"]

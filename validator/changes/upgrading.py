@@ -52,7 +52,8 @@ def todays_place(root: Value, older: Iterable[Step]) -> TodaysPlace:
             steps.append(written)
             is_there = step < len(holder)
         else:
-            if isinstance(step, str) and step in former_keys(shape):
+            was_left = isinstance(holder, dict) and step in holder  # for a person to decide
+            if isinstance(step, str) and step in former_keys(shape) and not was_left:
                 step, times = former_keys(shape)[step]
             steps.append(step)
             is_there = isinstance(holder, dict) and step in holder
