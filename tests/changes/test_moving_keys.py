@@ -227,3 +227,11 @@ def test_the_save_gate_does_not_take_another_value_for_a_stored_one(gamedata, re
     mobs(secs=SECONDS, health=INTEGER | {"x-was": "hp"})
     rat(secs=9, health=1)
     assert rules_of(report("ci --base main")) == ["stored-value-changed"]
+
+
+def test_a_default_is_not_written_beside_a_stray_key_of_an_open_object(gamedata):
+    item = {"x-open": True, "required": ["secs"], "properties": {"secs": SECONDS | {"default": 1}}}
+    write_game({"a.json": {"type": "array", "items": item}})
+    write("data", {"a.json": [{}, {"ms": 500}, {"delay": 7}]})
+    assert gamedata("check", "--fix").code == 1
+    assert loaded() == [{"secs": 1}, {"secs": 0.5}, {"delay": 7}]

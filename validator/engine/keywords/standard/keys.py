@@ -84,7 +84,8 @@ def _report_record(problems: _FaultyKeys, ledger: Ledger) -> None:
         ledger.add(UNKNOWN_KEY, Problem(record.key(key), message, help=help, fixes=fixes))
     for key in missing:
         note_unreliable_key(record, key, ledger)
-    is_sure = not unknown and not moves  # a stray key may hold the value that is meant
+    is_open_to_some = record.shape.keywords.get("x-open") and any(key not in declared for key in record.value)
+    is_sure = not (unknown or moves or is_open_to_some)  # a stray key may hold the value that is meant
     defaults = {key: _default_fixes(record, key, is_sure) for key in missing}
     if missing and record.origin.document.layer.is_override:
         first = next(iter(missing))
