@@ -235,3 +235,14 @@ def test_a_default_is_not_written_beside_a_stray_key_of_an_open_object(gamedata)
     write("data", {"a.json": [{}, {"ms": 500}, {"delay": 7}]})
     assert gamedata("check", "--fix").code == 1
     assert loaded() == [{"secs": 1}, {"secs": 0.5}, {"delay": 7}]
+
+
+def test_an_error_that_was_there_does_not_stop_a_rename(gamedata):
+    mobs(hp=INTEGER | {"maximum": 3})
+    rat(hp=5)
+    accept = ("accept", "--errors", "--reason", "shipped")
+    assert gamedata(*accept).code == 0
+    assert gamedata("edit", "rename", "mobs[*].hp", "health").code == 0
+    assert loaded() == [{"id": "rat", "health": 5}]
+    assert gamedata("check").code == 1
+    assert gamedata(*accept).code == 0 and gamedata("ci").code == 0

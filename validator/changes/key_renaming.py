@@ -33,6 +33,8 @@ _NAME_MEMBERS_KEYS = ("x-unique", "x-sum")
 
 
 class KeyRenaming(NamedTuple):
+    old: str
+    new: str
     rewrites: list[Rewrite]
     project: Project  # as it would be, without its rules, which may still read the old key
     remarks: list[str]
@@ -71,7 +73,7 @@ def rename_key(project: Project, validation: Validation, values: list[Value], ne
         if old in words_of(function)
     ]
     rewrites = list(data.values())
-    return KeyRenaming([*schemas, *rewrites], with_rewrites(changed, rewrites), remarks)
+    return KeyRenaming(old, new, [*schemas, *rewrites], with_rewrites(changed, rewrites), remarks)
 
 
 def _describing_the_same(contract: Contract, values: list[Value], key: str) -> list[Node]:

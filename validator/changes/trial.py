@@ -51,10 +51,20 @@ def try_out(project: Project, before: Validation, rewrites: list[Rewrite]) -> Tr
     return Trial(supposed, validation=after, new_errors=errors)
 
 
-def errors_gained(before: Project, after: Project) -> list[Finding]:
-    """Without the rules, and with no error in the way of another."""
+def errors_gained(before: Project, after: Project, old_key: str, new_key: str) -> list[Finding]:
+    """By a key's rename. Without the rules, and with no error in the way of another."""
+
+    def mark(error: Finding) -> Hashable:
+        return error.rule, error.at.path, tuple(new_key if step == old_key else step for step in error.at.steps or ())
+
     old, new = (one.with_files({}, excuse_every_error).validate_without_rules() for one in (before, after))
-    return [error._replace(acceptance=None) for error in _only_in(_errors_in(new), _errors_in(old))]
+    known = Counter(map(mark, _errors_in(old)))
+    gained = []
+    for error in _errors_in(new):
+        known[mark(error)] -= 1
+        if known[mark(error)] < 0:
+            gained.append(error._replace(acceptance=None))
+    return gained
 
 
 def as_check_reports(validation: Validation, project: Project) -> Report:

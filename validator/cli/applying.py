@@ -123,7 +123,7 @@ def _change_data(
 
 def _rename_key(project: Project, renaming: KeyRenaming, is_forced: bool, only_shows: bool) -> NoReturn:
     """No value changes, so there is no diff to show; and no verdict, as the rules may still read the old key."""
-    errors = errors_gained(project, renaming.project)
+    errors = errors_gained(project, renaming.project, renaming.old, renaming.new)
     is_refused = bool(errors) and not is_forced
     if only_shows:
         emit_bytes("".join(map(_patch_of, renaming.rewrites)).encode())
