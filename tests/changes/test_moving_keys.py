@@ -246,3 +246,10 @@ def test_an_error_that_was_there_does_not_stop_a_rename(gamedata):
     assert loaded() == [{"id": "rat", "health": 5}]
     assert gamedata("check").code == 1
     assert gamedata(*accept).code == 0 and gamedata("ci").code == 0
+
+
+def test_a_default_is_told_as_one_fix(gamedata):
+    mobs(armor=INTEGER | {"default": 0})
+    rat()
+    said = gamedata("check", "--fix").err
+    assert 'added `"armor": 0`' in said and "Made 1 fix " in said

@@ -97,6 +97,8 @@ def _apply(source: SourceFile, edits: list[Edit]) -> tuple[SourceFile, list[Appl
     fixed = source.edited(splices)
     if fixed.faults and not source.faults:
         return source, []
+    if any(isinstance(edit, Insert) for edit in edits):  # the comma before a new member is no fix of its own
+        splices = [one for one in splices if one.start != one.end or one.text.strip() != ","]
     return fixed, [AppliedFix(source.locate_span(Span(start, end)), text) for start, end, text in splices]
 
 

@@ -43,7 +43,10 @@ def _write(repairs: list[Repair], project: Project) -> None:
         repairs = []
     for repair in repairs:
         for at, text in repair.corrections[:_MOST_LISTED]:
-            say(f"{place(at)}: {code(at.excerpt.marked if at.excerpt else '')} is now {code(text)}", "Fixed ", "passed")
+            old = at.excerpt.marked if at.excerpt else ""
+            is_a_new_key = not old and text.lstrip(", \t\r\n").startswith('"') and ":" in text
+            change = f"added {code(text.strip().strip(', '))}" if is_a_new_key else f"{code(old)} is now {code(text)}"
+            say(f"{place(at)}: {change}", "Fixed ", "passed")
     say(f"Made {_tally(repairs)}." if repairs else "Nothing was fixed.")
 
 
