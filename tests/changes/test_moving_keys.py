@@ -253,3 +253,19 @@ def test_a_default_is_told_as_one_fix(gamedata):
     rat()
     said = gamedata("check", "--fix").err
     assert 'added `"armor": 0`' in said and "Made 1 fix " in said
+
+
+@pytest.mark.parametrize("is_nested", [False, True])
+def test_a_child_is_not_converted_by_a_branch_that_it_is_not_in(gamedata, is_nested):
+    def branch(**keys):
+        return {"properties": {"rest": {"properties": keys}} if is_nested else keys}
+
+    def resting(ms):
+        return {"rest": {"ms": ms}} if is_nested else {"ms": ms}
+
+    item = {"properties": {"id": id_of("mobs"), "kind": {}}, "if": {"properties": {"kind": {"const": "new"}}}}
+    item |= {"then": branch(secs=SECONDS), "else": branch(ms=INTEGER)}
+    write_game({"a.json": {"type": "array", "items": item}}, '[tables.mobs]\ninherit = "like"')
+    write("data", {"a.json": [{"id": "rat", "kind": "old", **resting(5)}, {"id": "bat", "like": "rat", **resting(7)}]})
+    assert gamedata("edit", "rename", "mobs[*].id", "name").code == 0
+    assert loaded()[1] == {"name": "bat", "like": "rat", **resting(7)}

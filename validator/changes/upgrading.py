@@ -8,10 +8,11 @@ from validator.engine.contract.contract import Contract
 from validator.engine.data.column import ShapedColumn
 from validator.engine.data.value import Value
 from validator.engine.formats.source import SourceFile
-from validator.engine.keywords.was import WAS, former_keys, former_keys_in, repair_of
+from validator.engine.keywords.was import WAS, former_keys, former_keys_in, is_disputed, repair_of
 from validator.engine.loading.sources import LayerFiles, Sources
 from validator.engine.loading.survey import sites_of
 from validator.engine.model.values import Step, Steps
+from validator.engine.schema.node import Node
 
 
 def upgraded(contract: Contract, source: SourceFile) -> SourceFile:
@@ -19,11 +20,35 @@ def upgraded(contract: Contract, source: SourceFile) -> SourceFile:
     while WAS in contract.schemas.keywords and source.has_data and not source.faults:
         sites = sites_of(contract, [contract.document_of(source)], [WAS])
         keys = (key for site in sites for key in former_keys_in(ShapedColumn(site.shape, site.column)))
-        repairs = {repair.steps: repair for repair in map(repair_of, keys) if repair}
+        repairs = {repair.steps: repair for repair in map(repair_of, filter(_is_certain, keys)) if repair}
         if not repairs:
             break
         source = source.edited(list(repairs.values()))  # which may uncover former keys inside these
     return source
+
+
+def _is_certain(key: Value) -> bool:
+    """A file is read alone here, so a child or a mod's patch may lack the key that chooses its branch."""
+    record = key.parent
+    assert record is not None
+    outer: Value | None = record
+    while outer is not None:
+        tests = [test for node in outer.shape.nodes if node.condition for test in node.condition.possible]
+        tested = {name for test in tests for name in (*test.properties, *test.keywords.get("required", ()))}
+        if isinstance(outer.value, dict) and not tested <= outer.value.keys():
+            nodes = set(outer.slot.possible)
+            for step in record.steps[len(outer.steps) :]:
+                nodes = {part for node in nodes for inner in _nodes_at(node, step) for part in inner.possible}
+            if is_disputed(key.value, nodes):
+                return False
+        outer = outer.parent
+    return True
+
+
+def _nodes_at(node: Node, step: Step) -> Iterable[Node]:
+    if isinstance(step, str) and step in node.properties:
+        return [node.properties[step]]
+    return [inner for inner in node.below() if inner not in node.properties.values()]
 
 
 def with_upgraded_files(contract: Contract, sources: Sources) -> Sources:

@@ -1,7 +1,7 @@
 """`x-was`: the keys that a property had before, and the units that it had under them."""
 
 import math
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from decimal import Context, Decimal
 from functools import lru_cache
 from typing import NamedTuple
@@ -72,6 +72,12 @@ def former_keys(shape: Shape) -> dict[str, Move]:
     for former, move in _moves_in(nodes):
         moves.setdefault(former, set()).add(move)
     return {former: some.pop() for former, some in moves.items() if len(some) == 1 and former not in declared}
+
+
+def is_disputed(former: str, branches: Collection[Node]) -> bool:
+    """Whether one of them still has this key, or they differ on what became of it."""
+    is_declared = any(former in node.properties and node.properties[former].written is not False for node in branches)
+    return is_declared or len({move for key, move in _moves_in(branches) if key == former}) > 1
 
 
 def former_keys_in(shaped: ShapedColumn) -> Iterator[Value]:
