@@ -11,7 +11,7 @@ from inferring import ITEMS, NAMES, infer
 from validator.features.init.shapes.maps import Objects, why_is_map
 
 DAMAGE = ["Blunt", "Pierce", "Fire"]
-GONE = object()
+GONE = ...  # it reads the same in every process, as the name of a test must
 
 
 @pytest.fixture
