@@ -298,13 +298,13 @@ def test_many_commands_at_once_lose_no_change():
 
 
 def test_a_write_that_begins_and_ends_during_a_reading_is_not_seen_in_part(gamedata, monkeypatch):
-    def read_during_a_write(contract, folders, parser, read=project.read):
+    def read_during_a_write(contract, folders, parser, read=project.read, **options):
         def parse(folder, name, format):
             if name == "b.json" and hit_points() == [100] * 3:
                 assert spawn("gamedata", *SCALE).code == 0
             return parser(folder, name, format)
 
-        return read(contract, folders, parse)
+        return read(contract, folders, parse, **options)
 
     monkeypatch.setattr(project, "read", read_during_a_write)
     assert [row["hp"] for row in gamedata("show", "mobs", "--format", "json").json] == [200] * 3
