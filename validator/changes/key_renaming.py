@@ -1,6 +1,6 @@
 """Plans the renaming of a key: in the schemas, which gain its `x-was`, and in the data. It writes nothing."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from validator.changes.places import find_places
@@ -8,13 +8,11 @@ from validator.changes.trial import Rewrite, with_rewrites
 from validator.changes.upgrading import upgraded
 from validator.engine.check.run import Validation
 from validator.engine.contract.contract import Contract
-from validator.engine.contract.load import load_contract
 from validator.engine.contract.mentions import words_of
-from validator.engine.contract.schemas import faults_in
+from validator.engine.contract.unwritten import load_unwritten
 from validator.engine.data.entry import entry_at
 from validator.engine.data.value import Value
-from validator.engine.files.disk import DISK, read_own_file
-from validator.engine.formats.format import Fault
+from validator.engine.files.disk import read_own_file
 from validator.engine.formats.json.copying import text_of
 from validator.engine.formats.json.parser import JSON_WITH_COMMENTS
 from validator.engine.formats.source import SourceFile
@@ -141,26 +139,9 @@ def _noting_former_key(source: SourceFile, steps: Steps, field: Node) -> Iterato
         yield SetValue((*steps, WAS), Verbatim(f"[{old}, {text_of(source, (*steps, WAS))}]"))
 
 
-class _DiskWith:
-    def __init__(self, files: Mapping[str, bytes]) -> None:
-        self._files = files
-
-    def read(self, path: str) -> bytes | Fault:
-        return self._files.get(path) or DISK.read(path)
-
-    def is_file(self, path: str) -> bool:
-        return DISK.is_file(path)
-
-    def files_under(self, folder: str) -> Iterator[str]:
-        return DISK.files_under(folder)
-
-
 def _contract_with(contract: Contract, schemas: list[Rewrite]) -> Contract:
-    tree = _DiskWith({one.path: one.change.after or b"" for one in schemas})
     try:
-        changed = load_contract(contract.folder, history=tree)
-        if faults := list(faults_in(changed.schemas, changed.folder)):
-            raise ContractError(faults)
+        changed = load_unwritten(contract.folder, {one.path: one.change.after or b"" for one in schemas})
     except ContractError as error:
         raise Refusal(f"with that name, {error}") from None
     return changed._replace(combiners=contract.combiners, withheld=contract.withheld)

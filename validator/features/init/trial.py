@@ -1,23 +1,19 @@
 """Checks the data against a contract that is not written yet, with the engine that `check` uses."""
 
-import os
 from collections.abc import Iterator, Mapping
 from functools import cached_property
 
 from validator.engine.check.run import validate
 from validator.engine.check.stage import ShapeChecker
 from validator.engine.contract.contract import Contract
-from validator.engine.contract.load import load_contract
 from validator.engine.contract.rule import Combiner
-from validator.engine.contract.schemas import faults_in
+from validator.engine.contract.unwritten import load_unwritten
 from validator.engine.data.index import Index
-from validator.engine.files.disk import DISK
 from validator.engine.files.folder import Folder
-from validator.engine.formats.format import Fault, FileFormat
+from validator.engine.formats.format import FileFormat
 from validator.engine.formats.source import SourceFile
 from validator.engine.loading.compose import compose
 from validator.engine.loading.reader import Folders, parse_afresh, read
-from validator.engine.model.errors import ContractError
 from validator.engine.model.findings import Finding
 from validator.project.modding import shorter_load_orders
 
@@ -56,9 +52,7 @@ class ContractTrial:
 
     def attempt(self, files: Mapping[str, bytes]) -> Attempt:
         """`files` are by path, and stand in front of those on disk."""
-        contract = load_contract(self._contract_folder, history=_Unwritten(files))
-        if faults := list(faults_in(contract.schemas, contract.folder)):
-            raise ContractError(faults)
+        contract = load_unwritten(self._contract_folder, files)
         return Attempt(contract._replace(combiners=self._combiners), self, self.folders)
 
     def parse(self, folder: Folder, name: str, format: FileFormat) -> SourceFile:
@@ -66,18 +60,3 @@ class ContractTrial:
         if key not in self._parsed:
             self._parsed[key] = parse_afresh(folder, name, format)
         return self._parsed[key]
-
-
-class _Unwritten:
-    def __init__(self, files: Mapping[str, bytes]) -> None:
-        self._files = {os.path.abspath(path): content for path, content in files.items()}
-
-    def read(self, path: str) -> bytes | Fault:
-        content = self._files.get(os.path.abspath(path))
-        return DISK.read(path) if content is None else content
-
-    def is_file(self, path: str) -> bool:
-        return os.path.abspath(path) in self._files or DISK.is_file(path)
-
-    def files_under(self, folder: str) -> Iterator[str]:
-        return DISK.files_under(folder)
