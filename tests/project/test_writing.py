@@ -8,6 +8,7 @@ from helpers import fields, posix_only, write, write_game
 
 from validator.engine.model.errors import ToolError
 from validator.project import replacing
+from validator.project.setup import Choices, Setup, find_settings
 from validator.project.writing import FileChange, write_together
 
 
@@ -105,5 +106,5 @@ def test_a_failure_midway_leaves_every_file_as_it_was(monkeypatch):
     monkeypatch.setattr(os, "replace", replace_all_but_the_last)
     changes = [("a", b"old", b"new"), ("b", b"old", None), ("d", None, b"new"), ("c", b"old", b"new")]
     with pytest.raises(ToolError, match="c cannot be written: No space"):
-        write_together([FileChange(*change) for change in changes])
+        write_together([FileChange(*change) for change in changes], Setup(Choices(), find_settings()))
     assert {path.name: path.read_text() for path in Path().iterdir()} == dict.fromkeys("abc", "old")

@@ -29,7 +29,7 @@ from validator.project.replacing import (
     temporary_beside,
     write_atomically,
 )
-from validator.project.setup import Choices, Setup, find_settings, relative
+from validator.project.setup import Setup, relative
 
 __all__ = ["FileChange", "LeftAlone", "Recovery", "as_only_writer", "recover", "write_atomically", "write_together"]
 
@@ -45,15 +45,15 @@ def as_only_writer(setup: Setup) -> Iterator[None]:
         yield
 
 
-def write_together(changes: Sequence[FileChange], setup: Setup | None = None) -> None:
-    """Makes all the changes, or leaves every file as it was. The default project is that of the current folder."""
+def write_together(changes: Sequence[FileChange], setup: Setup) -> None:
+    """Makes all the changes, or leaves every file as it was."""
     if not changes:
         return
     for change in changes:
         require_writable(change.path)
     write_id = new_write_id()
     is_one_step = len(changes) == 1 and not may_be_written_in_place(changes[0].path)
-    by_folder = _by_folder(changes, setup or Setup(Choices(), find_settings()), is_one_step)
+    by_folder = _by_folder(changes, setup, is_one_step)
     journals = [Journal(folder, write_id, list(by_folder), its_changes) for folder, its_changes in by_folder.items()]
     with _all_locked(by_folder):
         for folder in by_folder:
