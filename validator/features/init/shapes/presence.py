@@ -83,6 +83,8 @@ def why_needs_companion(key: str, other: str, holders: Counter[str], siblings: i
 
 def _companions(record: Record, siblings: list[dict[str, Json]], settled: set[str]) -> dict[str, str]:
     """One for each key, the rarest. Keys that always come together make a ring, so that each needs all the others."""
+    if len(siblings) < FEWEST_SIBLINGS:
+        return {}
     key_sets = Counter(frozenset(key for key in value if value[key] is not None) for value in siblings)
     holders: Counter[str] = Counter()
     always_with: dict[str, frozenset[str]] = {}
@@ -92,7 +94,7 @@ def _companions(record: Record, siblings: list[dict[str, Json]], settled: set[st
             always_with[key] = always_with[key] & keys if key in always_with else keys
     companions = {}
     for key in record.fields:
-        if len(siblings) < FEWEST_SIBLINGS or holders[key] < _FEWEST_HOLDERS or key in settled or is_comment_key(key):
+        if holders[key] < _FEWEST_HOLDERS or key in settled or is_comment_key(key):
             continue
         others = [other for other in always_with[key] if other != key and holders[other] < len(siblings)]
         for other in sorted(others, key=lambda other: (holders[other], other < key, other)):
