@@ -99,12 +99,38 @@ def test_files_that_are_entries_and_their_manifest(gamedata, report):
     assert boot()["dropped"] == ["mobs/base.json"]
 
 
-def test_a_family_with_an_outside_parent_stays_as_written(gamedata, report):
-    write_game({"a.json": MOBS}, FAMILIES + 'known = ["wolf"]')
-    family = [{"id": "dog", "like": "wolf", "template": True, "fur": None}, {"id": "pup", "like": "dog"}]
+DOG = {"id": "dog", "like": "wolf", "template": True, "fur": None, "stats": {"a": 1, "b": None}}
+OUTSIDE = FAMILIES + 'known = ["wolf"]\n'
+ADDING = "combine(table='mobs')(lambda parent, child: dict(parent.items()) | dict(child.items()))"
+
+
+def test_a_child_of_an_outside_ancestor_names_only_that_one(gamedata):
+    write_game({"a.json": MOBS}, OUTSIDE)
+    write("data", {"a.json": [{"id": "pup", "like": "dog", "stats": {"a": None, "c": 3}}, DOG]})
+    assert gamedata(*BUILD).code == 0
+    assert built() == {"a.json": [{"id": "pup", "like": "wolf", "fur": None, "stats": {"a": None, "b": None, "c": 3}}]}
+
+
+@pytest.mark.parametrize(("own", "rules"), [({"fur": {"length": 1}}, ""), ({"hp": 1}, ADDING)])
+def test_a_parent_stays_where_applying_it_could_change_the_meaning(gamedata, own, rules):
+    write_game({"a.json": MOBS}, OUTSIDE, rules)
+    family = [DOG, {"id": "pup", "like": "dog"} | own]
     write("data", {"a.json": family})
-    assert gamedata(*BUILD).code == 0 and built() == {"a.json": family}
-    assert report("check out").rules == []
+    write("mod", {"a.json": [added := {"id": "cub", "like": "pup"}]})
+    assert gamedata(*BUILD, "--mod", "mod").code == 0 and built() == {"a.json": [*family, added]}
+
+
+def test_a_mods_combine_that_needs_an_outside_parent_is_not_guessed(gamedata):
+    write_game({"a.json": MOBS}, OUTSIDE, ADDING)
+    write(".", {"data/a.json": [{"id": "dog", "like": "wolf"}], "mod/a.json": [{"id": "dog", "hp": 1}]})
+    assert "cannot hold that change" in gamedata(*BUILD, "--mod", "mod").err and not os.path.exists("out")
+
+
+def test_each_definition_of_a_repeated_id_has_its_own_parent(gamedata):
+    write_game({"a.json": MOBS}, OUTSIDE + "may-repeat = true")
+    outside = {"id": "dog", "like": "wolf"}
+    write("data", {"a.json": [{"id": "v", "template": True, "hp": 1}, outside, {"id": "dog", "like": "v"}]})
+    assert gamedata(*BUILD).code == 0 and built() == {"a.json": [outside, {"id": "dog", "hp": 1}]}
 
 
 def test_boot_finishes_only_the_files_that_need_an_unusual_reader():
@@ -130,7 +156,7 @@ def test_an_abstract_entry_that_holds_other_ids_stays(gamedata):
 def test_a_result_that_would_differ_is_not_written(gamedata):
     write_game({"a.json": rows("id", id=id_of("mobs"), moves=rows(id=id_of("moves")))}, FAMILIES)
     write("data", {"a.json": [{"id": "v", "moves": [{"id": "bite"}]}, {"id": "rat", "like": "v"}]})
-    assert "nothing was built" in gamedata(*BUILD).err and not os.path.exists("out")
+    assert "ids of another table" in gamedata(*BUILD).err and not os.path.exists("out")
 
 
 def test_a_required_parent_key_names_no_parent(gamedata):

@@ -8,13 +8,14 @@ from operator import getitem
 from typing import NamedTuple
 
 from validator.engine.contract.contract import Contract, Manifest, listed_files
-from validator.engine.data.document import Document, Unfinished
+from validator.engine.data.document import Document
 from validator.engine.data.naming import ID, INDEX
 from validator.engine.data.records import Record
 from validator.engine.data.value import Value
 from validator.engine.formats.json.parser import JSON_WITH_COMMENTS
 from validator.engine.formats.source import SourceFile
 from validator.engine.loading.dataset import Dataset
+from validator.engine.loading.inheritance import Parents
 from validator.engine.loading.pieces import Computed, Replacements, Taken, changed
 from validator.engine.loading.survey import finder_for
 from validator.engine.model.errors import ToolError
@@ -41,12 +42,10 @@ def finished_files(contract: Contract, dataset: Dataset) -> dict[str, FinishedFi
     """By name. The dataset must have no error."""
     files: dict[str, FinishedFile] = {}
     taken = {document.name.casefold() for document in dataset.written}
+    changes = _finished_entries(contract, dataset)
     for name, document in dataset.documents.items():
         if _only_describes_a_mod(contract, document):
             continue
-        changes = Replacements()
-        for record in dataset.ancestry.get(document, ()):
-            _finish_entry(contract, document, record, changes)
         piece = changed(document, (), document.data, changes.of(document))
         if piece is None:
             continue
@@ -76,31 +75,113 @@ def changed_texts(contract: Contract, files: dict[str, FinishedFile]) -> dict[st
     return texts
 
 
-def _finish_entry(contract: Contract, document: Document, record: Record, changes: Replacements) -> None:
-    table = record.form.table
-    data = Value.root(document).descend(record.steps).value
-    if document.unfinished.get(record.key) in (Unfinished.NO_PARENT, Unfinished.NOT_COMBINED):
-        # Only the game has the parent, so it needs the entry as written, with each `null` that removes a key.
-        # But a mod's patch by `@combine` is only in the finished values.
-        if table.name in contract.combiners and document.origin_of(record.steps).document.layer.is_mod:
-            return
-        data = record.data
-    elif record.is_abstract and not _must_stay(contract, document, record):
-        changes.put(document, record.steps, None)
+class _Patch(NamedTuple):
+    """An entry whose first ancestor is outside the data, so that only the game can finish it."""
+
+    data: Json  # with each `null` that removes a key
+    kept_parent: int | None = None  # the record that it still names, if that could not be applied
+
+
+def _finished_entries(contract: Contract, dataset: Dataset) -> Replacements:
+    documents = [document for document, some in dataset.ancestry.items() for _ in some]
+    records = [record for some in dataset.ancestry.values() for record in some]
+    patches = _patches(contract, records)
+    kept_parents = {patch.kept_parent for patch in patches.values() if patch}
+    changes = Replacements()
+    for number, (document, record) in enumerate(zip(documents, records, strict=True)):
+        if record.is_abstract and number not in kept_parents and not _must_stay(contract, document, record):
+            changes.put(document, record.steps, None)
+            continue
+        if patch := patches[number]:
+            _refuse_a_mods_combine(contract, document, record)
+            data = patch.data
+        else:
+            data = _without_ancestry(record, Value.root(document).descend(record.steps).value)
+        changes.put(document, record.steps, Computed(data, Taken(document, record.steps, data)))
+    return changes
+
+
+def _patches(contract: Contract, records: list[Record]) -> dict[int, _Patch | None]:
+    """By position; none for an entry whose ancestors are all in the data."""
+    parents = Parents(records)
+    patches: dict[int, _Patch | None] = {}
+    for number in range(len(records)):
+        chain: dict[int, int | None] = {}  # each with its parent
+        top: int | None = number
+        while top is not None and top not in patches and top not in chain:
+            chain[top] = parent = parents.of(records[top])
+            top = parent
+        for child, parent in reversed(chain.items()):
+            record = records[child]
+            if parent is None or parent not in patches:  # one that names itself builds on an outside entry too
+                patches[child] = None if record.parent is None else _Patch(record.data)
+            elif above := patches[parent]:
+                is_plain = above.kept_parent is None and _can_be_folded(contract, records[parent], record)
+                folded = _folded(above.data, record) if is_plain else None
+                patches[child] = _Patch(record.data, kept_parent=parent) if folded is None else _Patch(folded)
+            else:
+                patches[child] = None
+    return patches
+
+
+def _can_be_folded(contract: Contract, parent: Record, child: Record) -> bool:
+    """A `@combine` needs the finished parent, and in another table the outside id could name something else."""
+    is_merged = child.key.table not in contract.combiners
+    return is_merged and parent.key.table == child.key.table and not _holds_other_ids(parent)
+
+
+def _folded(parent: Json, child: Record) -> Json:
+    """The child with its parent's patch in it, naming that one's parent. None if no one patch does what the two do."""
+    key = child.form.table.parent_key
+    inherited = {name: value for name, value in parent.items() if name not in child.form.own_keys}
+    both = _one_patch(inherited, child.data)
+    return None if both is None else both | {key: parent[key]}
+
+
+def _one_patch(earlier: Json, later: dict[str, Json]) -> Json:
+    """None where an object follows a `null` or a plain value: alone, it would merge with what that took away."""
+    if type(earlier) is not dict:
+        return None
+    both = earlier | later
+    for key, value in later.items():
+        if type(value) is dict and key in earlier:
+            both[key] = _one_patch(earlier[key], value)
+            if both[key] is None:
+                return None
+    return both
+
+
+def _refuse_a_mods_combine(contract: Contract, document: Document, record: Record) -> None:
+    """Such a patch is applied after the parents, so the finished entry then has another writer than its record."""
+    if record.key.table not in contract.combiners:
         return
-    elif type(data) is dict:
-        nodes = record.form.slot.shape_of(data).nodes_with("required")
-        required = {key for node in nodes for key in node.keywords["required"]}
-        unwanted = ({table.parent_key} if record.is_abstract else {table.parent_key, table.abstract_key}) - required
-        data = {key: value for key, value in data.items() if key not in unwanted}
-        if record.parent is not None and table.parent_key in data:  # a required key, which must now name no parent
-            data[table.parent_key] = next(iter(record.form.no_parents), None)
-    changes.put(document, record.steps, Computed(data, Taken(document, record.steps, data)))
+    writer = document.origin_of(record.steps).document
+    if writer.layer != record.document.origin_of(record.steps).document.layer:
+        raise ToolError(
+            f"{writer.source.path} changes {code(record.key.id)} by the contract's `@combine`, which needs an ancestor "
+            "that is outside the data, so the finished data cannot hold that change"
+        )
+
+
+def _without_ancestry(record: Record, data: Json) -> Json:
+    if type(data) is not dict:
+        return data
+    table = record.form.table
+    nodes = record.form.slot.shape_of(data).nodes_with("required")
+    required = {key for node in nodes for key in node.keywords["required"]}
+    unwanted = ({table.parent_key} if record.is_abstract else {table.parent_key, table.abstract_key}) - required
+    data = {key: value for key, value in data.items() if key not in unwanted}
+    if record.parent is not None and table.parent_key in data:  # a required key, which must now name no parent
+        data[table.parent_key] = next(iter(record.form.no_parents), None)
+    return data
 
 
 def _must_stay(contract: Contract, document: Document, abstract: Record) -> bool:
-    tables = set(_tables_defined_in(abstract.form.slot, abstract.data))
-    return bool(tables - {abstract.form.table.name}) or _holds_a_place(contract, document, abstract)
+    return _holds_other_ids(abstract) or _holds_a_place(contract, document, abstract)
+
+
+def _holds_other_ids(record: Record) -> bool:
+    return any(table != record.key.table for table in _tables_defined_in(record.form.slot, record.data))
 
 
 def _tables_defined_in(slot: Slot, data: Json) -> Iterator[str]:

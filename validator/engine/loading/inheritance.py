@@ -35,35 +35,18 @@ def apply_parents(
     return finished
 
 
-class _ParentResolver:
+class Parents:
     """A record is known by its position, because two may have one id."""
 
-    def __init__(self, records: list[Record], combining: Combining, patches: dict[EntryKey, list[Record]]) -> None:
-        self._records = records
-        self._combining = combining
-        self._patches = patches
+    def __init__(self, records: list[Record]) -> None:
         self._numbers = {record.key: number for number, record in reversed(list(enumerate(records)))}
         for number, record in enumerate(records):
             if record.form.alias_keys:
                 for alias in record.aliases:
                     self._numbers.setdefault(record.form.table.key(alias, record.key.scope), number)
         self._parents: dict[Hashable, int | None] = {}  # by how they are named, since many children share one
-        self._pieces: dict[int, Piece | None] = {}  # none for a record that is finished as it stands
 
-    def finished(self, number: int) -> Piece | None:
-        """It climbs to the first ancestor that is finished, and comes down again, so a chain may have any length."""
-        chain: dict[int, int | None] = {}  # each with its parent
-        top: int | None = number
-        while top is not None and top not in self._pieces and top not in chain:
-            chain[top] = parent = self._parent_of(self._records[top])
-            top = parent
-        is_in_loop = top in chain
-        for child, parent in reversed(chain.items()):
-            self._pieces[child] = self._finish(self._records[child], None if is_in_loop else parent)
-            is_in_loop = is_in_loop and child != top
-        return self._pieces[number]
-
-    def _parent_of(self, child: Record) -> int | None:
+    def of(self, child: Record) -> int | None:
         parent = child.parent
         if not can_be_id(parent):
             return None
@@ -74,6 +57,28 @@ class _ParentResolver:
             keys = (table.key(id, child.document.name) for table in tables for id in spellings)
             self._parents[name] = next((self._numbers[key] for key in keys if key in self._numbers), None)
         return self._parents[name]
+
+
+class _ParentResolver:
+    def __init__(self, records: list[Record], combining: Combining, patches: dict[EntryKey, list[Record]]) -> None:
+        self._records = records
+        self._combining = combining
+        self._patches = patches
+        self._parents = Parents(records)
+        self._pieces: dict[int, Piece | None] = {}  # none for a record that is finished as it stands
+
+    def finished(self, number: int) -> Piece | None:
+        """It climbs to the first ancestor that is finished, and comes down again, so a chain may have any length."""
+        chain: dict[int, int | None] = {}  # each with its parent
+        top: int | None = number
+        while top is not None and top not in self._pieces and top not in chain:
+            chain[top] = parent = self._parents.of(self._records[top])
+            top = parent
+        is_in_loop = top in chain
+        for child, parent in reversed(chain.items()):
+            self._pieces[child] = self._finish(self._records[child], None if is_in_loop else parent)
+            is_in_loop = is_in_loop and child != top
+        return self._pieces[number]
 
     def _finish(self, record: Record, parent: int | None) -> Piece | None:
         if record.parent is None:

@@ -24,14 +24,13 @@ def checked_texts(project: Project, validation: Validation) -> dict[str, str]:
     if report.data_errors:
         first = report.data_errors[0]
         cause = f"{first.at.file} would have the error {first.rule}: {first.message}"
+        if first.rule == "duplicate-id":
+            cause += "; if a parent holds ids of another table, define those outside it"
     elif report.data_hash != validation.report.data_hash:
         cause = "its `dataHash` would differ"
     else:
         return texts
-    raise ToolError(
-        f"nothing was built, because with parents applied and abstract entries left out, {cause}; "
-        "if a parent holds ids of another table, define those outside it"
-    )
+    raise ToolError(f"nothing was built, because in the finished data {cause}")
 
 
 def _refuse_names_that_differ_in_case(names: Iterable[str]) -> None:
