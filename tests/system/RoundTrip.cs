@@ -38,7 +38,7 @@ static class RoundTrip
         var type = Type.GetType(request.Namespace + ".Data", true);
         try
         {
-            var data = Load(type.GetMethod("Load"), request.Files);
+            var data = type.GetMethod("Load").Invoke(null, new object[] { request.Files });
             var members = PropertiesOf(data).ToList();
             return new
             {
@@ -52,14 +52,6 @@ static class RoundTrip
         {
             return new { error = error.InnerException.Message };
         }
-    }
-
-    // A test whose contract has a @combine supplies the class Combiner.
-    static object Load(MethodInfo load, object files)
-    {
-        var combiners = load.GetParameters().Skip(1).Select(
-            parameter => Delegate.CreateDelegate(parameter.ParameterType, Type.GetType("Combiner", true), "Combine"));
-        return load.Invoke(null, new[] { files }.Concat(combiners).ToArray());
     }
 
     static object Describe(object table) => new
@@ -88,5 +80,18 @@ static class RoundTrip
     static object Get(object value, string property) => value.GetType().GetProperty(property)?.GetValue(value);
 
     static IEnumerable<object> PropertiesOf(object value) =>
-        value.GetType().GetProperties(BindingFlags.Public | BindingFlags.Instance).Select(one => one.GetValue(value));
+        value.GetType().GetProperties(BindingFlags.Public | BindingFlags.Instance).Select(one => Given(one, value));
+
+    // A partial entry throws for a required key that it lacks.
+    static object Given(PropertyInfo property, object owner)
+    {
+        try
+        {
+            return property.GetValue(owner);
+        }
+        catch (TargetInvocationException error) when (error.InnerException.Message.Contains("is not given"))
+        {
+            return null;
+        }
+    }
 }

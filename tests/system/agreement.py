@@ -6,6 +6,7 @@ from helpers import validated
 from validator.engine.check.hashes import hashes_of, wire_order
 from validator.engine.contract.load import load_contract
 from validator.engine.files.folder import DiskFolder
+from validator.engine.loading.pieces import merge_patch
 
 
 def assert_agreement(newtonsoft, folders, contract="schemas", left_out=()):
@@ -36,6 +37,8 @@ def _assert_same_table(table, settings, index):
         assert list(map(str, table["wireIds"])) == wire_order(index.ids(settings.name))
     for loaded, entry in zip(table["entries"], entries, strict=True):
         if isinstance(written := entry.record.value, dict):
+            if loaded.get(settings.parent_key) and entry.record.unfinished:  # it keeps each `null` for its parent
+                loaded = merge_patch({}, loaded)
             # These two are kept only where the schema declares them.
             optional = {settings.parent_key, settings.abstract_key} - loaded.keys()
             assert Exact(loaded) == Exact({key: written[key] for key in written if key not in optional}), entry.key

@@ -18,7 +18,12 @@ from compilers import (
     texts_in,
     values_of,
 )
-from helpers import ROOT, SAMPLE, contract_toml, replace, shared, write, written_contract
+from helpers import ROOT, SAMPLE, contract_toml, replace, shared, validated, write, written_contract
+
+from validator.engine.check.hashes import wire_order
+from validator.engine.contract.load import load_contract
+from validator.engine.files.folder import DiskFolder
+from validator.engine.loading.finishing import finished_files
 
 TOUR = """
     var bulwark = data.Enemies["bulwark"];
@@ -131,7 +136,7 @@ def test_farmers_delight_whose_ids_are_paths(gamedata, newtonsoft):
 def test_dimensionfall_without_its_mods(gamedata, newtonsoft):
     """Each mod is tried as a data folder too, since the base has few entries."""
     contract = with_wire_tables("dimensionfall", "items", "mobs", "tiles")
-    assert "the loader lays no mods" in gamedata(*GENERATE, "--contract", contract).out
+    assert "the loader applies no mods" in gamedata(*GENERATE, "--contract", contract).out
     folders = [shared(f"real/dimensionfall/{name}") for name in ("Core", "Dimensionfall", "Backrooms")]
     _, largest, _ = assert_agreement(newtonsoft, folders, contract)
     assert "plank_2x4" in largest["tables"]["items"]["ids"] and any(id for _, id in largest["references"])
@@ -142,8 +147,13 @@ def test_arcana_with_its_own_way_to_inherit(gamedata, newtonsoft, dotnet):
     shutil.copytree(shared("real/arcana/data"), "data", copy_function=shutil.copyfile)
     shutil.copyfile(f"{contract}/base.txt", "base.txt")
     assert "the table `topics` and the references to it are left out" in gamedata(*GENERATE, "--contract", contract).out
-    shutil.copy(Path(__file__).with_name("ArcanaCombiner.cs"), "code")
-    [answer] = assert_agreement(newtonsoft, ["data"], contract, left_out=["topics"])
+    contract = load_contract(contract)
+    validation = validated(contract, DiskFolder("data"))
+    texts = {name: file.text() for name, file in finished_files(contract, validation.dataset).items()}
+    [answer] = round_trips(newtonsoft, [("Game", texts)])
+    assert answer.get("error") is None
+    for table in contract.wire_tables:
+        assert answer["tables"][table]["wireIds"] == wire_order(validation.index.ids(table))
     assert len(answer["tables"]["items"]["ids"]) > 100
     build_with_roslyn(newtonsoft, dotnet)
 

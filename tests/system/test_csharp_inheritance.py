@@ -1,12 +1,12 @@
-"""A generated loader finishes the entries that inherit exactly as the validator does."""
+"""A generated loader loads the finished data of whatever passes the check, and refuses data that is not finished."""
 
 import json
 import random
 
 import pytest
 from agreement import assert_agreement
-from compilers import GENERATE, build_with_roslyn, debians_newtonsoft, printed_by, round_trips
-from helpers import fields, id_of, record, ref, write, write_game
+from compilers import GENERATE, build_with_roslyn, debians_newtonsoft, printed_by, round_trips, texts_in
+from helpers import fields, id_of, record, ref, spawn, write, write_game
 
 INTEGER, TEXT = {"type": "integer"}, {"type": "string"}
 INHERIT = 'wire-tables = ["mobs"]\n[tables.mobs]\ninherit = "like"\nabstract = "template"\n'
@@ -16,12 +16,14 @@ TRAITS = {
     "was": {"type": "array", "items": {"type": "string", "x-alias": "mobs"}},
     "ally": ref("mobs"),
     "stats": fields(str=INTEGER, deep={}),
+    "bite": record(reach=INTEGER, force={"type": "integer", "format": "uint64"}),
     "flags": {"type": "array", "items": {"type": ["string", "null"]}},
 }
 UNNAMED = record(**TRAITS) | {"required": ["kind", "hp"]}
 MOB = record(id=id_of("mobs"), **TRAITS) | {"required": ["id", "kind", "hp"]}
 NOTE = record(kind={"const": "note"}, like=TEXT)
-DATA_SETS, MOBS_PER_SET = 25, 10
+LITTER = ["~$a.json", "mobs/~$b.json", "mobs/.c.json"]
+DATA_SETS, MOBS_PER_SET = 12, 10
 
 
 def list_of(schema):
@@ -80,10 +82,13 @@ def random_mobs(rng):
     for number in range(MOBS_PER_SET):
         id = f"Mob{number}"
         mob = {"like": rng.choice(names)} if names and rng.random() < 0.8 else {"kind": "ghost", "hp": 1}
+        if number and rng.random() < 0.2:
+            mob = {"like": "wolf", "bite": rng.choice([{"reach": 1}, {"force": None}])}
         erased = [None] if "like" in mob else []
         values = {
             "kind": ["beast", "ghost"],
-            "hp": [2, 3],
+            "hp": [2, 2**63 - 1, -(2**63)],
+            "bite": [{"reach": 2, "force": 2**64 - 1}, *erased],
             "was": [[f"old{number}"]],
             "template": [True, id, False, 0, "", 1],
             "ally": ["mob0", "core:MOB0", *erased],
@@ -97,39 +102,103 @@ def random_mobs(rng):
 
 
 @pytest.mark.parametrize("layout", LAYOUTS)
-def test_random_families(layout, gamedata, newtonsoft, dotnet):
+def test_whatever_passes_loads_with_the_checked_ids_and_hash(layout, gamedata, report, newtonsoft, dotnet):
     schemas, settings, files_for = LAYOUTS[layout]
-    write_game(schemas, f'{INHERIT}ignore-case = true\nnamespace = "core"\n{settings}')
-    folders = [f"data{seed}" for seed in range(DATA_SETS)]
-    for seed, folder in enumerate(folders):
-        write(folder, files_for(random_mobs(random.Random(seed))))
-        assert (result := gamedata("check", folder)).code == 0, result.out
+    spellings = 'ignore-case = true\nnamespace = "core"\nknown = ["wolf"]'
+    write_game(schemas, f'{INHERIT}{spellings}\n{settings}\n[mods]\nsame-id = "merge"')
+    hashes = {}
+    for seed in range(DATA_SETS):
+        rng = random.Random(seed)
+        mobs = random_mobs(rng)
+        patches = {id: {"kind": "ghost", "hp": rng.randrange(100, 200)} for id in rng.sample(sorted(mobs), 3)}
+        write(f"data{seed}", files_for(mobs) | dict.fromkeys(LITTER, "not JSON"))
+        write(f"mod{seed}", files_for(patches | {"Added": {"like": rng.choice(sorted(mobs))}}))
+        inputs = f"data{seed} --mod mod{seed}" if seed % 3 else f"data{seed}"
+        if (checked := report(f"check {inputs}").json)["canBoot"]:
+            hashes[f"out{seed}"] = checked["dataHash"]
+            result = gamedata("build", *inputs.split(), "--output", f"out{seed}")
+            assert result.code == 0, result
+    assert len(hashes) > DATA_SETS / 2
     assert gamedata(*GENERATE).code == 0
-    assert_agreement(newtonsoft, folders)
-    assert_agreement(debians_newtonsoft(), folders[:3])
+    answers = assert_agreement(newtonsoft, list(hashes))
+    assert [answer["hash"] for answer in answers] == list(hashes.values())
+    boot = spawn("gamedata-boot", "data1", "--mod", "mod1", "--contract", "schemas").json
+    on_disk = {name: text for name, text in texts_in("data1").items() if name not in boot["dropped"]}
+    [booted] = round_trips(newtonsoft, [("Game", on_disk | boot["finished"])])
+    assert (booted.get("error"), booted["hash"], booted["files"]) == (None, boot["dataHash"], answers[1]["files"])
+    # Newtonsoft 6 reads an integer beyond a long, but cannot write it again.
+    smaller = {name: text.replace(str(2**64 - 1), "1") for name, text in texts_in("out1").items()}
+    assert round_trips(debians_newtonsoft(), [("Game", smaller)])[0]["hash"] == boot["dataHash"]
     build_with_roslyn(newtonsoft, dotnet)
 
 
-def test_finished_entries_as_a_programmer_uses_them(gamedata, newtonsoft):
-    like = {"like": ref("mobs", ref_none=["none"]), "id": id_of("mobs") | {"default": "blob"}}
-    mob = MOB | {"properties": MOB["properties"] | like, "required": ["hp"]}
-    write_game({"mobs.json": list_of(mob), "boss.json": record(first={"$ref": "0.json#/items"})}, INHERIT)
+def build_in_place(gamedata, files):
+    """So that `data` holds the finished data."""
+    write("source", files)
+    assert gamedata("build", "source", "--output", "built").code == gamedata(*GENERATE).code == 0
+    write("data", texts_in("built"))
+
+
+def test_an_entry_with_an_outside_ancestor_as_a_programmer_uses_it(gamedata, newtonsoft):
+    write_game({"a.json": list_of(MOB)}, f'{INHERIT}known = ["wolf"]')
     mobs = [
-        {"id": "pup", "like": "rat", "stats": {"deep": None}},
-        {"template": "small", "like": "none", "stats": {"str": 2, "deep": 1}},
-        {"id": "rat", "like": "small", "hp": 5},
-        {"like": "king"},
+        {"template": "dog", "like": "wolf", "hp": 3, "bite": {"reach": 1}, "stats": None},
+        {"id": "pup", "like": "dog"},
+        {"id": "cub", "like": "dog", "stats": {"str": 1}},
+        {"id": "rat", "kind": "beast", "hp": 1},
     ]
-    write("data", {"mobs.json": mobs, "boss.json": {"first": {"id": "king", "like": "pup", "hp": 50}}})
-    assert gamedata("check").code == 0
-    assert "an abstract entry of `mobs` cannot be left out" in gamedata(*GENERATE).out
-    assert_agreement(newtonsoft, ["data"])
+    build_in_place(gamedata, {"a.json": mobs})
     statements = """
         Mob pup = data.Mobs["pup"];
-        Say(string.Join(",", data.Mobs.Ids), data.MobsFile.Count, data.Mobs.ContainsId("small"), data.Mobs["blob"].Hp);
-        Say(pup.Hp, pup.Stats.Str, pup.Stats.Deep, pup.Like.Entry.Stats.Deep, pup.Like.Entry.Like.HasEntry);
+        Say(string.Join(",", data.Mobs.Ids), data.Mobs.ParentOf("pup"), data.Mobs.ParentOf("rat"));
+        Say(pup.Hp, pup.Bite.Reach, pup.Stats, pup.ToJson()["stats"].Type);
+        Fails(() => pup.Kind);
+        Fails(() => pup.Bite.Force);
+        Say(data.Mobs.ParentOf("cub"), data.Mobs.TryGetAbstract("dog", out var dog), dog.Hp, data.Mobs.ParentOf("dog"));
     """
-    assert printed_by(statements, newtonsoft) == ["pup,rat,blob,king 3 False 50", "5 2 null 1 False"]
+    assert printed_by(statements, newtonsoft) == [
+        "pup,cub,rat wolf null",
+        "3 1 null Null",
+        "DataException a.json#/1: `kind` is not given: the entry has a parent or is abstract",
+        "DataException a.json#/1/bite: `force` is not given: the entry has a parent or is abstract",
+        "dog True 3 wolf",
+    ]
+
+
+def test_an_entry_may_leave_its_tag_to_an_outside_parent(gamedata, newtonsoft):
+    branches = [record(kind={"const": "beast"}, fur=TEXT), record(kind={"const": "ghost"}, glow=TEXT)]
+    open_branches = [branch | {"additionalProperties": True} for branch in branches]
+    schemas = {
+        "a.json": list_of(fields(id=id_of("mobs")) | {"oneOf": open_branches}),
+        "b.json": list_of({"oneOf": [of_kind("beast", fur=TEXT), of_kind("ghost")]}),
+    }
+    write_game(schemas, f'{INHERIT}known = ["wolf"]')
+    build_in_place(gamedata, {f"{id}.json": [{"id": id, "like": "wolf"}] for id in "ab"})
+    assert_agreement(newtonsoft, ["data"])
+
+
+def test_abstract_entries_that_must_stay_load(gamedata, newtonsoft):
+    index = {"n": {"type": "integer", "x-index": True}}
+    pet = record(id=id_of("pets"), hp=INTEGER)
+    schemas = {"a.json": list_of(MOB | {"properties": MOB["properties"] | index}), "pet.json": pet}
+    write_game(schemas, f'{INHERIT}[tables.pets]\nabstract = "template"')
+    mobs = [{"template": "small", "n": 0, "hp": 2}, {"id": "rat", "n": 1, "like": "small", "kind": "beast"}]
+    build_in_place(gamedata, {"a.json": mobs, "pet.json": {"template": "any"}})
+    assert_agreement(newtonsoft, ["data"])
+    assert printed_by("Say(data.Mobs.Count, data.A[1].Hp, data.Pets.Count);", newtonsoft) == ["1 2 0"]
+
+
+@pytest.mark.parametrize("outside", ["", 'known = ["wolf"]'])
+def test_data_that_is_not_finished_is_sent_to_build(gamedata, newtonsoft, outside):
+    write_game({"a.json": list_of(MOB)}, INHERIT + outside)
+    assert gamedata(*GENERATE).code == 0
+    rat = {"id": "rat", "kind": "beast", "hp": 1, "was": ["mouse"]}
+    loop = [{"id": "a", "like": "b"}, {"id": "b", "like": "a"}]
+    families = [[{"id": "pup", "like": "rat"}, rat], [{"id": "pup", "like": "mouse"}, rat], loop, [{"template": "a"}]]
+    answers = round_trips(newtonsoft, [("Game", {"a.json": json.dumps(mobs)}) for mobs in families])
+    problems = [*["like: this entry still has a parent"] * 3, "template: this entry is abstract"]
+    advice = "load the finished data, which `gamedata build` writes"
+    assert [answer["error"] for answer in answers] == [f"a.json#/0/{problem}; {advice}" for problem in problems]
 
 
 def test_a_tag_chooses_the_table_and_a_parent_may_be_in_another(gamedata, report, newtonsoft):
@@ -148,65 +217,7 @@ def test_a_tag_chooses_the_table_and_a_parent_may_be_in_another(gamedata, report
         {"id": "mouse", "base": "rat"},
         {"type": "pet", "id": "dog", "base": "wolf", "like": "bones"},
     ]
-    write("data", {"a.json": things})
-    assert gamedata("check").code == 0 and "left out" not in gamedata(*GENERATE).out
-    [answer] = round_trips(newtonsoft, [("Game", {"a.json": json.dumps(things)})])
+    build_in_place(gamedata, {"a.json": things})
+    [answer] = round_trips(newtonsoft, [("Game", texts_in("data"))])
     assert [pet["hp"] for pet in answer["tables"]["pets"]["entries"]] == [1, 1, 2]
-    assert answer["tables"]["numbers"]["ids"] == [1, 2] and answer["hash"] == report().json["dataHash"]
-
-
-def test_in_a_local_table_a_parent_is_in_the_same_file(gamedata, newtonsoft):
-    write_game({"*.json": list_of(MOB)}, 'local-tables = ["mobs"]\ntables.mobs.inherit = "like"')
-    pup = {"id": "pup", "like": "rat"}
-    write("data", {f"{hp}.json": [pup, {"id": "rat", "kind": "beast", "hp": hp}] for hp in (1, 2)})
-    assert gamedata("check").code == gamedata(*GENERATE).code == 0
-    assert printed_by('Say(data.Mobs["1.json"]["pup"].Hp, data.Mobs["2.json"]["pup"].Hp);', newtonsoft) == ["1 2"]
-
-
-def test_a_long_chain_loads_and_a_broken_one_does_not(gamedata, newtonsoft):
-    write_game({"a.json": list_of(MOB)}, INHERIT)
-    assert gamedata(*GENERATE).code == 0
-    chain = [{"id": f"m{at}", "like": f"m{at + 1}"} for at in range(10_000)]
-    families = [
-        [*chain, {"id": "m10000", "kind": "beast", "hp": 7}],
-        chain[:2],
-        [*chain[:2], {"id": "m2", "like": "m1"}],
-        [{"id": "m0", "like": "m0"}],
-        [{"id": "m0", "like": []}],
-    ]
-    long, *broken = round_trips(newtonsoft, [("Game", {"a.json": json.dumps(mobs)}) for mobs in families])
-    assert {mob["hp"] for mob in long["tables"]["mobs"]["entries"]} == {7}
-    assert [answer["error"] for answer in broken] == [
-        'a.json#/1/like: there is no "m2" in `mobs` to inherit from',
-        "a.json#/1/like: this entry is its own ancestor",
-        "a.json#/0/like: this entry is its own ancestor",
-        "a.json#/0/like: this must be text or an integer, but is a list",
-    ]
-
-
-def test_a_parent_outside_the_data_passes_nothing_on(gamedata, newtonsoft):
-    write_game({"a.json": list_of(MOB)}, f'{INHERIT}known = ["bat", "rat"]')
-    whole = {"kind": "beast", "hp": 1, "ally": None}
-    write("data", {"a.json": [{"id": "rat", "like": "rat"} | whole, {"id": "imp", "like": "bat"} | whole]})
-    assert gamedata("check").code == 0
-    assert "a parent that is not in the data passes nothing on" in gamedata(*GENERATE).out
-    assert_agreement(newtonsoft, ["data"])
-    [answer] = round_trips(newtonsoft, [("Game", {"a.json": '[{"id": "imp", "like": "bat"}]'})])
-    assert answer["error"] == "a.json#/0: the key `kind` is missing"
-
-
-def test_the_game_gives_the_combiner(gamedata, newtonsoft):
-    rules = "combine(table='mobs')(lambda parent, child: {'kind': 'ghost', 'hp': 2 * parent['hp'].value})"
-    write_game({"a.json": list_of(MOB)}, INHERIT, rules)
-    mobs = [{"id": "c", "like": "b"}, {"id": "b", "like": "a"}, {"template": "a", "hp": 3}]
-    write("data", {"a.json": mobs})
-    assert "the `@combine` of `mobs` is Python" in gamedata(*GENERATE).out
-    combiner = """
-        using Newtonsoft.Json.Linq;
-        static class Combiner {
-            public static JObject Combine(string table, JObject parent, JObject child) =>
-                new JObject { ["kind"] = "ghost", ["hp"] = parent["id"] == null ? 2f * (int)parent["hp"] : 0 };
-        }"""
-    write("code", {"Combiner.cs": combiner})
-    [answer] = assert_agreement(newtonsoft, ["data"])
-    assert [mob["hp"] for mob in answer["tables"]["mobs"]["entries"]] == [12, 6]
+    assert answer["tables"]["numbers"]["ids"] == [1, 2] and answer["hash"] == report("check source").json["dataHash"]

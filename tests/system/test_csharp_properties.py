@@ -17,7 +17,7 @@ from validator.features.csharp.game import game_of
 
 SEEDS = range(int(os.environ.get("CSHARP_SEEDS", 2)))
 CONTRACTS_PER_SEED, VALUES_PER_CONTRACT = 20, 8
-INHERITING = 'tables.files = { path = "{name}.json", inherit = "like" }'  # so that all the fixed code is there
+INHERITING = 'tables.files = { path = "{name}.json", inherit = "like" }'  # so that every class may be partial
 
 
 def generate(namespace, schemas, settings=""):

@@ -3,7 +3,7 @@
 import json
 
 from agreement import assert_agreement
-from compilers import GENERATE, build_with_roslyn, debians_newtonsoft, printed_by, round_trips, values_of
+from compilers import GENERATE, build_with_roslyn, debians_newtonsoft, printed_by, round_trips, texts_in, values_of
 from helpers import fields, id_of, record, ref, rows, write, write_game
 
 INTEGER, TEXT = {"type": "integer"}, {"type": "string"}
@@ -127,11 +127,13 @@ DIALECT = {
 def test_each_option_of_the_json_dialect(gamedata, newtonsoft):
     options = ("comments", "trailing-commas", "control-characters", "optional-commas", "duplicate-keys")
     write_game({"a.json": {}}, "".join(f"json.{option} = true\n" for option in options))
-    for text in DIALECT:
+    for number, text in enumerate(DIALECT):
         write("data", {"a.json": text})
-        assert gamedata("check").code == 0, text
+        assert gamedata("build", "--output", f"out{number}").code == 0, text
     assert gamedata(*GENERATE).code == 0
+    built = [texts_in(f"out{number}") for number in range(len(DIALECT))]
+    unbuilt = [{"a.json": text} for text in ("[1\n2]", '{"a": 1, "a": 2}', "{a: 1}", "['a']")]
     for library in (newtonsoft, debians_newtonsoft()):
-        *answers, refused = round_trips(library, [("Game", {"a.json": text}) for text in [*DIALECT, "[1 2]"]])
-        assert [answer["files"]["a.json"].value for answer in answers] == list(DIALECT.values())
-        assert refused["error"].startswith("a.json: ")
+        answers = round_trips(library, [("Game", texts) for texts in [*built, *unbuilt]])
+        assert [answer["files"]["a.json"].value for answer in answers[: len(built)]] == list(DIALECT.values())
+        assert all("`gamedata build`" in answer["error"] for answer in answers[len(built) :])

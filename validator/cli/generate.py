@@ -7,7 +7,6 @@ from typing import Annotated
 from typer import Argument, Exit, Option
 
 from validator.cli import options
-from validator.cli.opening import open_project, require_trust
 from validator.cli.output import emit_page
 from validator.engine.files.disk import with_slashes
 from validator.engine.model.errors import ToolError
@@ -45,7 +44,8 @@ def generate(
     """
     if not output:
         raise ToolError("--output is empty; name the folder for the generated files")
-    project = _open(choices)
+    setup = Setup(choices, find_settings())
+    project = Project(setup, contract_of(setup, with_python=False))
     game = game_of(project.contract)
     generated = generate_csharp(game, default_namespace(game) if namespace is None else checked_namespace(namespace))
     refuse_as_output(project, os.path.join(output, next(iter(generated.files))))
@@ -57,17 +57,6 @@ def generate(
         raise Exit(1 if changes else 0)
     write_together(changes, project.setup)
     emit_page(lambda width: _account(generated, game.remarks, _outcome(generated, changes, output), width))
-
-
-def _open(choices: Choices) -> Project:
-    """The contract's Python is run only where a table inherits: nothing else shows whether it has a `@combine`."""
-    setup = Setup(choices, find_settings())
-    contract = contract_of(setup, with_python=False)
-    if contract.withheld is None or not any(table.parent_key for table in contract.tables.values()):
-        return Project(setup, contract)
-    project = open_project(choices)
-    require_trust(project)
-    return project
 
 
 def _verdict(changes: list[FileChange], folder: str, command: str, width: int | None) -> Page:

@@ -8,11 +8,11 @@ from validator.engine.contract.file_kinds import FileKind
 from validator.engine.files.globs import is_glob
 from validator.engine.model.wording import code, listed, singular
 from validator.features.csharp import labels
+from validator.features.csharp.ancestry import ancestries_of
 from validator.features.csharp.builder import TypeBuilder
 from validator.features.csharp.formula import formula_of
 from validator.features.csharp.labels import TypeUse
 from validator.features.csharp.limits import Kind
-from validator.features.csharp.lineages import lineages_of, remarks_on
 from validator.features.csharp.links import Linker
 from validator.features.csharp.model import DataFile, GameModel, RecordType, Remark, definitions_under
 from validator.features.csharp.registry import MOST_TYPES
@@ -22,7 +22,10 @@ _NO_TYPE = (
     "a schema with no `type` is read as the one shown; add the `type`, so that no other value passes the check and "
     "then fails to load"
 )
-_MODS = Remark("the loader lays no mods over the data; give it what `gamedata build` writes, or boot's finished texts")
+_NEEDS_BUILD = Remark(
+    "the loader applies no mods or parents, and reads only JSON with comments and trailing commas; give it what "
+    "`gamedata build` writes, or boot's finished texts"
+)
 
 
 def game_of(contract: Contract) -> GameModel:
@@ -46,10 +49,11 @@ def _build(contract: Contract, links: Linker) -> GameModel:
         for kind in contract.files
     ]
     definitions = definitions_under([file.type for file in files])
-    lineages = lineages_of(contract, links, files)
-    remarks = [*_assumptions(builder), *links.remarks(), *remarks_on(lineages)]
-    if contract.mods:
-        remarks.append(_MODS)
+    tables = links.tables(files, definitions)
+    ancestries = ancestries_of(tables, links)
+    remarks = [*_assumptions(builder), *links.remarks()]
+    if contract.mods or ancestries or contract.format.dialect.is_unusual:
+        remarks.append(_NEEDS_BUILD)
     return GameModel(
         name=contract.name,
         files=files,
@@ -57,9 +61,9 @@ def _build(contract: Contract, links: Linker) -> GameModel:
         manifest=contract.manifest,
         dialect=contract.format.dialect,
         definitions=[type for type in definitions if not (isinstance(type, RecordType) and type.base)],
-        tables=links.tables(files, definitions),
+        tables={name: table for name, table in tables.items() if name not in links.incomplete},
         wire_tables=contract.wire_tables if links.incomplete.keys().isdisjoint(contract.wire_tables) else None,
-        lineages=lineages,
+        ancestries=ancestries,
         remarks=remarks,
     )
 

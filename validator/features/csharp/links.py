@@ -119,6 +119,7 @@ class Linker:
                 self.leave_out(table, _UNCLEAR_NAMES, node.address.where())
 
     def tables(self, files: list[DataFile], definitions: list[Definition]) -> dict[str, TableModel]:
+        """The incomplete ones too."""
         sites: dict[str, list[tuple[Scalar, Type | None]]] = {name: [] for name in self._in_data}
         for file in files:
             for name in file.entry_of:
@@ -129,10 +130,9 @@ class Linker:
                     sites[name].append((_id_type(identifier.inner), entry))
         tables = {}
         for name, some in sites.items():
-            if name not in self.incomplete:
-                id = _common_id({id for id, _ in some})
-                entries = tuple(dict.fromkeys(entry or id for _, entry in some))
-                tables[name] = TableModel(settings=self._contract.tables[name], id=id, entries=entries)
+            id = _common_id({id for id, _ in some})
+            entries = tuple(dict.fromkeys(entry or id for _, entry in some))
+            tables[name] = TableModel(settings=self._contract.tables[name], id=id, entries=entries)
         return tables
 
     def remarks(self) -> Iterator[Remark]:
@@ -160,10 +160,9 @@ def tables_defined_by(formula: Formula) -> tuple[str, ...]:
 
 def links_of_key(formula: Formula) -> KeyLinks:
     nodes = nodes_in(formula)
-    elements = [inner for node in nodes if node.items for inner in node.items.possible]
     return KeyLinks(
         is_id=any(naming.ID in node.keywords for node in nodes),
-        has_aliases=any(naming.ALIAS in node.keywords for node in (*nodes, *elements)),
+        is_index=any(naming.INDEX in node.keywords for node in nodes),
         tables_named=tuple(table for node in nodes for table in naming.tables_named_by(node)),
         no_targets=tuple(value for node in nodes for value in naming.no_target_values(node)),
         is_open=_is_open(nodes),

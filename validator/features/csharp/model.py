@@ -86,7 +86,7 @@ class KeyLinks(NamedTuple):
     """What any branch of a key's schema says, even where its type could not keep that."""
 
     is_id: bool = False
-    has_aliases: bool = False
+    is_index: bool = False
     tables_named: tuple[str, ...] = ()
     no_targets: tuple[Json, ...] = ()
     is_open: bool = False  # it may name an id that its tables lack
@@ -136,6 +136,7 @@ class RecordType:
     fields: list[RecordField] = field(default_factory=list)
     rest: MapOf | ListOf | None = None  # for the members that are not declared, if any are allowed
     variants: list["RecordType"] = field(default_factory=list)
+    has_id_outside_branches: bool = False
     # Of a variant:
     base: "RecordType | None" = None
     selector: Selector | None = None  # none for the one that takes what no other does
@@ -161,36 +162,15 @@ class TableModel(NamedTuple):
     entries: tuple[Type, ...]  # each type that an entry may have
 
 
-class Each(Enum):
-    ELEMENT = auto()
-    VALUE = auto()  # of a map
-
-
-class Tagged(NamedTuple):
-    """Keeps only the objects whose key has one of these values."""
-
-    key: str
-    tags: tuple[Json, ...]
-    is_negated: bool
-
-
-Turn: TypeAlias = str | Each | Tagged  # on the way from a file to some of its values; text is a key
-
-
-class Lineage(NamedTuple):
-    """A place where entries that inherit stand, and all that is needed to finish them."""
+class Ancestry(NamedTuple):
+    """Of a table that has `inherit` or `abstract`."""
 
     table: TableSettings
-    pattern: str
-    turns: tuple[Turn, ...]
-    id_key: str | None  # none if the id is the entry's key, or its file's path
-    default_id: Id | None
-    own_keys: tuple[str, ...]  # those that are not inherited
-    alias_keys: tuple[str, ...]
     parent_tables: tuple[str, ...]
     no_parents: tuple[Json, ...]
-    may_lack_parent: bool  # it may be outside the data
-    is_combined: bool  # by the game's own function
+    may_have_outside_parents: bool
+    may_keep_abstract: bool  # in the finished data
+    parts: frozenset[Definition]  # the types in its entries, whose values may lack required keys
 
 
 class Remark(NamedTuple):
@@ -209,7 +189,7 @@ class GameModel(NamedTuple):
     definitions: list[Definition]  # without the variants
     tables: dict[str, TableModel]
     wire_tables: tuple[str, ...] | None  # none if one of them could not be made
-    lineages: list[Lineage]
+    ancestries: dict[str, Ancestry]
     remarks: list[Remark]
 
 

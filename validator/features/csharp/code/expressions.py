@@ -44,6 +44,8 @@ class Expressions:
         self._tables = game.tables
         self._entries: dict[tuple[str, ...], str] = {}
         self.names = name_types(game.definitions)
+        self.inheriting = game.ancestries.keys()
+        self.partial = {type for ancestry in game.ancestries.values() for type in ancestry.parts}
 
     def spell(self, type: Type) -> str:
         match type:

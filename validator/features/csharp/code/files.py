@@ -57,7 +57,7 @@ def generate_csharp(game: GameModel, namespace: str) -> Generated:
     code = Expressions(game)
     writers: dict[str, Writer] = {"Data": LoaderWriter(game, code)}
     writers |= {code.names[type]: _writer_for(type, code) for type in game.definitions}
-    bodies = {name: _body(writer) for name, writer in writers.items()} | dict(_runtime(game))
+    bodies = {name: _body(writer) for name, writer in writers.items()} | dict(_runtime())
     return Generated(
         files={name + _ENDING: _file(namespace, bodies[name]) for name in sorted(bodies)},
         untyped=[
@@ -81,10 +81,9 @@ def _body(writer: Writer) -> list[str]:
     return spaced([writer.declarations(), block("public static partial class DataJson", helpers) if helpers else []])
 
 
-def _runtime(game: GameModel) -> Iterator[tuple[str, list[str]]]:
+def _runtime() -> Iterator[tuple[str, list[str]]]:
     for path in Path(__file__).with_name("runtime").glob("*.cs"):
-        if game.lineages or path.stem != "DataFamily":
-            yield path.stem, path.read_text(encoding="utf-8").splitlines()
+        yield path.stem, path.read_text(encoding="utf-8").splitlines()
 
 
 def _file(namespace: str, body: list[str]) -> str:

@@ -18,8 +18,6 @@ class LoaderWriter:
         self._code = code
         scope = Scope([*OF_EVERY_OBJECT, "Data", "DataHash", "DataJson", "Load", "StringComparer", "ToTexts"])
         self._tables = [(scope.take(name, f"{name} table"), table) for name, table in game.tables.items()]
-        self._needs_combiner = any(lineage.is_combined for lineage in game.lineages)
-        self._parameters = f"{_TEXTS}, DataCombiner combine" if self._needs_combiner else _TEXTS
         self._files = [(scope.take(*_phrases_for(file)), file) for file in game.files]
 
     def types_by_member(self) -> Iterator[tuple[str, Type]]:
@@ -52,17 +50,12 @@ class LoaderWriter:
             yield [*summary(doc), "public string DataHash { get; }"]
 
     def _load(self) -> list[str]:
-        parameters = [
-            '/// <param name="textsByFileName">The text of each file, by its path inside the data folder.</param>'
-        ]
-        if self._needs_combiner:
-            parameters.append('/// <param name="combine">Does in C# what the contract\'s <c>@combine</c> does.</param>')
         return [
             *summary("Reads the data, and resolves the references in it."),
-            *parameters,
+            '/// <param name="textsByFileName">The text of each file, by its path inside the data folder.</param>',
             '/// <exception cref="DataException">A file is missing, or does not fit its classes.</exception>',
-            f"public static Data Load({self._parameters}) =>",
-            f"{INDENT}new Data(textsByFileName{', combine' if self._needs_combiner else ''});",
+            f"public static Data Load({_TEXTS}) =>",
+            f"{INDENT}new Data(textsByFileName);",
         ]
 
     def _constructor(self) -> list[str]:
@@ -71,13 +64,8 @@ class LoaderWriter:
         tables = [f"{name} = {self._gather(table)};" for name, table in self._tables]
         if game.wire_tables is not None:
             tables.append(f"DataHash = loader.HashOf({literals(game.wire_tables)});")
-        steps = [
-            preparation.of_loader(game),
-            preparation.of_entries(game.lineages),
-            files,
-            [*tables, "loader.ResolveReferences();"],
-        ]
-        return block(f"Data({self._parameters})", spaced(steps))
+        steps = [preparation.of_loader(game), files, [*tables, "loader.ResolveReferences();"]]
+        return block(f"Data({_TEXTS})", spaced(steps))
 
     def _read(self, file: DataFile) -> str:
         method = "ReadAll" if file.is_glob else "Read"
@@ -97,8 +85,7 @@ class LoaderWriter:
                 body.append(f"foreach (var file in {name}) texts[file.Key] = {text};")
             else:
                 body.append(f"texts[{literal(file.pattern)}] = DataJson.FileText({self._code.write(file.type, name)});")
-        kept = "The entries are finished, with no abstract one" if self._game.lineages else "The values are equal"
-        doc = summary(f"Each file as JSON again, by its name. {kept}; comments and layout are not kept.")
+        doc = summary("Each file as JSON again, by its name. The values are equal; comments and layout are not kept.")
         return [*doc, *block("public Dictionary<string, string> ToTexts()", [*body, "return texts;"])]
 
     def _arguments(self, table: TableModel) -> str:

@@ -24,15 +24,15 @@ _KEYWORDS = """
 """
 _LIBRARY_NAMESPACES = ("System", "Newtonsoft", "UnityEngine", "UnityEditor", "Unity", "Microsoft")
 _OUR_TYPES = """
-    Data DataCombiner DataEntry DataException DataFamily DataFiles DataIndex DataJson DataLineage DataLoader DataParser
-    DataSteps DataValue Ref Table WireTable
+    Data DataAncestry DataEntry DataException DataFiles DataIndex DataJson DataLoader DataParser DataPart DataRelative
+    DataValue Ref Table WireTable
 """
 _OUR_MEMBERS = "AddTo FileText OtherElements OtherKeys Plain Show Text ToJson ToText"
 _TYPES_THAT_WE_USE = """
     Action ArgumentNullException ArgumentOutOfRangeException Convert CultureInfo Dictionary Encoding EqualityComparer
     Exception FormatException Formatting Func HashSet IEnumerable IEnumerator IEquatable IReadOnlyCollection
     IReadOnlyDictionary IReadOnlyList JArray JObject JToken JValue JTokenType JsonException JsonReader
-    JsonTextReader JsonToken DateParseHandling KeyNotFoundException KeyValuePair List NumberStyles
+    JsonReaderException JsonTextReader JsonToken DateParseHandling KeyNotFoundException KeyValuePair List NumberStyles
     OverflowException Regex RegexOptions StringComparer StringReader
 """
 # A class with one of these names would compile, but would make that name ambiguous in the game's own code.

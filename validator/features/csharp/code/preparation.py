@@ -1,4 +1,4 @@
-"""Writes what the loader does before it reads the files: it takes the contract's settings, and applies parents."""
+"""Writes what the loader does before it reads the files: it takes the contract's settings."""
 
 import re
 from collections.abc import Iterable
@@ -7,30 +7,22 @@ from validator.engine.data.table_settings import PathTemplate, TableSettings
 from validator.engine.files import globs
 from validator.engine.model.values import Json, from_pointer
 from validator.features.csharp.code.text import has_literal, indented, literal, literals
-from validator.features.csharp.model import Each, GameModel, Lineage, Turn
+from validator.features.csharp.model import Ancestry, GameModel
 
 
 def of_loader(game: GameModel) -> list[str]:
     lines = ["var loader = new DataLoader(textsByFileName);"]
-    if game.dialect.duplicate_keys:
-        lines.append("loader.Parser.AllowsDuplicateKeys = true;")
-    if game.dialect.comments and not game.dialect.strict_comments:  # it doubles the time to load a file that has one
+    dialect = game.dialect
+    if (dialect.comments or dialect.json5) and not dialect.strict_comments:  # it doubles the time for a file with one
         lines.append("loader.Parser.HasCommentsAnywhere = true;")
-    if game.dialect.optional_commas:
-        lines.append("loader.Parser.HasOptionalCommas = true;")
-    return [*lines, *_picking(game), *(line for table in game.tables.values() for line in _declaration(table.settings))]
-
-
-def of_entries(lineages: list[Lineage]) -> list[str]:
-    if not lineages:
-        return []
-    lines = ["var family = new DataFamily(loader);"]
-    if any(lineage.is_combined for lineage in lineages):
-        lines.insert(0, "if (combine == null) throw new ArgumentNullException(nameof(combine));")
-    for lineage in lineages:
-        records = f"loader.Files.Matching({literal(lineage.pattern)}){''.join(map(_call_for, lineage.turns))}"
-        lines += _initialiser(f"family.Add({records}, new DataLineage", _properties_of(lineage))
-    return [*lines, "family.Finish();"]
+    lines += _picking(game)
+    tables = {name: table.settings for name, table in game.tables.items()}
+    tables |= {name: ancestry.table for name, ancestry in game.ancestries.items()}  # even one that is left out
+    for table in tables.values():
+        lines += _declaration(table)
+    for name, ancestry in game.ancestries.items():
+        lines += _initialiser(f"loader.Declare({literal(name)}, new DataAncestry", _properties_of(ancestry))
+    return lines
 
 
 def _picking(game: GameModel) -> list[str]:
@@ -67,27 +59,14 @@ def _path_properties(template: PathTemplate) -> dict[str, str]:
     return {"Path": f"new Regex({whole})", "PathId": literal(id)}
 
 
-def _call_for(turn: Turn) -> str:
-    if isinstance(turn, str):
-        return f".Under({literal(turn)})"
-    if isinstance(turn, Each):
-        return ".Elements()" if turn is Each.ELEMENT else ".MapValues()"
-    return f".{'WithoutTag' if turn.is_negated else 'WithTag'}({literals([turn.key, *turn.tags])})"
-
-
-def _properties_of(lineage: Lineage) -> dict[str, str]:
+def _properties_of(ancestry: Ancestry) -> dict[str, str]:
     return {
-        "Table": literal(lineage.table.name),
-        "IdKey": _text(lineage.id_key),
-        "DefaultId": "" if lineage.default_id is None else literal(str(lineage.default_id)),
-        "ParentKey": _text(lineage.table.parent_key),
-        "AbstractKey": _text(lineage.table.abstract_key),
-        "OwnKeys": _array("string", lineage.own_keys),
-        "AliasKeys": _array("string", lineage.alias_keys),
-        "ParentTables": _array("string", lineage.parent_tables),
-        "NoParents": _array("object", filter(has_literal, lineage.no_parents)),
-        "MayLackParent": _flag(lineage.may_lack_parent),
-        "Combine": "combine" if lineage.is_combined else "",
+        "ParentKey": _text(ancestry.table.parent_key),
+        "AbstractKey": _text(ancestry.table.abstract_key),
+        "ParentTables": _array("string", ancestry.parent_tables),
+        "NoParents": _array("object", filter(has_literal, ancestry.no_parents)),
+        "MayHaveOutsideParents": _flag(ancestry.may_have_outside_parents),
+        "MayKeepAbstract": _flag(ancestry.may_keep_abstract),
     }
 
 

@@ -8,7 +8,7 @@ from validator.features.csharp.code.comments import as_code, comment, summary
 from validator.features.csharp.code.expressions import Expressions, is_value_type, or_null
 from validator.features.csharp.code.names import OF_EVERY_OBJECT, Scope, reader_of
 from validator.features.csharp.code.text import block, literal, literals, spaced
-from validator.features.csharp.model import Notes, Nullable, RecordField, RecordType, Type
+from validator.features.csharp.model import Notes, Nullable, RecordField, RecordType, Type, identifier_in
 
 OTHER_KEYS, OTHER_ELEMENTS = "OtherKeys", "OtherElements"
 
@@ -25,9 +25,10 @@ class RecordWriter:
         self._code = code
         self._base = base
         self._name = code.names[record]
+        self._may_be_partial = not record.is_tuple and (record.base or record) in code.partial
         self._rest = OTHER_ELEMENTS if record.is_tuple else OTHER_KEYS
         classes = [code.names[type] for type in (record, *record.variants)]
-        reserved = (*OF_EVERY_OBJECT, *classes, self._rest, "ToJson", "DataJson")
+        reserved = (*OF_EVERY_OBJECT, *classes, self._rest, "ToJson", "DataJson", "DataPart")
         self._scope: Scope = Scope(outer=base._scope) if base else Scope(reserved)
         self._properties = self._name_properties()
         self._variants = [RecordWriter(variant, code, base=self) for variant in record.variants]
@@ -40,16 +41,41 @@ class RecordWriter:
             yield from variant.types_by_member()
 
     def declarations(self) -> list[str]:
-        modifier = "abstract" if self._variants else "sealed"
+        modifier = "sealed "
+        if self._variants:  # a partial object may lack what chooses its variant
+            modifier = "" if self._may_be_partial else "abstract "
         inherits = f" : {self._base._name}" if self._base else ""
         members = spaced([*self._declare_properties(), self._constructor(), self._to_json()])
-        own = [*self._comment(), *block(f"public {modifier} partial class {self._name}{inherits}", members)]
+        own = [*self._comment(), *block(f"public {modifier}partial class {self._name}{inherits}", members)]
         return spaced([own, *(variant.declarations() for variant in self._variants)])
 
     def helpers(self) -> list[str]:
         """Its members of `DataJson`."""
         opening = f"internal static {self._name} {reader_of(self._name)}(this DataValue json)"
-        return block(opening, self._choose_variant()) if self._variants else [f"{opening} => new {self._name}(json);"]
+        if not self._variants:
+            return [f"{opening} => {self._new()};"]
+        marking = [f"{self._as_entry()};"] if self._entry_id() else []
+        return block(opening, [*marking, *self._without_variant(), *self._choose_variant()])
+
+    def _entry_id(self) -> tuple[str, RecordField] | None:
+        """The table that inherits of which one of its own fields is an id, and that field."""
+        for field in self._record.fields:
+            identifier = identifier_in(field.type)
+            if identifier and not self._record.is_tuple:
+                for table in identifier.tables:
+                    if table in self._code.inheriting:
+                        return table, field
+        return None
+
+    def _as_entry(self) -> str:
+        if (found := self._entry_id()) is None:
+            return "json"
+        table, id = found
+        default = [] if id.default_id is None else [str(id.default_id)]
+        return f"json.AsEntry({literals([table, id.key, *default])})"
+
+    def _new(self) -> str:
+        return f"new {self._name}({self._as_entry()})"
 
     def _name_properties(self) -> list[_Property]:
         fields = self._record.fields
@@ -78,11 +104,18 @@ class RecordWriter:
         return f"whose {as_code(selector.key)} is {listed([as_code(show(tag)) for tag in selector.values], 'or')}"
 
     def _declare_properties(self) -> Iterator[list[str]]:
+        if self._may_be_partial and not self._base:
+            yield ["internal readonly DataPart part;  // null if the object is whole"]
         for field, name, flag in self._properties:
             type = field.type if _has_a_value(field) else or_null(field.type)
             place = f"Element {field.key}" if self._record.is_tuple else f"The value of {as_code(str(field.key))}"
             doc = comment(field.notes, place, field.type, absence=_absence_of(field))
-            yield [*doc, f"public {self._code.spell(type)} {name} {{ get; }}"]
+            declared = f"public {self._code.spell(type)} {name}"
+            if self._may_lack(field):
+                storage = f"readonly {self._code.spell(type)} valueOf{name};"
+                yield [*doc, f"{declared} => {self._given(field, f'valueOf{name}')};", storage]
+            else:
+                yield [*doc, f"{declared} {{ get; }}"]
             if flag:
                 doc = summary(f'Whether <see cref="{name}"/> is written in the data.')
                 yield [*doc, f"public bool {flag} {{ get; }}"]
@@ -90,21 +123,31 @@ class RecordWriter:
             for field, name, _ in self._base._properties:
                 if field.key in self._record.also_required and is_value_type(field.type):
                     doc = comment(field.notes, f"The value of {as_code(str(field.key))}", field.type)
-                    yield [*doc, f"public new {self._code.spell(field.type)} {name} => base.{name}.Value;"]
+                    value = self._given(field, f"base.{name}")
+                    yield [*doc, f"public new {self._code.spell(field.type)} {name} => {value}.Value;"]
         if rest := self._record.rest:
             what = "elements after those" if self._record.is_tuple else "keys other than those"
             doc = comment(Notes(), f"The {what} that have a property.", rest)
             yield [*doc, f"public {self._code.spell(rest)} {self._rest} {{ get; }}"]
 
+    def _may_lack(self, field: RecordField) -> bool:
+        return self._may_be_partial and field.is_required
+
+    def _given(self, field: RecordField, value: str) -> str:
+        return f"DataPart.Given(part, {literal(field.key)}, {value})" if self._may_be_partial else value
+
     def _constructor(self) -> list[str]:
         record = self._record
         body = [f"json.Require({literals(record.also_required)});"] if record.also_required else []
+        if self._may_be_partial and not self._base:
+            body.append("part = json.AsPart(this);")
         for field, name, flag in self._properties:
             key = literal(field.key)
             member = f"json.Required({key})" if field.is_required else f"json.Optional({key})?"
             if field.default_id is not None:
                 member = f"json.OrDefault({key}, {literal(field.default_id)})"
-            body.append(f"{name} = {self._code.read(field.type, member, is_field=not record.is_tuple)};")
+            target = f"if (!json.Lacks({key})) valueOf{name}" if self._may_lack(field) else name
+            body.append(f"{target} = {self._code.read(field.type, member, is_field=not record.is_tuple)};")
             if flag:
                 body.append(f"{flag} = json.Optional({key}) != null;")
         if record.rest:
@@ -119,6 +162,8 @@ class RecordWriter:
             return []
         container = "JArray" if record.is_tuple else "JObject"
         body = ["var json = base.ToJson();" if self._base else f"var json = new {container}();"]
+        if self._may_be_partial:
+            body.insert(0, "if (part != null) return (JObject)part.Json.DeepClone();")
         for field, name, flag in self._properties:
             write = self._code.write if _has_a_value(field) else self._code.write_present
             value = write(field.type, name)
@@ -132,6 +177,19 @@ class RecordWriter:
         method = block(f"public {modifier}{container} ToJson()", [*body, "return json;"])
         return [*summary("This as JSON, equal to what was loaded."), *method]
 
+    def _without_variant(self) -> list[str]:
+        """For a partial object that leaves to its parent the key that would choose."""
+        selectors = [variant._record.selector for variant in self._variants]
+        if not self._may_be_partial or None in selectors:
+            return []
+        keys = literals(dict.fromkeys(selector.key for selector in selectors if selector))
+        # The validator sees no id in a branch that is not chosen, and the hashes must agree.
+        made = f"new {self._name}({'json' if self._record.has_id_outside_branches else 'json.WithoutIds()'})"
+        with_id = next((variant for variant in self._variants if variant._entry_id()), None)
+        if with_id is None or self._entry_id():
+            return [f"if (json.Lacks({keys})) return {made};"]
+        return [f"if (!json.HasAny({keys}) && {with_id._as_entry()}.IsPartial) return {made};"]
+
     def _choose_variant(self) -> list[str]:
         *others, last = self._variants
         selectors = [selector for variant in self._variants if (selector := variant._record.selector)]
@@ -142,10 +200,10 @@ class RecordWriter:
         tested = self._variants if is_tagged and not has_fallback else others
         for variant, (key, tags) in zip(tested, selectors, strict=False):
             test = f"json.HasTag({literals([key, *tags])})" if is_tagged else f"json.Has({literal(key)})"
-            lines.append(f"if ({test}) return new {variant._name}(json);")
+            lines.append(f"if ({test}) return {variant._new()};")
         if last in tested:
             return [*lines, f"throw json.UnknownTag({literal(selectors[0].key)});"]
-        return [*lines, f"return new {last._name}(json);"]
+        return [*lines, f"return {last._new()};"]
 
 
 def _has_a_value(field: RecordField) -> bool:

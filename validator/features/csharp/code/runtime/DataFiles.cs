@@ -1,4 +1,4 @@
-/// <summary>Picks the data files as gamedata does, and parses each once.</summary>
+/// <summary>Picks the data files as gamedata does, and parses them.</summary>
 internal sealed class DataFiles
 {
     // What editors, Unity and Windows leave beside the data.
@@ -8,8 +8,8 @@ internal sealed class DataFiles
 
     readonly DataParser parser;
     readonly Dictionary<string, string> texts = new Dictionary<string, string>();
-    readonly Dictionary<string, DataValue> parsed = new Dictionary<string, DataValue>();
     readonly Dictionary<string, List<string>> namesByGlob = new Dictionary<string, List<string>>();
+    readonly HashSet<string> picked = new HashSet<string>();
     List<string> candidates;  // the names that a glob may still pick
 
     public DataFiles(IEnumerable<KeyValuePair<string, string>> textsByFileName, DataParser parser)
@@ -45,14 +45,15 @@ internal sealed class DataFiles
         var names = candidates.FindAll(RegexFor(glob).IsMatch);
         names.Sort(StringComparer.Ordinal);
         namesByGlob.Add(glob, names);
+        picked.UnionWith(names);
         candidates = candidates.Except(names).ToList();
     }
 
+    public bool IsRequired(string name) => !picked.Contains(name);
+
     /// <summary>The file with this name, or those that this glob has picked.</summary>
     public IEnumerable<DataValue> Matching(string pattern) =>
-        namesByGlob.TryGetValue(pattern, out var names) ? names.Select(Parsed) : new[] { Parsed(pattern) };
-
-    DataValue Parsed(string name) => parsed.TryGetValue(name, out var file) ? file : parsed[name] = Parse(name);
+        namesByGlob.TryGetValue(pattern, out var names) ? names.Select(Parse) : new[] { Parse(pattern) };
 
     DataValue Parse(string name)
     {

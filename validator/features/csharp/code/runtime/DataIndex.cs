@@ -14,6 +14,7 @@ internal sealed class DataIndex
     public string Namespace { get; set; }
     public bool IgnoresCase { get; set; }
     public bool IsLocal { get; set; }
+    public DataAncestry Ancestry { get; set; }  // if the table inherits
     public Regex Path { get; set; }  // a file that matches is an entry
     public string PathId { get; set; }  // its id, from the groups of that match
     public IEnumerable<string> Ids => entries.Select(entry => entry.Definition.IdText);

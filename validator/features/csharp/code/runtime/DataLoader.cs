@@ -20,11 +20,16 @@ internal sealed class DataLoader
     public T Read<T>(string name, Func<DataValue, T> read) => Read(Files.Matching(name).Single(), read);
 
     public IReadOnlyDictionary<string, T> ReadAll<T>(string glob, Func<DataValue, T> read) =>
-        Files.Matching(glob).Where(file => !file.IsAbstract).ToDictionary(file => file.File, file => Read(file, read));
+        Files.Matching(glob).ToDictionary(file => file.File, file => Read(file, read));
 
     T Read<T>(DataValue file, Func<DataValue, T> read)
     {
         filesRead++;
+        foreach (var index in withPaths)
+        {
+            var id = index.IdFromPath(file.File);
+            if (id != null) index.Ancestry?.Add(this, file, id);
+        }
         var value = read(file);
         foreach (var index in withPaths)
         {
@@ -44,6 +49,12 @@ internal sealed class DataLoader
         if (index.Path != null) withPaths.Add(index);
     }
 
+    public void Declare(string table, DataAncestry ancestry)
+    {
+        ancestry.Index = Index(table);
+        ancestry.Index.Ancestry = ancestry;
+    }
+
     public DataIndex Index(string table) =>
         indexes.TryGetValue(table, out var index) ? index : indexes[table] = new DataIndex(table);
 
@@ -51,7 +62,8 @@ internal sealed class DataLoader
     public void Define(string table, DataValue id, DataValue record, object value)
     {
         var entry = new DataEntry { Definition = id, Record = record, Value = value, FileNumber = filesRead };
-        if (!record.IsAbstract) Index(table).Add(entry);
+        if (record.IsAbstractIn(table)) record.Relative.Value = value;
+        else Index(table).Add(entry);
     }
 
     public Table<TId, TEntry> Table<TId, TEntry>(string name) =>

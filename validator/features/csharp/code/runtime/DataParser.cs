@@ -2,12 +2,11 @@
 internal sealed class DataParser
 {
     const int MaxDepth = 64;  // as in gamedata, which also counts the file's own array or object
+    const string Advice = " If this is JSON in a dialect that the contract allows, load what `gamedata build` writes.";
     const string Quoted = @"""(?>[^""\\]+|\\.)*""?";
 
     static readonly Regex Comments = new Regex(
         Quoted + @"|(?<comment>//[^\r\n]*|/\*.*?\*/)|/\*.*", RegexOptions.Singleline);
-    static readonly Regex ValueEnds = new Regex(
-        "(?>" + Quoted + @"|[\w.+-]+|[\]}])(?<gap>(?=[ \t]*[\r\n]\s*[\w""\[{-]))?", RegexOptions.Singleline);
 
     readonly DataLoader loader;
     int valuesMade;
@@ -17,15 +16,13 @@ internal sealed class DataParser
         this.loader = loader;
     }
 
-    public bool AllowsDuplicateKeys { get; set; }
     public bool HasCommentsAnywhere { get; set; }
-    public bool HasOptionalCommas { get; set; }
 
     public int NextOrder() => valuesMade++;
 
     public DataValue Parse(string file, string text)
     {
-        var reader = new JsonTextReader(new StringReader(ForNewtonsoft(text.TrimStart('\uFEFF'))))
+        var reader = new JsonTextReader(new StringReader(WithoutComments(text.TrimStart('\uFEFF'))))
         {
             DateParseHandling = DateParseHandling.None,
             MaxDepth = MaxDepth,
@@ -39,28 +36,15 @@ internal sealed class DataParser
         }
         catch (Exception error) when (error is JsonException || error is FormatException || error is OverflowException)
         {
-            throw new DataException(DataJson.Plain(file), DataJson.Plain(error.Message), error);
+            throw new DataException(DataJson.Plain(file), DataJson.Plain(error.Message) + Advice, error);
         }
     }
 
-    /// <summary>Gives an object the members of another in place of its own.</summary>
-    public void Refill(DataValue record, JToken json)
+    /// <summary>Newtonsoft reads a comment only in some places. Line numbers stay as they are.</summary>
+    string WithoutComments(string text)
     {
-        var reader = json.CreateReader();
-        record.Clear();
-        reader.Read();
-        ReadMembers(reader, record);
-    }
-
-    /// <summary>It reads a comment only in some places, and needs every comma. Line numbers stay as they are.</summary>
-    string ForNewtonsoft(string text)
-    {
-        if ((HasCommentsAnywhere || HasOptionalCommas) && (text.Contains("//") || text.Contains("/*")))
-        {
-            text = Comments.Replace(text, match => match.Groups["comment"].Success ? Blank(match.Value) : match.Value);
-        }
-        if (!HasOptionalCommas) return text;
-        return ValueEnds.Replace(text, match => match.Groups["gap"].Success ? match.Value + "," : match.Value);
+        if (!HasCommentsAnywhere || !(text.Contains("//") || text.Contains("/*"))) return text;
+        return Comments.Replace(text, match => match.Groups["comment"].Success ? Blank(match.Value) : match.Value);
     }
 
     static string Blank(string comment) => Regex.Replace(comment, @"[^\r\n]", " ");
@@ -68,7 +52,6 @@ internal sealed class DataParser
     DataValue Read(JsonReader reader, string file, DataValue parent, string key)
     {
         var scalar = reader.Value;
-        if (scalar is float || scalar is decimal) scalar = Convert.ToDouble(scalar);  // from a game's combiner
         var value = new DataValue(loader, file, parent, key, reader.TokenType, scalar);
         if (value.IsObject || value.IsList) ReadMembers(reader, value);
         else if (!IsJson(reader.TokenType, scalar)) throw value.Error("this is not a JSON value");
@@ -103,6 +86,10 @@ internal sealed class DataParser
     {
         while (reader.Read())
         {
+            if ((reader.TokenType == JsonToken.String || reader.TokenType == JsonToken.PropertyName) && reader.QuoteChar != '"')
+            {
+                throw new JsonReaderException($"A text at `{reader.Path}` is not in double quotes.");
+            }
             if (reader.TokenType != JsonToken.Comment) return true;
         }
         return false;

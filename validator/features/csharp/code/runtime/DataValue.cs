@@ -8,9 +8,11 @@ internal sealed class DataValue
     readonly object scalar;
     readonly List<DataValue> members;
     readonly Dictionary<string, DataValue> byKey;
-    int position;  // among the parent's members
+    readonly int position;  // among the parent's members
     bool isTaken;  // by a field of the parent's class
     bool namesNothing;
+    bool definesNothing;
+    DataRelative relative;
 
     public DataValue(DataLoader loader, string file, DataValue parent, string key, JsonToken token, object scalar)
     {
@@ -30,7 +32,6 @@ internal sealed class DataValue
     public DataValue Parent { get; }
     public string Key { get; }  // in an object
     public int Order { get; }
-    public bool IsAbstract { get; set; }  // it is only a parent, so lists, maps and tables leave it out
     public IEnumerable<DataValue> Members => members;
     public bool IsBoolean => token == JsonToken.Boolean;
     public bool IsNumber => token == JsonToken.Integer || token == JsonToken.Float;
@@ -45,24 +46,13 @@ internal sealed class DataValue
 
     public void Add(DataValue member)
     {
-        if (IsObject && byKey.TryGetValue(member.Key, out var earlier))
-        {
-            if (!loader.Parser.AllowsDuplicateKeys) throw member.Error("this key is there twice");
-            member.position = earlier.position;
-            members[member.position] = member;
-        }
-        else
-        {
-            members.Add(member);
-        }
-        if (IsObject) byKey[member.Key] = member;
+        if (IsObject && byKey.ContainsKey(member.Key)) throw member.NeedsBuild("this key is there twice");
+        if (IsObject) byKey.Add(member.Key, member);
+        members.Add(member);
     }
 
-    public void Clear()
-    {
-        members.Clear();
-        byKey.Clear();
-    }
+    public DataException NeedsBuild(string problem) =>
+        Error(problem + "; load the finished data, which `gamedata build` writes");
 
     public DataException Error(string problem) => new DataException(Place, problem);
 
@@ -122,6 +112,45 @@ internal sealed class DataValue
         return json;
     }
 
+    // Entries that inherit
+
+    /// <summary>The entry that this is or is in, if its table inherits.</summary>
+    public DataRelative Relative
+    {
+        get => relative ?? Parent?.Relative;
+        set => relative = value;
+    }
+
+    /// <summary>Whether it may lack required keys. What is in a list is whole, since a list does not merge.</summary>
+    public bool IsPartial => Merging != null && (Merging.IsAbstract || Merging.ParentId != null);
+
+    DataRelative Merging => relative ?? (Parent != null && Parent.IsObject ? Parent.Merging : null);
+    bool IsRemoval => token == JsonToken.Null && Parent.IsObject && Parent.Merging?.ParentId != null;
+
+    public bool IsAbstractIn(string table) => relative?.IsAbstract == true && relative.Ancestry.Index.Name == table;
+
+    public DataValue AsEntry(string table, string idKey, string defaultId = null)
+    {
+        loader.Index(table).Ancestry.Add(loader, this, At(idKey)?.IdText, defaultId);
+        return this;
+    }
+
+    public DataValue WithoutIds()
+    {
+        definesNothing = true;
+        return this;
+    }
+
+    public DataPart AsPart(object record)
+    {
+        if (!IsPartial || !IsObject) return null;
+        if (relative != null && !definesNothing) relative.Value = record;
+        return new DataPart { Place = Place, Json = (JObject)AsJson(), NullRemoves = Merging.ParentId != null };
+    }
+
+    /// <summary>Whether it is partial, and has none of these keys.</summary>
+    public bool Lacks(params string[] names) => IsPartial && !HasAny(names);
+
     // Objects
 
     /// <summary>Null if there is no such member, even because this is no object.</summary>
@@ -129,16 +158,13 @@ internal sealed class DataValue
         IsObject && name != null && byKey.TryGetValue(name, out var member) ? member : null;
 
     /// <summary>The key may be here, though no class has it.</summary>
-    public void Tolerate(string name)
-    {
-        if (At(name) != null) Optional(name);
-    }
+    public DataValue Take(string name) => At(name) == null ? null : Optional(name);
 
     public DataValue Optional(string name)
     {
         if (!Keys().TryGetValue(name, out var member)) return null;
         member.isTaken = true;
-        return member;
+        return member.IsRemoval ? null : member;
     }
 
     public DataValue Required(string name) => Optional(name) ?? throw Missing(name);
@@ -153,7 +179,7 @@ internal sealed class DataValue
     public DataValue Require(params string[] names)
     {
         var missing = names.FirstOrDefault(name => !Has(name));
-        return missing == null ? this : throw Missing(missing);
+        return missing == null || IsPartial ? this : throw Missing(missing);
     }
 
     public DataValue Forbid(params string[] names)
@@ -162,7 +188,9 @@ internal sealed class DataValue
         return this;
     }
 
-    public bool Has(string name) => Keys().ContainsKey(name);
+    public bool Has(string name) => Keys().TryGetValue(name, out var member) && !member.IsRemoval;
+
+    public bool HasAny(params string[] names) => names.Any(Has);
 
     public bool HasTag(string name, params object[] tags) =>
         Keys().TryGetValue(name, out var tag) && tag.IsOneOf(tags);
@@ -177,7 +205,10 @@ internal sealed class DataValue
         throw Error($"this must have exactly one of the keys `{string.Join("`, `", names.Select(DataJson.Plain))}`");
     }
 
-    public void RefuseOtherKeys() => Refuse(OtherKeys());
+    public void RefuseOtherKeys()
+    {
+        if (Merging?.ParentId == null) Refuse(OtherKeys());  // or else they may be for the game's own way to merge
+    }
 
     public DataValue KeysMatching(params string[] patterns)
     {
@@ -195,6 +226,7 @@ internal sealed class DataValue
         {
             var name = new DataValue(loader, File, this, member.Key, JsonToken.String, member.Key);
             var key = readKey(name);
+            foreach (var table in tables) loader.Index(table).Ancestry?.Add(loader, member, member.Key);
             var value = read(member);
             foreach (var table in tables) loader.Define(table, name, member, value);
             // A key that is a reference has its id only once it is resolved.
@@ -232,7 +264,7 @@ internal sealed class DataValue
 
     List<DataValue> Elements() => IsList ? members : throw IsNot("a list");
 
-    static IEnumerable<DataValue> Untaken(List<DataValue> some) => some.Where(one => !one.isTaken && !one.IsAbstract);
+    static IEnumerable<DataValue> Untaken(List<DataValue> some) => some.Where(one => !one.isTaken && !one.IsRemoval);
 
     void Refuse(IEnumerable<DataValue> strangers)
     {
@@ -257,13 +289,17 @@ internal sealed class DataValue
     /// <summary>This is the id of the record that has it or, where there is none, an entry by itself.</summary>
     public DataValue Defines(string table, object record = null)
     {
-        if (IdText != null) loader.Define(table, this, record == null ? this : Parent, record);
+        if (IdText == null || (record != null && Parent.definesNothing)) return this;
+        loader.Define(table, this, record == null ? this : Parent, record);
         return this;
     }
 
     public DataValue IsAliasIn(string table)
     {
-        if (IdText != null) loader.Index(table).AddAlias(this);
+        if (IdText == null) return this;
+        var index = loader.Index(table);
+        index.AddAlias(this);
+        if (index.Ancestry != null && Relative?.Ancestry == index.Ancestry) index.Ancestry.Claim(IdText, File, Relative);
         return this;
     }
 

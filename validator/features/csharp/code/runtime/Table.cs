@@ -50,6 +50,23 @@ public partial class Table<TId, TEntry> : IReadOnlyCollection<TEntry>
         return found != null;
     }
 
+    /// <summary>The id of the parent that the game must still apply to this entry, or null if it is whole.</summary>
+    /// <exception cref="KeyNotFoundException">There is no such entry, not even an abstract one.</exception>
+    public string ParentOf(TId id)
+    {
+        var relative = index.Ancestry?.Find(DataJson.Text(id), file);
+        return relative != null || ContainsId(id) ? relative?.ParentId : throw Missing(id);
+    }
+
+    /// <summary>Finds an abstract entry that the finished data has kept. The table does not count those.</summary>
+    public bool TryGetAbstract(TId id, out TEntry entry)
+    {
+        var relative = index.Ancestry?.Find(DataJson.Text(id), file);
+        var isFound = relative != null && relative.IsAbstract;
+        entry = isFound ? (TEntry)relative.Value : default(TEntry);
+        return isFound;
+    }
+
     /// <summary>The entries, in order.</summary>
     public IEnumerator<TEntry> GetEnumerator() => Entries.GetEnumerator();
 

@@ -1,0 +1,89 @@
+/// <summary>
+/// The entries of a table that inherits. It applies no parent, and refuses data in which gamedata would have. What
+/// finished data keeps is a family that builds on an entry outside the data, and an abstract entry that must stay.
+/// </summary>
+internal sealed class DataAncestry
+{
+    readonly Dictionary<string, DataRelative> byName = new Dictionary<string, DataRelative>();
+
+    public DataIndex Index { get; set; }
+    public string ParentKey { get; set; }
+    public string AbstractKey { get; set; }
+    public string[] ParentTables { get; set; } = { };
+    public object[] NoParents { get; set; } = { };
+    public bool MayHaveOutsideParents { get; set; }
+    public bool MayKeepAbstract { get; set; }
+
+    public DataRelative Find(string name, string file) =>
+        byName.TryGetValue(Index.KeyOf(name, file), out var relative) ? relative : null;
+
+    public void Claim(string name, string file, DataRelative relative)
+    {
+        if (Find(name, file) == null) byName.Add(Index.KeyOf(name, file), relative);
+    }
+
+    /// <summary>Before the record is read. With no id, it is an entry only if its abstract key names it.</summary>
+    public void Add(DataLoader loader, DataValue record, string id, string defaultId = null)
+    {
+        var mark = record.Take(AbstractKey);
+        var parent = record.Take(ParentKey)?.OrNull();
+        var isAbstract = IsSet(mark);
+        id = id ?? (isAbstract && mark.IsText ? mark.IdText : defaultId);
+        if (id == null || record.Relative != null) return;  // only the outermost entries inherit
+        if (parent != null && parent.IsOneOf(NoParents)) parent = null;
+        if (parent != null && !MayHaveOutsideParents) throw parent.NeedsBuild("this entry still has a parent");
+        var mayStay = MayKeepAbstract || parent != null || (record.Parent == null && loader.Files.IsRequired(record.File));
+        if (isAbstract && !mayStay) throw mark.NeedsBuild("this entry is abstract");
+        var relative = new DataRelative { Ancestry = this, ParentId = parent?.AsId<string>(), IsAbstract = isAbstract };
+        record.Relative = relative;
+        Claim(id, record.File, relative);
+        if (parent != null) loader.Later(() => RequireOutsideAncestor(loader, relative, parent));
+    }
+
+    static bool IsSet(DataValue value)
+    {
+        if (value?.OrNull() == null) return false;
+        return value.IsList || value.IsObject ? value.Members.Any() : !value.IsOneOf(false, 0, "");
+    }
+
+    static void RequireOutsideAncestor(DataLoader loader, DataRelative child, DataValue parent)
+    {
+        var chain = new HashSet<DataRelative>();
+        while (child != null && !child.HasOutsideAncestor)
+        {
+            if (child.ParentId == null || !chain.Add(child)) throw parent.NeedsBuild("this entry still has a parent");
+            var next = child.Ancestry.ParentTables
+                .Select(table => loader.Index(table).Ancestry.Find(child.ParentId, parent.File))
+                .FirstOrDefault(found => found != null);
+            child = next == child ? null : next;  // one that names itself builds on an outside entry with its id
+        }
+        foreach (var relative in chain) relative.HasOutsideAncestor = true;
+    }
+}
+
+/// <summary>One entry of a table that inherits.</summary>
+internal sealed class DataRelative
+{
+    public DataAncestry Ancestry;
+    public string ParentId;
+    public bool IsAbstract;
+    public bool HasOutsideAncestor;
+    public object Value;
+}
+
+/// <summary>An object as it is written, in an entry that is not whole.</summary>
+internal sealed class DataPart
+{
+    public string Place;
+    public JObject Json;
+    public bool NullRemoves;
+
+    /// <summary>The value of a required key. Without a part, the object is whole.</summary>
+    public static T Given<T>(DataPart part, string key, T value)
+    {
+        if (part == null) return value;
+        var written = part.Json[key];
+        if (written != null && !(part.NullRemoves && written.Type == JTokenType.Null)) return value;
+        throw new DataException(part.Place, $"`{DataJson.Plain(key)}` is not given: the entry has a parent or is abstract");
+    }
+}
