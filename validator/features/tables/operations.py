@@ -119,7 +119,11 @@ def copy_entry(draft: Draft, entry: Entry, name: str, settings: list[str]) -> No
     if draft.validation.index.get(table.key(id, record.file), may_be_abstract=True):
         raise Refusal(f"{show(id)} is already an id in {code(table.name)}")
     original = as_its_own_file(record)
-    copy = _with_settings(original.edited(_edits_for_id(entry, id, original.data)), record, settings)
+    edits = _edits_for_id(entry, id, original.data)
+    copy = _with_settings(original.edited(edits), record, settings)
+    for edit in edits:
+        if isinstance(edit, SetValue | Insert) and value_at(copy.data, tuple(map(str, edit.steps))) != id:
+            raise ToolError(f"the copy's id is {show(id)}, but --set gives it another; leave that --set out")
     if record.parent is None:
         draft.add_file(file_for(entry, id), record.origin.document, copy.raw or b"")
     else:
