@@ -122,7 +122,7 @@ def verdict(report: Report) -> str:
     if report.is_of_one_translation:
         outcome = "The translation passes" if report.passes else "The translation does not pass"
     elif report.new_errors:
-        outcome = on_errors(report.halts_boot and not report.can_boot)
+        outcome = on_errors(report.halts_boot and any(not error.is_in_code for error in report.data_errors))
     elif not report.is_trusted:
         outcome = "Not fully checked"
     else:

@@ -46,6 +46,7 @@ def _unknown_id(use: CodeUse, table: TableSettings, index: Index, names: Names, 
         fixes=tuple(Fix(Splice(*use.span, name), is_safe=False) for name in closest),
         value=use.id,
         spans_files=True,
+        is_in_code=True,
     )
 
 

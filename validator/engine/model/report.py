@@ -186,8 +186,8 @@ class Report(NamedTuple):
 
     @property
     def data_errors(self) -> list[Finding]:
-        """All but those in the texts, which boot does not check."""
-        errors = self.having(Severity.ERROR)
+        """All but those in the texts, and known ones in the code. Boot checks neither."""
+        errors = [error for error in self.having(Severity.ERROR) if not (error.is_in_code and error.is_known_error)]
         return errors if self.texts_stage is None else [error for error in errors if error.stage != self.texts_stage]
 
     @property
