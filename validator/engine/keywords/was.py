@@ -4,6 +4,7 @@ import math
 from collections.abc import Collection, Iterable, Iterator
 from decimal import Context, Decimal
 from functools import lru_cache
+from itertools import takewhile
 from typing import NamedTuple
 
 from validator.engine.data.column import ShapedColumn
@@ -38,6 +39,13 @@ def converted(number: float, times: Decimal) -> str:
 def _links(setting: Json) -> list[dict[str, Json]]:
     links = setting if isinstance(setting, list) else [setting]
     return [{"key": link} if isinstance(link, str) else link for link in links]
+
+
+def split_chain(setting: Json) -> tuple[list[str], list[dict[str, Json]]]:
+    """The former keys that had today's unit, and the links from the last change of unit on."""
+    links = _links(setting)
+    keys = [link["key"] for link in takewhile(lambda link: link.get("times", 1) == 1, links)]
+    return keys, links[len(keys) :]
 
 
 def _is_link(link: Json) -> bool:

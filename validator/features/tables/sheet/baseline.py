@@ -8,6 +8,7 @@ from typing import NamedTuple
 import orjson
 
 from validator.engine.contract.contract import Contract
+from validator.engine.keywords.was import WAS, split_chain
 from validator.engine.model.values import Json, is_scalar
 from validator.engine.schema.node import Node
 from validator.features.tables.sheet.cells import CellForm
@@ -19,6 +20,7 @@ CHOICES_SHEET = "(choices)"  # for the drop-downs
 SIGNATURE = "gamedata workbook, format 1"  # a later release must still read this one
 MOST_BYTES = 512 * 2**20  # that a workbook, or this part of it, may unpack to
 _CHUNK = 32_000  # characters in a cell; a multiple of 4, so that none begins with `=`
+_NAME_KEYS = ("required", "x-order", "x-sum", "x-unique")
 _PROSE = ("description", "title", "$comment", "examples")
 
 
@@ -105,19 +107,41 @@ def fingerprint(contract: Contract, tables: list[str]) -> str:
 
 
 def _meaning(root: Node) -> list[Json]:
-    """Each subschema once, without those that it holds."""
-    nodes, seen = [root], {root}
+    """Each subschema once, without those that it holds. A key goes by its first name, so a rename changes nothing."""
+    names = _first_names(_subschemas(root, {}))
     parts: list[Json] = []
+    for node in _subschemas(root, names):
+        said = {key: value for key, value in node.keywords.items() if _is_a_statement(key, value)}
+        said |= {key: _with_names(said[key], names) for key in _NAME_KEYS if key in said}
+        if changes_of_unit := split_chain(said.pop(WAS, []))[1]:
+            said[WAS] = changes_of_unit
+        parts.append([node.written is False, sorted(_with_names(list(node.properties), names)), sorted(said.items())])
+    return parts
+
+
+def _subschemas(root: Node, names: dict[str, str]) -> list[Node]:
+    nodes, seen = [root], {root}
     for node in nodes:
-        fields = sorted(node.properties.items())
-        inner = [*(field for _, field in fields), *node.below(), *node.in_place(), node.condition, node.negated]
-        for other in inner:
+        fields = [node.properties[key] for key in sorted(node.properties, key=lambda key: names.get(key, key))]
+        for other in (*fields, *node.below(), *node.in_place(), node.condition, node.negated):
             if other is not None and other not in seen:
                 seen.add(other)
                 nodes.append(other)
-        said = [[key, value] for key, value in sorted(node.keywords.items()) if _is_a_statement(key, value)]
-        parts.append([node.written is False, [key for key, _ in fields], said])
-    return parts
+    return nodes
+
+
+def _first_names(nodes: list[Node]) -> dict[str, str]:
+    """For each key that was renamed, the earliest name under which it had today's unit."""
+    fields = ((key, field) for node in nodes for key, field in node.properties.items())
+    return {key: former for key, field in fields for former in split_chain(field.keywords.get(WAS, []))[0]}
+
+
+def _with_names(setting: Json, names: dict[str, str]) -> Json:
+    if isinstance(setting, dict):
+        return {key: _with_names(member, names) for key, member in setting.items()}
+    if isinstance(setting, list):
+        return [_with_names(member, names) for member in setting]
+    return names.get(setting, setting)
 
 
 def _is_a_statement(keyword: str, value: Json) -> bool:

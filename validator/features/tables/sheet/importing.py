@@ -93,7 +93,7 @@ def _require_same_setting(draft: Draft, book: Book, is_any_contract: bool) -> No
     if not is_any_contract and fingerprint(contract, export.tables) != export.contract:
         raise ToolError(
             f"the contract has changed since {book.path} was exported; export another workbook, "
-            "or add --changed-contract if its columns still mean the same, or `x-was` says what became of them"
+            "or add --changed-contract if its columns still mean the same, or `x-was` gives their new units"
         )
     if export.mods != list(draft.validation.report.mods):
         mods = f"the mods {listed(export.mods)}, in that order" if export.mods else "no mods"
