@@ -218,15 +218,17 @@ def compare(
 ) -> "Diff":
     """With no `new`, against the working data. `base` is the user's name for `old`, if they named it."""
     # A check should not pay for importing the diff.
+    from validator.changes.upgrading import RenamedSubjects  # noqa: PLC0415
     from validator.features.ci.diff import run  # noqa: PLC0415
     from validator.features.ci.diff.acceptances import Acceptances  # noqa: PLC0415
     from validator.features.ci.diff.sides import new_side  # noqa: PLC0415
     from validator.features.ci.diff.versions import working_version  # noqa: PLC0415
 
-    acceptances = Acceptances(project.setup, old) if base or project.setup.choices.accepted else None
     if new is None:
         validation = project.validate(project.read(needs_outside=False), with_hashes=False, looks_ahead=False)
         side = new_side(working_version(project), project, validation)
     else:
         side = new_side(new, project)
+    renamed = RenamedSubjects(side.contract, side.documents.values())
+    acceptances = Acceptances(project.setup, old, renamed) if base or project.setup.choices.accepted else None
     return run.diff(project, old, side, acceptances, is_parity).diff

@@ -125,6 +125,7 @@ def test_a_workbook_from_before_is_imported_twice_in_todays_unit(gamedata, sheet
     for ms in (1100, 2500):
         change("mobs", "rat", {"ms": ms})
         change("mobs.naps", 2, {"ms": ms + 100})
+        assert sheet("import").code == 2
         result = sheet("import --changed-contract")
         assert result.code == 0, result.err
         assert loaded() == [{"id": "rat", "secs": ms / 1000, "rests": [{"name": "noon", "secs": (ms + 100) / 1000}]}]
@@ -244,7 +245,7 @@ def test_an_error_that_was_there_does_not_stop_a_rename(gamedata):
     assert gamedata(*accept).code == 0
     assert gamedata("edit", "rename", "mobs[*].hp", "health").code == 0
     assert loaded() == [{"id": "rat", "health": 5}]
-    assert gamedata("check").code == 1
+    assert gamedata("check").code == 0
     assert gamedata(*accept).code == 0 and gamedata("ci").code == 0
 
 
@@ -269,3 +270,107 @@ def test_a_child_is_not_converted_by_a_branch_that_it_is_not_in(gamedata, is_nes
     write("data", {"a.json": [{"id": "rat", "kind": "old", **resting(5)}, {"id": "bat", "like": "rat", **resting(7)}]})
     assert gamedata("edit", "rename", "mobs[*].id", "name").code == 0
     assert loaded()[1] == {"name": "bat", "like": "rat", **resting(7)}
+
+
+def rename(gamedata, old="hp", new="health"):
+    result = gamedata("edit", "rename", f"mobs[*].{old}", new)
+    assert result.code == 0, result.out + result.err
+
+
+def test_a_key_is_renamed_back_unless_its_unit_changed(gamedata):
+    mobs(hp=INTEGER, secs=SECONDS)
+    rat(hp=5, secs=1)
+    rename(gamedata, "hp", "helth")
+    rename(gamedata, "helth", "hp")
+    assert loaded() == [{"id": "rat", "hp": 5, "secs": 1}]
+    assert loaded("schemas/0.json")["items"]["properties"]["hp"]["x-was"] == "helth"
+    assert gamedata("edit", "rename", "mobs[*].secs", "ms").code == 1
+
+
+def test_a_workbook_needs_no_option_after_a_rename_alone(gamedata, sheet):
+    mobs(hp=INTEGER, ink={"type": "string"})
+    rat(hp=5, ink="red")
+    assert sheet("export").code == 0
+    rename(gamedata, "hp", "life")
+    change("mobs", "rat", {"hp": 7})
+    assert sheet("import").code == 0 and loaded() == [{"id": "rat", "life": 7, "ink": "red"}]
+    replace("schemas/0.json", '"integer"', '"number"')
+    assert sheet("import").code == 2
+
+
+def test_a_rename_rewrites_the_cases(gamedata):
+    def cases(key):
+        bat, wrong = {"id": "bat", key: 10}, f"out-of-range a.json#/0/{key}"
+        return [
+            {"name": name, "edits": [{"file": "a.json", **edit}], **rest}
+            for name, edit, rest in (
+                ("set", {"set": f"/0/{key}", "to": 10}, {"expect": [wrong], "subject": f"[rat].{key}"}),
+                ("add", {"set": "/-", "to": bat}, {"expect": [wrong.replace("0", "1")]}),
+                ("write", {"write": json.dumps([bat])}, {"expect": [wrong]}),
+                ("replace", {"replace": f'"{key}": 5', "with": f'"{key}": 10'}, {"expect": [wrong]}),
+                ("remove", {"remove": f"/0/{key}"}, {"expect": ["missing-key a.json#/0"], "says": [key]}),
+            )
+        ]
+
+    mobs(hp=INTEGER | {"maximum": 9})
+    rat(hp=5)
+    write("schemas", {"cases.json": cases("hp"), "cases/data/a.json": loaded()})
+    rename(gamedata)
+    assert loaded("schemas/cases.json") == cases("health") and loaded("schemas/cases/data/a.json") == loaded()
+    assert gamedata("test").code == 0
+
+
+READS_SIZE = """
+@rule(stage="main")
+def huge(game):
+    '''Too large.'''
+    for mob in game["a.json"]:
+        if mob["size"].value > 9:
+            yield Problem(mob["size"], "too large")
+"""
+
+
+@pytest.mark.parametrize("is_changed", [False, True])
+def test_what_the_snapshot_accepts_follows_a_rename(gamedata, report, is_changed):
+    mobs(rules=READS_SIZE, hp=INTEGER | {"maximum": 99, "x-usual": [1, 9]}, size=INTEGER)
+    rows = [{"hp": 100, "size": 1}, {"hp": 50, "size": 1}, {"size": 1}, {"hp": 1, "size": "big"}, {"hp": [], "size": 1}]
+    write("data", {"a.json": [{"id": f"m{at}", **row} for at, row in enumerate(rows)]})
+    assert gamedata("accept", "--errors", "--reason", "old").code == 0
+    if is_changed:
+        replace("data/a.json", '"hp": 1,', '"hp": 2,')
+    before = rules_of(report("ci"))
+    rename(gamedata)
+    assert rules_of(report("ci")) == before and ("check-lost" in before) == is_changed
+    assert gamedata("ci").code == is_changed
+
+
+def test_an_accepted_change_follows_a_rename_and_clears_no_more(gamedata):
+    mobs(hp=INTEGER | {"x-stored": "grows"})
+    rat(hp=6)
+    release(gamedata)
+    rat(hp=5)
+    assert gamedata("accept", "--base", "main", "--reason", "safe").code == 0
+    rename(gamedata)
+    assert gamedata("ci", "--base", "main").code == 0
+    rat(health=4)
+    assert gamedata("ci", "--base", "main").code == 1
+
+
+def test_a_copy_cannot_be_given_two_ids(gamedata):
+    mobs()
+    rat()
+    assert gamedata("edit", "copy", "mobs[rat]", "a", "--set", "id=b").code == 2 and len(loaded()) == 1
+    assert gamedata("edit", "copy", "mobs[rat]", "a", "--set", "id=a").code == 0
+
+
+def test_known_errors_of_parents_and_mods_follow_a_rename(gamedata):
+    settings = '[mods]\nsame-id = "merge"\n[tables.mobs]\ninherit = "parent"'
+    fields = record(id=id_of("mobs"), hp=INTEGER | {"maximum": 9})
+    fields["properties"]["parent"] = {"type": "string"}
+    write_game({"a.json": {"type": "array", "items": fields}}, settings)
+    write("data", {"a.json": [{"id": "rat", "hp": 10}, {"id": "pup", "parent": "rat"}, {"id": "bat", "hp": 1}]})
+    write("mod", {"a.json": [{"id": "bat", "hp": 11}, {"id": "elf", "hp": 12}]})
+    assert gamedata("accept", "--errors", "--reason", "old", "--mod", "mod").code == 0
+    assert gamedata("ci", "--mod", "mod").code == 0
+    assert gamedata("edit", "rename", "mobs[*].hp", "health", "--mod", "mod").code == 0
+    assert gamedata("ci", "--mod", "mod").code == 0

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
+from validator.changes.accepted_renaming import renamed_snapshot
 from validator.changes.places import find_places
 from validator.changes.trial import Rewrite, with_rewrites
 from validator.changes.upgrading import upgraded
@@ -16,7 +17,7 @@ from validator.engine.files.disk import read_own_file
 from validator.engine.formats.json.copying import text_of
 from validator.engine.formats.json.parser import JSON_WITH_COMMENTS
 from validator.engine.formats.source import SourceFile
-from validator.engine.keywords.was import WAS
+from validator.engine.keywords.was import WAS, split_chain
 from validator.engine.model.edits import Edit, Insert, RenameKey, SetValue, Verbatim
 from validator.engine.model.errors import ContractError, Refusal
 from validator.engine.model.values import Json, Steps, steps_to
@@ -71,7 +72,9 @@ def rename_key(project: Project, validation: Validation, values: list[Value], ne
         if old in words_of(function)
     ]
     rewrites = list(data.values())
-    return KeyRenaming(old, new, [*schemas, *rewrites], with_rewrites(changed, rewrites), remarks)
+    changed = with_rewrites(changed, rewrites)
+    snapshot = renamed_snapshot(project, validation, changed)
+    return KeyRenaming(old, new, [*schemas, *rewrites, *snapshot], changed, remarks)
 
 
 def _describing_the_same(contract: Contract, values: list[Value], key: str) -> list[Node]:
@@ -111,7 +114,8 @@ def _schema_rewrites(contract: Contract, records: list[Node], old: str, new: str
             if keyword in _KEYED_BY_PROPERTY and old in setting:
                 its_edits[RenameKey((*at, old), new)] = None
         if node in records and node not in tests and old in node.properties:
-            its_edits |= dict.fromkeys(_noting_former_key(source, (*steps, "properties", old), node.properties[old]))
+            at = (*steps, "properties", old)
+            its_edits |= dict.fromkeys(_noting_former_key(source, at, node.properties[old], new))
     return [Rewrite(path, sources[path], sources[path].edited(list(some))) for path, some in edits.items() if some]
 
 
@@ -123,7 +127,7 @@ def _mentions(setting: Json, steps: Steps, old: str, new: str) -> Iterator[Edit]
             yield from _mentions(member, (*steps, step), old, new)
 
 
-def _noting_former_key(source: SourceFile, steps: Steps, field: Node) -> Iterator[Edit]:
+def _noting_former_key(source: SourceFile, steps: Steps, field: Node, new: str) -> Iterator[Edit]:
     old = as_json(steps[-1])
     if field.written is False:
         return
@@ -133,10 +137,10 @@ def _noting_former_key(source: SourceFile, steps: Steps, field: Node) -> Iterato
         yield SetValue(steps, Verbatim(f'{{"allOf": [{text_of(source, steps)}], "{WAS}": {old}}}'))
     elif WAS not in field.written:
         yield Insert((*steps, WAS), Verbatim(old))
-    elif isinstance(field.written[WAS], list):
-        yield Insert((*steps, WAS, 0), Verbatim(old))
     else:
-        yield SetValue((*steps, WAS), Verbatim(f"[{old}, {text_of(source, (*steps, WAS))}]"))
+        same_unit, earlier = split_chain(field.written[WAS])
+        chain = [steps[-1], *(key for key in same_unit if key != new), *earlier]  # it may be renamed back
+        yield SetValue((*steps, WAS), Verbatim(as_json(chain) if len(chain) > 1 else old))
 
 
 def _contract_with(contract: Contract, schemas: list[Rewrite]) -> Contract:

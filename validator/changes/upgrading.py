@@ -1,16 +1,19 @@
 """Reads older data through `x-was`, so that it has today's keys and units. It writes nothing."""
 
+import re
 from collections.abc import Iterable
 from decimal import Decimal
 from typing import NamedTuple
 
 from validator.engine.contract.contract import Contract
 from validator.engine.data.column import ShapedColumn
+from validator.engine.data.document import Document
 from validator.engine.data.value import Value
 from validator.engine.formats.source import SourceFile
 from validator.engine.keywords.was import WAS, former_keys, former_keys_in, is_disputed, repair_of
 from validator.engine.loading.sources import LayerFiles, Sources
 from validator.engine.loading.survey import sites_of
+from validator.engine.model.subjects import Subject
 from validator.engine.model.values import Step, Steps
 from validator.engine.schema.node import Node
 
@@ -57,6 +60,29 @@ def with_upgraded_files(contract: Contract, sources: Sources) -> Sources:
         for layer, files in sources.layers
     )
     return sources._replace(layers=tuple(layers))
+
+
+class RenamedSubjects:
+    """Follows a subject that was stored as text. It stops at a change of unit, after which no stored value holds."""
+
+    def __init__(self, contract: Contract, documents: Iterable[Document]) -> None:
+        self._todays: dict[tuple[str | None, str], str] = {}
+        if WAS not in contract.schemas.keywords:
+            return
+        for site in sites_of(contract, list(documents), [WAS]):
+            for former, move in former_keys(site.shape).items():
+                for record in site.column.only(dict).places():
+                    if move.times == 1 and former not in record.value:
+                        old, new = (Subject(record.subject, "key", key) for key in (former, move.key))
+                        for file in (record.file, None):
+                            self._todays[file, str(old)] = str(new)
+                            self._todays[file, old.without_positions()] = new.without_positions()
+
+    def todays(self, file: str | None, subject: str) -> str:
+        text = ""
+        for step in re.split(r"(?=[.\[])", subject):
+            text = self._todays.get((file, text + step), text + step)
+        return text
 
 
 class TodaysPlace(NamedTuple):

@@ -12,6 +12,7 @@ from validator.cli import options
 from validator.cli.applying import changing_data
 from validator.engine.model.errors import ToolError
 from validator.engine.model.wording import count, listed
+from validator.features.cases.renaming import with_cases
 from validator.features.tables import operations
 from validator.features.tables.grid import parse_conditions, which_meet
 
@@ -79,7 +80,7 @@ def rename(draft: Draft, entry: EntryArgument, id: IdArgument) -> None:
     if not find_text_key(entry, draft.validation) and (
         values := find_key(entry, draft.project.contract, draft.validation)
     ):
-        draft.key_renaming = rename_key(draft.project, draft.validation, values, id)
+        draft.key_renaming = with_cases(rename_key(draft.project, draft.validation, values, id))
         return
     old = find_text_key(entry, draft.validation) or find_entry(entry, draft.project.contract, draft.validation).key
     draft.rename(old, id)

@@ -177,3 +177,26 @@ def test_a_modder_needs_no_code(gamedata):
     write("more", {"a.json": [{"id": "bat"}]})
     result = gamedata("check", "--mod", "more", "--mods-only", "--format", "json")
     assert result.code == 0 and "used-from" in result.json["notChecked"][0]["reason"]
+
+
+def test_an_error_in_code_is_not_said_to_stop_boot(gamedata):
+    game("bat", before="halts-boot = true\n")
+    assert "CI will fail" in gamedata("check").out
+    game("bat")
+    assert gamedata("accept", "--errors", "--reason", "dead code").code == 0
+    result = gamedata("ci")
+    assert result.code == 0 and "would stop" not in result.out
+
+
+def test_an_id_that_only_an_override_has_does_not_pass_the_gate(gamedata):
+    game("bat")
+    write("mine", {"a.json": [{"id": "rat"}]})
+    assert gamedata("check", "--overrides", "mine").code == 0
+    assert "unknown-id" in gamedata("ci").out
+
+
+def test_the_cases_own_data_needs_no_code(gamedata):
+    game("rat", before='must-use = ["mobs"]\n')
+    case = {"name": "unused", "expect": ["unused-id a.json#/0/id"]}
+    write("schemas", {"cases.json": [case], "cases/data/a.json": [{"id": "bat"}]})
+    assert gamedata("test").code == 0

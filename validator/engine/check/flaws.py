@@ -81,7 +81,7 @@ class Flaws:
     def note_left_out(self, rule: str, records: Iterable[Value]) -> None:
         for record in records:
             self.left_out.add(id(record.value))
-            self._spots.append(BlindSpot(rule, _located(record), _seal(record.value), "it reads a known error there"))
+            self._spots.append(BlindSpot(rule, _located(record), seal_of(record.value), "it reads a known error there"))
 
     def without_doubtful(self, dangling: Iterable[PlacedFinding]) -> list[PlacedFinding]:
         """Of some references that name nothing: those whose id is nowhere in what could not be checked."""
@@ -111,23 +111,19 @@ class Flaws:
         for hidden in self._hidden.values():
             if isinstance(hidden, SourceFile):
                 text = "".join(hidden.text.characters.split()) or hidden.sha256
-                seal = _seal([text, self._ids_among(_words_in(hidden))])
+                seal = seal_of([text, self._ids_among(_words_in(hidden))])
                 yield BlindSpot("schema", hidden.locate_span(None), seal, "the file cannot be read")
             else:
-                seal = _seal([hidden.value, self._ids_among(_words_in(hidden))])
+                seal = seal_of([hidden.value, self._ids_among(_words_in(hidden))])
                 yield BlindSpot("schema", _located(hidden), seal, "a known error in it hides others")
         for key in filter(self.is_orphan, self._dataset.unfinished):
             if entry := self._index.get(key, may_be_abstract=True):
                 reason = "a known error hides the entry that it builds on"
-                yield BlindSpot("missing-key", _located(entry.record), _seal(entry.record.value), reason)
+                yield BlindSpot("missing-key", _located(entry.record), seal_of(entry.record.value), reason)
 
     def everywhere(self, rule: str, at: Location, reason: str) -> BlindSpot:
         """For a check that cannot run at all. Any change to the data may be one that it would have stopped."""
-        sources = self._dataset.sources
-        contents = [
-            source.data if source.has_data else source.sha256 for source in (*sources.files, *sources.text_files)
-        ]
-        return BlindSpot(rule, at, _seal(contents), reason)
+        return BlindSpot(rule, at, seal_of_all(self._dataset), reason)
 
     @cached_property
     def _unread_files(self) -> dict[str, SourceFile]:
@@ -164,7 +160,7 @@ class Flaws:
     def _note_wrong_sum(self, at: Location, array: Value) -> None:
         """That error has no value to be known by, so a second wrong term would pass for it."""
         terms = sorted(map(as_json, terms_of(array.value, array.keyword(SUM).get("key"))))
-        self._spots.append(BlindSpot(WRONG_SUM.name, at, _seal(terms), "the sum is known to be wrong"))
+        self._spots.append(BlindSpot(WRONG_SUM.name, at, seal_of(terms), "the sum is known to be wrong"))
 
     def _forbid(self, holder: Value, step: Step) -> None:
         flaw = Flaw(holder, step, kind=(holder.slot, step if isinstance(step, str) else None))
@@ -235,5 +231,10 @@ def _words_in(hidden: Value | SourceFile) -> set[str]:
     return words.union(re.findall(r"\w+", text))
 
 
-def _seal(value: Json) -> str:
+def seal_of(value: Json) -> str:
     return digest(value, in_bulk=False).hex()[:HASH_DIGITS]
+
+
+def seal_of_all(dataset: Dataset) -> str:
+    files = (*dataset.sources.files, *dataset.sources.text_files)
+    return seal_of([source.data if source.has_data else source.sha256 for source in files])

@@ -4,6 +4,7 @@ import json
 from collections import Counter
 from collections.abc import Iterator
 from functools import cached_property
+from typing import NamedTuple
 
 from validator.changes.upgrading import todays_place, upgraded, with_upgraded_files
 from validator.engine.check.run import validate
@@ -75,6 +76,13 @@ def label(finding: Finding) -> str:
     return f"{finding.rule} {finding.at.file}#{finding.at.pointer}"
 
 
+class Edited(NamedTuple):
+    data: MemoryFolder
+    overrides: MemoryFolder
+    mods: dict[str, MemoryFolder]  # they load in the order in which the edits first name them
+    edits: list[Json]  # with today's keys
+
+
 class CaseRunner:
     def __init__(self, contract: Contract, base: Folder, mods: tuple[ModFolder, ...] = ()) -> None:
         self.contract = contract
@@ -87,20 +95,23 @@ class CaseRunner:
         """The warnings of the unedited data, which a case need not repeat."""
         return {label(finding) for finding in self.run({"name": "unedited"}).having(Severity.WARNING)}
 
-    def run(self, case: Json) -> Report:
-        data, overrides = MemoryFolder({}, self.base), MemoryFolder({})
-        mods: dict[str, MemoryFolder] = {}  # they load in the order in which the edits first name them
+    def edited(self, case: Json) -> Edited:
+        data, overrides, mods, edits = result = Edited(MemoryFolder({}, self.base), MemoryFolder({}), {}, [])
         for edit in case.get("edits", ()):
             folder = overrides if edit.get("override") else data
             if "mod" in edit:
                 folder = mods.setdefault(edit["mod"], MemoryFolder({}))
             try:
-                todays = self._todays_edit(edit, folder, data) if self._is_upgraded(case) else edit
-                apply(todays, folder, data, self.contract.format)
+                edits.append(self._todays_edit(edit, folder, data) if self.is_upgraded(case) else edit)
+                apply(edits[-1], folder, data, self.contract.format)
             except (LookupError, ValueError, TypeError) as error:
                 raise ToolError(
                     f"in {code(case['name'])}, the edit {show(edit)} does not fit the data: {error}"
                 ) from None
+        return result
+
+    def run(self, case: Json) -> Report:
+        data, overrides, mods, _ = self.edited(case)
         facts = checked_facts(self.contract, case.get("facts", {}))
         if mods and self.contract.mods is None:
             raise ToolError(f"{code(case['name'])} edits a mod, but the contract has no `[mods]`")
@@ -112,11 +123,13 @@ class CaseRunner:
             return self._cache.from_memory(name, data.path(name), format, data.read(name))
 
         sources = read(self.contract, Folders(data=data, overrides=overrides, mods=layers), parse)
-        if self._is_upgraded(case):
+        # The cases' own data has no code beside it, and so no uses there.
+        sources = sources._replace(code={name: uses._replace(lack=None) for name, uses in sources.code.items()})
+        if self.is_upgraded(case):
             sources = with_upgraded_files(self.contract, sources)
         return validate(self.contract, compose(self.contract, sources), facts).report
 
-    def _is_upgraded(self, case: Json) -> bool:
+    def is_upgraded(self, case: Json) -> bool:
         """A case may be older than a rename. One that expects `renamed-key` means its former keys."""
         is_about_renames = any(name.startswith(f"{RENAMED_KEY.name} ") for name in case.get("expect", ()))
         return WAS in self.contract.schemas.keywords and not is_about_renames
@@ -136,9 +149,13 @@ class CaseRunner:
         todays = {**edit, verb: to_pointer(steps)}
         if verb == "set" and times != 1 and is_number(edit["to"]):
             todays["to"] = json.loads(converted(edit["to"], times))
+        elif verb == "set" and isinstance(edit["to"], dict | list):
+            after = upgraded(self.contract, source.edited(_value_edits(todays, source)))
+            holder = descend(after.data, map(str, steps[:-1]))
+            todays["to"] = holder[-1] if steps[-1] == "-" else descend(holder, [str(steps[-1])])
         return todays
 
-    def _todays_label(self, expected: str) -> str:
+    def todays_label(self, expected: str) -> str:
         rule, _, place = expected.partition(" ")
         name, _, pointer = place.partition("#")
         if not pointer.startswith("/"):
@@ -153,8 +170,8 @@ class CaseRunner:
 
     def differences(self, case: Json) -> list[str]:
         report = self.run(case)
-        if self._is_upgraded(case):
-            case = {**case, "expect": list(map(self._todays_label, case["expect"]))}
+        if self.is_upgraded(case):
+            case = {**case, "expect": list(map(self.todays_label, case["expect"]))}
         found = [f for f in report.findings if label(f) in case["expect"] or label(f) not in self.standing]
         expected, actual = Counter(case["expect"]), Counter(map(label, found))
         messages = {label(finding): finding.message for finding in found}

@@ -3,6 +3,7 @@
 import os
 from typing import NamedTuple
 
+from validator.changes.upgrading import RenamedSubjects
 from validator.engine.model.errors import ToolError
 from validator.engine.model.report import Report
 from validator.engine.model.wording import code
@@ -38,7 +39,8 @@ class MergeCheck:
         self.acceptances: Acceptances | None = None
         self.outcome: JudgedDiff | None = None
         if base is not None and self.base:
-            self.acceptances = Acceptances(project.setup, self.base, may_be_absent=is_accepting)
+            renamed = RenamedSubjects(project.contract, self.validation.dataset.documents.values())
+            self.acceptances = Acceptances(project.setup, self.base, renamed, may_be_absent=is_accepting)
             self.outcome = against_base(project, self.validation, self.base, self.acceptances, is_parity)
 
     def verdict(self, snapshot: Snapshot) -> GateVerdict:

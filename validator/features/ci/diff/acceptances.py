@@ -8,6 +8,7 @@ from collections import Counter
 from collections.abc import Hashable, Iterator
 from typing import NamedTuple
 
+from validator.changes.upgrading import RenamedSubjects
 from validator.engine.model.errors import ToolError
 from validator.engine.model.findings import Finding, Location, Severity
 from validator.engine.model.subjects import Subject
@@ -36,7 +37,7 @@ class Acceptable(NamedTuple):
 
 
 class Acceptances:
-    def __init__(self, setup: Setup, old: Version, may_be_absent: bool = False) -> None:
+    def __init__(self, setup: Setup, old: Version, renamed: RenamedSubjects, may_be_absent: bool = False) -> None:
         self.path = setup.accepted_file
         self.source = None
         if (setup.named_accepted_file and not may_be_absent) or os.path.lexists(self.path):
@@ -53,7 +54,8 @@ class Acceptances:
             if already[_identity(entry)]:
                 already[_identity(entry)] -= 1
                 continue
-            self._by_place.setdefault((entry["rule"], entry["subject"]), []).append(index)
+            subject = renamed.todays(entry.get("file"), entry["subject"])  # rewritten, it would count as a new entry
+            self._by_place.setdefault((entry["rule"], subject), []).append(index)
             if "base" not in entry or (old.revision and old.revision.commit.startswith(entry["base"])):
                 self._own.add(index)
 
