@@ -6,6 +6,7 @@ using System.Collections.Generic;
 using System.Globalization;
 using System.Linq;
 using System.Reflection;
+using System.Text.RegularExpressions;
 using System.Threading;
 using Newtonsoft.Json;
 using Newtonsoft.Json.Linq;
@@ -82,14 +83,14 @@ static class RoundTrip
     static IEnumerable<object> PropertiesOf(object value) =>
         value.GetType().GetProperties(BindingFlags.Public | BindingFlags.Instance).Select(one => Given(one, value));
 
-    // A partial entry throws for a required key that it lacks.
+    // A partial entry throws for a required key that it lacks, and any object for an integer beyond a long.
     static object Given(PropertyInfo property, object owner)
     {
         try
         {
             return property.GetValue(owner);
         }
-        catch (TargetInvocationException error) when (error.InnerException.Message.Contains("is not given"))
+        catch (TargetInvocationException error) when (Regex.IsMatch(error.InnerException.Message, "not given|a long"))
         {
             return null;
         }

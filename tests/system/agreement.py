@@ -6,7 +6,6 @@ from helpers import validated
 from validator.engine.check.hashes import hashes_of, wire_order
 from validator.engine.contract.load import load_contract
 from validator.engine.files.folder import DiskFolder
-from validator.engine.loading.pieces import merge_patch
 
 
 def assert_agreement(newtonsoft, folders, contract="schemas", left_out=()):
@@ -19,7 +18,7 @@ def assert_agreement(newtonsoft, folders, contract="schemas", left_out=()):
         assert answer["hash"] == _data_hash(contract, validation), folder
         assert {*answer["tables"], *left_out} == {name for name in contract.tables if contract.files.defining(name)}
         for name, table in answer["tables"].items():
-            _assert_same_table(table, contract.tables[name], validation.index)
+            _assert_same_table(table, contract.tables[name], validation)
         assert {tuple(map(str, pair)) for pair in answer["references"]} <= _references(contract, validation.index)
     return answers
 
@@ -30,15 +29,15 @@ def _data_hash(contract, validation):
     return validation.report.data_hash or hashes_of(wire_ids, validation.dataset, version=None).stamp.data_hash
 
 
-def _assert_same_table(table, settings, index):
+def _assert_same_table(table, settings, validation):
+    index, records = validation.index, (record for some in validation.dataset.ancestry.values() for record in some)
+    left_to_the_game = {record.key: record.data for record in records if record.parent is not None}
     entries = index.entries(settings.name)
     assert list(map(str, table["ids"])) == [str(entry.definition.value) for entry in entries], settings.name
     if settings.is_wire:
         assert list(map(str, table["wireIds"])) == wire_order(index.ids(settings.name))
     for loaded, entry in zip(table["entries"], entries, strict=True):
-        if isinstance(written := entry.record.value, dict):
-            if loaded.get(settings.parent_key) and entry.record.unfinished:  # it keeps each `null` for its parent
-                loaded = merge_patch({}, loaded)
+        if isinstance(written := left_to_the_game.get(entry.key, entry.record.value), dict):
             # These two are kept only where the schema declares them.
             optional = {settings.parent_key, settings.abstract_key} - loaded.keys()
             assert Exact(loaded) == Exact({key: written[key] for key in written if key not in optional}), entry.key

@@ -87,7 +87,7 @@ def random_mobs(rng):
         erased = [None] if "like" in mob else []
         values = {
             "kind": ["beast", "ghost"],
-            "hp": [2, 2**63 - 1, -(2**63)],
+            "hp": [2, 2**63 - 1, -(2**63), 2**64 - 1],
             "bite": [{"reach": 2, "force": 2**64 - 1}, *erased],
             "was": [[f"old{number}"]],
             "template": [True, id, False, 0, "", 1],

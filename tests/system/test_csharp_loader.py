@@ -125,8 +125,6 @@ REFUSED = {
     '{"hp": true}': "a.json#/hp: this must be an integer, but is true",
     '{"hp": 1.5}': "a.json#/hp: this must be an integer, but is 1.5",
     '{"hp": 2147483648}': "a.json#/hp: this must be an integer that fits an int, but is 2147483648",
-    '{"hp": 1, "big": 9223372036854775808}': "a.json#/big: this must be an integer that fits a long, but is 92233",
-    '{"hp": 1, "big": 1e19}': "a.json#/big: this must be an integer that fits a long",
     '{"hp": 1, "speed": NaN}': "a.json#/speed: this is not a JSON value",
     '{"hp": 1, "speed": 1e999}': "a.json",
     '{"hp": 1, "name": null}': "a.json#/name: this must be text, but is null",
@@ -169,12 +167,30 @@ def test_what_does_not_fit_is_refused_with_its_place(gamedata, newtonsoft):
         answers = round_trips(library, [("Game", {"a.json": text}) for text in REFUSED])
         errors = {text: answer.get("error", "") for text, answer in zip(REFUSED, answers, strict=True)}
         assert {text: error[: len(REFUSED[text])] for text, error in errors.items()} == REFUSED
-    for text, is_valid in [*((text, False) for text in REFUSED if '"big"' not in text), *((t, True) for t in ACCEPTED)]:
+    for text, is_valid in [*((text, False) for text in REFUSED), *((t, True) for t in ACCEPTED)]:
         write("data", {"a.json": text})
         assert gamedata("check").code == (0 if is_valid else 1), text
     answers = round_trips(newtonsoft, [("Game", {"a.json": text}) for text in ACCEPTED])
     expected = [values_of({"a.json": json.dumps(value)}) for value in ACCEPTED.values()]
     assert [answer["files"] for answer in answers] == expected
+
+
+def test_an_integer_beyond_a_long_loads_and_only_its_own_key_throws(gamedata, newtonsoft):
+    write_game(
+        {"a.json": fields(hp=INTEGER, seed=INTEGER, ids={"type": "array", "items": INTEGER}, far={"type": "number"})}
+    )
+    write("data", {"a.json": {"hp": 2**63 - 1, "seed": 2**63, "ids": [1, -(2**63) - 1], "far": 1e30}})
+    assert gamedata("check").code == gamedata(*GENERATE).code == 0
+    statements = """
+        Say(data.A.Hp, data.A.Far > 1, data.A.ToJson()["seed"]);
+        Fails(() => data.A.Seed);
+        Fails(() => data.A.Ids);
+    """
+    assert printed_by(statements, newtonsoft) == [
+        f"{2**63 - 1} True {2**63}",
+        f"DataException a.json#/seed: this must be an integer that fits a long, but is {2**63}",
+        f"DataException a.json#/ids/1: this must be an integer that fits a long, but is {-(2**63) - 1}",
+    ]
 
 
 def test_doubles_lose_at_most_their_last_bit(gamedata, newtonsoft):

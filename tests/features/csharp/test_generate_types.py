@@ -23,7 +23,7 @@ def generated(schemas, settings=""):
 def outline(text):
     """Each class with its properties."""
     classes = re.findall(r"public (?:sealed|abstract) partial class ([^\n]+)(.*?)\n    }", text, re.S)
-    return {name: re.findall(r"public (.+?) (?:\{ get; }|=> base)", body) for name, body in classes}
+    return {name: re.findall(r"public (.+?) (?:\{ get; }|=> base|=> DataPart)", body) for name, body in classes}
 
 
 @pytest.mark.parametrize(

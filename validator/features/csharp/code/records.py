@@ -8,7 +8,17 @@ from validator.features.csharp.code.comments import as_code, comment, summary
 from validator.features.csharp.code.expressions import Expressions, is_value_type, or_null
 from validator.features.csharp.code.names import OF_EVERY_OBJECT, Scope, reader_of
 from validator.features.csharp.code.text import block, literal, literals, spaced
-from validator.features.csharp.model import Notes, Nullable, RecordField, RecordType, Type, identifier_in
+from validator.features.csharp.model import (
+    Identifier,
+    Notes,
+    Nullable,
+    RecordField,
+    RecordType,
+    Scalar,
+    Type,
+    identifier_in,
+    unnamed_types_in,
+)
 
 OTHER_KEYS, OTHER_ELEMENTS = "OtherKeys", "OtherElements"
 
@@ -27,6 +37,10 @@ class RecordWriter:
         self._name = code.names[record]
         self._may_be_partial = not record.is_tuple and (record.base or record) in code.partial
         self._rest = OTHER_ELEMENTS if record.is_tuple else OTHER_KEYS
+        may_overflow = any(
+            self._may_overflow(field) for member in (record, *record.variants) for field in member.fields
+        )
+        self._has_part: bool = base._has_part if base else self._may_be_partial or may_overflow
         classes = [code.names[type] for type in (record, *record.variants)]
         reserved = (*OF_EVERY_OBJECT, *classes, self._rest, "ToJson", "DataJson", "DataPart")
         self._scope: Scope = Scope(outer=base._scope) if base else Scope(reserved)
@@ -104,16 +118,21 @@ class RecordWriter:
         return f"whose {as_code(selector.key)} is {listed([as_code(show(tag)) for tag in selector.values], 'or')}"
 
     def _declare_properties(self) -> Iterator[list[str]]:
-        if self._may_be_partial and not self._base:
-            yield ["internal readonly DataPart part;  // null if the object is whole"]
+        if self._has_part and not self._base:
+            yield ["internal readonly DataPart part;  // null if every property has its value"]
         for field, name, flag in self._properties:
             type = field.type if _has_a_value(field) else or_null(field.type)
             place = f"Element {field.key}" if self._record.is_tuple else f"The value of {as_code(str(field.key))}"
             doc = comment(field.notes, place, field.type, absence=_absence_of(field))
             declared = f"public {self._code.spell(type)} {name}"
-            if self._may_lack(field):
-                storage = f"readonly {self._code.spell(type)} valueOf{name};"
-                yield [*doc, f"{declared} => {self._given(field, f'valueOf{name}')};", storage]
+            if self._may_lack(field) or self._may_overflow(field):
+                value = f"valueOf{name}"
+                storage = f"readonly {self._code.spell(type)} {value};"
+                if self._may_overflow(field):
+                    value = f"DataPart.Fitting(part, {literal(field.key)}, {value})"
+                if self._may_lack(field):
+                    value = self._given(field, value)
+                yield [*doc, f"{declared} => {value};", storage]
             else:
                 yield [*doc, f"{declared} {{ get; }}"]
             if flag:
@@ -133,20 +152,31 @@ class RecordWriter:
     def _may_lack(self, field: RecordField) -> bool:
         return self._may_be_partial and field.is_required
 
+    def _may_overflow(self, field: RecordField) -> bool:
+        """A plain `integer` is a long, though the check sets it no limit. An id has to be read in any case."""
+        parts = list(unnamed_types_in(field.type))
+        is_plain = Scalar.INT64 in parts and not any(isinstance(part, Identifier) for part in parts)
+        return is_plain and not self._record.is_tuple
+
     def _given(self, field: RecordField, value: str) -> str:
         return f"DataPart.Given(part, {literal(field.key)}, {value})" if self._may_be_partial else value
 
     def _constructor(self) -> list[str]:
         record = self._record
         body = [f"json.Require({literals(record.also_required)});"] if record.also_required else []
-        if self._may_be_partial and not self._base:
+        if self._has_part and not self._base:
             body.append("part = json.AsPart(this);")
         for field, name, flag in self._properties:
             key = literal(field.key)
             member = f"json.Required({key})" if field.is_required else f"json.Optional({key})?"
             if field.default_id is not None:
                 member = f"json.OrDefault({key}, {literal(field.default_id)})"
-            target = f"if (!json.Lacks({key})) valueOf{name}" if self._may_lack(field) else name
+            conditions = []
+            if self._may_lack(field):
+                conditions.append(f"!json.Lacks({key})")
+            if self._may_overflow(field):
+                conditions.append(f"!json.SkipsHuge({key})")
+            target = f"if ({' && '.join(conditions)}) valueOf{name}" if conditions else name
             body.append(f"{target} = {self._code.read(field.type, member, is_field=not record.is_tuple)};")
             if flag:
                 body.append(f"{flag} = json.Optional({key}) != null;")
@@ -162,7 +192,7 @@ class RecordWriter:
             return []
         container = "JArray" if record.is_tuple else "JObject"
         body = ["var json = base.ToJson();" if self._base else f"var json = new {container}();"]
-        if self._may_be_partial:
+        if self._has_part:
             body.insert(0, "if (part != null) return (JObject)part.Json.DeepClone();")
         for field, name, flag in self._properties:
             write = self._code.write if _has_a_value(field) else self._code.write_present

@@ -70,20 +70,3 @@ internal sealed class DataRelative
     public bool HasOutsideAncestor;
     public object Value;
 }
-
-/// <summary>An object as it is written, in an entry that is not whole.</summary>
-internal sealed class DataPart
-{
-    public string Place;
-    public JObject Json;
-    public bool NullRemoves;
-
-    /// <summary>The value of a required key. Without a part, the object is whole.</summary>
-    public static T Given<T>(DataPart part, string key, T value)
-    {
-        if (part == null) return value;
-        var written = part.Json[key];
-        if (written != null && !(part.NullRemoves && written.Type == JTokenType.Null)) return value;
-        throw new DataException(part.Place, $"`{DataJson.Plain(key)}` is not given: the entry has a parent or is abstract");
-    }
-}

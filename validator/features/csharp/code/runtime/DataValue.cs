@@ -12,6 +12,7 @@ internal sealed class DataValue
     bool isTaken;  // by a field of the parent's class
     bool namesNothing;
     bool definesNothing;
+    DataValue huge;  // the first whole number at or below this that a long cannot hold
     DataRelative relative;
 
     public DataValue(DataLoader loader, string file, DataValue parent, string key, JsonToken token, object scalar)
@@ -26,6 +27,8 @@ internal sealed class DataValue
         Order = loader.Parser.NextOrder();
         if (IsObject || IsList) members = new List<DataValue>();
         if (IsObject) byKey = new Dictionary<string, DataValue>();
+        var isHuge = scalar is double number ? number < -TwoToThe63 || number >= TwoToThe63 : IsNumber && !(scalar is long);
+        for (var holder = this; isHuge && holder != null; holder = holder.Parent) holder.huge = holder.huge ?? this;
     }
 
     public string File { get; }
@@ -143,10 +146,18 @@ internal sealed class DataValue
 
     public DataPart AsPart(object record)
     {
-        if (!IsPartial || !IsObject) return null;
+        if (!IsObject || (!IsPartial && huge == null)) return null;
         if (relative != null && !definesNothing) relative.Value = record;
-        return new DataPart { Place = Place, Json = (JObject)AsJson(), NullRemoves = Merging.ParentId != null };
+        var part = new DataPart { Place = Place, Json = (JObject)AsJson(), NullRemoves = Merging?.ParentId != null };
+        foreach (var member in members.Where(one => one.huge != null))
+        {
+            part.Overflows.Add(member.Key, member.huge.IsNot("an integer that fits a long"));
+        }
+        return part;
     }
+
+    /// <summary>Whether the member has a number beyond a long. It then counts as read.</summary>
+    public bool SkipsHuge(string name) => At(name)?.huge != null && Take(name) != null;
 
     /// <summary>Whether it is partial, and has none of these keys.</summary>
     public bool Lacks(params string[] names) => IsPartial && !HasAny(names);
