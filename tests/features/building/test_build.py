@@ -120,6 +120,19 @@ def test_a_parent_stays_where_applying_it_could_change_the_meaning(gamedata, own
     assert gamedata(*BUILD, "--mod", "mod").code == 0 and built() == {"a.json": [*family, added]}
 
 
+@pytest.mark.parametrize("rules", ["", ADDING])
+def test_an_entry_does_not_lose_the_tag_of_a_parent_that_stays(gamedata, rules):
+    kinds = [record(id=id_of("mobs"), kind={"const": kind}) | {"additionalProperties": True} for kind in "ab"]
+    write_game({"a.json": {"type": "array", "items": {"oneOf": kinds}}}, OUTSIDE, rules)
+    pup = {"id": "pup", "like": "dog", "fur": {"length": 1}}
+    write("data", {"a.json": [DOG | {"kind": "a"}, pup]})
+    result = gamedata(*BUILD)
+    if rules:
+        assert "give the entry that key itself" in result.err and boot()["finished"] is None
+    else:
+        assert built()["a.json"][1] == pup | {"kind": "a"}
+
+
 def test_a_mods_combine_that_needs_an_outside_parent_is_not_guessed(gamedata):
     write_game({"a.json": MOBS}, OUTSIDE, ADDING)
     write(".", {"data/a.json": [{"id": "dog", "like": "wolf"}], "mod/a.json": [{"id": "dog", "hp": 1}]})

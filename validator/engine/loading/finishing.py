@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from validator.engine.contract.contract import Contract, Manifest, listed_files
 from validator.engine.data.document import Document
-from validator.engine.data.naming import ID, INDEX
+from validator.engine.data.naming import ID, INDEX, id_fields
 from validator.engine.data.records import Record
 from validator.engine.data.value import Value
 from validator.engine.formats.json.parser import JSON_WITH_COMMENTS
@@ -19,7 +19,7 @@ from validator.engine.loading.inheritance import Parents
 from validator.engine.loading.pieces import Computed, Replacements, Taken, changed
 from validator.engine.loading.survey import finder_for
 from validator.engine.model.errors import ToolError
-from validator.engine.model.values import Json, steps_to
+from validator.engine.model.values import Json, is_scalar, steps_to
 from validator.engine.model.wording import code
 from validator.engine.schema.shape import Slot
 
@@ -92,11 +92,11 @@ def _finished_entries(contract: Contract, dataset: Dataset) -> Replacements:
         if record.is_abstract and number not in kept_parents and not _must_stay(contract, document, record):
             changes.put(document, record.steps, None)
             continue
+        finished = Value.root(document).descend(record.steps).value
         if patch := patches[number]:
             _refuse_a_mods_combine(contract, document, record)
-            data = patch.data
-        else:
-            data = _without_ancestry(record, Value.root(document).descend(record.steps).value)
+            _refuse_a_lost_id(record, finished, patch)
+        data = patch.data if patch else _without_ancestry(record, finished)
         changes.put(document, record.steps, Computed(data, Taken(document, record.steps, data)))
     return changes
 
@@ -116,26 +116,25 @@ def _patches(contract: Contract, records: list[Record]) -> dict[int, _Patch | No
             if parent is None or parent not in patches:  # one that names itself builds on an outside entry too
                 patches[child] = None if record.parent is None else _Patch(record.data)
             elif above := patches[parent]:
-                is_plain = above.kept_parent is None and _can_be_folded(contract, records[parent], record)
-                folded = _folded(above.data, record) if is_plain else None
-                patches[child] = _Patch(record.data, kept_parent=parent) if folded is None else _Patch(folded)
+                patches[child] = _patch_under(above, parent, records[parent], record, contract)
             else:
                 patches[child] = None
     return patches
 
 
-def _can_be_folded(contract: Contract, parent: Record, child: Record) -> bool:
-    """A `@combine` needs the finished parent, and in another table the outside id could name something else."""
-    is_merged = child.key.table not in contract.combiners
-    return is_merged and parent.key.table == child.key.table and not _holds_other_ids(parent)
-
-
-def _folded(parent: Json, child: Record) -> Json:
-    """The child with its parent's patch in it, naming that one's parent. None if no one patch does what the two do."""
-    key = child.form.table.parent_key
-    inherited = {name: value for name, value in parent.items() if name not in child.form.own_keys}
-    both = _one_patch(inherited, child.data)
-    return None if both is None else both | {key: parent[key]}
+def _patch_under(above: _Patch, position: int, parent: Record, child: Record, contract: Contract) -> _Patch:
+    """The child with its parent's patch in it, naming that one's parent, if that means what the two do."""
+    if child.key.table in contract.combiners or type(above.data) is not dict:  # a `@combine` needs a finished parent
+        return _Patch(child.data, kept_parent=position)
+    inherited = {key: value for key, value in above.data.items() if key not in child.form.own_keys}
+    # In another table the outside id could name something else, and ids must not be defined twice.
+    if above.kept_parent is None and parent.key.table == child.key.table and not _holds_other_ids(parent):
+        key = child.form.table.parent_key
+        if (both := _one_patch(inherited, child.data)) is not None:
+            return _Patch(both | {key: above.data[key]})
+    # To say a plain value again changes nothing, and it may be the tag that tells what kind of entry this is.
+    plain = {key: value for key, value in inherited.items() if value is not None and is_scalar(value)}
+    return _Patch(plain | child.data, kept_parent=position)
 
 
 def _one_patch(earlier: Json, later: dict[str, Json]) -> Json:
@@ -160,6 +159,16 @@ def _refuse_a_mods_combine(contract: Contract, document: Document, record: Recor
         raise ToolError(
             f"{writer.source.path} changes {code(record.key.id)} by the contract's `@combine`, which needs an ancestor "
             "that is outside the data, so the finished data cannot hold that change"
+        )
+
+
+def _refuse_a_lost_id(record: Record, finished: Json, patch: _Patch) -> None:
+    """An id that only a branch declares counts only where the entry has the tag that chooses that branch."""
+    shape_of = record.form.slot.shape_of
+    if patch.kept_parent is not None and id_fields(shape_of(finished)) and not id_fields(shape_of(patch.data)):
+        raise ToolError(
+            f"{record.document.source.path}: only its parent says what kind of entry {code(record.key.id)} is, and the "
+            "finished data cannot apply that parent, whose ancestor is outside the data; give the entry that key itself"
         )
 
 
