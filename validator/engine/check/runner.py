@@ -40,7 +40,8 @@ def run_rule(rule: Rule, stage: int, game: Game, contract_folder: str) -> tuple[
     except ImpossibleKey as error:
         raise broken_contract(f"the rule {code(rule.name)}", str(error)) from None
     except BaseException as error:  # even `sys.exit(0)` must not look like a pass
-        raise RuleCrash(f"the rule {code(rule.name)} crashed: {describe_crash(error, contract_folder)}") from None
+        cause = describe_crash(error, contract_folder)
+        raise RuleCrash(rule.name, f"the rule {code(rule.name)} crashed: {cause}") from None
     return findings, results
 
 

@@ -5,6 +5,7 @@ from validator.engine.schema.node import Node
 
 STORED = "x-stored"
 GROWS, SHRINKS = "grows", "shrinks"
+SAVES = {True: "depend on it as it is", GROWS: "survive only if it grows", SHRINKS: "survive only if it shrinks"}
 _HAVE_A_DIRECTION = ("number", "integer", "array")
 
 

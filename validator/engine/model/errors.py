@@ -64,6 +64,10 @@ class Refusal(Exception):
 class RuleCrash(ToolError):
     """A rule raised an exception, or gave something that is no finding."""
 
+    def __init__(self, rule: str, message: str) -> None:
+        super().__init__(message)
+        self.rule = rule
+
 
 class Interruption(BaseException):
     """We stopped the rule. No `except Exception` in it may swallow this."""

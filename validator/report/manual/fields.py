@@ -8,7 +8,7 @@ from validator.engine.contract.contract import Contract
 from validator.engine.contract.file_kinds import FileKind
 from validator.engine.contract.mentions import words_of
 from validator.engine.data import naming
-from validator.engine.keywords.stored import GROWS, SHRINKS, STORED
+from validator.engine.keywords.stored import SAVES, STORED
 from validator.engine.model.manual import FieldPage, ManualPage
 from validator.engine.model.values import is_number
 from validator.engine.model.wording import listed, show
@@ -17,7 +17,6 @@ from validator.engine.schema.shape import Shape
 
 _MOST_WORDS = 30
 _BOUNDS = {"minimum": "at least", "exclusiveMinimum": "above", "maximum": "at most", "exclusiveMaximum": "below"}
-_SAVES = {True: "depend on it as it is", GROWS: "survive only if it grows", SHRINKS: "survive only if it shrinks"}
 # The rule that a keyword brings to a field, where that is not the last of its own checks.
 _RULES_OF = {
     **dict.fromkeys(("minimum", "maximum", "exclusiveMinimum", "exclusiveMaximum"), "out-of-range"),
@@ -50,7 +49,7 @@ def facts_about(shape: Shape) -> dict[str, str]:
         "Keys seen so far": _words(shape.key_slot.base),
         "Order": "no number is below the one before it" if shape.keywords.get("x-order") is True else "",
         "Equals": "its record's position in the list" if naming.INDEX in shape.keywords else "",
-        "Saves": _SAVES.get(shape.keywords.get(STORED, False), ""),
+        "Saves": SAVES.get(shape.keywords.get(STORED, False), ""),
         "Defines an entry of": listed(naming.tables_defined(shape)),
     }
     return {label: text for label, text in facts.items() if text}
