@@ -1,5 +1,6 @@
 """The language server, driven by pytest-lsp's client."""
 
+import asyncio
 import shutil
 from pathlib import Path
 
@@ -68,6 +69,24 @@ async def test_completion_hover_definition_and_references(data):
         offered = await client.text_document_completion_async(types.CompletionParams(**editor.at("harvest.json", "k")))
         kelp = next(item for item in offered.items if item.label == "kelp")
         assert applied(editor.texts["harvest.json"], [kelp.text_edit]).endswith('"item": "kelp"')
+
+
+async def test_hover_gives_a_number_s_range_in_the_unsaved_text(repository):
+    async with editing(Path("gamedata.toml").read_text()) as editor:
+        await editor.type("combat.json", text_of("combat.json").replace('"baseDamage": 10', '"baseDamage": 11'))
+        await editor.type("enemies.json", text_of("enemies.json"))
+        hover = await editor.client.text_document_hover_async(types.HoverParams(**editor.at("enemies.json", "110")))
+        assert "CI passes from 50 to 120 HP" in hover.contents.value and "┤ 120 outside-band" in hover.contents.value
+
+
+async def test_an_edit_ends_the_search_for_a_range(repository):
+    async with editing(Path("gamedata.toml").read_text()) as editor:
+        await editor.type("enemies.json", text_of("enemies.json"))
+        params = types.HoverParams(**editor.at("enemies.json", "110"))
+        hover = asyncio.wrap_future(editor.client.text_document_hover(params))
+        await editor.type("enemies.json", text_of("enemies.json") + " ")
+        text = (await hover).contents.value
+        assert "Unit: HP" in text and "CI passes" not in text
 
 
 async def test_renaming_stone_to_rock(data, gamedata):

@@ -28,7 +28,7 @@ def show(
     choices: Choices,
     place: Annotated[
         str | None,
-        Argument(metavar="[TABLE | ENTRY]", help="Such as enemies, or enemies[rusher]. Default: the tables."),
+        Argument(metavar="[PLACE]", help="Such as enemies, enemies[rusher] or enemies[rusher].maxHp."),
     ] = None,
     where: options.Where = None,
     columns: Annotated[list[str] | None, Option(metavar="KEY,KEY", help="Show only these, in this order.")] = None,
@@ -38,11 +38,11 @@ def show(
     format: Annotated[ListingFormat, Option(help="How to show it.")] = ListingFormat.TEXT,
     output: options.Output = None,
 ) -> None:
-    """Show a table's entries side by side, or one entry."""
+    """Show a table's entries side by side, one entry, or what a number can be. With no place, the tables."""
     if place is None:
         options.refuse({"--where": where, "--columns": columns, "--sort": sort}, "without a table")
     conditions = parse_conditions(where or ())
-    project = open_project(choices)
+    project = open_project(choices).with_files({})  # so that a range parses no file twice
     refuse_as_output(project, output)
     with progress("Reading"):
         validation = project.validate(with_hashes=False, looks_ahead=False)
@@ -51,15 +51,17 @@ def show(
     if place is None:
         listing = viewing.tables(validation)
     else:
-        listing = viewing.view(
-            place,
-            project.contract,
-            validation,
-            conditions,
-            _names(columns),
-            _names(sort),
-            with_empty_columns=format is not ListingFormat.TEXT,
-        )
+        with progress("Looking"):
+            listing = viewing.view(
+                place,
+                project,
+                validation,
+                conditions,
+                _names(columns),
+                _names(sort),
+                with_empty_columns=format is not ListingFormat.TEXT,
+                with_range=format is not ListingFormat.CSV,
+            )
     if format is ListingFormat.TEXT:
         emit_page(partial(render.as_text, listing), output)
     else:

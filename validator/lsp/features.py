@@ -1,9 +1,12 @@
 """The requests that are about one position in a file."""
 
+import asyncio
+import time
+
 from lsprotocol import types
 
 from validator.changes import renaming
-from validator.engine.model.errors import Refusal
+from validator.engine.model.errors import Refusal, ToolError
 from validator.engine.model.wording import printable
 from validator.features.editor import completion, hover
 from validator.features.editor.context import CursorContext
@@ -11,6 +14,8 @@ from validator.lsp.positions import Lines
 from validator.lsp.text_features import TextUses
 from validator.lsp.workspace import Places, Workspace
 
+_RANGE_SECONDS = 3
+_PAUSE_SECONDS = 0.001  # enough for the thread that reads the editor's messages to hand one over
 _KINDS = {
     "key": types.CompletionItemKind.Property,
     "value": types.CompletionItemKind.EnumMember,
@@ -46,9 +51,27 @@ class Request:
         ]
         return types.CompletionList(items=items, is_incomplete=len(items) >= completion.MOST_IDS)
 
-    def hover(self) -> types.Hover | None:
-        text = hover.hover(self._context)
+    async def hover(self) -> types.Hover | None:
+        text = "\n\n".join(filter(None, (hover.hover(self._context), await self._number_range())))
         return types.Hover(types.MarkupContent(types.MarkupKind.Markdown, text), self._range) if text else None
+
+    async def _number_range(self) -> str | None:
+        """The server has its turn between any two tries, and an edit ends the search."""
+        search = hover.range_search(self._context)
+        if search is None:
+            return None
+        opened, deadline = dict(self._workspace.open), time.process_time() + _RANGE_SECONDS
+        while time.process_time() < deadline:
+            await asyncio.sleep(_PAUSE_SECONDS)
+            if self._workspace.open != opened:
+                return None
+            try:
+                next(search)
+            except StopIteration as finished:
+                return hover.on_range(finished.value)
+            except ToolError:  # the diagnostics say what is wrong
+                return None
+        return "Finding its range takes too long for a hover; `gamedata show` gives it."
 
     def definition(self) -> types.Location | None:
         context = self._context

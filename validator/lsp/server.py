@@ -213,11 +213,15 @@ def _answer_requests(server: Server) -> None:
             return server.answer(params, lambda request: feature(request, params))
 
     on(types.TEXT_DOCUMENT_COMPLETION, lambda request, _: request.complete(), types.CompletionOptions(['"', ":"]))
-    on(types.TEXT_DOCUMENT_HOVER, lambda request, _: request.hover())
     on(types.TEXT_DOCUMENT_DEFINITION, lambda request, _: request.definition())
     on(types.TEXT_DOCUMENT_REFERENCES, lambda request, params: request.references(params.context.include_declaration))
     on(types.TEXT_DOCUMENT_PREPARE_RENAME, lambda request, _: request.renamable())
     on(types.TEXT_DOCUMENT_RENAME, lambda request, params: request.rename(params.new_name, server.can_move_files))
+
+    @server.feature(types.TEXT_DOCUMENT_HOVER)
+    async def hover(params: types.HoverParams) -> types.Hover | None:
+        answer = server.answer(params, lambda request: request.hover())
+        return await answer if answer else None
 
     @server.feature(types.TEXT_DOCUMENT_CODE_ACTION, types.CodeActionOptions([types.CodeActionKind.QuickFix]))
     def actions(params: types.CodeActionParams) -> list[types.CodeAction]:

@@ -58,7 +58,7 @@ class TranslationRequest(TextUses):
     def complete(self) -> None:
         return None
 
-    def hover(self) -> types.Hover:
+    async def hover(self) -> types.Hover:
         parts = [*texts.description(self._table, str(self._key.id)), *uses_in_code(self._validation.index, self._key)]
         text = "\n\n".join(parts)
         return types.Hover(types.MarkupContent(types.MarkupKind.Markdown, text), self._range)

@@ -17,12 +17,14 @@ from rich.theme import Theme
 from validator.engine.model.values import Json, is_number, is_scalar
 from validator.engine.model.wording import as_json, count, listed, printable, shorten
 from validator.report.encode import to_json
+from validator.report.number_range import NumberRange, as_members, bar, sentences
 from validator.report.page import Page, Styled
 from validator.report.summary import figure
 
 _WIDEST_CELL = 48  # in a terminal; a longer text would push all the other columns out
 _WIDEST_HEADING = 12  # a longer one is broken between its words, if its cells are narrow
 _GAP = 2
+_MOST_USERS = 30
 _GATES_FIRST = 2
 _UNLIMITED = 1_000_000
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r", "\n")
@@ -40,7 +42,8 @@ class Listing(NamedTuple):
     rows: list[dict[str, Json]]  # by the heading's name; a row has no key where it has no value
     breaches: Set[tuple[int, str]] = frozenset()  # each a row's position with a gate's name
     notes: Sequence[str] = ()
-    used_by: list[str] | None = None  # if this is one entry
+    used_by: dict[str, list[str]] | None = None  # if this is one entry: its users, by the field that names it
+    number_range: NumberRange | None = None  # if this is one number
 
 
 class _DrawnColumn(NamedTuple):
@@ -64,11 +67,31 @@ def as_text(listing: Listing, width: int | None = None) -> Page:
     shown = {column.heading for column in columns}
     if left_out := [heading.name for heading in listing.headings if heading not in shown]:
         page.paragraph("", f"No room for {listed(left_out)}; choose with --columns.", "dim")
+    if listing.number_range:
+        _add_range(page, listing.number_range)
     for note in listing.notes:
         page.paragraph("", note, hang=2)
+    if listing.used_by is not None:
+        _add_users(page, listing.used_by)
     if page.lines and not page.lines[-1]:
         page.lines.pop()
     return page
+
+
+def _add_range(page: Page, found: NumberRange) -> None:
+    if drawing := bar(found):
+        page.line(Styled(drawing, "strong"))
+        page.gap()
+    for sentence in sentences(found):
+        page.paragraph("", sentence, hang=2)
+    page.gap()
+
+
+def _add_users(page: Page, used_by: dict[str, list[str]]) -> None:
+    page.line("Used by:" if used_by else "Nothing refers to it.")
+    width = max(map(len, used_by), default=0)
+    for field, users in used_by.items():
+        page.paragraph(f"  {field:{width}}  ", listed(users, most=_MOST_USERS))
 
 
 def as_csv(listing: Listing) -> bytes:
@@ -81,7 +104,13 @@ def as_csv(listing: Listing) -> bytes:
 
 
 def as_objects(listing: Listing) -> bytes:
-    return to_json(listing.rows + ([] if listing.used_by is None else [{"key": "usedBy", "value": listing.used_by}]))
+    rows = list(listing.rows)
+    if listing.number_range:
+        rows[0] = rows[0] | as_members(listing.number_range)
+    if listing.used_by is not None:
+        users = sorted({user for some in listing.used_by.values() for user in some})
+        rows.append({"key": "usedBy", "value": users, "byField": listing.used_by})
+    return to_json(rows)
 
 
 def _column(listing: Listing, heading: Heading, is_cut: bool) -> _DrawnColumn:

@@ -3,15 +3,21 @@
 from collections.abc import Iterator
 from itertools import islice
 
+from validator.changes.ranges.search import Search, range_of
+from validator.changes.trial import Rewrite
+from validator.engine.data import naming
 from validator.engine.data.entry import entry_around, writer_of
 from validator.engine.data.index import Index
 from validator.engine.data.value import Value
+from validator.engine.model.edits import SetValue
 from validator.engine.model.subjects import EntryKey
-from validator.engine.model.wording import listed, show
+from validator.engine.model.values import is_number
+from validator.engine.model.wording import listed, printable, show
 from validator.features.editor import texts
 from validator.features.editor.context import CursorContext
 from validator.report import markup, summary
 from validator.report.manual.fields import facts_about
+from validator.report.number_range import NumberRange, bar, sentences
 
 _MOST_LINES = 25
 _MOST_USES = 10
@@ -32,6 +38,28 @@ def hover(context: CursorContext) -> str | None:
         if key := entry.key if entry else context.text_key:
             parts += uses_in_code(context.validation.index, key)
     return "\n\n".join([f"**{markup.text(str(at.subject) or at.file)}**", *parts]) if parts else None
+
+
+def range_search(context: CursorContext) -> Search[NumberRange] | None:
+    """For the number under the pointer, if it is an amount. Each value is tried just there, as if it were typed."""
+    number = context.value
+    source = number.document.source
+    if not is_number(number.value) or source.faults:
+        return None
+    shape = number.shape
+    if naming.tables_defined(shape) or naming.tables_named(shape) or naming.INDEX in shape.keywords:
+        return None
+
+    def set_to(other: float) -> list[Rewrite]:
+        return [Rewrite(source.path, source, source.edited([SetValue(number.steps, other)]))]
+
+    return range_of(number, context.project, context.validation.dataset.sources, set_to)
+
+
+def on_range(found: NumberRange) -> str:
+    drawing = bar(found)
+    lines = [f"```text\n{printable(drawing)}\n```"] if drawing else []
+    return "\n\n".join([*lines, *map(markup.text, sentences(found))])
 
 
 def uses_in_code(index: Index, key: EntryKey) -> Iterator[str]:

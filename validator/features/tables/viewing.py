@@ -2,23 +2,25 @@
 
 from collections.abc import Iterator, Sequence
 
-from validator.changes.places import EVERY, find_places, find_text_key
+from validator.changes.drafts.draft import Draft
+from validator.changes.places import EVERY, Place, find_places, find_text_key
+from validator.changes.ranges.search import range_of, to_the_end
+from validator.changes.trial import Rewrite
 from validator.engine.check.run import Validation
-from validator.engine.contract.contract import Contract
-from validator.engine.data.entry import entries_at, user_of, writer_of
+from validator.engine.data.entry import Entry, entries_at, user_of, writer_of
 from validator.engine.data.value import Value
-from validator.engine.model.errors import ToolError
+from validator.engine.model.errors import Refusal, ToolError
 from validator.engine.model.report import GateResult
 from validator.engine.model.values import ABSENT, Json, is_number, is_scalar
-from validator.engine.model.wording import as_json, listed
+from validator.engine.model.wording import as_json
 from validator.engine.texts.lookup import all_names, wordings_by_language
 from validator.engine.texts.table import TextTable
 from validator.features.tables.columns import GateColumn
 from validator.features.tables.grid import Condition, Grid, has_values, no_such_column, which_meet
+from validator.project.project import Project
 from validator.report import summary
 from validator.report.listing import Heading, Listing
-
-_MOST_USERS = 30
+from validator.report.number_range import NumberRange
 
 
 def tables(validation: Validation) -> Listing:
@@ -36,12 +38,13 @@ def tables(validation: Validation) -> Listing:
 
 def view(
     written: str,
-    contract: Contract,
+    project: Project,
     validation: Validation,
     conditions: list[Condition],
     columns: Sequence[str],
     sort: Sequence[str],
     with_empty_columns: bool,
+    with_range: bool,
 ) -> Listing:
     if texts := _texts_view(written, validation):
         if conditions or columns or sort:
@@ -50,13 +53,16 @@ def view(
     is_table = written in validation.index.settings
     if is_table and not validation.index.count(written):
         return Listing([Heading("id")], rows=[])
-    values = [place.at for place in find_places(written, contract, validation, may_be_partial=True)]
+    values = [place.at for place in find_places(written, project.contract, validation, may_be_partial=True)]
     if not is_table and all(isinstance(value.value, list) for value in values):
         values, is_table = [element for value in values for element in value], True
     if not values:
         return Listing([Heading("place")], rows=[])
     if len(values) == 1 and not is_table and EVERY not in written and not (conditions or columns or sort):
-        return _one(values[0], validation)
+        listing = _one(values[0], validation)
+        if with_range and is_number(values[0].value) and values[0].is_written:
+            return listing._replace(number_range=_range_of(values[0], project, validation))
+        return listing
     grid = Grid(values, validation.report.gates)
     rows = which_meet(conditions, values, validation.report.gates)
     for key in reversed(sort):
@@ -133,15 +139,48 @@ def _listing(grid: Grid, shown: dict[str, list[Json]], rows: list[int]) -> Listi
 def _one(value: Value, validation: Validation) -> Listing:
     rows = [_leaf_row(leaf, value) for leaf in _leaves(value)]
     entries = entries_at(value)
-    uses = validation.index.uses_of({entry.key for entry in entries})
-    users = sorted({user_of(use.at) for some in uses.values() for use in some})
-    in_code = (use.locate() for entry in entries for use in validation.index.uses_in_code.get(entry.key, ()))
-    users += dict.fromkeys(f"{at.path}:{at.line}" for at in in_code)
     notes = [_measurement(gate) for gate in validation.report.gates if _is_within(gate, value)]
-    if entries:
-        notes.append(f"Used by {listed(users, most=_MOST_USERS)}." if users else "Nothing refers to it.")
     headings = [Heading(name) for name in ("key", "value", "unit", "from", "at") if any(name in row for row in rows)]
-    return Listing(headings, rows, notes=notes, used_by=users if entries else None)
+    return Listing(headings, rows, notes=notes, used_by=_users_by_field(entries, validation) if entries else None)
+
+
+def _range_of(number: Value, project: Project, validation: Validation) -> NumberRange | None:
+    """Each value is tried where `edit set` would write it. None if that refuses to."""
+
+    def set_to(other: float) -> list[Rewrite]:
+        draft = Draft(project, validation)
+        draft.set(Place(number), other)
+        return draft.rewrites()
+
+    try:
+        return to_the_end(range_of(number, project, validation.dataset.sources, set_to))
+    except Refusal:
+        return None
+
+
+def _users_by_field(entries: list[Entry], validation: Validation) -> dict[str, list[str]]:
+    users: dict[str, set[str]] = {}
+    for uses in validation.index.uses_of({entry.key for entry in entries}).values():
+        for use in uses:
+            users.setdefault(_field_of(use.at), set()).add(user_of(use.at))
+    by_field = {field: sorted(users[field]) for field in sorted(users)}
+    in_code = [use.locate() for entry in entries for use in validation.index.uses_in_code.get(entry.key, ())]
+    if in_code:
+        by_field["in code"] = list(dict.fromkeys(f"{at.path}:{at.line}" for at in in_code))
+    return by_field
+
+
+def _field_of(reference: Value) -> str:
+    """Such as `recipes.output.item`: from the entry or the file, without positions and the keys of maps."""
+    keys: list[str] = []
+    value = reference
+    while value.parent is not None and value.subject.entry is None:
+        if value.step in value.parent.shape.declared_keys:
+            keys.insert(0, str(value.step))
+        value = value.parent
+    if value.subject.entry:
+        return ".".join([value.subject.entry.table, *keys])
+    return f"{value.file}:{'.'.join(keys)}" if keys else value.file
 
 
 def _leaves(value: Value) -> Iterator[Value]:

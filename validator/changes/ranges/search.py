@@ -1,0 +1,232 @@
+"""Searches outwards from a number's value, because a rule need not be monotonic.
+
+Each search is a generator that pauses after every try, so that the editor can attend to other things, or give up.
+"""
+
+import re
+import time
+from collections.abc import Callable, Generator, Hashable
+from itertools import pairwise
+from typing import NamedTuple, TypeVar
+
+from validator.changes.ranges.outcome import Failure, failures_of
+from validator.changes.ranges.scale import DOWN, UP, Scale
+from validator.changes.trial import Rewrite, with_rewrites
+from validator.engine.data import naming
+from validator.engine.data.value import Value
+from validator.engine.keywords.stored import SAVES, STORED
+from validator.engine.loading.sources import Sources
+from validator.engine.model.findings import Location
+from validator.engine.model.wording import code
+from validator.project.project import Project
+from validator.report.number_range import End, Nearest, NumberRange
+
+T = TypeVar("T")
+Search = Generator[None, None, T]
+Rewriter = Callable[[float], list[Rewrite]]  # gives the files with this number in place of today's
+_Judge = Callable[[list[Failure]], list[Failure]]  # picks the failures that matter to a search
+
+_MOST_TRIES = 120  # for the ends; a search usually takes about 20
+# On small data, further tries go into the widest gaps between the values tried, since a rule may forbid only a few.
+_MOST_THOROUGH_TRIES = 200
+_THOROUGH_BYTES = 400_000  # the size of the data, times the tries
+_SLOWER = 20  # a try that takes this many times the first shows a rule whose work grows with the number
+_SLOW_SECONDS = 0.5
+_NUMBER = r"-?\d{1,15}(?:\.\d{1,15})?"
+
+
+class _OutOfTries(Exception):
+    pass
+
+
+def to_the_end(search: Search[T]) -> T:
+    try:
+        while True:
+            next(search)
+    except StopIteration as stop:
+        result: T = stop.value
+        return result
+
+
+def range_of(value: Value, project: Project, sources: Sources, rewriter: Rewriter) -> Search[NumberRange]:
+    unknown = NumberRange(value.value, value.unit, saves=_how_saves_depend_on(value))
+    if reason := _why_rules_would_not_run(project):
+        return unknown._replace(unknown_because=reason)
+    tries = _Tries(value, project, sources, rewriter)
+    try:
+        found = yield from _range_or_nearest(tries, value.locate(), unknown)
+    except _OutOfTries:
+        found = unknown._replace(unknown_because=f"{len(tries.outcomes)} tries did not settle it")
+    return found._replace(tries=len(tries.outcomes))
+
+
+def _how_saves_depend_on(value: Value) -> str | None:
+    """A stored list may grow at its end, but the numbers in it must stay as they are."""
+    outer = value.parent
+    while outer is not None:
+        if outer.keyword(STORED):
+            return SAVES[True]
+        outer = outer.parent
+    tables = value.document.tables
+    if any(tables[name].is_saved for name in naming.tables_defined(value.shape)):
+        return SAVES[True]
+    return SAVES.get(value.keyword(STORED))
+
+
+def _why_rules_would_not_run(project: Project) -> str | None:
+    if project.contract.withheld is not None:
+        return "the contract's Python is not trusted"
+    absent = (name for name, fact in project.contract.facts.items() if not (fact.is_optional or name in project.facts))
+    return next((f"the fact {code(name)} is not given" for name in absent), None)
+
+
+class _Stretch(NamedTuple):
+    last: int  # a position
+    has_end: bool  # the next one differs; otherwise this is only the furthest that was tried
+
+
+class _Tries:
+    def __init__(self, value: Value, project: Project, sources: Sources, rewriter: Rewriter) -> None:
+        self.scale = Scale(value)
+        self.value = value.value
+        self.outcomes: dict[int, list[Failure]] = {}  # by position
+        size = sum(len(source.raw or b"") for source in (*sources.files, *sources.text_files))
+        self.thorough_tries = min(_MOST_THOROUGH_TRIES, _THOROUGH_BYTES // size)
+        self._project = project
+        self._rewriter = rewriter
+        started = time.process_time()
+        self.today = failures_of(project)
+        self._most_seconds = max(_SLOWER * (time.process_time() - started), _SLOW_SECONDS)
+        self._slow_positions: set[int] = set()
+
+    def at(self, position: int) -> Search[list[Failure]]:
+        if position not in self.outcomes:
+            if len(self.outcomes) == self.thorough_tries + _MOST_TRIES:
+                raise _OutOfTries
+            yield
+            started = time.process_time()
+            rewrites = self._rewriter(self.scale.number(position))
+            self.outcomes[position] = failures_of(with_rewrites(self._project, rewrites))
+            if time.process_time() - started > self._most_seconds:
+                self._slow_positions.add(position)
+        return self.outcomes[position]
+
+    def stretch(
+        self, start: int, direction: int, judge: _Judge, like: list[Failure], likely_limits: set[int]
+    ) -> Search[_Stretch]:
+        """How far the failures stay `like` those at the start."""
+        marks = _marks(like)
+        alike, unlike = start, None
+        for position in self.scale.outwards(start, direction, likely_limits):
+            if _marks(judge((yield from self.at(position)))) != marks:
+                unlike = position
+                break
+            alike = position
+            if position in self._slow_positions:
+                break
+        if unlike is None:
+            return _Stretch(alike, has_end=False)
+        while abs(unlike - alike) > 1:
+            middle = (alike + unlike) // 2
+            if _marks(judge((yield from self.at(middle)))) == marks:
+                alike = middle
+            else:
+                unlike = middle
+        return _Stretch(alike, has_end=True)
+
+
+def _marks(failures: list[Failure]) -> set[Hashable]:
+    return {failure.mark for failure in failures}
+
+
+def _range_or_nearest(tries: _Tries, at: Location, unknown: NumberRange) -> Search[NumberRange]:
+    placed = [failure for failure in tries.today if failure.places]
+    here = [failure for failure in placed if _spot(at) in map(_spot, failure.places)]
+    # The number may be the cause of what is reported elsewhere, so clearing everything is tried first.
+    for to_clear in (placed, here):
+        if to_clear and (nearest := (yield from _nearest(tries, to_clear, at))):
+            return unknown._replace(to_clear=to_clear[0].obstacle, nearest=nearest)
+    if here:
+        return unknown._replace(to_clear=here[0].obstacle)
+    if any(failure.hides_others for failure in tries.today):
+        return unknown._replace(unknown_because="an error elsewhere stops some checks; `gamedata check` shows it")
+    ends = yield from _ends(tries)
+    return unknown._replace(ends=ends, multiple_of=tries.scale.multiple_of, fails_elsewhere=bool(tries.today))
+
+
+def _spot(place: Location) -> Hashable:
+    return place.path, place.steps
+
+
+def _ends(tries: _Tries) -> Search[tuple[End, End]]:
+    known, scale = _marks(tries.today), tries.scale
+
+    def new_among(failures: list[Failure]) -> list[Failure]:
+        return [failure for failure in failures if failure.mark not in known]
+
+    def as_end(stretch: _Stretch, direction: int) -> End:
+        beyond = stretch.last + direction
+        return End(
+            value=tries.value if stretch.last == scale.start(direction) else scale.number(stretch.last),
+            next_value=scale.number(beyond),
+            obstacle=new_among(tries.outcomes[beyond])[0].obstacle if stretch.has_end else None,
+        )
+
+    while True:
+        tried = set(tries.outcomes)
+        low = yield from tries.stretch(scale.start(DOWN), DOWN, new_among, like=[], likely_limits=tried)
+        high = yield from tries.stretch(scale.start(UP), UP, new_among, like=[], likely_limits=tried)
+        while len(tries.outcomes) < tries.thorough_tries and (untried := _in_widest_gap(tries, low, high)) is not None:
+            if new_among((yield from tries.at(untried))):
+                break  # an end is nearer than it seemed
+        else:
+            return as_end(low, DOWN), as_end(high, UP)
+
+
+def _in_widest_gap(tries: _Tries, low: _Stretch, high: _Stretch) -> int | None:
+    """A gap far from today's value counts for less."""
+    start = tries.scale.start(UP)
+    positions = sorted({start, *(one for one in tries.outcomes if low.last <= one <= high.last)})
+    weights = {
+        (below + above) // 2: (above - below) / (abs(start) + max(abs(below - start), abs(above - start))) ** 2
+        for below, above in pairwise(positions)
+        if above - below > 1
+    }
+    return max(weights, key=weights.__getitem__, default=None)
+
+
+def _nearest(tries: _Tries, to_clear: list[Failure], at: Location) -> Search[Nearest | None]:
+    spots = {_spot(at), *(_spot(failure.places[0]) for failure in to_clear)}
+    had_errors = any(failure.hides_others for failure in tries.today)
+
+    def remaining(failures: list[Failure]) -> list[Failure]:
+        """A new error anywhere counts too, since the findings may then only be hidden."""
+        return [
+            failure
+            for failure in failures
+            if not spots.isdisjoint(map(_spot, failure.places))
+            or (failure.hides_others and not (had_errors and failure.places))
+        ]
+
+    found = []
+    for direction in (DOWN, UP):
+        if (position := (yield from _first_clear(tries, direction, remaining))) is not None:
+            found.append(Nearest(tries.scale.number(position), passes=not tries.outcomes[position]))
+    return min(found, key=lambda nearest: abs(nearest.value - tries.value), default=None)
+
+
+def _first_clear(tries: _Tries, direction: int, judge: _Judge) -> Search[int | None]:
+    """It goes from each change in the findings to the next, for as long as they get no worse."""
+    position, failures = tries.scale.start(direction), judge(tries.today)
+    while failures:
+        # What is clear may be narrow, with the same finding on both sides. A message often names such a band.
+        named = (float(number) for failure in failures[:1] for number in re.findall(_NUMBER, failure.obstacle.message))
+        likely_limits = tries.scale.positions_around(named)
+        last, has_end = yield from tries.stretch(position, direction, judge, failures, likely_limits)
+        if not has_end:
+            return None
+        position, earlier = last + direction, failures
+        failures = judge(tries.outcomes[position])
+        if _marks(failures) > _marks(earlier) or (failures and failures[0].hides_others > earlier[0].hides_others):
+            return None
+    return position
