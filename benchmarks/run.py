@@ -179,6 +179,14 @@ def editing():
     targets.at_most("ten times the values, times the time", large.ms / small.ms, 11)
 
 
+def ranges():
+    project = ["--data", SHIPPED, "--fact", "fixedDeltaTime=0.02"]
+    places = ("enemies[bulwark].maxHp", "baseDamage", "dashDuration")
+    commands = {place: [BIN / "gamedata", "show", place, *project] for place in places}
+    *shown, check = measure("A number's range, on Driftlands", commands | {"check": [*CHECK, SHIPPED]}, 11).values()
+    targets.at_most("the slowest, times one check", max(figure.ms for figure in shown) / check.ms, 3)
+
+
 def texts():
     for format in ("json", "csv", "properties"):
         game = f"texts-{format}-20000"
@@ -266,6 +274,7 @@ SECTIONS = {
         contracts,
         composing,
         editing,
+        ranges,
         texts,
         inferring,
         sheets,
