@@ -26,6 +26,7 @@ from validator.project.setup import Choices
 from validator.project.writing import as_only_writer, write_together
 from validator.report import summary
 from validator.report.diff import text as diff_text
+from validator.report.diff.model import Diff
 from validator.report.page import Page
 from validator.report.patch import patch
 from validator.report.snippet import add_finding
@@ -45,7 +46,7 @@ def changing_data(fill: Callable[..., Reword | None]) -> Callable[..., None]:
     def command(
         choices: Choices,
         force: Annotated[bool, Option("--force", help="Write even if that gives a new error.")] = False,
-        diff: Annotated[bool, Option("--diff", help="Show the patch, and change nothing.")] = False,
+        diff: Annotated[bool, Option("--diff", help="Show the patch and the verdict, and change nothing.")] = False,
         overrides: Annotated[
             str | None,
             Option(metavar="DIR", help="Change the overrides here. Each starts as a copy of the whole file."),
@@ -92,17 +93,19 @@ def _change_data(
         raise Exit(0)
     errors = reword(trial.new_errors, trial.validation) if reword else trial.new_errors
     is_refused = bool(errors) and not is_forced
-    if only_shows:
-        emit_bytes("".join(map(_patch_of, rewrites)).encode())
-        _say_remarks(list(draft.remarks))
-        for error in errors[:_MOST_LISTED]:
-            say(f"{summary.place(error.at)}: {summary.with_help(error)}", "New error: ", "error")
-        raise Exit(1 if is_refused else 0)
-    if is_refused:
+    if is_refused and not only_shows:
         emit_page(partial(_errors_page, errors, is_refused))
         raise Exit(1)
     diff = of_change(project, draft.validation, trial.project, trial.validation)
     report = as_check_reports(trial.validation, project)
+    if only_shows:
+        _show_patch(rewrites, errors)
+        _say_remarks(list(draft.remarks))
+        _say_remarks([f"Gate {line}" for line in diff_text.gate_lines(diff)])
+        _say_remarks([f"New breach: {one.rule}: {one.message}" for one in diff.new_breaches])
+        _say_remarks([f"Warning: {line}" for line in diff_text.warning_lines(diff)])
+        _say_verdict(diff, report, lead="With this change: ")
+        raise Exit(1 if is_refused else 0)
     errors = [error for error in errors if error.rule != "removed-in-use"]  # the diff shows those
     write_together([rewrite.change for rewrite in rewrites], project.setup)
     try:
@@ -115,9 +118,7 @@ def _change_data(
         say(describe_failure(error), "The change was made, but then: ", "warning")
     _say_remarks(list(draft.remarks))
     _say_where(rewrites)
-    if diff.findings:
-        say("`ci --base` will fail on this change until it is accepted.")
-    _say_verdict(report)
+    _say_verdict(diff, report)
     raise Exit(0)
 
 
@@ -126,9 +127,7 @@ def _rename_key(project: Project, renaming: KeyRenaming, is_forced: bool, only_s
     errors = errors_gained(project, renaming.project, renaming.old, renaming.new)
     is_refused = bool(errors) and not is_forced
     if only_shows:
-        emit_bytes("".join(map(_patch_of, renaming.rewrites)).encode())
-        for error in errors[:_MOST_LISTED]:
-            say(f"{summary.place(error.at)}: {summary.with_help(error)}", "New error: ", "error")
+        _show_patch(renaming.rewrites, errors)
     elif errors:
         emit_page(partial(_errors_page, errors, is_refused))
     if not (only_shows or is_refused):
@@ -140,11 +139,19 @@ def _rename_key(project: Project, renaming: KeyRenaming, is_forced: bool, only_s
     raise Exit(1 if is_refused else 0)
 
 
-def _say_verdict(report: Report) -> None:
+def _show_patch(rewrites: list[Rewrite], errors: list[Finding]) -> None:
+    emit_bytes("".join(map(_patch_of, rewrites)).encode())
+    for error in errors[:_MOST_LISTED]:
+        say(f"{summary.place(error.at)}: {summary.with_help(error)}", "New error: ", "error")
+
+
+def _say_verdict(diff: Diff, report: Report, lead: str = "") -> None:
     """As `check` ends."""
+    if diff.findings:
+        say("`ci --base` will fail on this change until it is accepted.")
     if report.snapshot:
         say(summary.snapshot_status(report.snapshot))
-    say("", summary.verdict(report), summary.verdict_style(report))
+    say("", lead + summary.verdict(report), summary.verdict_style(report))
 
 
 def _patch_of(rewrite: Rewrite) -> str:

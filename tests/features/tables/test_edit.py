@@ -365,3 +365,11 @@ def test_a_number_or_an_id_that_cannot_be_written_is_refused(edit, line, cause):
     write("data", {"a.json": [{"id": "a", "n": 1e308}]})
     result = edit(line)
     assert result.code == 1 and cause in result.err and load("data/a.json") == [{"id": "a", "n": 1e308}]
+
+
+def test_a_change_can_be_tried(repository, gamedata):
+    tried = gamedata("edit", "set", "enemies[bulwark].maxHp", "126", "--diff")
+    assert tried.code == 0 and tried.out.startswith("---") and "too-many-hits" not in tried.out
+    assert "too-many-hits enemies[bulwark].id: 11 -> 13 hits" in tried.err
+    assert tried.err.splitlines()[-1].startswith("With this change: The game boots, but CI will fail")
+    assert gamedata("ci").code == 0

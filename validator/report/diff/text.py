@@ -16,12 +16,10 @@ def render(diff: Diff, width: int | None = None) -> Page:
     for sentence in words.consequences(diff):
         page.paragraph("", sentence, hang=2)
     _changes(page, diff)
-    gates = [f"{move.new.rule} {words.gate_subject(move.new)}: {words.gate_move(move)}" for move in diff.gates]
-    _list(page, "Gates", gates)
+    _list(page, "Gates", gate_lines(diff))
     stale = [f"{row.name}: {row.change}; unchanged in {row.languages}" for row in text_words.stale_texts(diff)]
     _list(page, text_words.STALE, stale)
-    warnings = words.warnings(diff)
-    _list(page, "Warnings", [f"{label}: {found.rule} {found.at.subject}: {found.message}" for label, found in warnings])
+    _list(page, "Warnings", warning_lines(diff))
     _list(page, "Accepted", [f"{found.rule} {found.at.subject}: {found.acceptance}" for found in diff.accepted])
     _list(page, "Wire indexes that shift", words.wire_shifts(diff))
     for finding, others in words.first_of_each([*diff.findings, *diff.new_breaches]):
@@ -31,6 +29,14 @@ def render(diff: Diff, width: int | None = None) -> Page:
     page.gap()
     page.paragraph("", words.closing(diff), "passed" if diff.passes and not diff.fails_ci else "breach")
     return page
+
+
+def gate_lines(diff: Diff) -> list[str]:
+    return [f"{move.new.rule} {words.gate_subject(move.new)}: {words.gate_move(move)}" for move in diff.gates]
+
+
+def warning_lines(diff: Diff) -> list[str]:
+    return [f"{label}: {found.rule} {found.at.subject}: {found.message}" for label, found in words.warnings(diff)]
 
 
 def _changes(page: Page, diff: Diff) -> None:
