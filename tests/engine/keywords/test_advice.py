@@ -52,6 +52,28 @@ def test_a_name_is_respelt_in_place_of_showing_its_pattern(check_one, pattern, w
     assert finding["help"] == f'write "{meant}"' and pattern not in finding["message"]
 
 
+@pytest.mark.parametrize(
+    ("pattern", "written", "help"),
+    [
+        ("^[^']*$", "Smith's hammer", None),
+        ("^[ -~]*$", "Café noir", None),
+        ("^[A-Z].*$", "a heavy blade", 'write "A heavy blade"'),
+        ("^(?!.*  )", "Big  Crab", 'write "Big Crab"'),
+        (r"^\S+$", "Heavy, but sharp.", None),
+        ("^[a-z_]+$", "A blade that was forged in fire", None),
+    ],
+)
+def test_prose_is_never_respelt_as_a_slug(check_one, pattern, written, help):
+    assert only(check_one(fields(a={"pattern": pattern}), {"a": written}))["help"] == help
+
+
+def test_an_id_of_another_table_is_not_one_to_add(data, report):
+    set_value("data/crafting.json", "/recipes/0/output/item", "bulwark")
+    finding = only(report("check data"))
+    assert finding["message"] == 'there is no "bulwark" in `items`; it is in `enemies`'
+    assert "add" not in finding["help"] and finding["related"][0]["subject"] == "enemies[bulwark].id"
+
+
 def test_a_pattern_is_shown_where_no_spelling_fits(check_one):
     assert "^[a-z]+$" in only(check_one(fields(a={"pattern": "^[a-z]+$"}), {"a": "../a"}))["message"]
 

@@ -22,6 +22,7 @@ class Targets:
         self._inspection = inspection
         self._index = inspection.index
         self._tables = [inspection.index.settings[name] for name in link.references.tables]
+        self._table_names = listed([code(table.name) for table in self._tables], "or")
         self._file = link.group.scope
         self._are_parents = link.references.are_parents
         # If a table's files are all gone, what it lacks is more likely in them than outside the data.
@@ -47,10 +48,9 @@ class Targets:
         meant = [name for name in self._closest(use) if is_likely_slip(str(use.id), name)]
         if not meant:
             return None
-        tables = listed([code(table.name) for table in self._tables], "or")
         return Problem(
             use.at,
-            f"{show(use.id)} is not in {tables}, but is very like {show(meant[0])}",
+            f"{show(use.id)} is not in {self._table_names}, but is very like {show(meant[0])}",
             part=use.part,
             related=self._definitions_of(meant[:1]),
             help=did_you_mean(meant),
@@ -58,12 +58,12 @@ class Targets:
         )
 
     def explain(self, use: Use) -> Problem:
-        tables = listed([code(table.name) for table in self._tables], "or")
         problem = Problem(
-            use.at, f"there is no {show(use.id if use.part else use.at.value)} in {tables}", part=use.part
+            use.at, f"there is no {show(use.id if use.part else use.at.value)} in {self._table_names}", part=use.part
         )
         if self._are_parents and self._is_itself(use, use.id):
-            message = f"this builds on an earlier {show(use.id)}, but nothing that loads before it has one in {tables}"
+            lack = f"nothing that loads before it has one in {self._table_names}"
+            message = f"this builds on an earlier {show(use.id)}, but {lack}"
             return problem._replace(message=message, help="load what defines it first, or write the entry out in full")
         if unseen := self._entries_called(use.id):
             return problem._replace(related=[unseen[0].definition], help=self._why_unseen(unseen[0]))
@@ -72,11 +72,20 @@ class Targets:
         if failed := list(filter(self._inspection.has_failed, meant)):
             return problem._replace(related=failed, help=f"fix the id {failed[0]} first, which this probably means")
         is_safe = len(closest) == 1 and closest[0].lower() == str(use.id).lower()
+        elsewhere = [] if is_safe else self._in_other_tables(use.id)
+        if elsewhere:
+            others = listed([code(entry.key.table) for entry in elsewhere])
+            problem = problem._replace(message=f"{problem.message}; it is in {others}")
         return problem._replace(
-            related=meant if is_safe else [],
-            help=did_you_mean(closest) or self._some_ids(use),
+            related=meant if is_safe else [entry.definition for entry in elsewhere],
+            help=did_you_mean(closest) or self._some_ids(use, may_add=not elsewhere),
             fixes=tuple(fix for name in closest for fix in _fixes(use, name, is_safe)),
         )
+
+    def _in_other_tables(self, id: Id) -> list[Entry]:
+        """A number is in many tables by chance."""
+        keys = (table.key(id, self._file) for table in self._index.settings.values() if table not in self._tables)
+        return list(filter(None, map(self._index.get, keys))) if isinstance(id, str) else []
 
     def _why_unseen(self, entry: Entry) -> str:
         if not self._are_parents and entry.key not in self._index:
@@ -125,11 +134,12 @@ class Targets:
             names.setdefault(_last_part(id), []).append(id)
         return names
 
-    def _some_ids(self, use: Use) -> str:
+    def _some_ids(self, use: Use, may_add: bool) -> str:
+        or_add = f", or add that entry{self._where_to_add}" if may_add else ""
         few = self._ids if len(self._ids) <= _FEW_ENOUGH_TO_LIST else []
         if others := [id for id in few if id != "" and not (self._are_parents and self._is_itself(use, id))]:
-            return f"use {listed(sorted(map(show, others)), 'or')}, or add that entry{self._where_to_add}"
-        return f"name one that exists, or add that entry{self._where_to_add}"
+            return f"use {listed(sorted(map(show, others)), 'or')}{or_add}"
+        return f"name one that exists{or_add}" if may_add else f"name an entry of {self._table_names}"
 
     @cached_property
     def _where_to_add(self) -> str:

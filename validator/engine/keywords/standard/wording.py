@@ -18,6 +18,7 @@ from validator.engine.model.wording import TRUTH_WORDS, code, count, listed, sho
 from validator.engine.schema.node import Node
 
 _LONGEST_NAME = 200
+_MOST_WORDS_IN_A_NAME = 4
 _TYPE_WORDS = {
     "integer": "a whole number",
     "number": "a number",
@@ -171,19 +172,32 @@ def bad_text(at: Value, node: Node, keyword: str) -> Problem:
 
 
 def _respelt(at: Value) -> str | None:
-    """The first spelling that the whole schema allows, such as `big_crab` for "Big Crab"."""
+    """The first spelling that the whole schema allows, such as `big_crab` for "Big Crab". Prose keeps its words."""
     if len(at.value) > _LONGEST_NAME:
         return None
-    return next((text for text in _spellings(at.value) if all(node.accepts(text) for node in at.shape.nodes)), None)
+
+    def fits(text: str) -> bool:
+        return all(node.accepts(text) for node in at.shape.nodes)
+
+    words = at.value.split()
+    tidy = " ".join(words)
+    if fits(tidy):
+        return tidy
+    is_prose = len(words) > _MOST_WORDS_IN_A_NAME or (len(words) > 1 and re.search(r"[,.;!?](\s|$)", tidy))
+    if not is_prose and (slug := next(filter(fits, _slugs(tidy)), None)):
+        middle = len(slug) // 2
+        takes_prose = fits(f"{slug} {slug}") or fits(f"{slug[:middle]} {slug[middle + 1 :]}")
+        if not takes_prose:
+            return slug
+    return next(filter(fits, (tidy[:1].upper() + tidy[1:], tidy.lower())), None)
 
 
-def _spellings(text: str) -> Iterator[str]:
-    yield text.strip()
+def _slugs(text: str) -> Iterator[str]:
     unaccented = re.sub(r"[\u0300-\u036f'’]", "", unicodedata.normalize("NFKD", text))
     words = re.findall(r"[^\W_]+", re.sub(r"(?<=[a-z0-9])(?=[A-Z])", " ", unaccented))
     # Dropping a slash or a dot, as from a path, would give text that matches and means something else.
     if not words or re.search(r"[^\w\s-]", unaccented):
-        yield from (text.strip().lower(), re.sub(r"\s+", "_", text.strip().lower()))
+        yield from (text.lower(), text.lower().replace(" ", "_"))
         return
     lower, capitalised = [word.lower() for word in words], [word.capitalize() for word in words]
     yield from ("_".join(lower), "-".join(lower), "".join([lower[0], *capitalised[1:]]), "".join(capitalised))
