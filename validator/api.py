@@ -146,7 +146,9 @@ class GameProject:
             new_errors=diff.new_errors,
             impact=None if diff.impact is None else str(diff.impact),
             changes=[
-                PlainChange(one.kind, str(one.impact), one.file, one.name, old=_copied(one.old), new=_copied(one.new))
+                PlainChange(
+                    one.kind, str(one.impact), one.file, one.stored_name, old=_copied(one.old), new=_copied(one.new)
+                )
                 for one in diff.changes
             ],
             findings=_plain_findings((*diff.findings, *diff.new_breaches, *diff.warnings_added, *diff.accepted)),
@@ -193,7 +195,7 @@ def _plain_findings(findings: Iterable[Finding]) -> list[PlainFinding]:
             file=finding.at.file,
             path=finding.at.path,
             pointer=finding.at.pointer,
-            subject=str(finding.at.subject),
+            subject=finding.at.subject.stored,
             line=finding.at.line,
             column=finding.at.column,
             accepted=finding.acceptance is not None,

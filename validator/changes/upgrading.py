@@ -76,6 +76,7 @@ class RenamedSubjects:
                         old, new = (Subject(record.subject, "key", key) for key in (former, move.key))
                         for file in (record.file, None):
                             self._todays[file, str(old)] = str(new)
+                            self._todays[file, old.stored] = new.stored
                             self._todays[file, old.without_positions()] = new.without_positions()
 
     def todays(self, file: str | None, subject: str) -> str:

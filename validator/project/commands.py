@@ -32,14 +32,15 @@ def place_names(places: Iterable[Location]) -> Callable[[Location], str]:
 
     def name_of(at: Location) -> str:
         name = at.subject.standalone(at.file)
-        return f"{at.file}:{at.subject}" if len(files.get(name, ())) > 1 else name
+        return f"{at.file}:{at.subject.stored}" if len(files.get(name, ())) > 1 else name
 
     return name_of
 
 
 def is_among(at: Location, only: Sequence[str]) -> bool:
     """Whether `--only` names this place, or a value around it. With no `--only`, every place counts."""
-    names = [at.subject.standalone(at.file), f"{at.file}:{at.subject}"]
+    names = [at.subject.standalone(at.file, as_stored) for as_stored in (False, True)]
+    names += [f"{at.file}:{at.subject}", f"{at.file}:{at.subject.stored}"]
     if at.subject.nearest_entry:
         names.append(at.subject.without_positions())
     if not only or any(name in only for name in names):

@@ -51,7 +51,7 @@ class Accepted(NamedTuple):
         return cls(
             rule=finding.rule,
             file=_file_of(finding.at) if is_error else _as_text(finding.at.file),
-            subject=subject.without_positions() if is_error else str(subject),
+            subject=subject.without_positions() if is_error else subject.stored,
             value=int(value) if is_whole else value,
         )
 

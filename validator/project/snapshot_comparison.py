@@ -119,6 +119,7 @@ class SnapshotComparison:
     def updated(self, reason: str | None = None, only: Sequence[str] = ()) -> dict[str, list[Accepted]]:
         """Only someone who gives a reason can accept an error or a blind spot. `only` names the places to update."""
         findings, spots = self.report.findings, self.report.blind_spots
+        as_stored = {found.at.subject.stored for found in findings if str(found.at.subject) in only}
 
         def takes_finding(at: int) -> bool:
             return is_among(findings[at].at, only) and (reason is not None or findings[at].severity is Severity.WARNING)
@@ -127,7 +128,7 @@ class SnapshotComparison:
             return is_among(spots[at].at, only) and reason is not None
 
         def drops(entry: Accepted) -> bool:
-            return not only or entry.subject in only
+            return not only or entry.subject in only or entry.subject in as_stored
 
         return {
             WARNINGS: self.warnings.updated(reason, takes_finding, drops),
@@ -153,12 +154,15 @@ class SnapshotComparison:
         def accept_it(at: Location) -> str:
             return f"accept it with `{accept_command(choices, only=name_of(at))}`"
 
-        for index, entry in self.warnings.added.items():
-            message = f"the warning {_name(entry)} is new, and not in the snapshot"
+        def as_typed(index: int) -> str:
+            return _name(Accepted.of(findings[index])._replace(subject=str(findings[index].at.subject)))
+
+        for index in self.warnings.added:
+            message = f"the warning {as_typed(index)} is new, and not in the snapshot"
             yield _breach("warning-added", findings[index].at, message, f"fix it, or {accept_it(findings[index].at)}")
         for index, old in self.warnings.changed.items():
             now = findings[index]
-            message = f"the warning {_name(old)} was accepted at {show(old.value)}, but is now {show(now.value)}"
+            message = f"the warning {as_typed(index)} was accepted at {show(old.value)}, but is now {show(now.value)}"
             yield _breach("warning-changed", now.at, message, f"fix it, or {accept_it(now.at)}")
         for lost in self._lost_checks():
             yield lost._replace(help=f"fix the known error; or check this yourself, and {accept_it(lost.at)}")

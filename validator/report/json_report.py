@@ -39,7 +39,7 @@ def report_document(report: Report) -> dict[str, Json]:
         "gates": [
             {
                 "rule": gate.rule,
-                "subject": str(gate.subject),
+                "subject": gate.subject.stored,
                 "value": gate.value,
                 "limit": gate.limit,
                 "bound": gate.bound,
@@ -84,7 +84,7 @@ def _location(at: Location) -> dict[str, Json]:
         "file": at.file,
         "path": at.path,
         "pointer": at.pointer,
-        "subject": str(at.subject),
+        "subject": at.subject.stored,
         "line": at.line,
         "column": at.column,
         "endColumn": at.end_column,

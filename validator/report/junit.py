@@ -47,7 +47,7 @@ def _add_findings(suite: Element, findings: list[Finding]) -> None:
         # Viewers merge cases of one name.
         case = _case(
             suite,
-            " ".join(filter(None, (finding.rule, at.file, str(at.subject), f"({fingerprint[:_SHORT_FINGERPRINT]})"))),
+            " ".join(filter(None, (finding.rule, at.file, at.subject.stored, f"({fingerprint[:_SHORT_FINGERPRINT]})"))),
         )
         case.attrib |= {"file": printable(at.path), "line": str(at.line)}
         if finding.severity is Severity.WARNING or finding.is_known_error:

@@ -53,7 +53,7 @@ def fingerprints(findings: Sequence[Finding]) -> list[str]:
     seen: Counter[tuple[str, ...]] = Counter()
     marks = []
     for finding in findings:
-        key = finding.rule, finding.at.file, str(finding.at.subject)
+        key = finding.rule, finding.at.file, finding.at.subject.stored
         seen[key] += 1
         marks.append(hashlib.sha256(ascii((*key, seen[key])).encode()).hexdigest()[:_FINGERPRINT_DIGITS])
     return marks

@@ -42,7 +42,7 @@ def test_tuning(diff):
             "old": 110,
             "new": 99,
             "percent": -10,
-            "usedBy": ["templates[copper_crag]", "templates[crystal_reef]"],
+            "usedBy": ["lands[copper_crag]", "lands[crystal_reef]"],
         }
     ]
     assert result.json["gates"] == [

@@ -52,25 +52,33 @@ class Subject:
         return self.outer, self.kind, self.step, self.entry
 
     def __str__(self) -> str:
-        outer = self.outer
+        """As a user types it: `lands[reef].size`, even if the file keeps that table under `templates`."""
+        return self._text(as_stored=False)
+
+    @property
+    def stored(self) -> str:
+        """By the file's own keys, as snapshots, accepted changes, workbooks, fingerprints and JSON have it."""
+        return self._text(as_stored=True)
+
+    def _text(self, as_stored: bool) -> str:
+        outer, entry = self.outer, self.entry
         if outer is None:
             return ""
-        if self.kind == "position":
-            return f"{outer!s}[#{self.step}]"
-        step = str(self.step)
-        if len(step) > _LONGEST_STEP:
-            step = shorten(step, _LONGEST_STEP)
-        if self.kind == "name":
-            return f"{outer!s}[{step}]"
-        return f"{outer!s}.{step}" if outer.outer is not None else step
+        is_under_another_name = entry and outer and outer.step != entry.table and not entry.scope
+        if entry and is_under_another_name and not as_stored and outer.nearest_entry is None:
+            return f"{entry.table}[{shorten(str(entry.id), _LONGEST_STEP)}]"
+        start, step = outer._text(as_stored), shorten(str(self.step), _LONGEST_STEP)
+        if self.kind == "key":
+            return f"{start}.{step}" if outer else step
+        return f"{start}[{'#' if self.kind == 'position' else ''}{step}]"
 
-    def standalone(self, file: str) -> str:
+    def standalone(self, file: str, as_stored: bool = False) -> str:
         """The text for where no file name is shown. A file that is one entry is named after it: `items[axe].price`."""
         root = self
         while root.outer is not None:
             root = root.outer
         if root.entry is None:
-            return str(self) or file
+            return self._text(as_stored) or file
         entry = f"{root.entry.table}[{root.entry.id}]"
         return f"{entry}.{self}" if self else entry
 

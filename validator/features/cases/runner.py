@@ -184,10 +184,11 @@ class CaseRunner:
 
 def _other_differences(case: Json, report: Report, found: list[Finding]) -> Iterator[str]:
     document = json.loads(json.dumps(report_document(report)))
+    is_as_typed = bool(found) and case.get("subject") == str(found[0].at.subject)
     actual = {
         "worst": next((kind.value for kind in Severity if any(finding.severity is kind for finding in found)), None),
         "line": found[0].at.line if found else None,
-        "subject": str(found[0].at.subject) if found else None,
+        "subject": case["subject"] if is_as_typed else next((one.at.subject.stored for one in found), None),
         "skipped": [stage["number"] for stage in document["stages"] if stage["status"] == "skipped"],
         "overridden": [file.name for file in report.overrides],
         "dataHash": report.data_hash,

@@ -59,7 +59,7 @@ def _change(change: Change, diff: Diff) -> Json:
         "kind": change.kind,
         "impact": str(change.impact),
         "file": change.file,
-        "subject": change.name,
+        "subject": change.stored_name,
         "entry": _entry_name(change.entry) if change.entry else None,
         "old": change.old,
         "new": change.new,
@@ -95,4 +95,4 @@ def _stale(stale: StaleTranslation) -> Json:
 
 def _gate(move: GateMove) -> Json:
     old, new = move.old.value if move.old else None, move.new
-    return {"rule": new.rule, "subject": str(new.subject), "old": old, "new": new.value, "limit": new.limit}
+    return {"rule": new.rule, "subject": new.subject.stored, "old": old, "new": new.value, "limit": new.limit}

@@ -41,6 +41,10 @@ class Change(NamedTuple):
         return self.subject.standalone(self.file)
 
     @property
+    def stored_name(self) -> str:
+        return self.subject.standalone(self.file, as_stored=True)
+
+    @property
     def entry(self) -> EntryKey | None:
         return self.subject.nearest_entry
 

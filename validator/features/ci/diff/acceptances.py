@@ -31,7 +31,7 @@ class Acceptable(NamedTuple):
     def entry(self, reason: str, base: str | None) -> dict[str, Json]:
         at = self.finding.at
         file = at.file.encode(errors="backslashreplace").decode()
-        entry = {"rule": self.finding.rule, "file": file, "subject": str(at.subject), **self.values, "reason": reason}
+        entry = {"rule": self.finding.rule, "file": file, "subject": at.subject.stored, **self.values, "reason": reason}
         # With the base in it, accepting the same change again one day gives an entry that that day's base lacks.
         return entry | {"base": base} if base else entry
 
@@ -61,7 +61,8 @@ class Acceptances:
 
     def reason_for(self, found: Acceptable) -> str | None:
         wanted = found.entry(reason="", base=None)
-        at_its_place = self._by_place.get((wanted["rule"], wanted["subject"]), ())
+        names = dict.fromkeys((wanted["subject"], str(found.finding.at.subject)))  # one written by hand may have either
+        at_its_place = [index for name in names for index in self._by_place.get((wanted["rule"], name), ())]
         candidates = [index for index in at_its_place if self.entries[index].get("file") in (None, wanted["file"])]
         matches = [index for index in candidates if _clears(self.entries[index], wanted)]
         steps = matches[:1] or self._steps_that_make(wanted, candidates)

@@ -91,7 +91,7 @@ def _change(difference: Difference, impact: Impact, new: Side) -> Change:
 def _shown(value: Value | None, is_move: bool) -> object:
     if value is None:
         return None
-    return str(value.subject) if is_move else value.value
+    return value.subject.stored if is_move else value.value
 
 
 def _field_of(value: Value) -> str:

@@ -165,7 +165,8 @@ class Judge(NamedTuple):
         """A reviewer sees the new files, so what is gone is shown at the list or object there that used to hold it."""
         place = old if new is None else new
         assert place is not None
-        subject = Subject.called(place.subject.standalone(place.file))
+        name = place.subject.standalone(place.file)
+        subject = place.subject if name == str(place.subject) else Subject.called(name)
         if new is not None:
             return new.locate()._replace(subject=subject)
         if place.file not in self.new.documents:

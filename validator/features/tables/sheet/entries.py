@@ -79,7 +79,7 @@ def _destination_like(entry: Entry, name: str = "") -> Destination:
 
 
 def _name_of(container: Value) -> str:
-    return printable(f"{container.file}:{container.subject}" if container.subject else container.file)
+    return printable(f"{container.file}:{container.subject.stored}" if container.subject else container.file)
 
 
 def _empty_destinations(table: str, contract: Contract, validation: Validation) -> Iterator[Destination]:
