@@ -44,15 +44,19 @@ def test_the_screen(gamedata, data, snapshot):
     assert gamedata("check", "data", "--overrides", "overrides", "--format", "screen").out == screen + "\n"
 
 
-def test_an_override_that_breaks_another_file_is_named(data):
-    write("overrides", {"items.json": (data / "items.json").read_text().replace('"plank"', '"board"')})
-    assert "overrides/items.json" in boot("data", "--overrides", "overrides").json["screen"]
+def test_an_override_that_breaks_another_file_leads_the_screen(data, snapshot):
+    write("overrides", {"items.json": (data / "items.json").read_text().replace('"copper_ore"', '"ore"')})
+    write("overrides", {"tide.json": (data / "tide.json").read_bytes(), "tide.json.txt": "{}"})
+    document = boot("data", "--overrides", "overrides").json
+    assert document["screen"] == snapshot
+    assert document["debugLine"].endswith("items.json (lacks items[copper_ore]), tide.json | IGNORED: tide.json.txt")
+    assert "OVERRIDE ACTIVE: overrides/items.json replaces items.json, and lacks items[copper_ore]" in document["log"]
 
 
 def test_only_overrides_that_could_be_the_cause_are_named(data):
     write("o", {"tide.json": "{", "movement.json": (data / "movement.json").read_bytes()})
     write("o", {"combat.json": (data / "combat.json").read_text().replace('"tier": 2', '"tier": 3')})
-    advice = boot("data", "--overrides", "o").json["screen"].partition("remove:")[2]
+    advice = boot("data", "--overrides", "o").json["screen"].partition("remove:")[2].partition("\n\n")[0]
     assert re.findall(r"\w+\.json", advice) == ["tide.json", "combat.json"]
 
 

@@ -211,6 +211,10 @@ def check(project: Project, with_hashes: bool = True) -> Validation:
     validation = project.validate(with_hashes=with_hashes)
     if project.contract.is_plain:
         return validation
+    if validation.report.overrides:
+        from validator.changes.overrides import with_overrides_explained  # noqa: PLC0415  most checks have none
+
+        validation = with_overrides_explained(project, validation)
     comparison = SnapshotComparison(validation.report, project.snapshot)
     return validation.with_report(comparison.previewed(project.setup.choices))
 

@@ -84,6 +84,10 @@ def _check(choices: Choices) -> dict[str, Json]:
     project = Project(Setup(choices), load_contract(choices.contract).without_translations(), no_excuses)
     project.is_booting = True
     validation = project.validate(project.read(needs_outside=False), looks_ahead=False)
+    if validation.report.overrides:
+        from validator.changes.overrides import with_overrides_explained  # noqa: PLC0415  most players have none
+
+        validation = with_overrides_explained(project, validation)
     contract, dataset, document = project.contract, validation.dataset, _document(validation.report)
     may_differ_from_disk = dataset.sources.mods or dataset.ancestry or contract.format.dialect.is_unusual
     if validation.report.can_boot and may_differ_from_disk:

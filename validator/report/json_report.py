@@ -32,6 +32,7 @@ def report_document(report: Report) -> dict[str, Json]:
         "files": [
             {"name": file.name, "path": file.path, "override": file.layer.is_override, "sha256": file.sha256}
             | _mod(file.layer)
+            | ({"lacks": file.lacks} if file.lacks else {})
             for file in report.files
         ],
         "findings": [finding_document(finding) for finding in report.findings],

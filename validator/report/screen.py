@@ -25,8 +25,8 @@ def screen(report: Report) -> str | None:
     errors = report.data_errors
     if not errors:
         return None
-    head = [*_wrap(f"The game cannot start: its data has {count(len(errors), 'error')}."), ""]
-    foot = [*_override_advice(report, errors), *_not_checked(report)]
+    head = [f"The game cannot start: its data has {count(len(errors), 'error')}.", "", *_overrides(report, errors)]
+    foot = _not_checked(report)
     room = LINES - len(head) - len(foot) - 2
     body: list[str] = []
     shown = 0
@@ -47,11 +47,17 @@ def failure_screen(message: str) -> str:
 
 def debug_line(report: Report) -> str:
     version = "none" if report.config_version is None else f"v{report.config_version}"
-    overrides = ", ".join(file.name for file in report.overrides)
-    parts = (f"config {version}", f"data {report.data_hash or 'invalid'}")
+    overrides = ", ".join(
+        f"{file.name} (lacks {listed(file.lacks, most=1)})" if file.lacks else file.name for file in report.overrides
+    )
     warnings = count(len(report.having(Severity.WARNING)), "warning")
-    mods = [f"MODS: {', '.join(report.mods)}"] if report.mods else []
-    return plain(" | ".join((*parts, warnings, f"OVERRIDES: {overrides}" if overrides else "no overrides", *mods)))
+    parts = [f"config {version}", f"data {report.data_hash or 'invalid'}", warnings]
+    parts.append(f"OVERRIDES: {overrides}" if overrides else "no overrides")
+    if ignored := [finding.at.file for finding in report.findings if finding.rule == "unused-override"]:
+        parts.append(f"IGNORED: {listed(ignored, most=_MOST_OVERRIDES)}")
+    if report.mods:
+        parts.append(f"MODS: {', '.join(report.mods)}")
+    return plain(" | ".join(parts))
 
 
 def log(report: Report) -> list[str]:
@@ -71,27 +77,28 @@ def _error(number: int, error: Finding) -> list[str]:
         where += f", in the mod {shorten(at.layer.name)}"
     lines = _wrap(f"{number}. {where}{': ' if at.subject else ''}{shorten(str(at.subject), _LONGEST_SUBJECT)}", "   ")
     lines += _wrap(f"   {shorten(error.message, _LONGEST)} [{error.rule}]", "   ")
-    if error.help:
+    if error.caused_by:
+        lines.append("   This file is not at fault: the error goes when the override does.")
+    elif error.help:
         lines += _wrap(f"   Fix: {shorten(error.help, _LONGEST)}", "   ")
     return [*lines, ""]
 
 
-def _override_advice(report: Report, errors: list[Finding]) -> list[str]:
-    """An override can break a file that depends on it, as by removing an id, and have no error itself."""
-    blamed = {at.path for error in errors for at in (error.at, *error.related)}
-    involved = [file.path for file in report.overrides if file.path in blamed]
-    stages = report.needed_by(
-        error.stage or 0 for error in errors if error.spans_files and error.at.path not in involved
-    )
-    paths = involved + [file.path for file in report.overrides if file.stage in stages and file.path not in blamed]
-    if not paths:
+def _overrides(report: Report, errors: list[Finding]) -> list[str]:
+    """Those that have an error, or are known to cause one in another file."""
+    by_path = {file.path: file for file in report.overrides}
+    blamed = dict.fromkeys(path for error in errors for path in (error.at.path, *error.caused_by))
+    files = [by_path[path] for path in blamed if path in by_path]
+    if not files:
         return []
-    blame = "is involved" if involved else "may be the cause"
+    blame = "is the cause" if all(error.caused_by for error in errors) else "is involved"
     lines = [f"An override {blame}: each replaces a whole file.", "To use the shipped data, remove:"]
-    for index, path in enumerate(paths):
-        block = _wrap(f"   {_tail(path)}", "   ")
+    for index, file in enumerate(files):
+        block = _wrap(f"   {_tail(file.path)}", "   ")
+        if file.lacks:
+            block += _wrap(f"      It lacks {shorten(listed(file.lacks, most=3), _LONGEST_SUBJECT)}.", "      ")
         if index and (index == _MOST_OVERRIDES or len(lines) + len(block) > _LINES_FOR_OVERRIDES):
-            lines.append(f"   ... and {len(paths) - index} more, which the log lists.")
+            lines.append(f"   ... and {len(files) - index} more, which the log lists.")
             break
         lines += block[: _LINES_FOR_OVERRIDES - 1]
     return [*lines, ""]

@@ -5,11 +5,12 @@ from collections import Counter
 from collections.abc import Sequence
 
 from validator.engine.model.findings import Finding, Location, Severity
-from validator.engine.model.report import GateResult, Report, SnapshotResult, StageResult, Status
+from validator.engine.model.report import FileRecord, GateResult, Report, SnapshotResult, StageResult, Status
 from validator.engine.model.wording import count, listed, show
 
 FLOOD = 50  # with more findings than this, text shows only the first few of each rule
 _FIRST_OF_EACH = 5
+_MOST_LACKS = 30
 _FINGERPRINT_DIGITS = 32
 _WHOLE_FROM = 1000  # below it, a measurement has four significant digits
 
@@ -62,11 +63,16 @@ def fingerprints(findings: Sequence[Finding]) -> list[str]:
 def caveats(report: Report) -> list[str]:
     """All that a reader must know beside the findings."""
     sentences = [f"Not checked: {gap}" for gap in gaps(report)]
-    sentences += [f"OVERRIDE ACTIVE: {file.path} replaces {file.name}" for file in report.overrides]
+    sentences += [f"OVERRIDE ACTIVE: {override(file)}" for file in report.overrides]
     sentences += [*layers(report), *report.remarks]
     if report.snapshot:
         sentences.append(snapshot_status(report.snapshot))
     return sentences
+
+
+def override(file: FileRecord) -> str:
+    lacks = f", and lacks {listed(file.lacks, most=_MOST_LACKS)}" if file.lacks else ""
+    return f"{file.path} replaces {file.name}{lacks}"
 
 
 def layers(report: Report) -> list[str]:

@@ -44,7 +44,7 @@ def render(report: Report, width: int | None = None) -> Page:
     for sentence in summary.gaps(report):
         page.paragraph(Styled("Not checked: ", "skipped"), sentence, hang=2)
     for file in report.overrides:
-        page.paragraph(Styled("OVERRIDE ACTIVE: ", "loud"), f"{file.path} replaces {file.name}", "strong", hang=2)
+        page.paragraph(Styled("OVERRIDE ACTIVE: ", "loud"), summary.override(file), "strong", hang=2)
     for remark in (*summary.layers(report), *report.remarks):
         page.paragraph("", remark, hang=2)
     if report.snapshot:

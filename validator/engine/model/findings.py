@@ -62,6 +62,7 @@ class Finding(NamedTuple):
     fixes: tuple[Fix, ...] = ()
     value: Json = None  # what it points at, if that is a scalar
     spans_files: bool = False  # a file other than its own may be the cause
+    caused_by: tuple[str, ...] = ()  # the paths of the overrides without which the data is known not to have it
     is_in_code: bool = False  # found by `used-from`
     is_upcoming: bool = False  # its stage was skipped, so it does not count yet
     acceptance: str | None = None  # for one that was accepted: the reason, which may be empty

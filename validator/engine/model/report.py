@@ -73,6 +73,7 @@ class FileRecord(NamedTuple):
     layer: Layer
     sha256: str | None
     stage: int
+    lacks: tuple[str, ...] = ()  # of an override: the entries and keys that only the shipped file has
 
 
 class GateResult(NamedTuple):

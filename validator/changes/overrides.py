@@ -1,0 +1,106 @@
+"""What a tester's overrides do to the shipped data: what each one lacks, and which errors it causes elsewhere."""
+
+from collections.abc import Hashable, Iterator
+
+from validator.changes.upgrading import upgraded
+from validator.engine.check.run import Validation
+from validator.engine.data.value import Value
+from validator.engine.loading.sources import LayerFiles, Sources
+from validator.engine.model.errors import ToolError
+from validator.engine.model.findings import Finding, Severity
+from validator.engine.model.layers import OVERRIDES, SHIPPED
+from validator.engine.model.report import FileRecord, Report, Status
+from validator.engine.model.wording import count, listed
+from validator.project.project import Project
+
+_MOST_TRIED_ALONE = 10  # each try is a whole validation
+
+
+def with_overrides_explained(project: Project, validation: Validation) -> Validation:
+    report, sources = validation.report, validation.dataset.sources
+    causes = _causes(project, sources, report)
+
+    def explained(finding: Finding) -> Finding:
+        if not (paths := causes.get(_identity(finding))):
+            return finding
+        overrides = "this override" if len(paths) == 1 else "these overrides"
+        help = f"update or remove {listed(paths, most=3)}; without {overrides} there is no such error"
+        return finding._replace(caused_by=paths, help=help, fixes=())
+
+    files = (file._replace(lacks=_lacks(project, sources, file)) for file in report.files)
+    findings, upcoming = tuple(map(explained, report.findings)), tuple(map(explained, report.upcoming))
+    return validation.with_report(report._replace(files=tuple(files), findings=findings, upcoming=upcoming))
+
+
+def _lacks(project: Project, sources: Sources, file: FileRecord) -> tuple[str, ...]:
+    if not file.layer.is_override:
+        return ()
+    versions = [dict(sources.layers)[layer][file.name] for layer in (SHIPPED, OVERRIDES)]
+    if any(source.faults for source in versions):
+        return ()
+    contract = project.contract
+    shipped, override = (Value.root(contract.document_of(upgraded(contract, source))) for source in versions)
+    return tuple(_left_out(shipped, override))
+
+
+def _left_out(shipped: Value, override: Value) -> Iterator[str]:
+    """An element with no name is known only by its position, so where their number differs, it is all that we say."""
+    if type(shipped.value) is not type(override.value) or shipped.value == override.value:
+        return
+    own = {(member.subject.kind, member.subject.step): member for member in override.members()}
+    unnamed = sum(member.subject.kind == "position" for member in shipped.members())
+    fewer = unnamed - sum(kind == "position" for kind, _ in own)
+    if fewer > 0:
+        yield f"{count(fewer, 'element')} of {shipped.subject.standalone(shipped.file)}"
+    for member in shipped.members():
+        name = member.subject.kind, member.subject.step
+        if fewer and member.subject.kind == "position":
+            continue
+        if name in own:
+            yield from _left_out(member, own[name])
+        else:
+            yield member.subject.standalone(member.file)
+
+
+def _causes(project: Project, sources: Sources, report: Report) -> dict[Hashable, tuple[str, ...]]:
+    """For each error in another file: the overrides without which the data is known not to have it."""
+    found = (*report.findings, *report.upcoming)
+    errors = [one for one in found if one.severity is Severity.ERROR and not one.at.layer.is_override]
+    caused = _gone(project, _without(sources, report.overrides), [one for one in errors if one.acceptance is None])
+    causes = {_identity(error): tuple(file.path for file in report.overrides) for error in caused}
+    stages = report.needed_by(error.stage or 0 for error in caused)
+    suspects = [file for file in report.overrides if file.stage in stages]
+    if len(report.overrides) > 1:
+        for suspect in suspects[:_MOST_TRIED_ALONE]:
+            gone = _gone(project, _without(sources, [suspect]), caused)
+            causes |= dict.fromkeys(map(_identity, gone), (suspect.path,))
+            caused = [error for error in caused if len(causes[_identity(error)]) > 1]
+    return causes
+
+
+def _without(sources: Sources, overrides: list[FileRecord]) -> Sources:
+    layers, names = dict(sources.layers), {file.name for file in overrides}
+    layers[OVERRIDES] = {name: source for name, source in layers[OVERRIDES].items() if name not in names}
+    return sources._replace(layers=tuple(LayerFiles(layer, files) for layer, files in layers.items()))
+
+
+def _gone(project: Project, sources: Sources, errors: list[Finding]) -> list[Finding]:
+    """Those that these sources were checked for, and do not have."""
+    if not errors:
+        return []
+    try:
+        report = project.validate(sources, with_hashes=False, looks_ahead=False).report
+    except ToolError:  # a rule crashed on data that the game is not loading, which must not change the verdict
+        return []
+    remaining = set(map(_identity, report.findings))
+    gaps = {(gap.stage, gap.rule) for gap in report.not_checked}
+
+    def was_checked(error: Finding) -> bool:
+        status = report.stages[error.stage or 0].status
+        return status.lets_others_run or (status is Status.FAILED and (error.stage, error.rule) not in gaps)
+
+    return [error for error in errors if was_checked(error) and _identity(error) not in remaining]
+
+
+def _identity(finding: Finding) -> Hashable:
+    return finding.rule, finding.at.path, finding.at.steps
