@@ -146,6 +146,13 @@ def test_each_definition_of_a_repeated_id_has_its_own_parent(gamedata):
     assert gamedata(*BUILD).code == 0 and built() == {"a.json": [outside, {"id": "dog", "hp": 1}]}
 
 
+@pytest.mark.parametrize("excused", [{"like": "wolf"}, {"template": True}])
+def test_one_definition_of_an_id_does_not_excuse_another(report, excused):
+    write_game({"a.json": MOBS}, OUTSIDE + "may-repeat = true")
+    write("data", {"a.json": [{"id": "dog"} | excused, {"id": "dog"}, {"id": "pup", "like": "dog"}]})
+    assert report("check").rules == ["missing-key"] * (1 if "like" in excused else 2)
+
+
 def test_boot_finishes_only_the_files_that_need_an_unusual_reader():
     write_game({"*.json": MOBS}, "[json]\njson5 = true")
     write("data", {"a.json": "[{id: 'rat', hp: 0x10}]", "b.json": '[{"id": "bat", "hp": 1},] // usual'})

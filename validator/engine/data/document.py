@@ -25,7 +25,8 @@ class Unfinished(Enum):
 class Document:
     """This one is exactly one source file. Composing makes others, whose values come from several."""
 
-    unfinished: Mapping[EntryKey, Unfinished] = {}
+    unfinished: Mapping[EntryKey, Unfinished] = {}  # in the whole dataset; an id counts if any of its definitions does
+    unfinished_at: Mapping[Steps, Unfinished] = {}  # its own records, by place because two may have one id
     is_composed = False
     is_thinned = False  # some of its entries are in another document, because a mod defines them again
 

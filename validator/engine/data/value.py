@@ -192,18 +192,13 @@ class Value:
     @property
     def unfinished(self) -> Unfinished | None:
         """Why this need not be whole: it is an unfinished entry, or an object that merges as a part of one."""
-        value: Value | None = self if self.document.unfinished else None
+        places = self.document.unfinished_at
+        value: Value | None = self if places else None
         while value is not None:
-            for key in value._possible_keys():
-                if key in self.document.unfinished:
-                    return self.document.unfinished[key]
+            if value.steps in places:
+                return places[value.steps]
             value = value.parent if isinstance(value.step, str) else None
         return None
-
-    def _possible_keys(self) -> list[EntryKey]:
-        outer = None if self.parent is None else self.parent.shape
-        shape = naming.with_open_branches(self.shape)
-        return [own.key for own in naming.own_ids(self.value, shape, self.step, outer, self.document)]
 
 
 class ImpliedId(Value):

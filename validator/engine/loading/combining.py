@@ -23,23 +23,29 @@ class Combining:
     def __init__(self, contract: Contract) -> None:
         self._contract = contract
         self.traces: Traces = {}
+        # By id, as mods merge; and what a withheld `@combine` leaves. A lacking parent is noted by place instead.
         self.unfinished: dict[EntryKey, Unfinished] = {}
 
     def has_own_way(self, table: str) -> bool:
         return table in self._contract.combiners
 
+    def without_parent(self, table: str) -> Unfinished:
+        return Unfinished.NOT_COMBINED if self.has_own_way(table) else Unfinished.NO_PARENT
+
     def note_no_parent(self, key: EntryKey) -> None:
-        self.unfinished[key] = Unfinished.NOT_COMBINED if self.has_own_way(key.table) else Unfinished.NO_PARENT
+        self.unfinished[key] = self.without_parent(key.table)
 
-    def inherit(self, parent: Piece, child: Record) -> Piece:
-        return self._combine(parent, child.data, child, left_behind=child.form.own_keys)
+    def inherit(self, parent: Piece, child: Record, is_partial: bool) -> Piece:
+        return self._combine(parent, child.data, child, child.form.own_keys, is_partial)
 
-    def patch(self, earlier: Piece, later: Record) -> Piece:
+    def patch(self, earlier: Piece, later: Record, is_partial: bool = False) -> Piece:
         """That it names itself as its parent has done its work here, so that key goes."""
         data = _without(later.data, {later.form.table.parent_key}) if later.builds_on_itself else later.data
-        return self._combine(earlier, data, later, left_behind=frozenset())
+        return self._combine(earlier, data, later, frozenset(), is_partial)
 
-    def _combine(self, earlier: Piece, data: Json, record: Record, left_behind: frozenset[str]) -> Piece:
+    def _combine(
+        self, earlier: Piece, data: Json, record: Record, left_behind: frozenset[str], is_partial: bool
+    ) -> Piece:
         later = Taken(record.document, record.steps, data)
         combiner = self._contract.combiners.get(record.key.table)
         if combiner is None or type(earlier.data) is not dict or type(data) is not dict:
@@ -52,7 +58,8 @@ class Combining:
         except (KeyboardInterrupt, MemoryError):
             raise
         except BaseException as error:  # even `sys.exit(0)` must not look like a pass
-            if record.key in self.unfinished:  # it was given only a part of an entry, so that is no fault of its own
+            # If it was given only a part of an entry, that is no fault of its own.
+            if is_partial or record.key in self.unfinished:
                 return Patched(earlier, later, left_behind)
             at, crash = record.value.locate(), describe_crash(error, self._contract.folder)
             where = f"{code(record.key.id)} ({at.path}:{at.line})"

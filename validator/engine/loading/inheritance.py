@@ -24,14 +24,19 @@ def apply_parents(
     for number, record in enumerate(records):
         if record.parent is not None and (piece := resolver.finished(number)) is not None:
             changes.put(record.document, record.steps, piece)
-    for record in records:
-        if record.is_abstract:
-            combining.unfinished.setdefault(record.key, Unfinished.ABSTRACT)
     finished: dict[Document, list[Record]] = {}
+    first = 0
     for document, some in found.items():
         piece = changed(document, (), document.data, changes.of(document))
         assert piece
-        finished[Composed(document, piece, combining.traces)] = some
+        composed = Composed(document, piece, combining.traces)
+        composed.unfinished_at = {
+            record.steps: resolver.partial.get(number, Unfinished.ABSTRACT)
+            for number, record in enumerate(some, start=first)
+            if number in resolver.partial or record.is_abstract
+        }
+        finished[composed] = some
+        first += len(some)
     return finished
 
 
@@ -66,6 +71,7 @@ class _ParentResolver:
         self._patches = patches
         self._parents = Parents(records)
         self._pieces: dict[int, Piece | None] = {}  # none for a record that is finished as it stands
+        self.partial: dict[int, Unfinished] = {}  # the records with an ancestor that is not there
 
     def finished(self, number: int) -> Piece | None:
         """It climbs to the first ancestor that is finished, and comes down again, so a chain may have any length."""
@@ -76,24 +82,24 @@ class _ParentResolver:
             top = parent
         is_in_loop = top in chain
         for child, parent in reversed(chain.items()):
-            self._pieces[child] = self._finish(self._records[child], None if is_in_loop else parent)
+            self._pieces[child] = self._finish(child, None if is_in_loop else parent)
             is_in_loop = is_in_loop and child != top
         return self._pieces[number]
 
-    def _finish(self, record: Record, parent: int | None) -> Piece | None:
+    def _finish(self, number: int, parent: int | None) -> Piece | None:
+        record = self._records[number]
         if record.parent is None:
             return None
-        unfinished = self._combining.unfinished
         if parent is None:
-            self._combining.note_no_parent(record.key)
+            self.partial[number] = self._combining.without_parent(record.key.table)
             written = Taken(record.document, record.steps, record.data)
             piece: Piece = Patched(written, written)  # which drops each `null`, since that only removes
         else:
             above = self._records[parent]
-            if above.key in unfinished:
-                unfinished[record.key] = unfinished[above.key]
+            if why := self.partial.get(parent) or self._combining.unfinished.get(above.key):
+                self.partial[number] = why
             inherited = self._pieces[parent] or Taken(above.document, above.steps, above.data)
-            piece = self._combining.inherit(inherited, record)
+            piece = self._combining.inherit(inherited, record, is_partial=number in self.partial)
         for patch in self._patches.pop(record.key, ()):
-            piece = self._combining.patch(piece, patch)
+            piece = self._combining.patch(piece, patch, is_partial=number in self.partial)
         return piece

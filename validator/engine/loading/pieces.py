@@ -114,7 +114,6 @@ class Composed(Document):
         path_keys = () if slot else like.path_keys
         super().__init__(like.source, like.layer, piece.data, slot or like.slot, like.tables, path_keys)
         self.name = like.name
-        self.unfinished = like.unfinished
         self.is_thinned = like.is_thinned
         self.piece = piece
         self._traces = traces
