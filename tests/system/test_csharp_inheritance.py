@@ -171,10 +171,17 @@ def test_an_entry_may_leave_its_tag_to_an_outside_parent(gamedata, newtonsoft):
     schemas = {
         "a.json": list_of(fields(id=id_of("mobs")) | {"oneOf": open_branches}),
         "b.json": list_of({"oneOf": [of_kind("beast", fur=TEXT), of_kind("ghost")]}),
+        "c.json": list_of({"oneOf": [of_kind("beast"), of_kind("ghost"), NOTE]}),
     }
     write_game(schemas, f'{INHERIT}known = ["wolf"]')
-    build_in_place(gamedata, {f"{id}.json": [{"id": id, "like": "wolf"}] for id in "ab"})
-    assert_agreement(newtonsoft, ["data"])
+    build_in_place(gamedata, {f"{id}.json": [{"id": id, "like": "wolf"}] for id in "abc"})
+    assert assert_agreement(newtonsoft, ["data"])[0]["tables"]["mobs"]["ids"] == ["a", "b", "c"]
+
+
+def test_an_entry_with_no_tag_is_of_the_only_variant_with_an_id(gamedata, newtonsoft):
+    write_game({"a.json": list_of({"oneOf": [of_kind("beast"), NOTE]})}, f'{INHERIT}known = ["wolf"]')
+    build_in_place(gamedata, {"a.json": [{"id": "pup", "like": "wolf", "hp": 2}]})
+    assert printed_by('Say(data.Mobs["pup"].Hp);', newtonsoft) == ["2"]
 
 
 def test_abstract_entries_that_must_stay_load(gamedata, newtonsoft):

@@ -126,11 +126,30 @@ def test_an_entry_does_not_lose_the_tag_of_a_parent_that_stays(gamedata, rules):
     write_game({"a.json": {"type": "array", "items": {"oneOf": kinds}}}, OUTSIDE, rules)
     pup = {"id": "pup", "like": "dog", "fur": {"length": 1}}
     write("data", {"a.json": [DOG | {"kind": "a"}, pup]})
-    result = gamedata(*BUILD)
-    if rules:
-        assert "give the entry that key itself" in result.err and boot()["finished"] is None
-    else:
-        assert built()["a.json"][1] == pup | {"kind": "a"}
+    assert gamedata(*BUILD).code == 0
+    assert built()["a.json"][1] == (pup if rules else pup | {"kind": "a"})
+
+
+@pytest.mark.parametrize(
+    ("own", "found"),
+    [
+        ({"hp": 1, "fur": "red", "bite": {}}, []),
+        ({"hp": "x"}, ["wrong-type"]),
+        ({"fur": 1}, ["wrong-type"]),
+        ({"bite": {"reach": "x"}}, ["wrong-type"]),
+        ({"wings": 2}, ["unknown-key"]),
+        ({"id": "rat"}, ["duplicate-id"]),
+    ],
+)
+def test_an_entry_that_leaves_its_tag_to_an_outside_parent_is_checked(report, own, found):
+    shared = {"id": id_of("mobs"), "hp": {"type": "integer"}, "bite": record(reach={"type": "integer"})}
+    kinds = [record(kind={"const": "a"}, **shared), record(kind={"const": "b"}, fur={"type": "string"}, **shared)]
+    write_game({"a.json": {"type": "array", "items": {"oneOf": kinds}}}, OUTSIDE)
+    rat = {"id": "rat", "kind": "a", "hp": 1, "bite": {"reach": 1}}
+    write("data", {"a.json": [rat, {"id": "pup", "like": "wolf"} | own]})
+    result = report("check")
+    assert result.rules == found
+    assert any("chooses the branch" in gap["reason"] for gap in result.json["notChecked"])
 
 
 def test_a_mods_combine_that_needs_an_outside_parent_is_not_guessed(gamedata):

@@ -15,7 +15,7 @@ from validator.engine.loading.dataset import Dataset
 from validator.engine.loading.survey import by_kind, gather, sites_of
 from validator.engine.model.report import NotChecked
 from validator.engine.model.stages import Stage
-from validator.engine.model.wording import listed
+from validator.engine.model.wording import count, listed
 
 
 class ShapeResult(NamedTuple):
@@ -92,6 +92,7 @@ class ShapeChecker:
     def _check_schemas(self, stage: Stage) -> list[NotChecked]:
         unread = self._unread.get(stage.number, [])
         reasons = [f"{listed(unread, most=5)} could not be read"] if unread else []
+        undecided = 0
         for kind in self._contract.files.in_stage(stage):
             if kind.is_only_for_syntax:
                 names = [document.name for document in self._documents.get(kind.rank, ())]
@@ -103,6 +104,15 @@ class ShapeChecker:
                     from validator.engine.keywords.standard.explain import explain  # noqa: PLC0415  1 ms; good data never pays
 
                     explain(kind.schema, Value.root(document), self._ledger)
+                    if document.unfinished_at:
+                        from validator.engine.check.undecided import check_undecided  # noqa: PLC0415
+
+                        undecided += check_undecided(document, self._ledger)
+        if undecided:
+            reasons.append(
+                f"in {count(undecided, 'entry', 'entries')} a parent that is not in the data chooses the branch of the "
+                "schema, so only values that fit no branch are found, and references in the branches are not followed"
+            )
         hidden = {name: self._tables_hidden_in(name) for name in unread}
         reach = self._contract.schemas.reach
         self.last_unwalked = self._ledger.take_unwalked()

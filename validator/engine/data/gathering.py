@@ -71,6 +71,20 @@ class Gathering:
             if children:
                 self.links.append(Link(group, _parents_of(children)))
 
+    def add_undecided(self, group: FileGroup, document: Document, records: Iterable["Record"]) -> None:
+        """The ids that only the branches of a union declare, in entries that are too partial to choose a branch."""
+        by_table: dict[str, list[Value]] = {}
+        for record in records:
+            if record.steps not in document.unfinished_at or type(record.data) is not dict:
+                continue
+            value = Value.root(document).descend(record.steps)
+            if value.shape.undecided and all(own.key.table != record.key.table for own in value.own_ids):
+                keys = [field.key for field in record.form.id_fields if type(value.value.get(field.key)) in (str, int)]
+                definition = value[keys[0]] if keys else ImpliedId(record.key.id, value)
+                by_table.setdefault(record.key.table, []).append(definition)
+        for name, places in by_table.items():
+            self._add_places(name, group, places, are_spelt_as_text=False)
+
     def _of(self, table: str, group: FileGroup) -> Definitions:
         scope = self.settings[table].scope_of(group.scope)
         if scope not in self.definitions[table]:

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from validator.engine.contract.contract import Contract, Manifest, listed_files
 from validator.engine.data.document import Document
-from validator.engine.data.naming import ID, INDEX, id_fields
+from validator.engine.data.naming import ID, INDEX
 from validator.engine.data.records import Record
 from validator.engine.data.value import Value
 from validator.engine.formats.json.parser import JSON_WITH_COMMENTS
@@ -95,7 +95,6 @@ def _finished_entries(contract: Contract, dataset: Dataset) -> Replacements:
         finished = Value.root(document).descend(record.steps).value
         if patch := patches[number]:
             _refuse_a_mods_combine(contract, document, record)
-            _refuse_a_lost_id(record, finished, patch)
         data = patch.data if patch else _without_ancestry(record, finished)
         changes.put(document, record.steps, Computed(data, Taken(document, record.steps, data)))
     return changes
@@ -159,16 +158,6 @@ def _refuse_a_mods_combine(contract: Contract, document: Document, record: Recor
         raise ToolError(
             f"{writer.source.path} changes {code(record.key.id)} by the contract's `@combine`, which needs an ancestor "
             "that is outside the data, so the finished data cannot hold that change"
-        )
-
-
-def _refuse_a_lost_id(record: Record, finished: Json, patch: _Patch) -> None:
-    """An id that only a branch declares counts only where the entry has the tag that chooses that branch."""
-    shape_of = record.form.slot.shape_of
-    if patch.kept_parent is not None and id_fields(shape_of(finished)) and not id_fields(shape_of(patch.data)):
-        raise ToolError(
-            f"{record.document.source.path}: only its parent says what kind of entry {code(record.key.id)} is, and the "
-            "finished data cannot apply that parent, whose ancestor is outside the data; give the entry that key itself"
         )
 
 

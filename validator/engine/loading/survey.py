@@ -58,6 +58,9 @@ def gather(
             gathering.add_paths(group, some)
         if ancestry:
             gathering.add_ancestry(group, (record for document in some for record in ancestry.get(document, ())))
+            for document in some:
+                if document.unfinished_at:
+                    gathering.add_undecided(group, document, ancestry.get(document, ()))
     return gathering
 
 

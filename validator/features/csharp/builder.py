@@ -9,7 +9,7 @@ from validator.engine.model.values import Step
 from validator.engine.model.wording import singular
 from validator.engine.schema.node import Node
 from validator.features.csharp import labels, limits, members
-from validator.features.csharp.formula import ANYTHING, Formula, any_of, certain_nodes, formula_of, nodes_in, without
+from validator.features.csharp.formula import ANYTHING, Formula, any_of, certain_nodes, nodes_in, without
 from validator.features.csharp.labels import TypeUse
 from validator.features.csharp.limits import ALL_KINDS, Kind, Kinds, for_kinds, integer_range, kinds_of, values_of
 from validator.features.csharp.links import Linker, is_surely_a_name, links_of_key, tables_defined_by
@@ -143,8 +143,6 @@ class TypeBuilder:
                     self._body(variant, inside._replace(wider=phrase_for(variant.selector))) for variant in variants
                 ]
                 divide(record, formula, bodies, lambda key: self._shared_field(key, variants, inside))
-                shared = [value for node in certain_nodes(formula) for value in node.properties.values()]
-                record.has_id_outside_branches = any(tables_defined_by(formula_of(value)) for value in shared)
             else:
                 body = self._body(Variant(None, formula), inside)
                 record.fields, record.rest = list(body.fields.values()), body.rest

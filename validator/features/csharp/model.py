@@ -136,7 +136,6 @@ class RecordType:
     fields: list[RecordField] = field(default_factory=list)
     rest: MapOf | ListOf | None = None  # for the members that are not declared, if any are allowed
     variants: list["RecordType"] = field(default_factory=list)
-    has_id_outside_branches: bool = False
     # Of a variant:
     base: "RecordType | None" = None
     selector: Selector | None = None  # none for the one that takes what no other does

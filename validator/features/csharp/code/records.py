@@ -213,12 +213,17 @@ class RecordWriter:
         if not self._may_be_partial or None in selectors:
             return []
         keys = literals(dict.fromkeys(selector.key for selector in selectors if selector))
-        # The validator sees no id in a branch that is not chosen, and the hashes must agree.
-        made = f"new {self._name}({'json' if self._record.has_id_outside_branches else 'json.WithoutIds()'})"
-        with_id = next((variant for variant in self._variants if variant._entry_id()), None)
-        if with_id is None or self._entry_id():
+        made = f"new {self._name}(json)"
+        with_ids = [(variant, found) for variant in self._variants if (found := variant._entry_id())]
+        if not with_ids or self._entry_id():
             return [f"if (json.Lacks({keys})) return {made};"]
-        return [f"if (!json.HasAny({keys}) && {with_id._as_entry()}.IsPartial) return {made};"]
+        variant, (table, id) = with_ids[0]
+        if len(with_ids) == 1:  # the table's entries are of this class
+            made = f"new {variant._name}(json)"
+        else:
+            default = [] if id.default_id is None else [id.default_id]
+            made = f"json.Defining({made}, {literals([table, id.key, *default])})"
+        return [f"if (!json.HasAny({keys}) && {variant._as_entry()}.IsPartial) return {made};"]
 
     def _choose_variant(self) -> list[str]:
         *others, last = self._variants

@@ -11,7 +11,6 @@ internal sealed class DataValue
     readonly int position;  // among the parent's members
     bool isTaken;  // by a field of the parent's class
     bool namesNothing;
-    bool definesNothing;
     DataValue huge;  // the first whole number at or below this that a long cannot hold
     DataRelative relative;
 
@@ -138,16 +137,17 @@ internal sealed class DataValue
         return this;
     }
 
-    public DataValue WithoutIds()
+    /// <summary>For a record whose class has no property for its id.</summary>
+    public T Defining<T>(T record, string table, string idKey, object defaultId = null)
     {
-        definesNothing = true;
-        return this;
+        (defaultId == null ? Optional(idKey) : OrDefault(idKey, defaultId))?.Defines(table, record);
+        return record;
     }
 
     public DataPart AsPart(object record)
     {
         if (!IsObject || (!IsPartial && huge == null)) return null;
-        if (relative != null && !definesNothing) relative.Value = record;
+        if (relative != null) relative.Value = record;
         var part = new DataPart { Place = Place, Json = (JObject)AsJson(), NullRemoves = Merging?.ParentId != null };
         foreach (var member in members.Where(one => one.huge != null))
         {
@@ -300,7 +300,7 @@ internal sealed class DataValue
     /// <summary>This is the id of the record that has it or, where there is none, an entry by itself.</summary>
     public DataValue Defines(string table, object record = null)
     {
-        if (IdText == null || (record != null && Parent.definesNothing)) return this;
+        if (IdText == null) return this;
         loader.Define(table, this, record == null ? this : Parent, record);
         return this;
     }
