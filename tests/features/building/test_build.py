@@ -172,6 +172,14 @@ def test_one_definition_of_an_id_does_not_excuse_another(report, excused):
     assert report("check").rules == ["missing-key"] * (1 if "like" in excused else 2)
 
 
+def test_a_mod_with_a_former_key_is_built_once_it_is_fixed(game, gamedata):
+    assert gamedata("edit", "rename", "mobs[bat].hp", "health").code == 0
+    refused = gamedata(*BUILD, "--mod", "mod")
+    assert refused.code == 1 and "`hp` is now called `health`" in refused.out
+    assert gamedata("check", "--fix", "--mod", "mod").code == gamedata(*BUILD, "--mod", "mod").code == 0
+    assert built()["mobs/a.json"] == [{"id": "rat", "health": 99}]
+
+
 def test_boot_finishes_only_the_files_that_need_an_unusual_reader():
     write_game({"*.json": MOBS}, "[json]\njson5 = true")
     write("data", {"a.json": "[{id: 'rat', hp: 0x10}]", "b.json": '[{"id": "bat", "hp": 1},] // usual'})

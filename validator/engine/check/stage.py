@@ -108,11 +108,13 @@ class ShapeChecker:
                         from validator.engine.check.undecided import check_undecided  # noqa: PLC0415
 
                         undecided += check_undecided(document, self._ledger)
+        gaps = [NotChecked(rule="schema", reason=reason, stage=stage.number) for reason in reasons]
         if undecided:
-            reasons.append(
+            reason = (
                 f"in {count(undecided, 'entry', 'entries')} a parent that is not in the data chooses the branch of the "
                 "schema, so only values that fit no branch are found, and references in the branches are not followed"
             )
+            gaps.append(NotChecked(rule="schema", reason=reason, stage=stage.number, is_partial=True))
         hidden = {name: self._tables_hidden_in(name) for name in unread}
         reach = self._contract.schemas.reach
         self.last_unwalked = self._ledger.take_unwalked()
@@ -128,7 +130,7 @@ class ShapeChecker:
         for name, tables in hidden.items():
             for table in tables:
                 self._hidden_ids.setdefault(table, {})[name] = stage
-        return [NotChecked(rule="schema", reason=reason, stage=stage.number) for reason in reasons]
+        return gaps
 
     def _tables_hidden_in(self, name: str) -> frozenset[str]:
         """A file that is there has its path, and so the id that comes from that."""
