@@ -193,6 +193,27 @@ def test_an_integer_beyond_a_long_loads_and_only_its_own_key_throws(gamedata, ne
     ]
 
 
+def test_an_integer_beyond_a_long_spoils_only_the_property_around_it(gamedata, newtonsoft):
+    pair = {"type": "array", "prefixItems": [INTEGER, {"type": "number"}], "items": False}
+    schema = fields(
+        id={"type": "integer", "x-id": "mobs"},
+        ally={"type": "integer", "x-ref": "mobs"},
+        pair=pair,
+        far=pair,
+        either={"type": ["integer", "string"]},
+    )
+    write_game({"a.json": schema | {"additionalProperties": INTEGER}}, "[tables.mobs]\nopen = true")
+    huge = 2**64
+    write("data", {"a.json": {"id": 1, "ally": huge, "pair": [huge, 1], "far": [2, 1e30], "either": huge, "z": huge}})
+    assert gamedata("check").code == gamedata(*GENERATE).code == 0
+    reads = "".join(f"Fails(() => data.A.{name});" for name in ("Ally", "Pair", "Either", "OtherKeys"))
+    problem = f"this must be an integer that fits a long, but is {huge}"
+    assert printed_by(f"Say(data.Mobs[1].Far.Item1); {reads}", newtonsoft) == [
+        "2",
+        *(f"DataException a.json#/{place}: {problem}" for place in ("ally", "pair/0", "either", "z")),
+    ]
+
+
 def test_doubles_lose_at_most_their_last_bit(gamedata, newtonsoft):
     """Mono's own double.Parse rounds up to one number in a thousand the wrong way."""
     write_game({"a.json": {"type": "array", "items": {"type": "number"}}})

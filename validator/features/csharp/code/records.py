@@ -14,9 +14,12 @@ from validator.features.csharp.model import (
     Nullable,
     RecordField,
     RecordType,
+    ReferenceType,
     Scalar,
     Type,
+    definitions_under,
     identifier_in,
+    parts_of,
     unnamed_types_in,
 )
 
@@ -37,9 +40,9 @@ class RecordWriter:
         self._name = code.names[record]
         self._may_be_partial = not record.is_tuple and (record.base or record) in code.partial
         self._rest = OTHER_ELEMENTS if record.is_tuple else OTHER_KEYS
-        may_overflow = any(
-            self._may_overflow(field) for member in (record, *record.variants) for field in member.fields
-        )
+        self._rest_may_overflow = record.rest is not None and self._may_overflow(record.rest)
+        types = [type for member in (record, *record.variants) for type in parts_of(member)]
+        may_overflow = any(self._may_overflow(type) for type in types if type not in record.variants)
         self._has_part: bool = base._has_part if base else self._may_be_partial or may_overflow
         classes = [code.names[type] for type in (record, *record.variants)]
         reserved = (*OF_EVERY_OBJECT, *classes, self._rest, "ToJson", "DataJson", "DataPart")
@@ -125,11 +128,11 @@ class RecordWriter:
             place = f"Element {field.key}" if self._record.is_tuple else f"The value of {as_code(str(field.key))}"
             doc = comment(field.notes, place, field.type, absence=_absence_of(field))
             declared = f"public {self._code.spell(type)} {name}"
-            if self._may_lack(field) or self._may_overflow(field):
+            if self._may_lack(field) or self._may_overflow(field.type):
                 value = f"valueOf{name}"
                 storage = f"readonly {self._code.spell(type)} {value};"
-                if self._may_overflow(field):
-                    value = f"DataPart.Fitting(part, {literal(field.key)}, {value})"
+                if self._may_overflow(field.type):
+                    value = f"DataPart.Fitting(part, {literal(name)}, {value})"
                 if self._may_lack(field):
                     value = self._given(field, value)
                 yield [*doc, f"{declared} => {value};", storage]
@@ -147,16 +150,22 @@ class RecordWriter:
         if rest := self._record.rest:
             what = "elements after those" if self._record.is_tuple else "keys other than those"
             doc = comment(Notes(), f"The {what} that have a property.", rest)
-            yield [*doc, f"public {self._code.spell(rest)} {self._rest} {{ get; }}"]
+            spelt, name = self._code.spell(rest), self._rest
+            if self._rest_may_overflow:
+                value = f"DataPart.Fitting(part, {literal(name)}, valueOf{name})"
+                yield [*doc, f"public {spelt} {name} => {value};", f"readonly {spelt} valueOf{name};"]
+            else:
+                yield [*doc, f"public {spelt} {name} {{ get; }}"]
 
     def _may_lack(self, field: RecordField) -> bool:
         return self._may_be_partial and field.is_required
 
-    def _may_overflow(self, field: RecordField) -> bool:
-        """A plain `integer` is a long, though the check sets it no limit. An id has to be read in any case."""
-        parts = list(unnamed_types_in(field.type))
-        is_plain = Scalar.INT64 in parts and not any(isinstance(part, Identifier) for part in parts)
-        return is_plain and not self._record.is_tuple
+    def _may_overflow(self, type: Type) -> bool:
+        """A plain `integer` is a long, though the check sets it no limit. Ids have to be read in any case."""
+        if self._record.is_tuple or not _holds_a_long(type, seen=set()):
+            return False
+        types = [type, *(part for definition in definitions_under([type]) for part in parts_of(definition))]
+        return not any(isinstance(part, Identifier) for one in types for part in unnamed_types_in(one))
 
     def _given(self, field: RecordField, value: str) -> str:
         return f"DataPart.Given(part, {literal(field.key)}, {value})" if self._may_be_partial else value
@@ -171,16 +180,18 @@ class RecordWriter:
             member = f"json.Required({key})" if field.is_required else f"json.Optional({key})?"
             if field.default_id is not None:
                 member = f"json.OrDefault({key}, {literal(field.default_id)})"
-            conditions = []
+            value = self._code.read(field.type, member, is_field=not record.is_tuple)
+            may_overflow = self._may_overflow(field.type)
             if self._may_lack(field):
-                conditions.append(f"!json.Lacks({key})")
-            if self._may_overflow(field):
-                conditions.append(f"!json.SkipsHuge({key})")
-            target = f"if ({' && '.join(conditions)}) valueOf{name}" if conditions else name
-            body.append(f"{target} = {self._code.read(field.type, member, is_field=not record.is_tuple)};")
+                statement = f"if (!json.Lacks({key})) valueOf{name} = {value};"
+            else:
+                statement = f"valueOf{name} = {value};" if may_overflow else f"{name} = {value};"
+            body += _deferring_overflow(name, statement) if may_overflow else [statement]
             if flag:
                 body.append(f"{flag} = json.Optional({key}) != null;")
-        if record.rest:
+        if record.rest and self._rest_may_overflow:
+            body += _deferring_overflow(self._rest, f"valueOf{self._rest} = {self._code.read(record.rest, 'json')};")
+        elif record.rest:
             body.append(f"{self._rest} = {self._code.read(record.rest, 'json')};")
         elif not self._variants:
             body.append(f"json.Refuse{self._rest}();")
@@ -239,6 +250,23 @@ class RecordWriter:
         if last in tested:
             return [*lines, f"throw json.UnknownTag({literal(selectors[0].key)});"]
         return [*lines, f"return {last._new()};"]
+
+
+def _holds_a_long(type: Type, seen: set[Type]) -> bool:
+    """Not counting those in an object with a class, whose own properties answer for them."""
+    if type in seen or (isinstance(type, RecordType) and not type.is_tuple):
+        return False
+    seen.add(type)
+    if isinstance(type, ReferenceType):
+        return type.id is Scalar.INT64
+    return type is Scalar.INT64 or any(_holds_a_long(part, seen) for part in parts_of(type))
+
+
+def _deferring_overflow(name: str, statement: str) -> list[str]:
+    return [
+        f"try {{ {statement} }}",
+        f"catch (DataException error) {{ if (!DataPart.Defers(part, {literal(name)}, error)) throw; }}",
+    ]
 
 
 def _has_a_value(field: RecordField) -> bool:

@@ -11,7 +11,7 @@ internal sealed class DataValue
     readonly int position;  // among the parent's members
     bool isTaken;  // by a field of the parent's class
     bool namesNothing;
-    DataValue huge;  // the first whole number at or below this that a long cannot hold
+    bool holdsHuge;  // a whole number that a long cannot hold, at or below this
     DataRelative relative;
 
     public DataValue(DataLoader loader, string file, DataValue parent, string key, JsonToken token, object scalar)
@@ -27,7 +27,7 @@ internal sealed class DataValue
         if (IsObject || IsList) members = new List<DataValue>();
         if (IsObject) byKey = new Dictionary<string, DataValue>();
         var isHuge = scalar is double number ? number < -TwoToThe63 || number >= TwoToThe63 : IsNumber && !(scalar is long);
-        for (var holder = this; isHuge && holder != null; holder = holder.Parent) holder.huge = holder.huge ?? this;
+        for (var holder = this; isHuge && holder != null; holder = holder.Parent) holder.holdsHuge = true;
     }
 
     public string File { get; }
@@ -87,7 +87,8 @@ internal sealed class DataValue
     {
         if (scalar is long whole) return whole;
         if (long.TryParse(Digits(), NumberStyles.Integer, CultureInfo.InvariantCulture, out whole)) return whole;
-        throw IsNot(Digits() == null ? "an integer" : "an integer that fits a long");
+        if (Digits() == null) throw IsNot("an integer");
+        throw new DataException(Place, $"this must be an integer that fits a long, but is {Shown}") { IsOverflow = true };
     }
 
     public ulong AsULong()
@@ -146,18 +147,10 @@ internal sealed class DataValue
 
     public DataPart AsPart(object record)
     {
-        if (!IsObject || (!IsPartial && huge == null)) return null;
+        if (!IsObject || (!IsPartial && !holdsHuge)) return null;
         if (relative != null) relative.Value = record;
-        var part = new DataPart { Place = Place, Json = (JObject)AsJson(), NullRemoves = Merging?.ParentId != null };
-        foreach (var member in members.Where(one => one.huge != null))
-        {
-            part.Overflows.Add(member.Key, member.huge.IsNot("an integer that fits a long"));
-        }
-        return part;
+        return new DataPart { Place = Place, Json = (JObject)AsJson(), NullRemoves = Merging?.ParentId != null };
     }
-
-    /// <summary>Whether the member has a number beyond a long. It then counts as read.</summary>
-    public bool SkipsHuge(string name) => At(name)?.huge != null && Take(name) != null;
 
     /// <summary>Whether it is partial, and has none of these keys.</summary>
     public bool Lacks(params string[] names) => IsPartial && !HasAny(names);
