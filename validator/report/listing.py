@@ -159,7 +159,7 @@ def _cell(listing: Listing, number: int, heading: Heading, is_cut: bool) -> Text
         return Text()
     words = figure(row[heading.name]) if heading.is_gate else printable(_words(row[heading.name]))
     if heading.is_yes_or_no:
-        words = "breached" if row[heading.name] else "holds"
+        words = "breached" if row[heading.name] else "passed"
     if (number, heading.name) in listing.breaches:
         return Text(f"! {words}", "breach")
     return Text(shorten(words, _WIDEST_CELL) if is_cut and heading.name != "at" else words)

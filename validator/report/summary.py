@@ -196,7 +196,7 @@ def figure(number: float, unit: str | None = None) -> str:
 
 def margin(gate: GateResult) -> str:
     if gate.is_yes_or_no:
-        return "breached" if gate.is_breach else "holds"
+        return "breached" if gate.is_breach else "passed"
     gap = abs(gate.value - gate.limit)
     side = ("over" if gate.bound == "max" else "under") if gate.is_breach else "to spare"
     share = f" ({gap / abs(gate.limit):.0%})" if gate.is_breach and gate.limit else ""

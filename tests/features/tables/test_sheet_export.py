@@ -46,7 +46,7 @@ def test_what_helps_a_designer(data, sheet):
     assert rule_at(enemies, "moveSpeed").operator == "greaterThan"
     assert [cell.value for cell in choices(attacks, "shape")] == ["arc", "thrown-point", "slam-circle"]
     assert [cell.value for cell in choices(look("nodes"), "item")] == [row[0] for row in look("items").rows]
-    gate = "too-many-hits\n(read-only)"
+    gate = "too-many-hits\n(as of export)"
     assert enemies.cell("bulwark", gate).value == 90 and rule_at(enemies, gate).formula1 == "FALSE"
     assert enemies.cell("bulwark", gate).font.color.rgb != enemies.cell("rusher", gate).font.color.rgb
     last = enemies.page.cell(1, enemies.page.max_column).column_letter

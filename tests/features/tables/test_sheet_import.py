@@ -320,7 +320,7 @@ def test_a_changed_row_of_a_deleted_entry_is_not_dropped(sheet):
 
 
 def test_a_measurement_that_is_typed_over_is_named(sheet, exported):
-    change("enemies", "bulwark", {"too-many-hits\n(read-only)": 5})
+    change("enemies", "bulwark", {"too-many-hits\n(as of export)": 5})
     assert "Not imported: the read-only enemies!B4" in imported(sheet).err and files() == exported
 
 

@@ -61,6 +61,7 @@ class Guide(NamedTuple):
     words: tuple[str, ...] = ()  # those seen so far, where it may be another
     no_targets: tuple[Json, ...] = ()  # what a reference may be besides an id
     limits: Limits | None = None
+    unit: str | None = None
 
 
 def guide_for(field: KeyColumn, column: SheetColumn) -> Guide:
@@ -82,16 +83,17 @@ def guide_for(field: KeyColumn, column: SheetColumn) -> Guide:
         words=tuple(naming.open_words(nodes)),
         no_targets=tuple(value for node in nodes for value in node.keywords.get("x-ref-none", ())),
         limits=_limits(slots, facts.get("Range", "")) if column.form.types == {"number"} else None,
+        unit=field.unit,
     )
 
 
 def gate_guide(rule: str, gates: list[GateResult]) -> Guide:
-    lines = [f"Read-only: what the gate {code(rule)} measured at the export. Red is a breach."]
+    lines = [f"Read-only: what the gate {code(rule)} measured at the export.", "Red is a breach."]
     if units := {gate.unit for gate in gates if gate.unit}:
         lines.append(f"Unit: {listed(sorted(units), 'or')}")
     if bounds := dict.fromkeys(summary.bound(gate) for gate in gates if not gate.is_yes_or_no):
         lines.append(f"Limit: {listed(list(bounds), 'or', most=3)}")
-    return Guide("\n".join(lines))
+    return Guide("\n".join(lines), unit=units.pop() if len(units) == 1 else None)
 
 
 def _options(slots: list[Slot], form: CellForm) -> list[Json] | None:
@@ -214,15 +216,13 @@ def _inherits(record: Value, keys: tuple[str, ...]) -> bool:
 
 
 def gate_column(gates: GateColumn) -> FilledColumn:
-    is_yes_or_no = gates.is_yes_or_no
-
     def cell(gate: GateResult) -> Json:
-        if is_yes_or_no:
-            return "breached" if gate.is_breach else "holds"
+        if gate.is_yes_or_no:
+            return summary.margin(gate)
         return rounded(float(gate.value)) if abs(gate.value) < 1e300 else str(gate.value)
 
     return FilledColumn(
-        SheetColumn(f"{gates.name}\n(read-only)", ColumnRole.GATE, CellForm(frozenset(["number"]))),
+        SheetColumn(f"{gates.name}\n(as of export)", ColumnRole.GATE, CellForm(frozenset(["number"]))),
         cells=[cell(gate) if gate else None for gate in gates.results],
         guide=gate_guide(gates.name, gates.measured),
         breaches=frozenset(row for row, gate in enumerate(gates.results) if gate and gate.is_breach),

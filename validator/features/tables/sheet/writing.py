@@ -25,6 +25,7 @@ _MARGIN = 3  # characters
 _HEADER_HEIGHT = 33  # points: two lines, so that the filter's button does not cover the key
 _LONGEST_NOTE, _NOTE_LINE, _NOTE_WIDTH, _NOTE_LINE_HEIGHT = 2000, 48, 320, 17  # characters twice, and then pixels
 _LONGEST_ALERT = 255  # Excel's
+_LONGEST_UNIT = 24
 _LARGEST_LIMIT = 1e300
 
 _DARK, _LIGHT = "#24435F", "#A9C0D6"
@@ -75,7 +76,7 @@ class _WorkbookWriter:
             styles = _styles_of(one, is_name=at == sheet.layout.name_at)
             page.set_column(at, at, _width(one), self._format(*styles))
             header = ["header", "aside header"] if "aside" in styles else ["header"]
-            page.write_string(0, at, one.column.header, self._format(*styles, *header))
+            page.write_string(0, at, one.column.header, self._format(*styles, *header, after=_unit_of(one)))
             self._write_note(page, at, one)
             self._write_cells(page, at, one, styles)
             if rule := self._validation(sheet, one):
@@ -124,11 +125,14 @@ class _WorkbookWriter:
             text = "\n".join(lines).replace("<r>", "<r >")  # which xlsxwriter would take for its own markup
             page.write_comment(0, at, text, {"width": _NOTE_WIDTH, "height": height, "font_size": 9})
 
-    def _format(self, *styles: str) -> Any:
-        if styles not in self._formats:
+    def _format(self, *styles: str, after: str = "") -> Any:
+        """`after` is shown behind a cell's text without being a part of it, so a header stays a plain key."""
+        if (*styles, after) not in self._formats:
             properties = {name: value for style in styles for name, value in _STYLES[style].items()}
-            self._formats[styles] = self._book.add_format(properties)
-        return self._formats[styles]
+            if after:
+                properties["num_format"] = f'@"{after}"'
+            self._formats[*styles, after] = self._book.add_format(properties)
+        return self._formats[*styles, after]
 
     def _validation(self, sheet: BaseSheet, filled: FilledColumn) -> dict[str, Json] | None:
         column, guide = filled.column, filled.guide
@@ -218,7 +222,15 @@ def _styles_of(filled: FilledColumn, is_name: bool) -> tuple[str, ...]:
     return tuple(styles)
 
 
+def _unit_of(filled: FilledColumn) -> str:
+    """A double quote would end the text of a number format."""
+    unit = shorten(printable(filled.guide.unit or ""), _LONGEST_UNIT).replace('"', "''")
+    return f" ({unit})" if unit else ""
+
+
 def _width(filled: FilledColumn) -> float:
     sample = (str(cell) for cell in filled.cells[:: len(filled.cells) // _ROWS_MEASURED + 1] if cell is not None)
-    widest = max(width_of(line) for text in (filled.column.header, *sample) for line in text.split("\n"))
+    widest = max(
+        width_of(line) for text in (filled.column.header + _unit_of(filled), *sample) for line in text.split("\n")
+    )
     return min(max(_NARROWEST, widest * _BOLD + _MARGIN), _WIDEST)
