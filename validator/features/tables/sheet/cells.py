@@ -18,6 +18,8 @@ LONG_INTEGER = 10**11  # from here on a spreadsheet shows 1.23E+11, so it is wri
 _INEXACT_INTEGER = 10**15  # a spreadsheet keeps 15 digits, and makes the others zeros
 _LAST_DIGIT = 1e-14  # what saving with 15 digits can do to a number, relatively
 _NOISE = 1e-15  # what a few steps of a formula can do
+_NOISE_OF_A_DIFFERENCE = 1e-9  # it keeps the error of its operands, which may be a million times as large
+_NOISE_AROUND_ZERO = 1e-13
 _TOO_LONG = "(too long for a cell"
 # Programs change or reject these: control characters, the file format's own escapes, and xlsxwriter's rich text.
 _ESCAPES = r"[\ufffe\uffff]|_(?=x[0-9A-Fa-f]{1,4}_)"
@@ -82,6 +84,18 @@ def is_same_cell(one: Cell, other: Cell) -> bool:
 def rounded(cell: Cell) -> Cell:
     """For a key that is equal for what `is_same_cell` takes as the same."""
     return float(f"{cell:.12g}") if type(cell) is float else cell
+
+
+def without_noise(result: float, formula: str) -> float:
+    """A formula's result as decimal arithmetic would give it: `4.35-4.25` is 0.1, and not 0.0999999999999996."""
+    if abs(result) < _NOISE_AROUND_ZERO and re.search(r"(?<![eE^])-", formula):
+        return 0.0
+    for digits in range(1, 13):
+        short = float(f"{result:.{digits}g}")
+        # Noise shows as a run of 0s or 9s. Without three of those, the digits are the result's own.
+        if abs(short - result) <= min(_NOISE_OF_A_DIFFERENCE, abs(result) * 10 ** -max(digits + 3, 9)):
+            return short
+    return result
 
 
 def is_placeholder(cell: Cell) -> bool:

@@ -13,7 +13,16 @@ from python_calamine import CellError
 from validator.engine.model.wording import code, listed, show
 from validator.features.tables.sheet import baseline
 from validator.features.tables.sheet.baseline import CHOICES_SHEET, WorkbookBase
-from validator.features.tables.sheet.cells import BadCell, Cell, is_placeholder, is_same_cell, label, to_cell, to_value
+from validator.features.tables.sheet.cells import (
+    BadCell,
+    Cell,
+    is_placeholder,
+    is_same_cell,
+    label,
+    to_cell,
+    to_value,
+    without_noise,
+)
 from validator.features.tables.sheet.edited import EditedSheet, SheetCell, SheetRow, cell_name, sheet_name
 from validator.features.tables.sheet.layout import MARK_HEADER, BaseSheet, ColumnRole, letters, plain_header
 from validator.features.tables.sheet.xlsx import Book, RawSheet, Uncomputed
@@ -227,6 +236,9 @@ class _SheetReader:
                 return exported
             if is_placeholder(cell) and any(cells[at] == cell for cells in self._base.rows):
                 return str(cell)
+            formula = self._cells.formulas.get((row.number or 0, sheet.positions[at] or 0))
+            if formula is not None and type(cell) is float:
+                cell = without_noise(cell, formula)
             return to_cell(to_value(cell, column.form), column.form)
         except BadCell as error:
             self._problems.append(f"{SheetCell(row, at)}: {error}")
@@ -238,7 +250,7 @@ class _SheetReader:
         if isinstance(cell, CellError):
             raise BadCell(f"this is the error {cell.value}; correct the formula, or type the value")
         if isinstance(cell, Uncomputed):
-            raise BadCell("this formula has no stored value; open the workbook in a spreadsheet program, and save it")
+            raise BadCell(cell.problem)
         if isinstance(cell, _DATES):
             kind = "Number" if "number" in types else "Text"
             raise BadCell(f"the spreadsheet made this a date or time, {cell}; format it as {kind}, and type it again")

@@ -36,8 +36,16 @@ _CONSTANTS = {b"TRUE()": True, b"FALSE()": False}  # which is how LibreOffice sa
 _DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, ElementTree.ParseError, CalamineError, LookupError, ValueError)
 
 
-class Uncomputed:
-    """A formula whose value was not saved with it."""
+class Uncomputed(NamedTuple):
+    """A formula whose value was not saved with it, or may be out of date."""
+
+    problem: str
+
+
+_UNSAVED = Uncomputed("this formula has no stored value; open the workbook in a spreadsheet program, and save it")
+_STALE = Uncomputed(
+    "calculation is set to manual, so this formula's value may be out of date; set it to automatic, and save again"
+)
 
 
 class RawSheet(NamedTuple):
@@ -66,9 +74,11 @@ class Book:
                 raise ValueError(f"{part} does not unpack")
             self._values = CalamineWorkbook.from_filelike(io.BytesIO(self.raw))
             targets = self._targets_of("xl/workbook.xml")
+            workbook = self._xml("xl/workbook.xml")
+            self._is_manual = workbook.find("{*}calcPr[@calcMode='manual']") is not None
             self._parts = {
                 sheet.attrib["name"]: targets[next(id for key, id in sheet.items() if key.endswith("}id"))]
-                for sheet in self._xml("xl/workbook.xml").iterfind("{*}sheets/{*}sheet")
+                for sheet in workbook.iterfind("{*}sheets/{*}sheet")
             }
 
     @property
@@ -101,7 +111,8 @@ class Book:
             sheet = self._values.get_sheet_by_name(title, load_merged_cells=b"mergeCell" in xml)
             rows: list[list[Any]] = sheet.to_python(skip_empty_area=False, preserve_errors=True, empty_as_none=True)
             merged = sheet.merged_cell_ranges if b"mergeCell" in xml else []
-            return RawSheet(rows, merged, formulas=_note_formulas(xml, rows) if _has_formulas(xml) else {})
+            formulas = _note_formulas(xml, rows, self._is_manual) if _has_formulas(xml) else {}
+            return RawSheet(rows, merged, formulas)
 
     def comments(self, title: str) -> list[Position]:
         with self._reading():
@@ -154,8 +165,8 @@ def _position(reference: str) -> Position:
     return int(found[2]) - 1, column - 1
 
 
-def _note_formulas(xml: bytes, rows: list[list[Any]]) -> dict[Position, str]:
-    """Marks those without a value, which calamine gives as empty cells. Returns all of them."""
+def _note_formulas(xml: bytes, rows: list[list[Any]], is_manual: bool) -> dict[Position, str]:
+    """Marks those whose value is missing or cannot be trusted. Returns all of them."""
     formulas = {}
     for found in _FORMULA.finditer(xml):
         attributes = dict(re.findall(rb'(\w+)="([^"]*)"', found["attributes"]))
@@ -164,11 +175,12 @@ def _note_formulas(xml: bytes, rows: list[list[Any]]) -> dict[Position, str]:
         if constant is None:
             formulas[row, column] = (found["text"] or b"").decode()
         is_stored = found["stored"] or attributes.get(b"t") in (b"str", b"inlineStr")  # a text may be empty
-        if constant is not None or not is_stored:
+        if constant is not None or is_manual or not is_stored:
             width = max(column + 1, len(rows[0]) if rows else 0)
             if rows and len(rows[0]) < width:
                 for cells in rows:
                     cells += [None] * (width - len(cells))
             rows += [[None] * width for _ in range(row + 1 - len(rows))]
-            rows[row][column] = Uncomputed() if constant is None else constant
+            uncomputed = _STALE if is_manual else _UNSAVED
+            rows[row][column] = uncomputed if constant is None else constant
     return formulas
