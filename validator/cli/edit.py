@@ -11,7 +11,7 @@ from validator.changes.places import Place, find_entry, find_places, find_text_k
 from validator.cli import options
 from validator.cli.applying import changing_data
 from validator.engine.model.errors import ToolError
-from validator.engine.model.wording import count, listed
+from validator.engine.model.wording import code, count, listed
 from validator.features.cases.renaming import with_cases
 from validator.features.tables import operations
 from validator.features.tables.grid import parse_conditions, which_meet
@@ -63,15 +63,20 @@ def scale(
 @_command("copy")
 def copy(
     draft: Draft,
-    entry: EntryArgument,
-    id: IdArgument,
+    place: Annotated[
+        str, Argument(metavar="ENTRY", help="Such as enemies[rusher], or enemies[rusher].attacks[lunge].")
+    ],
+    id: Annotated[str | None, Argument(metavar="[ID]", help="The copy's id, if the original has one.")] = None,
     settings: Annotated[
         list[str] | None,
         Option("--set", metavar="KEY=VALUE", help="Give the copy this value, as in size.w=2. May be repeated."),
     ] = None,
 ) -> None:
-    """Add a copy of an entry, under a new id."""
-    operations.copy_entry(draft, find_entry(entry, draft.project.contract, draft.validation), id, settings or [])
+    """Add a copy of an entry or of an element of a list, under a new id."""
+    found = find_places(place, draft.project.contract, draft.validation)
+    if len(found) > 1:
+        raise ToolError(f"{code(place)} is not one entry or element of a list, but {len(found):,}")
+    operations.copy_record(draft, found[0].at, id, settings or [])
 
 
 @_command("rename")

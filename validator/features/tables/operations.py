@@ -11,7 +11,7 @@ from validator.changes.drafts.draft import Draft
 from validator.changes.drafts.files import FileDraft
 from validator.changes.places import Place, find_within
 from validator.engine.data import naming
-from validator.engine.data.entry import Entry
+from validator.engine.data.entry import Entry, entry_at
 from validator.engine.data.table_settings import as_id
 from validator.engine.data.value import Value
 from validator.engine.files.folder import is_plain_name
@@ -110,24 +110,50 @@ def _whole(value: Value, exact: Decimal, factor: Decimal) -> int:
     return whole
 
 
-def copy_entry(draft: Draft, entry: Entry, name: str, settings: list[str]) -> None:
-    """`settings` are KEY=VALUE, for keys of the copy."""
-    record, table = entry.record, draft.project.contract.tables[entry.key.table]
-    id = as_id(name, is_key=isinstance(entry.key.id, int))
-    if not name or not name.isprintable():
-        raise Refusal(f"{code(name)} is not a valid id in {code(table.name)}")
-    if draft.validation.index.get(table.key(id, record.file), may_be_abstract=True):
-        raise Refusal(f"{show(id)} is already an id in {code(table.name)}")
-    original = as_its_own_file(record)
-    edits = _edits_for_id(entry, id, original.data)
+def copy_record(draft: Draft, record: Value, name: str | None, settings: list[str]) -> None:
+    """Of an entry, or an element of a list. `settings` are KEY=VALUE, for keys of the copy."""
+    entry, original = entry_at(record), as_its_own_file(record)
+    id = _id_of_copy(draft, record, name)
+    edits: list[Edit] = []
+    if entry:
+        edits = _edits_for_id(entry, id, original.data)
+    elif record.naming_key is not None:
+        edits = [SetValue((record.naming_key,), id)]
     copy = _with_settings(original.edited(edits), record, settings)
     for edit in edits:
         if isinstance(edit, SetValue | Insert) and value_at(copy.data, tuple(map(str, edit.steps))) != id:
             raise ToolError(f"the copy's id is {show(id)}, but --set gives it another; leave that --set out")
-    if record.parent is None:
-        draft.add_file(file_for(entry, id), record.origin.document, copy.raw or b"")
-    else:
+    if record.parent is not None:
         draft.add_entry(record.parent, str(id), copy.data, spelling=text_of(copy, ()))
+    elif entry:
+        draft.add_file(file_for(entry, id), record.origin.document, copy.raw or b"")
+
+
+def _id_of_copy(draft: Draft, record: Value, name: str | None) -> Id:
+    """Empty for an element that has none."""
+    entry, key, place = entry_at(record), record.naming_key, code(record.subject.standalone(record.file))
+    if entry is None and not isinstance(record.step, int):
+        raise ToolError(f"{place} is not one entry or element of a list; write one as in `table[id]`")
+    if entry is None and key is None:
+        if name is not None:
+            raise ToolError(f"{place} has no id, so leave out {code(name)}; --set changes the copy")
+        return ""
+    if name is None:
+        raise ToolError(f"{place} has an id, so give the copy's after it")
+    id = as_id(name, is_key=isinstance(entry.key.id if entry else record.subject.step, int))
+    if entry:
+        table = draft.project.contract.tables[entry.key.table]
+        within = table.name
+        is_taken = draft.validation.index.get(table.key(id, record.file), may_be_abstract=True) is not None
+    else:
+        assert record.parent is not None
+        within = record.parent.subject.standalone(record.file)
+        is_taken = any(other.naming_key == key and other.subject.step == id for other in record.parent)
+    if not name or not name.isprintable():
+        raise Refusal(f"{code(name)} is not a valid id in {code(within)}")
+    if is_taken:
+        raise Refusal(f"{show(id)} is already an id in {code(within)}")
+    return id
 
 
 def as_its_own_file(record: Value) -> SourceFile:
