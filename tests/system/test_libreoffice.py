@@ -97,3 +97,16 @@ def test_an_error_value_names_its_cell_and_the_guides_survive(data, sheet):
         attacks = Tab(book["enemies.attacks"])
         assert "Unit: ms" in attacks.page["C1"].comment.text
         assert {rule.type for rule in attacks.page.data_validations.dataValidation} >= {"list", "whole", "decimal"}
+
+
+def test_a_formula_can_use_a_setting(sheet):
+    set_up("driftlands")
+    sheet("export")
+    with opened("enemies", "combat") as (enemies, combat):
+        enemies.set("bulwark", {"maxHp": "=baseDamage*9"})
+        combat.set("baseDamage", {"combat.json": 11})
+        combat.set("dashDuration", {"combat.json": "=4.35-4.25"})
+    save_again()
+    imported(sheet)
+    assert load("data/enemies.json")["enemies"][2]["maxHp"] == 99
+    assert [load("data/combat.json")[key] for key in ("baseDamage", "dashDuration")] == [11, 0.1]

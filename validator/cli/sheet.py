@@ -29,10 +29,12 @@ Workbook = Annotated[str, Argument(metavar="FILE.xlsx", help="The workbook.")]
 def export(
     choices: Choices,
     file: Workbook,
-    tables: Annotated[list[str] | None, Argument(metavar="[TABLE]...", help="Default: all of them.")] = None,
+    tables: Annotated[
+        list[str] | None, Argument(metavar="[TABLE]...", help="Tables, or files of settings. Default: all.")
+    ] = None,
     force: Annotated[bool, Option("--force", help="Replace the file even if work in it would be lost.")] = False,
 ) -> None:
-    """Write a workbook with a sheet for each table, and one for each list of records in it."""
+    """Write a workbook with a sheet for each table or file of settings, and one for each list of records in it."""
     # xlsxwriter and these take 70 ms, which an import should not pay.
     from validator.features.tables.sheet.exporting import export_of  # noqa: PLC0415
     from validator.features.tables.sheet.writing import workbook_bytes  # noqa: PLC0415

@@ -373,3 +373,19 @@ def test_a_change_can_be_tried(repository, gamedata):
     assert "too-many-hits enemies[bulwark].id: 11 -> 13 hits" in tried.err
     assert tried.err.splitlines()[-1].startswith("With this change: The game boots, but CI will fail")
     assert gamedata("ci").code == 0
+
+
+def test_an_element_is_copied_under_a_name_of_its_own(data, edit):
+    assert edit("copy enemies[rusher].attacks[lunge] pounce --set damage=11").code == 0
+    lunge, pounce = load("data/enemies.json")["enemies"][0]["attacks"]
+    assert pounce == lunge | {"attackId": "pounce", "damage": 11}
+    assert "already an id" in edit("copy enemies[rusher].attacks[lunge] pounce").err
+    assert "give the copy's" in edit("copy enemies[rusher].attacks[lunge]").err
+    assert edit("copy enemies[rusher].maxHp more").code == 2
+
+
+def test_an_element_with_no_id_is_copied_into_the_child_that_inherits_it(edit):
+    game(RAT | {"drops": [{"n": 1}]}, {"id": "pup", "like": "rat"})
+    assert "has no id" in edit("copy mobs[pup].drops[#0] two").err
+    assert edit("copy mobs[pup].drops[#0] --set n=2").code == 0
+    assert [mob["drops"] for mob in load("data/mobs/all.json")] == [[{"n": 1}], [{"n": 1}, {"n": 2}]]

@@ -41,12 +41,13 @@ def test_what_helps_a_designer(data, sheet):
     assert (enemies.page.freeze_panes, attacks.page.freeze_panes) == ("B2", "C2")
     note = enemies.page.cell(1, enemies.column("maxHp")).comment.text
     assert "Its full health." in note and "Unit: HP" in note
+    assert enemies.page.cell(1, enemies.column("maxHp")).number_format == '@" (HP)"'
     limit = rule_at(attacks, "telegraphMs")
     assert (limit.type, limit.formula1) == ("whole", "400")
     assert rule_at(enemies, "moveSpeed").operator == "greaterThan"
     assert [cell.value for cell in choices(attacks, "shape")] == ["arc", "thrown-point", "slam-circle"]
     assert [cell.value for cell in choices(look("nodes"), "item")] == [row[0] for row in look("items").rows]
-    gate = "too-many-hits\n(as of export)"
+    gate = "too-many-hits\n(hits, as of export)"
     assert enemies.cell("bulwark", gate).value == 90 and rule_at(enemies, gate).formula1 == "FALSE"
     assert enemies.cell("bulwark", gate).font.color.rgb != enemies.cell("rusher", gate).font.color.rgb
     last = enemies.page.cell(1, enemies.page.max_column).column_letter

@@ -13,6 +13,7 @@ from openpyxl.chart import BarChart
 from workbooks import BOOK, MARKS, Tab, change, files, imported, load, look, opened, refused
 
 from validator.features.tables.sheet import xlsx
+from validator.features.tables.sheet.cells import without_noise
 from validator.project import writing
 
 CRAB = {"id": "crab", "tier": 1, "moveSpeed": 2, "patrolSpeed": 1, "preferredRange": 0}
@@ -103,11 +104,14 @@ HABITS = {
 @pytest.mark.parametrize("habit", HABITS)
 def test_a_habit_changes_nothing_and_hides_no_change(sheet, exported, habit):
     with opened() as book:
+        del book["home-island.nodes"]  # to reverse its few rows is to swap two, which is refused
         Tab(book["enemies"]).set("bulwark", {"maxHp": 99})
         Tab(book["enemies.attacks"]).set(("bulwark", "slam"), {"knockback.distance": 3})
         Tab(book["lands.candidateCells"]).set(3, {"y": 18})
         for page in [page for page in book if page.sheet_state == "visible"]:
-            HABITS[habit](Tab(page))
+            is_of_settings = MARKS not in Tab(page).headers
+            if not (is_of_settings and habit in ("the hidden column deleted", "the first column deleted")):
+                HABITS[habit](Tab(page))
     imported(sheet)
     expected = edited(exported, "enemies.json", ("110", "99"), ('"distance": 2.5', '"distance": 3.0'))
     assert files() == edited(expected, "lands.json", ('"y": 17', '"y": 18'))
@@ -128,6 +132,33 @@ def test_a_deleted_sheet_removes_nothing(sheet, exported):
         Tab(book["enemies.attacks"]).set(("rusher", "lunge"), {"damage": 11})
     assert "The sheet enemies is gone" in imported(sheet).err
     assert files() == edited(exported, "enemies.json", ('"damage": 10', '"damage": 11'))
+
+
+@pytest.mark.parametrize(
+    ("formula", "stored", "meant"),
+    [
+        ("4.35-4.25", 0.0999999999999996, 0.1),
+        ("100000.35-100000.25", 0.100000000005821, 0.1),
+        ("(0.1+0.2-0.3)*1", 5.55111512312578e-17, 0),
+        ("1/3", 0.333333333333333, 0.333333333333333),
+        ("1000000000+0.5", 1000000000.5, 1000000000.5),
+        ("2*1E-20", 2e-20, 2e-20),
+    ],
+)
+def test_a_formula_loses_its_noise_and_keeps_its_digits(formula, stored, meant):
+    assert without_noise(stored, formula) == meant
+
+
+@pytest.mark.parametrize("stale", [b"110", b"115"])
+def test_a_value_under_manual_calculation_is_refused(sheet, exported, stale):
+    with opened() as book:
+        book.calculation.calcMode = "manual"
+        Tab(book["enemies"]).set("bulwark", {"maxHp": 4242})
+    rewrite("xl/worksheets/sheet1.xml", b"<v>4242</v>", b"<f>100+20</f><v>" + stale + b"</v>")
+    refused(sheet, "enemies!D4: calculation is set to manual")
+    change("enemies", "bulwark", {"maxHp": 120})
+    imported(sheet)
+    assert enemies()["bulwark"]["maxHp"] == 120
 
 
 def test_a_formula_gives_its_stored_value(sheet, exported):
@@ -320,7 +351,7 @@ def test_a_changed_row_of_a_deleted_entry_is_not_dropped(sheet):
 
 
 def test_a_measurement_that_is_typed_over_is_named(sheet, exported):
-    change("enemies", "bulwark", {"too-many-hits\n(as of export)": 5})
+    change("enemies", "bulwark", {"too-many-hits\n(hits, as of export)": 5})
     assert "Not imported: the read-only enemies!B4" in imported(sheet).err and files() == exported
 
 

@@ -17,7 +17,8 @@ from validator.report.encode import to_json
 
 SHEET_NAME = "(gamedata)"
 CHOICES_SHEET = "(choices)"  # for the drop-downs
-SIGNATURE = "gamedata workbook, format 1"  # a later release must still read this one
+SIGNATURE = "gamedata workbook, format 2"  # a later release must still read this one
+READABLE_SIGNATURES = ("gamedata workbook, format 1", SIGNATURE)  # the first has no files of settings
 MOST_BYTES = 512 * 2**20  # that a workbook, or this part of it, may unpack to
 _CHUNK = 32_000  # characters in a cell; a multiple of 4, so that none begins with `=`
 _NAME_KEYS = ("required", "x-order", "x-sum", "x-unique")
@@ -39,7 +40,11 @@ class WorkbookBase(NamedTuple):
 
     @property
     def tables(self) -> list[str]:
-        return list(dict.fromkeys(sheet.layout.table for sheet in self.sheets))
+        return list(dict.fromkeys(sheet.layout.table for sheet in self.sheets if not sheet.layout.is_of_settings))
+
+    @property
+    def settings_files(self) -> list[str]:
+        return [sheet.layout.table for sheet in self.sheets if sheet.layout.is_turned]
 
 
 def packed(baseline: WorkbookBase) -> bytes:
@@ -93,24 +98,25 @@ def _layout(fields: Json) -> SheetLayout:
     return layout._replace(columns=columns, keys=tuple(layout.keys))
 
 
-def fingerprint(contract: Contract, tables: list[str]) -> str:
-    """Of what the contract says about these tables and their files. Its layout and its prose do not count."""
+def fingerprint(contract: Contract, export: WorkbookBase) -> str:
+    """Of what the contract says about the exported tables and files. Its layout and its prose do not count."""
     parts: list[Json] = []
-    for name in tables:
+    for name in export.tables:
         table = contract.tables.get(name)
         if table is None:
             return ""
         parts.append([name, table.is_local, table.path and list(table.path), table.namespace, table.ignores_case])
         parts.append([table.parent_key, table.abstract_key])
         parts += [[kind.pattern, _meaning(kind.schema)] for kind in contract.files.defining(name)]
+    parts += [_meaning(kind.schema) for kind in map(contract.files.of, export.settings_files) if kind]
     return hashlib.sha256(to_json(parts)).hexdigest()
 
 
 def _meaning(root: Node) -> list[Json]:
     """Each subschema once, without those that it holds. A key goes by its first name, so a rename changes nothing."""
-    names = _first_names(_subschemas(root, {}))
+    names = _first_names(subschemas(root, {}))
     parts: list[Json] = []
-    for node in _subschemas(root, names):
+    for node in subschemas(root, names):
         said = {key: value for key, value in node.keywords.items() if _is_a_statement(key, value)}
         said |= {key: _with_names(said[key], names) for key in _NAME_KEYS if key in said}
         if changes_of_unit := split_chain(said.pop(WAS, []))[1]:
@@ -119,7 +125,7 @@ def _meaning(root: Node) -> list[Json]:
     return parts
 
 
-def _subschemas(root: Node, names: dict[str, str]) -> list[Node]:
+def subschemas(root: Node, names: dict[str, str]) -> list[Node]:
     nodes, seen = [root], {root}
     for node in nodes:
         fields = [node.properties[key] for key in sorted(node.properties, key=lambda key: names.get(key, key))]

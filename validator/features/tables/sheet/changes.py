@@ -26,6 +26,7 @@ from validator.features.tables.sheet.entries import Destinations, EntryFinder, U
 from validator.features.tables.sheet.last_import import IdChanges, Reversals
 from validator.features.tables.sheet.layout import ColumnRole
 from validator.features.tables.sheet.records import Records
+from validator.features.tables.sheet.settings import records_of
 
 _LABELS = Labels(ours="the data", theirs="the workbook")
 
@@ -66,7 +67,7 @@ class WorkbookMerge:
         self._sheets = sheets
         self._preferred = preferred
         self.id_changes = IdChanges(base.renames, sheets, index)
-        self.records = Records(index, self.id_changes)
+        self.records = Records(draft.validation, self.id_changes)
         self._entries = EntryFinder(index, self.records)
         self._reversals = Reversals(sheets, export)
         self._destinations: dict[str, Destinations] = {}
@@ -109,6 +110,8 @@ class WorkbookMerge:
                     self._add_entry(row, file, file_above)
                 elif at is not None and file not in (None, row.exported[at]):
                     raise BadRow(SheetCell(row, at), "an entry can be moved to another file only by hand")
+                elif row.is_touched and sheet.layout.is_of_settings:
+                    self._merge_settings(row)
                 elif row.is_touched:
                     self._merge_entry(row)
             except BadRow as problem:
@@ -134,6 +137,12 @@ class WorkbookMerge:
 
     # Entries that were exported
 
+    def _merge_settings(self, row: SheetRow) -> None:
+        if roots := records_of(row.sheet.layout, self._draft.validation):
+            self._merge_record(row, roots[0])
+        else:
+            self._wins(SheetCell(row), f"{row.sheet.layout.table} is gone, or cannot be read", can_win=False)
+
     def _merge_entry(self, row: SheetRow) -> None:
         entry = self._entries.entry_of(row)
         if entry is None:
@@ -151,6 +160,9 @@ class WorkbookMerge:
             cell, id = SheetCell(row, 0), to_value(row.cells[0], row.sheet.layout.columns[0].form)
             if str(id) != str(entry.definition.value) and self._may_stand([cell]):
                 self._rename(row, cell, entry, id)
+        self._merge_record(row, ours)
+
+    def _merge_record(self, row: SheetRow, ours: Value) -> None:
         base = holding(ours, self.records.exported_where_changed(row, ours.value))
         theirs = holding(ours, self.records.edited(row, base.value, ours.slot))
         versions = _EntryVersions(row, base, ours, theirs)

@@ -75,7 +75,8 @@ class SheetCell(NamedTuple):
         if self.row.number is None:
             return sheet_name(sheet.title)
         candidates = (sheet.positions[at] for at in (self.at, sheet.layout.name_at, 0) if at is not None)
-        return cell_name(sheet.title, self.row.number, next((one for one in candidates if one is not None), 0))
+        position = next((one for one in candidates if one is not None), 0)
+        return cell_name(sheet.title, *sheet.layout.on_page(self.row.number, position))
 
 
 class BadRow(Exception):

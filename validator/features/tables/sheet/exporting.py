@@ -1,8 +1,9 @@
-"""Lays tables out as sheets: one for each table, and one for each list of records in it."""
+"""Lays tables out as sheets: one for each table or file of settings, and one for each list of records in it."""
 
 import os
 import re
 from collections.abc import Sequence
+from pathlib import PurePosixPath
 from typing import NamedTuple
 
 from validator.changes.places import require_read
@@ -34,9 +35,11 @@ from validator.features.tables.sheet.filling import (
     id_column,
     number_column,
     owner_column,
+    settings_column,
     with_own_headers,
 )
 from validator.features.tables.sheet.layout import BaseSheet, SheetLayout, letters
+from validator.features.tables.sheet.settings import files_with_own_schema, settings_in
 
 _MOST_ROWS, _MOST_COLUMNS, _LONGEST_NAME = 1_048_575, 16_383, 31  # Excel's, less the header and the marks
 MOST_CELLS = 5_000_000  # such a workbook unpacks to about half of what an import takes
@@ -52,15 +55,15 @@ class Export(NamedTuple):
 
 
 def export_of(contract: Contract, validation: Validation, named: Sequence[str]) -> Export:
-    """With no names, of every table that the data files define."""
+    """With no names, of every table that the data files define, and of the files of settings."""
     known = sorted(name for name in contract.tables if contract.files.defining(name))
-    if not known:
-        raise ToolError(f"{contract.name} has no tables; `x-id` in a schema makes one")
-    for name in named:
-        if name not in known:
-            guess = hint(name, known) or f"; there are {listed(known)}"
-            raise ToolError(f"{code(name)} matches nothing: the data files define no such table{guess}")
-    tables = list(dict.fromkeys(named)) or known
+    files, documents = files_with_own_schema(contract, validation), validation.dataset.documents
+    wanted = list(dict.fromkeys(named)) or [*known, *files]
+    for name in wanted:
+        if name not in known and name not in documents:
+            guess = hint(name, [*known, *documents]) or f"; there are {listed([*known, *files])}"
+            raise ToolError(f"{code(name)} matches nothing: the data has no such table or file{guess}")
+    tables = [name for name in wanted if name in known]
     require_read(contract, validation, tables)
     exporter = _Exporter(contract, validation)
     entries = {table: _outermost(validation.index.entries(table)) for table in tables}
@@ -71,7 +74,13 @@ def export_of(contract: Contract, validation: Validation, named: Sequence[str]) 
             left_out[table] = listed(sorted(map(str, holders)))
         else:
             exporter.add_table(table, entries[table])
-    return exporter.finish(tables, left_out)
+    for file in (name for name in wanted if name not in known):
+        root = Value.root(documents[file])
+        if fields := settings_in(root):
+            exporter.add_settings(root, fields)
+        elif named:
+            raise ToolError(f"{file} has no settings, which are keys outside any table, or cannot be read")
+    return exporter.finish(wanted, left_out)
 
 
 def _place(record: Value) -> tuple[str, object]:
@@ -125,18 +134,27 @@ class _Exporter:
         layout = SheetLayout(name=table, table=table, columns=[], name_at=0, key_order=order, is_local=is_local)
         self._add(layout, records, ids.others, leading, trailing, owners=[], depth=0)
 
+    def add_settings(self, root: Value, fields: list[KeyColumn]) -> None:
+        path = PurePosixPath(root.file)
+        name = path.name if path.stem.casefold() in self._names else path.stem
+        layout = SheetLayout(name=name, table=root.file, columns=[], name_at=0, key_order=[], is_of_settings=True)
+        self._add(layout, [root], fields, leading=[settings_column(root.file)], trailing=[], owners=[], depth=0)
+
     def finish(self, tables: list[str], left_out: dict[str, str]) -> Export:
+        if not self._sheets:
+            raise ToolError(f"{self._contract.name} has no tables or settings; `x-id` in a schema makes a table")
         order = sorted(range(len(self._sheets)), key=lambda at: tables.index(self._sheets[at].layout.table))
         for sheet in self._sheets:
             if sheet.layout.outer is not None:
                 sheet.layout = sheet.layout._replace(outer=order.index(sheet.layout.outer))
         baseline = WorkbookBase(
             stamp=self._stamp,
-            contract=fingerprint(self._contract, [table for table in tables if table not in left_out]),
+            contract="",
             mods=list(self._validation.report.mods),
             sheets=[self._sheets[at] for at in order],
             renames=[],
         )
+        baseline = baseline._replace(contract=fingerprint(self._contract, baseline))
         return Export(baseline, [self._filled[at] for at in order], left_out)
 
     def _add(
@@ -154,9 +172,13 @@ class _Exporter:
         self._require_room(layout.name, rows=len(records), columns=width)
         if lists and layout.name_at is None:
             leading, layout = [*leading, number_column(owners)], layout._replace(name_at=len(leading))
-        may_inherit = layout.outer is None and self._contract.tables[layout.table].parent_key is not None
+        is_of_entries = layout.outer is None and not layout.is_of_settings
+        may_inherit = is_of_entries and self._contract.tables[layout.table].parent_key is not None
+        gates = self._validation.report.gates
+        if layout.is_turned:
+            gates = tuple(gate for gate in gates if gate.subject.nearest_entry is None)
         filled = list(leading)
-        for column in arranged(fields, records, self._validation.report.gates):
+        for column in arranged(fields, records, gates):
             if isinstance(column, GateColumn):
                 filled.append(gate_column(column))
             elif not any(column is other for other in lists):
@@ -198,6 +220,7 @@ class _Exporter:
             outer=outer,
             keys=field.keys,
             is_always_there=field.is_everywhere,
+            is_of_settings=self._sheets[outer].layout.is_of_settings,
         )
         leading = [owner_column(self._sheets[outer], owners, field)]
         leading += [field_column(naming, records, may_inherit=False)] if naming else []

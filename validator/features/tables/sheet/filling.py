@@ -83,7 +83,7 @@ def guide_for(field: KeyColumn, column: SheetColumn) -> Guide:
         words=tuple(naming.open_words(nodes)),
         no_targets=tuple(value for node in nodes for value in node.keywords.get("x-ref-none", ())),
         limits=_limits(slots, facts.get("Range", "")) if column.form.types == {"number"} else None,
-        unit=field.unit,
+        unit=field.unit if field.unit != field.name else None,
     )
 
 
@@ -93,7 +93,7 @@ def gate_guide(rule: str, gates: list[GateResult]) -> Guide:
         lines.append(f"Unit: {listed(sorted(units), 'or')}")
     if bounds := dict.fromkeys(summary.bound(gate) for gate in gates if not gate.is_yes_or_no):
         lines.append(f"Limit: {listed(list(bounds), 'or', most=3)}")
-    return Guide("\n".join(lines), unit=units.pop() if len(units) == 1 else None)
+    return Guide("\n".join(lines))
 
 
 def _options(slots: list[Slot], form: CellForm) -> list[Json] | None:
@@ -163,6 +163,11 @@ def id_column(entries: list[Entry], first: EntryIds) -> FilledColumn:
     return FilledColumn(column, [to_cell(id, column.form) for id in ids], Guide(f"{note}\n\n{FIRST_NOTE}".strip()))
 
 
+def settings_column(file: str) -> FilledColumn:
+    note = "Each row is a key of this file. Change the values, save, and run `gamedata sheet import`."
+    return FilledColumn(SheetColumn("(file)", ColumnRole.ID), [to_cell(file, TEXT)], Guide(note))
+
+
 def file_column(entries: list[Entry], destinations: Destinations) -> FilledColumn:
     column = SheetColumn("(file)", ColumnRole.FILE)
     note = "Where the entry is. For a new one, where it goes; if this is empty, it goes with the row above."
@@ -172,13 +177,16 @@ def file_column(entries: list[Entry], destinations: Destinations) -> FilledColum
 
 def owner_column(outer: BaseSheet, owners: list[int], field: KeyColumn) -> FilledColumn:
     layout = outer.layout
-    if layout.outer is None:
+    if layout.is_turned:
+        header, names = layout.columns[0].header, [row[0] for row in outer.rows]
+    elif layout.outer is None:
         header, names = f"{layout.name}.{layout.columns[0].header}", [row[0] for row in outer.rows]
     else:
         header, names = f"({layout.name})", [full_name(layout, row) for row in outer.rows]
     column = SheetColumn(header, ColumnRole.OWNER, layout.columns[0].form if layout.outer is None else TEXT)
     descriptions = (node.keywords.get("description") for node in nodes_of(field.samples))
-    lines = [f"The row of the sheet {layout.name} that this belongs to.", next(filter(None, descriptions), "")]
+    owner = "file" if layout.is_turned else f"row of the sheet {layout.name}"
+    lines = [f"The {owner} that this belongs to.", next(filter(None, descriptions), "")]
     return FilledColumn(column, [names[owner] for owner in owners], Guide("\n".join(filter(None, lines))))
 
 
@@ -221,8 +229,10 @@ def gate_column(gates: GateColumn) -> FilledColumn:
             return summary.margin(gate)
         return rounded(float(gate.value)) if abs(gate.value) < 1e300 else str(gate.value)
 
+    units = {gate.unit for gate in gates.measured}
+    unit = f"{gates.unit}, " if gates.unit and len(units) == 1 else ""
     return FilledColumn(
-        SheetColumn(f"{gates.name}\n(as of export)", ColumnRole.GATE, CellForm(frozenset(["number"]))),
+        SheetColumn(f"{gates.name}\n({unit}as of export)", ColumnRole.GATE, CellForm(frozenset(["number"]))),
         cells=[cell(gate) if gate else None for gate in gates.results],
         guide=gate_guide(gates.name, gates.measured),
         breaches=frozenset(row for row, gate in enumerate(gates.results) if gate and gate.is_breach),

@@ -81,7 +81,7 @@ def what_would_be_lost(draft: Draft, book: Book) -> tuple[bool, list[str]]:
     own = [f"the sheet {sheet_name(title)}" for title in reading.own_sheets]
     for sheet in reading.sheets:
         notes = book.comments(sheet.title) if sheet.title in book.titles else []
-        ours = {(sheet.header_row, position) for position in sheet.positions}
+        ours = {sheet.layout.on_page(sheet.header_row, at) for at in sheet.positions if at is not None}
         own += sheet.extras + [f"the note on {cell_name(sheet.title, *at)}" for at in notes if at not in ours][:1]
     return has_changes, own
 
@@ -90,7 +90,7 @@ def _require_same_setting(draft: Draft, book: Book, is_any_contract: bool) -> No
     export, contract = book.baseline, draft.project.contract
     if gone := [table for table in export.tables if table not in contract.tables]:
         raise ToolError(f"{book.path} was exported with another contract: {contract.name} has no {listed(gone, 'or')}")
-    if not is_any_contract and fingerprint(contract, export.tables) != export.contract:
+    if not is_any_contract and fingerprint(contract, export) != export.contract:
         raise ToolError(
             f"the contract has changed since {book.path} was exported; export another workbook, "
             "or add --changed-contract if its columns still mean the same, or `x-was` gives their new units"
@@ -143,7 +143,8 @@ def _with_cells(sheets: list[EditedSheet], records: Records, errors: list[Findin
 
 class _CellFinder:
     def __init__(self, sheets: list[EditedSheet], records: Records, after: Validation) -> None:
-        self._tables = [sheet for sheet in sheets if sheet.outer is None]
+        self._tables = [sheet for sheet in sheets if sheet.outer is None and not sheet.layout.is_of_settings]
+        self._settings = {sheet.layout.table: sheet.rows[0] for sheet in sheets if sheet.layout.is_turned}
         self._records = records
         self._after = after
         self._documents = {document.source.path: document for document in after.dataset.written}
@@ -170,12 +171,16 @@ class _CellFinder:
             for own in record.own_ids:
                 if rows := self._rows_by_id.get((own.key.table, str(own.key.id))):
                     row = max(rows, key=lambda row: row.is_touched)
-                    if row not in self._shown:
-                        self._shown[row] = holding(record, self._records.shown(row, like=record.value))
-                    steps = (*place.steps[len(record.steps) :], *lacking)
-                    return _with_cell(error, *self._records.find(row, self._shown[row], record, steps))
+                    return self._in_row(error, row, record, (*place.steps[len(record.steps) :], *lacking))
             record = record.parent
+        if document.name in self._settings and place.subject.nearest_entry is None:
+            return self._in_row(error, self._settings[document.name], Value.root(document), (*place.steps, *lacking))
         return error
+
+    def _in_row(self, error: Finding, row: SheetRow, record: Value, steps: Steps) -> Finding:
+        if row not in self._shown:
+            self._shown[row] = holding(record, self._records.shown(row, like=record.value))
+        return _with_cell(error, *self._records.find(row, self._shown[row], record, steps))
 
 
 def _with_cell(error: Finding, row: SheetRow, steps: Steps) -> Finding:

@@ -31,7 +31,7 @@ class SheetColumn(NamedTuple):
 
 class SheetLayout(NamedTuple):
     name: str
-    table: str
+    table: str  # or the name of a file of settings
     columns: list[SheetColumn]
     name_at: int | None  # the column that tells its rows apart
     key_order: list[str]  # for a new record
@@ -39,6 +39,15 @@ class SheetLayout(NamedTuple):
     outer: int | None = None  # of a list's sheet: the number of its owners' sheet
     keys: tuple[str, ...] = ()  # and the way from an owner to the list
     is_always_there: bool = False  # every owner has the list, even if that is empty
+    is_of_settings: bool = False
+
+    @property
+    def is_turned(self) -> bool:
+        """A file of settings is a table of one row. Its sheet shows that row as a column, and so each key as a row."""
+        return self.is_of_settings and self.outer is None
+
+    def on_page(self, row: int, column: int) -> tuple[int, int]:
+        return (column, row) if self.is_turned else (row, column)
 
 
 class BaseSheet:

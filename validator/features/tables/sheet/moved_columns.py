@@ -13,6 +13,7 @@ from validator.features.tables.sheet.baseline import WorkbookBase
 from validator.features.tables.sheet.cells import BadCell, Cell, CellForm, to_cell, to_value
 from validator.features.tables.sheet.edited import EditedSheet
 from validator.features.tables.sheet.layout import BaseSheet, SheetLayout
+from validator.features.tables.sheet.settings import records_of
 
 
 class MovedColumns:
@@ -28,7 +29,7 @@ class MovedColumns:
         for sheet, exported in zip(sheets, export.sheets, strict=True):
             layout = sheet.layout
             if sheet.outer is None:
-                records[sheet] = [entry.record for entry in draft.validation.index.entries(layout.table)]
+                records[sheet] = records_of(layout, draft.validation)
             else:
                 layout = layout._replace(keys=_keys(_place_in(records[sheet.outer], layout.keys)))
                 records[sheet] = list(_elements_at(records[sheet.outer], layout.keys))

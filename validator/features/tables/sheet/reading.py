@@ -84,7 +84,9 @@ class _SheetReader:
         self._base = base_sheet
         self._columns = base_sheet.layout.columns
         self._title = title
-        self._cells = cells
+        self._is_turned = base_sheet.layout.is_turned
+        self._cells = cells.turned() if self._is_turned else cells
+        self._row_word, self._column_word = ("column", "row") if self._is_turned else ("row", "column")
         self._problems = reading.problems
         self._remarks = reading.remarks
         self._known = {plain_header(column.header): at for at, column in enumerate(self._columns)}
@@ -93,6 +95,8 @@ class _SheetReader:
         self._spoilable: dict[int, dict[float, str]] = {}
 
     def read(self) -> EditedSheet:
+        if self._is_turned and not self._mark_the_settings():
+            return EditedSheet.untouched(self._base)
         top = self._header_row()
         if top is None:
             headers = listed([code(column.header) for column in self._columns], most=3)
@@ -105,12 +109,39 @@ class _SheetReader:
             return EditedSheet.untouched(self._base)
         sheet = EditedSheet(self._base, self._title, positions)
         sheet.header_row, sheet.has_marks = top, mark_at is not None
-        self._require_none_above(top, sheet, mark_at)
+        if not self._is_turned:
+            self._require_none_above(top, sheet, mark_at)
         self._read_rows(top, sheet, mark_at)
         self._require_no_row_commented_out(sheet)
         self._account_for_columns(top, sheet, mark_at)
-        sheet.extras += [f"the formula in {cell_name(self._title, *at)}" for at in list(self._cells.formulas)[:1]]
+        sheet.extras += [f"the formula in {self._cell_name(*at)}" for at in list(self._cells.formulas)[:1]]
         return sheet
+
+    def _cell_name(self, row: int, column: int) -> str:
+        return cell_name(self._title, *self._base.layout.on_page(row, column))
+
+    def _mark_the_settings(self) -> bool:
+        """Their sheet has no hidden marks, as the values are those under the file's name. False if it is unclear."""
+        rows, header, file = self._cells.rows, self._columns[0].header, self._base.rows[0][0]
+        tops = (at for row in rows for at, cell in enumerate(row) if plain_header(cell) == plain_header(header))
+        top = next(tops, None)
+        keys, values = (
+            [row for row in rows if top is not None and plain_header(row[top]) == plain_header(wanted)]
+            for wanted in (header, file)
+        )
+        if len(rows) == len(keys) == 1:
+            self._remarks.append(f"{sheet_name(self._title)} no longer has its values, so they stay as they are.")
+            return False
+        if top is None or len(values) != 1:
+            self._problems.append(
+                f"{sheet_name(self._title)}: the keys must be under {code(header)}, and just one column, "
+                f"that of the values, under {code(label(file))}; put those headers back"
+            )
+            return False
+        values[0][top] = file
+        for row in rows:
+            row.append(MARK_HEADER if row is keys[0] else self._base.marks[0] if row is values[0] else None)
+        return True
 
     def _header_row(self) -> int | None:
         """The first that has most of the headers; or else the one that has the most, if that is the first one too."""
@@ -134,7 +165,7 @@ class _SheetReader:
             if first is None:
                 positions[at] = position
             elif any(row[first] != row[position] for row in self._cells.rows[top + 1 :]):
-                here, there = (cell_name(self._title, top, one) for one in (position, first))
+                here, there = (self._cell_name(top, one) for one in (position, first))
                 self._problems.append(f"{here}: {there} has the header {code(cell)} too; give your own another name")
         return positions
 
@@ -144,7 +175,7 @@ class _SheetReader:
             filled = [row[at] for at in sheet.positions if at is not None and not _is_blank(row[at])]
             is_marked = mark_at is not None and type(row[mark_at]) is str and row[mark_at] in self._base.by_mark
             if is_marked or (len(filled) > 1 and label(filled[0]) in self._exported_names):
-                here = cell_name(self._title, number, sheet.positions[0] or 0)
+                here = self._cell_name(number, sheet.positions[0] or 0)
                 self._problems.append(f"{here}: this row is above the header; move row {top + 1} back to the top")
                 return
         if not all(_is_blank(cell) for row in self._cells.rows[:top] for cell in row):
@@ -155,7 +186,7 @@ class _SheetReader:
         missing = [at for at, position in enumerate(sheet.positions) if position is None]
         mixed = [at for at, column in base_sheet.fields if {"number", "boolean"} <= column.form.types]
         pick = itemgetter(*(position or 0 for position in (*sheet.positions, mark_at)))
-        for number in range(top + 1, len(rows)):
+        for number in range(0 if self._is_turned else top + 1, len(rows)):
             *cells, mark = pick(rows[number])
             bases = base_sheet.by_mark.get(mark) if mark_at is not None and type(mark) is str else None
             exported = base_sheet.rows[bases[0]] if bases else None
@@ -181,8 +212,11 @@ class _SheetReader:
         header = self._cells.rows[sheet.header_row]
         shown = [at for at, position in enumerate(sheet.positions) if position is not None]
         first = next((cell for cell in self._cells.rows[number] if not _is_blank(cell)), None)
+        if number == sheet.header_row:
+            return False
         if mark is None:
             is_note = _is_note(first) and label(cells[0]) not in self._exported_names
+            is_note |= self._is_turned and first is not None
         else:
             exported = [self._base.rows[base] for base in self._base.by_mark[mark]]
             names = {0, sheet.layout.name_at or 0}
@@ -195,7 +229,8 @@ class _SheetReader:
         if is_empty and mark is not None:
             sheet.has_cleared_rows = True
         elif is_note or (is_empty and first is not None):
-            sheet.extras.append(f"row {number + 1} of {sheet_name(self._title)}")
+            place = letters(number) if self._is_turned else number + 1
+            sheet.extras.append(f"{self._row_word} {place} of {sheet_name(self._title)}")
         is_header = len(shown) > 1 and all(cells[at] == header[sheet.positions[at] or 0] for at in shown)
         return not (is_note or is_empty or is_header)
 
@@ -297,8 +332,9 @@ class _SheetReader:
             headers = listed([code(self._columns[at].header) for at in gone], most=5)
             self._remarks.append(f"{name} no longer has {headers}, and those values stay as they are.")
         if own:
-            words = [letters(at) if _is_blank(rows[top][at]) else code(label(rows[top][at])) for at in own]
-            columns = f"column{'s' if len(own) > 1 else ''} {listed(words, most=5)} of {name}"
+            places = {at: str(at + 1) if self._is_turned else letters(at) for at in own}
+            words = [places[at] if _is_blank(rows[top][at]) else code(label(rows[top][at])) for at in own]
+            columns = f"{self._column_word}{'s' if len(own) > 1 else ''} {listed(words, most=5)} of {name}"
             sheet.extras.append(f"the {columns}")
             self._remarks.append(f"Not imported: your own {columns}.")
 
@@ -317,9 +353,9 @@ class _SheetReader:
                 for row in sheet.rows
             )
             if (is_alike or was_in_its_place) and is_changed:
-                header, here = code(self._columns[at].header), cell_name(self._title, top, position)
+                header, here = code(self._columns[at].header), self._cell_name(top, position)
                 self._problems.append(
-                    f"{here}: this looks like the column {header} under another header; "
+                    f"{here}: this looks like the {self._column_word} {header} under another header; "
                     f"call it {header} to import it, or else move it to a sheet of your own"
                 )
                 return

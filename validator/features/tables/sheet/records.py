@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from validator.changes.alignment import align
 from validator.changes.drafts.files import nested
-from validator.engine.data.index import Index
+from validator.engine.check.run import Validation
 from validator.engine.data.value import Value
 from validator.engine.model.values import ABSENT, Json, Steps, value_at
 from validator.engine.model.wording import code
@@ -16,6 +16,7 @@ from validator.features.tables.sheet.cells import Cell, is_placeholder, is_same_
 from validator.features.tables.sheet.edited import BadRow, EditedSheet, SheetCell, SheetRow, sheet_name
 from validator.features.tables.sheet.last_import import IdChanges
 from validator.features.tables.sheet.layout import SheetColumn
+from validator.features.tables.sheet.settings import records_of
 
 Keys = tuple[str, ...]
 
@@ -35,8 +36,8 @@ class _ListOfRows(NamedTuple):
 
 
 class Records:
-    def __init__(self, index: Index, id_changes: IdChanges) -> None:
-        self._index = index
+    def __init__(self, validation: Validation, id_changes: IdChanges) -> None:
+        self._validation = validation
         self._id_changes = id_changes
         self._lists: dict[int, _ListOfRows] = {}  # each list that it has made, by the `id` of its elements
         self._by_cells: dict[EditedSheet, dict[Hashable, deque[Json]]] = {}
@@ -185,7 +186,7 @@ class Records:
 
     def _records_in_data(self, sheet: EditedSheet) -> Iterator[Json]:
         if sheet.outer is None:
-            yield from (entry.record.value for entry in self._index.entries(sheet.layout.table))
+            yield from (record.value for record in records_of(sheet.layout, self._validation))
             return
         for holder in self._records_in_data(sheet.outer):
             if isinstance(elements := value_at(holder, sheet.layout.keys), list):
@@ -200,8 +201,8 @@ class Records:
             value = self._value_of(row.cells[at], column, like=old)
             if not is_a_copy or (value is not old and sheet.positions[at] is not None):
                 record = _with_value(record, column.keys, value)
-        parent_key = self._index.settings[sheet.layout.table].parent_key
-        has_parent = sheet.outer is None and isinstance(record, dict) and parent_key in record
+        parent_key = None if sheet.outer else self._validation.index.settings[sheet.layout.table].parent_key
+        has_parent = isinstance(record, dict) and parent_key in record
         for inner in sheet.inner:
             if inner in row.lists or (inner.layout.is_always_there and not is_a_copy and not has_parent):
                 record = nested(record, inner.layout.keys, [self._new(one) for one in row.lists.get(inner, ())])

@@ -1,6 +1,7 @@
 """Writes an export as an .xlsx file. Text is only ever written as text."""
 
 import io
+from collections.abc import Iterable
 from typing import Any
 
 from xlsxwriter import Workbook
@@ -13,7 +14,8 @@ from validator.features.tables.sheet.baseline import CHOICES_SHEET
 from validator.features.tables.sheet.cells import Cell, to_cell
 from validator.features.tables.sheet.exporting import Export
 from validator.features.tables.sheet.filling import FilledColumn, Limits
-from validator.features.tables.sheet.layout import MARK_HEADER, BaseSheet, ColumnRole, full_name, letters
+from validator.features.tables.sheet.layout import MARK_HEADER, BaseSheet, ColumnRole, SheetLayout, full_name, letters
+from validator.features.tables.sheet.settings import formula_names
 from validator.report.page import cells as width_of
 
 _SPARE_ROWS = 1000  # below the last row, in which what is typed is checked too
@@ -28,7 +30,7 @@ _LONGEST_ALERT = 255  # Excel's
 _LONGEST_UNIT = 24
 _LARGEST_LIMIT = 1e300
 
-_DARK, _LIGHT = "#24435F", "#A9C0D6"
+_DARK, _LIGHT, _SETTINGS = "#24435F", "#A9C0D6", "#C98A2B"
 _STYLES: dict[str, dict[str, Json]] = {
     "cell": {"valign": "top", "align": "left", "indent": 1},
     "right": {"align": "right"},
@@ -60,10 +62,14 @@ class _WorkbookWriter:
         self._pages = [book.add_worksheet(sheet.layout.name) for sheet in export.baseline.sheets]
         self._choices = book.add_worksheet(CHOICES_SHEET)
         self._ranges: dict[tuple[Cell, ...], str] = {}
+        self._names = formula_names(export.baseline.sheets)
 
     def write(self) -> None:
         for page, sheet, filled in zip(self._pages, self._export.baseline.sheets, self._export.filled, strict=True):
-            self._write_sheet(page, sheet, filled)
+            (self._write_settings if sheet.layout.is_turned else self._write_sheet)(page, sheet, filled)
+            page.fit_to_pages(1, 0)
+            page.repeat_rows(0)
+            page.set_header("&L&A&R&P")
         memory = self._book.add_worksheet(baseline.SHEET_NAME)
         for row, text in enumerate(baseline.as_cells(self._export.baseline)):
             memory.write_string(row, 0, text)
@@ -71,14 +77,35 @@ class _WorkbookWriter:
             page.hide()
             page.protect()  # from a Replace All
 
+    def _write_settings(self, page: Any, sheet: BaseSheet, filled: list[FilledColumn]) -> None:
+        for at, one in enumerate(filled):
+            styles = _styles_of(one, is_name=False)
+            key_styles = ["cell", "aside" if "aside" in styles else "name"]
+            if at == 0:
+                styles, key_styles = ("cell", "right", "header"), ["cell", "header"]
+            key = one.column.header.replace("\n", " ")
+            page.write_string(at, 0, key, self._format(*key_styles, after=_unit_of(one)))
+            page.write_blank(at, 1, None, self._format(*styles))
+            self._write_cells(page, sheet.layout, at, one, styles)
+            self._write_note(page, sheet.layout, at, one)
+            if rule := self._validation(sheet, one):
+                page.data_validation(at, 1, at, 1, rule)
+            if name := self._names.get((sheet.layout.name, at)):
+                self._book.define_name(name, f"='{sheet.layout.name}'!$B${at + 1}")
+        page.set_column(0, 0, _width(one.column.header.replace("\n", " ") + _unit_of(one) for one in filled))
+        page.set_column(1, 1, _width(one.cells[0] for one in filled))
+        page.freeze_panes(1, 0)
+        page.set_tab_color(_SETTINGS)
+
     def _write_sheet(self, page: Any, sheet: BaseSheet, filled: list[FilledColumn]) -> None:
         for at, one in enumerate(filled):
             styles = _styles_of(one, is_name=at == sheet.layout.name_at)
-            page.set_column(at, at, _width(one), self._format(*styles))
+            sample = one.cells[:: len(one.cells) // _ROWS_MEASURED + 1]
+            page.set_column(at, at, _width([one.column.header + _unit_of(one), *sample]), self._format(*styles))
             header = ["header", "aside header"] if "aside" in styles else ["header"]
             page.write_string(0, at, one.column.header, self._format(*styles, *header, after=_unit_of(one)))
-            self._write_note(page, at, one)
-            self._write_cells(page, at, one, styles)
+            self._write_note(page, sheet.layout, at, one)
+            self._write_cells(page, sheet.layout, at, one, styles)
             if rule := self._validation(sheet, one):
                 page.data_validation(1, at, min(len(sheet.rows) + _SPARE_ROWS, page.xls_rowmax - 1), at, rule)
         last = len(filled)
@@ -91,39 +118,40 @@ class _WorkbookWriter:
         page.ignore_errors({"number_stored_as_text": f"A1:{letters(last)}{page.xls_rowmax}"})
         page.set_tab_color(_DARK if sheet.layout.outer is None else _LIGHT)
         page.set_landscape()
-        page.fit_to_pages(1, 0)
-        page.repeat_rows(0)
-        page.set_header("&L&A&R&P")
         if sheet.rows:  # a line between entries, which stays right however the rows are sorted
             line = self._book.add_format({"bottom": 1, "bottom_color": _LIGHT})
             rule = {"type": "formula", "criteria": "=$A2<>$A3", "format": line}
             page.conditional_format(1, 0, len(sheet.rows), last - 1, rule)
 
-    def _write_cells(self, page: Any, at: int, filled: FilledColumn, styles: tuple[str, ...]) -> None:
+    def _write_cells(
+        self, page: Any, layout: SheetLayout, at: int, filled: FilledColumn, styles: tuple[str, ...]
+    ) -> None:
         usual, marked = self._format(*styles), filled.inherited | filled.breaches
         for row, cell in enumerate(filled.cells):
             if cell is None:
                 continue
-            format = usual
+            place, format = layout.on_page(row + 1, at), usual
             if row in marked:
                 format = self._format(*styles, "breach" if row in filled.breaches else "inherited")
             if isinstance(cell, str):
                 if "text" not in styles or "\n" in cell:
                     extra = ["breach"] if row in filled.breaches else ["lines"] if "\n" in cell else []
                     format = self._format(*styles, "text", *extra)
-                page.write_string(row + 1, at, cell, format)
+                page.write_string(*place, cell, format)
             elif isinstance(cell, bool):
-                page.write_boolean(row + 1, at, cell, format)
+                page.write_boolean(*place, cell, format)
             else:
-                page.write_number(row + 1, at, cell, format)
+                page.write_number(*place, cell, format)
 
-    def _write_note(self, page: Any, at: int, filled: FilledColumn) -> None:
+    def _write_note(self, page: Any, layout: SheetLayout, at: int, filled: FilledColumn) -> None:
         note = filled.guide.note + ("\nA grey value is inherited." if filled.inherited else "")
+        if name := self._names.get((layout.name, at)):
+            note += f"\nIn a formula: {name}"
         lines = [printable(line) for line in shorten(note.strip(), _LONGEST_NOTE).splitlines()]
         if lines:
             height = _NOTE_LINE_HEIGHT * sum(1 + len(line) // _NOTE_LINE for line in lines) + _NOTE_LINE_HEIGHT
             text = "\n".join(lines).replace("<r>", "<r >")  # which xlsxwriter would take for its own markup
-            page.write_comment(0, at, text, {"width": _NOTE_WIDTH, "height": height, "font_size": 9})
+            page.write_comment(*layout.on_page(0, at), text, {"width": _NOTE_WIDTH, "height": height, "font_size": 9})
 
     def _format(self, *styles: str, after: str = "") -> Any:
         """`after` is shown behind a cell's text without being a part of it, so a header stays a plain key."""
@@ -140,7 +168,7 @@ class _WorkbookWriter:
             return {"validate": "custom", "value": "=FALSE", "error_message": "This is measured, and is read-only."}
         if column.role is ColumnRole.OWNER and sheet.layout.outer is not None:
             outer = self._export.baseline.sheets[sheet.layout.outer]
-            if outer.layout.outer is None:
+            if outer.layout.outer is None and not outer.layout.is_turned:
                 return _drop_down(_ids_on(outer), is_strict=False)
             names = [full_name(outer.layout, row) for row in outer.rows]
             return _drop_down(self._range_of(list(names)), is_strict=False) if names else None
@@ -228,9 +256,6 @@ def _unit_of(filled: FilledColumn) -> str:
     return f" ({unit})" if unit else ""
 
 
-def _width(filled: FilledColumn) -> float:
-    sample = (str(cell) for cell in filled.cells[:: len(filled.cells) // _ROWS_MEASURED + 1] if cell is not None)
-    widest = max(
-        width_of(line) for text in (filled.column.header + _unit_of(filled), *sample) for line in text.split("\n")
-    )
+def _width(cells: Iterable[Cell]) -> float:
+    widest = max(width_of(line) for cell in cells if cell is not None for line in str(cell).split("\n"))
     return min(max(_NARROWEST, widest * _BOLD + _MARGIN), _WIDEST)

@@ -53,6 +53,14 @@ class RawSheet(NamedTuple):
     merged: list[tuple[Position, Position]]
     formulas: dict[Position, str]
 
+    def turned(self) -> "RawSheet":
+        """With its columns as rows."""
+        return RawSheet(
+            rows=[list(column) for column in zip(*self.rows, strict=True)],
+            merged=[(start[::-1], end[::-1]) for start, end in self.merged],
+            formulas={position[::-1]: text for position, text in self.formulas.items()},
+        )
+
 
 class Book:
     def __init__(self, path: str) -> None:
@@ -94,7 +102,8 @@ class Book:
                 f"{self.path} was not made by `gamedata sheet export`, or has lost its hidden sheet "
                 f"{code(baseline.SHEET_NAME)}; export a workbook, and make the changes there"
             )
-        if texts and texts[0] != baseline.SIGNATURE and texts[0].startswith(baseline.SIGNATURE.rstrip("0123456789")):
+        is_unknown = bool(texts) and texts[0] not in baseline.READABLE_SIGNATURES
+        if is_unknown and texts[0].startswith(baseline.SIGNATURE.rstrip("0123456789")):
             raise ToolError(f"{self.path} was exported by a later gamedata; upgrade to import it")
         try:
             return baseline.from_cells(texts)
