@@ -22,7 +22,7 @@ READABLE_SIGNATURES = ("gamedata workbook, format 1", SIGNATURE)  # the first ha
 MOST_BYTES = 512 * 2**20  # that a workbook, or this part of it, may unpack to
 _CHUNK = 32_000  # characters in a cell; a multiple of 4, so that none begins with `=`
 _NAME_KEYS = ("required", "x-order", "x-sum", "x-unique")
-_PROSE = ("description", "title", "$comment", "examples")
+_IGNORED = ("description", "title", "$comment", "examples", "x-from-id")  # they leave what a column means as it is
 
 
 class IdChange(NamedTuple):
@@ -152,4 +152,4 @@ def _with_names(setting: Json, names: dict[str, str]) -> Json:
 
 def _is_a_statement(keyword: str, value: Json) -> bool:
     is_plain = is_scalar(value) or (isinstance(value, list) and all(map(is_scalar, value)))
-    return keyword not in _PROSE and not keyword.startswith("$") and (is_plain or keyword.startswith("x-"))
+    return keyword not in _IGNORED and not keyword.startswith("$") and (is_plain or keyword.startswith("x-"))
