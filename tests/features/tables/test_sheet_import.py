@@ -513,7 +513,7 @@ def with_cell(name, row, column, value):
         (lambda: openpyxl.Workbook().save(BOOK), "was not made by `gamedata sheet export`"),
         (without_memory, "has lost its hidden sheet"),
         (lambda: with_cell("(gamedata)", 2, 1, "AAAA"), "was changed"),
-        (lambda: with_cell("(gamedata)", 1, 1, "gamedata workbook, format 2"), "a later gamedata"),
+        (lambda: with_cell("(gamedata)", 1, 1, "gamedata workbook, format 3"), "a later gamedata"),
         (lambda: with_cell("items", 1_048_576, 16_384, "x"), "too many cells"),
         (lambda: rewrite("xl/worksheets/sheet1.xml", b"</sheetData>", b"<row><c"), "is damaged"),
         (lambda: rewrite("xl/workbook.xml", b"</sheets>", b""), "is damaged"),
