@@ -76,7 +76,9 @@ async def test_hover_gives_a_number_s_range_in_the_unsaved_text(repository):
         await editor.type("combat.json", text_of("combat.json").replace('"baseDamage": 10', '"baseDamage": 11'))
         await editor.type("enemies.json", text_of("enemies.json"))
         hover = await editor.client.text_document_hover_async(types.HoverParams(**editor.at("enemies.json", "110")))
-        assert "CI passes from 50 to 120 HP" in hover.contents.value and "┤ 120 outside-band" in hover.contents.value
+        text = hover.contents.value
+        assert "┤ 120\n" in text and "At 121, there is only a warning" in text
+        assert text.index("CI passes from 50 to 120 HP") < text.index("Usually: 1 to 5000 HP")
 
 
 async def test_an_edit_ends_the_search_for_a_range(repository):

@@ -52,7 +52,7 @@ class Request:
         return types.CompletionList(items=items, is_incomplete=len(items) >= completion.MOST_IDS)
 
     async def hover(self) -> types.Hover | None:
-        text = "\n\n".join(filter(None, (hover.hover(self._context), await self._number_range())))
+        text = hover.hover(self._context, await self._number_range())
         return types.Hover(types.MarkupContent(types.MarkupKind.Markdown, text), self._range) if text else None
 
     async def _number_range(self) -> str | None:

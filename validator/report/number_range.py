@@ -70,13 +70,21 @@ def bar(found: NumberRange) -> str | None:
     """Such as `outside-band (bulwark) 60 ├──────[110]──┤ 120 too-many-hits (bulwark)`."""
     if found.ends is None:
         return None
+    low, high = (_label(end.obstacle) if end.obstacle else None for end in found.ends)
+    return " ".join(filter(None, (low, short_bar(found), high)))
+
+
+def short_bar(found: NumberRange) -> str | None:
+    """Without the rules' names, for a narrow place."""
+    if found.ends is None:
+        return None
     low, high = found.ends
     if low.obstacle and high.obstacle and low.value < high.value:
         before = round(_BAR_CELLS * (found.value - low.value) / (high.value - low.value))
     else:
         before = _BAR_CELLS // 2
-    left = f"{_label(low.obstacle)} {show(low.value)} ├" if low.obstacle else "no limit ←"
-    right = f"┤ {show(high.value)} {_label(high.obstacle)}" if high.obstacle else "→ no limit"
+    left = f"{show(low.value)} ├" if low.obstacle else "no limit ←"
+    right = f"┤ {show(high.value)}" if high.obstacle else "→ no limit"
     return f"{left}{'─' * before}[{show(found.value)}]{'─' * (_BAR_CELLS - before)}{right}"
 
 

@@ -12,26 +12,28 @@ from validator.engine.data.value import Value
 from validator.engine.model.edits import SetValue
 from validator.engine.model.subjects import EntryKey
 from validator.engine.model.values import is_number
-from validator.engine.model.wording import listed, printable, show
+from validator.engine.model.wording import listed, show
 from validator.features.editor import texts
 from validator.features.editor.context import CursorContext
 from validator.report import markup, summary
 from validator.report.manual.fields import facts_about
-from validator.report.number_range import NumberRange, bar, sentences
+from validator.report.number_range import NumberRange, sentences, short_bar
 
 _MOST_LINES = 25
 _MOST_USES = 10
+_LINE_BREAK = "  \n"  # in Markdown, without the gap of a new paragraph
 
 
-def hover(context: CursorContext) -> str | None:
+def hover(context: CursorContext, number_range: str | None = None) -> str | None:
+    """VS Code shows about ten lines without scrolling, so what was tried comes before what the schema says."""
     at = field = context.value
     if at.is_key and at.parent is not None and at.value in at.parent:
         field = at.parent[at.step]
     description = field.keyword("description")
     if not description and field.parent is not None and isinstance(field.step, int):
         description = field.parent.keyword("description")
-    facts = [f"{label}: {text}" for label, text in facts_about(field.shape).items()]
-    parts = [markup.text(text) for text in (description, *facts) if text]
+    facts = " · ".join(markup.text(f"{label}: {text}") for label, text in facts_about(field.shape).items())
+    parts = [part for part in (markup.text(description or ""), number_range, facts) if part]
     parts += [*_what_it_names(context), *_what_becomes_of(field, context)]
     if context.validation.index.code:
         entry = context.entry(context.rough_index)
@@ -57,9 +59,9 @@ def range_search(context: CursorContext) -> Search[NumberRange] | None:
 
 
 def on_range(found: NumberRange) -> str:
-    drawing = bar(found)
-    lines = [f"```text\n{printable(drawing)}\n```"] if drawing else []
-    return "\n\n".join([*lines, *map(markup.text, sentences(found))])
+    words = _LINE_BREAK.join(map(markup.text, sentences(found)))
+    drawing = short_bar(found)
+    return f"```text\n{drawing}\n```\n\n{words}" if drawing else words
 
 
 def uses_in_code(index: Index, key: EntryKey) -> Iterator[str]:
