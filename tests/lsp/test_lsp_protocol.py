@@ -40,6 +40,14 @@ def test_exit_codes(data, messages, code):
         assert b"Traceback" not in server.stderr.read()
 
 
+def test_the_server_does_not_offer_to_serve_several_folders(data):
+    body = json.dumps({"jsonrpc": "2.0"} | INITIALIZE).encode()
+    with subprocess.Popen([BIN / "gamedata", "lsp", "data"], stdin=subprocess.PIPE, stdout=subprocess.PIPE) as server:
+        output, _ = server.communicate(b"Content-Length: %d\r\n\r\n%s" % (len(body), body), timeout=60)
+    capabilities = json.loads(output.partition(b"\r\n\r\n")[2])["result"]["capabilities"]
+    assert capabilities["workspace"] == {"workspaceFolders": {"supported": False}}
+
+
 @pytest.mark.asyncio
 @pytest.mark.parametrize(
     "batches",

@@ -5,12 +5,13 @@ import contextlib
 import os
 import sys
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Generator
 from typing import Any, TypeVar
 
 from lsprotocol import types
 from pygls.exceptions import JsonRpcException
 from pygls.lsp.server import LanguageServer
+from pygls.protocol import LanguageServerProtocol, lsp_method
 from pygls.uris import to_fs_path
 
 from validator import __version__, api
@@ -36,10 +37,20 @@ _VERDICT, _FILES, _REPORT, _DIFF = "gamedata/verdict", "gamedata/files", "gameda
 _GATHER_SECONDS = 0.003  # edits that queued up behind a check arrive within this, and share the next one
 
 
+class _OneProjectProtocol(LanguageServerProtocol):
+    """pygls tells every editor that it serves several folders. We check one project, so each needs its own server."""
+
+    @lsp_method(types.INITIALIZE)
+    def lsp_initialize(self, params: types.InitializeParams) -> Generator[Any, Any, types.InitializeResult]:
+        result: types.InitializeResult = yield from super().lsp_initialize(params)
+        result.capabilities.workspace = types.WorkspaceOptions(types.WorkspaceFoldersServerCapabilities(False))
+        return result
+
+
 class Server(LanguageServer):
     def __init__(self, choices: Choices) -> None:
         # Whole texts, because pygls splits lines at more characters than the protocol does.
-        super().__init__("gamedata", __version__, types.TextDocumentSyncKind.Full)
+        super().__init__("gamedata", __version__, types.TextDocumentSyncKind.Full, protocol_cls=_OneProjectProtocol)
         self.files = Workspace(Session(choices, self._may_run_python), "utf-16")
         self._answers: dict[str, bool | None] = {}  # for each contract that was asked about; none until it comes
         self.diagnosis = Diagnosis(by_uri={})
