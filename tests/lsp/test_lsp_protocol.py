@@ -139,6 +139,7 @@ async def test_the_pages_run_no_python_that_is_not_trusted():
         assert (await editor.ask("verdict")).status == "not-checked"
         for page in (await editor.ask("report"), await editor.ask("diff", base="HEAD")):
             assert "not trusted" in page.html
+        assert (await editor.ask("trust")).isTrusted is False
     assert not Path("ran").exists()
 
 

@@ -34,6 +34,7 @@ _YES, _NO = "Yes, trust it", "No"
 _REQUEST_FAILED = -32803
 # Our additions to the protocol, which docs/editing.md describes.
 _VERDICT, _FILES, _REPORT, _DIFF = "gamedata/verdict", "gamedata/files", "gamedata/report", "gamedata/diff"
+_TRUST = "gamedata/trust"
 _GATHER_SECONDS = 0.003  # edits that queued up behind a check arrive within this, and share the next one
 
 
@@ -51,7 +52,7 @@ class Server(LanguageServer):
     def __init__(self, choices: Choices) -> None:
         # Whole texts, because pygls splits lines at more characters than the protocol does.
         super().__init__("gamedata", __version__, types.TextDocumentSyncKind.Full, protocol_cls=_OneProjectProtocol)
-        self.files = Workspace(Session(choices, self._may_run_python), "utf-16")
+        self.files = Workspace(Session(choices, self.may_run_python), "utf-16")
         self._answers: dict[str, bool | None] = {}  # for each contract that was asked about; none until it comes
         self.diagnosis = Diagnosis(by_uri={})
         self.is_shut_down = False
@@ -59,7 +60,7 @@ class Server(LanguageServer):
         self._touched: set[str] = set()
         self._due: asyncio.TimerHandle | None = None
 
-    def _may_run_python(self, setup: Setup) -> bool:
+    def may_run_python(self, setup: Setup) -> bool:
         if (folder := trust.folder_in_question(setup)) is None:
             return True
         answer = trust.answer_for(folder)
@@ -246,6 +247,13 @@ def _answer_our_own_requests(server: Server) -> None:
     def verdict(_: Any) -> object:
         server.check_if_due()
         return server.diagnosis.verdict
+
+    @server.feature(_TRUST)
+    def trusted(_: Any) -> dict[str, bool]:
+        try:
+            return {"isTrusted": server.may_run_python(server.files.session.setup())}
+        except (ToolError, OSError) as error:
+            raise JsonRpcException(_plain(describe_failure(error)), _REQUEST_FAILED) from None
 
     @server.feature(_REPORT)
     def report(_: Any) -> dict[str, str]:

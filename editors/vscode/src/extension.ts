@@ -5,6 +5,7 @@ import * as path from "node:path";
 import * as vscode from "vscode";
 import { assignLanguage, keepJsonFeatures } from "./language";
 import { Project } from "./project";
+import { Workbooks } from "./workbook";
 
 const SETTINGS_FILE = "gamedata.toml";
 const OTHER_PEOPLES = "**/{.git,.venv,venv,node_modules,PackageCache}/**";
@@ -15,11 +16,14 @@ let restarts = Promise.resolve();
 export function activate(context: vscode.ExtensionContext): void {
   const settingsFiles = vscode.workspace.createFileSystemWatcher(`**/${SETTINGS_FILE}`, false, true, false);
   const manual = vscode.Uri.joinPath(context.extensionUri, "readme.md");
+  const workbooks = new Workbooks(context.workspaceState);
   const { registerCommand, executeCommand } = vscode.commands;
   context.subscriptions.push(
     ...keepJsonFeatures(),
     registerCommand("gamedata.showReport", showReport),
     registerCommand("gamedata.showDiff", showDiff),
+    registerCommand("gamedata.exportWorkbook", () => chooseProject().then((one) => one && workbooks.export(one))),
+    registerCommand("gamedata.importWorkbook", () => chooseProject().then((one) => one && workbooks.import(one))),
     registerCommand("gamedata.restart", restart),
     registerCommand("gamedata.howToInstall", () => executeCommand("markdown.showPreview", manual)),
     settingsFiles,

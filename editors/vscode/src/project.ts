@@ -1,9 +1,11 @@
-// One gamedata.toml: its language server, its place in the status bar and its pages.
+// One gamedata.toml: its language server, its place in the status bar, its pages and its commands.
 
+import { execFile } from "node:child_process";
 import * as vscode from "vscode";
 import { ErrorCodes, LanguageClient, ResponseError, State } from "vscode-languageclient/node";
 import { findCommand } from "./command";
 import { LANGUAGE } from "./language";
+import { plain } from "./plain";
 
 interface Verdict {
   status: "passed" | "failed" | "not-checked";
@@ -11,7 +13,14 @@ interface Verdict {
   details: string[];
 }
 
+export interface Outcome {
+  hasSucceeded: boolean;
+  text: string;
+}
+
 const IS_WINDOWS = process.platform === "win32";
+// Without this variable, Windows would look for the program's `git` in the project's folder first.
+const ENVIRONMENT = { ...process.env, NoDefaultCurrentDirectoryInExePath: "1" };
 const LOOKS = {
   passed: { icon: "pass", background: undefined },
   failed: { icon: "error", background: new vscode.ThemeColor("statusBarItem.errorBackground") },
@@ -27,13 +36,14 @@ function unlessCodeIsUnsaved(edit: vscode.WorkspaceEdit | null | undefined): vsc
   const edited = new Set(edit?.entries().map(([uri]) => identity(uri)));
   for (const document of vscode.workspace.textDocuments) {
     if (document.isDirty && edited.has(identity(document.uri)) && !vscode.languages.match(DOCUMENTS, document)) {
-      throw new Error(`Save ${vscode.workspace.asRelativePath(document.uri)} first: it uses this id.`);
+      throw new Error(plain(`Save ${vscode.workspace.asRelativePath(document.uri)} first: it uses this id.`));
     }
   }
   return edit;
 }
 
 export class Project {
+  private command = "";
   private client?: LanguageClient;
   private starting?: Promise<void>;
   private isStopped = false;
@@ -73,12 +83,11 @@ export class Project {
       this.showObstacle("The command was not found.", "gamedata.howToInstall");
       return offerToInstall();
     }
-    // Without this variable, Windows would look for the server's `git` in the project's folder first.
-    const env = { ...process.env, NoDefaultCurrentDirectoryInExePath: "1" };
+    this.command = command;
     const client = (this.client = new LanguageClient(
       "gamedata",
       this.label,
-      { command, args: ["lsp"], options: { cwd: this.folder, env } },
+      { command, args: ["lsp"], options: { cwd: this.folder, env: ENVIRONMENT } },
       {
         documentSelector: DOCUMENTS,
         workspaceFolder: { ...this.workspace, uri: vscode.Uri.file(this.folder) },
@@ -118,15 +127,45 @@ export class Project {
 
   /** The page escapes what comes from the data, and its own policy lets only its one script run. */
   async showPage(title: string, method: string, params: object): Promise<void> {
-    if (!this.client?.isRunning()) {
-      throw new Error("gamedata is not running; the status bar says why.");
-    }
-    const { html } = await this.client.sendRequest<{ html: string }>(method, params);
-    this.pages.get(method)?.dispose();
+    const { html } = await this.runningClient().sendRequest<{ html: string }>(method, params);
+    this.showHtml(method, title, html);
+  }
+
+  /** In place of the last page of that kind. */
+  showHtml(kind: string, title: string, html: string): void {
+    this.pages.get(kind)?.dispose();
     const options = { enableScripts: true, enableFindWidget: true, localResourceRoots: [] };
     const page = vscode.window.createWebviewPanel("gamedata", `${this.label}: ${title}`, vscode.ViewColumn.Active, options);
     page.webview.html = html;
-    this.pages.set(method, page);
+    this.pages.set(kind, page);
+  }
+
+  /** With no terminal to ask in, the program would run Python that nobody has said yes to. So the server decides. */
+  async requireTrust(): Promise<void> {
+    const { isTrusted } = await this.runningClient().sendRequest<{ isTrusted: boolean }>("gamedata/trust", {});
+    if (!isTrusted) {
+      const remedy = "gamedata: Restart asks again. If you have said no, only `gamedata trust` changes that.";
+      throw new Error(`This needs the contract's Python rules, which you have not trusted. ${remedy}`);
+    }
+  }
+
+  /** Runs the server's program, in the server's folder, with no shell. */
+  async run(args: string[]): Promise<Outcome> {
+    await this.requireTrust();
+    const options = { cwd: this.folder, env: ENVIRONMENT, maxBuffer: Infinity, windowsHide: true };
+    return new Promise((resolve) => {
+      const child = execFile(this.command, args, options, (error, stdout, stderr) =>
+        resolve({ hasSucceeded: !error, text: stdout + stderr || (error?.message ?? "") }),
+      );
+      child.stdin?.end();
+    });
+  }
+
+  private runningClient(): LanguageClient {
+    if (!this.client?.isRunning()) {
+      throw new Error("gamedata is not running; the status bar says why.");
+    }
+    return this.client;
   }
 
   private setFiles(uris: string[]): void {

@@ -6,8 +6,9 @@ import shutil
 import signal
 from pathlib import Path
 
+import openpyxl
 import pytest
-from helpers import BIN, ROOT, SAMPLE, commit, git, ref, replace, set_value, write, write_game
+from helpers import BIN, ROOT, SAMPLE, commit, git, id_of, ref, replace, rows, set_value, write, write_game
 from playwright.sync_api import expect
 
 MARKUP = '</script><img src=x onerror="document.title=1">[link](command:workbench.action.closeFolder)'
@@ -259,3 +260,125 @@ def test_a_folder_that_is_added_and_not_trusted_runs_nothing(vscode):
     editor.answer_trust(is_trusted=False)
     expect(editor.status.filter(has_text="Not checked until you trust")).to_have_count(2)
     assert not planted.exists()
+
+
+def test_the_hover_gives_a_number_s_range(vscode, driftlands_project):
+    editor = vscode()
+    expect(editor.status).to_contain_text(BOOTS)
+    editor.open_at(f"{driftlands_project}/enemies.json", "110")
+    expect(editor.language).to_have_text("Game Data")
+    editor.run("Show or Focus Hover")
+    expect(editor.hover).to_contain_text(re.compile(r"50 ├─+\[110\]─+┤ 120\s*CI passes from 50 to 120 HP"))
+    expect(editor.hover).to_contain_text("At 121, a gate is breached (too-many-hits)")
+    expect(editor.hover.get_by_text("Usually: 1 to 5000 HP")).to_be_in_viewport(ratio=1)  # with no scrolling
+
+
+def export_workbook(editor, name):
+    editor.choose_file("gamedata: Export Workbook", name)
+    editor.expect_pop_up("Wrote")
+
+
+def import_workbook(editor, name):
+    editor.run("Notifications: Clear All Notifications")
+    editor.choose_file("gamedata: Import Workbook", name)
+
+
+def set_hp(workbook, enemy, hp):
+    book = openpyxl.load_workbook(workbook)
+    rows = list(book["enemies"].iter_rows())
+    column = next(at for at, cell in enumerate(rows[0]) if str(cell.value).startswith("maxHp"))
+    next(row for row in rows if row[0].value == enemy)[column].value = hp
+    book.save(workbook)
+
+
+def test_a_workbook_goes_out_and_comes_back_with_the_verdict(vscode, driftlands_project):
+    enemies, workbook = driftlands_project / "enemies.json", "[a](command:b) $(c).xlsx"
+    before = enemies.read_text()
+    editor = vscode()
+    expect(editor.status).to_contain_text(BOOTS)
+    export_workbook(editor, workbook)
+    expect(editor.notifications.locator("a")).to_have_count(0)
+
+    set_hp(workbook, "bulwark", "<img src=x>")
+    import_workbook(editor, workbook)
+    expect(editor.webview.locator("pre")).to_contain_text("<img src=x>")
+
+    set_hp(workbook, "bulwark", -5)
+    import_workbook(editor, workbook)
+    expect(editor.webview.locator("h2")).to_contain_text("Nothing was changed, because that would give 1 new error")
+    expect(editor.webview.locator("pre")).to_contain_text("out-of-range")
+    editor.screenshot("import-refused")
+    assert enemies.read_text() == before
+
+    set_hp(workbook, "bulwark", 130)
+    work = Path(workbook).read_bytes()
+    editor.choose_file("gamedata: Export Workbook", workbook)
+    editor.page.get_by_text("Are you sure you want to overwrite it?").wait_for()
+    editor.press("Enter")
+    editor.expect_pop_up("has changes that are not in the data")
+    expect(editor.notifications.locator("a")).to_have_count(0)
+    assert Path(workbook).read_bytes() == work
+
+    import_workbook(editor, workbook)
+    expect(editor.webview.locator("h2")).to_contain_text("The game boots, but CI will fail")
+    expect(editor.status).to_contain_text("The game boots, but CI will fail")
+    assert enemies.read_text() == before.replace('"maxHp": 110', '"maxHp": 130')
+    expect(editor.webview.locator("pre")).to_contain_text("110 -> 130 HP")
+
+
+def test_an_import_saves_first_and_leaves_a_conflict_to_the_person(vscode, driftlands_project):
+    enemies = driftlands_project / "enemies.json"
+    before = enemies.read_text()
+    editor = vscode()
+    expect(editor.status).to_contain_text(BOOTS)
+    export_workbook(editor, "balance.xlsx")
+    set_hp("balance.xlsx", "bulwark", 100)
+    editor.open_at(str(enemies), "110")
+    editor.press("Delete", "0", "Delete", "5")
+    import_workbook(editor, "balance.xlsx")
+    expect(editor.dialog).to_contain_text("enemies.json")
+    editor.click("Cancel")
+    assert enemies.read_text() == before
+
+    import_workbook(editor, "balance.xlsx")
+    editor.click("Save")
+    expect(editor.webview.locator("h2")).to_contain_text("1 conflict")
+    editor.screenshot("import-conflict")
+    assert '"maxHp": 105' in enemies.read_text()
+
+    replace(enemies, '"maxHp": 105', '"maxHp": 106')  # not the conflict that the pop-up was about
+    editor.click("The workbook wins")
+    expect(editor.webview.locator("pre")).to_contain_text("106")
+    assert '"maxHp": 106' in enemies.read_text()
+    editor.click("The workbook wins")
+    expect(editor.webview.locator("h2")).to_contain_text("The game boots")
+    assert enemies.read_text() == before.replace('"maxHp": 110', '"maxHp": 100')
+
+
+def test_an_import_after_the_contract_has_changed_needs_a_yes(vscode):
+    write_game({"a.json": rows(id=id_of("enemies"), maxHp={"type": "integer"})})
+    write("data", {"a.json": [{"id": "crab", "maxHp": 1}]})
+    install(".venv/bin")
+    editor = vscode()
+    expect(editor.status).to_contain_text("The game boots")
+    export_workbook(editor, "balance.xlsx")
+    set_hp("balance.xlsx", "crab", 2)
+    write("schemas", {"0.json": rows(id=id_of("enemies"), maxHp={"type": "number", "x-unit": "HP"})})
+    import_workbook(editor, "balance.xlsx")
+    expect(editor.webview.locator("h2")).to_contain_text("the contract has changed")
+    editor.click("The columns still mean the same")
+    expect(editor.webview.locator("pre")).to_contain_text("1 -> 2 HP")
+
+
+@pytest.mark.parametrize(("is_folder_trusted", "reason"), [(False, "is not running"), (True, "you have not trusted")])
+def test_the_workbook_commands_run_nothing_that_is_not_trusted(vscode, is_folder_trusted, reason):
+    write_game({"a.json": {}}, rules="open('ran', 'w')\n@rule(stage='main')\ndef my_rule(game):\n    yield from ()")
+    write("data", {"a.json": {}})
+    started = install(".venv/bin")
+    editor = vscode(is_trusted=is_folder_trusted)
+    expect(editor.status).to_contain_text("Not fully checked" if is_folder_trusted else "Not checked until")
+    for command in ("Export", "Import"):
+        editor.run(f"gamedata: {command} Workbook")
+        expect(editor.dialog).to_contain_text(reason)
+        editor.click("OK")
+    assert not Path("ran").exists() and started.exists() == is_folder_trusted

@@ -18,6 +18,8 @@ class Workbench:
         self.problems = page.locator(".markers-panel .monaco-list-row:has(.marker-message-line)")
         self.notifications = page.locator(".notification-list-item-message")
         self.text = page.locator(".editor-instance .view-lines")
+        self.hover = page.locator(".monaco-hover:visible", has=page.locator(".hover-row"))
+        self.dialog = page.get_by_role("dialog").filter(has=page.locator(".dialog-message-text"))
         self.webview = page.frame_locator("iframe.webview:visible").frame_locator("#active-frame")
 
     def answer_trust(self, is_trusted):
@@ -54,6 +56,21 @@ class Workbench:
         expect(box).to_have_value(old)
         box.fill(new)
         self.press("Enter")
+
+    def choose_file(self, command, name):
+        """Runs a command that opens the file dialog."""
+        self.run(command)
+        box = self.page.locator(".quick-input-box input")
+        expect(box).to_have_value(re.compile("^/"))
+        expect(self.page.locator(".quick-input-list .monaco-list-row").first).to_have_text("..")
+        box.fill(os.path.abspath(name))
+        self.press("Enter")
+
+    def click(self, button):
+        self.page.get_by_role("button", name=button, exact=True).click()
+
+    def expect_pop_up(self, text):
+        expect(self.notifications.filter(has_text=text)).to_have_count(1)
 
     def save_all(self):
         self.run("File: Save All Files")
