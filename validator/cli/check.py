@@ -9,7 +9,7 @@ from typer import Argument, Exit, Option
 from validator import api
 from validator.cli import options
 from validator.cli.fix import fix_or_show
-from validator.cli.formats import FormatOption, ReportFormat, emit_report
+from validator.cli.formats import FormatOption, ReportFormat, VerboseOption, emit_report
 from validator.cli.opening import open_project
 from validator.cli.output import progress
 from validator.engine.contract.plain import plain_contract
@@ -29,6 +29,7 @@ def check(
     ] = None,
     format: FormatOption = ReportFormat.TEXT,
     output: options.Output = None,
+    verbose: VerboseOption = False,
     watch: Annotated[bool, Option("--watch", help="Check again at every change, until Ctrl-C.")] = False,
     fix: Annotated[bool, Option("--fix", help="First apply the fixes that have exactly one right answer.")] = False,
     diff: Annotated[bool, Option("--diff", help="Show what --fix would change, and change nothing.")] = False,
@@ -53,7 +54,7 @@ def check(
             "--watch": watch,
         }
         options.refuse(for_contracts, "with --schema")
-        _check_once(_plain_project(schema, paths, draft, jsonc), format, output, fix, diff)
+        _check_once(_plain_project(schema, paths, draft, jsonc), format, output, fix, diff, verbose)
     options.refuse({"--draft": draft, "--jsonc": jsonc, "more than one path": paths[1:]}, "without --schema")
     if paths and os.path.isfile(paths[0]):
         raise ToolError(
@@ -65,9 +66,9 @@ def check(
         from validator.cli.watch import keep_checking  # noqa: PLC0415  watchfiles takes 30 ms
 
         options.refuse({"--fix": fix, "--diff": diff}, "with --watch")
-        keep_checking(choices, format, output)
+        keep_checking(choices, format, output, verbose)
     else:
-        _check_once(open_project(choices), format, output, fix, diff)
+        _check_once(open_project(choices), format, output, fix, diff, verbose)
 
 
 def _plain_project(schema: str, words: list[str], draft: str | None, is_jsonc: bool) -> Project:
@@ -84,12 +85,14 @@ def _expanded(word: str) -> list[str]:
     return [word] if os.path.lexists(word) else sorted(glob.glob(word)) or [word]
 
 
-def _check_once(project: Project, format: ReportFormat, output: str | None, fixes: bool, shows_fixes: bool) -> None:
+def _check_once(
+    project: Project, format: ReportFormat, output: str | None, fixes: bool, shows_fixes: bool, is_verbose: bool
+) -> None:
     refuse_as_output(project, output)
     if fixes or shows_fixes:
         refuse_foreign_data(project)
         fix_or_show(project, shows_fixes, output)
     with progress("Checking"):
         validation = api.check(project)
-    emit_report(validation.report, project, format, output)
+    emit_report(validation.report, project, format, output, is_verbose=is_verbose)
     raise Exit(0 if validation.report.passes else 1)

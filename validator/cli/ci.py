@@ -5,7 +5,7 @@ from typing import Annotated
 from typer import Exit, Option
 
 from validator.cli import options
-from validator.cli.formats import FormatOption, ReportFormat, emit_report
+from validator.cli.formats import FormatOption, ReportFormat, VerboseOption, emit_report
 from validator.cli.opening import open_project
 from validator.cli.output import progress, say
 from validator.engine.model.report import Report
@@ -28,6 +28,7 @@ def ci(
     base: options.Base = None,
     format: FormatOption = ReportFormat.TEXT,
     output: options.Output = None,
+    verbose: VerboseOption = False,
 ) -> None:
     """Say whether the shipped data may be merged.
 
@@ -41,7 +42,7 @@ def ci(
         check = MergeCheck(project, base)
     known = _updated(check.snapshot, check.validation.report, project) if update_snapshot else check.snapshot
     report, diff = check.verdict(known)
-    emit_report(report, project, format, output, diff)
+    emit_report(report, project, format, output, diff, verbose)
     raise Exit(0 if report.passes else 1)
 
 

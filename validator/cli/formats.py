@@ -32,10 +32,10 @@ class ReportFormat(StrEnum):
 
 
 FormatOption = Annotated[ReportFormat, Option("--format", metavar="FORMAT", help=f"One of {', '.join(ReportFormat)}.")]
-_MODULES = {
-    ReportFormat.JSON: "json_report",
-    ReportFormat.HTML: "html.report",
-}  # where that is not the format's own name
+VerboseOption = Annotated[
+    bool, Option("--verbose", help="Also list the stages, the accepted warnings, and why each check was not run.")
+]
+_MODULES = {ReportFormat.JSON: "json_report", ReportFormat.HTML: "html.report"}  # the others have their format's name
 _FOR_PLATFORMS = (
     ReportFormat.SARIF,
     ReportFormat.GITHUB,
@@ -44,21 +44,23 @@ _FOR_PLATFORMS = (
     ReportFormat.MARKDOWN,
 )
 _WITH_THE_DIFF = (ReportFormat.MARKDOWN, ReportFormat.HTML)
-_ONLY_FINDINGS = (
-    ReportFormat.CONCISE,
-    ReportFormat.GITLAB,
-    ReportFormat.SCREEN,
-)  # these have no place for what was not checked
+# These have no place for what was not checked.
+_ONLY_FINDINGS = (ReportFormat.CONCISE, ReportFormat.GITLAB, ReportFormat.SCREEN)
 
 
 def emit_report(
-    report: Report, project: Project, format: ReportFormat, output: str | None, diff: Diff | None = None
+    report: Report,
+    project: Project,
+    format: ReportFormat,
+    output: str | None,
+    diff: Diff | None = None,
+    is_verbose: bool = False,
 ) -> None:
     render = import_module(f"validator.report.{_MODULES.get(format, format)}").render
     if format in _FOR_PLATFORMS:
         report = _with_repository_paths(report, project.setup.data_folder)
     if format is ReportFormat.TEXT:
-        emit_page(partial(render, report), output)
+        emit_page(partial(render, report, is_verbose=is_verbose), output)
     elif format is ReportFormat.SARIF:
         emit_bytes(render(report, manual(project.contract)), output)
     else:

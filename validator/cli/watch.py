@@ -24,14 +24,14 @@ from validator.report.tracker import FindingTracker
 _CLEAR_SCREEN = b"\x1b[H\x1b[2J"
 
 
-def keep_checking(choices: Choices, format: ReportFormat, output: str | None) -> None:
+def keep_checking(choices: Choices, format: ReportFormat, output: str | None, is_verbose: bool) -> None:
     """Runs until Ctrl-C."""
     session = Session(choices, may_run_python)
     setup = session.setup()
     for folder in (setup.data_folder, *setup.data_folders):  # a wrong path is wrong usage
         DiskFolder(folder)
         refuse_inside(folder, output or os.devnull)
-    watcher = _Watcher(session, format, output)
+    watcher = _Watcher(session, format, output, is_verbose)
     with contextlib.suppress(KeyboardInterrupt):
         for _ in watcher.inputs.changes():
             if sys.stdout.isatty() and os.name != "nt" and not os.environ.get("NO_COLOR"):
@@ -48,10 +48,11 @@ def _opening(width: int | None) -> Page:
 
 
 class _Watcher:
-    def __init__(self, session: Session, format: ReportFormat, output: str | None) -> None:
+    def __init__(self, session: Session, format: ReportFormat, output: str | None, is_verbose: bool) -> None:
         self._session = session
         self._format = format
         self._output = output
+        self._is_verbose = is_verbose
         self._tracker = FindingTracker()
         self.inputs = InputWatcher(session, output)
 
@@ -62,7 +63,7 @@ class _Watcher:
             refuse_as_output(project, self._output)
             with self.inputs.checking(project), progress("Checking"):
                 report = api.check(project).report
-            emit_report(report, project, self._format, self._output)
+            emit_report(report, project, self._format, self._output, is_verbose=self._is_verbose)
         except Exception as error:
             return partial(self._closing, failure=describe_failure(error))
         self._tracker.update(report)

@@ -156,13 +156,16 @@ def stage_details(report: Report) -> list[tuple[StageResult, str]]:
     ]
 
 
-def gaps(report: Report) -> list[str]:
-    """What was not checked, with the skipped stages in one sentence."""
+def gaps(report: Report, is_brief: bool = False) -> list[str]:
+    """What was not checked. `is_brief` only names the rules that are left out of every run, as for want of a fact."""
     skipped = {stage.number: stage.name for stage in report.stages if stage.status is Status.SKIPPED}
     by_reason: dict[str, list[str]] = {}
-    for gap in report.not_checked:
-        if gap.stage not in skipped:
-            by_reason.setdefault(gap.reason, []).append(gap.rule)
+    gaps = [gap for gap in report.not_checked if gap.stage not in skipped]
+    routine = {gap for gap in gaps if gap.stage is not None and not gap.is_partial and not gap.is_for_an_error}
+    is_brief = is_brief and len({gap.reason for gap in routine}) > 1
+    for gap in gaps:
+        reason = "`check --verbose` says why" if is_brief and gap in routine else gap.reason
+        by_reason.setdefault(reason, []).append(gap.rule)
     sentences = [f"{listed(rules)}: {reason}" for reason, rules in by_reason.items()]
     if skipped:
         sentences.append(

@@ -9,10 +9,11 @@ from validator.report.snippet import add_finding
 _SNAPSHOT_DIFFERENCES = ("warning-added", "warning-changed", "warning-resolved", "error-resolved")
 
 
-def render(report: Report, width: int | None = None) -> Page:
+def render(report: Report, width: int | None = None, is_verbose: bool = False) -> Page:
     page = Page(width)
     single, gathered = texts.gathered(report)
-    shown, left_out = summary.thin_out([found for found in single if not found.is_known_error])
+    wanted = [found for found in single if found.acceptance is None or (is_verbose and not found.is_known_error)]
+    shown, left_out = summary.thin_out(wanted)
     for finding in shown:
         if finding.acceptance is None and finding.rule not in _SNAPSHOT_DIFFERENCES:
             add_finding(page, finding)
@@ -38,10 +39,10 @@ def render(report: Report, width: int | None = None) -> Page:
         page.paragraph("", "--format concise lists them all.")
     _upcoming(page, report)
     texts.add_coverage(page, report.coverage)
-    if not report.is_plain and not report.is_of_one_translation:
+    if is_verbose and not report.is_plain:
         _stages(page, report)
     page.gap()
-    for sentence in summary.gaps(report):
+    for sentence in summary.gaps(report, is_brief=not is_verbose):
         page.paragraph(Styled("Not checked: ", "skipped"), sentence, hang=2)
     for file in report.overrides:
         page.paragraph(Styled("OVERRIDE ACTIVE: ", "loud"), summary.override(file), "strong", hang=2)
