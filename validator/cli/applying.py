@@ -148,7 +148,7 @@ def _show_patch(rewrites: list[Rewrite], errors: list[Finding]) -> None:
 def _say_verdict(diff: Diff, report: Report, lead: str = "") -> None:
     """As `check` ends."""
     if diff.findings:
-        say("`ci --base` will fail on this change until it is accepted.")
+        say("If its base has the old data, `ci --base` will fail on this change until it is accepted.")
     if report.snapshot:
         say(summary.snapshot_status(report.snapshot))
     say("", lead + summary.verdict(report), summary.verdict_style(report))

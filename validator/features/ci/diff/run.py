@@ -7,6 +7,7 @@ from typing import NamedTuple
 from validator.changes.comparison import compare
 from validator.engine.check.run import Validation
 from validator.engine.contract.contract import version_name
+from validator.engine.model.errors import ToolError
 from validator.engine.model.findings import Finding
 from validator.engine.model.report import UNTRUSTED, NotChecked, Report
 from validator.engine.model.wording import count
@@ -18,7 +19,7 @@ from validator.features.ci.diff.other_files import compare_other_files
 from validator.features.ci.diff.rules import WAIVED_BY_A_NEW_VERSION, Judge, wire_tables_of
 from validator.features.ci.diff.saves import SaveBreaks, save_breaks
 from validator.features.ci.diff.sides import Side, compare_texts, new_side, old_readings, with_todays_keys
-from validator.features.ci.diff.versions import Version, working_version
+from validator.features.ci.diff.versions import Version, revision_version, working_version
 from validator.project.commands import accept_command, place_names
 from validator.project.project import Project
 from validator.report.diff.model import Diff, Rename
@@ -38,16 +39,22 @@ def diff(
 
 
 def between(
-    project: Project, readings: list[Side], new: Side, acceptances: Acceptances | None, is_parity: bool = False
+    project: Project,
+    readings: list[Side],
+    new: Side,
+    acceptances: Acceptances | None,
+    is_parity: bool = False,
+    is_edit: bool = False,
 ) -> JudgedDiff:
     """`readings` are the old side: under its own contract, and then, if that is another, under the new side's."""
     old = readings[0]
     before = old.version
     comparable = with_todays_keys(readings)
     comparison = compare(comparable, new)
-    breaks = composed_breaks = save_breaks(readings, new)
-    if (old.sources.mods or new.sources.mods) and not project.setup.is_mods_only:  # a player may have none of them
-        breaks = breaks.joined(save_breaks([side.without_mods() for side in readings], new.without_mods()))
+    composed_breaks = save_breaks(readings, new)
+    breaks = _with_those_without_mods(composed_breaks, project, readings, new)
+    if is_edit and (breaks.lost_entries or breaks.changed_values) and (committed := _since_last_commit(project, new)):
+        breaks, composed_breaks = breaks.also_in(committed), composed_breaks.also_in(committed)
     renames = comparison.renames
     differences = comparison.differences
     texts = compare_texts(readings, new)
@@ -106,6 +113,23 @@ def between(
     return JudgedDiff(result, unaccepted=standing)
 
 
+def _with_those_without_mods(breaks: SaveBreaks, project: Project, readings: list[Side], new: Side) -> SaveBreaks:
+    """A player may have none of the mods."""
+    if (readings[0].sources.mods or new.sources.mods) and not project.setup.is_mods_only:
+        return breaks.joined(save_breaks([side.without_mods() for side in readings], new.without_mods()))
+    return breaks
+
+
+def _since_last_commit(project: Project, new: Side) -> SaveBreaks | None:
+    """No save holds what was never committed. None where git cannot tell what was."""
+    try:
+        readings = old_readings(revision_version("HEAD", project, is_old=True), new)
+        breaks = _with_those_without_mods(save_breaks(readings, new), project, readings, new)
+    except ToolError:
+        return None
+    return None if breaks.gaps or readings[0].is_empty or readings[0].version.contract_problem else breaks
+
+
 def _with_how_to_accept(
     found: list[Acceptable], project: Project, old: Version, new: Version, is_parity: bool
 ) -> list[Acceptable]:
@@ -125,7 +149,7 @@ def of_change(project: Project, before: Validation, changed: Project, after: Val
     """For a command that changes the data, and has validated it both ways already."""
     old = Side(Version("before", project.folders(), argument="HEAD"), project.contract, before, is_old=True)
     new = new_side(Version("now", changed.folders()), changed, after)
-    return between(changed, [old], new, acceptances=None).diff
+    return between(changed, [old], new, acceptances=None, is_edit=True).diff
 
 
 def against_base(

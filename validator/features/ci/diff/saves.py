@@ -39,6 +39,15 @@ class SaveBreaks(NamedTuple):
             missed=self.missed + [one for one in other.missed if one.entry.key not in missed],
         )
 
+    def also_in(self, other: "SaveBreaks") -> "SaveBreaks":
+        """Stored values are matched by their entry, since their positions in it may differ between the two."""
+        lost = {entry.key for entry in other.lost_entries}
+        changed = {old.subject.nearest_entry for old, _ in other.changed_values}
+        return self._replace(
+            lost_entries=[entry for entry in self.lost_entries if entry.key in lost],
+            changed_values=[one for one in self.changed_values if one.old.subject.nearest_entry in changed],
+        )
+
 
 def _identity(change: Counterpart) -> Hashable:
     old, new = change
