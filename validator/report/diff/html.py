@@ -22,7 +22,7 @@ def render(diff: Diff) -> bytes:
 
 
 def change_sections(diff: Diff) -> str:
-    rows, left_out = words.gathered(diff.changes)
+    rows, left_out = words.gathered(diff.shown_changes)
     changes = "".join(_row(row, diff) for row in rows) + _more(left_out)
     stale = [
         f'<p><span class="name">{text(row.name)}</span> <b>{text(words.with_arrow(row.change))}</b><br>'

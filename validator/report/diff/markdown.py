@@ -26,7 +26,7 @@ def render(diff: Diff) -> bytes:
 
 
 def tables(diff: Diff) -> list[str]:
-    rows, left_out = words.gathered(diff.changes)
+    rows, left_out = words.gathered(diff.shown_changes)
     name = markup.name
     gates = [
         (name(move.new.rule), name(words.gate_subject(move.new)), _prose(words.gate_move(move)))
@@ -61,7 +61,7 @@ def _change(row: Change | words.ChangeGroup, diff: Diff) -> Row:
         what = "; ".join(filter(None, (words.what_happened(row), words.writer_and_reach(row))))
         return str(row.impact), markup.name(words.where(row)), _prose(what), _prose(users)
     first = row.changes[0]
-    return str(row.impact), markup.name(first.field), _prose(f"{len(row.changes):,} {first.kind}: {row.sample}"), ""
+    return str(row.impact), markup.name(first.field), _prose(f"{len(row.changes):,} {first.verb}: {row.sample}"), ""
 
 
 def _table(title: str, heads: Row, rows: Sequence[Row], total: int) -> list[str]:

@@ -23,6 +23,13 @@ class Impact(IntEnum):
         return self.name.lower()
 
 
+class Renamed(NamedTuple):
+    """What probably became of an entry that is gone."""
+
+    to: EntryKey
+    differing: tuple[str, ...]  # the keys whose values changed as well
+
+
 class Change(NamedTuple):
     kind: Kind
     impact: Impact
@@ -35,6 +42,12 @@ class Change(NamedTuple):
     is_quantity: bool  # and not a version or a reference, of which a percentage means nothing
     reaches: tuple[str, ...] = ()  # the other entries that have this change, because they inherit the value
     writer: str | None = None  # who wrote the new value, if that is a mod or another entry
+    renamed: Renamed | None = None
+    follows_a_rename: bool = False  # the change that is `renamed` stands for this one, except in JSON
+
+    @property
+    def verb(self) -> str:
+        return "likely renamed" if self.renamed else self.kind
 
     @property
     def name(self) -> str:
@@ -121,6 +134,10 @@ class Diff(NamedTuple):
     halts_boot: bool = False
     remarks: tuple[str, ...] = ()
     logs: tuple[LogSide, LogSide] | None = None  # if the two sides are players' logs
+
+    @property
+    def shown_changes(self) -> list[Change]:
+        return [change for change in self.changes if not change.follows_a_rename]
 
     def users_of(self, change: Change) -> tuple[str, ...]:
         return self.users().get(change.entry, ()) if change.entry else ()

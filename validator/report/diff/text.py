@@ -40,7 +40,7 @@ def warning_lines(diff: Diff) -> list[str]:
 
 
 def _changes(page: Page, diff: Diff) -> None:
-    rows, left_out = words.gathered(diff.changes)
+    rows, left_out = words.gathered(diff.shown_changes)
     if rows:
         page.heading("Changes")
     last_entry = None

@@ -34,7 +34,7 @@ class ChangeGroup(NamedTuple):
 
     @property
     def title(self) -> str:
-        return f"{len(self.changes):,} {self.changes[0].kind}: {self.changes[0].field}"
+        return f"{len(self.changes):,} {self.changes[0].verb}: {self.changes[0].field}"
 
     @property
     def sample(self) -> str:
@@ -85,7 +85,7 @@ def impact_in_words(diff: Diff) -> str:
         return text_words.headline(diff, scope)
     if diff.impact is None:
         return f"No changes{scope}." if diff.passes else f"No value changed{scope}."
-    return f"Tuning only{scope}: {count(len(diff.changes), 'change')}."
+    return f"Tuning only{scope}: {count(len(diff.shown_changes), 'change')}."
 
 
 def consequences(diff: Diff) -> Iterator[str]:
@@ -116,7 +116,7 @@ def consequences(diff: Diff) -> Iterator[str]:
 def closing(diff: Diff) -> str:
     if diff.logs:
         return log_words.closing(*diff.logs)
-    kinds = Counter(change.kind for change in diff.changes)
+    kinds = Counter(change.verb for change in diff.shown_changes)
     sizes = [f"{total:,} {kind}" for kind, total in sorted(kinds.items())]
     changes = ", ".join([*sizes, *text_words.totals(diff)]) or "no changes"
     accepted = f"; {len(diff.accepted):,} accepted" if diff.accepted else ""
@@ -155,7 +155,7 @@ def gathered(changes: Sequence[Change]) -> tuple[list[Change | ChangeGroup], int
         return list(ordered), 0
     groups: dict[object, list[Change]] = {}
     for change in ordered:
-        groups.setdefault((change.impact, change.kind, change.field), []).append(change)
+        groups.setdefault((change.impact, change.verb, change.field), []).append(change)
     shown = list(groups.values())[:_MOST_GROUPS]
     rows: list[Change | ChangeGroup] = []
     for group in shown:
@@ -168,6 +168,9 @@ def where(change: Change) -> str:
 
 
 def what_happened(change: Change) -> str:
+    if renamed := change.renamed:
+        also = f"; it also differs in {listed(renamed.differing, most=_MOST_NAMES)}" if renamed.differing else ""
+        return f"likely renamed to {show(renamed.to.id)}{also}"
     if change.kind == "changed" and isinstance(change.old, list) and isinstance(change.new, list):
         moves = (("gains", _only_in(change.new, change.old)), ("loses", _only_in(change.old, change.new)))
         return "; ".join(f"{verb} {listed(some, most=_MOST_NAMES)}" for verb, some in moves if some) or "changed"

@@ -10,6 +10,7 @@ from validator.engine.data.entry import user_of, writer_of
 from validator.engine.data.value import Value
 from validator.engine.model.subjects import EntryKey
 from validator.engine.model.values import Id, Steps, to_pointer
+from validator.features.ci.diff.renames import RenamedData
 from validator.features.ci.diff.saves import SaveBreaks
 from validator.features.ci.diff.sides import Side
 from validator.report.diff.model import Change, Impact, Shift, WireChange
@@ -31,7 +32,9 @@ class _Places:
         return (file, steps) in self._around or any((file, some) in self._exact for some in outer)
 
 
-def describe(differences: list[Difference], breaks: SaveBreaks, old: Side, new: Side) -> list[Change]:
+def describe(
+    differences: list[Difference], renames: dict[EntryKey, EntryKey], breaks: SaveBreaks, old: Side, new: Side
+) -> list[Change]:
     saved_before = _Places(
         [*(entry.definition for entry in breaks.lost_entries), *(old for old, _ in breaks.changed_values)]
     )
@@ -45,10 +48,22 @@ def describe(differences: list[Difference], breaks: SaveBreaks, old: Side, new: 
             return Impact.SAVE
         return Impact.WIRE if wire_before.touch(difference.old) or wire_after.touch(difference.new) else Impact.TUNING
 
+    groups = by_written_change(differences, lambda difference: (difference.old, difference.new))
+    renamed = RenamedData(renames, old.index, new.index)
+    followers = renamed.followers([group[0] for group in groups])
+    outcomes = [renamed.outcome(group[0]) for group in groups]
+    successors = {outcome.to for outcome in outcomes if outcome}
     changes = []
-    for first, *others in by_written_change(differences, lambda difference: (difference.old, difference.new)):
-        change = _change(first, max(map(impact_of, (first, *others))), new)
-        changes.append(change._replace(reaches=tuple(user_of(other.place) for other in others)) if others else change)
+    for position, (first, *others) in enumerate(groups):
+        impact = max(map(impact_of, (first, *others)))
+        is_successor = first.kind == "added" and first.place.subject.entry in successors
+        changes.append(
+            _change(first, impact, new)._replace(
+                reaches=tuple(user_of(other.place) for other in others),
+                renamed=outcomes[position],
+                follows_a_rename=is_successor or (position in followers and impact is Impact.TUNING),
+            )
+        )
     return changes
 
 

@@ -79,7 +79,7 @@ def between(
     standing = [one for one, reason in judged if reason is None]
     stale = list(acceptances.stale(is_parity)) if acceptances and is_complete else []
     untrusted = [finding for finding in new.report.findings if finding.rule == UNTRUSTED]
-    changes = describe(differences, composed_breaks, comparable, new)
+    changes = describe(differences, renames, composed_breaks, comparable, new)
     wire_orders = wire_tables_of(old), wire_tables_of(new)
     result = Diff(
         old_name=old.name,
