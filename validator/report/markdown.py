@@ -13,10 +13,10 @@ def render(report: Report, diff: Diff | None = None) -> bytes:
         (f"{stage.number} {markup.text(stage.name)}", stage.status.value, markup.text(details))
         for stage, details in summary.stage_details(report)
     ]
-    changes = _changes(diff) if diff else []
+    changes = _changes(diff, report) if diff else []
     return markup.document(
         f"## {markup.text(summary.verdict(report))}",
-        *findings_table([*report.findings, *report.upcoming]),
+        *findings_table([*summary.each_once(report.findings), *report.upcoming]),
         summary.UPCOMING if report.upcoming else "",
         markup.bullets(summary.caveats(report)),
         *changes,
@@ -25,10 +25,12 @@ def render(report: Report, diff: Diff | None = None) -> bytes:
     )
 
 
-def _changes(diff: Diff) -> list[str]:
+def _changes(diff: Diff, report: Report) -> list[str]:
+    listed = {(found.rule, found.at.file, found.at.subject) for found in report.findings if found.acceptance is None}
+    unlisted = [found for found in diff.warnings_added if (found.rule, found.at.file, found.at.subject) not in listed]
     return [
         f"## {markup.text(words.headline(diff))}",
         markup.bullets(words.consequences(diff)),
-        *diff_markdown.tables(diff),
+        *diff_markdown.tables(diff._replace(warnings_added=tuple(unlisted))),
         markup.text(words.closing(diff)),
     ]

@@ -20,13 +20,14 @@ _LEVELS = {Severity.ERROR: "error", Severity.BREACH: "error", Severity.WARNING: 
 
 
 def render(report: Report, manual: Mapping[str, ManualPage]) -> bytes:
-    by_mark = dict(zip(summary.fingerprints(report.findings), report.findings, strict=True))
+    findings = summary.each_once(report.findings)
+    by_mark = dict(zip(summary.fingerprints(findings), findings, strict=True))
     # GitHub would open an alert for an accepted finding even if it were marked as suppressed.
     marks = [mark for mark, finding in by_mark.items() if finding.acceptance is None]
     marks.sort(key=lambda mark: summary.urgency(by_mark[mark]))
     indexes = {name: index for index, name in enumerate(manual)}
     notes = summary.caveats(report)
-    if accepted := len(report.findings) - len(marks):
+    if accepted := len(findings) - len(marks):
         notes.append(f"Left out: {count(accepted, 'accepted finding')}.")
     if len(marks) > MOST_RESULTS:
         notes.append(summary.left_out(len(marks) - MOST_RESULTS, f"a SARIF run holds {MOST_RESULTS:,} results"))

@@ -13,8 +13,7 @@ _FIRST_OF_EACH = 5
 _MOST_LACKS = 30
 _FINGERPRINT_DIGITS = 32
 _WHOLE_FROM = 1000  # below it, a measurement has four significant digits
-
-
+_ABOUT_A_WARNING = ("warning-added", "warning-changed")
 UPCOMING = "Upcoming findings are in stages that were skipped. They count once those stages run, so fix them now too."
 
 
@@ -43,6 +42,23 @@ def level(finding: Finding) -> str:
 def urgency(finding: Finding) -> tuple[bool, int, bool]:
     """Sorts what matters most to the front, where a platform's limit spares it."""
     return finding.acceptance is not None, list(Severity).index(finding.severity), finding.is_upcoming
+
+
+def each_once(findings: Sequence[Finding]) -> list[Finding]:
+    """A new or changed warning, and the breach that says so, become one finding: the warning, as a breach."""
+    breaches: dict[Location, list[Finding]] = {}
+    for finding in findings:
+        if finding.rule in _ABOUT_A_WARNING:
+            breaches.setdefault(finding.at, []).append(finding)
+    merged = []
+    for finding in findings:
+        if finding.severity is Severity.WARNING and finding.acceptance is None and breaches.get(finding.at):
+            breach = breaches[finding.at].pop(0)
+            help = "; ".join(filter(None, (finding.help, with_help(breach))))
+            merged.append(finding._replace(severity=breach.severity, help=help))
+        elif finding.rule not in _ABOUT_A_WARNING:
+            merged.append(finding)
+    return merged + [breach for unpaired in breaches.values() for breach in unpaired]
 
 
 def left_out(number: int, reason: str) -> str:

@@ -15,14 +15,14 @@ def render(diff: Diff) -> bytes:
         f'<header class="{words.tone(diff)}"><h1>{prose(words.headline(diff))}</h1>'
         f'<p class="quiet">{text(words.closing(diff))}</p>{f"<ul>{notes}</ul>" if notes else ""}</header>'
     )
-    changes, side = change_sections(diff), _effect_sections(diff)
-    if findings := [*diff.findings, *diff.new_breaches, *diff.accepted]:
-        side += section("Findings", findings_list(findings))
-    return page(words.headline(diff), f'{header}<div class="columns"><div>{changes}</div><div>{side}</div></div>')
+    findings = [*diff.findings, *diff.new_breaches, *diff.warnings_added, *diff.accepted]
+    first = section("Findings", findings_list(findings)) if findings else ""
+    columns = f"<div>{first}</div><div>{change_sections(diff)}{_effect_sections(diff)}</div>"
+    return page(words.headline(diff), f'{header}<div class="columns">{columns}</div>')
 
 
 def change_sections(diff: Diff) -> str:
-    rows, left_out = words.gathered(diff.shown_changes)
+    rows, left_out = words.gathered(sorted(diff.shown_changes, key=lambda change: -abs(change.percent or 0)))
     changes = "".join(_row(row, diff) for row in rows) + _more(left_out)
     stale = [
         f'<p><span class="name">{text(row.name)}</span> <b>{text(words.with_arrow(row.change))}</b><br>'
@@ -35,13 +35,11 @@ def change_sections(diff: Diff) -> str:
 
 def _effect_sections(diff: Diff) -> str:
     """What the changes did to the gates, the warnings and the wire indexes."""
-    warnings = [
-        f"<p><b>{label}:</b> {text(found.rule)}: {prose(found.message)}</p>" for label, found in words.warnings(diff)
-    ]
+    warnings = [f"<p>{text(found.rule)}: {prose(found.message)}</p>" for found in diff.warnings_resolved]
     shifts = [f"<p>{prose(line)}</p>" for line in words.wire_shifts(diff)]
     return (
         section("Gates", _panel([_gate(move) for move in diff.gates[:_MOST]], len(diff.gates)))
-        + section("Warnings", _panel(warnings[:_MOST], len(warnings)))
+        + section("Resolved warnings", _panel(warnings[:_MOST], len(warnings)))
         + section("Wire indexes that shift", _panel(shifts, len(shifts)))
     )
 
@@ -57,9 +55,9 @@ def _panel(parts: list[str], total: int) -> str:
 def _row(row: Change | words.ChangeGroup, diff: Diff) -> str:
     if isinstance(row, Change):
         return _change(row, diff)
-    largest = sorted(row.changes, key=lambda change: -abs(change.percent or 0))[:_MOST]
+    largest = row.changes[:_MOST]
     return (
-        f'<details class="{row.impact!s}"><summary><span class="tag">{row.impact!s}</span> {text(row.title)}</summary>'
+        f'<details class="{_tone(largest[0])}"><summary><span class="tag">{row.impact!s}</span> {text(row.title)}</summary>'
         f"{''.join(_change(change, diff) for change in largest)}{_more(len(row.changes) - len(largest))}</details>"
     )
 
@@ -76,10 +74,14 @@ def _change(change: Change, diff: Diff) -> str:
     remarks = filter(None, (words.writer_and_reach(change), users and f"used by {users}"))
     used_by = "".join(f'<span class="quiet">{prose(remark)}</span>' for remark in remarks)
     return (
-        f'<div class="measure change {change.impact!s}"><span><span class="tag">{change.impact!s}</span> '
+        f'<div class="measure change {_tone(change)}"><span><span class="tag">{change.impact!s}</span> '
         f'<span class="name">{text(words.where(change))}</span></span>'
         f"<b>{text(words.with_arrow(words.what_happened(change)))}</b>{bar}{used_by}</div>"
     )
+
+
+def _tone(change: Change) -> str:
+    return f"{change.impact!s} drastic" if change.is_drastic else str(change.impact)
 
 
 def _gate(move: GateMove) -> str:

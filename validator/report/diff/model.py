@@ -12,6 +12,7 @@ from validator.engine.texts.differences import StaleTranslation, TextChanges
 
 Kind = Literal["added", "removed", "changed", "reordered"]
 _LARGEST_PERCENT = 1e15  # beyond it, a percentage says nothing that the two numbers do not
+_HALVED, _DOUBLED = -50, 100  # percent
 
 
 class Impact(IntEnum):
@@ -69,6 +70,13 @@ class Change(NamedTuple):
             return None
         share: float = (float(self.new) - float(self.old)) / abs(self.old) * 100
         return (round(share, 2) or float(f"{share:.2g}")) if abs(share) < _LARGEST_PERCENT else None
+
+    @property
+    def is_drastic(self) -> bool:
+        """A quantity was at least doubled or halved."""
+        if not (self.is_quantity and is_number(self.old) and is_number(self.new) and self.old):
+            return False
+        return self.percent is None or not _HALVED < self.percent < _DOUBLED
 
 
 class Rename(NamedTuple):

@@ -5,7 +5,7 @@ from validator.report.diff.model import Change, Diff, Impact
 from validator.report.page import Page, Styled
 from validator.report.snippet import add_finding
 
-_STYLES = {Impact.SAVE: "error", Impact.WIRE: "breach", Impact.TUNING: "passed"}
+_STYLES = {Impact.SAVE: "error", Impact.WIRE: "breach", Impact.TUNING: ""}
 _MOST_LINES = 10  # of each list after the changes
 _INDENT = 11  # past the impact
 

@@ -64,7 +64,9 @@ def tone(diff: Diff) -> str:
     """The style of the headline."""
     if diff.new_errors or diff.impact is Impact.SAVE:
         return "error"
-    return "breach" if diff.impact is Impact.WIRE or diff.fails_ci or not diff.passes else "passed"
+    if diff.impact is Impact.WIRE or diff.fails_ci or not diff.passes:
+        return "breach"
+    return "warning" if any(change.is_drastic for change in diff.changes) else "passed"
 
 
 def impact_in_words(diff: Diff) -> str:
@@ -150,7 +152,7 @@ def _shift(shift: Shift) -> str:
 
 def gathered(changes: Sequence[Change]) -> tuple[list[Change | ChangeGroup], int]:
     """The worst impact first, with like changes as one where there are many; and how many did not fit."""
-    ordered = sorted(changes, key=lambda change: -change.impact)
+    ordered = sorted(changes, key=lambda change: (-change.impact, not change.is_drastic))
     if len(changes) <= FEW:
         return list(ordered), 0
     groups: dict[object, list[Change]] = {}

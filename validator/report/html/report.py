@@ -40,14 +40,13 @@ def render(report: Report, diff: Diff | None = None) -> bytes:
         )
         for stage in report.stages
     ]
-    findings = findings_list([*report.findings, *report.upcoming])
+    findings = findings_list([*summary.each_once(report.findings), *report.upcoming])
     if report.upcoming:
         findings = f"<p>{summary.UPCOMING}</p>{findings}"
-    main = section("Findings", findings) + section("Tables", _tables(report.tables))
+    main = section("Findings", findings) + (diff_html.change_sections(diff) if diff else "")
+    main += section("Stages", f'<div class="panel">{svg("The stages, and which needs which", stages)}</div>')
+    main += section("Tables", _tables(report.tables))
     side = section("Gates", gates.charts(report.gates)) + section("Texts", _coverage_charts(report.coverage))
-    main = section("Stages", f'<div class="panel">{svg("The stages, and which needs which", stages)}</div>') + main
-    if diff:
-        main = diff_html.change_sections(diff) + main
     return page(
         f"{report.contract}: {summary.verdict(report)}",
         f'{header}<div class="columns"><div>{main}</div><div>{side}</div></div>',
