@@ -32,6 +32,29 @@ def test_a_snapshot_difference_shows(gamedata, drifted, format):
     assert all(words in result.out for words in ("warning-added", "warning-resolved", "gamedata accept"))
 
 
+@pytest.mark.parametrize("format", ["sarif", "markdown", "html"])
+def test_a_new_warning_is_listed_once(gamedata, drifted, format):
+    out = gamedata("ci", "--base", "HEAD", "--format", format).out
+    assert (out.count("is 55 HP, outside"), out.count("not in the snapshot")) == (1, 1)
+
+
+def test_a_new_warning_is_an_error_in_sarif_since_it_fails_the_gate(gamedata, drifted):
+    results = gamedata("ci", "--format", "sarif").json["runs"][0]["results"]
+    assert [(one["ruleId"], one["level"]) for one in results] == [
+        ("outside-band", "error"),
+        ("warning-resolved", "error"),
+    ]
+
+
+@pytest.mark.parametrize("command", ["check", "ci"])
+def test_a_pass_is_brief_unless_more_is_asked_for(gamedata, repository, command):
+    brief, verbose = gamedata(command).out, gamedata(command, "--verbose").out
+    assert len(brief.splitlines()) <= 4
+    assert "Not checked: unknown-layer" in brief
+    assert brief.endswith("2 warnings (2 accepted); 3 checks not run.\n")
+    assert all(words in verbose for words in ("0 manifest", "warning[outside-band]", "the fact `layers` was not given"))
+
+
 @pytest.mark.parametrize("format", ["text", "github", "gitlab", "junit", "markdown"])
 def test_rendering(gamedata, drifted, format, snapshot):
     assert (
@@ -134,4 +157,6 @@ def test_text_shows_the_first_of_each_rule_and_exact_counts(gamedata, flood):
 @pytest.mark.parametrize("format", [*FORMATS, "screen"])
 def test_every_format_says_what_was_not_checked(gamedata, data, format):
     result = gamedata("check", "data", "--format", format)
-    assert "fixedDeltaTime" in (result.err if format in ("concise", "gitlab", "screen") else result.out)
+    assert ("tick-rate-mismatch" if format == "text" else "fixedDeltaTime") in (
+        result.err if format in ("concise", "gitlab", "screen") else result.out
+    )

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from validator.engine.model.findings import Finding, Location, Severity
 from validator.engine.model.report import FileRecord, GateResult, Report, SnapshotResult, StageResult, Status
-from validator.engine.model.wording import count, listed, show
+from validator.engine.model.wording import code, count, listed, show
 
 FLOOD = 50  # with more findings than this, text shows only the first few of each rule
 _FIRST_OF_EACH = 5
@@ -54,7 +54,8 @@ def each_once(findings: Sequence[Finding]) -> list[Finding]:
     for finding in findings:
         if finding.severity is Severity.WARNING and finding.acceptance is None and breaches.get(finding.at):
             breach = breaches[finding.at].pop(0)
-            help = "; ".join(filter(None, (finding.help, with_help(breach))))
+            why = "it is new, and not in the snapshot" if breach.rule == "warning-added" else breach.message
+            help = "; ".join(filter(None, (finding.help, f"{why} ({code(breach.rule)})", breach.help)))
             merged.append(finding._replace(severity=breach.severity, help=help))
         elif finding.rule not in _ABOUT_A_WARNING:
             merged.append(finding)
@@ -177,7 +178,9 @@ def gaps(report: Report, is_brief: bool = False) -> list[str]:
     skipped = {stage.number: stage.name for stage in report.stages if stage.status is Status.SKIPPED}
     by_reason: dict[str, list[str]] = {}
     gaps = [gap for gap in report.not_checked if gap.stage not in skipped]
-    routine = {gap for gap in gaps if gap.stage is not None and not gap.is_partial and not gap.is_for_an_error}
+    sound = {stage.number for stage in report.stages if stage.status.lets_others_run}
+    whole_rules = (gap for gap in gaps if gap.rule != "schema" and not gap.is_partial and not gap.is_for_an_error)
+    routine = {gap for gap in whole_rules if gap.stage in sound}
     is_brief = is_brief and len({gap.reason for gap in routine}) > 1
     for gap in gaps:
         reason = "`check --verbose` says why" if is_brief and gap in routine else gap.reason

@@ -57,7 +57,8 @@ def _row(row: Change | words.ChangeGroup, diff: Diff) -> str:
         return _change(row, diff)
     largest = row.changes[:_MOST]
     return (
-        f'<details class="{_tone(largest[0])}"><summary><span class="tag">{row.impact!s}</span> {text(row.title)}</summary>'
+        f'<details class="{_tone(largest[0])}">'
+        f'<summary><span class="tag">{row.impact!s}</span> {text(row.title)}</summary>'
         f"{''.join(_change(change, diff) for change in largest)}{_more(len(row.changes) - len(largest))}</details>"
     )
 
