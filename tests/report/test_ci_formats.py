@@ -35,14 +35,14 @@ def test_a_snapshot_difference_shows(gamedata, drifted, format):
 @pytest.mark.parametrize("format", ["sarif", "markdown", "html"])
 def test_a_new_warning_is_listed_once(gamedata, drifted, format):
     out = gamedata("ci", "--base", "HEAD", "--format", format).out
-    assert (out.count("is 55 HP, outside"), out.count("not in the snapshot")) == (1, 1)
+    assert (out.count("is 55 HP, outside"), out.count("is new, and not in")) == (1, 1)
 
 
 def test_a_new_warning_is_an_error_in_sarif_since_it_fails_the_gate(gamedata, drifted):
     results = gamedata("ci", "--format", "sarif").json["runs"][0]["results"]
     assert [(one["ruleId"], one["level"]) for one in results] == [
-        ("outside-band", "error"),
         ("warning-resolved", "error"),
+        ("outside-band", "error"),
     ]
 
 

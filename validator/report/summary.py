@@ -45,12 +45,12 @@ def urgency(finding: Finding) -> tuple[bool, int, bool]:
 
 
 def each_once(findings: Sequence[Finding]) -> list[Finding]:
-    """A new or changed warning, and the breach that says so, become one finding: the warning, as a breach."""
+    """A new or changed warning, and the breach that says so, become one finding: the warning, as a last breach."""
     breaches: dict[Location, list[Finding]] = {}
     for finding in findings:
         if finding.rule in _ABOUT_A_WARNING:
             breaches.setdefault(finding.at, []).append(finding)
-    merged = []
+    others, merged = [], []
     for finding in findings:
         if finding.severity is Severity.WARNING and finding.acceptance is None and breaches.get(finding.at):
             breach = breaches[finding.at].pop(0)
@@ -58,8 +58,8 @@ def each_once(findings: Sequence[Finding]) -> list[Finding]:
             help = "; ".join(filter(None, (finding.help, f"{why} ({code(breach.rule)})", breach.help)))
             merged.append(finding._replace(severity=breach.severity, help=help))
         elif finding.rule not in _ABOUT_A_WARNING:
-            merged.append(finding)
-    return merged + [breach for unpaired in breaches.values() for breach in unpaired]
+            others.append(finding)
+    return others + merged + [breach for unpaired in breaches.values() for breach in unpaired]
 
 
 def left_out(number: int, reason: str) -> str:

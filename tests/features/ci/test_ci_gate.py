@@ -31,7 +31,7 @@ def test_the_life_of_a_warning(gamedata, repository):
     assert gamedata(*shlex.split(command.replace("WHY", "élite"))[1:]).code == 0
     commit("accept it")
     assert gamedata("ci").code == 0
-    assert "(accepted: élite)" in gamedata("check").out
+    assert "(accepted: élite)" in gamedata("check", "--verbose").out
 
     replace("data/enemies.json", '"maxHp": 55', '"maxHp": 60')
     assert differences(gamedata("ci", "--format", "json")) == ["warning-changed"]
