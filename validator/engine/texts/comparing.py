@@ -153,7 +153,11 @@ def _named(placeholders: Sequence[Placeholder], conjunction: str = "and") -> str
     return listed(list(dict.fromkeys(names)), conjunction, most=_MOST_NAMED)
 
 
-SYNTAXES = {"printf": printf.SYNTAX, "dotnet": dotnet.SYNTAX, "icu": icu.SYNTAX}
+SYNTAXES = {
+    **dict.fromkeys(("printf", "godot", "python", "java"), printf.SYNTAX),
+    **dict.fromkeys(("dotnet", "smart"), dotnet.SYNTAX),
+    **dict.fromkeys(("messageformat", "icu"), icu.SYNTAX),
+}
 
 
 class Original(NamedTuple):

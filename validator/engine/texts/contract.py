@@ -9,7 +9,15 @@ from validator.engine.model.stages import Stage
 from validator.engine.model.toml import Section
 from validator.engine.model.wording import code, listed, show
 from validator.engine.texts import patterns
-from validator.engine.texts.settings import MARKUP_NAMES, NAMED_TEMPLATE, STAGE, SYNTAX_NAMES, TextSettings
+from validator.engine.texts.settings import (
+    BRACE_SYNTAXES,
+    MARKUP_NAMES,
+    NAMED_TEMPLATE,
+    PERCENT_SYNTAXES,
+    STAGE,
+    SYNTAX_NAMES,
+    TextSettings,
+)
 
 _FOR_TEXT_TABLES = ("known", "used-from", "external", "open", "ignore-case")  # of the settings under `[tables]`
 _SETTINGS = ("files", "source", "placeholders", "markup", "complete", "ignore", "open")
@@ -57,8 +65,9 @@ def problem_with_syntaxes(placeholders: Sequence[str], markup: str | None) -> st
         if name not in SYNTAX_NAMES and not NAMED_TEMPLATE.fullmatch(name):
             choices = listed([show(choice) for choice in (*SYNTAX_NAMES, "{{name}}", "[name]")], "or")
             return f"{show(name)} is no syntax of placeholders; use {choices}, or other marks around `name`"
-    if {"dotnet", "icu"} <= set(placeholders):
-        return '"dotnet" and "icu" read the same braces in different ways; choose one'
+    for family, marks in ((BRACE_SYNTAXES, "braces"), (PERCENT_SYNTAXES, "percent signs")):
+        if len(chosen := [show(name) for name in family if name in placeholders]) > 1:
+            return f"{listed(chosen, 'and')} read the same {marks} in different ways; choose one"
     if markup is not None and markup not in MARKUP_NAMES:
         return f"{show(markup)} is no markup; use {listed([show(name) for name in MARKUP_NAMES], 'or')}"
     return None

@@ -9,7 +9,9 @@ from validator.engine.texts.languages import spelling
 STAGE = "texts"
 LANGUAGE = "{language}"
 JSON, PROPERTIES, LANG, CSV, ASSET = SUFFIXES = (".json", ".properties", ".lang", ".csv", ".asset")
-SYNTAX_NAMES = ("printf", "dotnet", "icu")
+PERCENT_SYNTAXES = ("printf", "godot", "python", "java")
+BRACE_SYNTAXES = ("dotnet", "smart", "messageformat", "icu")
+SYNTAX_NAMES = (*PERCENT_SYNTAXES, *BRACE_SYNTAXES)
 NAMED_TEMPLATE = re.compile(r"(?P<opening>[^\w\s]{1,3})name(?P<closing>[^\w\s]{0,3})")  # any other syntax
 MARKUP_NAMES = ("unity", "bbcode")
 
