@@ -77,6 +77,8 @@ class Game:
             return self._watched(entry.record)
         if self._watcher:
             self._watcher.follow(reference)
+        if self._index.text_named(reference):
+            raise LookupError(f'{reference.subject} names a text, which only a rule with stage="texts" can see')
         raise LookupError(f"{reference.subject} is not a reference with a target")
 
     def fact(self, name: str) -> Json:
@@ -91,5 +93,7 @@ class Game:
         return bool(document.source.faults) or bool(self._watcher and self._watcher.hides(Value.root(document)))
 
     def _require_table(self, name: str) -> None:
+        if name in self._contract.tables and self._contract.tables[name].has_texts:
+            raise LookupError(f'{name} is a table of texts, which only a rule with stage="texts" can see')
         if not any(self._stage.sees(kind.stage) for kind in self._contract.files.defining(name)):
             raise LookupError(f"no stage that {self._stage.name} needs defines a table {name}")

@@ -9,7 +9,7 @@ from validator.engine.check.files import file_findings, manifest_alone, manifest
 from validator.engine.check.game import Game
 from validator.engine.check.hashes import hashes_of
 from validator.engine.check.once import PlacedFinding
-from validator.engine.check.runner import run_rule
+from validator.engine.check.runner import RuleResult, run_rule
 from validator.engine.check.stage import ShapeChecker
 from validator.engine.check.usage import UsageCheck, missing_starts, usage_checks
 from validator.engine.contract.contract import CONTRACT_FILE, Contract, version_in
@@ -151,7 +151,7 @@ class _Run:
                 self._skip(self._rule_names(stage), f"stage {stage.name} has errors", stage)
             else:
                 self.not_checked += reporting.unfinished_gaps(self.contract, self.dataset, stage)
-                self._run_rules(stage)
+                self._run_rules(stage, partial(self._run_rule, Game))
                 for check in self.usage_checks.get(stage.number, ()):
                     self._check_usage(check, stage)
         status = self._status(stage, blockers)
@@ -249,7 +249,7 @@ class _Run:
                 self._add([PlacedFinding(finding, []) for finding in findings])
                 self.not_checked += gaps
 
-    def _run_rules(self, stage: Stage) -> None:
+    def _run_rules(self, stage: Stage, run: Callable[[Rule, Stage], RuleResult | None]) -> None:
         """What they find counts only once all have run, so that each sees the same entries."""
         batches = []
         for rule in self.rules.get(stage.name, ()):
@@ -257,7 +257,7 @@ class _Run:
                 facts = f"the fact {absent[0]} was" if len(absent) == 1 else f"the facts {listed(absent)} were"
                 self._skip([rule.name], f"{facts} not given", stage)
                 continue
-            if (result := self._run_rule(rule, stage)) is None:
+            if (result := run(rule, stage)) is None:
                 continue
             found, measurements = result
             batches.append(found)
@@ -267,11 +267,11 @@ class _Run:
         for batch in batches:
             self._add(batch)
 
-    def _run_rule(self, rule: Rule, stage: Stage) -> tuple[list[PlacedFinding], list[GateResult]] | None:
+    def _run_rule(self, new_game: Callable[..., Game], rule: Rule, stage: Stage) -> RuleResult | None:
         """None if it cannot get past a known error, or past an entry whose parent is outside the data."""
         contract, index = self.contract, self.shapes.index
         game = partial(
-            Game, contract, stage, self.dataset.documents, index, {one: self.facts[one] for one in rule.facts}
+            new_game, contract, stage, self.dataset.documents, index, {one: self.facts[one] for one in rule.facts}
         )
         if not (self.flaws or self.dataset.unfinished or rule.optional_keys):
             return run_rule(rule, stage.number, game(watcher=None), contract.folder)
@@ -307,10 +307,31 @@ class _Run:
         self.not_checked += texts.gaps(self.shapes.index)
         self.coverage = texts.coverage()
         self._check_code(stage)
+        self._run_rules(stage, self._run_rule_on_texts)
         for check in self.usage_checks.get(stage.number, ()):
             if self._are_all_uses_known(check, stage):
                 unused = texts.unused(check.table.name, self.shapes.index)
                 self._add([PlacedFinding(one, []) for one in unused if not self._may_be_used(one.at.subject.step)])
+
+    def _run_rule_on_texts(self, rule: Rule, stage: Stage) -> RuleResult | None:
+        from validator.engine.check.texts_game import TextsGame, with_language  # noqa: PLC0415  boot checks no texts
+        from validator.engine.texts.entries import CannotCheck  # noqa: PLC0415
+
+        unread: set[str] = set()
+        tables = self.dataset.sources.texts
+        game = partial(TextsGame, tables=tables, results=self.results, unread=unread)
+        try:
+            result = self._run_rule(game, rule, stage)
+        except CannotCheck as reason:
+            self.not_checked.append(NotChecked(rule.name, str(reason), stage.number, is_for_an_error=True))
+            return None
+        if unread:
+            cause = f"{listed(sorted(unread), most=5)} could not be read"
+            self.not_checked.append(NotChecked(rule.name, cause, stage.number, is_partial=True))
+        if result is None:
+            return None
+        found, measurements = result
+        return list(map(with_language, found)), measurements
 
     def _may_be_used(self, id: object) -> bool:
         return self.flaws is not None and self.flaws.may_name(id)

@@ -16,8 +16,10 @@ from validator.engine.model.wording import code, show
 
 _LARGEST_INT64 = 2**63 - 1  # the readers of a report can hold no larger integer
 
+RuleResult = tuple[list[PlacedFinding], list[GateResult]]
 
-def run_rule(rule: Rule, stage: int, game: Game, contract_folder: str) -> tuple[list[PlacedFinding], list[GateResult]]:
+
+def run_rule(rule: Rule, stage: int, game: Game, contract_folder: str) -> RuleResult:
     problems, results = [], []
     expected = Measurement if rule.bound else Problem
     try:

@@ -118,7 +118,8 @@ class Contract(NamedTuple):
             raise ToolError(f"the contract of {self.name} has only texts, and boot checks none; run `gamedata check`")
         wanted = {name for kind in self.files for name in kind.refers_to}
         texts = {name: table._replace(is_source_only=True) for name, table in self.texts.items() if name in wanted}
-        return self._replace(stages=self.stages[:-1], texts=texts, texts_stage=None)
+        rules = tuple(rule for rule in self.rules if rule.stage != self.texts_stage.name)
+        return self._replace(stages=self.stages[:-1], rules=rules, texts=texts, texts_stage=None)
 
     def document_of(self, source: SourceFile, layer: Layer = SHIPPED) -> Document:
         """The file alone, with nothing laid over it."""

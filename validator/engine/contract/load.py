@@ -108,7 +108,6 @@ def load_contract(
         wire_tables=settings.names("wire-tables"),
         asset_roots=tuple(sorted(schemas.reach.names(schemas.library.roots.values(), "x-path"))),
         manifest=_manifest(settings, files),
-        rules=_in_stage_order(settings, rules, [stage.name for stage in stages], facts),
         combiners=_combiners(settings, [found for found in python if isinstance(found, Combiner)], tables),
         mods=read_mods(settings) if "mods" in settings.values else None,
         not_data=_not_data(settings, files),
@@ -118,6 +117,9 @@ def load_contract(
     )
     if settings.values.get("texts"):
         contract = _with_texts(contract, settings)
+    contract = contract._replace(
+        rules=_in_stage_order(settings, rules, [stage.name for stage in contract.stages], facts)
+    )
     if faults:
         raise ContractError(faults)
     return contract
