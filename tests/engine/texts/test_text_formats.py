@@ -12,18 +12,18 @@ from hypothesis import strategies as st
 from translating import coverage, game, languages, marked, shared_data, string_table
 from unity_files import HEAD, write_asset
 
-from validator.engine.formats.json.dialect import Dialect
 from validator.engine.formats.source import SourceFile
 from validator.engine.model.edits import Insert, RenameKey, SetValue
 from validator.engine.texts.files import format_for
+from validator.engine.texts.settings import TextSettings
 
 MISMATCH = "placeholder-mismatch"
 TABLE = 'keys,en,de\nHI,"Hi,\nyou %s","Hallo,\n""du"" %d"\nBYE,Bye,\n'
 
 
-def parsed(suffix, text):
+def parsed(suffix, text, **settings):
     raw = text if isinstance(text, bytes) else text.encode()
-    return SourceFile(f"a{suffix}", f"a{suffix}", format_for(suffix, Dialect()), raw)
+    return SourceFile(f"a{suffix}", f"a{suffix}", format_for(TextSettings("ui", suffix, "en", **settings)), raw)
 
 
 def as_saved(delimiter=",", ending="\n", quoting=csv.QUOTE_MINIMAL):
@@ -143,6 +143,63 @@ def test_properties(report):
     assert marked(result) == [(MISMATCH, "%d")] and coverage(result) == {"en": (3, 3), "de": (3, 3)}
     write("lang", {"de.properties": "u=%s\nlong=C:\\users\n"})
     assert marked(report()) == [("invalid-text-file", "\\users")]
+
+
+def test_an_encoding_is_for_the_files_that_are_not_unicode(report):
+    game("{language}.properties", used=["süß"])
+    files = {"en.properties": "süß=%s", "de.properties": "süß=Grüße %d".encode("latin-1"), "ru.properties": "süß=Да %s"}
+    write("lang", files)
+    [finding] = report().json["findings"]
+    assert finding["rule"] == "bad-encoding" and '`encoding = "ISO-8859-1"`' in finding["message"]
+    game("{language}.properties", used=["süß"], more='encoding = "ISO-8859-1"')
+    assert marked(report()) == [(MISMATCH, "%d")]
+
+
+def test_an_edit_keeps_the_encoding():
+    source = parsed(".lang", b"a=\xe4\nb=1", encoding="cp1252")
+    assert source.edited([SetValue(("b",), "€")]).raw == b"a=\xe4\nb=\x80"
+    with pytest.raises(ValueError, match="encode"):
+        source.edited([SetValue(("b",), "Да")])
+
+
+@pytest.mark.parametrize(
+    ("files", "setting"),
+    [
+        ("{language}.json", 'encoding = "cp1252"'),
+        *(("ui.csv", f'encoding = "{name}"') for name in ("", "latin-99", "utf-16", "hex", "unicode_escape")),
+        ("ui.csv", 'separator = " = "'),
+        ("{language}.properties", 'separator = " "'),
+    ],
+)
+def test_a_setting_that_does_not_fit_the_files(gamedata, files, setting):
+    game(files, more=setting)
+    result = gamedata("check")
+    assert result.code == 2 and f"`{setting.split()[0]}`" in result.err
+
+
+@pytest.mark.parametrize(
+    ("content", "rules"),
+    [
+        ("\ufeffa=1", ["bad-encoding"]),
+        ("\ufeff# note\na=1", []),
+        ("\ufeff\na=1", []),
+        ("a=1".encode("utf-16"), ["bad-encoding"]),
+    ],
+)
+def test_a_byte_order_mark_costs_java_the_first_line(report, content, rules):
+    game("{language}.properties", used=["a"])
+    write("lang", {"en.properties": content})
+    assert report().rules == rules
+
+
+def test_keys_that_end_at_a_separator():
+    text = "# a = b\nGold: per turn = C:\\users\\nx = y\r\nGold mine =\nheading\n"
+    source = parsed(".properties", text, separator=" = ")
+    assert source.data == {"Gold: per turn": "C:\\users\nx = y", "Gold mine": ""}
+    edited = source.edited([SetValue(("Gold mine",), "a\nb"), RenameKey(("Gold mine",), "Old mine")])
+    assert edited.text.characters == text.replace("Gold mine =", "Old mine = a\\nb")
+    with pytest.raises(ValueError, match="no way to write this key"):
+        source.edited([RenameKey(("Gold mine",), "a = b")])
 
 
 def test_java_s_bundle_with_no_language_is_the_source(report):

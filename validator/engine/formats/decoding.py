@@ -13,9 +13,9 @@ _MARK = "\ufeff"
 _REMEDY = "save it as UTF-8"
 
 
-def decode(raw: bytes) -> str | Parsed:
+def decode(raw: bytes, encoding: str | None = None) -> str | Parsed:
     """The text without its byte-order mark; or, if a game would misread the bytes, the result that says so."""
-    encoding = json.detect_encoding(raw)
+    encoding = encoding or json.detect_encoding(raw)
     if encoding.endswith(("-le", "-be")):
         message = f"the file is not UTF-8: it has zero bytes, like {encoding[:6].upper()} with no byte-order mark"
         return unparsed(Fault("bad-encoding", message=message, help=_REMEDY))
@@ -27,6 +27,11 @@ def decode(raw: bytes) -> str | Parsed:
         message = f"the file is not {name}: the game would garble the byte 0x{error.object[error.start]:02X} here"
         fault = Fault("bad-encoding", message=message, help=_REMEDY, span=Span(offset, offset + 1))
         return unparsed(fault, raw.decode(encoding, "replace"))
+
+
+def is_unicode(raw: bytes) -> bool:
+    """Whether the bytes show that they are: by a byte-order mark, or as valid UTF-8 that is more than ASCII."""
+    return json.detect_encoding(raw) != "utf-8" or (not raw.isascii() and isinstance(decode(raw), str))
 
 
 def encode_like(original: bytes, text: str) -> bytes:
@@ -52,9 +57,9 @@ def conflict_in(text: str, is_broken: bool = False) -> Span | None:
     return Span(*found.span()) if found else None
 
 
-def undamaged_text(raw: bytes) -> str | Parsed:
+def undamaged_text(raw: bytes, encoding: str | None = None) -> str | Parsed:
     """The file's text; or else the result that says why it has none to parse."""
-    text = decode(raw)
+    text = decode(raw, encoding)
     if not isinstance(text, str):
         return text
     if is_lfs_pointer(text):

@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
-from validator.engine.formats.decoding import undamaged_text
+from validator.engine.formats.decoding import is_unicode, undamaged_text
 from validator.engine.formats.format import Fault, Parsed
 from validator.engine.model.edits import Edit, RenameKey, SetValue, Splice
 from validator.engine.model.text import SourceText, Span
@@ -14,10 +14,12 @@ from validator.engine.model.wording import code
 
 class FlatFormat(NamedTuple):
     parse_text: Callable[[str], Parsed]
+    encoding: str | None = None  # of a file that is not Unicode; an editor's unsaved text always is
 
     def parse(self, raw: bytes) -> Parsed:
-        text = undamaged_text(raw)
-        return self.parse_text(text) if isinstance(text, str) else text
+        encoding = self.encoding if self.encoding and not is_unicode(raw) else None
+        text = undamaged_text(raw, encoding)
+        return self.parse_text(text)._replace(encoding=encoding) if isinstance(text, str) else text
 
 
 class FlatLayout(ABC):

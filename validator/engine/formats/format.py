@@ -57,6 +57,7 @@ class Parsed(NamedTuple):
     has_data: bool = False  # true even beside a duplicate key or a number that is not finite
     faults: tuple[Fault, ...] = ()
     tolerated: tuple[Fault, ...] = ()  # what the game reads anyway, and is only a warning
+    encoding: str | None = None  # if it is not one of Unicode's
 
 
 class FileFormat(Protocol):

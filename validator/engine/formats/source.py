@@ -35,6 +35,7 @@ class SourceFile:
         self.faults = parsed.faults
         self.tolerated = parsed.tolerated
         self.layout = parsed.layout
+        self._encoding = parsed.encoding
 
     @property
     def text(self) -> SourceText:
@@ -66,7 +67,8 @@ class SourceFile:
     def edited(self, edits: Sequence[Edit]) -> "SourceFile":
         """The file with these edits, and with every other byte as it was."""
         text = spliced(self.text.characters, self.layout.splices(edits))
-        return SourceFile(self.name, self.path, self.format, encode_like(self.raw or b"", text))
+        raw = text.encode(self._encoding) if self._encoding else encode_like(self.raw or b"", text)
+        return SourceFile(self.name, self.path, self.format, raw)
 
 
 def _parse_and_hash(format: FileFormat, raw: bytes) -> tuple[Parsed, str]:

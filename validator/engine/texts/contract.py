@@ -10,17 +10,20 @@ from validator.engine.model.toml import Section
 from validator.engine.model.wording import code, listed, show
 from validator.engine.texts import patterns
 from validator.engine.texts.settings import (
+    ASSET,
     BRACE_SYNTAXES,
+    JSON,
     MARKUP_NAMES,
     NAMED_TEMPLATE,
     PERCENT_SYNTAXES,
+    PROPERTIES,
     STAGE,
     SYNTAX_NAMES,
     TextSettings,
 )
 
 _FOR_TEXT_TABLES = ("known", "used-from", "external", "open", "ignore-case")  # of the settings under `[tables]`
-_SETTINGS = ("files", "source", "placeholders", "markup", "complete", "ignore", "open")
+_SETTINGS = ("files", "source", "placeholders", "markup", "encoding", "separator", "complete", "ignore", "open")
 
 
 class DeclaredTexts(NamedTuple):
@@ -82,6 +85,8 @@ def _table(name: str, section: Section, dialect: Dialect) -> TextSettings:
         globs=patterns.all_globs(files),
         placeholders=section.names("placeholders"),
         markup=section.get("markup", str),
+        encoding=section.get("encoding", str),
+        separator=section.get("separator", str),
         complete=section.names("complete"),
         ignored=section.names("ignore"),
         is_open=section.flag("open"),
@@ -91,6 +96,22 @@ def _table(name: str, section: Section, dialect: Dialect) -> TextSettings:
         section.complain(problem)
     if problem := problem_with_syntaxes(table.placeholders, table.markup):
         section.complain(problem)
+    if table.encoding is not None and table.suffix in (JSON, ASSET):
+        section.complain(f"`encoding` does not apply to {code(table.suffix)} files, which are always Unicode")
+    if table.encoding is not None and not _extends_ascii(table.encoding):
+        section.complain(f'`encoding` must be one such as "ISO-8859-1" or "Shift_JIS", but is {show(table.encoding)}')
+    if table.separator is not None and table.suffix != PROPERTIES:
+        section.complain("`separator` applies only to `.properties` files")
+    if table.separator is not None and not (table.separator.strip() and table.separator.isprintable()):
+        section.complain(f'`separator` must be a mark such as " = ", but is {show(table.separator)}')
     for language in filter(table.is_ignored, (table.source, *table.complete)):
         section.complain(f"`ignore` has {code(language)}, which is needed as the source or as complete")
     return table
+
+
+def _extends_ascii(encoding: str) -> bool:
+    sample = "a+b=\\u0041.xn--a\n"  # Python also has codecs of escapes and of host names
+    try:
+        return sample.encode().decode(encoding) == sample
+    except (LookupError, ValueError):
+        return False

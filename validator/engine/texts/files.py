@@ -6,7 +6,6 @@ from typing import Any, NamedTuple, TypeVar
 from weakref import WeakKeyDictionary
 
 from validator.engine.formats.format import Fault, FileFormat
-from validator.engine.formats.json.dialect import Dialect
 from validator.engine.formats.json.parser import JsonFormat
 from validator.engine.formats.source import SourceFile
 from validator.engine.model.findings import Location
@@ -41,19 +40,20 @@ def remembered(source: SourceFile, topic: Hashable, inputs: object, work_out: Ca
 _LINE = re.compile(r"[^\r\n]*")
 
 
-def format_for(suffix: str, dialect: Dialect) -> FileFormat:
+def format_for(settings: TextSettings) -> FileFormat:
     """Two formats need a library that takes 15 ms to import, which a game with other files should not pay."""
+    suffix = settings.suffix
     if suffix == PROPERTIES:
-        from validator.engine.texts.formats.properties import PROPERTIES_FORMAT  # noqa: PLC0415
+        from validator.engine.texts.formats.properties import PropertiesFormat  # noqa: PLC0415
 
-        return PROPERTIES_FORMAT
+        return PropertiesFormat(encoding=settings.encoding, separator=settings.separator)
     if suffix == ASSET:
         from validator.engine.formats.unity_asset import ASSET_FORMAT  # noqa: PLC0415
 
         return ASSET_FORMAT
     if suffix == JSON:  # a duplicate key is reported, but must not hide the file's other mistakes
-        return JsonFormat(dialect._replace(duplicate_keys=True))
-    return {LANG: LANG_FORMAT, CSV: CSV_FORMAT}[suffix]
+        return JsonFormat(settings.dialect._replace(duplicate_keys=True))
+    return {LANG: LANG_FORMAT, CSV: CSV_FORMAT}[suffix]._replace(encoding=settings.encoding)
 
 
 class TextFile(NamedTuple):

@@ -23,7 +23,7 @@ Search = Callable[[str], list[FoundFile]]  # takes a glob
 
 
 def read_table(settings: TextSettings, data: Folder, mods: Sequence[tuple[Layer, Folder]], parser: Parser) -> TextTable:
-    format = format_for(settings.suffix, settings.dialect)
+    format = format_for(settings)
 
     def parse(found: FoundFile) -> SourceFile:
         return parser(found.folder, found.name, format)
@@ -41,7 +41,7 @@ def read_table(settings: TextSettings, data: Folder, mods: Sequence[tuple[Layer,
 def read_file(settings: TextSettings, path: str, language: str | None, parser: Parser) -> list[TextFile]:
     """One that no pattern found. It comes last, after Unity's shared data if it has that."""
     outer, name = os.path.split(path)
-    folder, format = DiskFolder(outer or "."), format_for(settings.suffix, settings.dialect)
+    folder, format = DiskFolder(outer or "."), format_for(settings)
     file = TextFile(name=name, layer=SHIPPED, source=parser(folder, name, format), language=language)
     if settings.suffix != ASSET:
         return [file]

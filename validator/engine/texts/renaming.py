@@ -30,7 +30,7 @@ def key_edits(table: TextTable, old: str, new: str) -> list[tuple[TextFile, list
             file = bundle.key_place(next(iter(renames))).file
             edits = list(_in_json(bundle, renames) if suffix == JSON else _in_place(bundle, renames))
             try:
-                file.source.layout.splices(edits)
+                file.source.edited(edits)
             except ValueError as error:
                 raise Refusal(f"{show(new)} cannot be a key in {file.name}: {error}") from None
             found.append((file, edits))

@@ -23,6 +23,8 @@ class TextSettings(NamedTuple):
     globs: tuple[str, ...] = ()  # of every file that it may read
     placeholders: tuple[str, ...] = ()
     markup: str | None = None
+    encoding: str | None = None  # of the files that are not Unicode
+    separator: str | None = None  # of `.properties` that are not Java's: all that stands between a key and its text
     complete: tuple[str, ...] = ()
     ignored: tuple[str, ...] = ()  # files or columns that are no language
     is_open: bool = False  # a translation may keep a key that the source has lost
