@@ -88,7 +88,7 @@ def test_a_file_among_them_that_is_no_translation():
 def test_a_syntax_that_the_source_texts_break_is_not_theirs():
     def uses(*source):
         table = table_of("{language}.json", {"en.json": dict(zip(KEYS, source, strict=False))})
-        return why_uses_syntax(table, table.settings._replace(placeholders=("dotnet",)), sign=r"\{0")
+        return why_uses_syntax(table, table.settings, "dotnet")
 
     assert uses("Got {0}", "Lost {0}") and not uses("Got {0}", "Lost {0") and not uses("Got it")
 
@@ -147,6 +147,37 @@ def test_a_syntax_is_taken_only_if_the_translations_bear_it_out(gamedata, source
         texts_of(infer(gamedata, DATA).settings)["texts"]
         == {"files": "../lang/{language}.json", "source": "en"} | found
     )
+
+
+@pytest.mark.parametrize(
+    ("signs", "text", "found"),
+    [
+        ("project.godot tools/a.py tools/b.py", "%d of {total}", ["{name}", "godot"]),
+        ("game.py", "%(n)d of {0}", ["{name}", "python"]),
+        ("a.cpp b.cpp build.py", "%d gold", ["printf"]),
+        ("build.gradle", "%d of {0}", ["messageformat", "java"]),
+        ("build.gradle", "It''s {0}", ["messageformat"]),
+        ("build.gradle", "It's {0}", ["{name}"]),
+        ("build.gradle mod.hjson", "[accent]{0}[] of [red]ore", ["{name}"]),
+        ("Assets/Game.cs", "{0} gold", ["dotnet"]),
+        ("", "Welcome to %farm, %spouse", None),
+    ],
+)
+def test_the_engine_chooses_the_formatter(gamedata, signs, text, found):
+    write(".", dict.fromkeys(signs.split(), ""))
+    write("lang", {f"{name}.properties": "".join(f"{key}={text}\n" for key in KEYS) for name in ("en", "de")})
+    assert texts_of(infer(gamedata, DATA).settings)["texts"].get("placeholders") == found
+
+
+def test_a_smapi_mod_has_only_its_tokens(gamedata):
+    lines = dict.fromkeys(KEYS, "{{name}} got {0} %s [item]")
+    write(".", {"manifest.json": {"UniqueID": "a.b"}, "i18n/default.json": lines, "i18n/de.json": lines})
+    assert texts_of(infer(gamedata, DATA).settings)["texts"]["placeholders"] == ["{{name}}"]
+
+
+def test_a_flood_in_texts_that_do_not_use_the_syntax_counts_too(gamedata):
+    write("lang", {"en.json": texts("Thing", got="Got {0}"), "de.json": texts("{1}", got="{0}")})
+    assert "placeholders" not in texts_of(infer(gamedata, DATA).settings)["texts"]
 
 
 def test_a_translators_slips_are_findings_and_teach_nothing(gamedata):

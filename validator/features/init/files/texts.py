@@ -37,7 +37,7 @@ def translations_around(
 
     def find(some: Iterable[str]) -> list[Translations]:
         names = NamePool(updated.tables if updated else ())
-        return find_translations(data, sorted(some), may_take, names, parser.parse_text_file, is_open)
+        return find_translations(data, sorted(some), paths, may_take, names, parser.parse_text_file, is_open)
 
     inside = [path for path in paths if not path.startswith("../")]
     found = find(inside)

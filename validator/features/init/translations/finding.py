@@ -2,7 +2,7 @@
 
 import posixpath
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from validator.engine.files.folder import Folder
@@ -18,6 +18,7 @@ from validator.engine.texts.languages import has_form_of_code, is_language, like
 from validator.engine.texts.reading import read_table
 from validator.engine.texts.settings import ASSET, CSV, JSON, LANGUAGE, PROPERTIES, TextSettings
 from validator.engine.texts.table import TextTable
+from validator.features.init.translations.engines import engine_of
 from validator.features.init.translations.patterns import Candidate, candidates_among, widened
 from validator.features.init.translations.syntaxes import with_syntaxes
 from validator.features.init.words import NamePool, words
@@ -36,9 +37,15 @@ class Translations(NamedTuple):
 
 
 def find_translations(
-    data: Folder, paths: Iterable[str], may_take: Callable[[str], bool], names: NamePool, parser: Parser, is_open: bool
+    data: Folder,
+    paths: Iterable[str],
+    project: Sequence[str],
+    may_take: Callable[[str], bool],
+    names: NamePool,
+    parser: Parser,
+    is_open: bool,
 ) -> list[Translations]:
-    """`paths` are from the data folder. A set is left alone if `may_take` refuses one of its files."""
+    """Among `paths`, from the data folder. A set is left alone if `may_take` refuses one of its files."""
 
     def columns_of(path: str) -> list[str]:
         content = data.read(path)
@@ -50,7 +57,7 @@ def find_translations(
     joined = list(_joined(sound, data, parser))
     found = []
     for table, left_out in joined:
-        settings, reasons = with_syntaxes(table)
+        settings, reasons = with_syntaxes(table, engine_of(table.settings, data, project))
         name = names.take(*_names_for(settings.files, is_alone=len(joined) == 1))
         named = TextTable(settings._replace(name=name, is_open=is_open), table.files)
         found.append(Translations(named, reasons=list(filter(None, [why_are_texts(table), *reasons, *left_out]))))
