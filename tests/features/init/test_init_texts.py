@@ -169,6 +169,21 @@ def test_the_engine_chooses_the_formatter(gamedata, signs, text, found):
     assert texts_of(infer(gamedata, DATA).settings)["texts"].get("placeholders") == found
 
 
+@pytest.mark.parametrize(
+    ("lines", "found"),
+    [
+        (b"Gold mine = Mine\nGold bar = Bar\nWall =\n", {"separator": " = "}),
+        (b"mine = Gold mine\nbar = a = b\n", {}),
+        (b"mine=so a = b\nGold\\ bar = Bar\n", {}),
+        (b"hello=Gr\xfc\xdfe\n", {"encoding": "ISO-8859-1"}),
+    ],
+)
+def test_what_properties_need_to_be_read(gamedata, lines, found):
+    write("lang", {"en.properties": lines, "de.properties": lines})
+    table = texts_of(infer(gamedata, DATA).settings)["texts"]
+    assert table == {"files": "../lang/{language}.properties", "source": "en"} | found
+
+
 def test_a_smapi_mod_has_only_its_tokens(gamedata):
     lines = dict.fromkeys(KEYS, "{{name}} got {0} %s [item]")
     write(".", {"manifest.json": {"UniqueID": "a.b"}, "i18n/default.json": lines, "i18n/de.json": lines})

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from validator.engine.files.folder import Folder
+from validator.engine.formats.decoding import is_unicode
 from validator.engine.formats.json.dialect import Dialect
 from validator.engine.formats.source import SourceFile
 from validator.engine.loading.reader import Parser
@@ -28,6 +29,7 @@ TEXT_WORDS = frozenset(
     "strings texts".split()
 )
 _LONGEST_HEADER = 4096  # bytes; a project may hold huge CSVs of other things, which need not be parsed
+_MOST_SLIPS_SHARE = 0.05  # so few keys with a space are mistakes in a file of Java's
 _LENIENT = Dialect(comments=True, trailing_commas=True)
 
 
@@ -70,6 +72,8 @@ def why_are_texts(table: TextTable) -> str | None:
         return None
     if table.settings.suffix in (CSV, ASSET):
         return "its files say what language they have"
+    if table.settings.separator and not any(text for bundle in table.originals for text in bundle.texts.values()):
+        return None  # the keys are the source texts, and no file has them all
     sources = (bundle.file.source for bundle in table.originals)
     if table.settings.suffix == JSON and not all(_has_only_texts(source.data) for source in sources):
         return None
@@ -84,8 +88,6 @@ def why_is_no_translation(file: TextFile, table: TextTable) -> str | None:
     language, contents = file.language or "", file.contents(table.settings.suffix)
     if file.is_shared_data or table.settings.is_source(language):
         return None
-    if not contents.is_read and table.settings.suffix == PROPERTIES:
-        return "it is not UTF-8, which older versions of Java do not ask for"
     if is_language(language):
         return None
     if not contents.is_read:
@@ -98,10 +100,26 @@ def _read(candidate: Candidate, data: Folder, parser: Parser) -> Translations:
     globs = patterns.all_globs(candidate.files)
     settings = TextSettings(name="", files=candidate.files, source=candidate.source, globs=globs, dialect=_LENIENT)
     table = read_table(settings, data, (), parser)
+    if settings.suffix == PROPERTIES:
+        settings = _with_format_of_properties(settings, [file.source.raw or b"" for file in table.files])
+        table = read_table(settings, data, (), parser)
     others = {f.language: why for f in table.files if f.language and (why := why_is_no_translation(f, table))}
     ignored = tuple(dict.fromkeys([*others, *table.other_columns]))
     kept = TextTable(settings._replace(ignored=ignored), [file for file in table.files if file.language not in ignored])
     return Translations(kept, [f"{name} is left out, because {why}" for name, why in others.items()])
+
+
+def _with_format_of_properties(settings: TextSettings, contents: list[bytes]) -> TextSettings:
+    """Java falls back to ISO-8859-1. It would end the key of `Gold mine = Goldmine` at the first space."""
+    lines = [line.strip() for raw in contents for line in raw.splitlines()]
+    pairs = [line for line in lines if line and not line.startswith(b"#")]
+    keys = [line.partition(b" =")[0].rstrip() for line in pairs if b" = " in line + b" "]
+    with_spaces = [key for key in keys if b" " in key.replace(b"\\ ", b"") and b"=" not in key]
+    is_separated = len(with_spaces) > max(len(pairs) - len(keys), _MOST_SLIPS_SHARE * len(keys))
+    return settings._replace(
+        encoding=None if all(map(is_unicode, contents)) else "ISO-8859-1",
+        separator=" = " if is_separated else None,
+    )
 
 
 def _joined(found: list[Translations], data: Folder, parser: Parser) -> Iterator[Translations]:

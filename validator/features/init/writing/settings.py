@@ -50,6 +50,8 @@ def settings_of_texts(texts: TextSettings) -> Settings:
         "source": texts.source,
         "placeholders": list(texts.placeholders),
         "markup": texts.markup,
+        "encoding": texts.encoding,
+        "separator": texts.separator,
         "ignore": list(texts.ignored),
         "open": texts.is_open,
     }
