@@ -115,11 +115,11 @@ def _with_format_of_properties(settings: TextSettings, contents: list[bytes]) ->
     pairs = [line for line in lines if line and not line.startswith(b"#")]
     keys = [line.partition(b" =")[0].rstrip() for line in pairs if b" = " in line + b" "]
     with_spaces = [key for key in keys if b" " in key.replace(b"\\ ", b"") and b"=" not in key]
-    is_separated = len(with_spaces) > max(len(pairs) - len(keys), _MOST_SLIPS_SHARE * len(keys))
-    return settings._replace(
-        encoding=None if all(map(is_unicode, contents)) else "ISO-8859-1",
-        separator=" = " if is_separated else None,
-    )
+    if len(with_spaces) > max(len(pairs) - len(keys), _MOST_SLIPS_SHARE * len(keys)):
+        return settings._replace(separator=" = ")
+    if all(raw.isascii() or is_unicode(raw) for raw in contents):
+        return settings
+    return settings._replace(encoding="ISO-8859-1")
 
 
 def _joined(found: list[Translations], data: Folder, parser: Parser) -> Iterator[Translations]:
