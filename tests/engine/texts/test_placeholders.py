@@ -187,7 +187,7 @@ def test_endless_nesting_is_refused(syntax, opening):
     [
         ("unity", "<b>a</b> <color=red>b</color>", "<#f00>b</color> <B>a</b><b></b>", None),
         ("unity", "<b>a</b>", "a", None),
-        ("unity", "<b><i>a</i></b>", "<b><i>a</b></i>", None),
+        ("unity", "<b><i>a</i></b>", "<b><i>a</b></i>", "</b>"),
         ("unity", "<size=2>a<br><sprite=1>", "<size=2>b<br/> <3 <Leer>", None),
         ("unity", "<color=red>a<color=blue>b</color>", "<color=red>a<color=blue>b</color>", None),
         ("unity", "<b>a</b>", "<noparse><b></noparse>", None),

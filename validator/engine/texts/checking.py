@@ -10,9 +10,11 @@ from validator.engine.model.findings import Finding, Fix, Location, Severity
 from validator.engine.model.layers import SHIPPED
 from validator.engine.model.report import Coverage
 from validator.engine.model.similar import Names, did_you_mean
+from validator.engine.model.text import Span
 from validator.engine.model.wording import code, count, show
-from validator.engine.texts.comparing import Original, TextComparer, TextMistake
+from validator.engine.texts.comparing import CorrectedText, Original, TextComparer, TextMistake
 from validator.engine.texts.files import TextBundle, remembered
+from validator.engine.texts.garbling import garbled_part, repaired
 from validator.engine.texts.settings import JSON
 from validator.engine.texts.table import TextTable
 
@@ -151,7 +153,7 @@ class TableCheck:
         for key in doubtful:
             by_stem.setdefault(table.plurals.stem_of(key), []).append(key)
         obsolete = dict(self._obsolete(bundle, by_stem.pop(None, [])))
-        findings: list[Finding] = []
+        findings = list(self._garbled(bundle))
         for stem, keys in by_stem.items():
             assert stem is not None
             source_keys = [key for key in table.plurals.source_keys(stem) if key in self._wanted]
@@ -162,6 +164,19 @@ class TableCheck:
             if source_keys:
                 findings += self._compared(bundle, keys, stem, source_keys)
         return _BundleOutcome(findings=findings, obsolete=obsolete, translated=translated)
+
+    def _garbled(self, bundle: TextBundle) -> Iterator[Finding]:
+        suspects = [key for key, text in bundle.texts.items() if key in bundle.contents.forms or garbled_part(text)]
+        for key in suspects:
+            for form, text in enumerate(bundle.wordings(key)):
+                if part := garbled_part(text):
+                    message = f"{code(part[0])} looks like {code(repaired(part[0]))}, read in the wrong encoding"
+                    help = "type it again; open the file as UTF-8 in each program that edits it"
+                    correction = CorrectedText(repaired(text), is_safe=False)
+                    mistake = TextMistake(
+                        "garbled-text", message, help, form, Span(*part.span()), correction=correction
+                    )
+                    yield self._finding(mistake, bundle, [key])
 
     def _sorted_by_marks(self, bundle: TextBundle) -> tuple[list[str], list[str]]:
         """The keys whose texts are surely right, and those that need a closer look, which takes fifty times as long."""

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from validator.engine.model.text import Span
 from validator.engine.model.wording import code, listed
-from validator.engine.texts.markup import MARKUPS
+from validator.engine.texts.markup import MARKUPS, SourceTags
 from validator.engine.texts.placeholders import dotnet, icu, named, printf
 from validator.engine.texts.placeholders.syntax import ParsedText, Placeholder, Syntax
 from validator.engine.texts.settings import TextSettings
@@ -164,7 +164,7 @@ class Original(NamedTuple):
     """A source text, with all its wordings together."""
 
     readings: list[ParsedText]  # one for each syntax
-    closed_tags: set[str]
+    tags: SourceTags | None
 
     @property
     def is_plain(self) -> bool:
@@ -185,9 +185,8 @@ class TextComparer:
 
     def original(self, wordings: Sequence[str]) -> Original:
         by_syntax = zip(*(self._read(text, None) for text in wordings), strict=True)
-        closed = [self._markup.closed_in(text) for text in wordings] if self._markup else []
-        left_open = {tag.name for text in wordings for tag in self._markup.unpaired(text)} if self._markup else set()
-        return Original(readings=list(map(_together, by_syntax)), closed_tags=set().union(*closed) - left_open)
+        tags = self._markup.source_tags(wordings) if self._markup else None
+        return Original(readings=list(map(_together, by_syntax)), tags=tags)
 
     def mistakes_in_source(self, wordings: Sequence[str]) -> Iterator[TextMistake]:
         for form, text in enumerate(wordings):
@@ -205,7 +204,7 @@ class TextComparer:
             found = [pair.mismatch() for pair in pairs] + [pair.dropped() for pair in pairs]
         if worst := next(filter(None, found), None):
             yield worst
-        if original.closed_tags and (first := next(self._unbalanced(wordings, original.closed_tags), None)):
+        if original.tags and (first := next(self._in_tags(wordings, original.tags), None)):
             yield first
 
     def _read(self, text: str, original: Original | None) -> list[ParsedText]:
@@ -216,21 +215,11 @@ class TextComparer:
                 text = _without(text, readings[-1].placeholders)
         return readings
 
-    def _unbalanced(self, wordings: Sequence[str], closed_tags: set[str]) -> Iterator[TextMistake]:
+    def _in_tags(self, wordings: Sequence[str], source: SourceTags) -> Iterator[TextMistake]:
         assert self._markup
         for form, text in enumerate(wordings):
-            for tag in self._markup.unpaired(text):
-                if tag.name not in closed_tags:
-                    continue
-                written = code(text[tag.span.start : tag.span.end])
-                if tag.is_closing:
-                    message, help = f"{written} closes a tag that is not open", "remove it, or open the tag before it"
-                else:
-                    closer = code(self._markup.closer(tag.name))
-                    message, help = f"{written} is never closed", f"end it with {closer}, as the source text does"
-                yield TextMistake(
-                    "unbalanced-markup", message=message, help=help, form=form, part=tag.span, value=tag.name
-                )
+            for tag, message, help in self._markup.mistakes(text, source):
+                yield TextMistake("unbalanced-markup", message, help, form=form, part=tag.span, value=tag.name)
 
 
 def _without(text: str, placeholders: Sequence[Placeholder]) -> str:

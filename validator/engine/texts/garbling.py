@@ -1,0 +1,39 @@
+"""Text that was decoded twice: UTF-8 that some program read as Windows-1252 or ISO-8859-1, and saved again."""
+
+import re
+
+_BYTES = {bytes([byte]).decode("cp1252", "ignore") or chr(byte): byte for byte in range(0x80, 0xC0)}
+_FOLLOWER = f"[\x80-\xbf{''.join(_BYTES)}]"
+_SEQUENCES = re.compile(f"(?:[Â-ß]{_FOLLOWER}|[à-ï]{_FOLLOWER}{{2}}|ð{_FOLLOWER}{{3}})+")
+_MAY_FOLLOW_A_LETTER = frozenset("\xa0\xad…–—‘’“”«»‹›´•·®™¹²³šžŠŽ")
+
+
+def garbled_part(text: str) -> re.Match[str] | None:
+    if text.isascii():
+        return None
+    return next((found for found in _SEQUENCES.finditer(text) if _is_garbled(found)), None)
+
+
+def repaired(text: str) -> str:
+    return _SEQUENCES.sub(_meant, text)
+
+
+def _meant(found: re.Match[str]) -> str:
+    try:
+        return bytes(_BYTES.get(character, ord(character)) for character in found[0]).decode()
+    except UnicodeDecodeError:
+        return found[0]
+
+
+def _is_garbled(found: re.Match[str]) -> bool:
+    """Real words have the form of UTF-8 by chance, such as `IRMÃ…`, `weiß“`, `está…¿` or `Úžasný`."""
+    meant, first, followers = _meant(found), found[0][0], found[0][1:]
+    if meant == found[0]:
+        return False
+    is_capital_inside_a_word = first.isupper() and found.string[found.start() - 1 : found.start()].islower()
+    if is_capital_inside_a_word or len(meant) > 2:
+        return True
+    if len(found[0]) == 2:
+        return first in "ÂÃÄÅ" and followers not in _MAY_FOLLOW_A_LETTER
+    is_odd = not _MAY_FOLLOW_A_LETTER.issuperset(followers.rstrip("¡¿"))
+    return is_odd and not followers.startswith("\xa0")
