@@ -67,7 +67,7 @@ class NumberRange(NamedTuple):
 
 
 def bar(found: NumberRange) -> str | None:
-    """Such as `outside-band (bulwark) 60 ├──────[110]──┤ 120 too-many-hits (bulwark)`."""
+    """Such as `too-weak (rat) 60 ├──────[110]──┤ 120 too-tough (rat)`."""
     if found.ends is None:
         return None
     low, high = (_label(end.obstacle) if end.obstacle else None for end in found.ends)

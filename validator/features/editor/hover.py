@@ -5,7 +5,6 @@ from itertools import islice
 
 from validator.changes.ranges.search import Search, range_of
 from validator.changes.trial import Rewrite
-from validator.engine.data import naming
 from validator.engine.data.entry import entry_around, writer_of
 from validator.engine.data.index import Index
 from validator.engine.data.value import Value
@@ -16,7 +15,7 @@ from validator.engine.model.wording import listed, show
 from validator.features.editor import texts
 from validator.features.editor.context import CursorContext
 from validator.report import markup, summary
-from validator.report.manual.fields import facts_about
+from validator.report.manual.fields import facts_about, is_an_amount
 from validator.report.number_range import NumberRange, sentences, short_bar
 
 _MOST_LINES = 25
@@ -46,10 +45,7 @@ def range_search(context: CursorContext) -> Search[NumberRange] | None:
     """For the number under the pointer, if it is an amount. Each value is tried just there, as if it were typed."""
     number = context.value
     source = number.document.source
-    if not is_number(number.value) or source.faults:
-        return None
-    shape = number.shape
-    if naming.tables_defined(shape) or naming.tables_named(shape) or naming.INDEX in shape.keywords:
+    if not is_number(number.value) or source.faults or not is_an_amount(number.shape):
         return None
 
     def set_to(other: float) -> list[Rewrite]:

@@ -20,6 +20,7 @@ from validator.features.tables.grid import Condition, Grid, has_values, no_such_
 from validator.project.project import Project
 from validator.report import summary
 from validator.report.listing import Heading, Listing
+from validator.report.manual.fields import is_an_amount
 from validator.report.number_range import NumberRange
 
 
@@ -60,7 +61,7 @@ def view(
         return Listing([Heading("place")], rows=[])
     if len(values) == 1 and not is_table and EVERY not in written and not (conditions or columns or sort):
         listing = _one(values[0], validation)
-        if with_range and is_number(values[0].value) and values[0].is_written:
+        if with_range and is_number(values[0].value) and values[0].is_written and is_an_amount(values[0].shape):
             return listing._replace(number_range=_range_of(values[0], project, validation))
         return listing
     grid = Grid(values, validation.report.gates)

@@ -220,7 +220,7 @@ def gate_subject(gate: GateResult) -> str:
 def gate_move(move: GateMove) -> str:
     old, new = move.old, move.new
     if new.is_yes_or_no:
-        return "now breached" if new.is_breach else "now holds"
+        return "now breached" if new.is_breach else "now passes"
     start = f"{summary.figure(old.value)} -> " if old and old.value != new.value else ""
     earlier = f", was {summary.figure(old.limit)}" if old and old.limit != new.limit else ""
     standing = f"BREACH, {summary.margin(new)}" if new.is_breach else summary.margin(new)

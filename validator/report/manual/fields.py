@@ -42,7 +42,7 @@ def facts_about(shape: Shape) -> dict[str, str]:
     options = next((node.allowed for node in shape.nodes if node.allowed), [])
     facts = {
         "Unit": shape.keywords.get("x-unit", ""),
-        "Range": listed(_bounds(shape)),
+        "Limits": listed(_bounds(shape)),
         "Usually": _usual(shape),
         "Allowed": listed([show(option) for option in options], "or"),
         "Seen so far": _words(shape),
@@ -53,6 +53,11 @@ def facts_about(shape: Shape) -> dict[str, str]:
         "Defines an entry of": listed(naming.tables_defined(shape)),
     }
     return {label: text for label, text in facts.items() if text}
+
+
+def is_an_amount(shape: Shape) -> bool:
+    """Whether a number here is neither an id, a reference nor a position."""
+    return not (naming.tables_defined(shape) or naming.tables_named(shape) or naming.INDEX in shape.keywords)
 
 
 def _words(shape: Shape) -> str:
@@ -123,6 +128,8 @@ def _page(field: _SchemaField, contract: Contract, rules: dict[str, ManualPage])
     if tables := naming.tables_named(shape) or naming.tables_named(elements):
         is_open = _may_be_outside(shape, contract) or _may_be_outside(elements, contract)
         facts["Names an entry of"] = " or ".join(tables) + (", or an id from outside the data" if is_open else "")
+    if is_an_amount(shape) and any({"integer", "number"} & set(node.types) for node in shape.nodes):
+        facts["Range"] = "rules may allow less; `gamedata show PLACE` finds it for one such number"
     names = [*_engine_rules(shape, contract), *_engine_rules(elements, contract), *_contract_rules(field, contract)]
     return FieldPage(
         file=field.kind.pattern,

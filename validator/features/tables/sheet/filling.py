@@ -82,7 +82,7 @@ def guide_for(field: KeyColumn, column: SheetColumn) -> Guide:
         options=_options(slots, column.form),
         words=tuple(naming.open_words(nodes)),
         no_targets=tuple(value for node in nodes for value in node.keywords.get("x-ref-none", ())),
-        limits=_limits(slots, facts.get("Range", "")) if column.form.types == {"number"} else None,
+        limits=_limits(slots, facts.get("Limits", "")) if column.form.types == {"number"} else None,
         unit=field.unit if field.unit != field.name else None,
     )
 
