@@ -56,6 +56,12 @@ def test_how_it_reads(repository, gamedata, snapshot):
         (0.123456, {"minimum": 0.1234}, "n > 0.1235", [(0.123456, "out-of-range"), (0.123456, "forbidden")]),
         (0, {"type": "number", "minimum": 0}, "n > 2.5", [(0, "out-of-range"), (2.5, "forbidden")]),
         (50, {"type": "integer"}, "100 / n > 1000", [(1, "forbidden"), None]),
+        (4, {"enum": [1, 2, 4, 8, 16]}, "n > 8", [(1, "not-allowed"), (8, "forbidden")]),
+        (0.5, {"enum": [1, "auto", 0.25, 0.5]}, "False", [(0.25, "not-allowed"), (1, "not-allowed")]),
+        (6, {"type": "integer", "multipleOf": 1.5}, "n > 20", [None, (18, "forbidden")]),
+        (5.5, {"minimum": -3.4e38, "maximum": 3.4e38}, "False", [(-3.4e38, "out-of-range"), (3.4e38, "out-of-range")]),
+        (5, {"type": "number", "maximum": 1e308}, "False", [None, (1e308, "out-of-range")]),
+        (1.7e308, {}, "n < 1e308", [(1e308, "forbidden"), None]),
     ],
 )
 def test_any_contract(report, value, schema, forbidden, expected):
@@ -83,6 +89,27 @@ def test_the_nearest_value_that_clears_a_finding(repository, gamedata, report, v
 def test_the_nearest_value_clears_what_it_causes_elsewhere(repository, gamedata, report):
     gamedata("edit", "set", "baseDamage", "5")
     assert report("show baseDamage").json[0]["nearest"] == {"value": 10, "passes": True}
+
+
+@pytest.mark.parametrize(
+    ("value", "schema", "nearest"),
+    [(5.4, {"type": "integer"}, "5"), (100, {"enum": [1, 8, 160]}, "160"), (-9, {"enum": [1, 8]}, "1")],
+)
+def test_the_nearest_value_is_one_that_the_schema_takes(gamedata, value, schema, nearest):
+    one_number(value, schema, "False")
+    assert f"clears it is {nearest}," in gamedata("show", "n").out
+
+
+def test_it_says_when_ci_has_no_snapshot(gamedata):
+    one_number(5, {"type": "integer"}, "False")
+    assert gamedata("ci").code == 1 and "needs a snapshot" in gamedata("show", "n").out
+    gamedata("ci", "--update-snapshot")
+    assert "snapshot" not in gamedata("show", "n").out
+
+
+def test_an_id_has_no_range(report):
+    one_number(5, {"type": "integer", "x-id": "things"}, "False")
+    assert "range" not in report("show a.json:n").json[0]
 
 
 def test_no_value_clears_it(gamedata):

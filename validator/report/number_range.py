@@ -1,6 +1,7 @@
 """What a number can be, as trying other values showed; and that in words, and as JSON."""
 
 from enum import StrEnum
+from fractions import Fraction
 from typing import NamedTuple
 
 from validator.engine.model.values import Json
@@ -42,8 +43,8 @@ class Obstacle(NamedTuple):
 
 class End(NamedTuple):
     value: float  # the last that passes
-    next_value: float
-    obstacle: Obstacle | None  # none if nothing ended it: then `value` is the furthest that was tried
+    next_value: float | None = None
+    obstacle: Obstacle | None = None  # none if nothing ended it: then `value` is the furthest that was tried
 
 
 class Nearest(NamedTuple):
@@ -57,9 +58,11 @@ class NumberRange(NamedTuple):
     value: float
     unit: str | None
     saves: str | None  # how they depend on it
+    proviso: str | None = None  # a sentence on how `ci` differs from what was tried
     tries: int = 0
     ends: tuple[End, End] | None = None
     multiple_of: float | None = None
+    is_a_choice: bool = False  # only the numbers of its `enum` were tried
     fails_elsewhere: bool = False
     to_clear: Obstacle | None = None  # the worst of the findings at this place
     nearest: Nearest | None = None
@@ -80,7 +83,9 @@ def short_bar(found: NumberRange) -> str | None:
         return None
     low, high = found.ends
     if low.obstacle and high.obstacle and low.value < high.value:
-        before = round(_BAR_CELLS * (found.value - low.value) / (high.value - low.value))
+        before = round(
+            _BAR_CELLS * (Fraction(found.value) - Fraction(low.value)) / (Fraction(high.value) - Fraction(low.value))
+        )
     else:
         before = _BAR_CELLS // 2
     left = f"{show(low.value)} ├" if low.obstacle else "no limit ←"
@@ -99,6 +104,8 @@ def sentences(found: NumberRange) -> list[str]:
         lines = [f"As it is, {_cause(found.to_clear)}.", _on_nearest(found)]
     else:
         lines = [f"Its range is not known, because {found.unknown_because}."]
+    if found.proviso and (found.ends or found.nearest):
+        lines.append(found.proviso)
     return [*lines, f"Saves {found.saves or 'do not depend on it, as far as the contract says'}."]
 
 
@@ -118,8 +125,10 @@ def as_members(found: NumberRange) -> dict[str, Json]:
 def _on_ends(found: NumberRange, low: End, high: End) -> list[str]:
     lead = "CI fails already, for something else. Nothing new fails" if found.fails_elsewhere else "CI passes"
     steps = f", in steps of {show(found.multiple_of)}" if found.multiple_of else ""
+    if found.is_a_choice:
+        steps = ", at the values that its schema lists"
     if low.value == high.value:
-        lines = [f"{lead} only at {show(found.value, found.unit)}."]
+        lines = [f"{lead} at {show(found.value, found.unit)}, and no range lies around it."]
     else:
         lines = [f"{lead} {_extent(low, high, found.unit)}{steps} ({count(found.tries, 'value')} tried)."]
     for side, end in (("below", low), ("above", high)):

@@ -10,9 +10,8 @@ from itertools import pairwise
 from typing import NamedTuple, TypeVar
 
 from validator.changes.ranges.outcome import Failure, failures_of
-from validator.changes.ranges.scale import DOWN, UP, Scale
+from validator.changes.ranges.scale import DOWN, UP, Options, scale_of
 from validator.changes.trial import Rewrite, with_rewrites
-from validator.engine.data import naming
 from validator.engine.data.value import Value
 from validator.engine.keywords.stored import SAVES, STORED
 from validator.engine.loading.sources import Sources
@@ -49,7 +48,7 @@ def to_the_end(search: Search[T]) -> T:
 
 
 def range_of(value: Value, project: Project, sources: Sources, rewriter: Rewriter) -> Search[NumberRange]:
-    unknown = NumberRange(value.value, value.unit, saves=_how_saves_depend_on(value))
+    unknown = NumberRange(value.value, value.unit, _how_saves_depend_on(value), proviso=_proviso(project, sources))
     if reason := _why_rules_would_not_run(project):
         return unknown._replace(unknown_because=reason)
     tries = _Tries(value, project, sources, rewriter)
@@ -67,10 +66,15 @@ def _how_saves_depend_on(value: Value) -> str | None:
         if outer.keyword(STORED):
             return SAVES[True]
         outer = outer.parent
-    tables = value.document.tables
-    if any(tables[name].is_saved for name in naming.tables_defined(value.shape)):
-        return SAVES[True]
     return SAVES.get(value.keyword(STORED))
+
+
+def _proviso(project: Project, sources: Sources) -> str | None:
+    if any(layer.is_override and files for layer, files in sources.layers):
+        return "That is as if the overrides were shipped; CI does not read them."
+    if project.snapshot.source is None:
+        return "CI also needs a snapshot, and there is none yet; `gamedata ci` says how to create it."
+    return None
 
 
 def _why_rules_would_not_run(project: Project) -> str | None:
@@ -82,12 +86,12 @@ def _why_rules_would_not_run(project: Project) -> str | None:
 
 class _Stretch(NamedTuple):
     last: int  # a position
-    has_end: bool  # the next one differs; otherwise this is only the furthest that was tried
+    beyond: int | None  # the next one, which differs; none if `last` is only the furthest that was tried
 
 
 class _Tries:
     def __init__(self, value: Value, project: Project, sources: Sources, rewriter: Rewriter) -> None:
-        self.scale = Scale(value)
+        self.scale = scale_of(value)
         self.value = value.value
         self.outcomes: dict[int, list[Failure]] = {}  # by position
         size = sum(len(source.raw or b"") for source in (*sources.files, *sources.text_files))
@@ -125,14 +129,16 @@ class _Tries:
             if position in self._slow_positions:
                 break
         if unlike is None:
-            return _Stretch(alike, has_end=False)
+            return _Stretch(alike, beyond=None)
         while abs(unlike - alike) > 1:
             middle = (alike + unlike) // 2
+            if self.scale.number(middle) in (self.scale.number(alike), self.scale.number(unlike)):
+                break  # no float lies between them
             if _marks(judge((yield from self.at(middle)))) == marks:
                 alike = middle
             else:
                 unlike = middle
-        return _Stretch(alike, has_end=True)
+        return _Stretch(alike, beyond=unlike)
 
 
 def _marks(failures: list[Failure]) -> set[Hashable]:
@@ -151,7 +157,10 @@ def _range_or_nearest(tries: _Tries, at: Location, unknown: NumberRange) -> Sear
     if any(failure.hides_others for failure in tries.today):
         return unknown._replace(unknown_because="an error elsewhere stops some checks; `gamedata check` shows it")
     ends = yield from _ends(tries)
-    return unknown._replace(ends=ends, multiple_of=tries.scale.multiple_of, fails_elsewhere=bool(tries.today))
+    found = unknown._replace(ends=ends, fails_elsewhere=bool(tries.today))
+    if isinstance(tries.scale, Options):
+        return found._replace(is_a_choice=True)
+    return found._replace(multiple_of=tries.scale.multiple_of)
 
 
 def _spot(place: Location) -> Hashable:
@@ -165,12 +174,10 @@ def _ends(tries: _Tries) -> Search[tuple[End, End]]:
         return [failure for failure in failures if failure.mark not in known]
 
     def as_end(stretch: _Stretch, direction: int) -> End:
-        beyond = stretch.last + direction
-        return End(
-            value=tries.value if stretch.last == scale.start(direction) else scale.number(stretch.last),
-            next_value=scale.number(beyond),
-            obstacle=new_among(tries.outcomes[beyond])[0].obstacle if stretch.has_end else None,
-        )
+        value = tries.value if stretch.last == scale.start(direction) else scale.number(stretch.last)
+        if stretch.beyond is None:
+            return End(value)
+        return End(value, scale.number(stretch.beyond), new_among(tries.outcomes[stretch.beyond])[0].obstacle)
 
     while True:
         tried = set(tries.outcomes)
@@ -222,10 +229,10 @@ def _first_clear(tries: _Tries, direction: int, judge: _Judge) -> Search[int | N
         # What is clear may be narrow, with the same finding on both sides. A message often names such a band.
         named = (float(number) for failure in failures[:1] for number in re.findall(_NUMBER, failure.obstacle.message))
         likely_limits = tries.scale.positions_around(named)
-        last, has_end = yield from tries.stretch(position, direction, judge, failures, likely_limits)
-        if not has_end:
+        _, beyond = yield from tries.stretch(position, direction, judge, failures, likely_limits)
+        if beyond is None:
             return None
-        position, earlier = last + direction, failures
+        position, earlier = beyond, failures
         failures = judge(tries.outcomes[position])
         if _marks(failures) > _marks(earlier) or (failures and failures[0].hides_others > earlier[0].hides_others):
             return None
