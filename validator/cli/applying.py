@@ -96,7 +96,7 @@ def _change_data(
     if is_refused and not only_shows:
         emit_page(partial(_errors_page, errors, is_refused))
         raise Exit(1)
-    diff = of_change(project, draft.validation, trial.project, trial.validation)
+    diff = of_change(project, draft.validation, trial.project, trial.validation, draft.new_keys)
     report = as_check_reports(trial.validation, project)
     if only_shows:
         _show_patch(rewrites, errors)

@@ -22,6 +22,7 @@ from validator.engine.check.run import Validation
 from validator.engine.data import naming
 from validator.engine.data.document import Document
 from validator.engine.data.entry import Entry, entry_at, writer_of
+from validator.engine.data.table_settings import as_id
 from validator.engine.data.value import Value
 from validator.engine.formats.json.copying import text_of
 from validator.engine.formats.source import SourceFile
@@ -204,6 +205,13 @@ class Draft:
     def rename(self, key: EntryKey, name: str) -> None:
         """Renames come after all else, so a reference that another change writes may have either name."""
         self._renames[key] = name
+
+    @property
+    def new_keys(self) -> dict[EntryKey, EntryKey]:
+        """Of the entries that it renames."""
+        return {
+            key: key._replace(id=as_id(name, is_key=isinstance(key.id, int))) for key, name in self._renames.items()
+        }
 
     def add_file(self, name: str, like: Document, content: bytes) -> FileDraft:
         """A new data file, in the layer of another."""

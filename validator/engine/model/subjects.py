@@ -101,14 +101,17 @@ class Subject:
             subject = subject.outer
         return subject.entry
 
-    def identity(self, file: str) -> Hashable:
+    def identity(self, file: str, renames: dict[EntryKey, EntryKey] | None = None) -> Hashable:
         """Equal for the same place in two versions of the data, even if its entry has moved to another file."""
         steps = []
         subject = self
         while subject.entry is None and subject.outer is not None:
             steps.append((subject.kind, subject.step))
             subject = subject.outer
-        return subject.entry or file, tuple(steps)
+        entry = subject.entry
+        if renames and entry in renames:
+            entry = renames[entry]
+        return entry or file, tuple(steps)
 
 
 WHOLE_FILE = Subject()

@@ -25,10 +25,11 @@ class Impact(IntEnum):
 
 
 class Renamed(NamedTuple):
-    """What probably became of an entry that is gone."""
+    """What became of an entry that is gone."""
 
     to: EntryKey
     differing: tuple[str, ...]  # the keys whose values changed as well
+    is_certain: bool  # the command did it; otherwise the two entries are only alike
 
 
 class Change(NamedTuple):
@@ -48,7 +49,9 @@ class Change(NamedTuple):
 
     @property
     def verb(self) -> str:
-        return "likely renamed" if self.renamed else self.kind
+        if self.renamed:
+            return "renamed" if self.renamed.is_certain else "likely renamed"
+        return self.kind
 
     @property
     def name(self) -> str:

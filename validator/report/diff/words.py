@@ -172,7 +172,7 @@ def where(change: Change) -> str:
 def what_happened(change: Change) -> str:
     if renamed := change.renamed:
         also = f"; it also differs in {listed(renamed.differing, most=_MOST_NAMES)}" if renamed.differing else ""
-        return f"likely renamed to {show(renamed.to.id)}{also}"
+        return f"{change.verb} to {show(renamed.to.id)}{also}"
     if change.kind == "changed" and isinstance(change.old, list) and isinstance(change.new, list):
         moves = (("gains", _only_in(change.new, change.old)), ("loses", _only_in(change.old, change.new)))
         return "; ".join(f"{verb} {listed(some, most=_MOST_NAMES)}" for verb, some in moves if some) or "changed"

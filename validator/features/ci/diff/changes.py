@@ -33,7 +33,7 @@ class _Places:
 
 
 def describe(
-    differences: list[Difference], renames: dict[EntryKey, EntryKey], breaks: SaveBreaks, old: Side, new: Side
+    differences: list[Difference], renamed: RenamedData, breaks: SaveBreaks, old: Side, new: Side
 ) -> list[Change]:
     saved_before = _Places(
         [*(entry.definition for entry in breaks.lost_entries), *(old for old, _ in breaks.changed_values)]
@@ -49,7 +49,6 @@ def describe(
         return Impact.WIRE if wire_before.touch(difference.old) or wire_after.touch(difference.new) else Impact.TUNING
 
     groups = by_written_change(differences, lambda difference: (difference.old, difference.new))
-    renamed = RenamedData(renames, old.index, new.index)
     followers = renamed.followers([group[0] for group in groups])
     outcomes = [renamed.outcome(group[0]) for group in groups]
     successors = {outcome.to for outcome in outcomes if outcome}

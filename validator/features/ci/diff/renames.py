@@ -1,4 +1,4 @@
-"""Finds the differences that a likely rename wholly explains, so that a page can show it as one change."""
+"""Finds the differences that a rename wholly explains, so that a page can show it as one change."""
 
 from collections.abc import Hashable
 
@@ -9,12 +9,15 @@ from validator.engine.model.subjects import EntryKey
 from validator.engine.model.values import Json, Steps, identity, is_scalar
 from validator.report.diff.model import Renamed
 
+Renames = dict[EntryKey, EntryKey]  # each old key with its new one
+
 
 class RenamedData:
     """The old data, as it would be if the renames were all that had happened to it."""
 
-    def __init__(self, renames: dict[EntryKey, EntryKey], old: Index, new: Index) -> None:
+    def __init__(self, renames: Renames, certain: set[EntryKey], old: Index, new: Index) -> None:
         self._renames = renames
+        self._certain = certain
         self._new = new
         uses = old.uses_of(set(renames)) if renames else {}
         places = [(use.at, key) for key, some in uses.items() for use in some]
@@ -37,7 +40,7 @@ class RenamedData:
             for name in expected | found
             if name not in expected or name not in found or identity(expected[name]) != identity(found[name])
         ]
-        return Renamed(to=successor.key, differing=tuple(differing))
+        return Renamed(to=successor.key, differing=tuple(differing), is_certain=key in self._certain)
 
     def followers(self, differences: list[Difference]) -> set[int]:
         """The positions of those in which nothing but a reference to a renamed entry has changed."""

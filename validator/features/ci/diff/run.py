@@ -16,6 +16,7 @@ from validator.features.ci.diff.changes import describe, users_of, wire_changes
 from validator.features.ci.diff.findings import gate_moves, new_breaches, warnings_only_in
 from validator.features.ci.diff.gaps import uncombined_gaps
 from validator.features.ci.diff.other_files import compare_other_files
+from validator.features.ci.diff.renames import RenamedData, Renames
 from validator.features.ci.diff.rules import WAIVED_BY_A_NEW_VERSION, Judge, wire_tables_of
 from validator.features.ci.diff.saves import SaveBreaks, save_breaks
 from validator.features.ci.diff.sides import Side, compare_texts, new_side, old_readings, with_todays_keys
@@ -45,6 +46,7 @@ def between(
     acceptances: Acceptances | None,
     is_parity: bool = False,
     is_edit: bool = False,
+    known_renames: Renames | None = None,
 ) -> JudgedDiff:
     """`readings` are the old side: under its own contract, and then, if that is another, under the new side's."""
     old = readings[0]
@@ -55,7 +57,10 @@ def between(
     breaks = _with_those_without_mods(composed_breaks, project, readings, new)
     if is_edit and (breaks.lost_entries or breaks.changed_values) and (committed := _since_last_commit(project, new)):
         breaks, composed_breaks = breaks.also_in(committed), composed_breaks.also_in(committed)
-    renames = comparison.renames
+    known = known_renames or {}
+    taken = {*known, *known.values()}
+    guessed = {gone: came for gone, came in comparison.renames.items() if taken.isdisjoint((gone, came))}
+    renames = guessed | known
     differences = comparison.differences
     texts = compare_texts(readings, new)
     judge = Judge(old, new)
@@ -79,7 +84,9 @@ def between(
     standing = [one for one, reason in judged if reason is None]
     stale = list(acceptances.stale(is_parity)) if acceptances and is_complete else []
     untrusted = [finding for finding in new.report.findings if finding.rule == UNTRUSTED]
-    changes = describe(differences, renames, composed_breaks, comparable, new)
+    changes = describe(
+        differences, RenamedData(renames, set(known), comparable.index, new.index), composed_breaks, comparable, new
+    )
     wire_orders = wire_tables_of(old), wire_tables_of(new)
     result = Diff(
         old_name=old.name,
@@ -89,19 +96,19 @@ def between(
         new_version=new.config_version,
         changes=tuple(changes),
         users=cache(partial(users_of, changes, comparable, new)),
-        renames=tuple(Rename(table=gone.table, old=gone.id, new=came.id) for gone, came in renames.items()),
+        renames=tuple(Rename(table=gone.table, old=gone.id, new=came.id) for gone, came in guessed.items()),
         wire=tuple(wire_changes(old, new)),
         wire_tables_changed=None not in wire_orders and wire_orders[0] != wire_orders[1],
         affects_saves=affects_saves,
         is_all_new=old.is_empty,
-        gates=tuple(gate_moves(old, new)),
+        gates=tuple(gate_moves(old, new, known)),
         texts=tuple(texts.changes),
         stale=tuple(texts.stale),
-        warnings_added=warnings_only_in(new, old),
-        warnings_resolved=warnings_only_in(old, new),
+        warnings_added=warnings_only_in(new, old, known),
+        warnings_resolved=warnings_only_in(old, new, known),
         findings=(*(one.finding for one in standing), *stale, *untrusted),
         accepted=tuple(one.finding._replace(acceptance=reason) for one, reason in judged if reason is not None),
-        new_breaches=new_breaches(old, new),
+        new_breaches=new_breaches(old, new, known),
         not_compared=(*dict.fromkeys(_not_compared(old, new, breaks)), *texts.gaps),
         is_complete=is_complete and not texts.gaps,
         new_errors=len(new.report.new_errors),
@@ -145,11 +152,11 @@ def _with_how_to_accept(
     return [one._replace(finding=with_it(one.finding)) for one in found]
 
 
-def of_change(project: Project, before: Validation, changed: Project, after: Validation) -> Diff:
+def of_change(project: Project, before: Validation, changed: Project, after: Validation, renames: Renames) -> Diff:
     """For a command that changes the data, and has validated it both ways already."""
     old = Side(Version("before", project.folders(), argument="HEAD"), project.contract, before, is_old=True)
     new = new_side(Version("now", changed.folders()), changed, after)
-    return between(changed, [old], new, acceptances=None, is_edit=True).diff
+    return between(changed, [old], new, acceptances=None, is_edit=True, known_renames=renames).diff
 
 
 def against_base(
