@@ -1,4 +1,4 @@
-"""What a tester's overrides do to the shipped data: what each one lacks, and which errors it causes elsewhere."""
+"""What a tester's overrides do to the shipped data: what each one lacks, and which findings it causes elsewhere."""
 
 from collections.abc import Hashable, Iterator
 
@@ -7,7 +7,7 @@ from validator.engine.check.run import Validation
 from validator.engine.data.value import Value
 from validator.engine.loading.sources import LayerFiles, Sources
 from validator.engine.model.errors import ToolError
-from validator.engine.model.findings import Finding, Severity
+from validator.engine.model.findings import Finding
 from validator.engine.model.layers import OVERRIDES, SHIPPED
 from validator.engine.model.report import FileRecord, Report, Status
 from validator.engine.model.wording import count, listed
@@ -24,7 +24,9 @@ def with_overrides_explained(project: Project, validation: Validation) -> Valida
         if not (paths := causes.get(_identity(finding))):
             return finding
         overrides = "this override" if len(paths) == 1 else "these overrides"
-        help = f"update or remove {listed(paths, most=3)}; without {overrides} there is no such error"
+        help = (
+            f"update or remove {listed(paths, most=3)}; without {overrides} there is no such {finding.severity.value}"
+        )
         return finding._replace(caused_by=paths, help=help, fixes=())
 
     files = (file._replace(lacks=_lacks(project, sources, file)) for file in report.files)
@@ -63,18 +65,18 @@ def _left_out(shipped: Value, override: Value) -> Iterator[str]:
 
 
 def _causes(project: Project, sources: Sources, report: Report) -> dict[Hashable, tuple[str, ...]]:
-    """For each error in another file: the overrides without which the data is known not to have it."""
+    """For each finding in another file: the overrides without which the data is known not to have it."""
     found = (*report.findings, *report.upcoming)
-    errors = [one for one in found if one.severity is Severity.ERROR and not one.at.layer.is_override]
-    caused = _gone(project, _without(sources, report.overrides), [one for one in errors if one.acceptance is None])
-    causes = {_identity(error): tuple(file.path for file in report.overrides) for error in caused}
-    stages = report.needed_by(error.stage or 0 for error in caused)
+    elsewhere = [one for one in found if not one.at.layer.is_override and one.acceptance is None]
+    caused = _gone(project, _without(sources, report.overrides), elsewhere)
+    causes = {_identity(one): tuple(file.path for file in report.overrides) for one in caused}
+    stages = report.needed_by(one.stage or 0 for one in caused)
     suspects = [file for file in report.overrides if file.stage in stages]
     if len(report.overrides) > 1:
         for suspect in suspects[:_MOST_TRIED_ALONE]:
             gone = _gone(project, _without(sources, [suspect]), caused)
             causes |= dict.fromkeys(map(_identity, gone), (suspect.path,))
-            caused = [error for error in caused if len(causes[_identity(error)]) > 1]
+            caused = [one for one in caused if len(causes[_identity(one)]) > 1]
     return causes
 
 
@@ -84,9 +86,9 @@ def _without(sources: Sources, overrides: list[FileRecord]) -> Sources:
     return sources._replace(layers=tuple(LayerFiles(layer, files) for layer, files in layers.items()))
 
 
-def _gone(project: Project, sources: Sources, errors: list[Finding]) -> list[Finding]:
+def _gone(project: Project, sources: Sources, findings: list[Finding]) -> list[Finding]:
     """Those that these sources were checked for, and do not have."""
-    if not errors:
+    if not findings:
         return []
     try:
         report = project.validate(sources, with_hashes=False, looks_ahead=False).report
@@ -95,11 +97,11 @@ def _gone(project: Project, sources: Sources, errors: list[Finding]) -> list[Fin
     remaining = set(map(_identity, report.findings))
     gaps = {(gap.stage, gap.rule) for gap in report.not_checked}
 
-    def was_checked(error: Finding) -> bool:
-        status = report.stages[error.stage or 0].status
-        return status.lets_others_run or (status is Status.FAILED and (error.stage, error.rule) not in gaps)
+    def was_checked(finding: Finding) -> bool:
+        status = report.stages[finding.stage or 0].status
+        return (status.lets_others_run or status is Status.FAILED) and (finding.stage, finding.rule) not in gaps
 
-    return [error for error in errors if was_checked(error) and _identity(error) not in remaining]
+    return [one for one in findings if was_checked(one) and _identity(one) not in remaining]
 
 
 def _identity(finding: Finding) -> Hashable:

@@ -151,7 +151,7 @@ def verdict(report: Report) -> str:
     else:
         outcome = "The game boots" if report.can_boot and not report.base_findings else "No new errors"
         if fails_ci(report):
-            outcome += ", but CI will fail"
+            outcome += ", but CI would fail if this were shipped" if report.overrides else ", but CI will fail"
     gaps = f"; {count(len(report.not_checked), 'check')} not run" if report.not_checked else ""
     upcoming = f"; {len(report.upcoming):,} more upcoming" if report.upcoming else ""
     return f"{outcome}: {tally(report.findings) or 'no findings'}{upcoming}{gaps}."
