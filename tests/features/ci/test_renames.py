@@ -1,7 +1,7 @@
 import shutil
 
 import pytest
-from helpers import commit, replace, set_value
+from helpers import commit, fields, id_of, ref, replace, set_value, write, write_game
 
 
 def rows(out):
@@ -9,10 +9,27 @@ def rows(out):
 
 
 def test_a_rename_is_one_change_but_json_and_the_gate_have_it_all(gamedata, repository):
-    assert rows(gamedata("edit", "rename", "items[plank]", "board").out) == ['items[plank]: likely renamed to "board"']
+    assert rows(gamedata("edit", "rename", "items[plank]", "board").out) == ['items[plank]: renamed to "board"']
     result = gamedata("diff", "HEAD", "--format", "json")
     assert (result.code, len(result.json["changes"])) == (1, 13)
     assert [finding["rule"] for finding in result.json["findings"]] == ["removed-id"]
+
+
+@pytest.mark.parametrize(("entry", "is_guessed"), [("mobs[bare]", False), ("mobs[rat]", True), ("tags[x]", False)])
+def test_a_rename_of_what_no_save_holds_is_one_change_too(gamedata, entry, is_guessed):
+    mobs = {"type": "array", "items": fields(id=id_of("mobs"), eats=ref("mobs"))}
+    write_game({"a.json": fields(mobs=mobs, tags={"type": "array", "items": id_of("tags")})})
+    for folder in ("data", "old"):
+        write(folder, {"a.json": {"mobs": [{"id": "bare"}, {"id": "rat", "eats": "bare"}], "tags": ["x", "y"]}})
+    assert rows(gamedata("edit", "rename", entry, "new").out) == [f'{entry}: renamed to "new"']
+    assert (rows(gamedata("diff", "old").out) == [f'{entry}: likely renamed to "new"']) == is_guessed
+
+
+def test_what_an_entry_had_before_its_rename_is_not_new(gamedata, repository):
+    gamedata("edit", "set", "enemies[bulwark].maxHp", "500")
+    result = gamedata("edit", "rename", "enemies[bulwark]", "wall")
+    assert "too-many-hits" not in result.out and "outside-band" not in result.out
+    assert "CI will fail: 1 breach" in result.err
 
 
 def test_a_rename_hides_nothing_else(gamedata, repository):

@@ -56,11 +56,12 @@ def describe(
     for position, (first, *others) in enumerate(groups):
         impact = max(map(impact_of, (first, *others)))
         is_successor = first.kind == "added" and first.place.subject.entry in successors
+        is_reference = position in followers and outcomes[position] is None
         changes.append(
             _change(first, impact, new)._replace(
                 reaches=tuple(user_of(other.place) for other in others),
                 renamed=outcomes[position],
-                follows_a_rename=is_successor or (position in followers and impact is Impact.TUNING),
+                follows_a_rename=is_successor or (is_reference and impact is Impact.TUNING),
             )
         )
     return changes
