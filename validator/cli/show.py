@@ -23,7 +23,7 @@ class ListingFormat(StrEnum):
     JSON = "json"
 
 
-@options.choosing("--data", "--contract", "--overrides", "--mod", "--fact")
+@options.choosing("--data", "--contract", "--overrides", "--mod", "--mods-only", "--fact")
 def show(
     choices: Choices,
     place: Annotated[
