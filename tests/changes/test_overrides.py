@@ -60,3 +60,11 @@ def test_of_several_only_the_cause_is_named(check):
     write("data", {"a-drops.json": []})
     write("mine", {"items.json": {"list": [AXE]}, "a-drops.json": [{"item": "axe"}]})
     assert advice(check())["data/drops.json"].startswith("update or remove mine/items.json;")
+
+
+def test_it_is_the_cause_of_a_breach_but_not_of_the_old_warnings(repository, gamedata):
+    gamedata("edit", "set", "baseDamage", "3", "--overrides", "mine")
+    findings = gamedata("check", "--overrides", "mine", "--format", "json").json["findings"]
+    blamed = [found["rule"] for found in findings if "there is no such breach" in (found["help"] or "")]
+    assert blamed == ["too-many-hits"] and "no such warning" not in str(findings)
+    assert "would fail if this were shipped" in gamedata("check", "--overrides", "mine").out
