@@ -107,6 +107,14 @@ def test_it_says_when_ci_has_no_snapshot(gamedata):
     assert "snapshot" not in gamedata("show", "n").out
 
 
+def test_known_errors_are_not_called_gates(gamedata, report):
+    one_number(0, {"type": "integer", "minimum": 1}, 'n > game["a.json"]["m"].value')
+    write("data", {"a.json": {"n": 0, "m": 5}})
+    gamedata("accept", "--errors", "--reason", "old")
+    assert "the known error on `n` is fixed" in gamedata("show", "n").out
+    assert report("show a.json:m").json[0]["beyond"]["high"]["effect"] == "unchecked"
+
+
 def test_an_id_has_no_range(report):
     one_number(5, {"type": "integer", "x-id": "things"}, "False")
     assert "range" not in report("show a.json:n").json[0]

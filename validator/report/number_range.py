@@ -17,6 +17,7 @@ class Effect(StrEnum):
     STOPS_BOOT = "stops-boot"
     ERROR = "error"
     BREACH = "breach"
+    UNCHECKED = "unchecked"
     WARNING = "warning"
     RESOLVES = "resolves"
 
@@ -26,6 +27,7 @@ _EFFECT_WORDS = {
     Effect.STOPS_BOOT: "the game will not boot",
     Effect.ERROR: "there is an error",
     Effect.BREACH: "a gate is breached",
+    Effect.UNCHECKED: "a known error hides the change from a rule, so it must be accepted",
     Effect.WARNING: "there is only a warning to accept",
     Effect.RESOLVES: "the snapshot only needs an update",
 }

@@ -45,14 +45,20 @@ def _failures_in(report: Report, project: Project) -> Iterator[Failure]:
         yield Failure(obstacle, places=(finding.at, *finding.related))
     if report.new_errors:  # what they hide has not been resolved
         return
-    for pairing in (comparison.warnings, comparison.errors, comparison.blind_spots):
+    for pairing, gone in (
+        (comparison.errors, "the known error on {} is fixed"),
+        (comparison.warnings, "the accepted warning on {} goes away"),
+        (comparison.blind_spots, "{} can be checked again"),
+    ):
         for accepted in pairing.resolved.values():
             subject = accepted.subject or accepted.file or ""
-            message = f"the accepted finding on {code(subject)} goes away"
+            message = gone.format(code(subject))
             yield Failure(Obstacle(Effect.RESOLVES, accepted.rule, subject, entry=None, message=message))
 
 
 def _effect_of(finding: Finding, report: Report) -> Effect:
     if finding.severity is Severity.ERROR:
         return Effect.STOPS_BOOT if report.halts_boot and finding.stage != report.texts_stage else Effect.ERROR
+    if finding.rule == "check-lost":
+        return Effect.UNCHECKED
     return Effect.BREACH if finding.severity is Severity.BREACH else Effect.WARNING
