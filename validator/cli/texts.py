@@ -26,7 +26,7 @@ def texts(
     file: Annotated[str, Argument(metavar="FILE", help="The translation to check.")],
     source: Annotated[
         str | None,
-        Option(metavar="FILE", help="Use no contract, and compare with this file; or, in a CSV, with this language."),
+        Option(metavar="FILE", help="Use no contract, and compare with this file; in a CSV or .po, this language."),
     ] = None,
     placeholders: Annotated[
         list[str] | None,

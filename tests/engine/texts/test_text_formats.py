@@ -355,3 +355,12 @@ def test_properties_are_split_as_the_library_does(text):
     assert {key: value for key, value in actual.items() if key} == {
         key: value for key, value in expected.items() if key
     }
+
+
+def test_keys_whose_letter_case_is_ignored(report, gamedata):
+    game(more='complete = ["de"]\n[tables.ui]\nignore-case = true', used=["Shop.Gold"])
+    languages(en={"Shop.Gold": "%d gold", "Tips": ["a", "b"]}, de={"shop.gold": "%d %x Gold", "TIPS": ["c"]})
+    assert report().places == [f"{MISMATCH} lang/de.json#/shop.gold"] and coverage(report())["de"] == (2, 2)
+    replace("lang/de.json", " %x", "")
+    assert gamedata("edit", "rename", "ui[Shop.Gold]", "Coins").code == 0
+    assert '"Coins"' in Path("lang/de.json").read_text() and report().rules == []

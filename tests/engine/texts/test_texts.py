@@ -108,7 +108,7 @@ def test_nothing_to_compare_with_is_exit_2(gamedata):
     [
         ({"files": "en.json"}, "must have `{language}`"),
         ({"files": "{lang}.csv"}, "only `{language}`"),
-        ({"files": "{language}.po"}, "must end in"),
+        ({"files": "{language}.txt"}, "must end in"),
         ({"files": "../{language}.json"}, "only at its start"),
         ({"placeholders": ["mustache"]}, "no syntax"),
         ({"placeholders": ["icu", "dotnet"]}, "choose one"),

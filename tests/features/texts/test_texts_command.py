@@ -83,7 +83,7 @@ def test_a_string_table(report):
     [
         ("texts de.json", "--source en.json"),
         ("texts nothing.json", "does not exist"),
-        ("texts de.po", "no file of texts"),
+        ("texts de.txt", "no file of texts"),
         ("texts de.json --source en.json", "--placeholders printf"),
         ("texts de.json --source eng.json --placeholders none", "eng.json does not exist"),
         ("texts de.json --source ui.csv --placeholders none", "of one kind"),
@@ -94,6 +94,6 @@ def test_a_string_table(report):
     ],
 )
 def test_wrong_usage(gamedata, line, words):
-    write(".", {"en.json": {}, "de.json": {}, "de.po": "", "ui.csv": "k,en,de\n"})
+    write(".", {"en.json": {}, "de.json": {}, "de.txt": "", "ui.csv": "k,en,de\n"})
     result = gamedata(*line.split())
     assert result.code == 2 and words in result.err

@@ -34,6 +34,14 @@ def is_unicode(raw: bytes) -> bool:
     return json.detect_encoding(raw) != "utf-8" or (not raw.isascii() and isinstance(decode(raw), str))
 
 
+def extends_ascii(encoding: str) -> bool:
+    sample = "a+b=\\u0041.xn--a\n"  # Python also has codecs of escapes and of host names
+    try:
+        return sample.encode().decode(encoding) == sample
+    except (LookupError, ValueError):
+        return False
+
+
 def encode_like(original: bytes, text: str) -> bytes:
     for codec in _MARKED_CODECS:
         if original.startswith(codecs.encode(_MARK, codec)):

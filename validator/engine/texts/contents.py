@@ -45,6 +45,26 @@ def in_columns(source: SourceFile) -> FileContents:
     return FileContents({language: _flattened(texts, (language,)) for language, texts in source.data.items()})
 
 
+def respelt(bundle: BundleContents, data: Json, spellings: Mapping[str, str]) -> BundleContents:
+    """With other names for some keys. `data` is that of the bundle's file."""
+    holder = descend(data, map(str, bundle.root))
+    return bundle._replace(
+        texts={spellings.get(key, key): text for key, text in bundle.texts.items()},
+        forms={spellings.get(key, key): forms for key, forms in bundle.forms.items()},
+        steps={new: (*bundle.root, *(steps_to_key(holder, old) or ())) for old, new in spellings.items()},
+    )
+
+
+def filled_from(bundle: BundleContents, fallback: BundleContents) -> BundleContents:
+    """Where the bundle's text is empty, with that of the fallback, which has the same keys and no nesting."""
+    empty = {key: fallback.texts[key] for key, text in bundle.texts.items() if not text}
+    return bundle._replace(
+        texts={**bundle.texts, **empty},
+        forms={**bundle.forms, **{key: fallback.forms[key] for key in empty if key in fallback.forms}},
+        steps={key: (*fallback.root, key) for key in empty},
+    )
+
+
 def in_json(source: SourceFile) -> FileContents:
     if not isinstance(source.data, dict):
         message = f"the file must be an object with a key for each text, but is {show(source.data)}"

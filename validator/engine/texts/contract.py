@@ -4,6 +4,7 @@ from collections.abc import Container, Mapping, Sequence
 from typing import NamedTuple
 
 from validator.engine.data.table_settings import TableSettings
+from validator.engine.formats.decoding import extends_ascii
 from validator.engine.formats.json.dialect import Dialect
 from validator.engine.model.stages import Stage
 from validator.engine.model.toml import Section
@@ -44,7 +45,10 @@ def read_texts(
         settings.complain(f"`[texts]` adds a last stage named {code(STAGE)}, so give the other one another name")
     texts = settings.section("texts")
     return DeclaredTexts(
-        tables={name: _table(name, texts.section(name).allow(*_SETTINGS), dialect) for name in texts.values},
+        tables={
+            name: _table(name, texts.section(name).allow(*_SETTINGS), dialect, tables[name].ignores_case)
+            for name in texts.values
+        },
         stage=Stage.after([], number=len(stages), name=STAGE),
     )
 
@@ -76,7 +80,7 @@ def problem_with_syntaxes(placeholders: Sequence[str], markup: str | None) -> st
     return None
 
 
-def _table(name: str, section: Section, dialect: Dialect) -> TextSettings:
+def _table(name: str, section: Section, dialect: Dialect, ignores_case: bool) -> TextSettings:
     files = section.require("files", str)
     table = TextSettings(
         name=name,
@@ -91,6 +95,7 @@ def _table(name: str, section: Section, dialect: Dialect) -> TextSettings:
         ignored=section.names("ignore"),
         is_open=section.flag("open"),
         dialect=dialect,
+        ignores_case=ignores_case,
     )
     if files and (problem := patterns.problem_with(files)):
         section.complain(problem)
@@ -98,7 +103,7 @@ def _table(name: str, section: Section, dialect: Dialect) -> TextSettings:
         section.complain(problem)
     if table.encoding is not None and table.suffix in (JSON, ASSET):
         section.complain(f"`encoding` does not apply to {code(table.suffix)} files, which are always Unicode")
-    if table.encoding is not None and not _extends_ascii(table.encoding):
+    if table.encoding is not None and not extends_ascii(table.encoding):
         section.complain(f'`encoding` must be one such as "ISO-8859-1" or "Shift_JIS", but is {show(table.encoding)}')
     if table.separator is not None and table.suffix != PROPERTIES:
         section.complain("`separator` applies only to `.properties` files")
@@ -107,11 +112,3 @@ def _table(name: str, section: Section, dialect: Dialect) -> TextSettings:
     for language in filter(table.is_ignored, (table.source, *table.complete)):
         section.complain(f"`ignore` has {code(language)}, which is needed as the source or as complete")
     return table
-
-
-def _extends_ascii(encoding: str) -> bool:
-    sample = "a+b=\\u0041.xn--a\n"  # Python also has codecs of escapes and of host names
-    try:
-        return sample.encode().decode(encoding) == sample
-    except (LookupError, ValueError):
-        return False

@@ -1,7 +1,7 @@
 """A file of texts, and its bundles: one for each language in it."""
 
 import re
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Container, Hashable
 from typing import Any, NamedTuple, TypeVar
 from weakref import WeakKeyDictionary
 
@@ -16,10 +16,11 @@ from validator.engine.model.values import Steps, descend
 from validator.engine.texts import contents
 from validator.engine.texts.contents import BundleContents, FileContents, TextForm
 from validator.engine.texts.formats import unity_tables
+from validator.engine.texts.formats.gettext import MSGID, MSGSTR, PoFormat
 from validator.engine.texts.formats.lang import LANG_FORMAT
-from validator.engine.texts.formats.language_csv import CSV_FORMAT, languages_in
+from validator.engine.texts.formats.language_csv import CsvFormat, languages_in
 from validator.engine.texts.languages import has_form_of_code
-from validator.engine.texts.settings import ASSET, CSV, JSON, LANG, PROPERTIES, TextSettings
+from validator.engine.texts.settings import ASSET, CSV, JSON, PO, PROPERTIES, TextSettings
 
 T = TypeVar("T")
 _kept: WeakKeyDictionary[SourceFile, dict[Hashable, tuple[object, Any]]] = WeakKeyDictionary()
@@ -53,7 +54,9 @@ def format_for(settings: TextSettings) -> FileFormat:
         return ASSET_FORMAT
     if suffix == JSON:  # a duplicate key is reported, but must not hide the file's other mistakes
         return JsonFormat(settings.dialect._replace(duplicate_keys=True))
-    return {LANG: LANG_FORMAT, CSV: CSV_FORMAT}[suffix]._replace(encoding=settings.encoding)
+    if suffix == CSV:
+        return CsvFormat(settings.source, settings.encoding)
+    return PoFormat(settings.encoding) if suffix == PO else LANG_FORMAT._replace(encoding=settings.encoding)
 
 
 class TextFile(NamedTuple):
@@ -79,20 +82,29 @@ class TextFile(NamedTuple):
             return unity_tables.in_table(self.source, shared, is_named_as_one=has_form_of_code(self.language or ""))
         if suffix == JSON:
             return contents.in_json(self.source)
-        return contents.in_columns(self.source) if suffix == CSV else contents.in_pairs(self.source)
+        return contents.in_columns(self.source) if suffix in (CSV, PO) else contents.in_pairs(self.source)
 
     def faults(self, suffix: str) -> list[Fault]:
         return [*self.source.faults, *self.source.tolerated, *self.contents(suffix).faults]
 
     def bundles(self, settings: TextSettings) -> list["TextBundle"]:
         found = self.contents(settings.suffix).by_language
+        if settings.suffix == PO and found:
+            is_source = settings.is_source(self.language or settings.source)
+            found = {None: contents.filled_from(found[MSGSTR], found[MSGID]) if is_source else found[MSGSTR]}
         named = [(self._language(inside, len(found), settings), texts) for inside, texts in found.items()]
         return [TextBundle(self, language, texts) for language, texts in named if not settings.is_ignored(language)]
+
+    def msgids(self, settings: TextSettings, known: Container[str]) -> "TextBundle":
+        """Of a `.po` file, as texts of the source language."""
+        found = self.contents(PO).by_language[MSGID]
+        texts = {key: text for key, text in found.texts.items() if key not in known}
+        return TextBundle(self, settings.source, found._replace(texts=texts))
 
     def likely_languages(self, settings: TextSettings) -> list[str]:
         """Of a file that could not be read. It is empty if they could be any."""
         text = self.source.text.characters
-        inside = languages_in(text) if settings.suffix == CSV else []
+        inside = languages_in(text, settings.source) if settings.suffix == CSV else []
         if settings.suffix == ASSET:
             inside = re.findall(r"m_Code: *([\w-]+)", text)[:1]
         languages = [self._language(language, len(inside), settings) for language in inside]
@@ -135,7 +147,7 @@ class TextBundle:
 
     def steps(self, key: str) -> Steps | None:
         """None for a key that only Unity's shared data has."""
-        if self.file.shared:
+        if self.file.shared or key in self.contents.steps:
             return self.contents.steps.get(key)
         root = self.contents.root
         return (*root, *(contents.steps_to_key(descend(self.file.source.data, map(str, root)), key) or ()))

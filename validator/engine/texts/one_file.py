@@ -12,7 +12,7 @@ from validator.engine.texts import patterns
 from validator.engine.texts.files import TextFile
 from validator.engine.texts.languages import CODE_IN_A_NAME, spelling
 from validator.engine.texts.reading import Parser, read_file
-from validator.engine.texts.settings import ASSET, CSV, TextSettings, suffix_of
+from validator.engine.texts.settings import ASSET, CSV, PO, TextSettings, suffix_of
 from validator.engine.texts.table import TextTable
 
 # The end of `de`, `ui_pt_BR` or `de (1)`, as a download may be named.
@@ -26,21 +26,23 @@ def in_place_of_own(tables: list[TextTable], path: str, language: str | None, pa
     if not language:
         by_pattern = patterns.language_in(posixpath.basename(settings.files), os.path.basename(path))
         language = by_pattern if by_pattern and table.spelling_of(by_pattern) else _language_of(path)
-    own = read_file(settings, path, language, parser)
+    own = read_file(settings, path, language, parser, table.files[0].source.format if table.files else None)
     if own[-1].shared is None and settings.suffix == ASSET:
         own = [own[-1]._replace(shared=next((bundle.file.shared for bundle in table.originals), None))]
     alone = TextTable(settings, own)
-    if alone.spelling_of(settings.source):
+    has_source_file = any(settings.is_source(file.language or "") for file in table.files)
+    has_only_keys = settings.suffix == PO and has_source_file and not settings.is_source(language)
+    if alone.spelling_of(settings.source) and not has_only_keys:
         return alone
     return TextTable(settings, [*table.files_for(languages=()), *own])
 
 
 def beside_source(settings: TextSettings, language: str | None, is_own_source: bool, parser: Parser) -> TextTable:
-    """With no contract. The settings' `files` is the file. Their `source` is a file too; or, in a CSV, a language."""
+    """With no contract. `files` is the file. `source` is a file too; or, in a CSV or a `.po`, a language."""
     path, source_path = settings.files, settings.source
     language = language or _language_of(path)
     if not os.path.isfile(source_path):
-        if settings.suffix != CSV:
+        if settings.suffix not in (CSV, PO):
             raise ToolError(f"the file {source_path} does not exist; --source names the file of the source texts")
         return TextTable(settings, read_file(settings, path, language, parser))
     if suffix_of(source_path) != settings.suffix:

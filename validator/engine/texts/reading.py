@@ -9,13 +9,14 @@ from functools import partial
 from validator.engine.files import globs
 from validator.engine.files.disk import with_slashes
 from validator.engine.files.folder import DiskFolder, Folder, FoundFile, always, files_matching, never
-from validator.engine.formats.format import Fault, FileFormat
+from validator.engine.formats.format import PLAIN_TEXT, Fault, FileFormat
 from validator.engine.formats.source import SourceFile
 from validator.engine.model.layers import SHIPPED, Layer
 from validator.engine.texts import patterns
 from validator.engine.texts.files import TextFile, format_for
 from validator.engine.texts.formats import unity_tables
-from validator.engine.texts.settings import ASSET, CSV, LANGUAGE, TextSettings
+from validator.engine.texts.formats.godot_csv import GodotCsvFormat
+from validator.engine.texts.settings import ASSET, CSV, LANGUAGE, PO, TextSettings
 from validator.engine.texts.table import TextTable
 
 Parser = Callable[[Folder, str, FileFormat], SourceFile]
@@ -26,7 +27,7 @@ def read_table(settings: TextSettings, data: Folder, mods: Sequence[tuple[Layer,
     format = format_for(settings)
 
     def parse(found: FoundFile) -> SourceFile:
-        return parser(found.folder, found.name, format)
+        return parser(found.folder, found.name, _as_godot_imports(found.folder, found.name, settings, parser) or format)
 
     files = _files_in(SHIPPED, settings, settings.files, partial(files_matching, data), parse)
     inside = globs.without_way_out(settings.files)
@@ -38,10 +39,13 @@ def read_table(settings: TextSettings, data: Folder, mods: Sequence[tuple[Layer,
     return TextTable(settings, files)
 
 
-def read_file(settings: TextSettings, path: str, language: str | None, parser: Parser) -> list[TextFile]:
+def read_file(
+    settings: TextSettings, path: str, language: str | None, parser: Parser, format: FileFormat | None = None
+) -> list[TextFile]:
     """One that no pattern found. It comes last, after Unity's shared data if it has that."""
     outer, name = os.path.split(path)
-    folder, format = DiskFolder(outer or "."), format_for(settings)
+    folder = DiskFolder(outer or ".")
+    format = _as_godot_imports(folder, name, settings, parser) or format or format_for(settings)
     file = TextFile(name=name, layer=SHIPPED, source=parser(folder, name, format), language=language)
     if settings.suffix != ASSET:
         return [file]
@@ -49,6 +53,12 @@ def read_file(settings: TextSettings, path: str, language: str | None, parser: P
         found for glob in patterns.shared_globs(globs.literal(name)) for found in files_matching(folder, glob)
     ]
     return _with_shared_data([file], candidates, lambda found: parser(found.folder, found.name, format))
+
+
+def _as_godot_imports(folder: Folder, name: str, settings: TextSettings, parser: Parser) -> FileFormat | None:
+    if settings.suffix != CSV:
+        return None
+    return GodotCsvFormat.of_import(parser(folder, f"{name}.import", PLAIN_TEXT).text.characters, settings.source)
 
 
 def _files_in(
@@ -75,7 +85,7 @@ def _files_in(
 def _is_wanted(settings: TextSettings, language: str | None) -> bool:
     if language is None:
         return True
-    is_told_by_name = settings.suffix != CSV
+    is_told_by_name = settings.suffix not in (CSV, PO)
     is_needless = settings.is_source_only and is_told_by_name and not settings.is_source(language)
     return not is_needless and not settings.is_ignored(language)
 

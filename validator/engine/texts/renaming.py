@@ -9,7 +9,7 @@ from validator.engine.model.values import Json, Steps, descend
 from validator.engine.model.wording import code, show
 from validator.engine.texts.files import TextBundle, TextFile
 from validator.engine.texts.formats.language_csv import CONTEXT_MARK
-from validator.engine.texts.settings import CSV, JSON
+from validator.engine.texts.settings import JSON
 from validator.engine.texts.table import TextTable
 
 
@@ -17,7 +17,9 @@ def key_edits(table: TextTable, old: str, new: str) -> list[tuple[TextFile, list
     """`old` is a name by which the data can refer to a text. Its plural forms and its contexts go with it."""
     suffix = table.settings.suffix
     is_reserved = (
-        is_comment_key(new) if suffix == JSON else suffix == CSV and (new.startswith("?") or CONTEXT_MARK in new)
+        is_comment_key(new)
+        if suffix == JSON
+        else table.settings.has_contexts and (new.startswith("?") or CONTEXT_MARK in new)
     )
     if not new or not new.isprintable() or new != new.strip() or is_reserved:
         raise Refusal(f"{code(new)} is not a valid key in {code(table.settings.name)}")

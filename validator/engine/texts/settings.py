@@ -8,7 +8,7 @@ from validator.engine.texts.languages import spelling
 
 STAGE = "texts"
 LANGUAGE = "{language}"
-JSON, PROPERTIES, LANG, CSV, ASSET = SUFFIXES = (".json", ".properties", ".lang", ".csv", ".asset")
+JSON, PROPERTIES, LANG, CSV, PO, ASSET = SUFFIXES = (".json", ".properties", ".lang", ".csv", ".po", ".asset")
 PERCENT_SYNTAXES = ("printf", "godot", "python", "java")
 BRACE_SYNTAXES = ("dotnet", "smart", "messageformat", "icu")
 SYNTAX_NAMES = (*PERCENT_SYNTAXES, *BRACE_SYNTAXES)
@@ -29,11 +29,16 @@ class TextSettings(NamedTuple):
     ignored: tuple[str, ...] = ()  # files or columns that are no language
     is_open: bool = False  # a translation may keep a key that the source has lost
     dialect: Dialect = Dialect()  # its `duplicate_keys` holds for every format: the last one wins
+    ignores_case: bool = False  # in keys
     is_source_only: bool = False  # only its keys are wanted
 
     @property
     def suffix(self) -> str:
         return suffix_of(self.files)
+
+    @property
+    def has_contexts(self) -> bool:
+        return self.suffix in (CSV, PO)
 
     @property
     def rules(self) -> list[str]:

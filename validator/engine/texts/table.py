@@ -1,31 +1,61 @@
 """A table of texts: its files in every layer, and what the source language says."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import cached_property
 
 from validator.engine.data.table import FoundIds
 from validator.engine.formats.names import is_comment_key
 from validator.engine.model.findings import Location
-from validator.engine.model.layers import Layer
+from validator.engine.model.layers import SHIPPED, Layer
 from validator.engine.model.subjects import WHOLE_FILE, Subject
 from validator.engine.model.wording import code, listed
+from validator.engine.texts.contents import respelt
 from validator.engine.texts.files import TextBundle, TextFile, remembered
+from validator.engine.texts.formats.godot_csv import GodotCsvFormat
 from validator.engine.texts.formats.language_csv import CONTEXT_MARK
 from validator.engine.texts.languages import has_form_of_code, spelling
 from validator.engine.texts.plurals import Plurals
-from validator.engine.texts.settings import CSV, JSON, TextSettings
+from validator.engine.texts.settings import ASSET, CSV, JSON, PO, TextSettings
 
 
 class TextTable:
     def __init__(self, settings: TextSettings, files: Iterable[TextFile]) -> None:
         """The files come in load order."""
-        self.settings = settings
         self.files = tuple(files)
+        if any(isinstance(file.source.format, GodotCsvFormat) for file in self.files):
+            syntaxes = ("godot" if name == "printf" else name for name in settings.placeholders)
+            settings = settings._replace(placeholders=tuple(syntaxes))
+        self.settings = settings
         bundles = [bundle for file in self.files for bundle in file.bundles(settings)]
+        if settings.suffix == PO:
+            bundles += list(self._msgids())
+        if settings.ignores_case and settings.suffix != ASSET:
+            bundles = self._spelt_as_in_source(bundles)
         self.other_columns = list(dict.fromkeys(bundle.language for bundle in bundles if self._is_no_language(bundle)))
         self.bundles = [bundle for bundle in bundles if bundle.language not in self.other_columns]
         self.originals = [bundle for bundle in self.bundles if settings.is_source(bundle.language)]
         self.unread = [file for file in self.files if not file.contents(settings.suffix).is_read]
+
+    def _msgids(self) -> Iterator[TextBundle]:
+        """They are the source texts, unless the source language has a file. Each counts where it first stands."""
+        settings = self.settings
+        with_source = {file.layer for file in self.files if settings.is_source(file.language or settings.source)}
+        known: set[str] = set()
+        for file in self.files:
+            if with_source.isdisjoint((SHIPPED, file.layer)) and file.contents(PO).is_read:
+                yield (bundle := file.msgids(settings, known))
+                known.update(bundle.texts)
+
+    def _spelt_as_in_source(self, bundles: list[TextBundle]) -> list[TextBundle]:
+        originals = [bundle for bundle in bundles if self.settings.is_source(bundle.language)]
+        spellings = {key.casefold(): key for bundle in reversed(originals) for key in bundle.texts}
+        found = []
+        for bundle in bundles:
+            other_case = {spellings.get(key.casefold(), key): key for key in bundle.texts}
+            changes = {old: new for new, old in other_case.items() if new not in bundle.texts}
+            contents = respelt(bundle.contents, bundle.file.source.data, changes) if changes else bundle.contents
+            found.append(TextBundle(bundle.file, bundle.language, contents))
+        return found
 
     def _is_no_language(self, bundle: TextBundle) -> bool:
         """Beside `en` and `de`, a column such as `Speaker` is more likely a note, whose words nobody should judge."""
@@ -81,7 +111,7 @@ class TextTable:
     def unread_in(self, language: str) -> list[TextFile]:
         """The files that may hide texts of a language."""
         found = [file for file, languages in self._unread_languages if not languages or spelling(language) in languages]
-        may_be_anywhere = self.settings.suffix == CSV and self.settings.is_source(language) and not self.originals
+        may_be_anywhere = self.settings.suffix in (CSV, PO) and self.settings.is_source(language) and not self.originals
         return self.unread if may_be_anywhere and not found else found
 
     @cached_property
@@ -132,7 +162,10 @@ class TextTable:
         if self.settings.suffix != JSON:
             return bundle.texts
         return remembered(
-            bundle.file.source, "keys", None, lambda: [key for key in bundle.texts if not is_comment_key(key)]
+            bundle.file.source,
+            "keys",
+            list(bundle.contents.steps),
+            lambda: [key for key in bundle.texts if not is_comment_key(key)],
         )
 
     @cached_property
@@ -143,7 +176,7 @@ class TextTable:
     def groups(self) -> dict[str, list[str]]:
         """The names that stand for several keys: for a text's plural forms, or for one text in several contexts."""
         groups = {stem: list(forms) for stem, forms in self.plurals.families.items()}
-        if self.settings.suffix != CSV:
+        if not self.settings.has_contexts:
             return groups
         for key in self.definers:
             name, has_context, _ = key.partition(CONTEXT_MARK)
@@ -158,7 +191,7 @@ class TextTable:
     def name_of(self, key: str) -> str | None:
         """What the data calls the text that a key of any language belongs to."""
         stem = key if key in self.groups else self.plurals.stem_of(key)
-        return stem.partition(CONTEXT_MARK)[0] if stem and self.settings.suffix == CSV else stem
+        return stem.partition(CONTEXT_MARK)[0] if stem and self.settings.has_contexts else stem
 
     def keys_in(self, bundle: TextBundle, name: str) -> list[str]:
         """Those that the data means by a name, with any further plural forms that the bundle's language has."""
@@ -174,7 +207,7 @@ class TextTable:
             return self.definers[key].locate_key(key)
 
         ids = dict.fromkeys(self.definers) | dict.fromkeys(self.groups)
-        if self.settings.suffix == CSV:
+        if self.settings.has_contexts:
             ids = {id: None for id in ids if CONTEXT_MARK not in id}
         first_file = self.originals[0].file.source.path if self.originals else None
         return FoundIds(ids=ids, locate=locate, lack=self.lack, file_for_new_ids=first_file)

@@ -14,16 +14,16 @@ from validator.engine.formats.format import MAX_BYTES, Fault, Parsed, unparsed
 from validator.engine.model.text import Span, rest_of_line
 from validator.engine.model.values import Json, Steps
 from validator.engine.model.wording import code, count
-from validator.engine.texts.languages import has_form_of_code
+from validator.engine.texts.languages import has_form_of_code, spelling
 
 CONTEXT_MARK = " ?context="  # in a file's data, it joins a key to its context: together they name one text
-_DELIMITERS = {",": "comma", ";": "semicolon", "\t": "tab"}
+DELIMITERS = {",": "comma", ";": "semicolon", "\t": "tab"}  # in the order of Godot's numbers for them
 _BEFORE_THE_HEADER = re.compile(r'(?:(?:"?sep=.|)[ ,;\t"]*+(?:\r\n?|\n))*+')  # Excel's hint, and empty rows
 _LONGEST_HEADER = 100_000
 _UNITY_HEADING = re.compile(r".*\(([^()]+)\)")
 _NO_LANGUAGE = re.compile(r"|[_?#].*|Id|ID|(?i:(?:.*[ _])?(?:comments?|notes?|context|description|desc|type))")
 _KEY_HEADINGS = ("key", "keys")
-_QUOTED = r' *+"(?:[^"]++|"")*+"'
+QUOTED = r' *+"(?:[^"]++|"")*+"'
 
 
 class _CsvRow(NamedTuple):
@@ -32,20 +32,37 @@ class _CsvRow(NamedTuple):
     end: int
 
 
-def _parse(text: str) -> Parsed:
-    try:
-        return _CsvParser(text).parsed()
-    except _Unreadable as stop:
-        return unparsed(stop.fault, text)
+class CsvFormat(NamedTuple):
+    source: str = "en"  # if the first column is headed by this language, the keys are its texts
+    encoding: str | None = None
+
+    def parse(self, raw: bytes) -> Parsed:
+        return FlatFormat(self._parse_text, self.encoding).parse(raw)
+
+    def _parse_text(self, text: str) -> Parsed:
+        try:
+            return _CsvParser(text, self.source).parsed()
+        except _Unreadable as stop:
+            return unparsed(stop.fault, text)
 
 
-CSV_FORMAT = FlatFormat(_parse)
+CSV_FORMAT = CsvFormat()
 
 
-def languages_in(text: str) -> list[str]:
+def header_start(text: str) -> int:
+    before = _BEFORE_THE_HEADER.match(text)
+    return before.end() if before else 0
+
+
+def delimiter_in(text: str) -> str:
+    header = re.sub(QUOTED, "", rest_of_line(text, header_start(text), _LONGEST_HEADER))
+    return max(DELIMITERS, key=header.count)
+
+
+def languages_in(text: str, source: str = CSV_FORMAT.source) -> list[str]:
     """As far as the first row tells, for a file that could not be read."""
     try:
-        return _CsvParser(text).languages()
+        return _CsvParser(text, source).languages()
     except _Unreadable:
         return []
 
@@ -66,8 +83,9 @@ class _CsvLayout(FlatLayout):
         super().__init__(characters)
         self.delimiter = delimiter
         self.columns: dict[str, int] = {}  # by language
+        self.plural_column: int | None = None
         self.rows: dict[str, list[int]] = {}  # by key: where its row begins, and those of its further plural forms
-        self._cell = re.compile(rf"(?:{_QUOTED})?[^{delimiter}\r\n]*+")
+        self._cell = re.compile(rf"(?:{QUOTED})?[^{delimiter}\r\n]*+")
 
     def cells(self, start: int) -> Iterator[Span]:
         """Of the row that begins here, with their quotes."""
@@ -82,8 +100,11 @@ class _CsvLayout(FlatLayout):
         if len(steps) < 2:
             return Span(0, 0)
         language, key, *form = steps
-        cells = self.cells(self.rows[str(key)][int(form[0]) if form and not is_key else 0])
         wanted = 0 if is_key else self.columns[str(language)]
+        row = int(form[0]) if form and not is_key else 0
+        if wanted == 0 and row and self.plural_column:  # the plural of a key stands beside it
+            wanted, row = self.plural_column, 0
+        cells = self.cells(self.rows[str(key)][row])
         for column, cell in enumerate(cells):
             if column == wanted:
                 return cell
@@ -98,12 +119,10 @@ class _CsvLayout(FlatLayout):
 class _CsvParser:
     """A mistake in one row costs only that row, unless it leaves unknown where the next one begins."""
 
-    def __init__(self, text: str) -> None:
+    def __init__(self, text: str, source: str) -> None:
         self._text = text
-        before = _BEFORE_THE_HEADER.match(text)
-        self._start = before.end() if before else 0
-        header = re.sub(_QUOTED, "", rest_of_line(text, self._start, _LONGEST_HEADER))
-        self._layout = _CsvLayout(text, delimiter=max(_DELIMITERS, key=header.count))
+        self._source = source
+        self._layout = _CsvLayout(text, delimiter_in(text))
         self._faults: list[Fault] = []
         self._tolerated: list[Fault] = []
         self._cells: dict[str, list[list[str]]] = {}  # by key: its row, and those of its further plural forms
@@ -114,9 +133,9 @@ class _CsvParser:
 
     def parsed(self) -> Parsed:
         rows = self._rows()
-        names = self._read_header(rows)
+        names = [name.lower() for name in self._read_header(rows)]
         context_column = names.index("?context") if "?context" in names else None
-        plural_column = names.index("?plural") if "?plural" in names else None
+        plural_column = self._layout.plural_column = names.index("?plural") if "?plural" in names else None
         plural_key = None  # of the row that the next ones may give further forms of
         for row in rows:
             if self._is_remark(row):
@@ -140,7 +159,7 @@ class _CsvParser:
         """But for those that are empty."""
         csv.field_size_limit(MAX_BYTES)
         stream = io.StringIO(self._text, newline="")
-        start = stream.seek(self._start)
+        start = stream.seek(header_start(self._text))
         for cells in csv.reader(stream, delimiter=self._layout.delimiter, skipinitialspace=True):
             if any(cells):
                 if (
@@ -155,7 +174,7 @@ class _CsvParser:
     @staticmethod
     def _is_remark(row: _CsvRow) -> bool:
         first = row.cells[0]
-        return first == "?pluralrule" or (first.startswith(("#", "//")) and not any(row.cells[1:]))
+        return first.lower() == "?pluralrule" or (first.startswith(("#", "//")) and not any(row.cells[1:]))
 
     def _read_header(self, rows: Iterator[_CsvRow]) -> list[str]:
         """Returns the name of each column."""
@@ -184,6 +203,8 @@ class _CsvParser:
         if not columns:
             help = "make the first row one such as `keys,en,de`, split by commas, semicolons or tabs"
             raise _Unreadable(invalid_text("the first row names no language", help, spans[0]))
+        if spelling(names[0]) == spelling(self._source) and spelling(names[0]) not in map(spelling, columns):
+            self._layout.columns = {names[0]: 0, **columns}
         return names
 
     def _is_sound(self, row: _CsvRow, key: str, width: int) -> bool:
@@ -192,7 +213,7 @@ class _CsvParser:
             return False
         if len(row.cells) == width:
             return True
-        spans, mark = list(self._layout.cells(row.start)), _DELIMITERS[self._layout.delimiter]
+        spans, mark = list(self._layout.cells(row.start)), DELIMITERS[self._layout.delimiter]
         message = f"this row has {count(len(row.cells), 'cell')}, but the first row has {width:,}"
         if len(row.cells) > width:
             help, span = f"put quotes around a text that has a {mark} in it, or remove the extra cell", spans[width]
@@ -207,12 +228,12 @@ class _CsvParser:
         text, delimiter = self._text, self._layout.delimiter
         if text.find('"', row.start, row.end) < 0:
             return True
-        sound_cells = re.compile(rf'(?:(?:{_QUOTED} *+|[^"{delimiter}\r\n]*+)(?:[{delimiter}\r\n]|\Z))*+')
+        sound_cells = re.compile(rf'(?:(?:{QUOTED} *+|[^"{delimiter}\r\n]*+)(?:[{delimiter}\r\n]|\Z))*+')
         if sound_cells.fullmatch(text, row.start, row.end):
             return True
         for start, end in self._layout.cells(row.start):
             cell = text[start:end]
-            quoted, first = re.match(_QUOTED, cell), start + cell.find('"')
+            quoted, first = re.match(QUOTED, cell), start + cell.find('"')
             at, has_lines = Span(first, first + 1), "\n" in cell or "\r" in cell
             rest = cell[quoted.end() :].strip(" ") if quoted else ""
             if (not quoted and cell.lstrip(" ").startswith('"')) or (rest and has_lines):
@@ -237,6 +258,8 @@ class _CsvParser:
         self._cells[key], layout.rows[key] = [cells], [row.start]
 
     def _column(self, column: int) -> dict[str, Json]:
+        if column == 0 and (plural := self._layout.plural_column):
+            return {key: [row[0], row[plural]] if row[plural] else row[0] for key, [row, *_] in self._cells.items()}
         return {
             key: rows[0][column] if len(rows) == 1 else [cells[column] for cells in rows]
             for key, rows in self._cells.items()

@@ -1,0 +1,101 @@
+"""gettext's `.po` files."""
+
+from pathlib import Path
+
+import pytest
+from helpers import write
+from translating import coverage, game, marked
+
+MISMATCH = "placeholder-mismatch"
+GERMAN = r"""# A comment
+#, fuzzy
+msgid ""
+msgstr ""
+"Content-Type: text/plain; charset=UTF-8\n"
+"Plural-Forms: nplurals=2; plural=n != 1;\n"
+
+msgid "An apple"
+msgid_plural "%d apples"
+msgstr[0] "%d Apfel"
+msgstr[1] "%d \303\204pfel"
+
+msgctxt "mail"
+msgid "Letter"
+msgstr "Brief"
+
+msgctxt "alphabet"
+msgid "Letter"
+msgstr ""
+
+#, c-format, fuzzy
+msgid "%d gems"
+msgstr "%s Steine"
+
+#, fuzzy
+#~ msgid "Gone"
+#~ msgstr "Weg %s"
+
+msgid ""
+"Say \"%d\"."
+msgstr ""
+"Sag "
+"\"%d\" für"
+"""
+
+
+def test_plurals_contexts_and_fuzzy_entries(report):
+    game("{language}.po", used=["Letter", "An apple", 'Say "%d".'])
+    write("lang", {"de.po": GERMAN, "fr.po": 'msgid "%d gems"\nmsgstr "%d gemmes"\n'})
+    assert report().rules == [] and coverage(report()) == {"en": (5, 5), "de": (3, 5), "fr": (1, 5)}
+    write("lang", {"de.po": GERMAN.replace('[1] "%d', '[1] "%d %x')})
+    assert marked(report()) == [(MISMATCH, "%x")]
+
+
+def test_a_file_of_the_source_language_has_its_texts(report, gamedata):
+    game("{language}.po")
+    english = 'msgid "GOLD"\nmsgstr "%d gold"\nmsgid "%s!"\nmsgstr ""\n'
+    german = 'msgid "GOLD"\nmsgstr "%d Gold"\nmsgid "%s!"\nmsgstr "%s %d"\nmsgid "OLD"\nmsgstr "Alt"\n'
+    write("lang", {"en.po": english, "de.po": german})
+    write("mail", {"de.po": german})
+    expected = [(MISMATCH, "%d"), ("obsolete-translation", '"OLD"')]
+    assert marked(report()) == marked(report("texts mail/de.po")) == expected
+
+
+def test_one_file_needs_no_other(report):
+    write(".", {"de.po": 'msgid "%d gold"\nmsgstr "%d %d Gold"\n'})
+    assert report("texts de.po --source en --placeholders printf").rules == [MISMATCH]
+
+
+def test_the_header_names_the_encoding(report):
+    game("{language}.po")
+    write("lang", {"de.po": GERMAN.replace("UTF-8", "ISO-8859-1").encode("latin-1")})
+    assert report().rules == []
+    write("lang", {"de.po": GERMAN.encode("latin-1")})
+    assert report().rules == ["bad-encoding"]
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "rule", "line"),
+    [
+        ('"Brief"', '"Der "Brief""', "invalid-text-file", 15),
+        ('"Brief"', '"Brief', "invalid-text-file", 15),
+        ('"Brief"', r'"C:\Ordner"', "invalid-text-file", 15),
+        ('msgstr "Brief"', "", "invalid-text-file", 17),
+        ("msgstr[0]", "msgstr", "invalid-text-file", 10),
+        ("nplurals=2", "nplurals=3", "invalid-text-file", 11),
+        ('"alphabet"', '"mail"', "duplicate-key", 18),
+    ],
+)
+def test_what_msgfmt_refuses(report, old, new, rule, line):
+    game("{language}.po", used=["Letter"])
+    write("lang", {"de.po": GERMAN.replace(old, new)})
+    assert [(finding["rule"], finding["line"]) for finding in report().json["findings"]] == [(rule, line)]
+
+
+def test_show_and_rename(gamedata):
+    game("{language}.po", used=["Letter"])
+    write("lang", {"de.po": GERMAN, "fr.po": GERMAN})
+    assert "Brief" in gamedata("show", "ui").out
+    assert gamedata("edit", "rename", "ui[Letter]", 'A "note"').code == 0
+    for name in ("de", "fr"):
+        assert Path(f"lang/{name}.po").read_text("utf-8") == GERMAN.replace('"Letter"', r'"A \"note\""')

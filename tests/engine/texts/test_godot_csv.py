@@ -1,0 +1,60 @@
+"""A CSV with Godot's `.import` file beside it, and the layout whose keys are the source texts."""
+
+import pytest
+from helpers import write
+from translating import coverage, game, marked
+
+TABLE = "keys,en,de\nA,a,b\nB,c,d\n"
+
+
+def godot_game(table, delimiter=0, more="", importer="csv_translation"):
+    game("ui.csv")
+    settings = f'[remap]\nimporter="{importer}"\n{more}\n[params]\ndelimiter={delimiter}\n'
+    write("lang", {"ui.csv": table, "ui.csv.import": settings})
+
+
+@pytest.mark.parametrize(
+    ("table", "severity", "line", "cause"),
+    [
+        (TABLE.replace(",", ";"), "error", 1, "semicolons"),
+        ("sep=,\n" + TABLE, "error", 1, "first line"),
+        ("\n" + TABLE, "error", 1, "first line"),
+        (TABLE.encode("utf-16"), "error", 1, "UTF-16"),
+        (TABLE.replace("\n", "\r").encode(), "error", 1, "CR alone"),
+        (TABLE.replace(",de", ", de"), "error", 1, "no locale"),
+        (TABLE.replace("B,", "\nB,"), "error", 3, "stops importing"),
+        (TABLE.replace("B,", "# Shop\nB,"), "error", 3, "stops importing"),
+        (TABLE.replace(",b", ',5" b'), "error", 2, "never closed"),
+        (TABLE.replace(",b", ',say "b"'), "warning", 2, "drops the quotes"),
+        (TABLE.replace(",b", ""), "error", 2, "2 cells"),
+    ],
+)
+def test_what_godot_misreads(report, table, severity, line, cause):
+    godot_game(table)
+    [finding] = report().json["findings"]
+    assert (finding["severity"], finding["line"]) == (severity, line)
+    assert "Godot" in finding["message"] and cause in finding["message"] and finding["help"]
+
+
+def test_what_godot_reads(report):
+    godot_game('\ufeffkeys;en;de\r\nA;"a ""b""\n\nc";x,y\r\n;;\r\nB;c;d\r\n\r\n', delimiter=1)
+    assert report().rules == []
+    godot_game(TABLE.replace("B,", "\nB,"), more='uid="uid://b1"')
+    assert report().rules == []
+    godot_game(TABLE.replace(",", ";"), importer="keep")
+    assert report().rules == []
+
+
+def test_a_translator_s_copy_is_read_as_the_game_s_file(report):
+    godot_game(TABLE)
+    write("mail", {"ui.csv": TABLE.replace(",", ";")})
+    assert report("texts mail/ui.csv").rules == ["invalid-text-file"]
+
+
+def test_the_keys_are_the_source_texts(report):
+    game("ui.csv", used=["Letter", "An apple"])
+    rows = ["en,?Context,?Plural,de", "An apple,,%d apples,%d Apfel", ",,,%d %x Äpfel", "Letter,mail,,Brief"]
+    write("lang", {"ui.csv": "\n".join([*rows, "Letter,alphabet,,", "A pear,,%d pÃ©ars,"])})
+    result = report()
+    assert marked(result) == [("placeholder-mismatch", "%x"), ("garbled-text", "Ã©")]
+    assert coverage(result) == {"en": (4, 4), "de": (2, 4)}
