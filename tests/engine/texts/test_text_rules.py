@@ -50,6 +50,7 @@ def reasons(result, rule):
         ("{language}.json", {"en.json": {"m": {"quit": "Quit"}}, "de.json": {"m": {"quit": "Verlassen"}}}),
         ("{language}.properties", {"en.properties": "m.quit=Quit", "de.properties": "# x\nm.quit=Verlassen"}),
         ("{language}.lang", {"en.lang": "m.quit=Quit", "de.lang": "\nm.quit=Verlassen"}),
+        ("{language}.po", {"de.po": '# x\nmsgid "m.quit"\nmsgstr "Verlassen"\n'}),
         ("ui.csv", {"ui.csv": "keys,en,de\nok,OK,OK\nm.quit,Quit,Verlassen\n"}),
         ("UI_{language}.asset", {}),
     ],

@@ -41,6 +41,8 @@ def rules(gamedata):
         ("../locales/en/menu.json ../locales/zh-CN/menu.json", "../locales/{language}/menu.json", "en"),
         ("main_menu_en.lang main_menu_pt_BR.lang", "main_menu_{language}.lang", "en"),
         ("ui.properties ui_de.properties", "ui_{language}.properties", "default"),
+        ("po/de.po po/en_GB.po", "po/{language}.po", "en"),
+        ("l/en_US/LC_MESSAGES/a.po l/fi/LC_MESSAGES/a.po", "l/{language}/LC_MESSAGES/a.po", "en_US"),
         ("Text/English.json Text/German.json", "Text/{language}.json", "English"),
     ],
 )
@@ -136,6 +138,7 @@ def test_records_under_the_name_of_a_language_stay_data(gamedata):
         ("Hello [player]", "Hallo [player]", {"placeholders": ["[name]"]}),
         ("<b>%d</b> gold", "<b>%d</b> Gold", {"placeholders": ["printf"], "markup": "unity"}),
         ("[b]Gold[/b]", "[b]Gold[/b]", {"markup": "bbcode"}),
+        ("<color_red>Hot</color>", "<color_red>Heiß</color>", {}),
         ("He left [sighs]", "Er ging [seufzt]", {}),
         ("Press {jump}", "Drücke {springen}", {}),
         ("A 10% chance", "10% de chance", {}),
@@ -182,6 +185,13 @@ def test_what_properties_need_to_be_read(gamedata, lines, found):
     write("lang", {"en.properties": lines, "de.properties": lines})
     table = texts_of(infer(gamedata, DATA).settings)["texts"]
     assert table == {"files": "../lang/{language}.properties", "source": "en"} | found
+
+
+def test_gettext_needs_no_file_of_the_source_language(gamedata):
+    write("lang", {"de.po": 'msgid "%d gold"\nmsgstr "%d Gold"\n'})
+    assert texts_of(infer(gamedata, DATA).settings) == {
+        "texts": {"files": "../lang/{language}.po", "source": "en", "placeholders": ["printf"]}
+    }
 
 
 def test_a_smapi_mod_has_only_its_tokens(gamedata):

@@ -6,8 +6,8 @@ from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
 
 from validator.engine.files.globs import literal
-from validator.engine.texts.languages import is_language, likeliest_source
-from validator.engine.texts.settings import ASSET, CSV, LANGUAGE, PROPERTIES, SUFFIXES, suffix_of
+from validator.engine.texts.languages import is_language, likeliest_source, spelling
+from validator.engine.texts.settings import ASSET, CSV, LANGUAGE, PO, PROPERTIES, SUFFIXES, suffix_of
 from validator.features.init.words import stem
 
 _OTHER_PEOPLES_FOLDERS = frozenset(("addons", "plugins", "packages", "thirdparty", "third_party", "vendor"))
@@ -59,6 +59,8 @@ def _by_name(paths: list[str]) -> Iterator[Candidate]:
         source = likeliest_source(some)
         if source is None and suffix_of(pattern) == PROPERTIES and pattern.replace(f"_{LANGUAGE}", "") in present:
             source = _UNNAMED_SOURCE
+        if suffix_of(pattern) == PO and (source is None or spelling(source) == "en_gb"):
+            source = "en"  # the `msgid`s, of which a British file has only the few that it respells
         if source and (suffix_of(pattern) != ASSET or f"_{LANGUAGE}{ASSET}" in pattern):
             yield Candidate(files=pattern, source=source)
 

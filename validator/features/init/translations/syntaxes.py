@@ -9,7 +9,7 @@ from validator.engine.texts.settings import PERCENT_SYNTAXES, TextSettings
 from validator.engine.texts.table import TextTable
 from validator.features.init.translations.engines import Engine
 
-_MARKUP_SIGNS = {"unity": r"</(?:b|i|u|color|size)>", "bbcode": r"\[/(?:b|i|u|color|url|center)\]"}
+_MARKUP_SIGNS = {"unity": r"<(?:[biu]>|color=|size=)", "bbcode": r"\[/(?:b|i|u|color|url|center)\]"}
 _SIGNS = {
     "{{name}}": r"\{\{ ?[\w.]+ ?[,}]",
     "messageformat": r"\{\d+[,}]",
