@@ -7,7 +7,7 @@ from typing import NamedTuple
 from validator.engine.model.text import Span
 from validator.engine.model.wording import code, listed
 from validator.engine.texts.markup import MARKUPS, SourceTags
-from validator.engine.texts.placeholders import dotnet, icu, named, printf
+from validator.engine.texts.placeholders import dotnet, icu, named, percent
 from validator.engine.texts.placeholders.syntax import ParsedText, Placeholder, Syntax
 from validator.engine.texts.settings import TextSettings
 
@@ -154,7 +154,7 @@ def _named(placeholders: Sequence[Placeholder], conjunction: str = "and") -> str
 
 
 SYNTAXES = {
-    **dict.fromkeys(("printf", "godot", "python", "java"), printf.SYNTAX),
+    **dict.fromkeys(("printf", "godot", "python", "java"), percent.SYNTAX),
     **dict.fromkeys(("dotnet", "smart"), dotnet.SYNTAX),
     **dict.fromkeys(("messageformat", "icu"), icu.SYNTAX),
 }
