@@ -5,6 +5,7 @@ import random
 import pytest
 
 from validator.engine.texts.comparing import TextComparer
+from validator.engine.texts.placeholders.syntax import Usage
 from validator.engine.texts.settings import TextSettings
 
 BAD, MISMATCH, DROPPED, UNBALANCED = (
@@ -93,6 +94,19 @@ RIGHT = [
     ("{{name}} icu", "{{who}} has {n}", "{n}: {{who}}"),
     ("$name", "Hi $who", "$who, hallo für 5 $"),
     ("{name}", "Hi {who}", "{who} {so oder so}"),
+    ("godot", "%s sold for %d", "%s für %s, 5%%"),
+    ("godot", "A 10% chance", "10% de chance"),
+    ("python", "%(who)s has %(n)d", "%(n)s hat %(who)r"),
+    ("python", "%d of %d", "%i / %.0f"),
+    ("java", "%s sold for %d", "%2$,d für %s%n%<S"),
+    ("java", "%1$s fell to %2$s", "%2$s, %1$s"),
+    ("messageformat", "The gold of {0}", "L''or de {0} '{'x'}'"),
+    ("messageformat", "It's gold", "C'est l'or"),
+    ("messageformat", "{0,number} coins", "{0,choice,0#pas d''or|1#{0} d''''or}"),
+    ("dotnet", "{0:N0} on {1:d}", "{0:D3} {1:M月d日}"),
+    ("dotnet", "{0:gold}", "{0:gold}!"),
+    ("smart", "{0} has {1}", "{0} hat {1:plural:eins|{:N0} Stück}\\n"),
+    ("smart", "{g:choose(m|f):He|She}", "{g:choose(m|f):Er|Sie|Es}"),
 ]
 
 
@@ -128,7 +142,7 @@ WRONG = [
     ("dotnet", "{n:plural:a|{} b}", "{n:plural:a|{} b", BAD, "{"),
     ("dotnet", "{0}", "{0} {1}", MISMATCH, "{1}"),
     ("dotnet", "{0:plural:a|b}", "{0:plural:a|{2}}", MISMATCH, "{2}"),
-    ("dotnet", "{0}", "{{0}}", DROPPED, None),
+    ("dotnet", "{0}", "{{0}}", BAD, "{0}"),
     ("dotnet", "{name}", "{nom}", DROPPED, "{nom}"),
     ("dotnet", "{n:plural:a|{} b}", "viele", DROPPED, None),
     ("dotnet", "{p.name}", "{p.gender:choose(m|f):il|elle}", DROPPED, None),
@@ -138,10 +152,10 @@ WRONG = [
     ("icu", "{n, plural, other {#}}", "{n, plural, other {#}", BAD, "{"),
     ("icu", "{n, plural, other {#}}", "{n plural, other {#}}", BAD, "{n plural, other {"),
     ("icu", "{who}", "{who", BAD, "{"),
-    ("icu", "{who}", "who}", BAD, "}"),
+    ("icu", "{who}", "who}", BAD, "who}"),
     ("icu", "{who}", "{wer}", MISMATCH, "{wer}"),
     ("icu", "{n, number}", "{n, date}", MISMATCH, "{n, date}"),
-    ("icu", "The {item}", "L'{item}", DROPPED, None),
+    ("icu", "The {item}", "L'{item}", BAD, "'"),
     ("icu", "{n, plural, other {# keys}}", "Ringe", DROPPED, None),
     ("{{name}}", "{{a}}", "{{b}}", MISMATCH, "{{b}}"),
     ("{{name}}", "{{a}}", "{{zwei worte}}", MISMATCH, "{{zwei worte}}"),
@@ -153,6 +167,42 @@ WRONG = [
     ("[name]", "[who]", "[кто]", MISMATCH, "[кто]"),
     ("[name]", "[who]", "[who] [what]", MISMATCH, "[what]"),
     ("[name]", "[who]", "[who kommt", BAD, "[who"),
+    ("printf", "%s found %d", "%2$d fand %s", BAD, "%2$d"),
+    ("printf", "%s found %d", "%2$d gefunden", BAD, "%2$d"),
+    ("printf", "%d gold", "%d%n Gold", BAD, "%n"),
+    ("printf", "%d gold", "%,d Gold", BAD, "%,d"),
+    ("godot", "%s sold for %d", "%2$d für %1$s", BAD, "%2$d"),
+    ("godot", "%s sold for %d", "%s verkauft", MISMATCH, None),
+    ("godot", "%d", "%i", BAD, "%i"),
+    ("python", "%s", "nichts", MISMATCH, None),
+    ("python", "%(a)s %(b)s", "%(a)s", DROPPED, None),
+    ("python", "%(a)s", "%s", MISMATCH, "%s"),
+    ("java", "%d", "%ld", BAD, "%ld"),
+    ("java", "%d", "%.1f", MISMATCH, "%.1f"),
+    ("java", "%s", "%<s", MISMATCH, "%<s"),
+    ("java", "%s and %s", "%2$s", DROPPED, None),
+    ("messageformat", "The gold of {0}", "L'or de {0}", BAD, "'"),
+    ("messageformat", "{0}", "{0,nombre}", BAD, "nombre"),
+    ("messageformat", "{0,date}", "{0,date,jj/MM}", BAD, "jj/MM"),
+    ("messageformat", "{0}", "{0,choice,1#a|0#{0}}", BAD, "{0,choice,1#a|0#{0}}"),
+    ("messageformat", "{0}", "{0,choice,0#l''or {0}}", BAD, "{0,choice,0#l''or {0}}"),
+    ("dotnet", "{0}", "{O}", BAD, "{O}"),
+    ("dotnet", "{0}", "{0} {Gold}", BAD, "{Gold}"),
+    ("dotnet", "{0}", "{0:plural:a|b}", BAD, "{0:plural:a|b}"),
+    ("dotnet", "{0:N0}", "{0:NO}", BAD, "{0:NO}"),
+    ("dotnet", "{0:F1}", "{0:D}", MISMATCH, "{0:D}"),
+    ("dotnet", "{0:N0}", "{{{0:N0}}}", BAD, "{0:N0}}}"),
+    ("smart", "{name}", "{имя}", BAD, "{имя}"),
+    ("smart", "{name}", "{name }", BAD, "{name }"),
+    ("smart", "{name}", "{name} \\o/", BAD, "\\"),
+    ("smart", "{n}", "{n:plural:a|{:N0}}", BAD, "{"),
+    ("smart", "{g}", "{g:choose(a|b|c):x|y}", BAD, "choose"),
+    ("smart", "{n}", "{n:plural(ru):{} a|{} b}", BAD, "plural"),
+    ("smart", "Sad", "Traurig :-{", BAD, "{"),
+    ("icu", "{n}", "{n, nombre}", BAD, "nombre"),
+    ("icu", "{n}", "{\u00a0n}", BAD, "{\u00a0n}"),
+    ("icu", "The {item}", "L'{item} d'or", BAD, "{item}"),
+    ("icu", "{n, plural, other {# keys}}", "{n, plural, other {Ringe}}", DROPPED, None),
 ]
 
 
@@ -163,12 +213,71 @@ def test_a_wrong_translation(syntaxes, source, translation, rule, part):
 
 @pytest.mark.parametrize(
     ("syntax", "source"),
-    [("printf", "%s has a 10% chance"), ("dotnet", "{0 of"), ("icu", "{n, plural, one {#}}"), ("{{name}}", "{{a} b")],
+    [
+        ("printf", "%s has a 10% chance"),
+        ("printf", "Hi % s"),
+        ("java", "Hi %1 $s"),
+        ("godot", "%i gold"),
+        ("dotnet", "{0 of"),
+        ("smart", "{name }"),
+        ("messageformat", "Don't take {0}"),
+        ("icu", "{n, plural, one {#}}"),
+        ("icu", "L'{item}"),
+        ("{{name}}", "{{a} b"),
+        ("{name}", "Hello {name"),
+        ("{name}", "Hello name}"),
+        ("[name]", "Hi [who"),
+    ],
 )
 def test_a_flaw_of_the_source_text_is_reported_only_there(syntax, source):
     compare = comparer(syntax)
     assert [mistake.rule for mistake in compare.mistakes_in_source([source])] == [BAD]
     assert list(compare.mistakes([f"¡{source}"], compare.original([source]))) == []
+
+
+@pytest.mark.parametrize(
+    ("syntax", "source", "right", "wrong", "rule"),
+    [
+        ("dotnet", "{0 of {1}", "{0} von {1}", "{0} von {1} {2}", MISMATCH),
+        ("dotnet", "{0 of {1}", "{0} von {1}", "{0} von {1", BAD),
+        ("dotnet", "{0 of {1}", "{0 von {1}", "{0 von {7}", MISMATCH),
+        ("dotnet", "{0 of {1}", "{0} von {1}", "{0} von", DROPPED),
+        ("icu", "{n, plural, one {# key}}", "{n, plural, other {#}}", "{m}", MISMATCH),
+        ("messageformat", "Don't take {0}", "Nimm {0} nicht", "Nimm {1} nicht", MISMATCH),
+        ("{name}", "Hello {name", "Hallo {name}", "Hallo {nom}", MISMATCH),
+        ("{{name}}", "{{a} b", "{{a}} b", "{{c}} b", MISMATCH),
+        ("godot", "%s has 10% luck", "%s hat 10%%", "%i hat 10% Glück", BAD),
+        ("java", "Hi %1 $s", "Hallo %s", "Hallo %s %s", MISMATCH),
+    ],
+)
+def test_a_broken_source_text_hides_no_fault(syntax, source, right, wrong, rule):
+    compare = comparer(syntax)
+    original = compare.original([source])
+    assert list(compare.mistakes([right], original)) == []
+    assert [mistake.rule for mistake in compare.mistakes([wrong], original)] == [rule]
+
+
+@pytest.mark.parametrize("syntax", ["printf", "godot", "python", "java"])
+@pytest.mark.parametrize("translation", ["%d fand %s", "%s %d %s", "% s fand %d", "%2$d %1$s", "%s %d %2d", "%s %ld"])
+def test_advice_names_only_what_the_formatter_takes(syntax, translation):
+    compare = comparer(syntax)
+    for mistake in compare.mistakes([translation], compare.original(["%s found %d"])):
+        assert mistake.correction is None
+        assert syntax in ("printf", "java") or "$" not in mistake.help
+
+
+def test_each_plural_form_must_use_up_the_arguments_if_each_of_the_source_does():
+    compare = comparer("godot")
+    [mistake] = compare.mistakes(["%d Äpfel", "ein Apfel"], compare.original(["%d apple", "%d apples"]))
+    assert (mistake.rule, mistake.form) == (MISMATCH, 1)
+    assert not any(compare.mistakes(["ein Apfel", "%d Äpfel"], compare.original(["an apple", "%d apples"])))
+
+
+@pytest.mark.parametrize(("syntax", "translation"), [("messageformat", "{0} d'or"), ("icu", "{0}} Gold")])
+def test_a_blemish_that_costs_no_argument_is_harmless(syntax, translation):
+    compare = comparer(syntax)
+    [mistake] = compare.mistakes([translation], compare.original(["{0} gold"]))
+    assert (mistake.rule, mistake.is_harmless) == (BAD, True)
 
 
 def test_an_apostrophe_that_hides_a_placeholder_is_named():
@@ -208,9 +317,18 @@ def test_a_tag_is_no_placeholder():
 
 
 ROUNDS = 2000
+RUSSIAN = Usage(language="ru")
 PIECES = {
-    "printf": [*"%% 1sdxY-'§", "%s", "%d", "%1$s", "%x", "%5d", "%n"],
-    "dotnet": [*"{}{}\\|:, 0a", "{0}", "{1}", "{a}", "{a:", "{}"],
+    **{
+        name: [*"%% 1sdxY-'§$", "%s", "%d", "%1$s", "%2$d", "%x", "%5d", "%n", "%i", "% s", "%(a)s"]
+        for name in ("printf", "godot", "python", "java")
+    },
+    **{
+        name: [*"{}{}\\|:, 0an", "{0}", "{1}", "{a}", "{a:", "{}", "{0:N0}", "{0:p:", "{0:p:a|b}", "{0:c(a|b):"]
+        for name in ("dotnet", "smart")
+    },
+    "messageformat": [*"{}'' 0a", "{0}", "{1}", "{0,number}", "{0,choice,0#", "|1#"],
+    "{name}": [*"{} :a", "{a}", "{b}"],
     "icu": [*"{}'# ", "{a}", "{b}", "{a, plural, other {", "{a, select, x {", "} other {", "}}"],
     "{{name}}": [*"{} ,a", "{{", "}}", "{{a}}", "{{b}}"],
     "[name]": [*"[] :a", "[a]", "[b]"],
@@ -228,6 +346,6 @@ def test_texts_with_the_same_marks_have_the_same_verdict(syntaxes):
         original, marks = compare.original([source]), tuple(compare.marks_in(source))
         assert plainness.setdefault(marks, (original.is_plain, source))[0] == original.is_plain, (source, marks)
         for text in (source, *choose.sample(texts, 2)) if original.is_plain else ():
-            is_right, its_marks = not any(compare.mistakes([text], original)), tuple(compare.marks_in(text))
+            is_right, its_marks = not any(compare.mistakes([text], original, RUSSIAN)), tuple(compare.marks_in(text))
             first = verdicts.setdefault((marks, its_marks), (is_right, source, text))
             assert first[0] == is_right and (is_right or its_marks != marks), (first, source, text)

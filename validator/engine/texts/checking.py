@@ -15,6 +15,7 @@ from validator.engine.model.wording import code, count, show
 from validator.engine.texts.comparing import CorrectedText, Original, TextComparer, TextMistake
 from validator.engine.texts.files import TextBundle, remembered
 from validator.engine.texts.garbling import garbled_part, repaired
+from validator.engine.texts.placeholders.syntax import Usage
 from validator.engine.texts.settings import JSON
 from validator.engine.texts.table import TextTable
 
@@ -39,7 +40,7 @@ class TableCheck:
         self._stage = stage
         self._comparer = TextComparer(table.settings)
         self._originals: dict[str, Original] = {}  # by stem
-        self._verdicts: dict[tuple[Marks, Marks], bool] = {}
+        self._verdicts: dict[tuple[Marks, Marks, Usage], bool] = {}
 
     def findings(self) -> Iterator[Finding]:
         for bundle in self._table.bundles:
@@ -116,12 +117,12 @@ class TableCheck:
     def _marks(self) -> dict[str, list[str]]:
         """For nearly every key: the marks with which a translation needs no closer look."""
         marks_in, is_a_form = self._comparer.marks_in, self._table.plurals.is_a_form
-        is_plain: dict[Marks, bool] = {}
+        is_plain: dict[tuple[Marks, bool], bool] = {}
         found = {}
         for key, bundle in self._table.definers.items():
             if (text := bundle.texts[key]) and key not in bundle.contents.forms and not is_a_form(key):
                 marks = marks_in(text)
-                if (shape := tuple(marks)) not in is_plain:
+                if (shape := (tuple(marks), key in (bundle.contents.smart_keys or ()))) not in is_plain:
                     is_plain[shape] = self._original(key).is_plain
                 if is_plain[shape]:
                     found[key] = marks
@@ -130,7 +131,8 @@ class TableCheck:
     def _original(self, stem: str) -> Original:
         if stem not in self._originals:
             keys, definers = self._table.plurals.source_keys(stem), self._table.definers
-            self._originals[stem] = self._comparer.original([w for key in keys for w in definers[key].wordings(key)])
+            wordings = [wording for key in keys for wording in definers[key].wordings(key)]
+            self._originals[stem] = self._comparer.original(wordings, _usage(definers[keys[-1]], keys[-1]))
         return self._originals[stem]
 
     @cached_property
@@ -182,29 +184,33 @@ class TableCheck:
         """The keys whose texts are surely right, and those that need a closer look, which takes fifty times as long."""
         expected, lists = self._marks, bundle.contents.forms
         found = map(self._comparer.marks_in, bundle.texts.values())
+        if (smart := bundle.contents.smart_keys) is not None:  # the same marks mean other things to other formatters
+            definers = self._table.definers
+            expected = {key: expected[key] for key in expected if _usage(definers[key], key).is_smart == (key in smart)}
         right, doubtful = [], []
         for (key, text), marks in zip(bundle.texts.items(), found, strict=True):
             its_source = None if key in lists else expected.get(key)
-            if text and (marks == its_source or (its_source is not None and self._is_right(key, text, marks))):
+            if text and (marks == its_source or (its_source is not None and self._is_right(bundle, key, marks))):
                 right.append(key)
             elif text:
                 doubtful.append(key)
         return right, doubtful
 
-    def _is_right(self, key: str, text: str, marks: list[str]) -> bool:
+    def _is_right(self, bundle: TextBundle, key: str, marks: list[str]) -> bool:
         """A game has few kinds of text, and one verdict holds for all that have the same marks."""
-        kind = tuple(self._marks[key]), tuple(marks)
+        usage = _usage(bundle, key)
+        kind = tuple(self._marks[key]), tuple(marks), usage
         if kind not in self._verdicts:
-            self._verdicts[kind] = not any(self._comparer.mistakes([text], self._original(key)))
+            self._verdicts[kind] = not any(self._comparer.mistakes([bundle.texts[key]], self._original(key), usage))
         return self._verdicts[kind]
 
     def _compared(self, bundle: TextBundle, keys: list[str], stem: str, source_keys: list[str]) -> Iterator[Finding]:
         wordings = [wording for key in keys for wording in bundle.wordings(key)]
-        definer = self._table.definers[source_keys[-1]]
+        definer, usage = self._table.definers[source_keys[-1]], _usage(bundle, keys[-1])
         if all(self._table.definers.get(key) is bundle for key in keys):
-            yield from (self._finding(one, bundle, keys) for one in self._comparer.mistakes_in_source(wordings))
+            yield from (self._finding(one, bundle, keys) for one in self._comparer.mistakes_in_source(wordings, usage))
             return
-        for mistake in self._comparer.mistakes(wordings, self._original(stem)):
+        for mistake in self._comparer.mistakes(wordings, self._original(stem), usage):
             key = source_keys[-1]
             yield self._finding(mistake, bundle, keys)._replace(
                 note=f"the source text is {show(definer.texts[key])}",
@@ -216,7 +222,7 @@ class TableCheck:
         correction = mistake.correction
         return Finding(
             mistake.rule,
-            severity=Severity.ERROR if mistake.rule in _ERRORS else Severity.WARNING,
+            severity=Severity.ERROR if mistake.rule in _ERRORS and not mistake.is_harmless else Severity.WARNING,
             stage=self._stage,
             at=bundle.locate(form, self._table.subject(key, bundle.language), mistake.part),
             message=mistake.message,
@@ -303,6 +309,11 @@ class TableCheck:
             help=did_you_mean(Names(table.by_language).closest(language)) or "add it, or take it out of `complete`",
             language=language,
         )
+
+
+def _usage(bundle: TextBundle, key: str) -> Usage:
+    smart_keys = bundle.contents.smart_keys
+    return Usage(bundle.language, is_smart=None if smart_keys is None else key in smart_keys)
 
 
 def _renames(at: Location, key: str, names: list[str]) -> Iterator[Fix]:

@@ -7,8 +7,8 @@ from typing import NamedTuple
 from validator.engine.model.text import Span
 from validator.engine.model.wording import code, listed
 from validator.engine.texts.markup import MARKUPS, SourceTags
-from validator.engine.texts.placeholders import dotnet, icu, named, percent
-from validator.engine.texts.placeholders.syntax import ParsedText, Placeholder, Syntax
+from validator.engine.texts.placeholders import dotnet, messageformat, named, percent
+from validator.engine.texts.placeholders.syntax import Flaw, ParsedText, Placeholder, Syntax, Usage
 from validator.engine.texts.settings import TextSettings
 
 
@@ -27,9 +27,11 @@ class TextMistake(NamedTuple):
     part: Span | None = None
     value: str | None = None  # what tells it from another mistake of its rule in this text
     correction: CorrectedText | None = None
+    is_harmless: bool = False  # though its rule is one of errors
 
 
 _MOST_NAMED = 4
+_POSITION = re.compile(r"^%(?:\d+\$|<)?")
 
 
 class Arguments:
@@ -38,18 +40,17 @@ class Arguments:
     def __init__(
         self, syntax: Syntax, wordings: Sequence[str], readings: Sequence[ParsedText], source: ParsedText
     ) -> None:
-        self._wordings = wordings
-        self._hint = next((reading.hint for reading in readings if reading.hint), None)
+        self._wordings, self._readings, self._source = wordings, readings, source
+        self._has_positions = syntax.has_positions
         self._used = [(form, one) for form, reading in enumerate(readings) for one in reading.placeholders]
         self._supplied: dict[str, list[Placeholder]] = {}
         for placeholder in source.placeholders:
             self._supplied.setdefault(placeholder.argument, []).append(placeholder)
         self._last_number = max(map(_number, self._supplied), default=-1)
-        arguments = {placeholder.argument for _, placeholder in self._used}
+        arguments = {placeholder.argument for _, placeholder in self._used if placeholder.is_shown}
         shown = {one.argument: one for one in source.placeholders if one.is_shown}
         self._lacking = [one for argument, one in shown.items() if argument not in arguments]
         self._forgiven = {name.lower() for name in self._supplied} if syntax.ignores_case_in_some_games else set()
-        self.can_be_compared = not any(reading.flaw and reading.flaw.hides_others for reading in (source, *readings))
 
     def mismatch(self) -> TextMistake | None:
         if unknown := [(form, one) for form, one in self._used if not self._is_supplied(one)]:
@@ -57,19 +58,22 @@ class Arguments:
         for form, one in self._used:
             others = self._supplied.get(one.argument, [])
             kinds = [other for other in others if other.kind]
-            if one.kind and kinds and one.kind not in (other.kind for other in kinds):
+            if one.kind and kinds and not any(other.kind in (one.kind, *one.also_takes) for other in kinds):
                 return self._other_kind(form, one, kinds[0])
+        for form, reading in enumerate(self._readings):
+            if left_over := self._source.placeholders[len(reading.placeholders) : self._source.required]:
+                message = f"this translation leaves out {_named(left_over)}, so formatting it fails"
+                help = "use every placeholder of the source text, in its order"
+                return TextMistake("placeholder-mismatch", message, help, form, value=left_over[0].argument)
         return None
 
     def dropped(self) -> TextMistake | None:
         if not self._lacking:
             return None
-        names = _named(self._lacking)
         mistake = TextMistake(
             "placeholder-dropped",
-            message=f"this translation leaves out {names}",
-            help=self._hint
-            or f"put {'it' if len(self._lacking) == 1 else 'them'} in, or players will not see the value",
+            message=f"this translation leaves out {_named(self._lacking)}",
+            help=f"put {'it' if len(self._lacking) == 1 else 'them'} in, or players will not see the value",
             value=" ".join(sorted(one.argument for one in self._lacking)),
         )
         unsupplied = [(form, one) for form, one in self._used if one.argument not in self._supplied and one.is_shown]
@@ -91,8 +95,9 @@ class Arguments:
         meant = self._meant(first, len(distinct))
         if meant:
             help = f"did you mean {code(meant.written)}? A placeholder is never translated"
-        elif _is_in_sequence(first) and self._supplied:
-            help = "remove it; to repeat an argument, number them all, as in `%1$s`"
+        elif _is_in_sequence(first) and "1" in self._supplied:
+            repeating = "to repeat an argument, number them all, as in `%1$s`"
+            help = f"remove it; {repeating if self._has_positions else 'this formatter uses each argument once'}"
         elif self._supplied:
             help = f"use only {_named([some[0] for some in self._supplied.values()])}"
         else:
@@ -108,9 +113,11 @@ class Arguments:
         )
 
     def _other_kind(self, form: int, one: Placeholder, supplied: Placeholder) -> TextMistake:
-        help = f"write {code(supplied.written)}"
+        position = "".join(_POSITION.findall(one.written))  # the translation keeps its own
+        help = f"write {code(_POSITION.sub(position, supplied.written))}"
         if _is_in_sequence(one) and len(self._supplied) > 1:
-            help += "; to change the order, number them all, as in `%2$d` and `%1$s`"
+            reordering = "to change the order, number them all, as in `%2$d` and `%1$s`"
+            help += f"; {reordering if self._has_positions else 'this formatter cannot change the order'}"
         return TextMistake(
             "placeholder-mismatch",
             message=f"{code(one.written)} takes {one.kind}, but the source text supplies {supplied.kind} there",
@@ -123,7 +130,9 @@ class Arguments:
     def _meant(self, unsupplied: Placeholder, total_unsupplied: int) -> Placeholder | None:
         recased = [one for one in self._lacking if one.argument.lower() == unsupplied.argument.lower()]
         candidates = recased or (self._lacking if total_unsupplied == 1 else [])
-        return candidates[0] if len(candidates) == 1 else None
+        if len(candidates) != 1 or _is_in_sequence(candidates[0]) or _is_in_sequence(unsupplied):
+            return None
+        return candidates[0] if unsupplied.kind in (None, candidates[0].kind) else None
 
     def _swap(self, form: int, unsupplied: Placeholder, meant: Placeholder) -> CorrectedText | None:
         text, (start, end) = self._wordings[form], unsupplied.span
@@ -153,23 +162,21 @@ def _named(placeholders: Sequence[Placeholder], conjunction: str = "and") -> str
     return listed(list(dict.fromkeys(names)), conjunction, most=_MOST_NAMED)
 
 
-SYNTAXES = {
-    **dict.fromkeys(("printf", "godot", "python", "java"), percent.SYNTAX),
-    **dict.fromkeys(("dotnet", "smart"), dotnet.SYNTAX),
-    **dict.fromkeys(("messageformat", "icu"), icu.SYNTAX),
-}
+SYNTAXES = percent.SYNTAXES | dotnet.SYNTAXES | messageformat.SYNTAXES
+_UNKNOWN_USAGE = Usage()
 
 
 class Original(NamedTuple):
     """A source text, with all its wordings together."""
 
     readings: list[ParsedText]  # one for each syntax
+    flaws: set[str]  # as `_identity` gives them
     tags: SourceTags | None
 
     @property
     def is_plain(self) -> bool:
         """Whether its marks say all about it. A translation that has the same is then surely right."""
-        return not any(reading.flaw or reading.is_a_guess for reading in self.readings)
+        return not any(reading.flaw or reading.needs_a_look for reading in self.readings)
 
 
 class TextComparer:
@@ -183,34 +190,42 @@ class TextComparer:
         marks = [syntax.marks for syntax in self._syntaxes] + ([markup.marks] if markup else [])
         self.marks_in = re.compile("|".join(marks) or r"\A(?!)").findall
 
-    def original(self, wordings: Sequence[str]) -> Original:
-        by_syntax = zip(*(self._read(text, None) for text in wordings), strict=True)
+    def original(self, wordings: Sequence[str], usage: Usage = _UNKNOWN_USAGE) -> Original:
+        by_wording = {text: self._read(text, None, usage) for text in wordings}
+        flaws = {_identity(one.flaw, text) for text, readings in by_wording.items() for one in readings if one.flaw}
+        by_syntax = zip(*by_wording.values(), strict=True)
         tags = self._markup.source_tags(wordings) if self._markup else None
-        return Original(readings=list(map(_together, by_syntax)), tags=tags)
+        return Original(readings=list(map(_together, by_syntax)), flaws=flaws, tags=tags)
 
-    def mistakes_in_source(self, wordings: Sequence[str]) -> Iterator[TextMistake]:
+    def mistakes_in_source(self, wordings: Sequence[str], usage: Usage = _UNKNOWN_USAGE) -> Iterator[TextMistake]:
         for form, text in enumerate(wordings):
-            if flaw := next((reading.flaw for reading in self._read(text, None) if reading.flaw), None):
-                yield TextMistake("bad-placeholder", message=flaw.message, help=flaw.help, form=form, part=flaw.span)
+            if flaw := next((reading.flaw for reading in self._read(text, None, usage) if reading.flaw), None):
+                yield _malformed(flaw, form)
 
-    def mistakes(self, wordings: Sequence[str], original: Original) -> Iterator[TextMistake]:
+    def mistakes(
+        self, wordings: Sequence[str], original: Original, usage: Usage = _UNKNOWN_USAGE
+    ) -> Iterator[TextMistake]:
         """Of a translation's placeholders, only the worst: one slip often causes the others."""
-        by_syntax = list(zip(*(self._read(text, original) for text in wordings), strict=True))
-        sides = list(zip(self._syntaxes, by_syntax, original.readings, strict=True))
-        found = [_malformed(readings, source) for _, readings, source in sides]
-        if not any(found):
-            pairs = [Arguments(syntax, wordings, readings, source) for syntax, readings, source in sides]
-            pairs = [pair for pair in pairs if pair.can_be_compared]
-            found = [pair.mismatch() for pair in pairs] + [pair.dropped() for pair in pairs]
+        by_wording = [self._read(text, original, usage) for text in wordings]
+        malformed = [  # a flaw that was copied from the source text is reported there
+            _malformed(reading.flaw, form)
+            for form, readings in enumerate(by_wording)
+            for reading in readings
+            if reading.flaw and _identity(reading.flaw, wordings[form]) not in original.flaws
+        ]
+        sides = zip(self._syntaxes, zip(*by_wording, strict=True), original.readings, strict=True)
+        pairs = [Arguments(syntax, wordings, readings, source) for syntax, readings, source in sides]
+        errors = [mistake for mistake in malformed if not mistake.is_harmless]
+        found = [*errors, *map(Arguments.mismatch, pairs), *map(Arguments.dropped, pairs), *malformed]
         if worst := next(filter(None, found), None):
             yield worst
         if original.tags and (first := next(self._in_tags(wordings, original.tags), None)):
             yield first
 
-    def _read(self, text: str, original: Original | None) -> list[ParsedText]:
+    def _read(self, text: str, original: Original | None, usage: Usage) -> list[ParsedText]:
         readings = []
         for number, syntax in enumerate(self._syntaxes):
-            readings.append(syntax.read(text, original.readings[number] if original else None))
+            readings.append(syntax.read(text, original.readings[number] if original else None, usage))
             if number < self._named and number + 1 < len(self._syntaxes):
                 text = _without(text, readings[-1].placeholders)
         return readings
@@ -235,14 +250,18 @@ def _together(readings: Sequence[ParsedText]) -> ParsedText:
     return ParsedText(
         placeholders=[placeholder for reading in readings for placeholder in reading.placeholders],
         flaw=next((reading.flaw for reading in readings if reading.flaw), None),
+        required=min(reading.required for reading in readings),
         has_literal_marks=any(reading.has_literal_marks for reading in readings),
-        is_a_guess=any(reading.is_a_guess for reading in readings),
+        needs_a_look=any(reading.needs_a_look for reading in readings),
+        is_extended=any(reading.is_extended for reading in readings),
     )
 
 
-def _malformed(readings: Sequence[ParsedText], source: ParsedText) -> TextMistake | None:
-    """A flaw that was copied from the source text is reported there."""
-    for form, flaw in enumerate(reading.flaw for reading in readings):
-        if flaw and not (source.flaw and source.flaw.message == flaw.message):
-            return TextMistake("bad-placeholder", message=flaw.message, help=flaw.help, form=form, part=flaw.span)
-    return None
+def _malformed(flaw: Flaw, form: int) -> TextMistake:
+    return TextMistake("bad-placeholder", flaw.message, flaw.help, form, flaw.span, is_harmless=flaw.is_harmless)
+
+
+def _identity(flaw: Flaw, text: str) -> str:
+    """What a copy of a flaw has too: its message, and the name at its mark."""
+    name = re.compile(r"\{*+\w*+").match(text, flaw.span.start)
+    return f"{flaw.message} {name and name[0]}"

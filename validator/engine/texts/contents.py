@@ -25,6 +25,7 @@ class BundleContents(NamedTuple):
     root: Steps = ()  # the object that has the keys
     steps: Mapping[str, Steps] = {}  # of the texts that their key does not lead to
     key_steps: Mapping[str, Steps] = {}  # of the keys that stand in Unity's shared data
+    smart_keys: frozenset[str] | None = None  # of a Unity table: the texts that are ticked as Smart Strings
 
 
 class FileContents(NamedTuple):

@@ -52,10 +52,12 @@ def in_table(table: SourceFile, shared: SourceFile | None, is_named_as_one: bool
         return FileContents({}, is_read=False)  # the shared data has the finding
     key_of = {row.id: row.text for row in keys}
     named = {key_of.get(row.id) or row.id: row for row in rows}
+    smart_ids = _smart_ids(table)
     contents = BundleContents(
         texts={row.text: "" for row in keys if row.text} | {key: row.text for key, row in named.items()},
         steps={key: row.steps for key, row in named.items()},
         key_steps={row.text: row.steps for row in keys},
+        smart_keys=frozenset(key for key, row in named.items() if row.id in smart_ids),
     )
     return FileContents({language: contents}, faults=tuple(_repeats(table, rows, "m_Id")))
 
@@ -76,6 +78,20 @@ def _rows(source: SourceFile, list_key: str, text_key: str) -> list[_NumberedTex
     return rows
 
 
+def _smart_ids(table: SourceFile) -> set[str]:
+    """An entry is smart if its metadata refers to a `SmartFormatTag`. Before Unity 2021, by `id` and not by `rid`."""
+    references = _at(table.data, "references")
+    by_number = dict(references) if isinstance(references, dict) else {}
+    by_number |= {_text_at(one, "rid") or "": one for one in _list_at(references, "RefIds")}
+    tags = {number.zfill(8) for number, one in by_number.items() if _at(one, "type", "class") == "SmartFormatTag"}
+    return {
+        entry["m_Id"]
+        for entry in table.data[_TEXTS]
+        for item in _list_at(entry, "m_Metadata", "m_Items")
+        if (number := _text_at(item, "rid") or _text_at(item, "id")) and number.zfill(8) in tags
+    }
+
+
 def _repeats(source: SourceFile, rows: list[_NumberedText], field: str) -> Iterator[Fault]:
     """A merge can leave them."""
     first_seen: dict[str, _NumberedText] = {}
@@ -88,7 +104,15 @@ def _repeats(source: SourceFile, rows: list[_NumberedText], field: str) -> Itera
             yield repeated_key(name, steps, source.layout.span(steps), earlier, has_same_value=is_same)
 
 
-def _text_at(value: Json, *keys: str) -> str | None:
+def _at(value: Json, *keys: str) -> Json:
     for key in keys:
         value = value.get(key) if isinstance(value, dict) else None
-    return value if isinstance(value, str) else None
+    return value
+
+
+def _text_at(value: Json, *keys: str) -> str | None:
+    return found if isinstance(found := _at(value, *keys), str) else None
+
+
+def _list_at(value: Json, *keys: str) -> list[Json]:
+    return found if isinstance(found := _at(value, *keys), list) else []

@@ -1,109 +1,76 @@
-"""`{0}` and `{1:N0}` as in .NET, and Unity's Smart Strings, such as `{count:plural:an apple|{} apples}`."""
+"""`{0}` and `{1:N0}` as in .NET's `String.Format`, and the choice between that and Unity's Smart Strings."""
 
 import re
+from functools import partial
 
 from validator.engine.model.text import Span
 from validator.engine.model.wording import code
-from validator.engine.texts.placeholders import braces
-from validator.engine.texts.placeholders.syntax import Flaw, Malformed, ParsedText, Placeholder, Syntax
+from validator.engine.texts.placeholders import braces, smart
+from validator.engine.texts.placeholders.syntax import Kind, Malformed, ParsedText, Placeholder, Syntax, Usage
 
-_OUTSIDE = re.compile(r"\{\{|\}\}|\\?[{}]")
-_INSIDE = re.compile(r"\\[\\{}|]|[{}|]")
-_HEAD = re.compile(r"\{(?P<selector>[\w.?\[\]-]*+) *+(?:, *+-?[0-9]++ *+)?(?P<end>[:}])?")
-_INDEX = re.compile(r"[0-9]{1,6}")
-_CONVERTERS = ("ToUpper", "ToLower", "ToUpperInvariant", "ToLowerInvariant", "Trim", "Capitalize", "CapitalizeWords")
-_FIRST_ARGUMENT = "0"
-_EMPTY = "{}"
-
-
-def _read(text: str, source: ParsedText | None) -> ParsedText:
-    reading = braces.read_with(_parse, text, source)
-    if source is None and (named := next((one for one in reading.placeholders if one.is_free), None)):
-        holder = named._replace(argument=_FIRST_ARGUMENT, is_shown=False)  # a name is looked up in it
-        return reading._replace(placeholders=[*reading.placeholders, holder])
-    return reading._replace(flaw=_lost_number(reading, source)) if source and not reading.flaw else reading
-
-
-def _lost_number(reading: ParsedText, source: ParsedText) -> Flaw | None:
-    """`{}` is the first argument in a Smart String, but .NET's own formatting throws on it."""
-    is_smart = any(one.is_free or not one.is_shown or one.written == _EMPTY for one in source.placeholders)
-    empty = next((one for one in reading.placeholders if one.written == _EMPTY), None)
-    if is_smart or empty is None:
-        return None
-    return Flaw("this placeholder has no number", help="write it as in the source text, such as `{0}`", span=empty.span)
+_FORMAT = r"(?P<format>(?:[^{}]|\{\{|\}\})*+)"
+_MARK = re.compile(r"\{\{|\}\}|\{(?P<index>[0-9]{1,6}) *+(?:, *+-?[0-9]{1,6} *+)?(?::" + _FORMAT + r")?\}|[{}]")
+# A name, `{}`, a member, wordings to choose from, a formatter's name, a placeholder in another, or escaped braces.
+_SMART_FEATURE = re.compile(
+    r"(?<!\{)(?:\{\{)*+\{(?:[A-Za-z_:}]|\d++[.\[]|\d++:(?:[^{}|]*+\||(?:list|time|substr|t)[(:]|(?:[a-z]++:)?\{))"
+    r"|\\\{[^{}]*\\\}"
+)
+_WHOLE_OR_DATE = "a whole number or a date"
+_NUMBERS = (Kind.NUMBER, Kind.WHOLE, Kind.DECIMAL, _WHOLE_OR_DATE)
+_DATE_PART = r"(?:dd|MM|yy|HH|hh|mm|ss|(?<![A-Za-z])[dMHhm](?![A-Za-z]))"
+_DATE_TEXT = r"""(?:'[^'{}]*+'|"[^"{}]*+"|\\.|(?!jj|JJ|aa|AA|TT|DD|YY)[^'"\\|{}])"""  # and no translated letters
+# The first that fits a format gives the kind of value that it is for, and the others that it shows rightly.
+_FORMATS = (
+    (re.compile(r"|[FfGg]"), None, ()),
+    (re.compile(r"[Dd]"), _WHOLE_OR_DATE, (Kind.WHOLE, Kind.NUMBER, Kind.DATE)),
+    (re.compile(rf"[MmOoRrsTtUuYy]|%[dMyHhms]|(?=.*{_DATE_PART}){_DATE_TEXT}{{2,}}+"), Kind.DATE, (_WHOLE_OR_DATE,)),
+    (re.compile(r"[DdXx][0-9]{0,2}"), Kind.WHOLE, (Kind.NUMBER, _WHOLE_OR_DATE)),
+    (re.compile(r"[FfNn]0?[1-9]|[Pp][0-9]{0,2}|[#,0]*\.[#0]+%?"), Kind.DECIMAL, _NUMBERS),
+    (re.compile(r"[CcEeFfGgNn][0-9]{0,2}|(?![A-Za-z][0-9]+\Z)(?=.*[0#])[^|{}]+"), Kind.NUMBER, _NUMBERS),
+)
+_ESCAPING = "`{{` is shown as a brace, so write a placeholder with one brace on each side"
+_TICK = "tick Smart for this entry in this language, or use only numbered placeholders such as `{0}`"
 
 
-def _parse(text: str) -> ParsedText:
-    found: list[Placeholder] = []
-    has_escapes = "\\}" in text  # otherwise a backslash before a placeholder is only that, as in a Windows path
-    at, hint = 0, None
-    while mark := _OUTSIDE.search(text, at):
-        at = mark.end()
-        if mark[0] == "{{":
-            hint = "`{{` is shown as a brace, so write a placeholder with one brace on each side"
-        elif mark[0] == "}}" or (mark[0].startswith("\\") and has_escapes):
-            continue
-        elif mark[0].endswith("}"):
-            raise braces.closes_nothing(at - 1, "}}")
-        else:
-            at = _placeholder(text, at - 1, found, depth=0)
-    return ParsedText(placeholders=found, hint=hint)
+def _read(is_always_smart: bool, text: str, source: ParsedText | None, usage: Usage) -> ParsedText:
+    is_surely_smart = is_always_smart if usage.is_smart is None else usage.is_smart
+    seems_smart = source.is_extended if source else bool(_SMART_FEATURE.search(text))
+    if is_surely_smart or (seems_smart and usage.is_smart is None):
+        parse = partial(smart.parse, text, usage.language, source is None)
+        reading = braces.read_with(parse, text, source, _ESCAPING, may_be_prose=not is_surely_smart)
+        return reading._replace(is_extended=True)
+    reading = braces.read_with(partial(_parse, text, source), text, source, _ESCAPING)
+    if reading.flaw and usage.is_smart is False and _SMART_FEATURE.match(text, reading.flaw.span.start):
+        message = f"{reading.flaw.message}, in an entry that is not a Smart String"
+        return reading._replace(flaw=reading.flaw._replace(message=message, help=_TICK))
+    return reading
 
 
-def _placeholder(text: str, start: int, found: list[Placeholder], depth: int) -> int:
-    """Adds the one that begins here, and those inside it. Returns where it ends."""
-    braces.require_shallow(depth, start)
-    head = _HEAD.match(text, start)
-    assert head
-    selector = head["selector"]
-    is_bad_index = selector[:1].isdigit() and not _INDEX.fullmatch(selector.partition(".")[0]) and not depth
-    if head["end"] is None or is_bad_index:
-        raise _bad_head(text, start)
-    at, is_shown = head.end(), True
-    if head["end"] == ":":
-        at, is_shown = _format(text, start, at, found, depth)
-    if selector or not depth:  # inside another, `{}` is that one's value
-        found += _selected(selector, Span(start, head.end()), is_shown)
-    return at
-
-
-def _format(text: str, start: int, at: int, found: list[Placeholder], depth: int) -> tuple[int, bool]:
-    """Reads what follows the colon. Returns where it ends, and whether it shows the value itself."""
-    only_chooses = shows_it = False
-    while mark := _INSIDE.search(text, at):
-        at = mark.end()
-        if mark[0] == "}":
-            return at, shows_it or not only_chooses
-        if mark[0] == "{":
-            shows_it |= text.startswith(("}", ":"), at)
-            at = _placeholder(text, mark.start(), found, depth + 1)
-        only_chooses |= mark[0] in "{|"
-    raise braces.never_closed(start)
-
-
-def _selected(selector: str, span: Span, is_shown: bool) -> list[Placeholder]:
-    """One for each step of `player.name`, so that `{player:{name}}` counts as the same. Only the last is shown."""
-    steps = [step for step in re.split(r"[.?\[\]]+", selector or _FIRST_ARGUMENT) if step and step not in _CONVERTERS]
+def _parse(text: str, source: ParsedText | None) -> ParsedText:
+    known = {one.written.partition(":")[2] for one in source.placeholders} if source else None
     found = []
-    for number, step in enumerate(steps):
-        is_index = _INDEX.fullmatch(step) is not None
-        placeholder = Placeholder(
-            argument=str(int(step)) if is_index else step,
-            written=f"{{{selector}}}",
-            span=span,
-            is_shown=is_shown and number == len(steps) - 1,
-            is_free=not is_index or number > 0,
-        )
-        found.append(placeholder)
-    return found
+    for mark in _MARK.finditer(text):
+        if mark["index"]:
+            found.append(_placeholder(mark, known))
+        elif mark[0] == "}":
+            raise braces.closes_nothing(mark.start(), "}}")
+        elif mark[0] == "{":
+            help = "copy it from the source text: `String.Format` takes only a number, as in `{0}` or `{0:N0}`"
+            raise braces.no_placeholder(text, mark.start(), help)
+    return ParsedText(placeholders=found)
 
 
-def _bad_head(text: str, start: int) -> Malformed:
-    whole = re.compile(r"\{[^{}]*\}").match(text, start)
-    if whole is None:
-        return braces.never_closed(start, "close it with `}`, or write `{{` for a brace")
-    help = "copy it from the source text: a number or a name, with no space before or inside it"
-    return Malformed(f"{code(whole[0])} is no placeholder", help, start, whole.end())
+def _placeholder(match: re.Match[str], known: set[str] | None) -> Placeholder:
+    """A game may have formats of its own. Those of the source text are `known`, each with its closing brace."""
+    placeholder, format = Placeholder(str(int(match["index"])), match[0], Span(*match.span())), match["format"] or ""
+    for pattern, kind, also_takes in _FORMATS:
+        if pattern.fullmatch(format):
+            return placeholder._replace(kind=kind, also_takes=also_takes)
+    if re.search(r"[|{}]", format) or (known is not None and f"{format}}}" not in known):
+        help = "put a space before `}}`" if "}" in format else "keep the source text's format, or leave it out"
+        raise Malformed(f"{code(format)} is no format of a number or a date", help, *match.span())
+    return placeholder
 
 
-SYNTAX = Syntax(marks=r"\{[\w.?\[\] ,-]*+[:}]|\{\{|\{[\s\S]*|\}\}*|\||\\[\\{}|][\s\S]*", read=_read)
+_MARKS = r"\{[^{}]*+\}(?!\})|\\[\\nt]|[{}\\][\s\S]*"
+SYNTAXES = {"dotnet": Syntax(_MARKS, read=partial(_read, False)), "smart": Syntax(_MARKS, read=partial(_read, True))}

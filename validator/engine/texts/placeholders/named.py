@@ -6,7 +6,7 @@ from functools import partial
 
 from validator.engine.model.text import Span
 from validator.engine.model.wording import code
-from validator.engine.texts.placeholders.syntax import Flaw, ParsedText, Placeholder, Syntax
+from validator.engine.texts.placeholders.syntax import Flaw, ParsedText, Placeholder, Syntax, Usage
 from validator.engine.texts.settings import NAMED_TEMPLATE
 
 _NAME = r"\w++(?:[.-]\w++)*+"
@@ -41,7 +41,7 @@ class _Marks:
         return f"{self.opening}{name}{self.closing}"
 
 
-def _read(marks: _Marks, is_a_tag: Callable[[str], bool], text: str, source: ParsedText | None) -> ParsedText:
+def _read(marks: _Marks, is_a_tag: Callable[[str], bool], text: str, source: ParsedText | None, _: Usage) -> ParsedText:
     found = [
         Placeholder(match["name"], written=match[0], span=Span(*match.span()))
         for match in marks.placeholder.finditer(text)
@@ -50,7 +50,9 @@ def _read(marks: _Marks, is_a_tag: Callable[[str], bool], text: str, source: Par
     rest = marks.placeholder.sub(lambda match: " " * len(match[0]), text)
     if source is None:
         has_prose = marks.could_be_prose and marks.opening in rest
-        return ParsedText(placeholders=found, flaw=_unclosed(marks, rest), has_literal_marks=has_prose)
+        has_stray_brace = marks.closing == "}" and "}" in rest  # what stands before it decides
+        reading = ParsedText(placeholders=found, has_literal_marks=has_prose, needs_a_look=has_stray_brace)
+        return _with_broken(reading, marks, half) if (half := _half(marks, rest)) else reading
     supplied = dict.fromkeys(placeholder.argument for placeholder in source.placeholders)
     used = {placeholder.argument for placeholder in found}
     lacking = [name for name in supplied if name not in used]
@@ -61,29 +63,36 @@ def _read(marks: _Marks, is_a_tag: Callable[[str], bool], text: str, source: Par
             for one in found
             if one.argument in supplied or (one.argument.isascii() and not source.has_literal_marks)
         ]
-    return ParsedText(placeholders=found, flaw=_broken(marks, rest, lacking) or _unclosed(marks, rest))
+    broken = _broken(marks, rest, lacking) if lacking else None
+    if broken is None and marks.opening in rest:
+        broken = _half(marks, rest)
+    if broken is None or (marks.could_be_prose and broken["name"] not in supplied):
+        return ParsedText(placeholders=found)
+    return _with_broken(ParsedText(placeholders=found), marks, broken)
 
 
-def _unclosed(marks: _Marks, rest: str) -> Flaw | None:
-    """`rest` is the text without its sound placeholders."""
-    if marks.could_be_prose or not marks.closing:
+def _half(marks: _Marks, rest: str) -> re.Match[str] | None:
+    """A name that lacks the marks on one side. `rest` is the text without its sound placeholders."""
+    if not marks.closing or (marks.could_be_prose and marks.opening == marks.closing):
         return None
-    found = re.search(rf"{re.escape(marks.opening)} ?({_NAME}){re.escape(marks.closing[0])}?", rest)
-    return _flaw(marks, found, found[1]) if found else None
+    start, end = re.escape(marks.opening), re.escape(marks.closing[0])
+    if not marks.could_be_prose:
+        return re.search(rf"{start} ?(?P<name>{_NAME}){end}?", rest)
+    if marks.closing == "}" and marks.opening not in rest:
+        return re.search(rf"(?<![\w.-])(?P<name>{_NAME}){end}", rest)
+    return re.compile(rf"{start}(?=[A-Za-z_])(?P<name>{_NAME})").search(rest, rest.rfind(marks.closing) + 1)
 
 
-def _broken(marks: _Marks, rest: str, lacking: list[str]) -> Flaw | None:
+def _broken(marks: _Marks, rest: str, lacking: list[str]) -> re.Match[str] | None:
     """A name that the source supplies, with only some of its marks."""
     before, after = (f"[{re.escape(mark)}]" if mark else "(?!)" for mark in (marks.opening, marks.closing))
-    for found in (
-        re.finditer(rf"((?:{before} ?){{1,4}})?(?<!\w)({_NAME})((?: ?{after}){{1,4}})?", rest) if lacking else ()
-    ):
-        if found[2] in lacking and (found[1] or found[3]):
-            return _flaw(marks, found, found[2])
+    for found in re.finditer(rf"((?:{before} ?){{1,4}})?(?<!\w)(?P<name>{_NAME})((?: ?{after}){{1,4}})?", rest):
+        if found["name"] in lacking and (found[1] or found[3]):
+            return found
     return None
 
 
-def _flaw(marks: _Marks, found: re.Match[str], name: str) -> Flaw:
-    return Flaw(
-        f"{code(found[0])} is no placeholder", help=f"write {code(marks.around(name))}", span=Span(*found.span())
-    )
+def _with_broken(reading: ParsedText, marks: _Marks, found: re.Match[str]) -> ParsedText:
+    meant = Placeholder(found["name"], written=marks.around(found["name"]), span=Span(*found.span()))
+    flaw = Flaw(f"{code(found[0])} is no placeholder", help=f"write {code(meant.written)}", span=meant.span)
+    return reading._replace(placeholders=[*reading.placeholders, meant], flaw=flaw)

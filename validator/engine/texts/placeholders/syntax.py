@@ -1,11 +1,18 @@
 """What every syntax of placeholders provides."""
 
 from collections.abc import Callable, Sequence
+from enum import StrEnum
 from typing import NamedTuple
 
 from validator.engine.model.text import Span
 
-DEEPEST = 32  # placeholders inside placeholders; far beyond what people write
+
+class Kind(StrEnum):
+    TEXT = "text"
+    DATE = "a date"
+    NUMBER = "a number"
+    WHOLE = "a whole number"
+    DECIMAL = "a decimal number"
 
 
 class Placeholder(NamedTuple):
@@ -13,6 +20,7 @@ class Placeholder(NamedTuple):
     written: str  # for messages
     span: Span
     kind: str | None = None  # such as "a whole number"; none if any value will do
+    also_takes: Sequence[str] = ()  # other kinds that it shows rightly
     is_shown: bool = True  # and does not only choose between wordings, which another language may not need to
     is_free: bool = False  # the game may supply it though the source text does not use it
 
@@ -21,17 +29,25 @@ class Flaw(NamedTuple):
     message: str
     help: str
     span: Span
-    hides_others: bool = True  # the text's other placeholders may have been misread
+    is_harmless: bool = False  # the text is shown with a blemish, but with all its arguments
 
 
 class ParsedText(NamedTuple):
-    """What one syntax finds in one text."""
+    """What one syntax finds in one text. Of one with a flaw, the placeholders are those that seem to be meant."""
 
     placeholders: Sequence[Placeholder] = ()
     flaw: Flaw | None = None
+    required: int = 0  # the formatter fails unless a text takes this many arguments
     has_literal_marks: bool = False  # it uses the syntax's own characters as plain text
-    is_a_guess: bool = False  # it was taken for a text that the game does not fill in, though it has such marks
-    hint: str | None = None  # why a placeholder may seem to be there, and is not
+    needs_a_look: bool = False  # its marks do not say all, as when they may be prose or suit only some languages
+    is_extended: bool = False  # it is for a formatter that takes more: Smart Strings for .NET's, or another `printf`
+
+
+class Usage(NamedTuple):
+    """What a text's file says about it."""
+
+    language: str = ""
+    is_smart: bool | None = None  # only Unity's tables tell
 
 
 class Syntax(NamedTuple):
@@ -39,8 +55,9 @@ class Syntax(NamedTuple):
     # that matters, so that one verdict holds for both. Where in doubt, a mark takes in the rest of the text.
     marks: str
     # Takes a text, and the reading of its source text; or none, if it is the source text itself.
-    read: Callable[[str, ParsedText | None], ParsedText]
+    read: Callable[[str, ParsedText | None, Usage], ParsedText]
     ignores_case_in_some_games: bool = False
+    has_positions: bool = False  # as in `%2$s`
 
 
 class Malformed(Exception):
