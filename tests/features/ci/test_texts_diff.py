@@ -97,3 +97,12 @@ def test_a_port_must_have_the_same_texts(reworded, report, gamedata):
     assert report("diff main --parity").rules == []
     replace("lang/fr.json", "Fin", "Finir")
     assert report("diff main --parity").rules == ["stale-acceptance", "unaccepted-difference"]
+
+
+def test_gettext(report):
+    game("{language}.po")
+    entry = 'msgid "HEAL"\nmsgstr "Heals 5"\n'
+    write("lang", {"en.po": entry, "de.po": entry.replace("Heals", "Heilt")})
+    start()
+    replace("lang/en.po", "5", "9")
+    assert stale(report("diff main")) == [("HEAL", "de")]

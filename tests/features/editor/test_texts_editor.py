@@ -181,3 +181,20 @@ def test_a_rename_that_would_lose_or_miss_a_text_is_refused(gamedata, german, ar
     os.mkdir("mod")
     result = gamedata("edit", "rename", "ui[shop.hi]", *arguments)
     assert result.code == 1 and words in result.err and load("data/a.json") == ["shop.hi"]
+
+
+@pytest.mark.asyncio
+async def test_from_inside_a_po_file(from_the_root):
+    game("{language}.po", ["{{name}}"], used=["Hi {{who}}"])
+    entry = 'msgid "Hi {{who}}"\nmsgstr ""\n"Hallo {{wer}}"\n'
+    write("lang", {"de.po": entry})
+    async with editing(SETTINGS) as editor:
+        client, german = editor.client, "lang/de.po"
+        [diagnostic] = await editor.type(german, entry)
+        assert (diagnostic.code, str(diagnostic.range)) == ("placeholder-mismatch", "2:7-2:14")
+        hover = await client.text_document_hover_async(types.HoverParams(**editor.at(german, "Hallo")))
+        assert "Hi {{who}}" in hover.contents.value
+        document = types.TextDocumentIdentifier(editor.uri(german))
+        params = types.CodeActionParams(document, diagnostic.range, types.CodeActionContext([diagnostic]))
+        [action] = await client.text_document_code_action_async(params)
+        assert applied(entry, action.edit.changes[document.uri]) == entry.replace("wer", "who")
