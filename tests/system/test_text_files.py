@@ -5,6 +5,7 @@ import json
 import os
 import random
 import subprocess
+import time
 from pathlib import Path
 
 from validator.engine.texts.formats.gettext import PoFormat
@@ -44,20 +45,21 @@ def test_a_csv_passes_only_if_godot_reads_what_we_do():
         Path(f"t{number}.csv").write_bytes(raw)
         params = f"compress=true\ndelimiter={chance.choice([0] * 8 + [1, 2])}"
         Path(f"t{number}.csv.import").write_text(f'[remap]\nimporter="csv_translation"\n[params]\n{params}\n')
-    for arguments in (["--editor", "--quit"], ["--script", "print.gd"]):
-        done = subprocess.run(
-            ["godot3-server", "--path", ".", *arguments],
-            env=os.environ | {"HOME": os.getcwd()},
-            capture_output=True,
-            timeout=120,
-        )
+    godot, environment = ["godot3-server", "--path", "."], os.environ | {"HOME": os.getcwd()}
+    # With `--quit`, the editor often hangs as it ends. It leaves a checksum for each file that it has tried.
+    with subprocess.Popen([*godot, "--editor"], env=environment) as editor:
+        deadline = time.monotonic() + 60
+        while len(list(Path().glob(".import/*.md5"))) < len(tables) and time.monotonic() < deadline:
+            time.sleep(0.1)
+        editor.kill()
+    done = subprocess.run([*godot, "--script", "print.gd"], env=environment, capture_output=True, timeout=60)
     lines = done.stdout.decode().splitlines()
     imported = [json.loads(line.removeprefix("texts ")) for line in lines if line.startswith("texts ")]
     passed = 0
     for number, (raw, theirs) in enumerate(zip(tables, imported, strict=True)):
         ours = GodotCsvFormat.of_import(Path(f"t{number}.csv.import").read_text(), "en").parse(raw)
         german = (ours.data or {}).get("de", {})
-        agrees = theirs == {key: german[key].replace("\r", "") for key in "AB" if key in german}
+        agrees = theirs == {key: german[key].replace("\r", "") for key in "AB" if german.get(key)}
         has_open_quote = b'5" b' in raw  # in the last row, there is nothing for it to swallow
         assert agrees != bool(ours.faults or ours.tolerated) or (has_open_quote and ours.faults), raw
         passed += agrees
@@ -116,8 +118,8 @@ def test_a_po_passes_only_if_msgfmt_reads_what_we_do():
         with open("de.mo", "rb") as file:
             theirs = gettext.GNUTranslations(file)
         for key, wording in ours.data["msgstr"].items():
-            id, _, context = key.partition(CONTEXT_MARK)
+            id, has_context, context = key.partition(CONTEXT_MARK)
             if isinstance(wording, list):
                 assert theirs.ngettext(id, "", 2) == wording[1], text
             else:
-                assert (theirs.pgettext(context, id) if context else theirs.gettext(id)) == (wording or id), text
+                assert (theirs.pgettext(context, id) if has_context else theirs.gettext(id)) == (wording or id), text

@@ -82,6 +82,7 @@ def test_the_header_names_the_encoding(report):
         ('"Brief"', r'"C:\Ordner"', "invalid-text-file", 15),
         ('msgstr "Brief"', "", "invalid-text-file", 17),
         ("msgstr[0]", "msgstr", "invalid-text-file", 10),
+        ("msgstr[1]", "msgstr[0]", "invalid-text-file", 11),
         ("nplurals=2", "nplurals=3", "invalid-text-file", 11),
         ('"alphabet"', '"mail"', "duplicate-key", 18),
     ],

@@ -364,3 +364,6 @@ def test_keys_whose_letter_case_is_ignored(report, gamedata):
     replace("lang/de.json", " %x", "")
     assert gamedata("edit", "rename", "ui[Shop.Gold]", "Coins").code == 0
     assert '"Coins"' in Path("lang/de.json").read_text() and report().rules == []
+    game(more="[tables.ui]\nignore-case = true")
+    languages(en={"Coins": "a", "COINS": "b"}, de={"coins": "c", "Coins": "d"})
+    assert report().rules == ["duplicate-key", "duplicate-key"]

@@ -154,8 +154,9 @@ class TableCheck:
         by_stem: dict[str | None, list[str]] = {}
         for key in doubtful:
             by_stem.setdefault(table.plurals.stem_of(key), []).append(key)
-        obsolete = dict(self._obsolete(bundle, by_stem.pop(None, [])))
-        findings = list(self._garbled(bundle))
+        repeated = dict(self._in_two_cases(bundle)) if table.settings.ignores_case else {}
+        obsolete = dict(self._obsolete(bundle, [key for key in by_stem.pop(None, []) if key not in repeated]))
+        findings = [*repeated.values(), *self._garbled(bundle)]
         for stem, keys in by_stem.items():
             assert stem is not None
             source_keys = [key for key in table.plurals.source_keys(stem) if key in self._wanted]
@@ -166,6 +167,17 @@ class TableCheck:
             if source_keys:
                 findings += self._compared(bundle, keys, stem, source_keys)
         return _BundleOutcome(findings=findings, obsolete=obsolete, translated=translated)
+
+    def _in_two_cases(self, bundle: TextBundle) -> Iterator[tuple[str, Finding]]:
+        first_seen: dict[str, str] = {}
+        for key in sorted(bundle.texts, key=lambda key: key not in self._table.definers):
+            if (other := first_seen.setdefault(key.casefold(), key)) != key and not is_comment_key(key):
+                is_harmless = self._table.settings.dialect.duplicate_keys or bundle.texts[key] == bundle.texts[other]
+                severity = Severity.WARNING if is_harmless else Severity.ERROR
+                at = bundle.locate_key(key, self._table.subject(key, bundle.language))
+                message = f"{code(key)} occurs twice in this file, since letter case does not count"
+                finding = Finding("duplicate-key", severity, self._stage, at, message=message, help="keep one of them")
+                yield key, finding._replace(related=(bundle.locate_key(other),), language=bundle.language)
 
     def _garbled(self, bundle: TextBundle) -> Iterator[Finding]:
         suspects = [key for key, text in bundle.texts.items() if key in bundle.contents.forms or garbled_part(text)]

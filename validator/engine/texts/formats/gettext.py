@@ -20,9 +20,9 @@ _TEXT = rf"{_STRING}(?:\s*+{_STRING})*+"
 # It matches as much of an entry as is sound, so that its end is where a mistake begins.
 _ENTRY = re.compile(
     rf"(?P<comments>(?:\s++|#[^\r\n]*+)*+)(?:msgctxt\s*+(?P<context>{_TEXT})\s*+)?(?:msgid\s*+(?P<id>{_TEXT})\s*+"
-    rf"(?:msgid_plural\s*+(?P<plural>{_TEXT})\s*+)?(?P<forms>(?:msgstr(?(plural)\[\d++\])\s*+{_TEXT}\s*+)*+))?"
+    rf"(?:msgid_plural\s*+(?P<plural>{_TEXT})\s*+)?(?P<forms>(?:msgstr(?(plural)\s*+\[\s*+\d++\s*+\])\s*+{_TEXT}\s*+)*+))?"
 )
-_FUZZY = re.compile(r"^#,.*\bfuzzy\b", re.M)
+_FUZZY = re.compile(r"^[ \t]*#,(?:.*[ \t,])?fuzzy(?![^\s,])", re.M)
 _ESCAPES = str.maketrans({"\\": r"\\", '"': r"\"", "\n": r"\n", "\r": r"\r", "\t": r"\t"})
 
 
@@ -62,8 +62,9 @@ def _parse(text: str) -> Parsed:
             break
         ids = [Span(*entry.span(part)) for part in ("id", "plural") if entry[part]]
         forms = [Span(*form.span()) for form in re.compile(_TEXT).finditer(text, *entry.span("forms"))]
-        if not forms or (len(forms) > 1 and not entry["plural"]):
-            at = forms[1].start if forms else min(entry.end(), len(text.rstrip()) - 1)
+        numbers = re.findall(r"\d+", re.sub(_STRING, "", entry["forms"])) if entry["plural"] else ["0"]
+        if not forms or numbers != list(map(str, range(len(forms)))):
+            at = forms[-1].start if forms else min(entry.end(), len(text.rstrip()) - 1)
             help = (
                 'write `msgid "..."` and `msgstr "..."`, or `msgstr[0]` after `msgid_plural`; a quote inside is `\\"`'
             )
