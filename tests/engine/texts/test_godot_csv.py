@@ -4,6 +4,11 @@ import pytest
 from helpers import write
 from translating import coverage, game, marked
 
+from validator.engine.files.folder import DiskFolder
+from validator.engine.loading.reader import parse_afresh
+from validator.engine.texts.reading import read_table
+from validator.engine.texts.settings import TextSettings
+
 TABLE = "keys,en,de\nA,a,b\nB,c,d\n"
 
 
@@ -58,3 +63,10 @@ def test_the_keys_are_the_source_texts(report):
     result = report()
     assert marked(result) == [("placeholder-mismatch", "%x"), ("garbled-text", "Ã©")]
     assert coverage(result) == {"en": (4, 4), "de": (2, 4)}
+
+
+@pytest.mark.parametrize(("importer", "syntax"), [("csv_translation", "godot"), ("keep", "printf")])
+def test_printf_means_godot(importer, syntax):
+    godot_game(TABLE, importer=importer)
+    settings = TextSettings("ui", "ui.csv", "en", placeholders=("printf", "{name}"))
+    assert read_table(settings, DiskFolder("lang"), (), parse_afresh).settings.placeholders == (syntax, "{name}")
