@@ -194,6 +194,13 @@ def test_gettext_needs_no_file_of_the_source_language(gamedata):
     }
 
 
+def test_a_csv_that_godot_cannot_import_is_not_passed_over(gamedata):
+    settings = '[remap]\nimporter="csv_translation"\n[params]\ndelimiter=1\n'
+    write(".", {"lang/ui.csv": "keys,en,de\nA,Hi,Hallo\n", "lang/ui.csv.import": settings})
+    write("data", DATA)
+    assert gamedata("init", "data").code == 0 and rules(gamedata) == ["invalid-text-file"]
+
+
 def test_a_smapi_mod_has_only_its_tokens(gamedata):
     lines = dict.fromkeys(KEYS, "{{name}} got {0} %s [item]")
     write(".", {"manifest.json": {"UniqueID": "a.b"}, "i18n/default.json": lines, "i18n/de.json": lines})

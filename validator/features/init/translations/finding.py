@@ -68,6 +68,8 @@ def find_translations(
 
 def why_are_texts(table: TextTable) -> str | None:
     """As `en.json` and `de.json` are if they hold only texts, and `lang/en.json` even alone."""
+    if table.settings.suffix == CSV and table.unread:
+        return "its header names languages"  # leaving it out would hide that the game cannot read it
     if not table.definers or table.lack:
         return None
     if table.settings.suffix in (CSV, ASSET):
