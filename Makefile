@@ -65,7 +65,7 @@ build/tools/code-server/ready: tests/system/vscode/install-code-server
 	touch $@
 
 # Measures an installed wheel, as users have it. Needs npm, for ajv-cli. SECTIONS picks some of it.
-bench: build/bench/ready
+bench: build/bench/ready build/bench/venv-0.2/ready bundle
 	build/bench/venv/bin/python $(INSTALL) .
 	build/bench/venv/bin/python benchmarks/run.py $(SECTIONS)
 
@@ -73,6 +73,13 @@ build/bench/ready:
 	$(PYTHON) -m venv build/bench/venv
 	build/bench/venv/bin/python $(INSTALL) check-jsonschema sourcemeta-jsonschema
 	npm install --silent --no-save --no-package-lock --prefix build/bench ajv-cli
+	touch $@
+
+# Release 0.2.0, from this repository's history: some work must be no slower than it was there.
+build/bench/venv-0.2/ready:
+	$(PYTHON) -m venv $(@D)
+	git archive --prefix gamedata/ --output $(@D)/gamedata.tar.gz a6dbb62
+	$(@D)/bin/python $(INSTALL) $(@D)/gamedata.tar.gz
 	touch $@
 
 # Boot never writes bytecode, so it is compiled here, as pip does for an installed wheel.

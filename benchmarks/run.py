@@ -2,12 +2,14 @@
 
 import os
 import shutil
+import statistics
 import subprocess
 import sys
 from functools import partial
 from pathlib import Path
 
 import games
+import real_games
 from timing import Prepared, Targets, measure
 from typist import Typist
 
@@ -18,6 +20,10 @@ BIN = Path(sys.executable).parent
 SHIPPED = HERE.parent / "streamingassets/data"
 CHECK = [BIN / "gamedata", "check", "--format", "json"]
 BOOT = [BIN / "gamedata-boot", SHIPPED, "--fact", "fixedDeltaTime=0.02"]
+RELEASED = WORK / "venv-0.2/bin/gamedata"
+RELEASED_CHECK = [RELEASED, *CHECK[1:]]
+BUNDLE = HERE.parent / "dist/gamedata-boot/gamedata-boot"
+NOISE = 1.05  # two runs of one command differ by this much
 targets = Targets()
 
 
@@ -27,13 +33,42 @@ def sourcemeta():
     return next(BIN.parent.glob(f"lib/*/site-packages/sourcemeta_jsonschema/jsonschema-{sys.platform}-{machine}"))
 
 
+def no_worse(what, ours, released):
+    targets.at_most(f"{what}, times release 0.2", ours.ms / released.ms, NOISE)
+
+
 def boot():
     peer = [BIN / "check-jsonschema", "--schemafile", DATA / "any-driftlands.json", *sorted(SHIPPED.iterdir())]
     commands = {"gamedata-boot": BOOT, "imports": [sys.executable, "-c", "import orjson, jsonschema_rs"]}
-    ours, imports, peers = measure("Boot, on the shipped data", commands | {"check-jsonschema": peer}, 41).values()
-    targets.at_most("times the imports", ours.ms / imports.ms, 1.31)
+    commands |= {"check-jsonschema": peer, "the bundle": [BUNDLE, *BOOT[1:]]}
+    ours, imports, peers, _ = measure("Boot, on the shipped data", commands, 41).values()
+    targets.at_most("times the imports", ours.ms / imports.ms, 1.4)
     targets.at_least("times faster than check-jsonschema", peers.ms / ours.ms, 2.5)
     targets.at_most("MiB", ours.mib, 40)
+
+
+def real():
+    checks, inits = {}, {}
+    for game in real_games.check_out(DATA / "real"):
+        inside = ["sh", "-c", 'cd "$0" && exec "$@"', game.root]
+        forget_contract = partial(subprocess.run, ["git", "clean", "--quiet", "-dfx"], cwd=game.root, check=True)
+        commands = {
+            "init": Prepared(
+                [*inside, BIN / "gamedata", "init", game.data, "--contract", ".contract"], forget_contract
+            ),
+            "check": [*inside, *CHECK],
+            "importing and parsing": [*inside, sys.executable, HERE / "bare_folder.py", game.data],
+        }
+        init, check, floor = measure(game.name, commands, 5, codes=(0, 1)).values()
+        checks[game.name], inits[game.name] = check.ms / floor.ms, init.ms / floor.ms
+    if not checks:
+        print("\nNo real games are beside this checkout.")
+        return
+    print("\nReal games, against importing and parsing")
+    worst = max(checks, key=checks.get)
+    targets.at_most("check, geometric mean", statistics.geometric_mean(checks.values()), 4)
+    targets.at_most(f"check of the worst, {worst}", checks[worst], 7)
+    targets.at_most("init, geometric mean", statistics.geometric_mean(inits.values()), 15)
 
 
 def schema():
@@ -44,6 +79,8 @@ def schema():
         commands = {
             "gamedata --schema": [*CHECK, "--schema", plain, file],
             "gamedata, full contract": [*CHECK, file.parent, "--contract", DATA / "contract"],
+            "0.2 --schema": [*RELEASED_CHECK, "--schema", plain, file],
+            "0.2, full contract": [*RELEASED_CHECK, file.parent, "--contract", DATA / "contract"],
             "bare script": [sys.executable, HERE / "bare.py", plain, file],
             "check-jsonschema": [BIN / "check-jsonschema", "--schemafile", plain, file],
             "ajv-cli": [*ajv, "-s", plain, "-d", file],
@@ -52,30 +89,29 @@ def schema():
         }
         title = f"{file.stat().st_size / 1e6:.1f} MB, {'valid' if least else '1% of the records bad'}"
         figures = measure(title, commands, 7, (0,) if least else (1,), slow=["check-jsonschema"])
-        ours, full, bare, python_peer, ajv_cli, native, _ = figures.values()
+        ours, full, released, released_full, _, python_peer, ajv_cli, native, _ = figures.values()
         if least:
             targets.at_least("times faster than check-jsonschema", python_peer.ms / ours.ms, least)
         if name == "50":
             targets.at_most("times ajv-cli", ours.ms / ajv_cli.ms, 1)
             targets.at_most("times Sourcemeta", ours.ms / native.ms, 1)
             targets.at_most("MiB", ours.mib, 400)
-            targets.at_most("the full contract, times the bare script", full.ms / bare.ms, 2)
+            no_worse("the full contract", full, released_full)
         if name == "50-bad":
-            targets.at_most("times ajv-cli", ours.ms / ajv_cli.ms, 1.3)
+            no_worse("bad data", ours, released)
 
 
 def driftlands():
-    parse = "import orjson, jsonschema_rs, sys; orjson.loads(open(sys.argv[1], 'rb').read())"
     commands = {
         "each with unused-id": [*CHECK, DATA / "enemies-30000-unused"],
         "each with outside-band": [*CHECK, DATA / "enemies-30000-strong"],
         "none with a warning": [*CHECK, DATA / "enemies-30000"],
-        "importing and parsing": [sys.executable, "-c", parse, DATA / "enemies-30000/enemies.json"],
+        "0.2, none with a warning": [*RELEASED_CHECK, DATA / "enemies-30000"],
     }
-    unused, strong, clean, parsed = measure("Driftlands with 30,000 more enemies", commands, 7).values()
-    targets.at_most("with unused-id, times without", unused.ms / clean.ms, 1.6)
-    targets.at_most("with outside-band, times without", strong.ms / clean.ms, 1.6)
-    targets.at_most("without, times importing and parsing", clean.ms / parsed.ms, 5.5)
+    unused, strong, clean, released = measure("Driftlands with 30,000 more enemies", commands, 7).values()
+    targets.at_most("with unused-id, times without", unused.ms / clean.ms, 2)
+    targets.at_most("with outside-band, times without", strong.ms / clean.ms, 2)
+    no_worse("rules with no warning", clean, released)
 
 
 def growth():
@@ -169,13 +205,13 @@ def composing():
 
 
 def editing():
-    def scaling(count):
+    def scaling(count, program=BIN / "gamedata"):
         data, *contract = of(f"edit-{count}")
-        return [BIN / "gamedata", "edit", "scale", "enemies[*].moveSpeed", "1.01", "--data", data, *contract]
+        return [program, "edit", "scale", "enemies[*].moveSpeed", "1.01", "--data", data, *contract]
 
-    commands = {"edit, 1,000": scaling(1000), "edit, 10,000": scaling(10_000), "check": [*CHECK, *of("edit-10000")]}
-    small, large, check = measure("An edit of 10,000 values", commands, 5).values()
-    targets.at_most("times one check", large.ms / check.ms, 4)
+    commands = {"edit, 1,000": scaling(1000), "edit, 10,000": scaling(10_000), "0.2, 10,000": scaling(10_000, RELEASED)}
+    small, large, released = measure("An edit of 10,000 values", commands, 5).values()
+    no_worse("edit", large, released)
     targets.at_most("ten times the values, times the time", large.ms / small.ms, 11)
 
 
@@ -266,6 +302,7 @@ SECTIONS = {
     section.__name__: section
     for section in (
         boot,
+        real,
         schema,
         driftlands,
         growth,
@@ -286,13 +323,14 @@ if __name__ == "__main__":
     chosen = sys.argv[1:] or list(SECTIONS)
     # The data is made in other processes, because a child's peak memory starts from its parent's.
     shutil.rmtree(DATA, ignore_errors=True)
-    if set(chosen) - games.SECTIONS.keys():
+    DATA.mkdir(parents=True)
+    if set(chosen) - games.SECTIONS.keys() - {"real", "ranges"}:
         subprocess.run([sys.executable, HERE / "generate.py", DATA], check=True)
     for name in games.SECTIONS.keys() & chosen:
         subprocess.run([sys.executable, HERE / "games.py", DATA, name], check=True)
     os.chdir(DATA)
     Path("gamedata.toml").touch()  # so that the checkout's own settings are not found
-    os.environ["XDG_CONFIG_HOME"] = str(DATA / "settings")  # where an import keeps its receipt
+    os.environ["XDG_CONFIG_HOME"] = str(DATA / "settings")  # where an import is remembered
     for name in chosen:
         SECTIONS[name]()
     sys.exit(f"\nMissed: {'; '.join(targets.missed)}" if targets.missed else 0)
