@@ -16,15 +16,19 @@ from validator.engine.model.findings import Fix
 from validator.engine.model.similar import Names
 from validator.engine.model.wording import code, show
 from validator.engine.schema.node import Node
+from validator.engine.schema.shape import Shape
 
 
 def _misspelt_keys(inspection: Inspection) -> Iterator[Problem]:
     for shape, column in inspection.shapes_with(OPEN):
         if dict not in column.types:
             continue
+        keys = column.only(dict).keys()
+        if all(_is_declared(shape, key) for key in set(keys.values)):  # as nearly always; the rest is slow
+            continue
         fields = [pair for node in shape.nodes for branch in node.possible for pair in branch.properties.items()]
         known = {key for key, field in fields if field.written is not False and not is_comment_key(key)}
-        for at, meant in _near_misses(column.only(dict).keys(), known):
+        for at, meant in _near_misses(keys, known):
             record = at.parent
             assert record is not None
             # A key that is missing is an error already, and this is the same mistake.
@@ -32,6 +36,10 @@ def _misspelt_keys(inspection: Inspection) -> Iterator[Problem]:
                 message = f"{code(at.value)} is not a known key, but is very like {code(meant[0])}"
                 problem = likely_typo(at, message, meant)
                 yield _beside_the_right_key(problem, record, meant[0]) if meant[0] in record else problem
+
+
+def _is_declared(shape: Shape, key: str) -> bool:
+    return any(key in node.properties and node.properties[key].written is not False for node in shape.nodes)
 
 
 def _is_expected(record: Value, key: str) -> bool:

@@ -57,7 +57,8 @@ def _unresolved(inspection: Inspection, links: list[Link]) -> Iterator[tuple[Use
         if not link.references.ids or not _can_be_checked(inspection, link):
             continue
         is_open = inspection.index.is_open(link)
-        kind = (link.group.scope, link.references.are_parents, is_open, *link.references.tables)
+        tables = (inspection.index.settings[name] for name in link.references.tables)
+        kind = (link.references.are_parents, is_open, *((one.name, one.scope_of(link.group.scope)) for one in tables))
         for use in inspection.index.unresolved(link):
             if kind not in targets:
                 targets[kind] = Targets(inspection, link)

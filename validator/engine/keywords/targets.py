@@ -72,7 +72,7 @@ class Targets:
         if failed := list(filter(self._inspection.has_failed, meant)):
             return problem._replace(related=failed, help=f"fix the id {failed[0]} first, which this probably means")
         is_safe = len(closest) == 1 and closest[0].lower() == str(use.id).lower()
-        elsewhere = [] if is_safe else self._in_other_tables(use.id)
+        elsewhere = [] if is_safe else self._in_other_tables(use)
         if elsewhere:
             others = listed([code(entry.key.table) for entry in elsewhere])
             problem = problem._replace(message=f"{problem.message}; it is in {others}")
@@ -82,10 +82,10 @@ class Targets:
             fixes=tuple(fix for name in closest for fix in _fixes(use, name, is_safe)),
         )
 
-    def _in_other_tables(self, id: Id) -> list[Entry]:
+    def _in_other_tables(self, use: Use) -> list[Entry]:
         """A number is in many tables by chance."""
-        keys = (table.key(id, self._file) for table in self._index.settings.values() if table not in self._tables)
-        return list(filter(None, map(self._index.get, keys))) if isinstance(id, str) else []
+        keys = (table.key(use.id, use.at.file) for table in self._index.settings.values() if table not in self._tables)
+        return list(filter(None, map(self._index.get, keys))) if isinstance(use.id, str) else []
 
     def _why_unseen(self, entry: Entry) -> str:
         if not self._are_parents and entry.key not in self._index:

@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Iterable
 from functools import cached_property
 from itertools import accumulate
+from os.path import commonprefix
 
 from validator.engine.model.sequences import common_head
 from validator.engine.model.wording import code, listed
@@ -13,6 +14,8 @@ from validator.engine.model.wording import code, listed
 _COMPARE_ALL_UP_TO = 100
 _LONGEST_NAME = 120
 _NEIGHBOURS = 2
+_FORWARDS, _BACKWARDS = 1, -1
+_LETTERS_IN_A_SWAP = 2
 # In letters. A shorter word is one such slip away from too many others.
 _SHORTEST_TO_MUDDLE, _SHORTEST_TO_DROP_FROM, _SHORTEST_TO_MISSPELL = 3, 4, 5
 _MARK = re.compile(r"^[#$@!]|(?:[_ .-](?i:[a-z]|[ns][ew]|[ivx]{2,4})|(?<=[a-z])[A-Z]|(?<=\d)[A-Za-z])$")
@@ -80,7 +83,9 @@ class Names:
         return [name for known, far in distances.items() if far == least for name in self._spellings[known]]
 
     def _one_edit_from(self, name: str) -> set[str]:
-        cuts = [(name[:at], name[at:]) for at in range(len(name) + 1)]
+        """The edit can only be where what precedes it begins a known name, and what follows it ends one."""
+        first = len(name) - self._longest_shared(name, _BACKWARDS) - _LETTERS_IN_A_SWAP
+        cuts = [(name[:at], name[at:]) for at in range(max(first, 0), self._longest_shared(name, _FORWARDS) + 1)]
         edits = [head + tail[1:] for head, tail in cuts] + [head + tail[1::-1] + tail[2:] for head, tail in cuts]
         ends = [(head, rest) for head, tail in cuts for rest in (tail, tail[1:])]
         edits += [head + letter + rest for head, rest in ends for letter in self._alphabet]
@@ -88,11 +93,16 @@ class Names:
 
     def _neighbours(self, name: str) -> set[str]:
         """The names that share the longest beginning or ending with this one."""
-        found = set()
-        for direction, ordered in self._sorted.items():
-            at = bisect_left(ordered, name[::direction])
-            found |= {known[::direction] for known in ordered[max(at - _NEIGHBOURS, 0) : at + _NEIGHBOURS]}
-        return found
+        return {known[::direction] for direction in self._sorted for known in self._beside(name, direction)}
+
+    def _longest_shared(self, name: str, direction: int) -> int:
+        return max(len(commonprefix([name[::direction], known])) for known in self._beside(name, direction))
+
+    def _beside(self, name: str, direction: int) -> list[str]:
+        """Its neighbours in the names' order, when all are read in this direction."""
+        ordered = self._sorted[direction]
+        at = bisect_left(ordered, name[::direction])
+        return ordered[max(at - _NEIGHBOURS, 0) : at + _NEIGHBOURS]
 
     @cached_property
     def _alphabet(self) -> list[str]:
@@ -100,7 +110,9 @@ class Names:
 
     @cached_property
     def _sorted(self) -> dict[int, list[str]]:
-        return {direction: sorted([name[::direction] for name in self._spellings]) for direction in (1, -1)}
+        return {
+            direction: sorted([name[::direction] for name in self._spellings]) for direction in (_FORWARDS, _BACKWARDS)
+        }
 
 
 def is_likely_slip(name: str, meant: str) -> bool:

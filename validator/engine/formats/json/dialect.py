@@ -6,6 +6,7 @@ from typing import NamedTuple
 # The closing quote is optional and the repeats never give back, so that broken text is scanned only once.
 STRING = r'"[^"\\\n]*+(?:\\.[^"\\\n]*+)*+"?'
 _STRING_OVER_LINES = r'"[^"\\]*+(?:\\[\s\S][^"\\]*+)*+"?'
+_STRING_WITHOUT_CONTROLS = r'"[^"\\\x00-\x1f]*+(?:\\[^\x00-\x1f][^"\\\x00-\x1f]*+)*+"'
 _SINGLE_QUOTED_OVER_LINES = _STRING_OVER_LINES.replace('"', "'")
 STRING_OF_ANY_DIALECT = f"{_STRING_OVER_LINES}|{_SINGLE_QUOTED_OVER_LINES}"  # only for text that parses
 COMMENT = r"//[^\r\n]*+|/\*[\s\S]*?\*/"
@@ -59,7 +60,8 @@ def without_controls(plain: str, dialect: Dialect) -> str:
     """Overwrites the control characters in strings with spaces."""
     if not dialect.control_characters:
         return plain
-    return re.sub(dialect.string, lambda match: match[0].translate(_CONTROLS_TO_SPACES), plain)
+    pattern = rf'(?:[^"]++|{_STRING_WITHOUT_CONTROLS}){{1,500}}|({dialect.string})'
+    return re.sub(pattern, lambda match: match[1].translate(_CONTROLS_TO_SPACES) if match[1] else match[0], plain)
 
 
 def _blank_comments(text: str, dialect: Dialect) -> str:
