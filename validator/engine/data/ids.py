@@ -106,6 +106,7 @@ def _matches(pattern: str, texts: Column) -> tuple[Column, list[Span]]:
     from validator.engine.schema.id_patterns import IdPattern  # noqa: PLC0415  10 ms, and few contracts need it
 
     spans_in = IdPattern(pattern).spans_in
-    found = [(at, span) for at, text in enumerate(texts.values) for span in spans_in(text)]
+    spans = {text: spans_in(text) for text in dict.fromkeys(texts.values)}
+    found = [(at, span) for at, text in enumerate(texts.values) for span in spans[text]]
     values = [texts.values[at] for at, _ in found]
     return Column(values, lambda index: texts.at(found[index][0]), texts.holds_keys), [span for _, span in found]

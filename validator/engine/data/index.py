@@ -31,6 +31,7 @@ class Index:
             name: {scope: TableIds(settings[name], scope, some) for scope, some in by_scope.items()}
             for name, by_scope in gathered.definitions.items()
         }
+        self._empty_tables: dict[tuple[str, str], TableIds] = {}  # by name and scope
         self._links_by_stage: dict[int, list[Link]] = {}
         self._links_by_table: dict[str, list[Link]] = {}
         for link in self._links:
@@ -265,10 +266,11 @@ class Index:
         canonical, children = self.settings[references.tables[0]].canonical, references.children
         if not missing and not children:
             return
+        outside = [self.outside[name] for name in references.tables if self.outside[name].as_written]
         for position, id in enumerate(references.ids):
             # An entry that still names itself had no earlier layer's entry to build on.
             is_missing = id in missing or (children is not None and children[position] == canonical(id))
-            if is_missing and not any(id in self.outside[name] for name in references.tables):
+            if is_missing and not any(id in ids for ids in outside):
                 yield link.use(position)
 
     def is_outside(self, table: str, id: Id) -> bool:
@@ -309,9 +311,10 @@ class Index:
     def _table(self, name: str, file: str) -> TableIds:
         settings = self.settings[name]
         scope = settings.scope_of(file)
-        return self._tables[name].get(scope) or TableIds(
-            settings, scope, Definitions(ids=[], aliases=[], abstract=set())
-        )
+        if table := self._tables[name].get(scope) or self._empty_tables.get((name, scope)):
+            return table
+        empty = self._empty_tables[name, scope] = TableIds(settings, scope, Definitions([], [], abstract=set()))
+        return empty
 
     def _target(self, references: References, file: str, id: Id) -> EntryKey | None:
         for name in references.tables:

@@ -47,7 +47,7 @@ def _likely_typos(inspection: Inspection) -> Iterator[Problem]:
     """`external` and `open` are for ids that the data does not have, and not for slips of those that it has."""
     links = list(filter(inspection.index.may_lead_outside, inspection.index.links_in(inspection.stage)))
     for use, targets in _unresolved(inspection, links):
-        if targets.external_table(use) and (slip := targets.slip(use)):
+        if (slip := targets.slip(use)) and targets.external_table(use):
             yield slip
 
 

@@ -14,6 +14,7 @@ from validator.engine.model.wording import code, listed
 _COMPARE_ALL_UP_TO = 100
 _LONGEST_NAME = 120
 _NEIGHBOURS = 2
+_MOST_LETTERS = 64
 _FORWARDS, _BACKWARDS = 1, -1
 _LETTERS_IN_A_SWAP = 2
 # In letters. A shorter word is one such slip away from too many others.
@@ -106,7 +107,10 @@ class Names:
 
     @cached_property
     def _alphabet(self) -> list[str]:
-        return [letter for letter, _ in Counter("".join(sorted(self._spellings))).most_common(64)]
+        letters = "".join(self._sorted[_FORWARDS])
+        if letters.isascii():
+            return list(set(letters))
+        return [letter for letter, _ in Counter(letters).most_common(_MOST_LETTERS)]
 
     @cached_property
     def _sorted(self) -> dict[int, list[str]]:

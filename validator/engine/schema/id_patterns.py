@@ -26,17 +26,19 @@ class IdPattern:
     def __init__(self, pattern: str, is_multiline: bool = False) -> None:
         """Raises ValueError, with the end of a sentence that says what is wrong with the pattern."""
         self._written = pattern
-        self._compiled = _compile(pattern, is_multiline)
+        self._is_multiline = is_multiline
+        self._for_ascii = _compile(pattern, is_multiline, is_for_ascii=True)
         self._spare_seconds = SPARE_SECONDS
 
     def spans_in(self, text: str, path: str | None = None) -> list[Span]:
         """Of the ids that are not empty. `path` names a text that is a whole file."""
         allowed = self._spare_seconds + _SECONDS_A_TEXT + len(text) * _SECONDS_A_CHARACTER
+        compiled = self._for_ascii if text.isascii() else _compile(self._written, self._is_multiline, False)
         start = time.thread_time()
         spans = None
         while spans is None:
             try:
-                spans = [Span(*match.span(1)) for match in self._compiled.finditer(text, timeout=allowed) if match[1]]
+                spans = [Span(*match.span(1)) for match in compiled.finditer(text, timeout=allowed) if match[1]]
             except TimeoutError:
                 # The library's clock also runs while this thread waits, as on a busy machine. Then we try again.
                 if time.thread_time() - start >= allowed:
@@ -51,12 +53,13 @@ class IdPattern:
 
 
 @lru_cache
-def _compile(pattern: str, is_multiline: bool) -> regex.Pattern[str]:
+def _compile(pattern: str, is_multiline: bool, is_for_ascii: bool) -> regex.Pattern[str]:
+    """In ASCII text the libraries agree on what a word is, and matching then takes half the time."""
     try:
         original = re.compile(pattern)  # it alone says what the dialect allows
         # Version 1 has classes inside classes, but also takes "ss" for "ß" unless `-f` says otherwise.
         flags = regex.VERSION1 | (regex.MULTILINE if is_multiline else 0)
-        compiled = regex.compile(f"(?-f){_respelt(original)}", flags)
+        compiled = regex.compile(f"(?-f){_respelt(original, _SPACES if is_for_ascii else _SPACES | _WORDS)}", flags)
     except (re.error, regex.error, OverflowError) as error:
         raise ValueError(f"is not a valid regular expression: {error}") from None
     if not compiled.groups:
@@ -67,11 +70,10 @@ def _compile(pattern: str, is_multiline: bool) -> regex.Pattern[str]:
 # What the two libraries read differently
 
 _WORD = r"[\p{L}\p{N}_]"  # `regex` would also count combining marks, and would not count ² or ½
-_ESCAPES = {
+_SPACES = {r"\s": r"[\s\x1c-\x1f]", r"\S": r"[^\s\x1c-\x1f]"}
+_WORDS = {
     r"\w": _WORD,
     r"\W": r"[^\p{L}\p{N}_]",
-    r"\s": r"[\s\x1c-\x1f]",
-    r"\S": r"[^\s\x1c-\x1f]",
     r"\b": f"(?:(?<={_WORD})(?!{_WORD})|(?<!{_WORD})(?={_WORD}))",
     r"\B": f"(?:(?<={_WORD})(?={_WORD})|(?<!{_WORD})(?!{_WORD}))",
 }
@@ -82,12 +84,12 @@ _TOKEN = rf"{_ESCAPE}|{_CLASS}|\(\?#[^)]*\)|{_GROUP}|\{{(?:[0-9]+|[0-9]*,[0-9]*)
 _MEMBER = re.compile(rf"({_ESCAPE}|.)(?:-({_ESCAPE}|.))?", re.S)
 
 
-def _respelt(original: re.Pattern[str]) -> str:
+def _respelt(original: re.Pattern[str], escapes: dict[str, str]) -> str:
     """So that `regex` reads it as `re` does. It has more syntax, such as `{e}`, `[[:alpha:]]` and `[a&&b]`."""
     is_ascii = [bool(original.flags & re.ASCII)]  # in the whole pattern, and then in each group that is open
 
     def escape(token: str) -> str:
-        return token if is_ascii[-1] else _ESCAPES.get(token, token)
+        return token if is_ascii[-1] else escapes.get(token, token)
 
     def in_class(character: str) -> str:
         if character in ("[", "&", "|", "~", "-"):

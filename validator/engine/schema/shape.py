@@ -5,13 +5,17 @@ A *slot* is what the schema says of a place before its value is known. With the 
 it, and has a slot for each member.
 """
 
-from collections.abc import Iterable
-from functools import cached_property
-from typing import NamedTuple
+from collections.abc import Callable, Hashable, Iterable
+from functools import cached_property, partial
+from typing import NamedTuple, TypeVar
 
 from validator.engine.model.values import Json, Step
 from validator.engine.schema.node import Alternatives, Node
 from validator.engine.schema.union import Union
+
+Answer = TypeVar("Answer", bound=Hashable)
+_Question = Callable[[Json], Hashable]  # about a value, such as whether an `if` accepts it
+_Answers = tuple[Hashable, ...]
 
 
 class Shapes:
@@ -64,6 +68,8 @@ class Slot:
         self._shapes = shapes
         self._further = further
         self._conditional = conditional
+        self._next_questions: dict[_Answers, _Question] = {}
+        self._outcomes: dict[_Answers, Shape] = {}
         self.declared = declared
         nodes = dict.fromkeys([node for entry in declared for node in entry.unconditional])
         certain = [node for entry in declared if entry not in further for node in entry.unconditional]
@@ -80,24 +86,40 @@ class Slot:
     def shape_of(self, value: Json) -> "Shape":
         if not self.optional:
             return self.base
-        walk = _BranchWalk(self._shapes, value)
+        # Most values take a way that an earlier one took. Asking only its questions saves a fifth of a real check.
+        answers: _Answers = ()
+        while question := self._next_questions.get(answers):
+            answers += (question(value),)
+        return self._outcomes.get(answers) or self._walk(value)
+
+    def _walk(self, value: Json) -> "Shape":
+        walk = _BranchWalk(self._shapes, value, self._next_questions)
         for node in self.declared:
             walk.enter(node, is_further=node in self._further)
         for candidate in self._conditional:
-            if candidate.applies_to(value):
+            if walk.ask(candidate.applies_to):
                 walk.enter(candidate.node, is_further=False)
-        return self._shapes.shape(walk.nodes, walk.further, walk.undecided)
+        shape = self._outcomes[walk.answers] = self._shapes.shape(walk.nodes, walk.further, walk.undecided)
+        return shape
 
 
 class _BranchWalk:
-    """Follows the branches that one value takes."""
+    """Follows the branches that one value takes. It looks at the value only through `ask`."""
 
-    def __init__(self, shapes: Shapes, value: Json) -> None:
-        self.shapes = shapes
-        self.value = value
+    def __init__(self, shapes: Shapes, value: Json, questions: dict[_Answers, _Question]) -> None:
+        self._shapes = shapes
+        self._value = value
+        self._questions = questions
+        self.answers: _Answers = ()
         self.nodes: dict[Node, None] = {}
         self.further: set[Node] = set()
         self.undecided: list[Union] = []
+
+    def ask(self, question: Callable[[Json], Answer]) -> Answer:
+        answer = question(self._value)
+        self._questions[self.answers] = question
+        self.answers += (answer,)
+        return answer
 
     def enter(self, entry: Node, is_further: bool) -> None:
         fresh = [node for node in entry.unconditional if node not in self.nodes]
@@ -111,19 +133,23 @@ class _BranchWalk:
                 self._take_branches(node, is_further)
 
     def _take_branches(self, node: Node, is_further: bool) -> None:
-        for union in map(self.shapes.union, node.alternatives):
-            chosen = union.choose(self.value)
-            if chosen is None:
+        for union in map(self._shapes.union, node.alternatives):
+            taken = self.ask(union.taken_by)
+            if not taken:
                 self.undecided.append(union)
                 continue
-            self.enter(chosen, is_further)
-            for branch in union.further(self.value, chosen):
+            self.enter(taken[0], is_further)
+            for branch in taken[1:]:
                 self.enter(branch, is_further=True)
-        if node.condition and (taken := node.then if node.condition.accepts(self.value) else node.otherwise):
-            self.enter(taken, is_further)
+        if node.condition and (outcome := node.then if self.ask(node.condition.accepts) else node.otherwise):
+            self.enter(outcome, is_further)
         for key, dependent in node.dependents.items():
-            if isinstance(self.value, dict) and key in self.value:
+            if self.ask(partial(_has_key, key)):
                 self.enter(dependent, is_further)
+
+
+def _has_key(key: str, value: Json) -> bool:
+    return isinstance(value, dict) and key in value
 
 
 class Shape:

@@ -30,6 +30,11 @@ class Union:
         self._by_type: dict[tuple[type, bool], list[Node]] = {}
         self._by_tag: dict[Hashable, list[Node]] = {}
 
+    def taken_by(self, value: Json) -> tuple[Node, ...]:
+        """The chosen branch, and then the further ones. None if it is undecided."""
+        chosen = self.choose(value)
+        return (chosen, *self.further(value, chosen)) if chosen else ()
+
     def choose(self, value: Json) -> Node | None:
         """By its tag, else by its JSON type, else the first that is valid."""
         candidates = self.candidates(value)
