@@ -136,3 +136,10 @@ def test_boot_imports_nothing_slow(data):
     names = {line.rpartition("|")[2].strip() for line in imports.splitlines()}
     assert "jsonschema_rs" in names
     assert not names & {"typer", "rich", "jsonschema", "pygls", "yaml", "orjson", "dataclasses", "argparse"}
+
+
+def test_boot_imports_few_modules_of_ours(data):
+    """Each costs a player about a quarter of a millisecond."""
+    command = [sys.executable, "-v", "-m", "validator.boot", "data"]
+    imports = subprocess.run(command, capture_output=True, text=True, check=True).stderr
+    assert 50 < sum(line.startswith("import 'validator.") for line in imports.splitlines()) <= 115

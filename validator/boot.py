@@ -10,12 +10,12 @@ import os
 import sys
 from contextlib import suppress
 from getopt import GetoptError, gnu_getopt
-from types import ModuleType
 from typing import NoReturn
 
 from validator.engine.model.errors import ToolError, describe_failure
 from validator.engine.model.report import FORMAT, Report
 from validator.engine.model.values import Json
+from validator.engine.schema.quick_import import import_jsonschema_rs
 from validator.project.setup import Choices, Setup
 from validator.report import screen
 from validator.report.boot_log import FAILED_BOOT
@@ -77,7 +77,7 @@ def _choices(arguments: list[str]) -> Choices:
 
 
 def _check(choices: Choices) -> dict[str, Json]:
-    _import_jsonschema_rs()
+    import_jsonschema_rs()
     from validator.engine.contract.load import load_contract  # noqa: PLC0415
     from validator.project.project import Project, no_excuses  # noqa: PLC0415
 
@@ -100,18 +100,6 @@ def _check(choices: Choices) -> dict[str, Json]:
         document["finished"] = finishing.changed_texts(contract, files)
         document["dropped"] = finishing.dropped_files(dataset, files)
     return document
-
-
-def _import_jsonschema_rs() -> None:
-    """It imports `email.utils` only to parse its own build date. Lending it a stand-in saves a tenth of a boot."""
-    stand_in = ModuleType("email.utils")
-    stand_in.parsedate_to_datetime = str  # type: ignore[attr-defined]
-    sys.modules.setdefault("email.utils", stand_in)
-    try:
-        import jsonschema_rs  # noqa: F401, PLC0415
-    finally:
-        if sys.modules["email.utils"] is stand_in:
-            del sys.modules["email.utils"]
 
 
 def _document(report: Report) -> dict[str, Json]:

@@ -14,6 +14,7 @@ from typer.core import TyperGroup
 from validator import __version__
 from validator.cli.output import emit_bytes, prepare_streams, say
 from validator.engine.model.errors import ToolError, describe_failure
+from validator.engine.schema.quick_import import import_jsonschema_rs
 from validator.project.interruptions import FAILED_AFTER_WRITING, INTERRUPTIONS
 
 # Each is the function, or the group of commands, of that name, in the module of that name.
@@ -100,6 +101,8 @@ def main() -> NoReturn:
     prepare_streams()
     os.environ["NODEFAULTCURRENTDIRECTORYINEXEPATH"] = "1"  # or Windows would run a git.exe that lies in this folder
     gc.disable()  # JSON holds no cycles, and looking for them doubles the time of a large file
+    with contextlib.suppress(ImportError):  # the command then says what is missing
+        import_jsonschema_rs()
     try:
         run(sys.argv[1:])
     except SystemExit as stop:

@@ -8,7 +8,6 @@ from typer import Argument, Exit, Option
 
 from validator import api
 from validator.cli import options
-from validator.cli.fix import fix_or_show
 from validator.cli.formats import FormatOption, ReportFormat, VerboseOption, emit_report
 from validator.cli.opening import open_project
 from validator.cli.output import progress
@@ -91,6 +90,8 @@ def _check_once(
     refuse_as_output(project, output)
     if fixes or shows_fixes:
         refuse_foreign_data(project)
+        from validator.cli.fix import fix_or_show  # noqa: PLC0415  4 ms, which a plain check should not pay
+
         fix_or_show(project, shows_fixes, output)
     with progress("Checking"):
         validation = api.check(project)

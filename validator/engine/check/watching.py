@@ -4,6 +4,7 @@ A rule is stopped when it reads a value with a known error, or a key that an ent
 It is then run again without the entries concerned. One that asks for a key which the schema cannot have is broken.
 """
 
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any, TypeVar
 
@@ -18,9 +19,10 @@ from validator.engine.model.similar import hint
 from validator.engine.model.subjects import Subject
 from validator.engine.model.values import Id, Json, Step, is_scalar
 from validator.engine.model.wording import code
-from validator.engine.schema.shape import Shape
+from validator.engine.schema.shape import Shape, Slot
 
 _MOST_ATTEMPTS = 50  # each leaves out all the entries with one kind of flaw
+_MOST_SAMPLES = 500  # of the values at one place in the schema
 
 Result = TypeVar("Result")
 
@@ -39,6 +41,7 @@ class Watcher:
         self._flaws = flaws
         self._optional_keys = optional_keys
         self._unfinished = [entry for key in dataset.unfinished if (entry := index.get(key, may_be_abstract=True))]
+        self._samples: Counter[Slot] = Counter()
         self._hidden: set[int] = set()  # each the `id` of a record's data, as in the next
         self._around: set[int] = set()
         self._files: dict[str, Value] = {}
@@ -81,7 +84,7 @@ class Watcher:
             self._has_met_flaws = True
         if record.parent is None and id(record.value) in self._around:
             self._has_missed_some = True
-        return self.watch(record, is_entry=True)
+        return self.watch(record)
 
     def watch_entries(self, table: str, records: Iterable[Value]) -> Iterator[Value]:
         without_id = self._flaws.without_id.get(table, []) if self._flaws else []
@@ -91,23 +94,27 @@ class Watcher:
         self._has_missed_some |= not shown
         return map(self.watch_entry, shown)
 
-    def watch(self, value: Value, is_entry: bool = False) -> Value:
+    def watch(self, value: Value) -> Value:
         """The value itself, if there is nothing in it to watch for."""
         data = value.value
         if is_scalar(data):
             return value
         has_flaws = id(data) in self._around or (self._flaws is not None and id(data) in self._flaws.around)
-        # An entry that may have all the keys is the common case, and it should cost nothing.
-        may_ask_amiss = self._optional_keys and not (
-            is_entry and self._optional_keys <= value.shape.declared_keys.keys()
-        )
-        if not (has_flaws or may_ask_amiss or (self._unfinished and type(data) is dict and value.unfinished)):
+        is_unfinished = self._unfinished and type(data) is dict and value.unfinished
+        if not (has_flaws or is_unfinished or self._is_a_sample(value)):
             return value
         if value.parent is not None:
             return WatchedValue(value, self)
         if value.file not in self._files:  # a rule may ask for a file again for each entry
             self._files[value.file] = WatchedValue(value, self)
         return self._files[value.file]
+
+    def _is_a_sample(self, value: Value) -> bool:
+        """A rule that asks for an impossible key soon shows it. Watching all of a long list would double its time."""
+        if not self._optional_keys:
+            return False
+        self._samples[slot := value.slot] += 1
+        return self._samples[slot] <= _MOST_SAMPLES
 
     def hides(self, value: Value) -> bool:
         return id(value.value) in self._hidden

@@ -49,8 +49,8 @@ def encode_like(original: bytes, text: str) -> bytes:
     return text.encode()
 
 
-_OPENING_MARKER = re.compile(r"(?<![^\r\n])<{7,}(?!\S)")
-_ANY_MARKER = re.compile(r"(?<![^\r\n])(?:<{7,}|={7,}|>{7,})(?!\S)")
+_OPENING_MARKER = r"(?<![^\r\n])<{7,}(?!\S)"
+_ANY_MARKER = r"(?<![^\r\n])(?:<{7,}|={7,}|>{7,})(?!\S)"
 
 
 def is_lfs_pointer(text: str) -> bool:
@@ -61,7 +61,7 @@ def conflict_in(text: str, is_broken: bool = False) -> Span | None:
     """The first marker of a merge conflict. A row of `=` or `>` may be a heading, unless the text does not parse."""
     if not is_broken and "<<<<<<<" not in text:
         return None
-    found = (_ANY_MARKER if is_broken else _OPENING_MARKER).search(text)
+    found = re.search(_ANY_MARKER if is_broken else _OPENING_MARKER, text)
     return Span(*found.span()) if found else None
 
 

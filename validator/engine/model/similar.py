@@ -19,8 +19,8 @@ _FORWARDS, _BACKWARDS = 1, -1
 _LETTERS_IN_A_SWAP = 2
 # In letters. A shorter word is one such slip away from too many others.
 _SHORTEST_TO_MUDDLE, _SHORTEST_TO_DROP_FROM, _SHORTEST_TO_MISSPELL = 3, 4, 5
-_MARK = re.compile(r"^[#$@!]|(?:[_ .-](?i:[a-z]|[ns][ew]|[ivx]{2,4})|(?<=[a-z])[A-Z]|(?<=\d)[A-Za-z])$")
-_WORD = re.compile(r"[A-Z]+(?![a-z])|[^\W\d_][^\W\d_A-Z]*|[^_ -]")
+_MARK = r"^[#$@!]|(?:[_ .-](?i:[a-z]|[ns][ew]|[ivx]{2,4})|(?<=[a-z])[A-Z]|(?<=\d)[A-Za-z])$"
+_WORD = r"[A-Z]+(?![a-z])|[^\W\d_][^\W\d_A-Z]*|[^_ -]"
 
 
 def _fold(name: str) -> str:
@@ -138,7 +138,7 @@ def is_likely_slip(name: str, meant: str) -> bool:
     is_doubled = len(typed) > len(right) and at > 0 and typed[at] == typed[at - 1]
     if is_doubled or sorted(typed) == sorted(right):
         return len(typed) >= _SHORTEST_TO_MUDDLE
-    ends = list(accumulate(len(_fold(word)) for word in _WORD.findall(name)))
+    ends = list(accumulate(len(_fold(word)) for word in re.findall(_WORD, name)))
     word_start = max((end for end in ends if end <= at), default=0)
     word_end = min((end for end in ends if end > at), default=len(typed))
     return word_end - word_start >= _SHORTEST_TO_MISSPELL
@@ -146,7 +146,7 @@ def is_likely_slip(name: str, meant: str) -> bool:
 
 def _differ_in_a_mark(one: str, other: str) -> bool:
     """As `wall`, `wall_n` and `wall_ne` do, or `Drill II` and `Drill III`, or the item `log` and the tag `#log`."""
-    return _MARK.sub("", one) == _MARK.sub("", other)
+    return re.sub(_MARK, "", one) == re.sub(_MARK, "", other)
 
 
 def did_you_mean(names: list[str]) -> str | None:
