@@ -20,7 +20,7 @@ class EntryKey(NamedTuple):
 class Subject:
     """One step, after the subject of the list or object that it is in. It never changes."""
 
-    __slots__ = ("entry", "kind", "outer", "step")
+    __slots__ = ("_stored", "entry", "kind", "outer", "step")
 
     def __init__(
         self,
@@ -33,6 +33,7 @@ class Subject:
         self.kind = kind
         self.step = step
         self.entry = entry
+        self._stored: str | None = None
 
     @classmethod
     def called(cls, text: str) -> "Subject":
@@ -58,7 +59,9 @@ class Subject:
     @property
     def stored(self) -> str:
         """By the file's own keys, as snapshots, accepted changes, workbooks, fingerprints and JSON have it."""
-        return self._text(as_stored=True)
+        if self._stored is None:  # a flood of findings asks for it several times each, and shares its outer ones
+            self._stored = self._text(as_stored=True)
+        return self._stored
 
     def _text(self, as_stored: bool) -> str:
         outer, entry = self.outer, self.entry
@@ -67,7 +70,7 @@ class Subject:
         is_under_another_name = entry and outer and outer.step != entry.table and not entry.scope
         if entry and is_under_another_name and not as_stored and outer.nearest_entry is None:
             return f"{entry.table}[{shorten(str(entry.id), _LONGEST_STEP)}]"
-        start, step = outer._text(as_stored), shorten(str(self.step), _LONGEST_STEP)
+        start, step = outer.stored if as_stored else str(outer), shorten(str(self.step), _LONGEST_STEP)
         if self.kind == "key":
             return f"{start}.{step}" if outer else step
         return f"{start}[{'#' if self.kind == 'position' else ''}{step}]"
