@@ -126,7 +126,7 @@ def test_code_may_name_a_text(gamedata):
 
 def test_show_lists_the_use(gamedata):
     game("rat")
-    assert "Used by src/Boss.cs:2." in gamedata("show", "mobs[rat]").out
+    assert "in code  src/Boss.cs:2" in gamedata("show", "mobs[rat]").out
 
 
 @pytest.mark.parametrize("new", ["r&t", "r<t", "rat's", "r{a}t", "$rat", "r\\t"])

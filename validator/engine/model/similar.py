@@ -6,7 +6,6 @@ from collections import Counter
 from collections.abc import Iterable
 from functools import cached_property
 from itertools import accumulate
-from os.path import commonprefix
 
 from validator.engine.model.sequences import common_head
 from validator.engine.model.wording import code, listed
@@ -97,7 +96,7 @@ class Names:
         return {known[::direction] for direction in self._sorted for known in self._beside(name, direction)}
 
     def _longest_shared(self, name: str, direction: int) -> int:
-        return max(len(commonprefix([name[::direction], known])) for known in self._beside(name, direction))
+        return max(common_head(name[::direction], known) for known in self._beside(name, direction))
 
     def _beside(self, name: str, direction: int) -> list[str]:
         """Its neighbours in the names' order, when all are read in this direction."""
