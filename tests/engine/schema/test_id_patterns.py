@@ -74,7 +74,7 @@ def test_many_slow_texts_are_stopped_too_and_off_the_main_thread(impatient):
 
 def test_time_in_which_the_thread_did_not_run_is_not_counted(monkeypatch):
     paused_once = Mock(finditer=Mock(side_effect=[TimeoutError, re.finditer("(a)", "ba")]))
-    monkeypatch.setattr("validator.engine.schema.id_patterns._compile", lambda *_: paused_once)
+    monkeypatch.setattr("validator.engine.schema.id_patterns._compile", lambda *_, **__: paused_once)
     assert IdPattern("(a)").spans_in("ba") == [(1, 2)]
 
 
