@@ -35,7 +35,7 @@ def game_with_python(name, monkeypatch):
 
 def test_the_manual_s_example(repository, capfd):
     replace("data/enemies.json", '"maxHp": 110', '"maxHp": 121')
-    [example] = re.findall(r"```python\n(.*?)```", (ROOT / "docs/api.md").read_text(encoding="utf-8"), re.S)
+    [example] = re.findall(r"```python\n(.*?)```", (ROOT / "docs/programmers/api.md").read_text(encoding="utf-8"), re.S)
     exec(example.replace("path/to/game", "."))
     assert capfd.readouterr() == ("".join(re.findall(r"^# (.*\n)", example, re.M)), "")
 

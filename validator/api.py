@@ -1,4 +1,4 @@
-"""The Python interface; docs/api.md describes it. It prints nothing, and keeps no path from the current folder.
+"""The Python interface (docs/programmers/api.md). It prints nothing, and keeps no path from the current folder.
 
 `open_project` and what it returns are public. `check` and `compare` are for the command line and the language server.
 """

@@ -7,7 +7,9 @@ import pytest
 from helpers import ROOT, replace, write
 
 
-@pytest.mark.parametrize("page", ["tutorial", "ids", "inheritance", "mods", "texts"])
+@pytest.mark.parametrize(
+    "page", ["programmers/tutorial", "programmers/ids", "modding/inheritance", "modding/mods", "modding/texts"]
+)
 def test_a_page_does_what_it_says(gamedata, page):
     text = (ROOT / f"docs/{page}.md").read_text(encoding="utf-8")
     commands = 0

@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 from helpers import ROOT, SAMPLE, commit, git, replace, write
 
-PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted((ROOT / "docs").rglob("*.md"))]
 
 
 def text_of(page):

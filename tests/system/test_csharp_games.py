@@ -174,7 +174,7 @@ namespace Driftlands {
 
 
 def test_the_example_in_the_manual_compiles_in_a_game_that_has_our_names(gamedata, newtonsoft):
-    manual = (ROOT / "docs/csharp.md").read_text(encoding="utf-8")
+    manual = (ROOT / "docs/programmers/csharp.md").read_text(encoding="utf-8")
     example = manual.split("```csharp\n")[1].split("```")[0]
     assert gamedata("generate", "csharp", "--output", "code", "--namespace", "Driftlands.Config").code == 0
     write(".", {"Program.cs": GAME_WITH_OUR_NAMES.replace("EXAMPLE", example)})

@@ -23,7 +23,7 @@ INPUTS = [OLD_INPUT, f"{OLD_INPUT};{HAS_PACKAGE}", NEW_INPUT, f"{OLD_INPUT};{NEW
 NO_INPUT = "ENABLE_INPUT_SYSTEM"  # chosen in the Player settings, without its package
 
 DATA, OVERRIDES = "game/Data/StreamingAssets/data", "home/Driftlands/data-overrides"
-DRIFTLANDS = {"overridesFolder": "Driftlands/data-overrides"}  # all that docs/boot.md tells that game to set
+DRIFTLANDS = {"overridesFolder": "Driftlands/data-overrides"}  # all that the manual tells that game to set
 
 
 @pytest.fixture(scope="session")
@@ -99,7 +99,7 @@ static partial class Player
 
 
 def test_the_example_in_the_manual(play, installed, gamedata):
-    manual = (ROOT / "docs/boot.md").read_text(encoding="utf-8")
+    manual = (ROOT / "docs/programmers/boot.md").read_text(encoding="utf-8")
     [command] = re.findall(r"gamedata (generate csharp .*)", manual)
     [example] = [block for block in re.findall(r"```csharp\n(.*?)```", manual, re.S) if "Data.Load" in block]
     assert gamedata(*shlex.split(command)).code == 0
@@ -114,7 +114,7 @@ def test_the_example_in_the_manual(play, installed, gamedata):
 
 
 def test_the_manual_gives_driftlands_that_setting():
-    assert f"`{DRIFTLANDS['overridesFolder']}`" in (ROOT / "docs/boot.md").read_text()
+    assert f"`{DRIFTLANDS['overridesFolder']}`" in (ROOT / "docs/programmers/boot.md").read_text()
 
 
 @pytest.mark.parametrize(

@@ -32,7 +32,7 @@ from validator.report.html import report as report_page
 T = TypeVar("T")
 _YES, _NO = "Yes, trust it", "No"
 _REQUEST_FAILED = -32803
-# Our additions to the protocol, which docs/editing.md describes.
+# Our additions to the protocol, which docs/tools/editing.md describes.
 _VERDICT, _FILES, _REPORT, _DIFF = "gamedata/verdict", "gamedata/files", "gamedata/report", "gamedata/diff"
 _TRUST = "gamedata/trust"
 _GATHER_SECONDS = 0.003  # edits that queued up behind a check arrive within this, and share the next one

@@ -1,4 +1,4 @@
-"""Changes several files as one: all or none, even if the command is killed. docs/writing.md has the promises.
+"""Changes several files as one: all or none, even if the command is killed. docs/tools/writing.md has the promises.
 
 The order is what makes it safe: the locks, then every journal, then the files, and the journals go only when the
 files are on the disk. So while a write lacks one of its journals, it has either not begun or is over.

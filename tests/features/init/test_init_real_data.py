@@ -1,4 +1,4 @@
-"""`init` on other people's games. With `-s`, this prints the figures in docs/any-game.md.
+"""`init` on other people's games. With `-s`, this prints the figures in docs/programmers/any-game.md.
 
 What is a true error, and what is a reference, is model-labelled: from the data, and in tests/contracts.
 """

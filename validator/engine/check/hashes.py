@@ -1,4 +1,4 @@
-"""The hashes by which two builds find out whether they have the same data. docs/report.md defines them."""
+"""The hashes by which two builds find out whether they have the same data. docs/ci/report.md defines them."""
 
 import hashlib
 from collections.abc import Collection, Iterable, Mapping

@@ -1,4 +1,4 @@
-"""`diff --format json`; docs/diff.md describes it."""
+"""`diff --format json`; docs/tools/diff.md describes it."""
 
 from validator.engine.model.report import FORMAT
 from validator.engine.model.subjects import EntryKey
