@@ -43,7 +43,8 @@ def explain(
         markdown = partial(render.as_reference, rules.values(), keyword_summaries())
         text = partial(render.as_list, list(rules.values()))
     elif name in rules:
-        markdown, text = partial(render.as_reference, [rules[name]]), partial(render.as_text, rules[name])
+        markdown = partial("### {}\n\n{}\n".format, name, render.as_markdown(rules[name]))
+        text = partial(render.as_text, rules[name])
     elif fields := field_pages(project.contract, name, rules):
         markdown, text = partial(render.fields_as_markdown, fields), partial(render.fields_as_text, fields)
     else:
