@@ -100,3 +100,10 @@ def test_show_and_rename(gamedata):
     assert gamedata("edit", "rename", "ui[Letter]", 'A "note"').code == 0
     for name in ("de", "fr"):
         assert Path(f"lang/{name}.po").read_text("utf-8") == GERMAN.replace('"Letter"', r'"A \"note\""')
+
+
+def test_an_unknown_escape_costs_only_its_entry(report):
+    game("{language}.po", used=["Letter"])
+    write("lang", {"de.po": GERMAN.replace("Brief", r"Brief\, \\,").replace("%d Apfel", "%d %d Apfel")})
+    assert marked(report()) == [(MISMATCH, "%d"), ("invalid-text-file", r"\,")]
+    assert [finding["severity"] for finding in report().json["findings"]] == ["error", "warning"]

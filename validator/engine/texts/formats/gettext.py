@@ -11,11 +11,12 @@ from validator.engine.formats.flat import FlatFormat, FlatLayout, invalid_text, 
 from validator.engine.formats.format import Fault, Parsed, unparsed
 from validator.engine.model.text import Span
 from validator.engine.model.values import Steps
-from validator.engine.model.wording import count
+from validator.engine.model.wording import code, count
 from validator.engine.texts.formats.language_csv import CONTEXT_MARK
 
 MSGID, MSGSTR = "msgid", "msgstr"
-_STRING = r'"(?:[^"\\\r\n]++|\\(?:[abfnrtv\\"0-3]|[4-7](?![0-7]{2})|x[0-9a-fA-F]{2}))*+"'
+_STRING = r'"(?:[^"\\\r\n]++|\\[^\r\n])*+"'
+_ESCAPE = r'\\(?:[abfnrtv\\"]|[0-3][0-7]{0,2}|[4-7][0-7]?+(?![0-7])|x[0-9a-fA-F]{2})|(?P<unknown>\\)'
 _TEXT = rf"{_STRING}(?:\s*+{_STRING})*+"
 # It matches as much of an entry as is sound, so that its end is where a mistake begins.
 _ENTRY = re.compile(
@@ -71,6 +72,9 @@ def _parse(text: str) -> Parsed:
             return unparsed(invalid_text("gettext cannot read the file from here on", help, Span(at, at + 1)), text)
         sources, wordings = ([_meaning(text[start:end]) for start, end in spans] for spans in (ids, forms))
         key = sources[0] + CONTEXT_MARK + _meaning(entry["context"]) if entry["context"] else sources[0]
+        if escape := _unknown_escape(text, Span(entry.end("comments"), entry.end())):
+            message = f"{code(text[escape.start : escape.end])} is no escape, so `msgfmt` refuses this file"
+            tolerated.append(invalid_text(message, "remove the backslash, or write it twice", escape, (key,)))
         if not key:  # the header
             declared = re.search(r"\bnplurals *= *(\d{1,2})", wordings[0])
             plural_forms = int(declared[1]) if declared else None
@@ -97,9 +101,18 @@ def _without_empty_start(text: str, span: Span) -> Span:
     return Span(empty.end(), span.end) if empty else span
 
 
+def _unknown_escape(text: str, entry: Span) -> Span | None:
+    """Other readers, such as Babel, keep its backslash as text."""
+    for found in re.compile(_ESCAPE).finditer(text, *entry):
+        if found["unknown"]:
+            return Span(found.start(), found.end() + 1)
+    return None
+
+
 def _meaning(written: str) -> str:
     strings = [string[1:-1] for string in re.findall(_STRING, written)]
     if "\\" not in written:
         return "".join(strings)
+    strings = [re.sub(_ESCAPE, lambda found: found[0] * (2 if found["unknown"] else 1), one) for one in strings]
     # C's escapes stand for bytes.
     return "".join(one.encode().decode("unicode_escape") for one in strings).encode("latin-1").decode(errors="replace")
