@@ -12,6 +12,7 @@ from validator.engine.contract.contract import Contract
 from validator.engine.contract.facts import checked_facts
 from validator.engine.data.value import Value
 from validator.engine.files.folder import Folder, MemoryFolder, ModFolder
+from validator.engine.files.globs import matches, without_way_out
 from validator.engine.formats.format import FileFormat
 from validator.engine.formats.source import SourceFile
 from validator.engine.keywords.ledger import RENAMED_KEY
@@ -24,6 +25,7 @@ from validator.engine.model.findings import Finding, Severity
 from validator.engine.model.report import Report
 from validator.engine.model.values import Json, descend, from_pointer, identity, is_number, steps_to, to_pointer
 from validator.engine.model.wording import code, show
+from validator.engine.texts.files import format_for
 from validator.project.overlay import ParseCache
 from validator.report.json_report import report_document
 
@@ -103,12 +105,19 @@ class CaseRunner:
                 folder = mods.setdefault(edit["mod"], MemoryFolder({}))
             try:
                 edits.append(self._todays_edit(edit, folder, data) if self.is_upgraded(case) else edit)
-                apply(edits[-1], folder, data, self.contract.format)
+                apply(edits[-1], folder, data, self._format_of(edit["file"]))
             except (LookupError, ValueError, TypeError) as error:
                 raise ToolError(
                     f"in {code(case['name'])}, the edit {show(edit)} does not fit the data: {error}"
                 ) from None
         return result
+
+    def _format_of(self, name: str) -> FileFormat:
+        """A mod has its texts at the same place as the game, but for any `../`."""
+        for table in self.contract.texts.values():
+            if any(matches(without_way_out(glob), without_way_out(name)) for glob in table.globs):
+                return format_for(table)
+        return self.contract.format
 
     def run(self, case: Json) -> Report:
         data, overrides, mods, _ = self.edited(case)
