@@ -156,3 +156,23 @@ def test_another_stage_is_told_where_texts_are_seen(gamedata, rule):
     languages(en={"a": "A"})
     result = gamedata("check")
     assert result.code == 2 and 'stage="texts"' in result.err
+
+
+@pytest.mark.parametrize(
+    ("pattern", "files", "place"),
+    [
+        ("{language}.lang", {"en.lang": "quit=Quit", "de.lang": "quit=Aus"}, "de.lang /quit"),
+        ("{language}.po", {"de.po": 'msgid "quit"\nmsgstr "Aus"\n'}, "de.po /msgstr/quit"),
+        ("ui.csv", {"ui.csv": "keys,en,de\nquit,Quit,Aus\n"}, "ui.csv /de/quit"),
+    ],
+)
+def test_examples_set_a_text_in_any_format(gamedata, pattern, files, place):
+    game(TOO_LONG.replace("de.json /quit", place), pattern)
+    write("lang", files)
+    assert gamedata("test").code == 0
+
+
+def test_a_translator_is_told_which_rules_were_not_run(report):
+    game(TOO_LONG + GERMAN.replace('"texts"', '"main"') + WIDE)
+    languages(en={"a": "A"}, de={"a": "far too long"})
+    assert [gap["rule"] for gap in report("texts lang/de.json").json["notChecked"]] == ["too-long", "wide"]

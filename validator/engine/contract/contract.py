@@ -64,7 +64,7 @@ class Contract(NamedTuple):
     texts: "Mapping[str, TextSettings]" = MappingProxyType({})
     texts_stage: Stage | None = None  # the last of `stages`, if translations are checked
     not_data: tuple[str, ...] = ()  # globs: what `ignore` names
-    withheld: tuple[str, ...] | None = None  # if its Python is not trusted, and was not run: the names of its rules
+    withheld: Mapping[str, str | None] | None = None  # if its Python was not run: its rules, each with its likely stage
     halts_boot: bool = False  # the game stops on an error, so none can be accepted
     is_bundled: bool = False
     is_plain: bool = False  # one schema from `--schema`, which knows of no game

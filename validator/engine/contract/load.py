@@ -8,7 +8,7 @@ import validator
 from validator.engine.contract.contract import CONTRACT_FILE, Contract, Fact, Manifest, Schemas
 from validator.engine.contract.facts import FACT_TYPES
 from validator.engine.contract.file_kinds import FileKind, FileKinds
-from validator.engine.contract.plugins import combiners_in_source, load_rules, names_in_source
+from validator.engine.contract.plugins import combiners_in_source, load_rules, rules_in_source
 from validator.engine.contract.rule import Combiner, Rule
 from validator.engine.contract.schemas import faults_in, load_schemas
 from validator.engine.contract.sections import FileLine, read_mods, read_stages
@@ -111,7 +111,7 @@ def load_contract(
         combiners=_combiners(settings, [found for found in python if isinstance(found, Combiner)], tables),
         mods=read_mods(settings) if "mods" in settings.values else None,
         not_data=_not_data(settings, files),
-        withheld=names_in_source(os.path.join(contract_folder, package)) if package and not with_python else None,
+        withheld=rules_in_source(os.path.join(contract_folder, package)) if package and not with_python else None,
         halts_boot=settings.flag("halts-boot"),
         is_bundled=folder is None,
     )

@@ -12,7 +12,8 @@ from validator.engine.contract.rule import Combiner, Rule, declarations
 from validator.engine.files.disk import DISK
 from validator.engine.model.errors import broken_contract
 
-_DECLARATION = r"^@(?:\w+\.)*(?:rule|gate)\(.{0,500}?^def (\w+)"
+_DECLARATION = r"^@(?:\w+\.)*(?:rule|gate)\((.{0,500}?)^def (\w+)"
+_STAGE = r"""\bstage\s*=\s*["']([^"']+)"""
 _COMBINER = r"""\bcombine\(\s*table\s*=\s*["']([^"']+)"""
 
 
@@ -46,20 +47,24 @@ def load_rules(path: str) -> list[Rule | Combiner]:
     return list(dict.fromkeys(found))
 
 
-def names_in_source(path: str) -> tuple[str, ...]:
-    """The rules that the Python seems to declare, found without running it."""
-    return tuple(name.replace("_", "-") for name in _find_in_source(_DECLARATION, path))
+def rules_in_source(path: str) -> dict[str, str | None]:
+    """The rules that the Python seems to declare, found without running it. Each has its stage, if that is plain."""
+    rules = {}
+    for declaration in _find_in_source(_DECLARATION, path):
+        stage = re.search(_STAGE, declaration[1])
+        rules[declaration[2].replace("_", "-")] = stage[1] if stage else None
+    return rules
 
 
 def combiners_in_source(path: str) -> list[Combiner]:
-    return [Combiner(table, function=None) for table in _find_in_source(_COMBINER, path)]
+    return [Combiner(found[1], function=None) for found in _find_in_source(_COMBINER, path)]
 
 
-def _find_in_source(pattern: str, path: str) -> Iterator[str]:
+def _find_in_source(pattern: str, path: str) -> Iterator[re.Match[str]]:
     files = DISK.files_under(path) if os.path.isdir(path) else [path + ".py"]
     for file in files:
         if file.endswith(".py") and isinstance(source := DISK.read(file), bytes):
-            yield from re.findall(pattern, source.decode(errors="replace"), re.M | re.S)
+            yield from re.finditer(pattern, source.decode(errors="replace"), re.M | re.S)
 
 
 def describe_crash(error: BaseException, inside: str) -> str:

@@ -13,13 +13,13 @@ from validator.engine.loading.sources import LayerFiles, Sources
 from validator.engine.model.errors import ToolError
 from validator.engine.model.findings import Finding
 from validator.engine.model.layers import SHIPPED, Layer, LayerKind
-from validator.engine.model.report import Report
+from validator.engine.model.report import NotChecked, Report
 from validator.engine.model.similar import hint
 from validator.engine.model.wording import code
 from validator.engine.texts import one_file
 from validator.engine.texts.files import TextFile
 from validator.engine.texts.reading import read_table
-from validator.engine.texts.settings import TextSettings, suffix_of
+from validator.engine.texts.settings import STAGE, TextSettings, suffix_of
 from validator.engine.texts.table import TextTable
 from validator.project.project import Project, mod_name, no_excuses
 from validator.project.setup import Setup, file_identity
@@ -40,6 +40,7 @@ class TranslationProject(Project):
         super().__init__(setup, contract, no_excuses)
         self._options = options
         self._find = find
+        self._withheld = game.withheld or {}
 
     @property
     def facts(self) -> dict[str, object]:
@@ -60,7 +61,10 @@ class TranslationProject(Project):
         def concerns_it(finding: Finding) -> bool:
             return finding.at.path in paths or finding.rule == "missing-translation"
 
-        return report._replace(findings=tuple(filter(concerns_it, report.findings)), is_of_one_translation=True)
+        reason = "this command runs none of the contract's Python; `gamedata check` does"
+        rules = [NotChecked(rule, reason, None) for rule, stage in self._withheld.items() if stage in (STAGE, None)]
+        findings = tuple(filter(concerns_it, report.findings))
+        return report._replace(findings=findings, not_checked=(*report.not_checked, *rules), is_of_one_translation=True)
 
     def refuse_as_output(self, output: str) -> None:
         if _files_at(output, self._find(parse_afresh)):
