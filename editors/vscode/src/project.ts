@@ -28,7 +28,7 @@ const LOOKS = {
 };
 const DOCUMENTS = [
   ...["json", "jsonc", LANGUAGE].map((language) => ({ scheme: "file", language })),
-  { scheme: "file", pattern: "**/*.{json,jsonc,json5,csv,properties,lang,asset}" }, // the last four hold translations
+  { scheme: "file", pattern: "**/*.{json,jsonc,json5,csv,properties,lang,po,asset}" }, // the last five hold translations
 ];
 
 /** The server reads the game's code from the disk, so its edits would land in the wrong places of unsaved text. */
