@@ -287,3 +287,42 @@ def test_a_strict_contract_reports_every_key_that_the_source_has_lost(gamedata):
 def test_another_mods_texts_are_not_taken_if_the_data_has_its_own(gamedata):
     write("another", in_languages("en", "de"))
     assert list(infer(gamedata, DATA | in_languages("en", "de")).settings["texts"]) == ["texts"]
+
+
+@pytest.mark.parametrize(
+    ("files", "rule"),
+    [
+        ({"en.json": "{", "de.json": texts("Ding"), "lol_us.json": texts("Fing")}, "invalid-json"),
+        ({"en.po": 'msgid "a', "de.po": 'msgid "a"\nmsgstr "b"\n'}, "invalid-text-file"),
+    ],
+)
+def test_texts_with_a_broken_source_are_taken(gamedata, files, rule):
+    write("lang", files)
+    write("data", DATA)
+    out = gamedata("init", "data").out
+    assert (
+        "its source cannot be read" in out
+        and "left out" not in out
+        and "not checked" not in out
+        and rules(gamedata) == [rule]
+    )
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        {"ui/de.json": texts("Ding"), "ui/fr.json": texts("Truc")},
+        {"lang/ui.csv": "keys,de,fr\nA,Ja,Oui\n"},
+        {"lang/en.json": texts("Thing", version=3)},
+    ],
+)
+def test_texts_are_never_left_out_in_silence(gamedata, files):
+    write(".", files)
+    inferred = infer(gamedata, DATA)
+    assert "texts" not in inferred.settings and f"not checked as texts: ../{next(iter(files))}" in inferred.out
+
+
+def test_a_new_sentence_in_the_data_is_no_unknown_key_of_gettext(gamedata):
+    write("lang", {"de.po": "".join(f'msgid "Some fine {name[::-1]}."\nmsgstr "Ding"\n' for name in ITEMS)})
+    inferred = infer(gamedata, {"items.json": [{"id": name, "text": f"Some fine {name[::-1]}."} for name in ITEMS]})
+    assert "texts" in inferred.settings and inferred.references == {}

@@ -97,7 +97,10 @@ def _shared_globs(globs: list[str], files: Mapping[str, str], schemas: Mapping[s
 def text_tables(translations: Sequence[Translations]) -> list[LearntTable]:
     tables = []
     for texts in (found.table for found in translations):
-        table = LearntTable(texts.settings.name, texts.found_ids.ids, reason="", about=["text", "key"])
+        # Where the keys are the source texts, as in gettext, a new sentence in the data is only not translated yet.
+        own_keys = sum(bundle.texts[key] == key for key, bundle in texts.definers.items())
+        ids = {} if own_keys * 2 > len(texts.definers) else texts.found_ids.ids
+        table = LearntTable(texts.settings.name, ids, reason="", about=["text", "key"])
         table.is_declared = table.has_texts = True
         tables.append(table)
     return tables

@@ -16,7 +16,7 @@ from validator.features.init.links.overlap import LearntReference
 from validator.features.init.links.tables import LearntTable
 from validator.features.init.links.unresolved import Allowance, UnknownId
 from validator.features.init.slips import slips_in_shapes
-from validator.features.init.translations.finding import Translations
+from validator.features.init.translations.finding import Translations, passed_over
 from validator.project.setup import relative
 
 EVIDENCE_FILE = "evidence.txt"
@@ -37,7 +37,7 @@ def explain(draft: LearntContract, schemas_beside: list[str]) -> Sections:
     return {
         "Read": list(_read(draft, schemas_beside)),
         "Tables": table_lines(draft.links),
-        "Texts": text_lines(draft.inventory.translations),
+        "Texts": [*text_lines(draft.inventory.translations), *_texts_left_out(draft)],
         "References": link_lines(draft.links),
         TO_REVIEW: [
             *allowed_lines(draft.allowances, draft.repeats, draft.links),
@@ -122,10 +122,18 @@ def text_lines(translations: list[Translations]) -> list[Line]:
         parts = [f"{settings.name}: {size} from {settings.files}"]
         if syntaxes := [*settings.placeholders, *filter(None, [settings.markup])]:
             parts.append(f"with {listed(syntaxes)}")
+        if table.lack:
+            parts.append("its source cannot be read, so no placeholders were learnt")
         if settings.ignored:
             parts.append(f"left out {listed(settings.ignored, most=_EXAMPLES)}")
         lines.append(Line("; ".join(parts), tuple(reasons)))
     return lines
+
+
+def _texts_left_out(draft: LearntContract) -> Iterator[Line]:
+    if paths := passed_over(draft.inventory.assets, draft.inventory.translations):
+        left_out = f"not checked as texts: {listed(paths, most=1)}"
+        yield Line(f"{left_out}; for that, add a `[texts.NAME]` to the contract", tuple(paths))
 
 
 def link_lines(links: Links) -> list[Line]:

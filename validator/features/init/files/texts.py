@@ -12,7 +12,8 @@ from validator.engine.texts.settings import JSON
 from validator.features.init.files.globs import OTHER_FILE
 from validator.features.init.files.not_data import is_in_package
 from validator.features.init.files.reading import COMMENTS, DUPLICATE_KEYS, TRAILING_COMMAS, LenientParser, ParsedFile
-from validator.features.init.translations.finding import TEXT_WORDS, Translations, find_translations
+from validator.features.init.translations.finding import Translations, find_translations
+from validator.features.init.translations.patterns import TEXT_WORDS
 from validator.features.init.words import NamePool
 
 

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from validator.engine.files.folder import Folder
+from validator.engine.files.globs import GlobSet, without_way_out
 from validator.engine.formats.decoding import is_unicode
 from validator.engine.formats.json.dialect import Dialect
 from validator.engine.formats.source import SourceFile
@@ -20,14 +21,16 @@ from validator.engine.texts.reading import read_table
 from validator.engine.texts.settings import ASSET, CSV, JSON, LANGUAGE, PROPERTIES, TextSettings
 from validator.engine.texts.table import TextTable
 from validator.features.init.translations.engines import engine_of
-from validator.features.init.translations.patterns import Candidate, candidates_among, widened
+from validator.features.init.translations.patterns import (
+    TEXT_WORDS,
+    Candidate,
+    candidates_among,
+    named_like_texts,
+    widened,
+)
 from validator.features.init.translations.syntaxes import with_syntaxes
 from validator.features.init.words import NamePool, words
 
-TEXT_WORDS = frozenset(
-    "lang langs language languages locale locales localization localisation i18n l10n translation translations "  # noqa: SIM905
-    "strings texts".split()
-)
 _LONGEST_HEADER = 4096  # bytes; a project may hold huge CSVs of other things, which need not be parsed
 _MOST_SLIPS_SHARE = 0.05  # so few keys with a space are mistakes in a file of Java's
 _LENIENT = Dialect(comments=True, trailing_commas=True)
@@ -66,18 +69,25 @@ def find_translations(
     return found
 
 
+def passed_over(paths: Iterable[str], found: list[Translations]) -> list[str]:
+    """The files that are named like texts, and that no table has."""
+    globs = [glob for one in found for glob in one.table.settings.globs]
+    taken = GlobSet([*globs, *map(without_way_out, globs)])
+    return [path for path in named_like_texts(paths) if taken.first_match(path) is None]
+
+
 def why_are_texts(table: TextTable) -> str | None:
     """As `en.json` and `de.json` are if they hold only texts, and `lang/en.json` even alone."""
     if table.settings.suffix == CSV and table.unread:
         return "its header names languages"  # leaving it out would hide that the game cannot read it
-    if not table.definers or table.lack:
+    if table.absence or not (table.definers or table.lack):
         return None
     if table.settings.suffix in (CSV, ASSET):
-        return "its files say what language they have"
-    if table.settings.separator and not any(text for bundle in table.originals for text in bundle.texts.values()):
+        return "its files say what language they have" if table.bundles else None
+    judged = table.bundles if table.lack else table.originals  # a broken source is a finding, and no reason to go
+    if table.settings.separator and not any(text for bundle in judged for text in bundle.texts.values()):
         return None  # the keys are the source texts, and no file has them all
-    sources = (bundle.file.source for bundle in table.originals)
-    if table.settings.suffix == JSON and not all(_has_only_texts(source.data) for source in sources):
+    if table.settings.suffix == JSON and not all(_has_only_texts(bundle.file.source.data) for bundle in judged):
         return None
     if len(table.by_language) > 1:
         return f"it has texts in {count(len(table.by_language), 'language')}"
@@ -92,7 +102,7 @@ def why_is_no_translation(file: TextFile, table: TextTable) -> str | None:
         return None
     if is_language(language):
         return None
-    if not contents.is_read:
+    if not contents.is_read or table.lack:
         return None if "_" in language and has_form_of_code(language) else "it is not named after a language"
     keys = [key for bundle in contents.by_language.values() for key in bundle.texts]
     return None if sum(key in table.definers for key in keys) * 2 > len(keys) else "it does not have the source's keys"

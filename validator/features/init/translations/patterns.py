@@ -7,9 +7,13 @@ from typing import NamedTuple
 
 from validator.engine.files.globs import literal
 from validator.engine.texts.languages import is_language, likeliest_source, spelling
-from validator.engine.texts.settings import ASSET, CSV, LANGUAGE, PO, PROPERTIES, SUFFIXES, suffix_of
+from validator.engine.texts.settings import ASSET, CSV, JSON, LANGUAGE, PO, PROPERTIES, SUFFIXES, suffix_of
 from validator.features.init.words import stem
 
+TEXT_WORDS = frozenset(
+    "lang langs language languages locale locales localization localisation i18n l10n translation translations "  # noqa: SIM905
+    "strings texts".split()
+)
 _OTHER_PEOPLES_FOLDERS = frozenset(("addons", "plugins", "packages", "thirdparty", "third_party", "vendor"))
 _UNNAMED_SOURCE = "default"  # for Java's `ui.properties`, which does not say what language it is in
 
@@ -30,6 +34,23 @@ def candidates_among(paths: Iterable[str], columns_of: Callable[[str], list[str]
         if are_languages(columns, stem(path)):
             found.append(Candidate(files=literal(path), source=likeliest_source(columns) or columns[0]))
     return sorted(found)
+
+
+def named_like_texts(paths: Iterable[str]) -> Iterator[str]:
+    """Those that are in a folder for texts, or that differ from another only in their language."""
+    sets: dict[tuple[str, str], list[str]] = {}
+    for path in paths:
+        if suffix_of(path) not in SUFFIXES or _is_other_peoples(path):
+            continue
+        parts, is_among_texts = _around_language(path), not TEXT_WORDS.isdisjoint(path.lower().split("/"))
+        if suffix_of(path) == JSON and not path.startswith("../") and not (parts and is_among_texts):
+            continue  # it is likelier data
+        if suffix_of(path) == PO or (is_among_texts and suffix_of(path) != ASSET):
+            yield path
+        elif parts:
+            before, _, after = parts
+            sets.setdefault((before, after), []).append(path)
+    yield from (path for some in sets.values() if len(some) > 1 for path in some)
 
 
 def are_languages(columns: list[str], file_stem: str) -> bool:
