@@ -177,3 +177,8 @@ def test_a_duplicate_key_that_the_game_allows_is_a_warning_and_the_last_is_check
         ("duplicate-key", "warning"),
         ("out-of-range", "error"),
     ]
+
+
+def test_a_line_end_inside_text_is_never_taken_for_a_comma():
+    [fault] = parse('["a\nb"]', Dialect(optional_commas=True)).faults
+    assert fault.message == "text has no closing quote on this line"

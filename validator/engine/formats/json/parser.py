@@ -125,14 +125,18 @@ def _parse_as_text(raw: bytes, dialect: Dialect) -> Parsed:
     return _parse_blanked(text, blank(text, dialect), dialect)
 
 
-def _parse_blanked(text: str, plain: str, dialect: Dialect, translation: "Translation | None" = None) -> Parsed:
-    """If there is a translation, `text` is its text."""
+def _parse_blanked(
+    text: str, plain: str, dialect: Dialect, translation: "Translation | None" = None, has_controls: bool = False
+) -> Parsed:
+    """If there is a translation, `text` is its text. Each rare part of a dialect is tried when the parser stops."""
     whole = with_every_comma(plain, dialect)
-    standard = without_controls(whole, dialect)
+    standard = without_controls(whole) if has_controls else whole
     utf8 = standard.encode()
     try:
         value = _load(utf8)
     except ValueError as error:
+        if dialect.control_characters and not has_controls and str(error).startswith("control character"):
+            return _parse_blanked(text, plain, dialect, translation, has_controls=True)
         if dialect.json5 and translation is None:
             return _parse_translated(text, dialect)
         if str(error).startswith("number out of range") and (shrunk := shrink_huge_numbers(plain)) != plain:
@@ -143,7 +147,7 @@ def _parse_blanked(text: str, plain: str, dialect: Dialect, translation: "Transl
         return (
             unparsed(translation.original_fault(fault), translation.original) if translation else unparsed(fault, text)
         )
-    if standard != whole:  # the strings must keep their control characters, which only this parser allows
+    if has_controls:  # the strings must keep their control characters, which only this parser allows
         value = json.loads(whole, strict=False)
     return _audited(value, utf8, lambda: (text, plain, whole), dialect, translation)
 
