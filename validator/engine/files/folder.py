@@ -4,6 +4,7 @@ import os
 import posixpath
 import re
 from collections.abc import Callable, Iterable, Iterator
+from operator import attrgetter
 from typing import NamedTuple, Protocol
 
 from validator.engine.files import globs
@@ -78,13 +79,13 @@ class DiskFolder:
         self._prefix = "" if self.root == "." else path_in(self.root, "")
         self._confines = os.path.realpath(root) if is_confined else None
         self._apart = {name for path in apart if (name := self.name_of(os.path.realpath(path)))}
+        # The names that the latest listing reached with no link. They need no further look at the disk.
+        self._linkless: set[str] = set()
 
     def names(self, is_data: Callable[[str], bool], needs_alias: NeedsAlias = never) -> list[str]:
-        def is_an_end(name: str) -> bool:
-            return is_data(name) or name in self._apart or self._leads_out(name)
-
+        self._linkless = set()
         try:
-            return sorted(name for name in _walk(self.root, is_an_end, needs_alias) if name not in self._apart)
+            return sorted(self._walk(is_data, needs_alias))
         except OSError as error:
             raise ToolError(f"the folder {error.filename} cannot be listed: {error.strerror}") from None
 
@@ -99,12 +100,16 @@ class DiskFolder:
         return LEADS_OUT if self._leads_out(name) else DISK.read(self.path(name))
 
     def dead_end(self, name: str) -> str | None:
+        if name in self._linkless:
+            return None
         if os.path.isdir(self.path(name)) and self._leads_out(name):
             return LEADS_OUT.message
         return "it is a link to nothing" if is_dangling(self.path(name)) else None
 
     def _leads_out(self, name: str) -> bool:
-        return self._confines is not None and name_within(self._confines, os.path.realpath(self.path(name))) is None
+        if self._confines is None or name in self._linkless:
+            return False
+        return name_within(self._confines, os.path.realpath(self.path(name))) is None
 
     def beside(self, path: str, is_confined: bool = False) -> "DiskFolder | None":
         folder = os.path.join(self.root, path)
@@ -119,34 +124,40 @@ class DiskFolder:
         if not os.path.isdir(folder):
             return None
         art = DiskFolder(folder, is_confined=self._confines is not None)
-        return frozenset(name for name in art.names(never, always) if os.path.exists(art.path(name)))
+        names = frozenset(art.names(never, always))
+        return names - {name for name in names - art._linkless if not os.path.exists(art.path(name))}
 
-
-def _walk(root: str, is_data: Callable[[str], bool], needs_alias: NeedsAlias) -> Iterator[str]:
-    """Follows each link to a folder at most once, and never to a folder that it is in, so that a loop of links ends."""
-    inside = os.path.join(os.path.realpath(root), "")
-    followed: set[str] = set()
-    # With each folder goes its name by way of no link, if it has one under the root and that is another name.
-    pending: list[tuple[str, str, str | None]] = [(root, "", None)]
-    while pending:
-        folder, prefix, real_prefix = pending.pop()
-        with os.scandir(folder) as entries:
-            found = sorted((entry for entry in entries if not is_ignored(entry.name)), key=lambda entry: entry.name)
-        for entry in found:
-            name, real_name = prefix + entry.name, None if real_prefix is None else real_prefix + entry.name
-            is_folder = os.path.isdir(entry.path) if is_link(entry) else entry.is_dir()
-            if not is_folder or is_data(name):
-                if real_name is None or needs_alias(name, real_name):
-                    yield name
-            elif not is_link(entry):
-                pending.append((entry.path, name + "/", real_name and real_name + "/"))
-            else:
-                link = os.path.join(os.path.realpath(folder), entry.name)
-                target = os.path.join(os.path.realpath(entry.path), "")
-                if link not in followed and not link.startswith(target) and not inside.startswith(target):
-                    followed.add(link)
-                    real = with_slashes(target[len(inside) :]) if target.startswith(inside) else None
-                    pending.append((entry.path, name + "/", None if real and is_ignored(real) else real))
+    def _walk(self, is_data: Callable[[str], bool], needs_alias: NeedsAlias) -> Iterator[str]:
+        """Follows each link to a folder at most once, and never to a folder that it is in, so that a loop ends."""
+        inside = os.path.join(os.path.realpath(self.root), "")
+        followed: set[str] = set()
+        # With each folder goes its name by way of no link, if it has one under the root and that is another name.
+        pending: list[tuple[str, str, str | None]] = [(self.root, "", None)]
+        while pending:
+            folder, prefix, real_prefix = pending.pop()
+            is_linkless = not prefix or prefix[:-1] in self._linkless
+            with os.scandir(folder) as entries:
+                found = sorted((entry for entry in entries if not is_ignored(entry.name)), key=attrgetter("name"))
+            for entry in found:
+                name, real_name = prefix + entry.name, None if real_prefix is None else real_prefix + entry.name
+                if name in self._apart:
+                    continue
+                is_a_link = is_link(entry)
+                if is_linkless and not is_a_link:
+                    self._linkless.add(name)
+                is_folder = os.path.isdir(entry.path) if is_a_link else entry.is_dir()
+                if not is_folder or is_data(name) or self._leads_out(name):
+                    if real_name is None or needs_alias(name, real_name):
+                        yield name
+                elif not is_a_link:
+                    pending.append((entry.path, name + "/", real_name and real_name + "/"))
+                else:
+                    link = os.path.join(os.path.realpath(folder), entry.name)
+                    target = os.path.join(os.path.realpath(entry.path), "")
+                    if link not in followed and not link.startswith(target) and not inside.startswith(target):
+                        followed.add(link)
+                        real = with_slashes(target[len(inside) :]) if target.startswith(inside) else None
+                        pending.append((entry.path, name + "/", None if real and is_ignored(real) else real))
 
 
 def is_plain_name(name: str) -> bool:

@@ -4,12 +4,14 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from functools import cache
-from typing import NamedTuple
 
 from validator.engine.model.wording import code
 
-_WILDCARD = r"(\*\*/|\*\*|\*|\?|\[[^\]/]+\])"
+_WILDCARD = r"\*\*/|\*\*|\*|\?|\[[^\]/]+\]"
 _MEANINGS = {"**/": "(?:[^/]+/)*", "**": ".*", "*": "[^/]*", "?": "[^/]"}
+_REPEATS = ("*", "**")
+_SKIPS = {"*": (1,), "**": (1,), "**/": (1, 3)}  # how many of `_steps` a match may go on without taking a character
+_ASCII = "".join(map(chr, range(ord(" "), ord("~") + 1)))
 _FEW = 16  # up to this many globs, trying each is quicker than any look-up
 
 
@@ -24,21 +26,23 @@ def matches(pattern: str, name: str) -> bool:
 def problem_with_outside_files(pattern: str) -> str | None:
     """For a name or glob that is relative to the data folder, and may lead out of it."""
     inside = without_way_out(pattern)
-    if "\\" in inside or {"", ".", ".."}.intersection(inside.split("/")):
-        return (
-            f"{code(pattern)} must be a path from the data folder, written with `/`, and with `../` only at its start"
-        )
-    return problem_with_pattern(inside)
+    if _is_plain_path(inside):
+        return problem_with_pattern(inside)
+    return f"{code(pattern)} must be a path from the data folder, written with `/`, and with `../` only at its start"
 
 
 def problem_with_pattern(pattern: str) -> str | None:
-    if "\\" in pattern or {"", ".", ".."}.intersection(pattern.split("/")):
+    if not _is_plain_path(pattern):
         return f"{code(pattern)} must be a plain path inside the data folder, written with `/`"
     try:
         matches(pattern, "")
     except re.error as error:
         return f"{code(pattern)} is not a valid glob: {error.msg}"
     return None
+
+
+def _is_plain_path(pattern: str) -> bool:
+    return "\\" not in pattern and {"", ".", ".."}.isdisjoint(pattern.split("/"))
 
 
 def literal(name: str) -> str:
@@ -55,7 +59,7 @@ def without_way_out(pattern: str) -> str:
 
 def split(pattern: str) -> list[str]:
     """Plain text and wildcards in turn, beginning and ending with text, which may be empty."""
-    return re.split(_WILDCARD, pattern)
+    return re.split(f"({_WILDCARD})", pattern)
 
 
 def can_overlap(one: str, other: str) -> bool:
@@ -66,24 +70,34 @@ def can_overlap(one: str, other: str) -> bool:
     if not (can_start_alike and can_end_alike):
         return False  # most pairs, and far quicker to tell
     left, right = _steps(one), _steps(other)
-    alphabet = {*one, *other, *map(chr, range(ord(" "), ord("~") + 1))}
     seen, pending = set(), [(0, 0)]
     while pending:
         at_left, at_right = state = pending.pop()
         if state in seen:
             continue
         seen.add(state)
-        step = left[at_left] if at_left < len(left) else None
-        its_step = right[at_right] if at_right < len(right) else None
-        if step:
-            pending += [(at_left + skip, at_right) for skip in step.skips]
-        if its_step:
-            pending += [(at_left, at_right + skip) for skip in its_step.skips]
-        if step and its_step:
-            letters = step.only or its_step.only or alphabet
-            if any(re.fullmatch(step.letter, char) and re.fullmatch(its_step.letter, char) for char in letters):
-                pending.append((at_left + step.advance, at_right + its_step.advance))
-    return (len(left), len(right)) in seen
+        step, its_step = left[at_left], right[at_right]
+        if step in _SKIPS:
+            pending += [(at_left + skip, at_right) for skip in _SKIPS[step]]
+        if its_step in _SKIPS:
+            pending += [(at_left, at_right + skip) for skip in _SKIPS[its_step]]
+        if _share_a_character(step, its_step):
+            pending.append((at_left + (0 if step in _REPEATS else 1), at_right + (0 if its_step in _REPEATS else 1)))
+    return (len(left) - 1, len(right) - 1) in seen
+
+
+def _steps(pattern: str) -> list[str]:
+    """Its characters and wildcards, and "" for its end. `**/` is nothing, or else the `**` and `/` put after it."""
+    steps: list[str] = []
+    for step in re.findall(f"(?s){_WILDCARD}|.", pattern):
+        steps += [step, "**", "/"] if step == "**/" else [step]
+    return [*steps, ""]
+
+
+@cache
+def _share_a_character(step: str, other: str) -> bool:
+    characters = step + other + (_ASCII if is_glob(step) and is_glob(other) else "")
+    return any(matches(step, character) and matches(other, character) for character in characters)
 
 
 def overlaps(patterns: Sequence[str], others: Sequence[str]) -> list[list[int]]:
@@ -105,28 +119,6 @@ def overlaps(patterns: Sequence[str], others: Sequence[str]) -> list[list[int]]:
 def _plain_folder(pattern: str) -> tuple[str, ...]:
     """The folders that it names before its first wildcard."""
     return tuple(split(pattern)[0].split("/")[:-1])
-
-
-class _MatchState(NamedTuple):
-    letter: str  # a regular expression for one character
-    advance: int = 1  # 0 if it may repeat
-    skips: tuple[int, ...] = ()  # how far on a match may go without taking a character
-    only: str = ""  # the one character that it matches, if it is plain text
-
-
-def _steps(pattern: str) -> list[_MatchState]:
-    steps = []
-    for index, part in enumerate(split(pattern)):
-        if index % 2 == 0:
-            steps += [_MatchState(re.escape(char), only=char) for char in part]
-        elif part == "**/":
-            # Either nothing, by skipping all three; or any characters and then a slash.
-            steps += [_MatchState("(?!)", skips=(1, 3)), _MatchState(".", advance=0, skips=(1,)), _MatchState("/")]
-        elif part in ("*", "**"):
-            steps.append(_MatchState("[^/]" if part == "*" else ".", advance=0, skips=(1,)))
-        else:
-            steps.append(_MatchState(_wildcard(part)))
-    return steps
 
 
 class GlobSet:
