@@ -4,8 +4,12 @@ from collections.abc import Sequence
 
 
 def common_head(one: Sequence[object], other: Sequence[object]) -> int:
-    shortest = min(len(one), len(other))
-    return next((index for index in range(shortest) if one[index] != other[index]), shortest)
+    length = 0
+    for element, its_element in zip(one, other, strict=False):
+        if element != its_element:
+            break
+        length += 1
+    return length
 
 
 def common_ends(one: Sequence[object], other: Sequence[object]) -> tuple[int, int]:

@@ -12,6 +12,7 @@ from validator.engine.model.wording import code, listed
 
 _COMPARE_ALL_UP_TO = 100
 _LONGEST_NAME = 120
+_SHORTEST_FOR_TWO_EDITS = 6
 _NEIGHBOURS = 2
 _MOST_LETTERS = 64
 _FORWARDS, _BACKWARDS = 1, -1
@@ -30,11 +31,7 @@ def distance(left: str, right: str, most: int) -> int:
     """Insertions, deletions, substitutions and swaps between two names; `most` + 1 if there are more."""
     if abs(len(left) - len(right)) > most:
         return most + 1
-    same = 0
-    for a, b in zip(left, right, strict=False):
-        if a != b:
-            break
-        same += 1
+    same = common_head(left, right)
     left, right = left[same:], right[same:]
     if not left or not right:
         return len(left) + len(right)
@@ -53,31 +50,33 @@ class Names:
         self._spellings: dict[str, list[str]] = {}
         for name in names:
             self._spellings.setdefault(_fold(name), []).append(name)
-        self._answers: dict[str, list[str]] = {}
+        self._answers: dict[tuple[str, int], list[str]] = {}
 
     def closest(self, name: str) -> list[str]:
         """Up to three names that are equally near, or none if none is near."""
-        if name not in self._answers:
-            self._answers[name] = sorted(self._nearest(_fold(name)))[:3]
-        return self._answers[name]
+        return self._within(name, edits=1 if len(_fold(name)) < _SHORTEST_FOR_TWO_EDITS else 2)
 
     def misspelt_as(self, name: str) -> list[str]:
         """Those of the closest that it is likely a slip of. For where a name that is not here may rightly be new."""
-        return [known for known in self.closest(name) if is_likely_slip(name, known)]
+        return [known for known in self._within(name, edits=1) if is_likely_slip(name, known)]
 
     def other_case(self, name: str) -> str | None:
         """The one name that differs from this only in letter case."""
         matches = [known for known in self._spellings.get(_fold(name), ()) if known.lower() == name.lower()]
         return matches[0] if len(matches) == 1 else None
 
-    def _nearest(self, folded: str) -> list[str]:
+    def _within(self, name: str, edits: int) -> list[str]:
+        if (name, edits) not in self._answers:
+            self._answers[name, edits] = sorted(self._nearest(_fold(name), edits))[:3]
+        return self._answers[name, edits]
+
+    def _nearest(self, folded: str, most: int) -> list[str]:
         if folded in self._spellings or len(folded) > _LONGEST_NAME:
             return self._spellings.get(folded, [])
         if len(self._spellings) <= _COMPARE_ALL_UP_TO:
-            candidates = set(self._spellings)
+            candidates = {known for known in self._spellings if abs(len(known) - len(folded)) <= most}
         else:
-            candidates = self._one_edit_from(folded) or self._neighbours(folded)
-        most = 1 if len(folded) < 6 else 2
+            candidates = self._one_edit_from(folded) or (self._neighbours(folded) if most > 1 else set())
         distances = {candidate: distance(folded, candidate, most) for candidate in candidates}
         least = min([most, *distances.values()])
         return [name for known, far in distances.items() if far == least for name in self._spellings[known]]
