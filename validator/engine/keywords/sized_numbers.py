@@ -39,7 +39,7 @@ def _outside_integer(numbers: Column, name: str) -> Iterator[Problem]:
 def _lost_in_float(numbers: Column, name: str) -> Iterator[Problem]:
     for at in numbers.where([abs(number) > _ALWAYS_EXACT for number in numbers.values]).places():
         try:
-            [kept] = struct.unpack(f"<{_FLOATS[name]}", struct.pack(f"<{_FLOATS[name]}", at.value))
+            [kept] = struct.unpack(f"<{_FLOATS[name]}", struct.pack(f"<{_FLOATS[name]}", float(at.value)))
         except OverflowError:
             yield with_note(at, f"{name_of(at)} is {at}, which is too large for the game's {code(name)}")
             continue

@@ -10,7 +10,7 @@ META_SCHEMAS = {
     "2019-09": "https://json-schema.org/draft/2019-09/schema",
     "2020-12": "https://json-schema.org/draft/2020-12/schema",
 }
-REF_HIDES_SIBLINGS = ("4", "6", "7")
+BEFORE_2019 = ("4", "6", "7")
 
 _DRAFT_4 = {
     *("$ref", "type", "enum", "format", "allOf", "anyOf", "oneOf", "not"),
@@ -43,9 +43,13 @@ ANNOTATIONS = frozenset(
 )
 
 
+def ref_hides_siblings(schema: dict[str, Json], draft: str) -> bool:
+    return "$ref" in schema and draft in BEFORE_2019
+
+
 def effective_keywords(schema: dict[str, Json], draft: str) -> dict[str, Json]:
     """Leaves out the constraints that this draft ignores here."""
-    if "$ref" in schema and draft in REF_HIDES_SIBLINGS:
+    if ref_hides_siblings(schema, draft):
         ignored = ALL_CONSTRAINTS.intersection(schema) - {"$ref"}
     else:
         # jsonschema-rs still acts on `dependencies` in the drafts that split it.

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from urllib.parse import quote, unquote, urljoin
 
 from validator.engine.files.disk import DISK, FileTree, with_slashes
-from validator.engine.model.errors import ContractError, ContractFault
+from validator.engine.model.errors import ContractError, ContractFault, broken_contract
 from validator.engine.model.values import Json, descend, from_pointer, to_pointer
 from validator.engine.model.wording import code
 from validator.engine.schema import drafts
@@ -142,16 +142,23 @@ class _Loader:
         if "pattern" in keywords or "patternProperties" in keywords:
             self._translate_patterns(node)
         self._bases[node] = base
-        if not ("$ref" in keywords and address.draft in drafts.REF_HIDES_SIBLINGS):
+        if not drafts.ref_hides_siblings(keywords, address.draft):
             self._register_names(node)
         for holder in ("$defs", "definitions"):
             if isinstance(keywords.get(holder), dict):
-                for name in keywords[holder]:
-                    self._child(node, holder, name)
+                self._define(node, holder)
         for keyword in keywords:
             if keyword in _LINKING:
                 self._link(node, keyword, keywords[keyword])
         return node
+
+    def _define(self, node: Node, holder: str) -> None:
+        """An older draft does not know `$defs`, so nothing has yet proved those to be schemas."""
+        draft = node.address.draft
+        is_proved = holder == "definitions" or draft not in drafts.BEFORE_2019
+        for name, written in node.keywords[holder].items():
+            if is_proved or is_valid_in(draft, written):
+                self._child(node, holder, name)
 
     def _translate_patterns(self, node: Node) -> None:
         """In the schema itself, because that is what jsonschema-rs compiles."""
@@ -180,7 +187,7 @@ class _Loader:
     def _register_names(self, node: Node) -> None:
         identifier = node.keywords.get("id" if node.address.draft == "4" else "$id")
         if isinstance(identifier, str):
-            base, _, anchor = _join(self._bases[node], identifier).partition("#")
+            base, _, anchor = self._join(node, identifier).partition("#")
             self._bases[node] = base
             earlier = self._named.get(base)
             if not anchor and earlier and earlier.address.uri != node.address.uri:
@@ -200,7 +207,9 @@ class _Loader:
         return self._build(written, address, self._bases[node])
 
     def _link(self, node: Node, keyword: str, value: Json) -> None:
-        if keyword in _REFS:
+        if keyword in _REFS and not isinstance(value, str):  # which draft 4's own schema lets through
+            self._complain(node, f"{code(keyword)} must be text in quotes")
+        elif keyword in _REFS:
             self._unresolved.append((node, value))
         elif keyword in _SINGLE:
             setattr(node, _SINGLE[keyword], self._child(node, keyword))
@@ -220,8 +229,15 @@ class _Loader:
                 if "additionalItems" in node.keywords:
                     node.items = self._child(node, "additionalItems")
 
+    def _join(self, node: Node, reference: str) -> str:
+        base = self._bases[node]
+        try:
+            return base + reference if reference.startswith("#") else urljoin(base, reference)
+        except ValueError:
+            raise broken_contract(node.address.where(), f"{code(reference)} is not a valid address") from None
+
     def _resolve(self, node: Node, reference: str) -> Node | None:
-        uri, _, fragment = _join(self._bases[node], reference).partition("#")
+        uri, _, fragment = self._join(node, reference).partition("#")
         if uri not in self._named and (draft := drafts.draft_named_by(uri)):
             address = Address(path=uri, uri=uri, pointer=fragment, draft=draft, is_built_in=True)
             return Node(self._compiler, address, written={}, keywords={})
@@ -269,7 +285,3 @@ class _Loader:
         """Of two files with one `$id`, the first."""
         paths = [path for path in self.tree.files_under(self.folder) if path.endswith(".json")]
         return {id_of_schema(path, self.tree): path for path in reversed(paths)}
-
-
-def _join(base: str, reference: str) -> str:
-    return base + reference if reference.startswith("#") else urljoin(base, reference)
