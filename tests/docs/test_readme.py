@@ -18,7 +18,7 @@ def text_of(page):
 @pytest.mark.parametrize(
     ("block", "change", "command"),
     [
-        (0, ("enemies.json", '"telegraphMs": 450', '"telegraphMs": 350'), "check"),
+        (0, None, "show enemies[bulwark].maxHp"),
         (1, ("combat.json", '"baseDamage": 10', '"baseDamage": 8'), "diff HEAD"),
         (2, ("combat.json", '"dashDuration": 0.18', '"dashDuration": 180'), "check"),
         (3, None, "edit rename items[kelp] seaweed"),
@@ -26,7 +26,7 @@ def text_of(page):
 )
 def test_the_output_in_the_readme(gamedata, block, change, command):
     shutil.copytree(SAMPLE, "streamingassets/data")
-    write(".", {"gamedata.toml": 'data = "streamingassets/data"'})
+    write(".", {"gamedata.toml": 'data = "streamingassets/data"\n[facts]\nfixedDeltaTime = 0.02'})
     git("init", "--quiet")
     commit()
     if change:
@@ -41,7 +41,7 @@ def anchors_in(page):
     return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.relative_to(ROOT).as_posix())
 def test_every_link_leads_somewhere(page):
     prose = re.sub(r"```.*?```|`[^`\n]*`", "", text_of(page), flags=re.S)
     broken = []
@@ -50,3 +50,13 @@ def test_every_link_leads_somewhere(page):
         if not target.exists() or (anchor and anchor not in anchors_in(target)):
             broken.append(f"{name}#{anchor}")
     assert broken == []
+
+
+def test_the_readme_lists_every_page():
+    pages = [page.relative_to(ROOT).as_posix() for page in (ROOT / "docs").glob("*/*.md")]
+    assert [page for page in pages if f"]({page})" not in text_of(PAGES[0])] == []
+
+
+def test_every_picture_is_shown():
+    manual = "".join(map(text_of, PAGES))
+    assert [picture.name for picture in (ROOT / "docs/pictures").iterdir() if f"/{picture.name})" not in manual] == []

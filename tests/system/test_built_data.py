@@ -15,9 +15,7 @@ def test_another_language_loads_the_finished_data(gamedata):
     monsters = [{"id": "vermin", "template": True, "speed": 2}, {"id": "rat", "like": "vermin", "hp": 5}]
     write("data", {"monsters.json": monsters})
     assert gamedata("build", "--output", "built").code == 0
-    [example] = re.findall(
-        r"```js\n(.*?)```", (ROOT / "docs/programmers/building.md").read_text(encoding="utf-8"), re.S
-    )
+    [example] = re.findall(r"```js\n(.*?)```", (ROOT / "docs/modding/building.md").read_text(encoding="utf-8"), re.S)
     assert subprocess.check_output(["node", "-e", example], text=True) == "5 2\n"
 
 

@@ -6,7 +6,7 @@ from helpers import ROOT, write
 
 def test_the_page_s_commands_print_what_it_shows(data, gamedata):
     write(".", {"gamedata.toml": 'data = "data"\n[facts]\nfixedDeltaTime = 0.02'})
-    page = (ROOT / "docs/tools/workbench.md").read_text(encoding="utf-8").partition("## Merging branches")[0]
+    page = (ROOT / "docs/designers/guide.md").read_text(encoding="utf-8")
     blocks = re.findall(r"```console\n(.*?)```", page, re.S)
     sessions = [session for block in blocks for session in block.split("$ gamedata ")[1:]]
     assert len(sessions) == page.count("$ gamedata ") > 0
