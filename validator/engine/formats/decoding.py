@@ -63,23 +63,3 @@ def conflict_in(text: str, is_broken: bool = False) -> Span | None:
         return None
     found = re.search(_ANY_MARKER if is_broken else _OPENING_MARKER, text)
     return Span(*found.span()) if found else None
-
-
-def undamaged_text(raw: bytes, encoding: str | None = None) -> str | Parsed:
-    """The file's text; or else the result that says why it has none to parse."""
-    text = decode(raw, encoding)
-    if not isinstance(text, str):
-        return text
-    if is_lfs_pointer(text):
-        return unparsed(Fault("unreadable-file", message="the file is a Git LFS pointer", help="run `git lfs pull`"))
-    if marker := conflict_in(text):
-        help = "keep the right lines of each side, and delete the markers"
-        fault = Fault("invalid-text-file", message="the file has an unresolved merge conflict", help=help, span=marker)
-        return unparsed(fault, text)
-    if "\0" in text:
-        at = text.index("\0")
-        message = "the file has a zero byte, so it is damaged or is not text"
-        return unparsed(
-            Fault("invalid-text-file", message=message, help="save it as UTF-8", span=Span(at, at + 1)), text
-        )
-    return text

@@ -4,8 +4,8 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
-from validator.engine.formats.decoding import is_unicode, undamaged_text
-from validator.engine.formats.format import Fault, Parsed
+from validator.engine.formats.decoding import conflict_in, decode, is_lfs_pointer, is_unicode
+from validator.engine.formats.format import Fault, Parsed, unparsed
 from validator.engine.model.edits import Edit, RenameKey, SetValue, Splice
 from validator.engine.model.text import SourceText, Span
 from validator.engine.model.values import Steps
@@ -18,8 +18,24 @@ class FlatFormat(NamedTuple):
 
     def parse(self, raw: bytes) -> Parsed:
         encoding = self.encoding if self.encoding and not is_unicode(raw) else None
-        text = undamaged_text(raw, encoding)
-        return self.parse_text(text)._replace(encoding=encoding) if isinstance(text, str) else text
+        text = decode(raw, encoding)
+        if not isinstance(text, str):
+            return text
+        if fault := _damage_in(text):
+            return unparsed(fault, text)
+        return self.parse_text(text)._replace(encoding=encoding)
+
+
+def _damage_in(text: str) -> Fault | None:
+    if is_lfs_pointer(text):
+        return Fault("unreadable-file", message="the file is a Git LFS pointer", help="run `git lfs pull`")
+    if marker := conflict_in(text):
+        help = "keep the right lines of each side, and delete the markers"
+        return invalid_text("the file has an unresolved merge conflict", help, marker)
+    if (at := text.find("\0")) >= 0:
+        message = "the file has a zero byte, so it is damaged or is not text"
+        return invalid_text(message, "save it as UTF-8", Span(at, at + 1))
+    return None
 
 
 class FlatLayout(ABC):

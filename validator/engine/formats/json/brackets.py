@@ -45,12 +45,9 @@ def left_by_indentation(plain: str, end: int) -> Unclosed | None:
             opened.pop()
         elif token["first"]:
             indent = len(token["indent"].expandtabs(4))
-            if (
-                opened
-                and plain[opened[-1].offset] in lacking
-                and _is_outside(opened[-1], indent, token["first"], plain)
-            ):
-                return Unclosed(offset=opened[-1].offset, due=token.end())
+            last = opened[-1] if opened else None
+            if last and plain[last.offset] in lacking and _is_outside(last, indent, token["first"], plain):
+                return Unclosed(offset=last.offset, due=token.end())
     return None
 
 

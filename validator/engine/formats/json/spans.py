@@ -12,41 +12,6 @@ import jiter
 from validator.engine.model.text import SourceText, Span, rest_of_line
 from validator.engine.model.values import Json, Step, Steps
 
-_SPACE = re.compile(r"[ \t\r\n]*")
-
-
-def can_count_commas_in(text: str) -> bool:
-    """An escaped comma is one in the value, but not in the text."""
-    return "\\" not in text or not re.search(r"\\u002[cC]", text)
-
-
-def start_by_commas(text: str, start: int, skipped: list[Json], wanted: Json) -> int | None:
-    """Where `wanted` begins, if `skipped` come before it from `start` on. `text` is JSON with no duplicate key.
-
-    Counting the commas of the skipped elements is 4 to 7 times as fast as parsing past each. In a 40 MB list that
-    saves 0.4 s, which is half the time of parsing it.
-
-    None if it is not there, which happens only if a contract's rule has changed the values that it was shown.
-    """
-    try:
-        written = jiter.to_json(skipped)
-        space = _SPACE.match(text, _after_commas(text, start, written.count(b",") + 1, 2 * len(written)))
-        assert space
-        return space.end() if _scan(text, space.end())[0] == wanted else None
-    except (ValueError, TypeError):
-        return None
-
-
-def _after_commas(text: str, start: int, commas: int, window_size: int) -> int:
-    while window := text[start : start + window_size]:
-        if (last := window.replace(",", " ", commas - 1).find(",")) >= 0:
-            return start + last + 1
-        commas -= window.count(",")
-        start += window_size
-        window_size *= 2
-    return len(text)
-
-
 _LONGEST_MARKED = 120  # a longer list or object is marked by its opening bracket alone
 _WORTH_KEEPING = 2048  # a shorter container is quicker to read again than a flood's worth of them is to keep
 _MILESTONE_GAP = 32  # elements. The start of every 32nd is kept, so that none is ever far from a known one
@@ -90,7 +55,8 @@ class JsonSpans:
 
     @cached_property
     def can_count_commas(self) -> bool:
-        return self.sound_data is not None and can_count_commas_in(self.whole)
+        """An escaped comma is one in the value, but not in the text."""
+        return self.sound_data is not None and ("\\" not in self.whole or not re.search(r"\\u002[cC]", self.whole))
 
     def member_at(self, steps: Steps) -> Member:
         """Raises LookupError if the steps lead to nothing."""
@@ -216,5 +182,26 @@ class _Array:
         return start
 
     def _by_commas(self, known: int, index: int) -> int | None:
-        values = reduce(getitem, self._steps, self._spans.sound_data)
-        return start_by_commas(self._spans.whole, self._starts[known], values[known:index], values[index])
+        """Counting the commas of the skipped elements is 4 to 7 times as fast as parsing past each.
+
+        None if it is not there, which happens only if a contract's rule has changed the values that it was shown.
+        """
+        spans = self._spans
+        values = reduce(getitem, self._steps, spans.sound_data)
+        try:
+            skipped = jiter.to_json(values[known:index])
+            end = _after_commas(spans.whole, self._starts[known], skipped.count(b",") + 1, 2 * len(skipped))
+            start = spans.skip_separators(end)
+            return start if _scan(spans.whole, start)[0] == values[index] else None
+        except (ValueError, TypeError):
+            return None
+
+
+def _after_commas(text: str, start: int, commas: int, window_size: int) -> int:
+    while window := text[start : start + window_size]:
+        if (last := window.replace(",", " ", commas - 1).find(",")) >= 0:
+            return start + last + 1
+        commas -= window.count(",")
+        start += window_size
+        window_size *= 2
+    return len(text)
