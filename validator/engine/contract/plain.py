@@ -17,19 +17,8 @@ from validator.engine.texts.settings import STAGE
 
 def contract_without_data(name: str, folder: str, format: JsonFormat) -> Contract:
     """For checking texts alone. Its one stage is theirs."""
-    stage = Stage.after([], number=0, name=STAGE)
-    library = Library(roots={}, nodes=[], files={}, faults=[])
-    return Contract(
-        name=name,
-        folder=folder,
-        stages=(stage,),
-        files=FileKinds([]),
-        schemas=_without_our_keywords(library),
-        format=format,
-        tables={},
-        facts={},
-        texts_stage=stage,
-    )
+    stage, library = Stage.after([], number=0, name=STAGE), Library(roots={}, nodes=[], files={}, faults=[])
+    return _of_one_stage(name, folder, stage, library, format)._replace(texts_stage=stage)
 
 
 def plain_contract(schema_path: str, draft: str | None, is_jsonc: bool) -> Contract:
@@ -40,19 +29,12 @@ def plain_contract(schema_path: str, draft: str | None, is_jsonc: bool) -> Contr
     library = load_library(folder, [schema_path], known, is_plain=True)
     if library.faults:
         raise ContractError(library.faults)
-    stage = Stage.after([], number=0, name="schema")
-    return Contract(
-        name=os.path.basename(schema_path),
-        folder=folder,
-        stages=(stage,),
-        files=FileKinds([FileKind(rank=0, pattern="**", stage=stage, schema=library.roots[schema_path])]),
-        schemas=_without_our_keywords(library),
-        format=JSON_WITH_COMMENTS if is_jsonc else STRICT_JSON,
-        tables={},
-        facts={},
-        is_plain=True,
-    )
+    stage, format = Stage.after([], number=0, name="schema"), JSON_WITH_COMMENTS if is_jsonc else STRICT_JSON
+    return _of_one_stage(os.path.basename(schema_path), folder, stage, library, format)._replace(is_plain=True)
 
 
-def _without_our_keywords(library: Library) -> Schemas:
-    return Schemas(library=library, shapes=Shapes(), reach=Reach([], lambda _: []), keywords={})
+def _of_one_stage(name: str, folder: str, stage: Stage, library: Library, format: JsonFormat) -> Contract:
+    """The library's schema, if it has one, is for every file."""
+    files = FileKinds([FileKind(rank=0, pattern="**", stage=stage, schema=root) for root in library.roots.values()])
+    schemas = Schemas(library=library, shapes=Shapes(), reach=Reach([], lambda _: []), keywords={})
+    return Contract(name, folder, stages=(stage,), files=files, schemas=schemas, format=format, tables={}, facts={})
