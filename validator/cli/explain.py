@@ -16,7 +16,7 @@ from validator.project.outputs import refuse_as_output
 from validator.project.setup import Choices
 from validator.report.manual import rendering as render
 from validator.report.manual.fields import field_names, field_pages
-from validator.report.manual.pages import keyword_summaries, manual
+from validator.report.manual.pages import manual
 
 
 class ManualFormat(StrEnum):
@@ -40,7 +40,7 @@ def explain(
     if project.contract.withheld is not None:
         say("The contract's own rules are left out, because its Python is not trusted; `gamedata trust` changes that.")
     if name is None:
-        markdown = partial(render.as_reference, rules.values(), keyword_summaries())
+        markdown = partial(render.as_reference, rules.values())
         text = partial(render.as_list, list(rules.values()))
     elif name in rules:
         markdown = partial("### {}\n\n{}\n".format, name, render.as_markdown(rules[name]))

@@ -1,7 +1,7 @@
 """Loads a contract's schemas, and refuses one that seems to check something and does not."""
 
 from collections.abc import Iterable, Iterator
-from functools import partial
+from functools import cache, partial
 
 import jsonschema_rs
 
@@ -90,15 +90,13 @@ def faults_in(schemas: Schemas, folder: str) -> Iterator[ContractFault]:
 def idle_constraints(nodes: list[Node]) -> Iterator[str]:
     """Published schemas have these, so they are listed as not checked and not refused."""
     for node in nodes:
-        if "type" not in node.keywords:
-            continue
         for keyword in node.keywords:
             if _is_idle(node, keyword):
                 yield f"{code(keyword)} at {node.address.where()} does nothing on {listed(node.types, 'or')} values"
 
 
 def _is_idle(node: Node, keyword: str) -> bool:
-    return keyword in _DESCRIBES and bool(node.types) and _DESCRIBES[keyword].isdisjoint(node.types)
+    return keyword in _DESCRIBES and "type" in node.keywords and _DESCRIBES[keyword].isdisjoint(node.types)
 
 
 def _problem_with(node: Node, keyword: str, schemas: Schemas) -> str | None:
@@ -141,6 +139,7 @@ def _needs_one_of(node: Node, keyword: str, needed: tuple[str, ...]) -> str | No
     return f"{code(keyword)} does nothing without {listed([code(other) for other in needed], 'or')} beside it"
 
 
+@cache
 def _misspelt_keyword(keyword: str) -> str | None:
     """Other tools' keywords are welcome; only what looks like a slip is refused."""
     meant = _SHORTHANDS.get(keyword)
@@ -202,10 +201,6 @@ def _shadowed_references(node: Node) -> Iterator[ContractFault]:
 
 
 def _redefines_a_dynamic_anchor(nodes: list[Node]) -> bool:
-    anchors = [
-        node.keywords[keyword]
-        for node in nodes
-        for keyword in ("$dynamicAnchor", "$recursiveAnchor")
-        if keyword in node.keywords
-    ]
+    names = ("$dynamicAnchor", "$recursiveAnchor")
+    anchors = [node.keywords[name] for node in nodes for name in names if name in node.keywords]
     return len(set(anchors)) < len(anchors)

@@ -9,7 +9,7 @@ from validator.engine.data import table_settings
 from validator.engine.data.table_settings import IdSource, PathTemplate, SameId, TableSettings
 from validator.engine.files import globs
 from validator.engine.files.globs import problem_with_outside_files, problem_with_pattern
-from validator.engine.keywords import reference_pattern
+from validator.engine.keywords.keyword import problem_with_id_pattern
 from validator.engine.model.similar import hint
 from validator.engine.model.toml import Section
 from validator.engine.model.values import Id
@@ -73,8 +73,8 @@ def _table(name: str, section: Section) -> TableSettings:
         namespace=section.get("namespace", str) or None,
         ignores_case=section.flag("ignore-case"),
         known=_ids(section, "known"),
-        known_from=tuple(_id_source(source.allow("files", "pattern")) for source in section.sections("known-from")),
-        used_from=tuple(map(_source_of_uses, section.sections("used-from"))),
+        known_from=tuple(map(_id_source, section.sections("known-from"))),
+        used_from=tuple(_id_source(source, is_of_uses=True) for source in section.sections("used-from")),
         external=section.names("external"),
         is_open=section.flag("open"),
         starts=_ids(section, "starts") if "starts" in section.values else None,
@@ -107,21 +107,15 @@ def _ids(section: Section, key: str) -> tuple[Id, ...]:
     return tuple(ids)
 
 
-def _id_source(section: Section) -> IdSource:
-    source = IdSource(files=section.require("files", str), pattern=section.get("pattern", str))
-    if source.files and (problem := problem_with_outside_files(source.files)):
+def _id_source(section: Section, is_of_uses: bool = False) -> IdSource:
+    files, pattern = section.allow("files", "pattern").require("files", str), section.get("pattern", str)
+    if files and (problem := problem_with_outside_files(files)):
         section.complain(problem)
-    if source.pattern is not None and (problem := reference_pattern.problem_with_pattern(source.pattern)):
+    if pattern is not None and (problem := problem_with_id_pattern(pattern)):
         section.complain(f"`pattern` {problem}")
-    return source
-
-
-def _source_of_uses(section: Section) -> IdSource:
-    source = _id_source(section.allow("files", "pattern"))
-    pattern = source.pattern
-    if pattern and not reference_pattern.problem_with_pattern(pattern) and re.compile(pattern).groups > 1:
+    elif pattern and is_of_uses and re.compile(pattern).groups > 1:
         section.complain("an id in a second group would go unchecked; write `(?:` there, or add another `pattern`")
-    return source
+    return IdSource(files=files, pattern=pattern)
 
 
 def _check_declaration(section: Section, table: TableSettings, files: FileKinds, defined: Collection[str]) -> None:

@@ -9,8 +9,7 @@ from validator.engine.data.index import Index
 from validator.engine.data.naming import REFERENCE
 from validator.engine.data.problem import Problem
 from validator.engine.keywords.keyword import Check, Inspection, Keyword, no_marks
-from validator.engine.keywords.ledger import KeywordRule, Precedence
-from validator.engine.model.manual import EnginePage
+from validator.engine.keywords.ledger import EnginePage, KeywordRule, Precedence
 from validator.engine.model.subjects import EntryKey
 from validator.engine.model.wording import code
 

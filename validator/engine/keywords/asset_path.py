@@ -8,9 +8,9 @@ from validator.engine.data.column import Column
 from validator.engine.data.problem import Problem
 from validator.engine.data.value import Value
 from validator.engine.keywords.keyword import Check, Inspection, Keyword, is_list_of, is_name
-from validator.engine.keywords.ledger import WRONG_TYPE, KeywordRule, Precedence
+from validator.engine.keywords.ledger import WRONG_TYPE, EnginePage, KeywordRule, Precedence
+from validator.engine.keywords.messages import fixes_to_any
 from validator.engine.keywords.names import unreached_elements, values_that_name_nothing
-from validator.engine.model.manual import EnginePage
 from validator.engine.model.similar import Names, did_you_mean
 from validator.engine.model.values import Json
 from validator.engine.model.wording import code, listed
@@ -65,14 +65,13 @@ def _missing_assets(inspection: Inspection) -> Iterator[Problem]:
             continue
         if repr(setting) not in assets:
             assets[repr(setting)] = _AssetFiles(setting, frozenset().union(*filter(None, listings)))
+        files = assets[repr(setting)]
         if setting.get("relative-to") == "file":
             folders = (posixpath.dirname(place.origin.document.source.name) for place in paths.places())
             for folder, some in paths.split(folders):
-                yield from assets[repr(setting)].missing(
-                    some, [posixpath.join(folder, r) for r in _written_roots(setting)]
-                )
+                yield from files.missing(some, [posixpath.join(folder, root) for root in _written_roots(setting)])
         else:
-            yield from assets[repr(setting)].missing(paths, starts=[""])
+            yield from files.missing(paths, starts=[""])
 
 
 class _AssetFiles:
@@ -107,7 +106,7 @@ class _AssetFiles:
         near = [recased] if recased else self._names.closest(start + path)
         near = near or self._names.closest(start + path.replace("\\", "/").removesuffix(self._suffix))
         meant = [written_prefix + name.removeprefix(start) for name in near if name.startswith(start)]
-        fixes = tuple(fix for name in meant for fix in place.fixes_to(name, is_safe=recased is not None))
+        fixes = fixes_to_any(place, meant, is_safe=recased is not None)
         return Problem(place, message, help=did_you_mean(meant), fixes=fixes)
 
     @cached_property

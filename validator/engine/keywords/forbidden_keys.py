@@ -6,8 +6,7 @@ from validator.engine.data.column import Column
 from validator.engine.data.problem import Problem
 from validator.engine.data.value import Value
 from validator.engine.keywords.keyword import Check, Inspection, Keyword, is_list_of, is_name
-from validator.engine.keywords.ledger import KeywordRule, Precedence
-from validator.engine.model.manual import EnginePage
+from validator.engine.keywords.ledger import EnginePage, KeywordRule, Precedence
 from validator.engine.model.wording import code
 
 FORBID_KEYS = "x-forbid-keys"
@@ -34,9 +33,8 @@ def _forbidden_keys(inspection: Inspection) -> Iterator[Problem]:
             if not forbidden:
                 continue
             for key in keys.among(forbidden).places():
-                message = (
-                    f"the key {code(key.value)} is forbidden here, because it contains {code(forbidden[key.value])}"
-                )
+                word = forbidden[key.value]
+                message = f"the key {code(key.value)} is forbidden here, because it contains {code(word)}"
                 yield Problem(key, message, help="remove it", note=_reason_for_ban(key))
 
 

@@ -5,9 +5,8 @@ from collections.abc import Iterator
 from validator.engine.data.naming import ID
 from validator.engine.data.problem import Problem
 from validator.engine.keywords.keyword import Check, Inspection, Keyword, is_name
-from validator.engine.keywords.ledger import WRONG_TYPE, KeywordRule, Precedence
+from validator.engine.keywords.ledger import WRONG_TYPE, EnginePage, KeywordRule, Precedence
 from validator.engine.keywords.names import ID_TYPES, unreached_elements, values_that_name_nothing
-from validator.engine.model.manual import EnginePage
 from validator.engine.model.wording import code
 
 DUPLICATE_ID = KeywordRule(

@@ -1,14 +1,14 @@
 """What a keyword's module declares, and what its check can see of one stage."""
 
 from collections.abc import Callable, Container, Iterable, Iterator, Mapping
+from functools import cached_property
 from typing import NamedTuple
 
 from validator.engine.data import naming
-from validator.engine.data.column import Column, ShapedColumn
-from validator.engine.data.ids import Site
+from validator.engine.data.column import Column
+from validator.engine.data.ids import Link, Site, Use
 from validator.engine.data.index import Index
 from validator.engine.data.problem import Problem
-from validator.engine.data.value import Value
 from validator.engine.keywords.ledger import KeywordRule, Ledger
 from validator.engine.model.report import NotChecked
 from validator.engine.model.similar import hint
@@ -36,44 +36,27 @@ class Inspection:
         self.assets = assets  # the files under each `x-path` root; none if that folder is not there
         self.tables_without_files = tables_without_files  # files should define them, but none is left
         self.gaps: dict[NotChecked, None] = {}
-        self._sites = sites
-        self._ledger = ledger
+        self.sites = sites
+        self.ledger = ledger
         self._hidden_ids = hidden_ids
 
     def columns(self, keyword: str) -> Iterator[tuple[Node, Column]]:
         """Each node with this keyword, with values that it describes."""
-        return ((node, site.column) for site in self._sites for node in site.shape.nodes_with(keyword))
+        return ((node, site.column) for site in self.sites for node in site.shape.nodes_with(keyword))
 
     def first_choices(self, keyword: str) -> Iterator[tuple[Node, Column]]:
         """The same, for a keyword that a further branch of an `anyOf` could only contradict."""
-        return ((node, site.column) for site in self._sites for node in site.shape.first_choices(keyword))
+        return ((node, site.column) for site in self.sites for node in site.shape.first_choices(keyword))
 
     def names(self, keyword: str) -> Iterator[tuple[Node, Column]]:
         """The same, for a keyword that makes a value the name of something."""
-        return ((node, site.column) for site in self._sites for node in naming.naming_nodes(site.shape, keyword))
+        return ((node, site.column) for site in self.sites for node in naming.naming_nodes(site.shape, keyword))
 
-    def shapes_with(self, keyword: str) -> Iterator[ShapedColumn]:
-        """For a keyword that is about all that the schema says of a value, and not only about its own node."""
-        return (ShapedColumn(site.shape, site.column) for site in self._sites if keyword in site.shape.keywords)
-
-    def all_shapes(self) -> Iterator[ShapedColumn]:
-        """For a keyword that is about the object around its own value, which may be absent."""
-        return (ShapedColumn(site.shape, site.column) for site in self._sites)
-
-    def lacks(self, record: Value, key: str) -> bool:
-        """Whether this key was found to be missing."""
-        return self._ledger.lacks(record, key)
-
-    def has_failed(self, at: Value) -> bool:
-        """Whether the value is at fault in itself, so that nothing should be concluded from it."""
-        return self._ledger.has_failed(at)
-
-    def has_faulty_ids(self, table: str) -> bool:
-        """Whether one of the table's ids is at fault so far, and so may have been meant to be another."""
-        return table in self._ledger.tables_with_faulty_ids
-
-    def has_wrong_keys(self, record: Value) -> bool:
-        return self._ledger.has_wrong_keys(record)
+    @cached_property
+    def unresolved(self) -> list[tuple[Link, list[Use]]]:
+        """Each column of references, with those that name nothing. Two checks need them."""
+        links = (link for link in self.index.links_in(self.stage) if link.references.ids)
+        return [(link, list(self.index.unresolved(link))) for link in links]
 
     def files_that_hide_ids(self, table: str, file: str) -> list[str]:
         """Those with a mistake because of which the table, as this file sees it, may lack some ids."""
@@ -121,4 +104,15 @@ def undeclared_key(record: Node, keys: Iterable[str]) -> str | None:
     for key in keys:
         if declared and key not in declared:
             return f"{code(key)} is not among the object's `properties`{hint(key, declared)}"
+    return None
+
+
+def problem_with_id_pattern(pattern: str) -> str | None:
+    """For any regular expression whose first group is an id."""
+    from validator.engine.schema.id_patterns import IdPattern  # noqa: PLC0415  10 ms, and few contracts need it
+
+    try:
+        IdPattern(pattern)
+    except ValueError as error:
+        return str(error)
     return None

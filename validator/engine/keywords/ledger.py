@@ -8,7 +8,6 @@ from validator.engine.data import naming
 from validator.engine.data.problem import Problem
 from validator.engine.data.value import Value
 from validator.engine.model.findings import Severity
-from validator.engine.model.manual import EnginePage
 from validator.engine.model.text import Span
 from validator.engine.model.values import Steps, is_scalar
 from validator.engine.schema.node import Node
@@ -34,6 +33,21 @@ class Precedence(IntEnum):
     ADVICE = auto()
 
 
+class EnginePage(NamedTuple):
+    """The page of one of the engine's rules. The tests build both examples and run them."""
+
+    group: str
+    finds: str
+    why: str
+    bad: str | dict[str, str]  # the text of data/a.json, or else files by their path
+    good: str | dict[str, str]
+    schema: str | None = None  # of data/a.json
+    settings: str | None = None  # for contract.toml
+    files: dict[str, str] | None = None  # shared by both examples
+    run: str | None = None  # the command, if that is not `check`
+    saved_as: str | None = None  # the encoding of the bad example
+
+
 class KeywordRule(NamedTuple):
     name: str
     precedence: Precedence
@@ -53,6 +67,20 @@ RENAMED_KEY = KeywordRule(
         bad='{"maxHp": 50}',
         good='{"health": 50}',
     ),
+)
+LIKELY_TYPO = KeywordRule(
+    "likely-typo",
+    Precedence.ADVICE,
+    EnginePage(
+        group="Shape",
+        finds="A key, a word or an id that may be new is a near miss of a known one.",
+        why="Where new names are allowed, a misspelt one passes for one of them, and the game ignores it or fails.",
+        schema='{"properties": {"damage": {"examples": ["Blunt", "Pierce"], "x-open": true}}}',
+        bad='{"damage": "Peirce"}',
+        good='{"damage": "Lightning"}',
+    ),
+    severity=Severity.WARNING,
+    spans_files=True,
 )
 UNKNOWN_KEY = KeywordRule("unknown-key", Precedence.UNKNOWN_KEY)
 WRONG_TYPE = KeywordRule("wrong-type", Precedence.TYPE)
@@ -112,7 +140,7 @@ class Ledger:
         self._incomplete: set[tuple[str, Steps]] = set()
         self._undecided: dict[tuple[str, Steps], _Undecided] = {}
         self._unwalked: list[Unwalked] = []
-        self.tables_with_faulty_ids: set[str] = set()
+        self.tables_with_faulty_ids: set[str] = set()  # such an id may have been meant to be another
 
     def add(self, rule: KeywordRule, problem: Problem, missing_key: str | None = None) -> None:
         at = problem.at
@@ -137,6 +165,7 @@ class Ledger:
         undecided.keys.update(keys)
 
     def has_failed(self, at: Value) -> bool:
+        """Whether the value is at fault in itself, so that nothing should be concluded from it."""
         rule = self._rule_at(at.file, at.steps, at.is_key) if self._noted else None
         return rule is not None and rule.precedence <= Precedence.OTHER_SHAPE
 
@@ -162,7 +191,7 @@ class Ledger:
         return [self._noted[place] for place in fresh]  # errors that blame each other must not add up to a pass
 
     def _rule_at(self, file: str, steps: Steps, is_key: bool) -> KeywordRule | None:
-        noted = self._noted.get((file, steps, is_key, None, None))  # type: ignore[call-overload]  # equal to a _Place
+        noted = self._noted.get((file, steps, is_key, None, None))  # type: ignore[call-overload]  # a plain tuple is quicker
         return noted.rule if noted else None
 
     def _follows_from_another(self, place: _ProblemKey) -> bool:

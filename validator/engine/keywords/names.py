@@ -1,13 +1,12 @@
 """What the keywords share whose value is the name of something: an id, a reference or a path."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from validator.engine.data import naming
 from validator.engine.data.problem import Problem
 from validator.engine.data.table_settings import can_be_id
 from validator.engine.data.value import Value
 from validator.engine.keywords.keyword import Inspection
-from validator.engine.keywords.standard.wording import wrong_type
 from validator.engine.model.values import TYPE_NAMES, identity
 from validator.engine.model.wording import code
 from validator.engine.schema.node import Node
@@ -55,3 +54,9 @@ def _is_described(place: Value) -> bool:
         kind in node.types or (kind == "integer" and "number" in node.types) or (is_container and node.below())
         for node in place.shape.nodes
     )
+
+
+def wrong_type(at: Value, types: Sequence[str]) -> Problem:
+    from validator.engine.keywords.standard import wording  # noqa: PLC0415  1 ms, which good data never pays
+
+    return wording.wrong_type(at, types)

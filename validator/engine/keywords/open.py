@@ -9,37 +9,32 @@ from validator.engine.data.problem import Problem
 from validator.engine.data.value import Value
 from validator.engine.formats.names import is_comment_key
 from validator.engine.keywords.keyword import Check, Inspection, Keyword
-from validator.engine.keywords.messages import name_of
-from validator.engine.keywords.typos import LIKELY_TYPO, likely_typo
+from validator.engine.keywords.ledger import LIKELY_TYPO
+from validator.engine.keywords.messages import fixes_to_any, name_of
 from validator.engine.model.edits import Remove
 from validator.engine.model.findings import Fix
-from validator.engine.model.similar import Names
+from validator.engine.model.similar import Names, did_you_mean
 from validator.engine.model.wording import code, show
 from validator.engine.schema.node import Node
-from validator.engine.schema.shape import Shape
 
 
 def _misspelt_keys(inspection: Inspection) -> Iterator[Problem]:
-    for shape, column in inspection.shapes_with(OPEN):
-        if dict not in column.types:
+    for _, shape, column in inspection.sites:
+        if OPEN not in shape.keywords or dict not in column.types:
             continue
         keys = column.only(dict).keys()
-        if all(_is_declared(shape, key) for key in set(keys.values)):  # as nearly always; the rest is slow
-            continue
-        fields = [pair for node in shape.nodes for branch in node.possible for pair in branch.properties.items()]
-        known = {key for key, field in fields if field.written is not False and not is_comment_key(key)}
+        if set(keys.values) <= {key for node in shape.nodes for key in node.usable_keys}:
+            continue  # as nearly always; the rest is slow
+        branches = {branch for node in shape.nodes for branch in node.possible}
+        known = {key for branch in branches for key in branch.usable_keys if not is_comment_key(key)}
         for at, meant in _near_misses(keys, known):
             record = at.parent
             assert record is not None
             # A key that is missing is an error already, and this is the same mistake.
-            if not _is_expected(record, at.value) and not any(inspection.lacks(record, key) for key in meant):
+            if not _is_expected(record, at.value) and not any(inspection.ledger.lacks(record, key) for key in meant):
                 message = f"{code(at.value)} is not a known key, but is very like {code(meant[0])}"
-                problem = likely_typo(at, message, meant)
+                problem = _likely_typo(at, message, meant)
                 yield _beside_the_right_key(problem, record, meant[0]) if meant[0] in record else problem
-
-
-def _is_declared(shape: Shape, key: str) -> bool:
-    return any(key in node.properties and node.properties[key].written is not False for node in shape.nodes)
 
 
 def _is_expected(record: Value, key: str) -> bool:
@@ -60,13 +55,13 @@ def _beside_the_right_key(problem: Problem, record: Value, meant: str) -> Proble
 
 
 def _misspelt_words(inspection: Inspection) -> Iterator[Problem]:
-    for shape, column in inspection.shapes_with(OPEN):
-        if str not in column.types:
+    for _, shape, column in inspection.sites:
+        if OPEN not in shape.keywords or str not in column.types:
             continue
         for at, meant in _near_misses(column.only(str), set(naming.open_words(shape.nodes))):
             if not _is_listed(at):
                 message = f"{name_of(at)} is {at}, which is new, but is very like {show(meant[0])}"
-                yield likely_typo(at, message, meant)
+                yield _likely_typo(at, message, meant)
 
 
 def _is_listed(word: Value) -> bool:
@@ -88,16 +83,19 @@ def _near_misses(texts: Column, known: set[str]) -> Iterator[tuple[Value, list[s
         yield from ((at, slips[at.value]) for at in texts.among(slips).places())
 
 
+def _likely_typo(at: Value, message: str, meant: list[str]) -> Problem:
+    return Problem(at, message, help=did_you_mean(meant), fixes=fixes_to_any(at, meant, is_safe=False))
+
+
 def _misuse(node: Node) -> str | None:
     if REFERENCE in node.keywords:
         return None
     nodes = node.unconditional
-    may_be = {name for name in ("object", "string") if all(name in other.types for other in nodes if other.types)}
-    if "object" in may_be and any(other.properties for other in node.possible):
+    if node.may_be("object") and any(other.properties for other in node.possible):
         rests = [rest for other in nodes for rest in (other.additional, other.unevaluated_properties) if rest]
         is_closed = any(rest.written is False for rest in rests)
         return f"{code(OPEN)} does nothing on an object that allows no other keys" if is_closed else None
-    if "string" in may_be and naming.open_words(nodes):
+    if node.may_be("string") and naming.open_words(nodes):
         is_closed = any(other.allowed is not None for other in nodes)
         return f"{code(OPEN)} does nothing beside `enum` or `const`, which allow no other word" if is_closed else None
     remedy = "; put it on `items`" if any("array" in other.types for other in nodes) else ""

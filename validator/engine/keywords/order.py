@@ -7,9 +7,8 @@ from validator.engine.data.column import Column
 from validator.engine.data.problem import Problem
 from validator.engine.data.value import Value
 from validator.engine.keywords.keyword import Check, Inspection, Keyword, is_list_of, is_name, undeclared_key
-from validator.engine.keywords.ledger import KeywordRule, Precedence
+from validator.engine.keywords.ledger import EnginePage, KeywordRule, Precedence
 from validator.engine.keywords.messages import name_of
-from validator.engine.model.manual import EnginePage
 from validator.engine.model.values import Json, is_number
 from validator.engine.model.wording import code, listed, show
 from validator.engine.schema.node import Node
@@ -37,7 +36,7 @@ def _out_of_order(inspection: Inspection) -> Iterator[Problem]:
             continue
         for keys in node.keywords[ORDER]:
             for low, high in _swapped(column.only(dict), keys):
-                if not inspection.has_failed(low):
+                if not inspection.ledger.has_failed(low):
                     message = f"{code(high.step)} is {high}, below {code(low.step)}, which is {low}"
                     help = f"use {show(low.value)} or more, or lower {code(low.step)}"
                     yield Problem(high, message, related=[low], help=help)
@@ -47,7 +46,7 @@ def _falling_elements(inspection: Inspection, arrays: Column) -> Iterator[Proble
     for index, array in enumerate(arrays.values):
         positions = [position for position, element in enumerate(array) if is_number(element)]
         for before, after in pairwise(positions):
-            if array[before] > array[after] and not inspection.has_failed(low := arrays.at(index)[before]):
+            if array[before] > array[after] and not inspection.ledger.has_failed(low := arrays.at(index)[before]):
                 high = arrays.at(index)[after]
                 message = f"{name_of(high)} is {high}, below the one before it, which is {low}"
                 yield Problem(high, message, related=[low], help=f"use {show(low.value)} or more, or swap the two")
@@ -67,19 +66,17 @@ def _is_well_formed(orders: Json) -> bool:
 
 
 def _misuse(node: Node) -> str | None:
-    orders, nodes = node.keywords[ORDER], node.unconditional
+    orders = node.keywords[ORDER]
     if orders is not True:
-        if any(other.types and "object" not in other.types for other in nodes):
+        if not node.may_be("object"):
             return f"{code(ORDER)} with keys does nothing on array values; put it on `items`"
         return undeclared_key(node, [key for keys in orders for key in keys])
-    if any(other.types and "array" not in other.types for other in nodes):
+    if not node.may_be("array"):
         return f"on an object, {code(ORDER)} must look like {KEYWORD.example}"
-    elements = [
-        inner for other in nodes if other.items and not other.prefix_items for inner in other.items.unconditional
-    ]
-    for element in elements:
-        if element.types and {"number", "integer"}.isdisjoint(element.types):
-            return f"{code(ORDER)} does nothing on a list of {listed(element.types, 'or')} values"
+    for other in node.unconditional:
+        if other.items and not other.prefix_items and not other.items.may_be("number", "integer"):
+            types = [name for element in other.items.unconditional for name in element.types]
+            return f"{code(ORDER)} does nothing on a list of {listed(types, 'or')} values"
     return None
 
 

@@ -1,15 +1,13 @@
 """`x-index`: this integer equals its record's position in the list."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import groupby
-from typing import NamedTuple
 
 from validator.engine.data.naming import INDEX
 from validator.engine.data.problem import Problem
 from validator.engine.data.value import Value
 from validator.engine.keywords.keyword import Check, Inspection, Keyword
-from validator.engine.keywords.ledger import KeywordRule, Precedence
-from validator.engine.model.manual import EnginePage
+from validator.engine.keywords.ledger import EnginePage, KeywordRule, Precedence
 from validator.engine.model.wording import code, count
 
 WRONG_INDEX = KeywordRule(
@@ -26,51 +24,39 @@ WRONG_INDEX = KeywordRule(
 )
 
 
-class _Numbered(NamedTuple):
-    position: int
-    number: Value
-
-    @property
-    def shift(self) -> float:
-        shift: float = self.number.value - self.position
-        return shift
-
-
 def _wrong_indexes(inspection: Inspection) -> Iterator[Problem]:
     """The records that one insertion or removal has shifted are one mistake."""
-    for records in _by_list(inspection):
-        for is_shifted, stretch in groupby(records, lambda record: record.shift != 0):
+    for numbers in _by_list(inspection):
+        shifts = [(position, numbers[position].value - position) for position in sorted(numbers)]
+        for is_shifted, stretch in groupby(shifts, lambda pair: pair[1] != 0):
             if is_shifted:
-                by_shift: dict[float, list[_Numbered]] = {}
-                for record in stretch:
-                    by_shift.setdefault(record.shift, []).append(record)
-                yield from map(_problem, by_shift.values())
+                by_shift: dict[float, list[int]] = {}
+                for position, shift in stretch:
+                    by_shift.setdefault(shift, []).append(position)
+                yield from (_problem(numbers[first], first, len(later)) for first, *later in by_shift.values())
 
 
-def _by_list(inspection: Inspection) -> Iterator[list[_Numbered]]:
-    """Each in its order. The records of one list may be in several columns, one for each branch of a union."""
-    lists: dict[tuple[object, ...], dict[int, _Numbered]] = {}
+def _by_list(inspection: Inspection) -> Iterable[dict[int, Value]]:
+    """By position. The records of one list may be in several columns, one for each branch of a union."""
+    lists: dict[tuple[object, ...], dict[int, Value]] = {}
     for _, column in inspection.columns(INDEX):
         for number in column.only(int, float).places():
             record = number.parent
             if record is None or record.parent is None or not isinstance(record.step, int) or type(number.step) is int:
-                inspection.not_checked(
-                    WRONG_INDEX.name, f"{code(INDEX)} is on a value that is no key of a list's record"
-                )
+                reason = f"{code(INDEX)} is on a value that is no key of a list's record"
+                inspection.not_checked(WRONG_INDEX.name, reason)
             elif number.document.is_thinned:
                 inspection.not_checked(WRONG_INDEX.name, f"entries of {number.file} were replaced by another file's")
-            elif not inspection.has_failed(number):
-                numbered = lists.setdefault((number.file, record.parent.steps, number.step), {})
-                numbered[record.step] = _Numbered(record.step, number)
-    return ([numbered[position] for position in sorted(numbered)] for numbered in lists.values())
+            elif not inspection.ledger.has_failed(number):
+                lists.setdefault((number.file, record.parent.steps, number.step), {})[record.step] = number
+    return lists.values()
 
 
-def _problem(shifted: list[_Numbered]) -> Problem:
-    (position, number), *later = shifted
+def _problem(number: Value, position: int, later: int) -> Problem:
     message = f"{code(number.step)} is {number}, but its record is at position {position}, counted from 0"
     if not later:
         return Problem(number, message, help=f"write {position}, or move the record to position {number}")
-    message += f"; the same shift has moved {count(len(later), 'later record')}"
+    message += f"; the same shift has moved {count(later, 'later record')}"
     if number.value > position:
         return Problem(number, message, help="put back what was removed before it, or `null` in its place")
     return Problem(number, message, help="move what was inserted before it to the end of the list")

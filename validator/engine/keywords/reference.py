@@ -2,18 +2,18 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from typing import TYPE_CHECKING
 
 from validator.engine.data.ids import Link, Use
 from validator.engine.data.naming import REFERENCE
 from validator.engine.data.problem import Problem
 from validator.engine.keywords.keyword import Check, Inspection, Keyword, is_list_of, is_name
-from validator.engine.keywords.ledger import WRONG_TYPE, KeywordRule, Precedence
-from validator.engine.keywords.names import ID_TYPES, unreached_elements, values_that_name_nothing
-from validator.engine.keywords.standard.wording import wrong_type
-from validator.engine.keywords.targets import Targets
-from validator.engine.keywords.typos import LIKELY_TYPO
-from validator.engine.model.manual import EnginePage
+from validator.engine.keywords.ledger import LIKELY_TYPO, WRONG_TYPE, EnginePage, KeywordRule, Precedence
+from validator.engine.keywords.names import ID_TYPES, unreached_elements, values_that_name_nothing, wrong_type
 from validator.engine.model.wording import code, count, listed
+
+if TYPE_CHECKING:
+    from validator.engine.keywords.targets import Targets
 
 UNKNOWN_ID = KeywordRule(
     "unknown-id",
@@ -32,7 +32,7 @@ UNKNOWN_ID = KeywordRule(
 
 def _unknown_ids(inspection: Inspection) -> Iterator[Problem]:
     external: Counter[str] = Counter()
-    for use, targets in _unresolved(inspection, inspection.index.links_in(inspection.stage)):
+    for use, targets in _with_targets(inspection, inspection.unresolved):
         if table := targets.external_table(use):
             external[table] += 1
         elif not (inspection.is_skipped and targets.may_have_lost(use)):
@@ -45,24 +45,26 @@ def _unknown_ids(inspection: Inspection) -> Iterator[Problem]:
 
 def _likely_typos(inspection: Inspection) -> Iterator[Problem]:
     """`external` and `open` are for ids that the data does not have, and not for slips of those that it has."""
-    links = list(filter(inspection.index.may_lead_outside, inspection.index.links_in(inspection.stage)))
-    for use, targets in _unresolved(inspection, links):
+    unresolved = [(link, uses) for link, uses in inspection.unresolved if inspection.index.may_lead_outside(link)]
+    for use, targets in _with_targets(inspection, unresolved):
         if (slip := targets.slip(use)) and targets.external_table(use):
             yield slip
 
 
-def _unresolved(inspection: Inspection, links: list[Link]) -> Iterator[tuple[Use, Targets]]:
+def _with_targets(inspection: Inspection, unresolved: list[tuple[Link, list[Use]]]) -> Iterator[tuple[Use, "Targets"]]:
+    unresolved = [(link, uses) for link, uses in unresolved if _can_be_checked(inspection, link) and uses]
+    if not unresolved:
+        return
+    from validator.engine.keywords.targets import Targets  # noqa: PLC0415  good data never pays for it
+
     targets: dict[tuple[object, ...], Targets] = {}
-    for link in links:
-        if not link.references.ids or not _can_be_checked(inspection, link):
-            continue
+    for link, uses in unresolved:
         is_open = inspection.index.is_open(link)
         tables = (inspection.index.settings[name] for name in link.references.tables)
         kind = (link.references.are_parents, is_open, *((one.name, one.scope_of(link.group.scope)) for one in tables))
-        for use in inspection.index.unresolved(link):
-            if kind not in targets:
-                targets[kind] = Targets(inspection, link)
-            yield use, targets[kind]
+        if kind not in targets:
+            targets[kind] = Targets(inspection, link)
+        yield from ((use, targets[kind]) for use in uses)
 
 
 def _can_be_checked(inspection: Inspection, link: Link) -> bool:

@@ -6,12 +6,10 @@ from validator.engine.schema.node import Node
 STORED = "x-stored"
 GROWS, SHRINKS = "grows", "shrinks"
 SAVES = {True: "depend on it as it is", GROWS: "survive only if it grows", SHRINKS: "survive only if it shrinks"}
-_HAVE_A_DIRECTION = ("number", "integer", "array")
 
 
 def _misuse(node: Node) -> str | None:
-    types = [other.types for other in node.unconditional if other.types]
-    if node.keywords[STORED] in (GROWS, SHRINKS) and any(set(some).isdisjoint(_HAVE_A_DIRECTION) for some in types):
+    if node.keywords[STORED] in (GROWS, SHRINKS) and not node.may_be("number", "integer", "array"):
         return "only a number or a list grows or shrinks; for any other value, `x-stored` is `true`"
     return None
 

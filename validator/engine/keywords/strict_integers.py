@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from validator.engine.data.problem import Problem
 from validator.engine.keywords.keyword import Check, Inspection, Keyword
 from validator.engine.keywords.ledger import WRONG_TYPE
-from validator.engine.keywords.standard.wording import wrong_type
+from validator.engine.keywords.names import wrong_type
 from validator.engine.model.values import Json
 
 

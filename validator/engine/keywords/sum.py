@@ -6,9 +6,8 @@ from decimal import Decimal, localcontext
 from validator.engine.data.problem import Problem
 from validator.engine.data.value import Value
 from validator.engine.keywords.keyword import Check, Inspection, Keyword, is_name, undeclared_key
-from validator.engine.keywords.ledger import KeywordRule, Precedence
+from validator.engine.keywords.ledger import EnginePage, KeywordRule, Precedence
 from validator.engine.keywords.messages import name_of, with_note
-from validator.engine.model.manual import EnginePage
 from validator.engine.model.values import Json, is_number
 from validator.engine.model.wording import code, shorten
 from validator.engine.schema.node import Node
@@ -42,7 +41,7 @@ def _is_well_formed(setting: Json) -> bool:
 def _misuse(node: Node) -> str | None:
     key = node.keywords[SUM].get("key")
     wanted = {"object"} if key else {"number", "integer"}
-    if node.items and any(other.types and wanted.isdisjoint(other.types) for other in node.items.unconditional):
+    if node.items and not node.items.may_be(*wanted):
         return "`x-sum` adds up numbers, or with `key` a number of each object; these elements are neither"
     return undeclared_key(node.items, [key]) if node.items and key else None
 
@@ -72,11 +71,11 @@ def _total(terms: list[Json]) -> Decimal | None:
 def _has_a_bad_term(array: Value, key: str | None, inspection: Inspection) -> bool:
     """Then that is the mistake, and the sum will change when it is put right."""
     for element in array:
-        if inspection.has_failed(element):
+        if inspection.ledger.has_failed(element):
             return True
         if key and isinstance(element.value, dict):
             term = element.get(key)
-            is_bad = inspection.has_wrong_keys(element) if term is None else inspection.has_failed(term)
+            is_bad = inspection.ledger.has_wrong_keys(element) if term is None else inspection.ledger.has_failed(term)
             if is_bad:
                 return True
     return False

@@ -7,6 +7,7 @@ from validator.engine.data.ids import Link, Use
 from validator.engine.data.problem import Problem
 from validator.engine.data.value import Value
 from validator.engine.keywords.keyword import Inspection
+from validator.engine.keywords.messages import fixes_to_any
 from validator.engine.model.findings import Fix
 from validator.engine.model.similar import Names, did_you_mean, is_likely_slip
 from validator.engine.model.values import Id
@@ -31,10 +32,10 @@ class Targets:
 
     def may_have_lost(self, use: Use) -> bool:
         """Whether a faulty id may be the one that is meant. It is not, if this is a near miss of a sound one."""
-        if not any(self._inspection.has_faulty_ids(table.name) for table in self._tables):
+        if self._inspection.ledger.tables_with_faulty_ids.isdisjoint(table.name for table in self._tables):
             return False
         meant = self._definitions_of(self._closest(use))
-        return not meant or any(map(self._inspection.has_failed, meant))
+        return not meant or any(map(self._inspection.ledger.has_failed, meant))
 
     def external_table(self, use: Use) -> str | None:
         """The one that may have this id outside the data. None does if it names an abstract entry of the data."""
@@ -45,7 +46,7 @@ class Targets:
         return None if is_abstract else table
 
     def slip(self, use: Use) -> Problem | None:
-        meant = [name for name in self._closest(use) if is_likely_slip(str(use.id), name)]
+        meant = [name for name in self._closest(use, most_edits=1) if is_likely_slip(str(use.id), name)]
         if not meant:
             return None
         return Problem(
@@ -54,7 +55,7 @@ class Targets:
             part=use.part,
             related=self._definitions_of(meant[:1]),
             help=did_you_mean(meant),
-            fixes=tuple(fix for name in meant for fix in _fixes(use, name, is_safe=False)),
+            fixes=_fixes(use, meant, is_safe=False),
         )
 
     def explain(self, use: Use) -> Problem:
@@ -69,7 +70,7 @@ class Targets:
             return problem._replace(related=[unseen[0].definition], help=self._why_unseen(unseen[0]))
         closest = self._closest(use)
         meant = self._definitions_of(closest)
-        if failed := list(filter(self._inspection.has_failed, meant)):
+        if failed := list(filter(self._inspection.ledger.has_failed, meant)):
             return problem._replace(related=failed, help=f"fix the id {failed[0]} first, which this probably means")
         is_safe = len(closest) == 1 and closest[0].lower() == str(use.id).lower()
         elsewhere = [] if is_safe else self._in_other_tables(use)
@@ -79,7 +80,7 @@ class Targets:
         return problem._replace(
             related=meant if is_safe else [entry.definition for entry in elsewhere],
             help=did_you_mean(closest) or self._some_ids(use, may_add=not elsewhere),
-            fixes=tuple(fix for name in closest for fix in _fixes(use, name, is_safe)),
+            fixes=_fixes(use, closest, is_safe),
         )
 
     def _in_other_tables(self, use: Use) -> list[Entry]:
@@ -93,15 +94,16 @@ class Targets:
         definer, here = self._index.stage_of(entry).name, self._inspection.stage.name
         return f"it is defined in stage {code(definer)}, which stage {code(here)} does not need"
 
-    def _closest(self, use: Use) -> list[str]:
+    def _closest(self, use: Use, most_edits: int = 2) -> list[str]:
         """Spelt as the reference is, with or without a namespace. An entry is never offered as its own parent."""
         if not isinstance(use.id, str):
             return []
         namespace = self._tables[0].namespace
         prefix = f"{namespace}:" if namespace and ":" not in use.id else ""
-        recased = self._names.other_case(prefix + use.id)
-        names = [recased] if recased else self._names.closest(prefix + use.id)
-        if namespace and not names:
+        names = self._names.closest(prefix + use.id, most_edits)
+        if recased := self._names.other_case(prefix + use.id):
+            names = [recased]
+        elif namespace and not names:
             names = self._by_last_part.get(_last_part(use.id), [])[:3]
         return [name.removeprefix(prefix) for name in names if not (self._are_parents and self._is_itself(use, name))]
 
@@ -160,6 +162,6 @@ def _last_part(id: str) -> str:
     return id.rpartition(":")[2].rpartition("/")[2]
 
 
-def _fixes(use: Use, name: str, is_safe: bool) -> tuple[Fix, ...]:
-    text = use.at.value
-    return use.at.fixes_to(text[: use.part.start] + name + text[use.part.end :] if use.part else name, is_safe)
+def _fixes(use: Use, names: list[str], is_safe: bool) -> tuple[Fix, ...]:
+    before, after = (use.at.value[: use.part.start], use.at.value[use.part.end :]) if use.part else ("", "")
+    return fixes_to_any(use.at, [before + name + after for name in names], is_safe)

@@ -1,12 +1,12 @@
 """`x-unique`: no two elements have the same value for a key."""
 
-from collections.abc import Hashable, Iterator
+from collections.abc import Iterator
 
 from validator.engine.data.naming import UNIQUE
 from validator.engine.data.problem import Problem
 from validator.engine.keywords.keyword import Check, Inspection, Keyword, is_name, undeclared_key
 from validator.engine.keywords.ledger import DUPLICATE_ITEM
-from validator.engine.model.values import Json, identity
+from validator.engine.model.values import Json, repeats
 from validator.engine.model.wording import code, show
 from validator.engine.schema.node import Node
 
@@ -14,20 +14,21 @@ from validator.engine.schema.node import Node
 def _misuse(node: Node) -> str | None:
     if node.items is None:
         return None
-    if any(other.types and "object" not in other.types for other in node.items.unconditional):
+    if not node.items.may_be("object"):
         return "`x-unique` does nothing unless the elements are objects; use `uniqueItems`"
     return undeclared_key(node.items, [node.keywords[UNIQUE]])
 
 
-def _repeats(inspection: Inspection) -> Iterator[Problem]:
+def _repeated_names(inspection: Inspection) -> Iterator[Problem]:
     for node, column in inspection.columns(UNIQUE):
         key, arrays = node.keywords[UNIQUE], column.only(list)
         for index, array in enumerate(arrays.values):
             if not _may_repeat(array, key):
                 continue
-            for earlier, later in _repeats_in(array, key):
+            names = {at: element[key] for at, element in enumerate(array) if type(element) is dict and key in element}
+            for earlier, later in repeats(names.items()):
                 first, second = arrays.at(index)[earlier], arrays.at(index)[later]
-                if not inspection.has_failed(first[key]) and not inspection.has_failed(second[key]):
+                if not inspection.ledger.has_failed(first[key]) and not inspection.ledger.has_failed(second[key]):
                     message = f"two entries of this list have {show(second.value[key])} as their {code(key)}"
                     yield Problem(second, message, related=[first], help="merge them, or change one")
 
@@ -40,22 +41,11 @@ def _may_repeat(array: list[Json], key: str) -> bool:
         return True
 
 
-def _repeats_in(array: list[Json], key: str) -> list[tuple[int, int]]:
-    first_seen: dict[Hashable, int] = {}
-    repeats = []
-    for index, element in enumerate(array):
-        if type(element) is dict and key in element:
-            name = element[key]
-            if (earlier := first_seen.setdefault(name if type(name) is str else identity(name), index)) != index:
-                repeats.append((earlier, index))
-    return repeats
-
-
 KEYWORD = Keyword(
     example='"item"',
     says="No two elements have the same value for that key. It also names each element in subjects and diffs.",
     is_well_formed=is_name,
     types=("array",),
     misuse=_misuse,
-    checks=(Check(DUPLICATE_ITEM, _repeats),),
+    checks=(Check(DUPLICATE_ITEM, _repeated_names),),
 )

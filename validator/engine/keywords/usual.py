@@ -5,10 +5,9 @@ from collections.abc import Iterator
 from validator.engine.data.problem import Problem
 from validator.engine.data.value import Value
 from validator.engine.keywords.keyword import Check, Inspection, Keyword, is_list_of
-from validator.engine.keywords.ledger import KeywordRule, Precedence
+from validator.engine.keywords.ledger import EnginePage, KeywordRule, Precedence
 from validator.engine.keywords.messages import in_another_unit, name_of, with_note
 from validator.engine.model.findings import Severity
-from validator.engine.model.manual import EnginePage
 from validator.engine.model.values import Json, is_number
 from validator.engine.model.wording import show
 
@@ -44,9 +43,8 @@ def _unusual_values(inspection: Inspection) -> Iterator[Problem]:
 def _problem(at: Value, low: float, high: float) -> Problem:
     usual = show(high, at.unit) if low == high else f"{show(low)} to {show(high, at.unit)}"
     message = f"{name_of(at)} is {at}, but is usually {usual}"
-    if guess := in_another_unit(at, low, high):
-        return with_note(at, message, guess.help, guess.fixes)
-    return with_note(at, message, "look for a slip, such as a lost decimal point or a digit too many")
+    help = "look for a slip, such as a lost decimal point or a digit too many"
+    return in_another_unit(at, message, low, high) or with_note(at, message, help)
 
 
 KEYWORD = Keyword(

@@ -75,7 +75,7 @@ def former_keys(shape: Shape) -> dict[str, Move]:
     """The key that chooses a union's branch may be a former one too, so the open branches count where they agree."""
     open_branches = [node for union in shape.undecided for branch in union.branches for node in branch.possible]
     nodes = [*shape.nodes, *open_branches]
-    declared = {key for node in nodes for key, field in node.properties.items() if field.written is not False}
+    declared = {key for node in nodes for key in node.usable_keys}
     moves: dict[str, set[Move]] = {}
     for former, move in _moves_in(nodes):
         moves.setdefault(former, set()).add(move)
@@ -84,7 +84,7 @@ def former_keys(shape: Shape) -> dict[str, Move]:
 
 def is_disputed(former: str, branches: Collection[Node]) -> bool:
     """Whether one of them still has this key, or they differ on what became of it."""
-    is_declared = any(former in node.properties and node.properties[former].written is not False for node in branches)
+    is_declared = any(former in node.usable_keys for node in branches)
     return is_declared or len({move for key, move in _moves_in(branches) if key == former}) > 1
 
 
@@ -128,15 +128,13 @@ def renamed(key: Value) -> Problem:
 
 
 def _renamed_keys(inspection: Inspection) -> Iterator[Problem]:
-    for shaped in inspection.all_shapes():
-        yield from map(renamed, former_keys_in(shaped))
+    for site in inspection.sites:
+        yield from map(renamed, former_keys_in(ShapedColumn(site.shape, site.column)))
 
 
 def _misuse(node: Node) -> str | None:
     has_factor = any("times" in link for link in _links(node.keywords[WAS]))
-    if has_factor and any(one.types and {"number", "integer"}.isdisjoint(one.types) for one in node.unconditional):
-        return "`times` converts only numbers"
-    return None
+    return "`times` converts only numbers" if has_factor and not node.may_be("number", "integer") else None
 
 
 def unclear_moves(nodes: list[Node]) -> Iterator[ContractFault]:
@@ -145,9 +143,7 @@ def unclear_moves(nodes: list[Node]) -> Iterator[ContractFault]:
     for node in nodes:
         if WAS in node.keywords and node not in fields:
             yield ContractFault(node.address.where(WAS), "`x-was` does nothing here; put it on one of `properties`")
-        declared = {
-            key for part in node.unconditional for key, field in part.properties.items() if field.written is not False
-        }
+        declared = {key for part in node.unconditional for key in part.usable_keys}
         seen: dict[str, Move] = {}
         for former, move in _moves_in(node.unconditional):
             if former in declared:

@@ -1,4 +1,4 @@
-"""A rule's manual page, and what the engine's own pages are made from."""
+"""The manual's pages for a rule and for a field."""
 
 from typing import NamedTuple
 
@@ -22,25 +22,3 @@ class FieldPage(NamedTuple):
     description: str
     facts: dict[str, str]  # by label
     rules: list[ManualPage]
-
-
-class KeywordSummary(NamedTuple):
-    name: str
-    example: str
-    types: tuple[str, ...]
-    says: str
-
-
-class EnginePage(NamedTuple):
-    """The page of one of the engine's rules. The tests build both examples and run them."""
-
-    group: str
-    finds: str
-    why: str
-    bad: str | dict[str, str]  # the text of data/a.json, or else files by their path
-    good: str | dict[str, str]
-    schema: str | None = None  # of data/a.json
-    settings: str | None = None  # for contract.toml
-    files: dict[str, str] | None = None  # shared by both examples
-    run: str | None = None  # the command, if that is not `check`
-    saved_as: str | None = None  # the encoding of the bad example

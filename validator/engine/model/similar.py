@@ -52,23 +52,22 @@ class Names:
             self._spellings.setdefault(_fold(name), []).append(name)
         self._answers: dict[tuple[str, int], list[str]] = {}
 
-    def closest(self, name: str) -> list[str]:
+    def closest(self, name: str, most_edits: int = 2) -> list[str]:
         """Up to three names that are equally near, or none if none is near."""
-        return self._within(name, edits=1 if len(_fold(name)) < _SHORTEST_FOR_TWO_EDITS else 2)
+        if (name, most_edits) not in self._answers:
+            folded = _fold(name)
+            nearest = self._nearest(folded, 1 if len(folded) < _SHORTEST_FOR_TWO_EDITS else most_edits)
+            self._answers[name, most_edits] = sorted(nearest)[:3]
+        return self._answers[name, most_edits]
 
     def misspelt_as(self, name: str) -> list[str]:
         """Those of the closest that it is likely a slip of. For where a name that is not here may rightly be new."""
-        return [known for known in self._within(name, edits=1) if is_likely_slip(name, known)]
+        return [known for known in self.closest(name, most_edits=1) if is_likely_slip(name, known)]
 
     def other_case(self, name: str) -> str | None:
         """The one name that differs from this only in letter case."""
         matches = [known for known in self._spellings.get(_fold(name), ()) if known.lower() == name.lower()]
         return matches[0] if len(matches) == 1 else None
-
-    def _within(self, name: str, edits: int) -> list[str]:
-        if (name, edits) not in self._answers:
-            self._answers[name, edits] = sorted(self._nearest(_fold(name), edits))[:3]
-        return self._answers[name, edits]
 
     def _nearest(self, folded: str, most: int) -> list[str]:
         if folded in self._spellings or len(folded) > _LONGEST_NAME:

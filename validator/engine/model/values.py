@@ -1,6 +1,6 @@
 """JSON values, and paths into them."""
 
-from collections.abc import Hashable, Iterable
+from collections.abc import Hashable, Iterable, Iterator
 from typing import Any, TypeAlias
 
 Json: TypeAlias = Any
@@ -65,6 +65,14 @@ def identity(value: Json) -> Hashable:
     if isinstance(value, list):
         return tuple(map(identity, value))
     return (bool, value) if isinstance(value, bool) else value
+
+
+def repeats(numbered: Iterable[tuple[int, Json]]) -> Iterator[tuple[int, int]]:
+    """For each value that came before: its first number, and this one."""
+    first_seen: dict[Hashable, int] = {}
+    for number, value in numbered:
+        if (earlier := first_seen.setdefault(identity(value), number)) != number:
+            yield earlier, number
 
 
 def value_at(data: Json, keys: tuple[str, ...]) -> Json:

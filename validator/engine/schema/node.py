@@ -54,6 +54,15 @@ class Node:
         declared = self.keywords.get("type", ())
         return (declared,) if isinstance(declared, str) else tuple(declared)
 
+    def may_be(self, *types: str) -> bool:
+        """Whether no `type` that always applies here rules out all of these."""
+        return not any(node.types and set(types).isdisjoint(node.types) for node in self.unconditional)
+
+    @cached_property
+    def usable_keys(self) -> list[str]:
+        """Its `properties`, without those that are there to be refused."""
+        return [key for key, field in self.properties.items() if field.written is not False]
+
     @property
     def allowed(self) -> list[Json] | None:
         return [self.keywords["const"]] if "const" in self.keywords else self.keywords.get("enum")

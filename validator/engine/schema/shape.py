@@ -169,6 +169,9 @@ class Shape:
         """Each keyword with the value that the nearest node gives it."""
         return {keyword: value for node in reversed(self.nodes) for keyword, value in node.keywords.items()}
 
+    def accepts(self, value: Json) -> bool:
+        return all(node.accepts(value) for node in self.nodes)
+
     def nodes_with(self, keyword: str) -> list[Node]:
         return [node for node in self.nodes if keyword in node.keywords] if keyword in self.keywords else []
 

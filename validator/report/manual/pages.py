@@ -10,10 +10,11 @@ from typing import NamedTuple
 
 from validator.engine.contract.contract import Contract
 from validator.engine.contract.rule import Rule
+from validator.engine.keywords.ledger import EnginePage
 from validator.engine.keywords.table import load_keywords
 from validator.engine.model.errors import ToolError
 from validator.engine.model.findings import Severity
-from validator.engine.model.manual import EnginePage, KeywordSummary, ManualPage
+from validator.engine.model.manual import ManualPage
 from validator.engine.model.values import Json
 from validator.engine.model.wording import code
 
@@ -80,13 +81,6 @@ def manual(contract: Contract) -> dict[str, ManualPage]:
     pages = [_engine_page(name, rule) for name, rule in engine_rules().items()]
     pages += [page_of(rule, contract.name) for rule in contract.rules]
     return {page.name: page for page in pages}
-
-
-def keyword_summaries() -> list[KeywordSummary]:
-    return [
-        KeywordSummary(name=name, example=keyword.example, types=keyword.types, says=keyword.says)
-        for name, keyword in load_keywords().items()
-    ]
 
 
 def _engine_page(name: str, rule: EngineRule) -> ManualPage:

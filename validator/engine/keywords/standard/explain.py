@@ -4,7 +4,6 @@ jsonschema-rs gives every verdict. We follow its "no" down the schema to the sma
 do not ask for its list of errors: that copies the enclosing value for each one, and names no branch of a union.
 """
 
-from collections.abc import Hashable
 from itertools import compress, count, islice
 from operator import not_
 
@@ -24,8 +23,8 @@ from validator.engine.keywords.ledger import (
 )
 from validator.engine.keywords.messages import name_of, with_note
 from validator.engine.keywords.standard import wording
-from validator.engine.keywords.standard.keys import KeyProblems, note_unreliable_key
-from validator.engine.model.values import Steps, identity, is_number, is_scalar
+from validator.engine.keywords.standard.keys import FaultyKeys, note_unreliable_key, report_keys
+from validator.engine.model.values import Steps, identity, is_number, is_scalar, repeats
 from validator.engine.model.wording import code, listed, shorten, show
 from validator.engine.schema.node import Node
 from validator.engine.schema.union import Union
@@ -40,13 +39,14 @@ def explain(schema: Node, root: Value, ledger: Ledger) -> None:
     """Call only for a value that the schema rejects. It always finds something."""
     explainer = _Explainer(ledger)
     explainer.explain(schema, root)
-    explainer.keys.report(ledger)
+    for keys in explainer.faulty_keys.values():
+        report_keys(keys, ledger)
 
 
 class _Explainer:
     def __init__(self, ledger: Ledger) -> None:
         self.ledger = ledger
-        self.keys = KeyProblems()
+        self.faulty_keys: dict[Steps, FaultyKeys] = {}
         self._found = 0
         self._explained: set[tuple[Node, Steps]] = set()
 
@@ -100,13 +100,13 @@ class _Explainer:
     def _missing(self, record: Value, key: str) -> None:
         self._found += 1
         if not record.unfinished:
-            self.keys.missing(record, key)
+            self.faulty_keys.setdefault(record.steps, FaultyKeys(record)).missing[key] = None
 
     def _refused(self, at: Value) -> None:
         if at.parent is not None and isinstance(at.step, str):
             self._found += 1
             if not _is_for_composing(at.parent, at.step):
-                self.keys.unknown(at.parent, at.step)
+                self.faulty_keys.setdefault(at.parent.steps, FaultyKeys(at.parent)).unknown[at.step] = None
         else:
             self._mismatch(at, "is not allowed here", "remove it")
 
@@ -190,7 +190,9 @@ class _Explainer:
             for index in compress(count(first), map(not_, verdicts)):
                 self.explain(node.items, at[index])
         if node.keywords.get("uniqueItems") and not node.holds("uniqueItems", array):
-            self._repeated_elements(at)
+            for earlier, later in repeats(enumerate(array)):
+                message = f"{show(array[later])} is in this list twice"
+                self._add(DUPLICATE_ITEM, Problem(at[later], message, related=[at[earlier]], help="remove one of them"))
         if node.contains:
             matching = sum(map(node.contains.accepts, array))
             least, most = node.keywords.get("minContains", 1), node.keywords.get("maxContains", matching)
@@ -198,14 +200,6 @@ class _Explainer:
                 limit = f"at least {least}" if matching < least else f"at most {most}"
                 self._mismatch(at, f"must have {limit} entries like {show(node.contains.written)}, and has {matching}")
         self._left_over(node, node.unevaluated_items, at)
-
-    def _repeated_elements(self, at: Value) -> None:
-        first_seen: dict[Hashable, int] = {}
-        for index, element in enumerate(at.value):
-            if (earlier := first_seen.setdefault(identity(element), index)) != index:
-                message = f"{show(element)} is in this list twice"
-                problem = Problem(at[index], message, related=[at[earlier]], help="remove one of them")
-                self._add(DUPLICATE_ITEM, problem)
 
     def _left_over(self, node: Node, rest: Node | None, at: Value) -> None:
         """`unevaluatedProperties` and `unevaluatedItems`."""

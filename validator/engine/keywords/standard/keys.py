@@ -1,7 +1,5 @@
 """Missing and unknown keys, judged together, because a misspelt key is both and is one mistake."""
 
-from typing import NamedTuple
-
 from validator.engine.data import naming
 from validator.engine.data.problem import Problem
 from validator.engine.data.value import Value
@@ -11,34 +9,18 @@ from validator.engine.keywords.was import former_keys, renamed
 from validator.engine.model.edits import Insert
 from validator.engine.model.findings import Fix
 from validator.engine.model.similar import Names, did_you_mean
-from validator.engine.model.values import Steps
 from validator.engine.model.wording import code, listed, show
 
 _SHORTEST_LOOKALIKE = 4  # any shorter key is a near miss of too many others
 
 
-class _FaultyKeys(NamedTuple):
-    at: Value
-    missing: dict[str, None]
-    unknown: dict[str, None]
+class FaultyKeys:
+    """Those of one object, in the order in which they were found."""
 
-
-class KeyProblems:
-    def __init__(self) -> None:
-        self._records: dict[Steps, _FaultyKeys] = {}
-
-    def missing(self, record: Value, key: str) -> None:
-        self._entry_for(record).missing[key] = None
-
-    def unknown(self, record: Value, key: str) -> None:
-        self._entry_for(record).unknown[key] = None
-
-    def report(self, ledger: Ledger) -> None:
-        for record in self._records.values():
-            _report_record(record, ledger)
-
-    def _entry_for(self, record: Value) -> _FaultyKeys:
-        return self._records.setdefault(record.steps, _FaultyKeys(at=record, missing={}, unknown={}))
+    def __init__(self, record: Value) -> None:
+        self.record = record
+        self.missing: dict[str, None] = {}
+        self.unknown: dict[str, None] = {}
 
 
 def note_unreliable_key(record: Value, key: str, ledger: Ledger) -> None:
@@ -55,8 +37,8 @@ def note_unreliable_key(record: Value, key: str, ledger: Ledger) -> None:
             ledger.leave_undecided(record, key, described)
 
 
-def _report_record(problems: _FaultyKeys, ledger: Ledger) -> None:
-    record, missing, unknown = problems
+def report_keys(keys: FaultyKeys, ledger: Ledger) -> None:
+    record, missing, unknown = keys.record, keys.missing, keys.unknown
     moves = {former: move for former, move in former_keys(record.shape).items() if former in record}
     for former, move in moves.items():
         unknown.pop(former, None)
@@ -102,7 +84,7 @@ def _default_fixes(record: Value, key: str, is_sure: bool) -> tuple[Fix, ...]:
     if "default" not in field.keywords or naming.ID in field.keywords or _keys_that_need(record, key):
         return ()
     default = field.keywords["default"]
-    if not isinstance(written.value, dict) or key in written or not all(node.accepts(default) for node in field.nodes):
+    if not isinstance(written.value, dict) or key in written or not field.accepts(default):
         return ()
     # In a mod's patch, the default would hide the value that the game gives the key later.
     is_a_patch = written.document.layer.is_mod and written.value != record.value

@@ -109,7 +109,7 @@ def _rounding_help(at: Value) -> tuple[str | None, tuple[Fix, ...]]:
     if at.value.is_integer():
         return "write it with no point or exponent", ()
     rounded = (math.floor(at.value), math.ceil(at.value))
-    nearest = [whole for whole in rounded if all(node.accepts(whole) for node in at.shape.nodes)]
+    nearest = [whole for whole in rounded if at.shape.accepts(whole)]
     return f"use {listed(list(map(str, nearest)), 'or')}" if nearest else None, ()
 
 
@@ -144,10 +144,10 @@ def out_of_range(at: Value, node: Node, keyword: str) -> Problem:
     message = f"{start}, {'below the minimum' if is_low else 'above the maximum'} of {limit}"
     low, high = at.keyword("minimum"), at.keyword("maximum")
     usual = at.keyword("x-usual")
-    if usual and all(other.accepts(end) for other in at.shape.nodes for end in usual):
+    if usual and all(map(at.shape.accepts, usual)):
         low, high = usual  # advice that ends in a warning is poor advice
-    if is_number(low) and is_number(high) and (guess := in_another_unit(at, low, high)):
-        return with_note(at, message, guess.help, guess.fixes)
+    if is_number(low) and is_number(high) and (problem := in_another_unit(at, message, low, high)):
+        return problem
     if low == high:
         return with_note(at, message, f"use {plain}")
     if low is not None and high is not None and high < _LARGEST_INT32 and not at.keyword("exclusiveMinimum"):
@@ -175,11 +175,7 @@ def _respelt(at: Value) -> str | None:
     """The first spelling that the whole schema allows, such as `big_crab` for "Big Crab". Prose keeps its words."""
     if len(at.value) > _LONGEST_NAME:
         return None
-
-    def fits(text: str) -> bool:
-        return all(node.accepts(text) for node in at.shape.nodes)
-
-    words = at.value.split()
+    fits, words = at.shape.accepts, at.value.split()
     tidy = " ".join(words)
     if fits(tidy):
         return tidy
