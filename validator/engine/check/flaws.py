@@ -9,10 +9,10 @@ from collections.abc import Hashable, Iterable, Iterator, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
-from validator.engine.check.once import PlacedFinding
 from validator.engine.data import naming
 from validator.engine.data.document import Unfinished
 from validator.engine.data.index import Index
+from validator.engine.data.problem import PlacedFinding
 from validator.engine.data.table_settings import as_id, can_be_id
 from validator.engine.data.value import Value
 from validator.engine.formats.source import SourceFile

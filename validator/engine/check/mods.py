@@ -8,7 +8,7 @@ from validator.engine.data.index import Index
 from validator.engine.data.problem import Problem, to_finding
 from validator.engine.data.value import Value
 from validator.engine.loading.dataset import Dataset, ModOverlap
-from validator.engine.loading.overlays import id_in, value_in
+from validator.engine.loading.picking import id_in, value_in
 from validator.engine.model.findings import Finding, Severity
 from validator.engine.model.layers import Layer
 from validator.engine.model.similar import Names, did_you_mean

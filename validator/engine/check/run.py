@@ -8,14 +8,13 @@ from validator.engine.check import reporting
 from validator.engine.check.files import file_findings, manifest_alone, manifest_errors
 from validator.engine.check.game import Game
 from validator.engine.check.hashes import hashes_of
-from validator.engine.check.once import PlacedFinding
 from validator.engine.check.runner import RuleResult, run_rule
 from validator.engine.check.stage import ShapeChecker
 from validator.engine.check.usage import UsageCheck, missing_starts, usage_checks
 from validator.engine.contract.contract import CONTRACT_FILE, Contract, version_in
 from validator.engine.contract.rule import Rule
 from validator.engine.data.index import Index
-from validator.engine.data.problem import to_finding
+from validator.engine.data.problem import PlacedFinding, to_finding
 from validator.engine.data.table_settings import TableSettings
 from validator.engine.files.disk import path_in
 from validator.engine.keywords.ledger import Unwalked

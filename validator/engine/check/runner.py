@@ -5,10 +5,9 @@ import sys
 from fractions import Fraction
 
 from validator.engine.check.game import Game
-from validator.engine.check.once import PlacedFinding, once_each
 from validator.engine.contract.plugins import describe_crash
 from validator.engine.contract.rule import Measurement, Number, Rule
-from validator.engine.data.problem import Problem, to_finding
+from validator.engine.data.problem import PlacedFinding, Problem, once_each, to_finding
 from validator.engine.data.value import Value
 from validator.engine.model.errors import ImpossibleKey, Interruption, RuleCrash, broken_contract
 from validator.engine.model.report import GateResult

@@ -2,12 +2,11 @@
 
 from typing import NamedTuple
 
-from validator.engine.check.once import PlacedFinding, once_each
 from validator.engine.contract.contract import Contract
 from validator.engine.data import naming
 from validator.engine.data.ids import Site
 from validator.engine.data.index import Index
-from validator.engine.data.problem import to_finding
+from validator.engine.data.problem import PlacedFinding, once_each, to_finding
 from validator.engine.data.value import Value
 from validator.engine.keywords.keyword import Inspection
 from validator.engine.keywords.ledger import Ledger, Precedence, Unwalked

@@ -4,9 +4,9 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
 from validator.engine.check.game import Game
-from validator.engine.check.once import PlacedFinding
 from validator.engine.contract.file_kinds import FileKind
 from validator.engine.data import naming
+from validator.engine.data.problem import PlacedFinding
 from validator.engine.data.value import Value
 from validator.engine.model.report import StageResult
 from validator.engine.model.stages import Stage

@@ -1,14 +1,16 @@
-"""What a rule or a keyword says about one value."""
+"""What a rule or a keyword says about one value, and the finding that it becomes."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Hashable, Iterable, Sequence
 from fractions import Fraction
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from validator.engine.data.value import Value
 from validator.engine.model.findings import Finding, Fix, Location, Severity
 from validator.engine.model.text import Span
 from validator.engine.model.values import Json, is_scalar
+
+AnyRule = TypeVar("AnyRule")
 
 
 class Problem(NamedTuple):
@@ -66,3 +68,33 @@ def _figure_of(problem: Problem) -> Json:
     if not isinstance(figure, str | int | float) or (isinstance(figure, float) and not math.isfinite(figure)):
         raise TypeError("the `value` of a Problem must be text or a finite number")
     return figure
+
+
+class PlacedFinding(NamedTuple):
+    finding: Finding
+    places: list[Value]  # each place in the composed data that has the mistake
+
+
+def once_each(noted: Iterable[tuple[AnyRule, Problem]]) -> list[tuple[AnyRule, Problem, list[Value]]]:
+    """A value that many entries inherit is one mistake. It is told for one of them: its writer, if that has it too."""
+    groups: dict[Hashable, list[tuple[AnyRule, Problem]]] = {}
+    for number, (rule, problem) in enumerate(noted):
+        at = problem.at
+        if not at.document.is_composed:
+            groups[number] = [(rule, problem)]
+        else:
+            document, steps, _ = at.document.origin_of(at.steps)
+            groups.setdefault((id(rule), document, steps, at.is_key, problem.part), []).append((rule, problem))
+    kept = []
+    for group in groups.values():
+        places = [problem.at for _, problem in group]
+        if len(group) > 1:
+            written = places[0].origin.subject
+            chosen = next((at for at in places if at.subject == written), places[0])
+            group = [
+                (rule, problem)
+                for rule, problem in group
+                if problem.at.file == chosen.file and problem.at.steps == chosen.steps
+            ]
+        kept += [(rule, problem, places) for rule, problem in group]
+    return kept

@@ -1,4 +1,4 @@
-"""Decides which files of the data folder are the data, and notes each one that is absent, misnamed or not wanted."""
+"""Decides which files of a layer's folder are the data, and notes each one that is absent, misnamed or not wanted."""
 
 import posixpath
 import re
@@ -7,16 +7,16 @@ from functools import cached_property
 from typing import NamedTuple
 
 from validator.engine.contract.contract import Contract, Manifest, listed_files
-from validator.engine.files.folder import Folder
+from validator.engine.files.folder import Folder, ModFolder
 from validator.engine.files.globs import GlobSet, is_glob, without_way_out
 from validator.engine.formats.names import is_json_name
 from validator.engine.formats.source import SourceFile
-from validator.engine.loading.sources import FileIssue
+from validator.engine.loading.sources import FileIssue, LayerFiles
 from validator.engine.model.errors import broken_contract
 from validator.engine.model.findings import Severity
-from validator.engine.model.layers import SHIPPED, Layer
+from validator.engine.model.layers import OVERRIDES, SHIPPED, Layer, LayerKind
 from validator.engine.model.similar import Names
-from validator.engine.model.values import Steps, steps_to
+from validator.engine.model.values import Json, Steps, descend, from_pointer, steps_to
 from validator.engine.model.wording import code, listed
 
 _WORD = r"[^\W\d_]+"
@@ -264,3 +264,58 @@ class _Picking:
     def _warn(self, rule: str, name: str, message: str, help: str) -> None:
         path = self.folder.path(name)
         self.issues.append(FileIssue(rule, Severity.WARNING, name=name, path=path, message=message, help=help))
+
+
+def pick_overrides(contract: Contract, folder: Folder, shipped: Picked) -> tuple[list[str], list[FileIssue]]:
+    unclaimed = Unclaimed(folder.names(lambda name: could_be_data(contract, name)))
+    manifest = contract.manifest.file if contract.manifest else None
+    shipped_names = shipped.wanted or ()
+    wanted = dict.fromkeys(name for name in (*shipped_names, *contract.files.required) if name != manifest)
+    names, issues = [], []
+    for name in wanted:
+        found = unclaimed.claim(name, keep=wanted)
+        if found is None or name not in shipped.files:
+            continue  # a shipped file that is missing has its own finding
+        if found == name:
+            names.append(name)
+        else:
+            issues.append(wrong_case(name, found, folder.path(found), OVERRIDES))
+    if unclaimed.names:
+        known = Names(wanted)
+        issues += [_unused(name, folder.path(name), known, manifest) for name in unclaimed.names]
+    return names, issues
+
+
+def _unused(name: str, path: str, known: Names, manifest: str | None) -> FileIssue:
+    if manifest and name.lower() == manifest.lower():
+        help = "the manifest cannot be overridden; remove this file"
+    elif near := known.closest(name) or known.closest(name.rpartition("/")[2].removesuffix(".txt")):
+        help = f"did you mean {code(near[0])}?"
+    else:
+        help = "give it the name of the file that it should replace, or remove it"
+    message = f"the override {code(name)} replaces no data file, so it has no effect"
+    return FileIssue(
+        "unused-override", Severity.WARNING, name=name, path=path, message=message, help=help, layer=OVERRIDES
+    )
+
+
+def read_mod(
+    contract: Contract, mod: ModFolder, position: int, parse: Callable[[str], SourceFile]
+) -> tuple[LayerFiles, list[FileIssue]]:
+    picked = pick_from_mod(contract, mod.folder, parse)
+    layer = Layer(kind=LayerKind.MOD, position=position, name=id_in(contract, picked.files) or mod.name)
+    return LayerFiles(layer, picked.files), [issue._replace(layer=layer) for issue in picked.issues]
+
+
+def id_in(contract: Contract, files: dict[str, SourceFile]) -> str | None:
+    """What a layer calls itself."""
+    about = contract.mods.about if contract.mods else None
+    id = value_in(files.get(about.file), about.id) if about else None
+    return str(id) if type(id) in (str, int) else None
+
+
+def value_in(source: SourceFile | None, pointer: str | None) -> Json:
+    try:
+        return descend(source.data, from_pointer(pointer)) if source and pointer else None
+    except LookupError:
+        return None

@@ -11,8 +11,7 @@ from validator.engine.files.disk import with_slashes
 from validator.engine.files.folder import DiskFolder, Folder, ModFolder
 from validator.engine.formats.format import FileFormat
 from validator.engine.formats.source import SourceFile
-from validator.engine.loading.overlays import pick_overrides, read_mod
-from validator.engine.loading.picking import pick_shipped
+from validator.engine.loading.picking import pick_overrides, pick_shipped, read_mod
 from validator.engine.loading.sources import FileIssue, LayerFiles, Sources
 from validator.engine.model.errors import ToolError
 from validator.engine.model.layers import OVERRIDES, SHIPPED
