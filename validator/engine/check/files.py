@@ -53,9 +53,9 @@ def manifest_errors(contract: Contract, dataset: Dataset, manifest: Manifest) ->
     alone = manifest_alone(dataset, manifest)
     if unread := [found for found in file_findings(contract, alone) if found.severity is Severity.ERROR]:
         return unread
-    findings = [found.finding for found in ShapeChecker(contract, alone).check(contract.stages[0]).found]
+    findings, _ = ShapeChecker(contract, alone).check(contract.stages[0])
     # What it refers to is in the other files.
-    if errors := [found for found in findings if found.severity is Severity.ERROR and not found.spans_files]:
+    if errors := [found for found, _ in findings if found.severity is Severity.ERROR and not found.spans_files]:
         return errors
     document = alone.documents[manifest.file]
     if listed_files(manifest, document.data) is not None:

@@ -1,7 +1,5 @@
 """Checks the shapes and links of each stage's files: JSON Schema first, and then our keywords."""
 
-from typing import NamedTuple
-
 from validator.engine.contract.contract import Contract
 from validator.engine.data import naming
 from validator.engine.data.ids import Site
@@ -11,15 +9,12 @@ from validator.engine.data.value import Value
 from validator.engine.keywords.keyword import Inspection
 from validator.engine.keywords.ledger import Ledger, Precedence, Unwalked
 from validator.engine.loading.dataset import Dataset
-from validator.engine.loading.survey import by_kind, gather, sites_of
+from validator.engine.loading.survey import by_kind, fill, sites_of
 from validator.engine.model.report import NotChecked
 from validator.engine.model.stages import Stage
 from validator.engine.model.wording import count, listed
 
-
-class ShapeResult(NamedTuple):
-    found: list[PlacedFinding]
-    gaps: list[NotChecked]
+ShapeResult = tuple[list[PlacedFinding], list[NotChecked]]
 
 
 class ShapeChecker:
@@ -34,11 +29,10 @@ class ShapeChecker:
         for name in dataset.unread:
             self._unread.setdefault(contract.stage_of(name).number, []).append(name)
         sites = sites_of(contract, dataset.readable, contract.schemas.keywords)
-        self.index = Index(
-            gather(contract, dataset.documents.values(), sites, dataset.ancestry),
-            dataset.sources.outside,
-            dataset.sources.code,
-        )
+        self.index = Index(contract.tables, dataset.sources.outside, dataset.sources.code)
+        fill(self.index, contract, dataset.documents.values(), sites, dataset.ancestry)
+        with_files = {table for kind in contract.files if kind.rank in self._documents for table in kind.defines}
+        self._tables_without_files = {table for kind in contract.files for table in kind.defines} - with_files
         self._sites: dict[int, list[Site]] = {}
         for site in sites:
             self._sites.setdefault(site.group.stage.number, []).append(site)
@@ -53,7 +47,7 @@ class ShapeChecker:
     def check(self, stage: Stage, is_skipped: bool = False) -> ShapeResult:
         gaps = self._check_schemas(stage)
         found, keyword_gaps = self._check_keywords(stage, is_skipped, self._hidden_ids)
-        return ShapeResult(found, [*gaps, *keyword_gaps])
+        return found, [*gaps, *keyword_gaps]
 
     def check_past_errors(self, stage: Stage) -> ShapeResult | None:
         """The references that were passed over because a mistake may hide their ids. None if there are none."""
@@ -72,7 +66,7 @@ class ShapeChecker:
             ledger=self._ledger,
             assets=self._assets,
             hidden_ids=hidden_ids,
-            tables_without_files=self._tables_without_files(),
+            tables_without_files=self._tables_without_files,
         )
         for rule, run in self._checks:
             for problem in run(inspection):
@@ -81,12 +75,7 @@ class ShapeChecker:
             PlacedFinding(to_finding(problem, rule.name, rule.severity, stage.number, rule.spans_files), places)
             for rule, problem, places in once_each(self._ledger.take_causes())
         ]
-        return ShapeResult(found, sorted(inspection.gaps))
-
-    def _tables_without_files(self) -> set[str]:
-        kinds = list(self._contract.files)
-        with_files = {table for kind in kinds if kind.rank in self._documents for table in kind.defines}
-        return {table for kind in kinds for table in kind.defines} - with_files
+        return found, sorted(inspection.gaps)
 
     def _check_schemas(self, stage: Stage) -> list[NotChecked]:
         unread = self._unread.get(stage.number, [])
@@ -114,22 +103,20 @@ class ShapeChecker:
                 "schema, so only values that fit no branch are found, and references in the branches are not followed"
             )
             gaps.append(NotChecked(rule="schema", reason=reason, stage=stage.number, is_partial=True))
-        hidden = {name: self._tables_hidden_in(name) for name in unread}
+        self._note_hidden_ids(stage, unread)
+        return gaps
+
+    def _note_hidden_ids(self, stage: Stage, unread: list[str]) -> None:
+        hidden = [(name, self._tables_hidden_in(name)) for name in unread]
         reach = self._contract.schemas.reach
         self.last_unwalked = self._ledger.take_unwalked()
         for unwalked in self.last_unwalked:
             if reach.marks(unwalked.nodes):
                 self.unwalked.append(unwalked)
-                file = unwalked.at.file
-                hidden[file] = (
-                    hidden.get(file, frozenset())
-                    | reach.names(unwalked.nodes, naming.ID)
-                    | reach.names(unwalked.nodes, naming.ALIAS)
-                )
-        for name, tables in hidden.items():
+                hidden += [(unwalked.at.file, reach.names(unwalked.nodes, key)) for key in (naming.ID, naming.ALIAS)]
+        for name, tables in hidden:
             for table in tables:
                 self._hidden_ids.setdefault(table, {})[name] = stage
-        return gaps
 
     def _tables_hidden_in(self, name: str) -> frozenset[str]:
         """A file that is there has its path, and so the id that comes from that."""

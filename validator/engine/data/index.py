@@ -7,10 +7,9 @@ from functools import cached_property
 from validator.engine.data import naming
 from validator.engine.data.column import Column
 from validator.engine.data.entry import Entry, entry_around, parent_tables_at
-from validator.engine.data.gathering import Definitions, Gathering
-from validator.engine.data.ids import Link, References, Use, references_in
+from validator.engine.data.ids import FileGroup, Link, References, Use, references_in
 from validator.engine.data.table import Alias, CodeUse, FoundIds, FoundUses, OutsideIds, TableIds
-from validator.engine.data.table_settings import as_id, can_be_id
+from validator.engine.data.table_settings import TableSettings, as_id, can_be_id
 from validator.engine.data.value import Value
 from validator.engine.model.findings import Location
 from validator.engine.model.stages import Stage
@@ -21,23 +20,29 @@ from validator.engine.model.values import Id
 class Index:
     """It covers every file that could be read, whether or not its stage ran."""
 
-    def __init__(self, gathered: Gathering, found: Mapping[str, FoundIds], code: Mapping[str, FoundUses]) -> None:
+    def __init__(
+        self, settings: Mapping[str, TableSettings], found: Mapping[str, FoundIds], code: Mapping[str, FoundUses]
+    ) -> None:
+        """It is empty until `loading/survey.py` fills it."""
+        self.settings = settings
         self.code = code
-        self.settings = settings = gathered.settings
-        self.odd_parents = gathered.odd_parents
         self.outside = {name: OutsideIds(table, found.get(name, FoundIds())) for name, table in settings.items()}
-        self._links = gathered.links
-        self._tables = {
-            name: {scope: TableIds(settings[name], scope, some) for scope, some in by_scope.items()}
-            for name, by_scope in gathered.definitions.items()
-        }
-        self._empty_tables: dict[tuple[str, str], TableIds] = {}  # by name and scope
+        self.odd_parents: list[tuple[FileGroup, Value]] = []  # values of a parent key that can be no id
+        self._tables: dict[str, dict[str, TableIds]] = {name: {} for name in settings}  # by name and scope
+        self._empty_tables: dict[tuple[str, str], TableIds] = {}
+        self._links: list[Link] = []
         self._links_by_stage: dict[int, list[Link]] = {}
         self._links_by_table: dict[str, list[Link]] = {}
-        for link in self._links:
-            self._links_by_stage.setdefault(link.group.stage.number, []).append(link)
-            for name in link.references.tables:
-                self._links_by_table.setdefault(name, []).append(link)
+
+    def table_to_fill(self, name: str, group: FileGroup) -> TableIds:
+        table = self._table(name, group.scope)
+        return self._tables[name].setdefault(table.scope, table)
+
+    def add_link(self, link: Link) -> None:
+        self._links.append(link)
+        self._links_by_stage.setdefault(link.group.stage.number, []).append(link)
+        for name in link.references.tables:
+            self._links_by_table.setdefault(name, []).append(link)
 
     # Entries. An abstract one is left out wherever nothing says otherwise.
 
@@ -313,7 +318,7 @@ class Index:
         scope = settings.scope_of(file)
         if table := self._tables[name].get(scope) or self._empty_tables.get((name, scope)):
             return table
-        empty = self._empty_tables[name, scope] = TableIds(settings, scope, Definitions([], [], abstract=set()))
+        empty = self._empty_tables[name, scope] = TableIds(settings, scope)
         return empty
 
     def _target(self, references: References, file: str, id: Id) -> EntryKey | None:

@@ -3,11 +3,10 @@
 from bisect import bisect_right
 from collections.abc import Callable, Collection, Iterable, Sequence
 from functools import cached_property
-from itertools import accumulate, count
+from itertools import count
 from typing import NamedTuple
 
 from validator.engine.data.entry import Entry, entry_around, record_of
-from validator.engine.data.gathering import Definitions
 from validator.engine.data.ids import IdColumn
 from validator.engine.data.table_settings import TableSettings, as_id
 from validator.engine.data.value import Value
@@ -93,26 +92,25 @@ class Alias(NamedTuple):
 class TableIds:
     """Each definition has a number, counted through all the columns. A place is worked out only when asked for.
 
-    Ids are held in their canonical spelling.
+    Ids are held in their canonical spelling. All columns must be added before the first question.
     """
 
-    def __init__(self, settings: TableSettings, scope: str, definitions: Definitions) -> None:
+    def __init__(self, settings: TableSettings, scope: str) -> None:
         self.settings = settings
-        self.scope = scope
-        self._columns = definitions.ids
-        self._alias_columns = definitions.aliases
-        self._starts = list(accumulate((len(column.ids) for column in self._columns), initial=0))
+        self.scope = scope  # the file, if this is one file's copy of a local table
+        self.abstract: set[Id] = set()
+        self.alias_columns: list[IdColumn] = []
+        self._columns: list[IdColumn] = []
+        self._starts = [0]
         self._numbers: dict[Id, int] = {}  # of each id's first definition
         self._repeats: dict[Id, list[int]] = {}
         self._key_positions: dict[int, dict[str, int]] = {}
-        for column, start in zip(self._columns, self._starts, strict=False):
-            self._enter(list(map(settings.canonical, column.ids)) if settings.has_spellings else column.ids, start)
-        self.abstract = definitions.abstract
-        self.concrete: Collection[Id] = self._numbers.keys()
-        if self.abstract:
-            self.concrete = {id: None for id in self._numbers if id not in self.abstract}.keys()
 
-    def _enter(self, ids: list[Id], start: int) -> None:
+    def add(self, column: IdColumn) -> None:
+        ids = list(map(self.settings.canonical, column.ids)) if self.settings.has_spellings else column.ids
+        start = self._starts[-1]
+        self._columns.append(column)
+        self._starts.append(start + len(ids))
         fresh = dict(zip(ids, count(start)))
         if len(fresh) == len(ids) and self._numbers.keys().isdisjoint(fresh.keys()):
             self._numbers |= fresh
@@ -120,6 +118,12 @@ class TableIds:
         for number, id in enumerate(ids, start):
             if (first := self._numbers.setdefault(id, number)) != number:
                 self._repeats.setdefault(id, [first]).append(number)
+
+    @cached_property
+    def concrete(self) -> Collection[Id]:
+        return (
+            {id: None for id in self._numbers if id not in self.abstract} if self.abstract else self._numbers
+        ).keys()
 
     @cached_property
     def stages(self) -> set[Stage]:
@@ -140,7 +144,7 @@ class TableIds:
     def aliases(self) -> list[Alias]:
         return [
             Alias(name=self.settings.canonical(id), of=entry.key.id, at=place, stage=column.group.stage)
-            for column in self._alias_columns
+            for column in self.alias_columns
             for id, place in zip(column.ids, column.column.places(), strict=True)
             if (entry := entry_around(place, [self.settings.name])) and entry.key.id in self._numbers
         ]
@@ -154,7 +158,7 @@ class TableIds:
         """The id of the entry that this names. `is_text` says that a number could only be written as "7" there."""
         id = self.settings.canonical(id)
         found = id if id in self._numbers else self._as_other_type(id, is_text)
-        if found is None and self._alias_columns and id in self.by_alias:
+        if found is None and self.alias_columns and id in self.by_alias:
             found = self.by_alias[id].of
         return None if found in self.abstract and not may_be_abstract else found
 

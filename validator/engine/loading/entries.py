@@ -6,22 +6,22 @@ from validator.engine.data.records import Record
 from validator.engine.loading.combining import Combining
 from validator.engine.loading.dataset import Dataset
 from validator.engine.loading.inheritance import apply_parents
-from validator.engine.loading.laying import Laid, Laying
+from validator.engine.loading.laying import Laying
 from validator.engine.loading.survey import finder_for, tables_with_ancestry
 from validator.engine.model.subjects import EntryKey
 
 
 def with_finished_entries(contract: Contract, dataset: Dataset) -> Dataset:
     combining = Combining(contract)
-    readable = [document for document in dataset.written if not document.source.faults]
-    laid = Laid(documents=readable, overlaps=[], repeats=[], waiting={})
+    documents = [document for document in dataset.written if not document.source.faults]
+    ancestry, waiting = {}, {}
     if contract.mods and dataset.sources.mods:
         hidden = {table for name in dataset.unread for table in contract.tables_in(name)}
         laying = Laying(finder_for(contract, contract.tables), combining, contract.mods.same_id)
-        laid = laying.lay(readable, hidden, kept_apart=contract.mods.about and contract.mods.about.file)
-    documents, ancestry = laid.documents, {}
+        documents = laying.lay(documents, hidden, kept_apart=contract.mods.about and contract.mods.about.file)
+        dataset, waiting = dataset._replace(overlaps=laying.overlaps, repeats=laying.repeats), laying.waiting
     if tables := tables_with_ancestry(contract):
-        ancestry = apply_parents(documents, finder_for(contract, tables), combining, laid.waiting)
+        ancestry = apply_parents(documents, finder_for(contract, tables), combining, waiting)
         documents = list(ancestry)
     unfinished = _unfinished_ids(ancestry) | combining.unfinished
     for document in documents:  # all of which were made just now
@@ -36,8 +36,6 @@ def with_finished_entries(contract: Contract, dataset: Dataset) -> Dataset:
         documents=dict(sorted((unread | {document.name: document for document in documents}).items())),
         unfinished=unfinished,
         ancestry=ancestry,
-        overlaps=laid.overlaps,
-        repeats=[(first.value, again.value) for first, again in laid.repeats],
     )
 
 

@@ -15,7 +15,7 @@ from validator.engine.data.value import Value
 from validator.engine.formats.json.parser import JSON_WITH_COMMENTS
 from validator.engine.formats.source import SourceFile
 from validator.engine.loading.dataset import Dataset
-from validator.engine.loading.inheritance import Parents
+from validator.engine.loading.inheritance import eldest_first
 from validator.engine.loading.pieces import Computed, Replacements, Taken, changed
 from validator.engine.loading.survey import finder_for
 from validator.engine.model.errors import ToolError
@@ -86,38 +86,28 @@ def _finished_entries(contract: Contract, dataset: Dataset) -> Replacements:
     documents = [document for document, some in dataset.ancestry.items() for _ in some]
     records = [record for some in dataset.ancestry.values() for record in some]
     patches = _patches(contract, records)
-    kept_parents = {patch.kept_parent for patch in patches.values() if patch}
+    kept_parents = {patch.kept_parent for patch in patches.values()}
     changes = Replacements()
     for number, (document, record) in enumerate(zip(documents, records, strict=True)):
         if record.is_abstract and number not in kept_parents and not _must_stay(contract, document, record):
             changes.put(document, record.steps, None)
             continue
         finished = Value.root(document).descend(record.steps).value
-        if patch := patches[number]:
+        if patch := patches.get(number):
             _refuse_a_mods_combine(contract, document, record)
         data = patch.data if patch else _without_ancestry(record, finished)
         changes.put(document, record.steps, Computed(data, Taken(document, record.steps, data)))
     return changes
 
 
-def _patches(contract: Contract, records: list[Record]) -> dict[int, _Patch | None]:
-    """By position; none for an entry whose ancestors are all in the data."""
-    parents = Parents(records)
-    patches: dict[int, _Patch | None] = {}
-    for number in range(len(records)):
-        chain: dict[int, int | None] = {}  # each with its parent
-        top: int | None = number
-        while top is not None and top not in patches and top not in chain:
-            chain[top] = parent = parents.of(records[top])
-            top = parent
-        for child, parent in reversed(chain.items()):
-            record = records[child]
-            if parent is None or parent not in patches:  # one that names itself builds on an outside entry too
-                patches[child] = None if record.parent is None else _Patch(record.data)
-            elif above := patches[parent]:
-                patches[child] = _patch_under(above, parent, records[parent], record, contract)
-            else:
-                patches[child] = None
+def _patches(contract: Contract, records: list[Record]) -> dict[int, _Patch]:
+    """By position. An entry whose ancestors are all in the data has none."""
+    patches: dict[int, _Patch] = {}
+    for child, parent in eldest_first(records):
+        if parent is None:  # one that names itself builds on an outside entry too
+            patches[child] = _Patch(records[child].data)
+        elif parent in patches:
+            patches[child] = _patch_under(patches[parent], parent, records[parent], records[child], contract)
     return patches
 
 

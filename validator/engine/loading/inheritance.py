@@ -1,6 +1,6 @@
-"""Applies each entry's parent to it."""
+"""Applies each entry's parent to it. A record is known by its position among all, because two may have one id."""
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Iterator
 
 from validator.engine.data.document import Document, Unfinished
 from validator.engine.data.records import Record, RecordFinder
@@ -19,30 +19,64 @@ def apply_parents(
     """
     found = {document: finder.records_in(document) for document in documents}
     records = [record for some in found.values() for record in some]
-    resolver = _ParentResolver(records, combining, patches)
     changes = Replacements()
-    for number, record in enumerate(records):
-        if record.parent is not None and (piece := resolver.finished(number)) is not None:
-            changes.put(record.document, record.steps, piece)
+    pieces: dict[int, Piece] = {}
+    partial: dict[int, Unfinished] = {}  # the records with an ancestor that is not there
+    for child, parent in eldest_first(records):
+        record = records[child]
+        if parent is None:
+            partial[child] = combining.without_parent(record.key.table)
+            piece: Piece = Patched(taken(record), taken(record))  # which drops each `null`, since that only removes
+        else:
+            if why := partial.get(parent) or combining.unfinished.get(records[parent].key):
+                partial[child] = why
+            piece = combining.inherit(pieces.get(parent) or taken(records[parent]), record, child in partial)
+        for patch in patches.pop(record.key, ()):
+            piece = combining.patch(piece, patch, is_partial=child in partial)
+        pieces[child] = piece
+        changes.put(record.document, record.steps, piece)
+
     finished: dict[Document, list[Record]] = {}
     first = 0
     for document, some in found.items():
-        piece = changed(document, (), document.data, changes.of(document))
-        assert piece
-        composed = Composed(document, piece, combining.traces)
+        whole = changed(document, (), document.data, changes.of(document))
+        assert whole
+        composed = Composed(document, whole, combining.traces)
         composed.unfinished_at = {
-            record.steps: resolver.partial.get(number, Unfinished.ABSTRACT)
+            record.steps: partial.get(number, Unfinished.ABSTRACT)
             for number, record in enumerate(some, start=first)
-            if number in resolver.partial or record.is_abstract
+            if number in partial or record.is_abstract
         }
         finished[composed] = some
         first += len(some)
     return finished
 
 
-class Parents:
-    """A record is known by its position, because two may have one id."""
+def taken(record: Record) -> Piece:
+    return Taken(record.document, record.steps, record.data)
 
+
+def eldest_first(records: list[Record]) -> Iterator[tuple[int, int | None]]:
+    """Each record that names a parent, with that parent, and after it. None if it is absent, or leads round in a loop.
+
+    It climbs to the first ancestor that is done, and comes down again, so a chain may have any length.
+    """
+    parents = _Parents(records)
+    done = {number for number, record in enumerate(records) if record.parent is None}
+    for number in range(len(records)):
+        chain: dict[int, int | None] = {}  # each with its parent
+        top: int | None = number
+        while top is not None and top not in done and top not in chain:
+            chain[top] = parent = parents.of(records[top])
+            top = parent
+        is_in_loop = top in chain
+        for child, parent in reversed(chain.items()):
+            yield child, None if is_in_loop else parent
+            is_in_loop = is_in_loop and child != top
+        done.update(chain)
+
+
+class _Parents:
     def __init__(self, records: list[Record]) -> None:
         self._numbers = {record.key: number for number, record in reversed(list(enumerate(records)))}
         for number, record in enumerate(records):
@@ -62,44 +96,3 @@ class Parents:
             keys = (table.key(id, child.document.name) for table in tables for id in spellings)
             self._parents[name] = next((self._numbers[key] for key in keys if key in self._numbers), None)
         return self._parents[name]
-
-
-class _ParentResolver:
-    def __init__(self, records: list[Record], combining: Combining, patches: dict[EntryKey, list[Record]]) -> None:
-        self._records = records
-        self._combining = combining
-        self._patches = patches
-        self._parents = Parents(records)
-        self._pieces: dict[int, Piece | None] = {}  # none for a record that is finished as it stands
-        self.partial: dict[int, Unfinished] = {}  # the records with an ancestor that is not there
-
-    def finished(self, number: int) -> Piece | None:
-        """It climbs to the first ancestor that is finished, and comes down again, so a chain may have any length."""
-        chain: dict[int, int | None] = {}  # each with its parent
-        top: int | None = number
-        while top is not None and top not in self._pieces and top not in chain:
-            chain[top] = parent = self._parents.of(self._records[top])
-            top = parent
-        is_in_loop = top in chain
-        for child, parent in reversed(chain.items()):
-            self._pieces[child] = self._finish(child, None if is_in_loop else parent)
-            is_in_loop = is_in_loop and child != top
-        return self._pieces[number]
-
-    def _finish(self, number: int, parent: int | None) -> Piece | None:
-        record = self._records[number]
-        if record.parent is None:
-            return None
-        if parent is None:
-            self.partial[number] = self._combining.without_parent(record.key.table)
-            written = Taken(record.document, record.steps, record.data)
-            piece: Piece = Patched(written, written)  # which drops each `null`, since that only removes
-        else:
-            above = self._records[parent]
-            if why := self.partial.get(parent) or self._combining.unfinished.get(above.key):
-                self.partial[number] = why
-            inherited = self._pieces[parent] or Taken(above.document, above.steps, above.data)
-            piece = self._combining.inherit(inherited, record, is_partial=number in self.partial)
-        for patch in self._patches.pop(record.key, ()):
-            piece = self._combining.patch(piece, patch, is_partial=number in self.partial)
-        return piece

@@ -9,6 +9,7 @@ from validator.engine.data.table_settings import SameId
 from validator.engine.data.value import Value
 from validator.engine.loading.combining import Combining
 from validator.engine.loading.dataset import ModOverlap
+from validator.engine.loading.inheritance import taken
 from validator.engine.loading.pieces import (
     Assembled,
     Composed,
@@ -24,13 +25,6 @@ from validator.engine.loading.pieces import (
 from validator.engine.model.subjects import EntryKey
 
 
-class Laid(NamedTuple):
-    documents: list[Document]
-    overlaps: list[ModOverlap]
-    repeats: list[tuple[Record, Record]]  # an id that was defined again where that is not allowed, after the first
-    waiting: dict[EntryKey, list[Record]]  # patches for after the parents
-
-
 class Laying:
     def __init__(self, finder: RecordFinder, combining: Combining, same_id: SameId) -> None:
         self._finder = finder
@@ -38,9 +32,11 @@ class Laying:
         self._same_id = same_id
         self._changes = Replacements()
         self._thinned: set[Document] = set()
-        self._laid = Laid(documents=[], overlaps=[], repeats=[], waiting={})
+        self.overlaps: list[ModOverlap] = []
+        self.repeats: list[tuple[Value, Value]] = []  # an entry that may not be defined again, after the first
+        self.waiting: dict[EntryKey, list[Record]] = {}  # patches for after the parents
 
-    def lay(self, documents: list[Document], hidden_tables: Collection[str], kept_apart: str | None) -> Laid:
+    def lay(self, documents: list[Document], hidden_tables: Collection[str], kept_apart: str | None) -> list[Document]:
         """`documents` are in load order. Each layer's file called `kept_apart` stays a document of its own."""
         stacks: dict[EntryKey, list[Record]] = {}
         whole_entries = set()
@@ -60,7 +56,8 @@ class Laying:
         joining = _Joining(self._finder, self._changes, self._combining.traces, self._same_id)
         apart = {document for document in documents if document.name == kept_apart} | whole_entries
         joined = joining.documents(documents, apart, self._thinned)
-        return self._laid._replace(documents=joined, overlaps=[*self._laid.overlaps, *joining.overlaps])
+        self.overlaps += joining.overlaps
+        return joined
 
     def _policy(self, record: Record) -> SameId:
         return record.form.table.same_id or self._same_id
@@ -72,7 +69,7 @@ class Laying:
             if record.builds_on_itself:
                 continue
             if policy == "error" or record.document.layer == stack[position - 1].document.layer:
-                self._laid.repeats.append((stack[position - 1], record))
+                self.repeats.append((stack[position - 1].value, record.value))
             if policy == "replace":
                 start = position
         whole, *patches = stack[start:]
@@ -86,16 +83,16 @@ class Laying:
             self._changes.put(kept.document, kept.steps, self._patched(whole, patches))
         if policy != "error" and sum(record.document.layer.is_mod for record in stack) > 1:
             values = [record.value for record in stack]
-            self._laid.overlaps.append(ModOverlap(values, start, whole.key, ignored=whole.form.own_keys))
+            self.overlaps.append(ModOverlap(values, start, whole.key, ignored=whole.form.own_keys))
 
     def _patched(self, whole: Record, patches: list[Record]) -> Piece:
-        piece: Piece = Taken(whole.document, whole.steps, whole.data)
+        piece = taken(whole)
         keeps_its_parent = all(
             (patch.parent is None or patch.builds_on_itself) and not patch.is_abstract for patch in patches
         )
         if whole.parent is not None and keeps_its_parent and self._combining.has_own_way(whole.key.table):
             # A game's own way may add to a number or a list that the entry only has from its parent.
-            self._laid.waiting[whole.key] = patches
+            self.waiting[whole.key] = patches
             return piece
         for patch in patches:
             piece = self._combining.patch(piece, patch)

@@ -4,7 +4,9 @@ import posixpath
 import re
 from bisect import bisect_left
 from collections.abc import Callable, Iterable
+from functools import cache
 
+from validator.engine.contract.contract import Contract
 from validator.engine.data.table import CodeUse, FoundIds, FoundUses
 from validator.engine.data.table_settings import IdSource, TableSettings
 from validator.engine.files.folder import Folder, files_matching
@@ -12,33 +14,51 @@ from validator.engine.formats.decoding import is_lfs_pointer
 from validator.engine.formats.format import PLAIN_TEXT, FileFormat
 from validator.engine.formats.source import SourceFile
 from validator.engine.keywords.asset_path import BESIDE_FILE
+from validator.engine.loading.sources import Sources
 from validator.engine.model.findings import Location
 from validator.engine.model.text import Span
 from validator.engine.model.wording import code
 
+_Parser = Callable[[Folder, str, FileFormat], SourceFile]
+_Listing = Callable[[str], frozenset[str] | None]  # the files under a root, from one layer's folder
+_A_LINE = r"\S(?:[^\r\n]*\S)?"  # without the spaces around it
 
-def assets_under(root: str, folders: list[Folder], names: Iterable[str]) -> frozenset[str] | None:
-    """Of all the layers' folders together. None if no layer has that root."""
+
+def with_outside(
+    sources: Sources, contract: Contract, data: Folder, mods: list[Folder], parse: _Parser, with_code: bool
+) -> Sources:
+    listings: list[_Listing] = [cache(folder.assets) for folder in (data, *mods)]
+    names = [source.name for source in sources.files]
+    assets = {root: _assets_under(root, listings, names) for root in contract.asset_roots}
+    present = [root for root, files in assets.items() if files is not None]
+    tables = contract.tables.values()
+    return sources._replace(
+        assets=assets,
+        shipped_assets={root: _assets_under(root, listings[:1], names) or frozenset() for root in present if mods},
+        outside={table.name: _known_ids(table, data, parse) for table in tables if table.known_from},
+        code={table.name: _used_ids(table, data, parse) for table in tables if table.used_from and with_code},
+    )
+
+
+def _assets_under(root: str, listings: list[_Listing], names: Iterable[str]) -> frozenset[str] | None:
+    """Of all the layers together. None if no layer has that root."""
     if root.startswith(BESIDE_FILE):
-        return _beside_files(root.removeprefix(BESIDE_FILE), folders, names)
-    listings = [listing for folder in folders if (listing := folder.assets(root)) is not None]
-    return frozenset().union(*listings) if listings else None
+        return _beside_files(root.removeprefix(BESIDE_FILE), listings, names)
+    found = [files for listing in listings if (files := listing(root)) is not None]
+    return frozenset().union(*found) if found else None
 
 
-def _beside_files(root: str, folders: list[Folder], names: Iterable[str]) -> frozenset[str] | None:
+def _beside_files(root: str, listings: list[_Listing], names: Iterable[str]) -> frozenset[str] | None:
     """These are named from the data folder, since each data file has a root of its own."""
-    inside = assets_under(".", folders, ())
+    inside = _assets_under(".", listings, ())
     if inside is None:
         return None
     roots = {posixpath.normpath(posixpath.join(folder, root)) for folder in set(map(posixpath.dirname, names))}
     outer = (one for one in roots if one.startswith(".."))
-    return inside.union(f"{one}/{name}" for one in outer for name in assets_under(one, folders, ()) or ())
+    return inside.union(f"{one}/{name}" for one in outer for name in _assets_under(one, listings, ()) or ())
 
 
-_A_LINE = r"\S(?:[^\r\n]*\S)?"  # without the spaces around it
-
-
-def known_ids(table: TableSettings, data: Folder, parse: Callable[[Folder, str, FileFormat], SourceFile]) -> FoundIds:
+def _known_ids(table: TableSettings, data: Folder, parse: _Parser) -> FoundIds:
     places: dict[str, tuple[SourceFile, Span]] = {}
     lack = None
     for origin in table.known_from:
@@ -56,7 +76,7 @@ def known_ids(table: TableSettings, data: Folder, parse: Callable[[Folder, str, 
     return FoundIds(ids=places, locate=locate, lack=lack)
 
 
-def used_ids(table: TableSettings, data: Folder, parse: Callable[[Folder, str, FileFormat], SourceFile]) -> FoundUses:
+def _used_ids(table: TableSettings, data: Folder, parse: _Parser) -> FoundUses:
     uses: dict[tuple[str, Span], CodeUse] = {}  # two patterns may find the same one
     files, idle = [], []
     lack = None
@@ -73,9 +93,7 @@ def used_ids(table: TableSettings, data: Folder, parse: Callable[[Folder, str, F
     return FoundUses(uses=list(uses.values()), files=files, lack=lack, idle=idle)
 
 
-def _files_of(
-    origin: IdSource, data: Folder, parse: Callable[[Folder, str, FileFormat], SourceFile]
-) -> list[SourceFile]:
+def _files_of(origin: IdSource, data: Folder, parse: _Parser) -> list[SourceFile]:
     return [parse(found.folder, found.name, PLAIN_TEXT) for found in files_matching(data, origin.files)]
 
 

@@ -4,7 +4,6 @@ import posixpath
 import re
 from collections.abc import Callable, Collection, Container
 from functools import cached_property
-from typing import NamedTuple
 
 from validator.engine.contract.contract import Contract, Manifest, listed_files
 from validator.engine.files.folder import Folder, ModFolder
@@ -22,7 +21,7 @@ from validator.engine.model.wording import code, listed
 _WORD = r"[^\W\d_]+"
 
 
-class Unclaimed:
+class _Unclaimed:
     """The files of a folder that no name or glob has taken yet."""
 
     def __init__(self, names: list[str]) -> None:
@@ -40,7 +39,7 @@ class Unclaimed:
         return found
 
 
-def wrong_case(name: str, found: str, path: str, layer: Layer) -> FileIssue:
+def _wrong_case(name: str, found: str, path: str, layer: Layer) -> FileIssue:
     return FileIssue(
         "wrong-case",
         severity=Severity.ERROR,
@@ -52,38 +51,22 @@ def wrong_case(name: str, found: str, path: str, layer: Layer) -> FileIssue:
     )
 
 
-class Picked(NamedTuple):
-    files: dict[str, SourceFile]
-    wanted: Collection[str] | None  # also those that are absent; none if a broken manifest leaves that unknown
-    issues: list[FileIssue]
-
-
-def pick_shipped(contract: Contract, folder: Folder, parse: Callable[[str], SourceFile], has_mods: bool) -> Picked:
+def pick_shipped(contract: Contract, folder: Folder, parse: Callable[[str], SourceFile], has_mods: bool) -> "Picking":
     needs_a_match = not has_mods and any(contract.files)
-    picking = _Picking(contract, folder, parse, needs_a_match, read_beside=contract.outside_files)
-    wanted = (
-        picking.by_manifest(contract.manifest) if contract.manifest else picking.by_patterns(contract.files.required)
-    )
-    return Picked(files=picking.files, wanted=wanted, issues=picking.issues)
-
-
-def pick_from_mod(contract: Contract, folder: Folder, parse: Callable[[str], SourceFile]) -> Picked:
-    """By the stages' patterns, of which none is required."""
-    read_beside = [*contract.outside_files, *map(without_way_out, contract.text_files)]
-    picking = _Picking(contract, folder, parse, needs_a_match=False, read_beside=read_beside)
+    picking = Picking(contract, folder, parse, needs_a_match, read_beside=contract.outside_files)
     if contract.manifest:
-        picking.unclaimed.claim(contract.manifest.file)  # it lists the shipped files, and only those
-    present = {name.lower() for name in picking.unclaimed.names}
-    wanted = picking.by_patterns([name for name in contract.files.required if name.lower() in present])
-    return Picked(files=picking.files, wanted=wanted, issues=picking.issues)
+        picking.by_manifest(contract.manifest)
+    else:
+        picking.by_patterns(contract.files.required)
+    return picking
 
 
-def could_be_data(contract: Contract, name: str) -> bool:
+def _could_be_data(contract: Contract, name: str) -> bool:
     """Whether something of this name is meant as a file, even if it is a folder."""
     return is_json_name(name) or name in contract.files.required
 
 
-class _Picking:
+class Picking:
     def __init__(
         self,
         contract: Contract,
@@ -99,17 +82,18 @@ class _Picking:
         self.folder = folder
         self.parse = parse
         self._read_by_alias: set[str] = set()
-        names = folder.names(lambda name: could_be_data(contract, name), self._needs_alias)
+        names = folder.names(lambda name: _could_be_data(contract, name), self._needs_alias)
         ignored = GlobSet(contract.not_data)
-        self.unclaimed = Unclaimed([name for name in names if ignored.first_match(name) is None])
+        self.unclaimed = _Unclaimed([name for name in names if ignored.first_match(name) is None])
         self.files: dict[str, SourceFile] = {}
         about = contract.mods.about.file if contract.mods and contract.mods.about else None
         if about and about in names:
             self.files[about] = parse(about)
+        self.wanted: Collection[str] | None = None  # absent ones too; none if a broken manifest leaves that unknown
         self.issues: list[FileIssue] = []
         self._misnamed: dict[str, str] = {}  # a spare file, with the missing one that it probably is
 
-    def by_patterns(self, required: Collection[str]) -> Collection[str]:
+    def by_patterns(self, required: Collection[str]) -> None:
         matched = list(filter(self.kinds.of, self.unclaimed.names))
         self._note_dead_ends()
         if not self.issues:
@@ -123,15 +107,14 @@ class _Picking:
         for name in matched:
             if self._has_only_its_syntax_checked(name):
                 self._note_misspelling(name)
-        return wanted
 
-    def by_manifest(self, manifest: Manifest) -> Collection[str] | None:
+    def by_manifest(self, manifest: Manifest) -> None:
         self._take(manifest.file, None)
         source, kind = self.files.get(manifest.file), self.kinds.of(manifest.file)
         if source is None or source.faults or (kind and not kind.schema.accepts(source.data)):
-            return None
+            return
         if (wanted := listed_files(manifest, source.data)) is None:
-            return None
+            return
         wanted.pop(manifest.file, None)
         texts = GlobSet(self.contract.text_files)
         for name in [name for name in wanted if texts.first_match(name) is not None and not self.kinds.of(name)]:
@@ -146,7 +129,6 @@ class _Picking:
                 self._no_schema(name)
         for name in filter(self._looks_like_data, self.unclaimed.names):
             self._unlisted(name, manifest)
-        return wanted
 
     def _has_only_its_syntax_checked(self, name: str) -> bool:
         kind = self.kinds.of(name)
@@ -208,6 +190,7 @@ class _Picking:
         return Names(name for name in self.unclaimed.names if name not in self.kinds.required)
 
     def _take_all(self, wanted: dict[str, Steps] | dict[str, None]) -> None:
+        self.wanted = wanted
         # Exact names go first, so that none of them is taken for another's misspelling.
         for name in sorted(wanted, key=lambda name: name not in self.unclaimed.names):
             self._take(name, wanted[name])
@@ -217,7 +200,7 @@ class _Picking:
         if found == name:
             self.files[name] = self.parse(name)
         elif found is not None:
-            self.issues.append(wrong_case(name, found, self.folder.path(found), SHIPPED))
+            self.issues.append(_wrong_case(name, found, self.folder.path(found), SHIPPED))
         else:
             message = f"{code(name)} is {'required' if in_manifest is None else 'listed'}, but there is no such file"
             help = "restore it, or check the data folder's path"
@@ -239,7 +222,7 @@ class _Picking:
             self._error("required-file", name, message, f'add "{name}" to this list', the_list)
         elif on_disk == misspelt:
             del wanted[misspelt]
-            self.issues.append(wrong_case(name, on_disk, self.folder.path(on_disk), SHIPPED))
+            self.issues.append(_wrong_case(name, on_disk, self.folder.path(on_disk), SHIPPED))
         else:
             message = f"{code(misspelt)} is listed, but there is no such file"
             help = f"did you mean {code(name)}? It is required, and not listed"
@@ -266,11 +249,10 @@ class _Picking:
         self.issues.append(FileIssue(rule, Severity.WARNING, name=name, path=path, message=message, help=help))
 
 
-def pick_overrides(contract: Contract, folder: Folder, shipped: Picked) -> tuple[list[str], list[FileIssue]]:
-    unclaimed = Unclaimed(folder.names(lambda name: could_be_data(contract, name)))
+def pick_overrides(contract: Contract, folder: Folder, shipped: Picking) -> tuple[list[str], list[FileIssue]]:
+    unclaimed = _Unclaimed(folder.names(lambda name: _could_be_data(contract, name)))
     manifest = contract.manifest.file if contract.manifest else None
-    shipped_names = shipped.wanted or ()
-    wanted = dict.fromkeys(name for name in (*shipped_names, *contract.files.required) if name != manifest)
+    wanted = dict.fromkeys(name for name in (*(shipped.wanted or ()), *contract.files.required) if name != manifest)
     names, issues = [], []
     for name in wanted:
         found = unclaimed.claim(name, keep=wanted)
@@ -279,7 +261,7 @@ def pick_overrides(contract: Contract, folder: Folder, shipped: Picked) -> tuple
         if found == name:
             names.append(name)
         else:
-            issues.append(wrong_case(name, found, folder.path(found), OVERRIDES))
+            issues.append(_wrong_case(name, found, folder.path(found), OVERRIDES))
     if unclaimed.names:
         known = Names(wanted)
         issues += [_unused(name, folder.path(name), known, manifest) for name in unclaimed.names]
@@ -302,7 +284,13 @@ def _unused(name: str, path: str, known: Names, manifest: str | None) -> FileIss
 def read_mod(
     contract: Contract, mod: ModFolder, position: int, parse: Callable[[str], SourceFile]
 ) -> tuple[LayerFiles, list[FileIssue]]:
-    picked = pick_from_mod(contract, mod.folder, parse)
+    """By the stages' patterns, of which none is required."""
+    read_beside = [*contract.outside_files, *map(without_way_out, contract.text_files)]
+    picked = Picking(contract, mod.folder, parse, needs_a_match=False, read_beside=read_beside)
+    if contract.manifest:
+        picked.unclaimed.claim(contract.manifest.file)  # it lists the shipped files, and only those
+    present = {name.lower() for name in picked.unclaimed.names}
+    picked.by_patterns([name for name in contract.files.required if name.lower() in present])
     layer = Layer(kind=LayerKind.MOD, position=position, name=id_in(contract, picked.files) or mod.name)
     return LayerFiles(layer, picked.files), [issue._replace(layer=layer) for issue in picked.issues]
 

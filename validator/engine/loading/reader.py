@@ -6,7 +6,6 @@ from functools import partial
 from typing import NamedTuple
 
 from validator.engine.contract.contract import Contract
-from validator.engine.data.table import FoundIds, FoundUses
 from validator.engine.files.disk import with_slashes
 from validator.engine.files.folder import DiskFolder, Folder, ModFolder
 from validator.engine.formats.format import FileFormat
@@ -44,18 +43,12 @@ def read(contract: Contract, folders: Folders, parser: Parser = parse_afresh, wi
     if folders.mods and contract.mods and shipped.wanted is not None:
         mods, mod_issues = _read_mods(contract, folders.mods, parse)
         layers, issues = [*layers, *mods], [*issues, *mod_issues]
-    sources = Sources(
-        layers=tuple(layers),
-        assets=_assets(contract, folders, layers),
-        outside=_outside(contract, folders.data, parser),
-        code=_code(contract, folders.data, parser) if with_code else {},
-        issues=tuple(issues),
-        base_name=os.path.basename(os.path.abspath(folders.data.path(""))),
-    )
-    if sources.mods:
-        own = _assets(contract, folders._replace(mods=()), layers)
-        present = (root for root, files in sources.assets.items() if files is not None)
-        sources = sources._replace(shipped_assets={root: own[root] or frozenset() for root in present})
+    base_name = os.path.basename(os.path.abspath(folders.data.path("")))
+    sources = Sources(layers=tuple(layers), assets={}, issues=tuple(issues), base_name=base_name)
+    if contract.asset_roots or any(table.known_from or table.used_from for table in contract.tables.values()):
+        from validator.engine.loading.outside import with_outside  # noqa: PLC0415  most games never pay for it
+
+        sources = with_outside(sources, contract, folders.data, [mod.folder for mod in folders.mods], parser, with_code)
     return _with_texts(sources, contract, folders, parser) if contract.texts else sources
 
 
@@ -85,16 +78,6 @@ def _read_mods(
     return layers, issues
 
 
-def _assets(contract: Contract, folders: Folders, layers: list[LayerFiles]) -> dict[str, frozenset[str] | None]:
-    if not contract.asset_roots:
-        return {}
-    from validator.engine.loading.outside import assets_under  # noqa: PLC0415  most games never pay for it
-
-    layer_folders = [folders.data, *(mod.folder for mod in folders.mods)]
-    names = [name for _, files in layers for name in files]
-    return {root: assets_under(root, layer_folders, names) for root in contract.asset_roots}
-
-
 def _with_texts(sources: Sources, contract: Contract, folders: Folders, parser: Parser) -> Sources:
     from validator.engine.texts.reading import read_table  # noqa: PLC0415
 
@@ -102,21 +85,3 @@ def _with_texts(sources: Sources, contract: Contract, folders: Folders, parser: 
     return sources.with_texts(
         {name: read_table(table, folders.data, mods, parser) for name, table in contract.texts.items()}
     )
-
-
-def _code(contract: Contract, data: Folder, parser: Parser) -> dict[str, FoundUses]:
-    tables = [table for table in contract.tables.values() if table.used_from]
-    if not tables:
-        return {}
-    from validator.engine.loading.outside import used_ids  # noqa: PLC0415
-
-    return {table.name: used_ids(table, data, parser) for table in tables}
-
-
-def _outside(contract: Contract, data: Folder, parser: Parser) -> dict[str, FoundIds]:
-    tables = [table for table in contract.tables.values() if table.known_from]
-    if not tables:
-        return {}
-    from validator.engine.loading.outside import known_ids  # noqa: PLC0415
-
-    return {table.name: known_ids(table, data, parser) for table in tables}
