@@ -1,27 +1,45 @@
 """Keeps the game's findings and its mods' apart, so that neither hides the other's."""
 
 from collections import Counter
-from collections.abc import Hashable, Sequence
+from collections.abc import Callable, Hashable, Sequence
 
-from validator.engine.check.reporting import with_findings
-from validator.engine.check.run import Excuses
+from validator.engine.check.run import Excuses, Validation
+from validator.engine.contract.contract import Contract
+from validator.engine.loading.compose import compose
 from validator.engine.loading.dataset import Dataset
-from validator.engine.model.findings import Finding
-from validator.engine.model.report import BlindSpot, Report
+from validator.engine.model.findings import Finding, Severity
+from validator.engine.model.report import BlindSpot, Report, Status
 from validator.engine.model.values import identity
 from validator.engine.model.wording import code
+from validator.project.setup import Setup
 
 # A mod may rightly use what the game does not, or translate what it does not.
 _FOR_THE_WHOLE_GAME = ("unused-id", "unreachable-id", "missing-translation")
 
 
-def excuse_all(findings: Sequence[Finding]) -> list[str | None]:
-    """For the run without mods, in which no error may hide a later stage's findings."""
-    return [""] * len(findings)
+def validate_with_mods(
+    validate: Callable[..., Validation], contract: Contract, dataset: Dataset, setup: Setup, excuses: Excuses
+) -> Validation:
+    """`validate` is the engine's, and still needs its dataset and its excuses."""
+
+    def report_with(mods: int, its_excuses: Excuses) -> Report:
+        fewer = compose(contract, dataset.sources.with_first_mods(mods))
+        return validate(fewer, excuses=its_excuses, with_hashes=False, looks_ahead=False).report
+
+    if setup.is_mods_only:
+        # Without mods all is excused, since no error may hide a later stage's findings.
+        base = _BaseFindings(report_with(0, lambda findings: [""] * len(findings)), excuses)
+        validation = validate(dataset, excuses=base.excuses)
+        return validation.with_report(base.left_out_of(validation.report))
+    validation = validate(dataset, excuses=excuses)
+    report = validation.report
+    for mods in shorter_load_orders(dataset, are_the_games_own=not setup.choices.mods):
+        report = _with_what_mods_hide(report, report_with(mods, excuses), absent=dataset.sources.mods[mods].layer.name)
+    return validation.with_report(report)
 
 
-class BaseFindings:
-    def __init__(self, without_mods: Report, known_errors: Excuses | None) -> None:
+class _BaseFindings:
+    def __init__(self, without_mods: Report, known_errors: Excuses) -> None:
         self._known_errors = known_errors
         self._blind_spots = set(map(_spot_identity, without_mods.blind_spots))
         self._known = Counter(_identity(found) for found in without_mods.findings if found.acceptance is not None)
@@ -29,8 +47,8 @@ class BaseFindings:
     def excuses(self, findings: Sequence[Finding]) -> list[str | None]:
         reasons = self._in_baseline(findings)
         own = [finding for finding, reason in zip(findings, reasons, strict=True) if reason is None]
-        known = iter(self._known_errors(own) if self._known_errors else ())
-        return [next(known, None) if reason is None else reason for reason in reasons]
+        known = iter(self._known_errors(own))
+        return [next(known) if reason is None else reason for reason in reasons]
 
     def _in_baseline(self, findings: Sequence[Finding]) -> list[str | None]:
         seen: Counter[Hashable] = Counter()
@@ -66,7 +84,7 @@ def shorter_load_orders(dataset: Dataset, are_the_games_own: bool) -> list[int]:
     return sorted(numbers)
 
 
-def with_what_mods_hide(report: Report, with_fewer_mods: Report, absent: str) -> Report:
+def _with_what_mods_hide(report: Report, with_fewer_mods: Report, absent: str) -> Report:
     """Adds what a player without the later mods would meet. `absent` names the first of those."""
     told = Counter(map(_place, (*report.findings, *report.upcoming)))
     hidden = []
@@ -77,7 +95,23 @@ def with_what_mods_hide(report: Report, with_fewer_mods: Report, absent: str) ->
             hidden.append(finding._replace(note=note))
     known = set(map(_spot_identity, report.blind_spots))
     spots = [spot for spot in with_fewer_mods.blind_spots if _spot_identity(spot) not in known]
-    return with_findings(report, hidden)._replace(blind_spots=(*report.blind_spots, *spots))
+    return _with_findings(report, hidden)._replace(blind_spots=(*report.blind_spots, *spots))
+
+
+def _with_findings(report: Report, more: list[Finding]) -> Report:
+    """For those of another run over the same stages."""
+    new = [finding for finding in more if finding.acceptance is None]
+    failed = {finding.stage for finding in new if finding.severity is Severity.ERROR}
+    breached = {finding.stage for finding in new if finding.severity is Severity.BREACH}
+    stages = []
+    for stage in report.stages:
+        if stage.number in failed:
+            stage = stage._replace(status=Status.FAILED, blocked_by=())
+        elif stage.number in breached and stage.status is Status.PASSED:
+            stage = stage._replace(status=Status.BREACHED)
+        stages.append(stage)
+    findings = sorted([*report.findings, *more], key=lambda finding: finding.stage or 0)
+    return report._replace(findings=tuple(findings), stages=tuple(stages))
 
 
 def _place(finding: Finding) -> Hashable:

@@ -12,8 +12,6 @@ from validator.engine.model.errors import ToolError
 from validator.project.project import Project
 from validator.project.setup import HIDDEN_FOLDER, file_identity
 
-__all__ = ["contract_files", "file_identity", "refuse_as_output", "refuse_as_output_folder", "refuse_inside"]
-
 _READ_IN_A_CONTRACT = (*JSON_SUFFIXES, ".py", ".toml")
 
 

@@ -4,9 +4,10 @@ import os
 import sys
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import redirect_stdout
-from functools import cached_property
-from typing import TYPE_CHECKING, NamedTuple
+from functools import cached_property, partial
+from typing import TYPE_CHECKING
 
+from validator.engine.check.progress import no_excuses
 from validator.engine.check.run import Excuses, Validation, validate
 from validator.engine.contract.contract import Contract
 from validator.engine.contract.facts import checked_facts, parse_facts
@@ -16,14 +17,14 @@ from validator.engine.loading.compose import compose
 from validator.engine.loading.reader import Folders, parse_afresh, read, read_files
 from validator.engine.loading.sources import Sources
 from validator.engine.model.errors import ToolError
-from validator.engine.model.findings import Finding
-from validator.engine.model.report import Report
 from validator.engine.model.values import Json
 from validator.project.setup import JOURNAL_FOLDER, Setup, journal_path
 
 if TYPE_CHECKING:  # 0.6 ms, which boot should not pay
     from validator.project.overlay import Content, Overlay
     from validator.project.snapshot import Snapshot
+
+__all__ = ["Project", "contract_of", "mod_name", "no_excuses", "wait_for_writes"]
 
 _MOST_READINGS = 20
 
@@ -47,16 +48,16 @@ def wait_for_writes(folders: Iterable[str]) -> None:
             wait_for_writer(folder)
 
 
-def read_between_writes(folders: Sequence[str], read_once: Callable[[], Sources]) -> Sources:
+def _read_between_writes(folders: Sequence[str], read_once: Callable[[], Sources]) -> Sources:
     """Never some files from before a write and some from after it. A reader takes no lock, as it may not write."""
     earlier = None
     for _ in range(_MOST_READINGS):
-        signs = [_signs_of_writing(folder) for folder in folders]
-        if any(sign.has_journal for sign in signs):
+        times = _times_of(folders)
+        if _has_journal(folders):
             wait_for_writes(folders)
             continue
         sources = read_once()
-        if signs == [_signs_of_writing(folder) for folder in folders]:
+        if times == _times_of(folders) and not _has_journal(folders):
             return sources
         # Any program may have changed the folder, and not the data. Then a second reading gives the same.
         contents = [
@@ -68,16 +69,13 @@ def read_between_writes(folders: Sequence[str], read_once: Callable[[], Sources]
     raise ToolError("the data changed each time that it was read; try again when nothing is writing it")
 
 
-class _SignsOfWriting(NamedTuple):
-    folder_time: int | None  # a write that began and ended meanwhile has changed one of the two
-    journal_folder_time: int | None
-    has_journal: bool
+def _has_journal(folders: Iterable[str]) -> bool:
+    return any(os.path.lexists(journal_path(folder)) for folder in folders)
 
 
-def _signs_of_writing(folder: str) -> _SignsOfWriting:
-    folder_time, journal_folder_time = _time_of(folder), _time_of(os.path.join(folder, JOURNAL_FOLDER))
-    has_journal = journal_folder_time is not None and os.path.lexists(journal_path(folder))
-    return _SignsOfWriting(folder_time, journal_folder_time, has_journal)
+def _times_of(folders: Iterable[str]) -> list[int | None]:
+    """A write that began and ended meanwhile has changed the time of its folder, or of its journal's."""
+    return [_time_of(path) for folder in folders for path in (folder, os.path.join(folder, JOURNAL_FOLDER))]
 
 
 def _time_of(path: str) -> int | None:
@@ -85,11 +83,6 @@ def _time_of(path: str) -> int | None:
         return os.stat(path).st_mtime_ns
     except OSError:
         return None
-
-
-def no_excuses(findings: Sequence[Finding]) -> list[None]:
-    """For a run that reads no snapshot."""
-    return [None] * len(findings)
 
 
 def mod_name(path: str) -> str:
@@ -178,7 +171,7 @@ class Project:
 
     def read(self, *, needs_outside: bool = True) -> Sources:
         """A shipped game may lack what lies outside its data, such as art and source code, and must still boot."""
-        sources = read_between_writes(self.setup.all_folders, self._read_once)
+        sources = _read_between_writes(self.setup.all_folders, self._read_once)
         for root, files in sources.assets.items():
             if files is None and needs_outside:
                 folder = self.folders().data.path(root)
@@ -213,26 +206,14 @@ class Project:
         self, contract: Contract, sources: Sources, facts: dict[str, Json], with_hashes: bool, looks_ahead: bool
     ) -> Validation:
         with redirect_stdout(sys.stderr):  # what a contract's Python prints must not spoil our output
+            run = partial(validate, contract, facts=facts, with_hashes=with_hashes, looks_ahead=looks_ahead)
             dataset = compose(contract, sources)
             if not sources.mods or self.is_booting:
-                return validate(contract, dataset, facts, with_hashes, looks_ahead, self.excuses)
+                return run(dataset, excuses=self.excuses)
 
-            from validator.project import modding  # noqa: PLC0415  boot never pays for it
+            from validator.project.modding import validate_with_mods  # noqa: PLC0415  boot never pays for it
 
-            def report_with(mods: int, excuses: Excuses | None) -> Report:
-                fewer = compose(contract, sources.with_first_mods(mods))
-                return validate(contract, fewer, facts, with_hashes=False, looks_ahead=False, excuses=excuses).report
-
-            if self.setup.is_mods_only:
-                base = modding.BaseFindings(report_with(0, modding.excuse_all), self.excuses)
-                validation = validate(contract, dataset, facts, with_hashes, looks_ahead, base.excuses)
-                return validation.with_report(base.left_out_of(validation.report))
-            validation = validate(contract, dataset, facts, with_hashes, looks_ahead, self.excuses)
-            report = validation.report
-            for mods in modding.shorter_load_orders(dataset, are_the_games_own=not self.setup.choices.mods):
-                absent = sources.mods[mods].layer.name
-                report = modding.with_what_mods_hide(report, report_with(mods, self.excuses), absent)
-            return validation.with_report(report)
+            return validate_with_mods(run, contract, dataset, self.setup, self.excuses or no_excuses)
 
     def _folder(self, path: str, role: str, is_confined: bool = False, apart: Iterable[str] = ()) -> Folder:
         if self._overlay:

@@ -27,6 +27,12 @@ class StoredForm(NamedTuple):
     order: tuple[str, ...]  # the keys by which entries are sorted
 
 
+ACCEPTED = "accepted"
+_ANY = tuple(TYPE_NAMES)
+_CHANGE = StoredList(("rule", "subject", "reason"), optional={"file": (str,), "old": _ANY, "new": _ANY, "base": (str,)})
+CHANGES_FORM = StoredForm(what="accepted-changes file", lists={ACCEPTED: _CHANGE}, order=("file", "subject", "rule"))
+
+
 def load_stored(path: str, form: StoredForm, tree: FileTree = DISK) -> SourceFile:
     try:
         source = read_own_file(path, STRICT_JSON, tree)
@@ -89,17 +95,3 @@ def _entry_problem(entry: Json, required: dict[str, tuple[type, ...]], optional:
         if type(value) not in fields[name]:
             return f"{code(name)} must be of type {listed([TYPE_NAMES[kind] for kind in fields[name]], 'or')}"
     return next((f"add {code(name)} to this entry" for name in required if name not in entry), "")
-
-
-_ANY = tuple(TYPE_NAMES)
-
-
-ACCEPTED = "accepted"
-
-
-_ENTRIES = StoredList(
-    required=("rule", "subject", "reason"), optional={"file": (str,), "old": _ANY, "new": _ANY, "base": (str,)}
-)
-
-
-CHANGES_FORM = StoredForm(what="accepted-changes file", lists={ACCEPTED: _ENTRIES}, order=("file", "subject", "rule"))

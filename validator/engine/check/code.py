@@ -1,33 +1,44 @@
 """Checks the ids that `used-from` finds in the game's code."""
 
-from collections.abc import Callable
-
+from validator.engine.check.progress import Progress
 from validator.engine.data.index import Index
 from validator.engine.data.table import CodeUse
 from validator.engine.data.table_settings import TableSettings
 from validator.engine.model.edits import Splice
 from validator.engine.model.findings import Finding, Fix, Severity
-from validator.engine.model.report import NotChecked
+from validator.engine.model.report import Status
 from validator.engine.model.similar import Names, did_you_mean
 from validator.engine.model.stages import Stage
 from validator.engine.model.wording import code, count, show
 
 
-def check_code(
-    table: TableSettings, index: Index, stage: Stage, may_be_hidden: Callable[[str], bool]
-) -> tuple[list[Finding], list[NotChecked]]:
-    """`may_be_hidden` says whether a known error may hide the entry that has an id."""
-    found, name = index.code[table.name], code(table.name)
+def check_code(progress: Progress, stage: Stage, tables: list[TableSettings], may_lack_any_id: bool) -> None:
+    """`stage` is the last that defines each of these tables."""
+    has_errors = progress.has(Severity.ERROR, stage)
+    for table in tables:
+        earlier = [progress.results[other.number].status for other in progress.contract.defining_stages(table)[:-1]]
+        has_failed = has_errors or Status.FAILED in earlier
+        if lack := progress.index.outside[table.name].lack:
+            progress.skip("unknown-id", lack, stage)
+        elif may_lack_any_id or Status.SKIPPED in earlier or (has_failed and progress.shapes.may_hide_ids(table.name)):
+            progress.skip("unknown-id", f"a mistake may hide ids of {code(table.name)} that the code uses", stage)
+        else:
+            _check_uses(progress, stage, table)
+
+
+def _check_uses(progress: Progress, stage: Stage, table: TableSettings) -> None:
+    index, name = progress.index, code(table.name)
+    found = index.code[table.name]
     unresolved = [use for use in found.uses if not index.is_known_to_code(table.name, use)]
-    unknown = [use for use in unresolved if not table.is_external(use.id) and not may_be_hidden(use.written)]
-    gaps = [NotChecked("unknown-id", reason, stage.number, is_partial=True) for reason in found.idle]
+    unknown = [use for use in unresolved if not table.is_external(use.id) and not progress.may_be_hidden(use.written)]
+    for reason in found.idle:
+        progress.skip("unknown-id", reason, stage, is_partial=True)
     if passed_over := len(unresolved) - len(unknown):
         reason = f"{count(passed_over, 'use')} of {name} in code may name an id that is outside the data, or hidden"
-        gaps.append(NotChecked("unknown-id", reason, stage.number, is_partial=True))
-    if not unknown:
-        return [], gaps
-    names = Names(str(table.qualified(id)) for id in index.nameable(table.name, "") if isinstance(id, str))
-    return [_unknown_id(use, table, index, names, stage) for use in unknown], gaps
+        progress.skip("unknown-id", reason, stage, is_partial=True)
+    if unknown:
+        names = Names(str(table.qualified(id)) for id in index.nameable(table.name, "") if isinstance(id, str))
+        progress.add(_unknown_id(use, table, index, names, stage) for use in unknown)
 
 
 def _unknown_id(use: CodeUse, table: TableSettings, index: Index, names: Names, stage: Stage) -> Finding:

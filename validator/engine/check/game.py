@@ -1,11 +1,11 @@
 """What a rule can see."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from validator.engine.contract.contract import Contract
+from validator.engine.check.progress import Progress
+from validator.engine.contract.rule import Rule
 from validator.engine.data.document import Document
-from validator.engine.data.index import Index
 from validator.engine.data.value import Value
 from validator.engine.files import globs
 from validator.engine.model.stages import Stage
@@ -18,20 +18,12 @@ if TYPE_CHECKING:
 class Game:
     """The files of the rule's stage and of the stages that it needs: all valid, with every reference resolved."""
 
-    def __init__(
-        self,
-        contract: Contract,
-        stage: Stage,
-        documents: Mapping[str, Document],
-        index: Index,
-        facts: Mapping[str, Json],
-        watcher: "Watcher | None",
-    ) -> None:
-        self._contract = contract
+    def __init__(self, progress: Progress, stage: Stage, rule: Rule, watcher: "Watcher | None") -> None:
+        self._contract = progress.contract
+        self._documents = progress.dataset.documents
+        self._index = progress.index
+        self._facts = {name: progress.facts[name] for name in rule.facts}
         self._stage = stage
-        self._documents = documents
-        self._index = index
-        self._facts = facts
         self._watcher = watcher
 
     def __getitem__(self, file: str) -> Value:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
+from validator.engine.check.progress import Progress
 from validator.engine.contract.contract import Contract
 from validator.engine.data.entry import entry_at
 from validator.engine.data.index import Index
@@ -18,7 +19,13 @@ from validator.engine.model.wording import code, listed, show
 _MOST_LOSERS = 3
 
 
-class ModOrder:
+def check_mods(progress: Progress) -> None:
+    order = _ModOrder(progress.contract, progress.dataset)
+    progress.lacking_mods = order.lacking
+    progress.add([*order.findings, *_clashes(progress.contract, progress.dataset, progress.index, order)])
+
+
+class _ModOrder:
     """Which mod needs which."""
 
     def __init__(self, contract: Contract, dataset: Dataset) -> None:
@@ -63,8 +70,7 @@ class ModOrder:
         return Problem(need, f"{start}, which is not loaded", help=guess or help)
 
 
-def mod_findings(contract: Contract, dataset: Dataset, index: Index, order: ModOrder) -> Iterator[Finding]:
-    yield from order.findings
+def _clashes(contract: Contract, dataset: Dataset, index: Index, order: _ModOrder) -> Iterator[Finding]:
     for first, again in dataset.repeats:
         entry, earlier = entry_at(again), entry_at(first)
         at, other = entry.definition if entry else again, earlier.definition if earlier else first
@@ -72,7 +78,9 @@ def mod_findings(contract: Contract, dataset: Dataset, index: Index, order: ModO
         problem = Problem(at, message, related=[other], help="give this one another id, or remove it")
         yield to_finding(problem, "duplicate-id", Severity.ERROR, contract.stage_of(again.file).number)
     for overlap in dataset.overlaps:
-        for problem in _conflicts(overlap, _outcome_of(overlap, contract, index), order):
+        replaced, merged = overlap.values[: overlap.start], overlap.values[overlap.start :]
+        lost = _lost_in_merge(merged, _outcome_of(overlap, contract, index), overlap.ignored, order)
+        for problem in (*_replaced(merged[0], replaced, order), *lost):
             yield to_finding(problem, "mod-conflict", Severity.WARNING, contract.stage_of(problem.at.file).number)
 
 
@@ -83,13 +91,8 @@ def _outcome_of(overlap: ModOverlap, contract: Contract, index: Index) -> Value 
     return entry.record if entry else None
 
 
-def _conflicts(overlap: ModOverlap, outcome: Value | None, order: ModOrder) -> Iterator[Problem]:
-    yield from _replaced(overlap.values[overlap.start], overlap.values[: overlap.start], order)
-    yield from _lost_in_merge(overlap.values[overlap.start :], outcome, overlap.ignored, order)
-
-
 def _lost_in_merge(
-    values: Sequence[Value], outcome: Value | None, ignored: frozenset[str], order: ModOrder
+    values: Sequence[Value], outcome: Value | None, ignored: frozenset[str], order: _ModOrder
 ) -> Iterator[Problem]:
     """Objects merge, so only the values in them can be lost; any other value replaces all that came before."""
     if type(values[-1].value) is not dict:
@@ -108,7 +111,7 @@ def _lost_in_merge(
             yield from _lost_in_merge(members, None if outcome is None else outcome[key], frozenset(), order)
 
 
-def _replaced(winner: Value, earlier: Sequence[Value], order: ModOrder) -> Iterator[Problem]:
+def _replaced(winner: Value, earlier: Sequence[Value], order: _ModOrder) -> Iterator[Problem]:
     layer, wins = winner.document.layer, identity(winner.value)
     of_other_mods = [value for value in earlier if value.document.layer.is_mod and value.document.layer != layer]
     unrelated = [value for value in of_other_mods if not order.are_related(layer, value.document.layer)]

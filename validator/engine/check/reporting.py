@@ -1,18 +1,56 @@
-"""The parts of a report that describe the data, and the order of its findings."""
+"""Makes the report of a validation."""
 
-from collections import Counter
+from collections.abc import Iterator
 
+from validator.engine.check.hashes import hashes_of
+from validator.engine.check.progress import Progress
 from validator.engine.contract.contract import Contract
-from validator.engine.data.document import Unfinished
 from validator.engine.data.index import Index
 from validator.engine.loading.dataset import Dataset
 from validator.engine.model.findings import Finding, Severity
-from validator.engine.model.report import FileRecord, NotChecked, Report, Status, TableSummary
-from validator.engine.model.stages import Stage
-from validator.engine.model.wording import code, count
+from validator.engine.model.report import BlindSpot, FileRecord, Report, TableSummary
 
 
-def in_order(by_stage: list[list[Finding]], advice_rules: set[str]) -> tuple[Finding, ...]:
+def report_of(progress: Progress, version: int | None, with_hashes: bool) -> Report:
+    contract, dataset, index = progress.contract, progress.dataset, progress.index
+    findings = _in_order(progress.findings, progress.shapes.advice_rules)
+    hashes = None
+    texts_stage = contract.texts_stage.number if contract.texts_stage else None
+    has_errors = any(found.severity is Severity.ERROR and found.stage != texts_stage for found in findings)
+    if with_hashes and not contract.is_plain and not has_errors:
+        hashes = hashes_of({name: index.ids(name) for name in contract.wire_tables}, dataset, version)
+    return Report(
+        contract=contract.name,
+        contract_path=None if contract.is_bundled else contract.folder,
+        config_version=version,
+        stamp=hashes.stamp if hashes else None,
+        content_hash=hashes.content if hashes else None,
+        stages=tuple(progress.results),
+        files=_file_records(contract, dataset),
+        mods=tuple(layer.name for layer, _ in dataset.sources.mods),
+        findings=findings,
+        upcoming=_in_order([progress.upcoming], advice_rules=set()),
+        gates=tuple(progress.gates),
+        not_checked=tuple(progress.not_checked),
+        tables=_table_summaries(contract, dataset, index),
+        blind_spots=tuple(_blind_spots(progress)),
+        entries_left_out=len(progress.flaws.left_out) if progress.flaws else 0,
+        halts_boot=contract.halts_boot,
+        is_plain=contract.is_plain,
+        texts_stage=texts_stage,
+        coverage=progress.coverage,
+    )
+
+
+def _blind_spots(progress: Progress) -> Iterator[BlindSpot]:
+    flaws, at = progress.flaws, progress.at_contract
+    if flaws:
+        yield from flaws.blind_spots()
+    for rule, reason in {gap.rule: gap.reason for gap in progress.not_checked if gap.is_for_an_error}.items():
+        yield flaws.everywhere(rule, at, reason) if flaws else BlindSpot(rule, at, None, reason)
+
+
+def _in_order(by_stage: list[list[Finding]], advice_rules: set[str]) -> tuple[Finding, ...]:
     """That a value is unusual goes without saying where a rule says what is wrong with it."""
     findings = [finding for some in by_stage for finding in sorted(some, key=_reading_order)]
     if advice := advice_rules.intersection(finding.rule for finding in findings):
@@ -21,23 +59,7 @@ def in_order(by_stage: list[list[Finding]], advice_rules: set[str]) -> tuple[Fin
     return tuple(findings)
 
 
-def with_findings(report: Report, more: list[Finding]) -> Report:
-    """For those of another run over the same stages."""
-    new = [finding for finding in more if finding.acceptance is None]
-    failed = {finding.stage for finding in new if finding.severity is Severity.ERROR}
-    breached = {finding.stage for finding in new if finding.severity is Severity.BREACH}
-    stages = []
-    for stage in report.stages:
-        if stage.number in failed:
-            stage = stage._replace(status=Status.FAILED, blocked_by=())
-        elif stage.number in breached and stage.status is Status.PASSED:
-            stage = stage._replace(status=Status.BREACHED)
-        stages.append(stage)
-    findings = sorted([*report.findings, *more], key=lambda finding: finding.stage or 0)
-    return report._replace(findings=tuple(findings), stages=tuple(stages))
-
-
-def file_records(contract: Contract, dataset: Dataset) -> tuple[FileRecord, ...]:
+def _file_records(contract: Contract, dataset: Dataset) -> tuple[FileRecord, ...]:
     data = (
         FileRecord(
             name=document.name,
@@ -57,7 +79,7 @@ def file_records(contract: Contract, dataset: Dataset) -> tuple[FileRecord, ...]
     return tuple(dict.fromkeys([*data, *texts]))
 
 
-def table_summaries(contract: Contract, dataset: Dataset, index: Index) -> tuple[TableSummary, ...]:
+def _table_summaries(contract: Contract, dataset: Dataset, index: Index) -> tuple[TableSummary, ...]:
     summaries = []
     for name in contract.tables:
         if texts := dataset.sources.texts.get(name):
@@ -67,23 +89,6 @@ def table_summaries(contract: Contract, dataset: Dataset, index: Index) -> tuple
         references = tuple(index.count_uses(name).items())
         summaries.append(TableSummary(name=name, entries=entries, files=tuple(files), references=references))
     return tuple(summaries)
-
-
-def unfinished_gaps(contract: Contract, dataset: Dataset, stage: Stage) -> list[NotChecked]:
-    """Each table's is told with the last stage that defines it."""
-    totals = Counter(key.table for key, why in dataset.unfinished.items() if why is not Unfinished.ABSTRACT)
-    whence = "outside the data or from a file that cannot be read" if dataset.unread else "outside the data"
-    return [
-        NotChecked(
-            rule="missing-key",
-            reason=f"{count(total, 'entry', 'entries')} of {code(table)} could not be finished without a parent from "
-            + whence,
-            stage=stage.number,
-            is_partial=True,
-        )
-        for table, total in totals.items()
-        if contract.files.defining(table)[-1].stage == stage and contract.withheld is None
-    ]
 
 
 def _reading_order(finding: Finding) -> tuple[int, int, str, int, int, str, str]:

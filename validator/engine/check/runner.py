@@ -1,24 +1,74 @@
-"""Runs one of a contract's rules or gates."""
+"""Runs a contract's rules and gates."""
 
 import math
 import sys
+from collections.abc import Callable, Iterable
 from fractions import Fraction
+from functools import partial
 
 from validator.engine.check.game import Game
+from validator.engine.check.progress import Progress
 from validator.engine.contract.plugins import describe_crash
 from validator.engine.contract.rule import Measurement, Number, Rule
 from validator.engine.data.problem import PlacedFinding, Problem, once_each, to_finding
 from validator.engine.data.value import Value
 from validator.engine.model.errors import ImpossibleKey, Interruption, RuleCrash, broken_contract
 from validator.engine.model.report import GateResult
-from validator.engine.model.wording import code, show
+from validator.engine.model.stages import Stage
+from validator.engine.model.wording import code, count, listed, show
 
 _LARGEST_INT64 = 2**63 - 1  # the readers of a report can hold no larger integer
 
 RuleResult = tuple[list[PlacedFinding], list[GateResult]]
 
 
-def run_rule(rule: Rule, stage: int, game: Game, contract_folder: str) -> RuleResult:
+def run_rule(progress: Progress, stage: Stage, rule: Rule, new_game: Callable[..., Game] = Game) -> RuleResult | None:
+    """None if it cannot get past a known error, or past an entry whose parent is outside the data."""
+    folder, flaws = progress.contract.folder, progress.flaws
+    if not (flaws or progress.dataset.unfinished or rule.optional_keys):
+        return _run_once(rule, stage.number, new_game(progress, stage, rule, None), folder)
+
+    from validator.engine.check.watching import Stopped, Watcher  # noqa: PLC0415  most boots never pay for it
+
+    watcher = Watcher(progress.dataset, progress.index, flaws, rule.optional_keys)
+    result = watcher.run(partial(_run_once, rule, stage.number, new_game(progress, stage, rule, watcher), folder))
+    if isinstance(result, Stopped):
+        cause = "a known error" if result.is_for_an_error else "an entry whose parent is outside the data"
+        progress.skip(rule.name, f"it cannot get past {cause}", stage, is_for_an_error=True)
+        return None
+    if flaws:
+        flaws.note_left_out(rule.name, watcher.left_out)
+    causes = {"has a known error": watcher.left_out, "may come from outside the data": watcher.lacking}
+    for cause, records in causes.items():
+        if records:
+            reason = f"in {count(len(records), 'entry', 'entries')}, something that it reads {cause}"
+            progress.skip(rule.name, reason, stage, is_partial=True)
+    return result
+
+
+def run_rules(
+    progress: Progress,
+    stage: Stage,
+    rules: Iterable[Rule],
+    run: Callable[[Progress, Stage, Rule], RuleResult | None] = run_rule,
+) -> None:
+    """What they find counts only once all have run, so that each sees the same entries."""
+    batches = []
+    for rule in rules:
+        if absent := [code(name) for name in rule.facts if name not in progress.facts]:
+            facts = f"the fact {absent[0]} was" if len(absent) == 1 else f"the facts {listed(absent)} were"
+            progress.skip(rule.name, f"{facts} not given", stage)
+        elif result := run(progress, stage, rule):
+            found, measurements = result
+            batches.append(found)
+            progress.gates += measurements
+            if rule.bound and not measurements:
+                progress.skip(rule.name, "there was nothing to measure", stage)
+    for batch in batches:
+        progress.add_placed(batch)
+
+
+def _run_once(rule: Rule, stage: int, game: Game, contract_folder: str) -> RuleResult:
     problems, results = [], []
     expected = Measurement if rule.bound else Problem
     try:

@@ -1,5 +1,6 @@
 """Checks the shapes and links of each stage's files: JSON Schema first, and then our keywords."""
 
+from collections.abc import Set
 from validator.engine.contract.contract import Contract
 from validator.engine.data import naming
 from validator.engine.data.ids import Site
@@ -107,7 +108,7 @@ class ShapeChecker:
         return gaps
 
     def _note_hidden_ids(self, stage: Stage, unread: list[str]) -> None:
-        hidden = [(name, self._tables_hidden_in(name)) for name in unread]
+        hidden: list[tuple[str, Set[str]]] = [(name, self._tables_hidden_in(name)) for name in unread]
         reach = self._contract.schemas.reach
         self.last_unwalked = self._ledger.take_unwalked()
         for unwalked in self.last_unwalked:

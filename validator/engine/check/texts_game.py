@@ -1,37 +1,52 @@
-"""What a rule of the stage `texts` can see."""
+"""Runs a rule of the stage `texts`, which sees more than the others."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from typing import Any
+from collections.abc import Iterable, Iterator, Mapping
+from functools import partial
+from typing import TYPE_CHECKING
 
 from validator.engine.check.game import Game
+from validator.engine.check.progress import Progress
+from validator.engine.check.runner import RuleResult, run_rule
 from validator.engine.contract.file_kinds import FileKind
+from validator.engine.contract.rule import Rule
 from validator.engine.data import naming
 from validator.engine.data.problem import PlacedFinding
 from validator.engine.data.value import Value
-from validator.engine.model.report import StageResult
 from validator.engine.model.stages import Stage
 from validator.engine.model.values import Id
-from validator.engine.model.wording import code
+from validator.engine.model.wording import code, listed
 from validator.engine.texts.entries import CannotCheck, TextEntry, Wording, entries_of
-from validator.engine.texts.table import TextTable
+
+if TYPE_CHECKING:
+    from validator.engine.check.watching import Watcher
 
 
-class TextsGame(Game):
+def run_rule_on_texts(progress: Progress, stage: Stage, rule: Rule) -> RuleResult | None:
+    unread: set[str] = set()
+    try:
+        result = run_rule(progress, stage, rule, partial(_TextsGame, unread=unread))
+    except CannotCheck as reason:
+        progress.skip(rule.name, str(reason), stage, is_for_an_error=True)
+        return None
+    if unread:
+        progress.skip(rule.name, f"{listed(sorted(unread), most=5)} could not be read", stage, is_partial=True)
+    if result is None:
+        return None
+    found, measurements = result
+    return list(map(_with_language, found)), measurements
+
+
+class _TextsGame(Game):
     """The texts, and the data of every stage that passed. Asking for anything else stops the rule."""
 
     def __init__(
-        self,
-        *arguments: Any,
-        tables: Mapping[str, TextTable],
-        results: Sequence[StageResult],
-        unread: set[str],  # it adds the broken files of the tables that the rule reads
-        **options: Any,
+        self, progress: Progress, stage: Stage, rule: Rule, watcher: "Watcher | None", unread: set[str]
     ) -> None:
-        super().__init__(*arguments, **options)
-        self._stage = Stage.after(self._contract.stages, self._stage.number, self._stage.name)
-        self._tables = tables
+        """To `unread` it adds the broken files of the tables that the rule reads."""
+        super().__init__(progress, Stage.after(progress.contract.stages, stage.number, stage.name), rule, watcher)
+        self._tables = progress.dataset.sources.texts
         self._entries: dict[str, dict[str, TextEntry]] = {}
-        self._results = results
+        self._results = progress.results
         self._unread = unread
 
     def __getitem__(self, file: str) -> Value:
@@ -79,7 +94,7 @@ class TextsGame(Game):
                 raise CannotCheck(f"it reads the data of stage {code(kind.stage.name)}, which did not pass")
 
 
-def with_language(found: PlacedFinding) -> PlacedFinding:
+def _with_language(found: PlacedFinding) -> PlacedFinding:
     at = found.places[0]
     if not isinstance(at, Wording):
         return found

@@ -35,8 +35,10 @@ class Index:
         self._links_by_table: dict[str, list[Link]] = {}
 
     def table_to_fill(self, name: str, group: FileGroup) -> TableIds:
-        table = self._table(name, group.scope)
-        return self._tables[name].setdefault(table.scope, table)
+        scope = self.settings[name].scope_of(group.scope)
+        if scope not in self._tables[name]:
+            self._tables[name][scope] = TableIds(self.settings[name], scope)
+        return self._tables[name][scope]
 
     def add_link(self, link: Link) -> None:
         self._links.append(link)

@@ -121,9 +121,9 @@ class TableIds:
 
     @cached_property
     def concrete(self) -> Collection[Id]:
-        return (
-            {id: None for id in self._numbers if id not in self.abstract} if self.abstract else self._numbers
-        ).keys()
+        if not self.abstract:
+            return self._numbers.keys()
+        return {id: None for id in self._numbers if id not in self.abstract}.keys()
 
     @cached_property
     def stages(self) -> set[Stage]:
