@@ -142,4 +142,4 @@ def test_boot_imports_few_modules_of_ours(data):
     """Each costs a player about a quarter of a millisecond."""
     command = [sys.executable, "-v", "-m", "validator.boot", "data"]
     imports = subprocess.run(command, capture_output=True, text=True, check=True).stderr
-    assert 50 < sum(line.startswith("import 'validator.") for line in imports.splitlines()) <= 115
+    assert 50 < sum(line.startswith("import 'validator.") for line in imports.splitlines()) <= 110
