@@ -1,6 +1,7 @@
 """Checks the shapes and links of each stage's files: JSON Schema first, and then our keywords."""
 
 from collections.abc import Set
+
 from validator.engine.contract.contract import Contract
 from validator.engine.data import naming
 from validator.engine.data.ids import Site

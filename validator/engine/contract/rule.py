@@ -45,9 +45,7 @@ def rule(
     *, stage: str, severity: Severity = Severity.ERROR, facts: Sequence[str] = ()
 ) -> Callable[[Callable[[Any], Iterable[Problem]]], Rule]:
     """Declares a rule. It is named after its function, and is not checked unless all its `facts` are given."""
-    return lambda check: _declare(
-        Rule(name=_name_of(check), stage=stage, severity=Severity(severity), check=check, facts=tuple(facts))
-    )
+    return lambda check: _declare(check, stage, Severity(severity), facts)
 
 
 def gate(
@@ -56,17 +54,7 @@ def gate(
     """Declares a gate: a measurement above a `max` limit, or below a `min` one, is a breach."""
     if bound not in ("min", "max"):
         raise ValueError('bound must be "min" or "max"')
-    return lambda check: _declare(
-        Rule(
-            name=_name_of(check),
-            stage=stage,
-            severity=Severity.BREACH,
-            check=check,
-            facts=tuple(facts),
-            bound=bound,
-            unit=unit,
-        )
-    )
+    return lambda check: _declare(check, stage, Severity.BREACH, facts, bound=bound, unit=unit)
 
 
 def combine(*, table: str) -> Callable[[Function], Function]:
@@ -82,10 +70,8 @@ def combine(*, table: str) -> Callable[[Function], Function]:
     return declare
 
 
-def _declare(rule: Rule) -> Rule:
-    declarations.append(rule)
-    return rule
-
-
-def _name_of(check: Callable[[Any], object]) -> str:
-    return check.__name__.replace("_", "-")
+def _declare(check: Callable[[Any], Any], stage: str, severity: Severity, facts: Sequence[str], **of_gate: Any) -> Rule:
+    name = check.__name__.replace("_", "-")
+    declared = Rule(name, stage=stage, severity=severity, check=check, facts=tuple(facts), **of_gate)
+    declarations.append(declared)
+    return declared

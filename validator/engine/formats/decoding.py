@@ -11,6 +11,8 @@ from validator.engine.model.text import Span
 _MARKED_CODECS = ("utf-32-le", "utf-32-be", "utf-16-le", "utf-16-be", "utf-8")
 _MARK = "\ufeff"
 _REMEDY = "save it as UTF-8"
+_OPENING_MARKER = r"(?<![^\r\n])<{7,}(?!\S)"
+_ANY_MARKER = r"(?<![^\r\n])(?:<{7,}|={7,}|>{7,})(?!\S)"
 
 
 def decode(raw: bytes, encoding: str | None = None) -> str | Parsed:
@@ -47,10 +49,6 @@ def encode_like(original: bytes, text: str) -> bytes:
         if original.startswith(codecs.encode(_MARK, codec)):
             return (_MARK + text).encode(codec)
     return text.encode()
-
-
-_OPENING_MARKER = r"(?<![^\r\n])<{7,}(?!\S)"
-_ANY_MARKER = r"(?<![^\r\n])(?:<{7,}|={7,}|>{7,})(?!\S)"
 
 
 def is_lfs_pointer(text: str) -> bool:

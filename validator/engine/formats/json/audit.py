@@ -2,6 +2,7 @@
 
 import re
 import sys
+from bisect import bisect_left
 from collections.abc import Iterator
 from functools import cache
 
@@ -50,16 +51,8 @@ def is_surely_sound(value: Json, utf8: bytes) -> bool:
 def _padding() -> int | None:
     """How many lists around a value make the writer refuse it if it is too deep for us. None if it has no limit."""
     too_deep = _wrapped([], MAX_DEPTH)
-    if _written(_wrapped(too_deep, _DEEPEST_PROBE)) is not None:
-        return None
-    least, most = 0, _DEEPEST_PROBE
-    while least < most:
-        middle = (least + most) // 2
-        if _written(_wrapped(too_deep, middle)) is None:
-            most = middle
-        else:
-            least = middle + 1
-    return least
+    least = bisect_left(range(_DEEPEST_PROBE), True, key=lambda lists: _written(_wrapped(too_deep, lists)) is None)
+    return least if least < _DEEPEST_PROBE else None
 
 
 def _wrapped(value: Json, lists: int) -> Json:

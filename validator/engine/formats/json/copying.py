@@ -41,10 +41,7 @@ def room_for_comments(source: SourceFile, steps: Steps) -> dict[str, Span]:
         return Span(*found.span(1)) if found else None
 
     def above(offset: int) -> Span | None:
-        gap = offset
-        while spans.plain[gap - 1].isspace():
-            gap -= 1
-        line_before = after(gap)
+        line_before = after(spans.gap_before(offset))
         return Span(line_before.end, offset) if line_before else None
 
     room: dict[str, Span | None] = {"above": Span(0, member.start), "after": Span(end, len(text))}

@@ -102,4 +102,4 @@ def _outside_strings(text: str, beginning: str, whole: str | None = None) -> Ite
 
 
 def _without_escaped_quotes(text: str) -> str:
-    return text.replace("\\\\", "  ").replace('\\"', "  ") if "\\" in text else text
+    return re.sub(r'\\[\\"]', "  ", text) if "\\" in text else text

@@ -87,8 +87,7 @@ class _Container:
         if not kept:
             yield from self._refill(inserts)
             return
-        for run in self._runs(removed):
-            yield from self._remove(run)
+        yield from self._remove(removed)
         waiting: dict[Step, list[Insert]] = {}
         for insert in inserts:
             waiting.setdefault(insert.steps[-1], []).append(insert)
@@ -104,16 +103,16 @@ class _Container:
     def _require_places(self, removed: set[Step], inserts: list[Insert]) -> None:
         steps = {member.step for member in self.members}
         is_object = self.text[self.start] == "{"
-        for step in removed - steps:
-            raise LookupError(step)
+        if absent := removed - steps:
+            raise LookupError(absent.pop())
         for step in (insert.steps[-1] for insert in inserts):
             is_free_key = isinstance(step, str) and (step not in steps or step in removed)
             is_index = isinstance(step, int) and 0 <= step <= len(self.members)
             if not (is_free_key if is_object else is_index):
                 raise LookupError(step)
 
-    def _runs(self, removed: set[Step]) -> list[list[_MemberExtent]]:
-        """The removed members, with neighbours together unless a comment stands between them."""
+    def _remove(self, removed: set[Step]) -> Iterator[Splice]:
+        """Neighbours go together, unless a comment stands between them."""
         runs: list[list[_MemberExtent]] = []
         for member in self.members:
             if member.step not in removed:
@@ -122,9 +121,10 @@ class _Container:
                 runs[-1].append(member)
             else:
                 runs.append([member])
-        return runs
+        for run in runs:
+            yield from self._remove_run(run)
 
-    def _remove(self, run: list[_MemberExtent]) -> Iterator[Splice]:
+    def _remove_run(self, run: list[_MemberExtent]) -> Iterator[Splice]:
         start, end, comma = run[0].start, run[-1].end, run[-1].comma
         if comma is not None and self.text[end:comma].strip():
             yield Splice(comma, comma + 1, "")
@@ -148,10 +148,7 @@ class _Container:
 
     def _above_its_comments(self, start: int) -> int:
         """Comments on the lines above a member are about that member, so a new one does not come between them."""
-        gap_start = start
-        while self.spans.plain[gap_start - 1].isspace():
-            gap_start -= 1
-        line_end = _REST_OF_LINE.match(self.text, gap_start, start)
+        line_end = _REST_OF_LINE.match(self.text, self.spans.gap_before(start), start)
         if line_end is None:
             return start
         return start - len(self.text[line_end.end() : start].lstrip())
@@ -182,15 +179,13 @@ class _Container:
             yield Splice(first.start, first.end, text)
             if first.comma is not None and not self.has_trailing_comma:
                 yield Splice(first.comma, first.comma + 1, "")
-            for run in self._runs({member.step for member in self.members[1:]}):
-                yield from self._remove(run)
+            yield from self._remove({member.step for member in self.members[1:]})
         elif not self._has_comments(inside, closing):
             yield Splice(inside, closing, self._first_members(inserts))
         elif inserts:
             yield Splice(inside, inside, self._first_members(inserts))
         else:
-            for run in self._runs({member.step for member in self.members}):
-                yield from self._remove(run)
+            yield from self._remove({member.step for member in self.members})
 
     def _first_members(self, inserts: list[Insert]) -> str:
         style, indent = self.style, self.style.line_indent(self.start)

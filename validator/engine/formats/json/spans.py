@@ -107,6 +107,12 @@ class JsonSpans:
         assert match
         return match.end()
 
+    def gap_before(self, offset: int) -> int:
+        """Where the white space and comments that end at this offset begin."""
+        while self.plain[offset - 1].isspace():
+            offset -= 1
+        return offset
+
     def _open(self, start: int, steps: Steps) -> "_Array | _Object":
         if self.plain[start] not in "[{":
             raise LookupError(steps)

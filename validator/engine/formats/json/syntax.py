@@ -33,7 +33,7 @@ def requoted(token: str) -> str:
 def misquoted_from(text: str, start: int, dialect: Dialect) -> Iterator[Splice]:
     """Each misquoted text with its right form. It stops at anything odd, where an apostrophe could mislead it."""
     string = STRING_OF_ANY_DIALECT if dialect.json5 else STRING
-    sound = rf"""[^"'{CURLY}/]++|(?:{string})(?=\s*+[,:\]}}/])|//[^\r\n]*+|/\*[\s\S]*?\*/"""
+    sound = rf"""[^"'{CURLY}/]++|(?:{string})(?=\s*+[,:\]}}/])|{COMMENT}"""
     tokens = re.compile(rf"{sound}|({MISQUOTED.pattern}|{ENDS_CURLY.pattern})")
     while token := tokens.match(text, start):
         if token[1] and not (dialect.json5 and token[1][0] == token[1][-1] == "'"):
@@ -77,10 +77,10 @@ class _Stop(NamedTuple):
         return max(len(self.plain[: self.at].rstrip()) - 1, 0)
 
     def line_of(self, offset: int) -> int:
+        text = self.text
         if self.translation:
-            line, _ = SourceText(self.translation.original).position(self.translation.original_offset(offset))
-        else:
-            line, _ = SourceText(self.text).position(offset)
+            text, offset = self.translation.original, self.translation.original_offset(offset)
+        line, _ = SourceText(text).position(offset)
         return line
 
     def says(self, *beginnings: str) -> bool:
