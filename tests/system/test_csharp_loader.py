@@ -214,6 +214,50 @@ def test_an_integer_beyond_a_long_spoils_only_the_property_around_it(gamedata, n
     ]
 
 
+def test_an_integer_beyond_a_long_loads_as_an_id_among_ids_and_outside_any_class(gamedata, report, newtonsoft):
+    number = {"type": "integer", "x-id": "mobs"}
+    gems = {"type": "object", "propertyNames": {"x-id": "gems"}, "additionalProperties": INTEGER}
+    schemas = {
+        "mobs.json": {"type": "array", "items": record(id=number, ally={"type": "integer", "x-ref": "mobs"})},
+        "shop.json": record(gems=gems, best=ref("gems"), name=TEXT),
+        "seeds/*.json": {"type": "array", "items": INTEGER},
+        "marks.json": {"type": "array", "items": number | {"x-id": "marks"}},
+    }
+    write_game(schemas, 'wire-tables = ["mobs", "gems", "marks"]')
+    huge = 2**64
+    files = {
+        "mobs.json": [{"id": 1, "ally": 1}, {"id": huge, "ally": 1}],
+        "shop.json": {"gems": {"ruby": 5, "opal": huge}, "best": "opal", "name": "Al"},
+        "seeds/a.json": [1, huge],
+        "marks.json": [huge, 7],
+    }
+    write("data", files)
+    assert gamedata("check").code == gamedata(*GENERATE).code == 0
+    places_by_read = {
+        "Mobs.Entries[1].Id": "mobs.json#/1/id",
+        "Mobs.Ids": "mobs.json#/1/id",
+        "Mobs.WireIds": "mobs.json#/1/id",
+        "Shop.Gems": "shop.json#/gems/opal",
+        "Shop.Best.Entry": "shop.json#/gems/opal",
+        'Gems["opal"]': "shop.json#/gems/opal",
+        "Gems.Entries": "shop.json#/gems/opal",
+        "SeedsFiles": "seeds/a.json#/1",
+        "Marks.Entries": "marks.json#/0",
+    }
+    statements = """
+        Say(data.DataHash, data.Mobs.Count, data.Mobs.Entries[1].Ally.Entry.Id, data.Mobs.ContainsId(0));
+        Say(data.Gems["ruby"], data.Gems.Ids[1], data.Shop.Name, data.Marks[7], data.Marks.WireIndexOf(7));
+    """
+    problem = f"this must be an integer that fits a long, but is {huge}"
+    assert printed_by(statements + "".join(f"Fails(() => data.{read});" for read in places_by_read), newtonsoft) == [
+        f"{report().json['dataHash']} 2 1 False",
+        "5 opal Al 7 1",
+        *(f"DataException {place}: {problem}" for place in places_by_read.values()),
+    ]
+    [answer] = round_trips(newtonsoft, [("Game", {"mobs.json": '[{"id": 1e30, "ally": 1}]'})])
+    assert answer["error"] == "mobs.json#/0/id: an id this large must be written with all its digits"
+
+
 def test_doubles_lose_at_most_their_last_bit(gamedata, newtonsoft):
     """Mono's own double.Parse rounds up to one number in a thousand the wrong way."""
     write_game({"a.json": {"type": "array", "items": {"type": "number"}}})

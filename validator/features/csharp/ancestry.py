@@ -4,20 +4,20 @@ Finished data may still hold entries that are not whole: those that build on one
 that cannot be left out. `engine/loading/finishing.py` decides which.
 """
 
-from validator.features.csharp.links import Linker, has_outside_ids
+from validator.engine.data import naming
+from validator.features.csharp.formula import nodes_in
+from validator.features.csharp.links import Linker, has_outside_ids, is_open, nodes_with
 from validator.features.csharp.model import (
     Ancestry,
     Either,
     Identifier,
     Nullable,
-    RecordField,
     RecordType,
     TableModel,
     Type,
-    definitions_under,
     identifier_in,
     parts_of,
-    unnamed_types_in,
+    types_in,
 )
 
 
@@ -27,21 +27,24 @@ def ancestries_of(tables: dict[str, TableModel], links: Linker) -> dict[str, Anc
     ancestries = {}
     for name, table in inheriting.items():
         forms = [form for entry in table.entries for form in _forms_of(entry)]
-        fields = [field for form in forms if isinstance(form, RecordType) for field in form.fields]
-        parents = [field.links for field in fields if field.key == table.settings.parent_key]
-        named = list(dict.fromkeys([name, *(other for parent in parents for other in parent.tables_named)]))
+        records = [form for form in forms if isinstance(form, RecordType)]
+        fields = [field for record in records for field in record.fields]
+        parents = [node for one in fields if one.key == table.settings.parent_key for node in nodes_in(one.formula)]
+        named = list(dict.fromkeys([name, *(other for node in parents for other in naming.tables_named_by(node))]))
         has_further_ids = any(other not in inheriting or has_outside_ids(tables[other].settings) for other in named)
         may_hold_other_ids = bool(_tables_under(forms) - {name} or links.incomplete)
         ancestries[name] = Ancestry(
-            table=table.settings,
             parent_tables=tuple(other for other in named if other in inheriting),
-            no_parents=tuple(value for parent in parents for value in parent.no_targets),
-            may_have_outside_parents=has_further_ids or any(parent.is_open for parent in parents),
-            may_keep_abstract=may_hold_other_ids or any(field.links.is_index for field in fields),
-            parts=frozenset(definitions_under([*table.entries, *forms])),
+            no_parents=tuple(value for node in parents for value in naming.no_target_values(node)),
+            may_have_outside_parents=has_further_ids or is_open(parents),
+            may_keep_abstract=may_hold_other_ids or any(nodes_with(field.formula, naming.INDEX) for field in fields),
+            parts=frozenset(types_in(forms)),
         )
         if table.settings.parent_key:
-            for other in sorted(_tables_under(_inherited_types(forms, fields))):
+            inherited = [field.type for field in fields if not identifier_in(field.type)]  # all but its own ids
+            inherited += [record.rest for record in records if record.rest]
+            inherited += [form for form in forms if not isinstance(form, RecordType)]
+            for other in sorted(_tables_under(inherited)):
                 why = "its ids are in entries that inherit, so the finished data may have one several times"
                 links.leave_out(other, why, f"[tables.{name}]")
     return ancestries
@@ -56,19 +59,6 @@ def _forms_of(type: Type) -> list[Type]:
     return [type]
 
 
-def _inherited_types(forms: list[Type], fields: list[RecordField]) -> list[Type]:
-    """An entry's own ids are never inherited."""
-    types = [field.type for field in fields if not identifier_in(field.type)]
-    for form in forms:
-        if not isinstance(form, RecordType):
-            types.append(form)
-        elif form.rest:
-            types.append(form.rest)
-    return types
-
-
 def _tables_under(types: list[Type]) -> set[str]:
     """Those with an id in these types, at any depth."""
-    parts = [*types, *(part for definition in definitions_under(types) for part in parts_of(definition))]
-    identifiers = [inner for part in parts for inner in unnamed_types_in(part) if isinstance(inner, Identifier)]
-    return {table for identifier in identifiers for table in identifier.tables}
+    return {table for type in types_in(types) if isinstance(type, Identifier) for table in type.tables}

@@ -6,13 +6,13 @@ from dataclasses import replace
 
 from validator.engine.keywords.sized_numbers import INTEGER_RANGES
 from validator.engine.model.values import Step
-from validator.engine.model.wording import singular
+from validator.engine.model.wording import code, listed, singular
 from validator.engine.schema.node import Node
 from validator.features.csharp import labels, limits, members
 from validator.features.csharp.formula import ANYTHING, Formula, any_of, certain_nodes, nodes_in, without
 from validator.features.csharp.labels import TypeUse
 from validator.features.csharp.limits import ALL_KINDS, Kind, Kinds, for_kinds, integer_range, kinds_of, values_of
-from validator.features.csharp.links import Linker, is_surely_a_name, links_of_key, tables_defined_by
+from validator.features.csharp.links import Linker, is_surely_a_name, tables_defined_by
 from validator.features.csharp.model import (
     Either,
     Enumeration,
@@ -40,7 +40,8 @@ class TypeBuilder:
     def __init__(self, links: Linker) -> None:
         self._links = links
         self._registry = Registry()
-        self.assumed: dict[str, Kinds] = {}  # the places in the schemas that have no `type`, and what they are read as
+        self._enumerations: dict[Hashable, Enumeration] = {}  # by where they come from
+        self.assumed: dict[str, str] = {}  # for each place in the schemas that has no `type`, what it is read as
 
     def type_of(self, formula: Formula, place: TypeUse) -> Type:
         is_stated = kinds_of(formula) != ALL_KINDS
@@ -52,7 +53,8 @@ class TypeBuilder:
         if not present:
             return Untyped("it can only be `null`" if kinds else "no value is valid here", _where(formula))
         if not is_stated and present & _CONTAINERS:
-            self.assumed[_where(formula)] = present
+            where, read_as = _where(formula), listed([code(kind) for kind in Kind if kind in present], "or")
+            self.assumed[where] = f"{where}: {read_as}"
         formula = for_kinds(formula, present, of_node)
         type = self._of_kinds(formula, present, of_node, place)
         if present & _NAMES:
@@ -65,7 +67,7 @@ class TypeBuilder:
         if len(choices) == 1:
             return self._of_kind(formula, choices[0], place)
         is_name = kinds == {Kind.STRING, Kind.INTEGER} and is_surely_a_name(formula)
-        if is_name and (reference := self._links.reference(formula, Scalar.TEXT_OR_INTEGER)):
+        if is_name and (reference := self._links.reference(formula, Scalar.TEXT, takes_integers=True)):
             return reference
         source = labels.defining_node(
             certain_nodes(formula), place, lambda own: kinds_of(own, of_node) - {Kind.NULL} == kinds
@@ -105,9 +107,29 @@ class TypeBuilder:
     def _text(self, formula: Formula, place: TypeUse) -> Type:
         if reference := self._links.reference(formula, Scalar.TEXT):
             return reference
-        if not tables_defined_by(formula) and (found := _enumeration_of(formula, place)):
-            return self._registry.enumeration(*found)
-        return Scalar.TEXT
+        return Scalar.TEXT if tables_defined_by(formula) else self._enumeration(formula, place) or Scalar.TEXT
+
+    def _enumeration(self, formula: Formula, place: TypeUse) -> Enumeration | None:
+        """A value that may be only some of an `enum` has the type of the whole."""
+        lists = [node for node in certain_nodes(formula) if "enum" in node.keywords]
+        source = max(lists, key=lambda node: len(node.keywords["enum"]), default=None)
+        origin: Hashable = source
+        if source:
+            formula = source
+        elif len(texts := _texts_of(formula)) > 1:  # a lone `const` is no choice
+            source = labels.defining_node(
+                labels.only_for(Kind.STRING, formula), place, lambda own: bool(values_of(own))
+            )
+            origin = (source or formula, tuple(texts))
+        if origin and origin not in self._enumerations and (texts := _texts_of(formula)):
+            constants = [node for node in nodes_in(formula) if isinstance(node.keywords.get("const"), str)]
+            describing = {node.keywords["const"]: node for node in constants}
+            self._enumerations[origin] = Enumeration(
+                label=place.label(labels.given_name(source, place)),
+                notes=labels.notes_on_type(source),
+                values={text: labels.notes_on_type(describing.get(text)) for text in texts},
+            )
+        return self._enumerations.get(origin)
 
     def _tuple(self, formula: Formula, place: TypeUse) -> Type:
         length = members.prefix_length(formula)
@@ -184,9 +206,8 @@ class TypeBuilder:
             type=self.type_of(formula, place),
             is_required=is_required,
             default_id=None if is_required or isinstance(key, int) else self._links.default_id(formula),
-            links=links_of_key(formula),
+            formula=formula,
             notes=labels.notes_on_value(formula),
-            title=labels.title_of(certain_nodes(formula)),
         )
 
     def _map(self, formula: Formula, place: TypeUse) -> MapOf:
@@ -246,31 +267,8 @@ def _integer_type(formula: Formula) -> Scalar | None:
         return Scalar.INT32
     stated = [end for node in nodes_in(formula) for end in integer_range(node) if abs(end) != math.inf]
     if possible.is_within((lowest, highest)) or all(lowest <= end <= highest for end in stated):
-        return Scalar.INT64  # where the schema sets no limit, the loader does
+        return Scalar.INT64  # where the schema sets no limit, a larger value throws when the game reads it
     return Scalar.UINT64 if possible.is_within(INTEGER_RANGES["uint64"]) else None
-
-
-def _enumeration_of(formula: Formula, place: TypeUse) -> tuple[Hashable, Callable[[], Enumeration]] | None:
-    """Where it comes from, and how to make it. A value that may be only some of an `enum` has the type of the whole."""
-    lists = [node for node in certain_nodes(formula) if "enum" in node.keywords]
-    widest = max(lists, key=lambda node: len(node.keywords["enum"]), default=None)
-    if widest:
-        has_texts = any(isinstance(value, str) for value in widest.allowed or ())
-        return (widest, lambda: _enumeration(widest, widest, place)) if has_texts else None
-    if len(texts := _texts_of(formula)) < 2:  # a lone `const` is no choice
-        return None
-    source = labels.defining_node(labels.only_for(Kind.STRING, formula), place, lambda own: bool(values_of(own)))
-    return (source or formula, tuple(texts)), lambda: _enumeration(formula, source, place)
-
-
-def _enumeration(formula: Formula, source: Node | None, place: TypeUse) -> Enumeration:
-    constants = [node for node in nodes_in(formula) if isinstance(node.keywords.get("const"), str)]
-    describing = {node.keywords["const"]: node for node in constants}
-    return Enumeration(
-        label=place.label(labels.given_name(source, place)),
-        notes=labels.notes_on_type(source),
-        values={text: labels.notes_on_type(describing.get(text)) for text in _texts_of(formula)},
-    )
 
 
 def _texts_of(formula: Formula) -> list[str]:

@@ -6,15 +6,14 @@ from collections import Counter
 from validator.engine.contract.contract import Contract
 from validator.engine.contract.file_kinds import FileKind
 from validator.engine.files.globs import is_glob
-from validator.engine.model.wording import code, listed, singular
+from validator.engine.model.wording import singular
 from validator.features.csharp import labels
 from validator.features.csharp.ancestry import ancestries_of
 from validator.features.csharp.builder import TypeBuilder
 from validator.features.csharp.formula import formula_of
 from validator.features.csharp.labels import TypeUse
-from validator.features.csharp.limits import Kind
 from validator.features.csharp.links import Linker
-from validator.features.csharp.model import DataFile, GameModel, RecordType, Remark, definitions_under
+from validator.features.csharp.model import DataFile, Definition, GameModel, RecordType, Remark, types_in
 from validator.features.csharp.registry import MOST_TYPES
 
 _CALLS_PER_TYPE = 20  # a type is built inside the one that first uses it, and schemas may form one long chain
@@ -48,32 +47,22 @@ def _build(contract: Contract, links: Linker) -> GameModel:
         _file(kind, builder, is_schema_shared=uses[kind.schema] > 1, entry_of=by_path[kind.pattern])
         for kind in contract.files
     ]
-    definitions = definitions_under([file.type for file in files])
+    definitions = [type for type in types_in(file.type for file in files) if isinstance(type, Definition)]
     tables = links.tables(files, definitions)
     ancestries = ancestries_of(tables, links)
-    remarks = [*_assumptions(builder), *links.remarks()]
+    remarks = [Remark(_NO_TYPE, tuple(builder.assumed.values()))] if builder.assumed else []
+    remarks += links.remarks()
     if contract.mods or ancestries or contract.format.dialect.is_unusual:
         remarks.append(_NEEDS_BUILD)
     return GameModel(
-        name=contract.name,
+        contract=contract,
         files=files,
-        not_data=contract.not_data,
-        manifest=contract.manifest,
-        dialect=contract.format.dialect,
         definitions=[type for type in definitions if not (isinstance(type, RecordType) and type.base)],
         tables={name: table for name, table in tables.items() if name not in links.incomplete},
-        wire_tables=contract.wire_tables if links.incomplete.keys().isdisjoint(contract.wire_tables) else None,
+        has_data_hash=links.incomplete.keys().isdisjoint(contract.wire_tables),
         ancestries=ancestries,
         remarks=remarks,
     )
-
-
-def _assumptions(builder: TypeBuilder) -> list[Remark]:
-    places = [
-        f"{where}: {listed([code(kind) for kind in Kind if kind in kinds], 'or')}"
-        for where, kinds in builder.assumed.items()
-    ]
-    return [Remark(_NO_TYPE, tuple(places))] if places else []
 
 
 def _tables_by_path(contract: Contract) -> dict[str, tuple[str, ...]]:

@@ -99,7 +99,8 @@ def values_of(formula: Formula) -> list[Json] | None:
 
 
 def integer_range(formula: Formula) -> Range:
-    return fold(formula, _own_range, _overlap, _hull, Range())
+    low = fold(formula, lambda node: _own_range(node).low, max, min, -math.inf)
+    return Range(low, high=fold(formula, lambda node: _own_range(node).high, min, max, math.inf))
 
 
 def required_keys(formula: Formula) -> frozenset[str]:
@@ -128,11 +129,3 @@ def _own_range(node: Node) -> Range:
         lows.append(min(numbers))
         highs.append(max(numbers))
     return Range(low=max(lows), high=min(highs))
-
-
-def _overlap(one: Range, other: Range) -> Range:
-    return Range(low=max(one.low, other.low), high=min(one.high, other.high))
-
-
-def _hull(one: Range, other: Range) -> Range:
-    return Range(low=min(one.low, other.low), high=max(one.high, other.high))

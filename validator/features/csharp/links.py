@@ -1,4 +1,4 @@
-"""Marks types as ids and references, and makes the tables. Nothing else in the generator reads their keywords."""
+"""Marks types as ids and references, and makes the tables."""
 
 from collections.abc import Iterable, Iterator
 from operator import and_, or_
@@ -15,7 +15,6 @@ from validator.features.csharp.model import (
     DataFile,
     Definition,
     Identifier,
-    KeyLinks,
     MapOf,
     RecordField,
     RecordType,
@@ -54,21 +53,20 @@ class Linker:
 
     def identifier(self, formula: Formula, type: Type) -> Type:
         """`formula` is for the value where it is text or a number."""
-        sure = {keyword: _sure_tables(formula, keyword) for keyword in (naming.ID, naming.ALIAS)}
+        sure = {keyword: tables_defined_by(formula, keyword) for keyword in (naming.ID, naming.ALIAS)}
         for keyword, tables in sure.items():
-            for node in _nodes_with(formula, keyword):
+            for node in nodes_with(formula, keyword):
                 if node.keywords[keyword] not in tables:
                     self.leave_out(node.keywords[keyword], _UNCLEAR_NAMES, node.address.where())
         return Identifier(type, tables=sure[naming.ID], alias_in=sure[naming.ALIAS]) if any(sure.values()) else type
 
     def default_id(self, formula: Formula) -> Id | None:
         """For an optional key: the id of a record that lacks it."""
-        if not _nodes_with(formula, naming.ID) or not (nodes := _nodes_with(formula, "default")):
-            return None
+        tables = [self._contract.tables[node.keywords[naming.ID]] for node in nodes_with(formula, naming.ID)]
+        nodes = nodes_with(formula, "default")
         defaults = [node.keywords["default"] for node in nodes]
-        if not any(map(can_be_id, defaults)):
+        if not tables or not any(map(can_be_id, defaults)):
             return None
-        tables = [self._contract.tables[node.keywords[naming.ID]] for node in _nodes_with(formula, naming.ID)]
         if set(nodes) <= set(certain_nodes(formula)) and all(map(can_be_id, defaults)):
             # The index, and so the data hash, has a default in its canonical spelling.
             id, *others = {table.canonical(as_id(default, is_key=False)) for table in tables for default in defaults}
@@ -80,7 +78,7 @@ class Linker:
 
     def check_defaults(self, fields: Iterable[RecordField], where: str) -> None:
         """A default counts only in a record that has no id at all, which the loader does not work out."""
-        ids = [field for field in fields if field.links.is_id]
+        ids = [field for field in fields if nodes_with(field.formula, naming.ID)]
         if len(ids) < 2:
             return
         for field in ids:
@@ -88,8 +86,8 @@ class Linker:
                 for table in identifier.tables:
                     self.leave_out(table, _UNCLEAR_DEFAULT, where)
 
-    def reference(self, formula: Formula, id: Scalar) -> ReferenceType | None:
-        nodes = _nodes_with(formula, naming.REFERENCE)
+    def reference(self, formula: Formula, id: Scalar, takes_integers: bool = False) -> ReferenceType | None:
+        nodes = nodes_with(formula, naming.REFERENCE)
         if id is not Scalar.TEXT and not is_surely_a_name(formula):
             nodes = [node for node in nodes if node.types]  # as `naming.naming_nodes` has it
         with_ids_inside = [node for node in nodes if naming.REFERENCE_PATTERN in node.keywords]
@@ -106,9 +104,10 @@ class Linker:
         has_further_ids = len(tables) < len(named) or any(has_outside_ids(self._contract.tables[t]) for t in tables)
         return ReferenceType(
             id=id,
+            takes_integers=takes_integers,
             tables=tables,
             no_targets=tuple(dict.fromkeys(value for value in values if type(value) in (str, int))),
-            may_be_outside=has_further_ids or _is_open(nodes),
+            may_be_outside=has_further_ids or is_open(nodes),
         )
 
     def hide(self, formula: Formula) -> None:
@@ -153,23 +152,7 @@ def is_surely_a_name(formula: Formula) -> bool:
     return fold(formula, lambda node: not node.keywords.keys().isdisjoint(naming.KEYWORDS), or_, and_, False)
 
 
-def tables_defined_by(formula: Formula) -> tuple[str, ...]:
-    """Those of which the value is an id in every branch."""
-    return _sure_tables(formula, naming.ID)
-
-
-def links_of_key(formula: Formula) -> KeyLinks:
-    nodes = nodes_in(formula)
-    return KeyLinks(
-        is_id=any(naming.ID in node.keywords for node in nodes),
-        is_index=any(naming.INDEX in node.keywords for node in nodes),
-        tables_named=tuple(table for node in nodes for table in naming.tables_named_by(node)),
-        no_targets=tuple(value for node in nodes for value in naming.no_target_values(node)),
-        is_open=_is_open(nodes),
-    )
-
-
-def _is_open(nodes: Iterable[Node]) -> bool:
+def is_open(nodes: Iterable[Node]) -> bool:
     return any(naming.OPEN in node.keywords and naming.REFERENCE in node.keywords for node in nodes)
 
 
@@ -179,23 +162,25 @@ def _fits(id: Id, formula: Formula) -> bool:
     return Kind.INTEGER in kinds_of(formula) and abs(id) <= LARGEST_EXACT_INTEGER
 
 
-def _sure_tables(formula: Formula, keyword: str) -> tuple[str, ...]:
+def tables_defined_by(formula: Formula, keyword: str = naming.ID) -> tuple[str, ...]:
+    """Those of which the value is an id, or an alias, in every branch."""
+
     def of_node(node: Node) -> frozenset[str]:
         return frozenset([node.keywords[keyword]] if keyword in node.keywords else [])
 
     return tuple(sorted(fold(formula, of_node, or_, and_, frozenset[str]())))
 
 
-def _nodes_with(formula: Formula, keyword: str) -> list[Node]:
+def nodes_with(formula: Formula, keyword: str) -> list[Node]:
     return [node for node in nodes_in(formula) if keyword in node.keywords]
 
 
 def _set_apart(formula: Formula) -> Iterator[object]:
     """The values that have a branch of their own beside a reference, as "none" may."""
     for union in conjuncts(formula):
-        if isinstance(union, AnyOf) and _nodes_with(union, naming.REFERENCE):
+        if isinstance(union, AnyOf) and nodes_with(union, naming.REFERENCE):
             for branch in union.parts:
-                if not _nodes_with(branch, naming.REFERENCE):
+                if not nodes_with(branch, naming.REFERENCE):
                     yield from values_of(branch) or ()
 
 

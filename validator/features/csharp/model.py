@@ -1,25 +1,24 @@
-"""The types of a game's data, in no particular programming language."""
+"""The types of a game's data. `game.py` finds them in a contract, and `code/` writes them as C#."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
-from enum import Enum, auto
+from enum import Enum
 from typing import NamedTuple, TypeAlias
 
-from validator.engine.contract.contract import Manifest
+from validator.engine.contract.contract import Contract
 from validator.engine.data.table_settings import TableSettings
-from validator.engine.formats.json.dialect import Dialect
 from validator.engine.model.values import Id, Json, Step
+from validator.features.csharp.formula import Formula
 from validator.features.csharp.limits import Kind
 
 
 class Scalar(Enum):
-    TEXT = auto()
-    BOOLEAN = auto()
-    NUMBER = auto()
-    INT32 = auto()
-    INT64 = auto()
-    UINT64 = auto()
-    TEXT_OR_INTEGER = auto()  # only as the id of a reference
+    TEXT = "string"
+    BOOLEAN = "bool"
+    NUMBER = "double"
+    INT32 = "int"
+    INT64 = "long"
+    UINT64 = "ulong"
 
 
 @dataclass(frozen=True)
@@ -47,6 +46,7 @@ class Identifier:
 @dataclass(frozen=True)
 class ReferenceType:
     id: Scalar
+    takes_integers: bool  # as their digits, where the id is text
     tables: tuple[str, ...]  # the first that has the id counts
     no_targets: tuple[Json, ...]
     may_be_outside: bool  # it may name an id that is valid but has no entry in the data
@@ -82,25 +82,14 @@ class Label(NamedTuple):
     is_given: bool = False  # the first is the contract's own word for it
 
 
-class KeyLinks(NamedTuple):
-    """What any branch of a key's schema says, even where its type could not keep that."""
-
-    is_id: bool = False
-    is_index: bool = False
-    tables_named: tuple[str, ...] = ()
-    no_targets: tuple[Json, ...] = ()
-    is_open: bool = False  # it may name an id that its tables lack
-
-
 @dataclass(frozen=True)
 class RecordField:
     key: Step  # a position, in a tuple
     type: "Type"
     is_required: bool
     default_id: Id | None  # stands in for an id that is absent
-    links: KeyLinks = field(compare=False)
+    formula: Formula = field(compare=False)  # all that the schemas say of it, of which its type may keep only a part
     notes: Notes = field(compare=False)
-    title: str = field(compare=False)
 
 
 class Selector(NamedTuple):
@@ -164,12 +153,11 @@ class TableModel(NamedTuple):
 class Ancestry(NamedTuple):
     """Of a table that has `inherit` or `abstract`."""
 
-    table: TableSettings
     parent_tables: tuple[str, ...]
     no_parents: tuple[Json, ...]
     may_have_outside_parents: bool
     may_keep_abstract: bool  # in the finished data
-    parts: frozenset[Definition]  # the types in its entries, whose values may lack required keys
+    parts: frozenset[Type]  # the types in its entries, whose values may lack required keys
 
 
 class Remark(NamedTuple):
@@ -180,14 +168,11 @@ class Remark(NamedTuple):
 
 
 class GameModel(NamedTuple):
-    name: str
+    contract: Contract
     files: list[DataFile]  # in the order of reading
-    not_data: tuple[str, ...]  # globs
-    manifest: Manifest | None
-    dialect: Dialect
     definitions: list[Definition]  # without the variants
     tables: dict[str, TableModel]
-    wire_tables: tuple[str, ...] | None  # none if one of them could not be made
+    has_data_hash: bool  # not if a wire table had to be left out
     ancestries: dict[str, Ancestry]
     remarks: list[Remark]
 
@@ -215,23 +200,18 @@ def identifier_in(type: Type) -> Identifier | None:
     return inner if isinstance(inner, Identifier) else None
 
 
-def unnamed_types_in(type: Type) -> Iterator[Type]:
-    """The type and its parts, up to the definitions, whose own parts are left out."""
-    yield type
-    if not isinstance(type, Definition):
-        for part in parts_of(type):
-            yield from unnamed_types_in(part)
-
-
-def definitions_under(roots: list[Type]) -> list[Definition]:
-    """Each once, a type before its parts. Variants are among them."""
-    found: dict[Definition, None] = {}
-    pending = roots[::-1]
+def types_in(roots: Iterable[Type], stops_at: Callable[[Type], bool] = lambda _: False) -> list[Type]:
+    """The roots and their parts at any depth: each once, and a type before its parts."""
+    found: dict[Type, None] = {}
+    pending = list(roots)[::-1]
     while pending:
-        type = pending.pop()
-        if isinstance(type, Definition):
-            if type in found:
-                continue
+        if (type := pending.pop()) not in found:
             found[type] = None
-        pending += reversed(parts_of(type))
+            if not stops_at(type):
+                pending += reversed(parts_of(type))
     return list(found)
+
+
+def unnamed_types_in(type: Type) -> list[Type]:
+    """The type and its parts, up to the definitions, whose own parts are left out."""
+    return types_in([type], stops_at=lambda part: isinstance(part, Definition))

@@ -6,7 +6,7 @@ from typing import TypeVar
 
 from validator.engine.model.errors import ToolError
 from validator.features.csharp.formula import Formula, nodes_in
-from validator.features.csharp.model import Definition, Either, Enumeration, RecordType, Type
+from validator.features.csharp.model import Definition, Either, RecordType, Type
 
 # Recursive schemas that overlap can give a new formula at every depth. This many inside each other end the search.
 _MOST_NESTED_ALIKE = 3
@@ -20,7 +20,6 @@ class Registry:
     def __init__(self) -> None:
         self._by_signature: dict[Hashable, Definition] = {}
         self._by_content: dict[Hashable, Definition] = {}
-        self._enumerations: dict[Hashable, Enumeration] = {}
         self._reused: set[Definition] = set()
         self._open: Counter[Hashable] = Counter()  # the sets of nodes whose types are being filled
         self._containers: list[Hashable] = []  # those of the lists and maps being built since the last named type
@@ -50,11 +49,6 @@ class Registry:
         if new not in self._reused:  # otherwise its own parts already refer to it
             self._by_signature[signature] = known
         return self._by_signature[signature]
-
-    def enumeration(self, origin: Hashable, make: Callable[[], Enumeration]) -> Type:
-        if origin not in self._enumerations:
-            self._enumerations[origin] = make()
-        return self._enumerations[origin]
 
     def container(self, formula: Formula, build: Callable[[], Type]) -> Type | None:
         """None for a list or a map of itself, which has no name to refer to itself by."""

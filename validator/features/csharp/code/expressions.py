@@ -16,25 +16,9 @@ from validator.features.csharp.model import (
     Scalar,
     Type,
     Untyped,
+    types_in,
+    unnamed_types_in,
 )
-
-_SCALARS = {
-    Scalar.TEXT: "string",
-    Scalar.TEXT_OR_INTEGER: "string",
-    Scalar.BOOLEAN: "bool",
-    Scalar.NUMBER: "double",
-    Scalar.INT32: "int",
-    Scalar.INT64: "long",
-    Scalar.UINT64: "ulong",
-}
-_READERS = {
-    Scalar.TEXT: "AsString",
-    Scalar.BOOLEAN: "AsBool",
-    Scalar.NUMBER: "AsDouble",
-    Scalar.INT32: "AsInt",
-    Scalar.INT64: "AsLong",
-    Scalar.UINT64: "AsULong",
-}
 
 
 class Expressions:
@@ -46,11 +30,17 @@ class Expressions:
         self.names = name_types(game.definitions)
         self.inheriting = game.ancestries.keys()
         self.partial = {type for ancestry in game.ancestries.values() for type in ancestry.parts}
+        self.untyped: list[tuple[str, Untyped]] = []  # each with the property that is or holds it
+
+    def note_untyped(self, member: str, type: Type) -> None:
+        for part in unnamed_types_in(type):
+            if isinstance(part, Untyped):
+                self.untyped.append((member if or_null(type).inner is part else f"{member}[*]", part))
 
     def spell(self, type: Type) -> str:
         match type:
             case Scalar():
-                return _SCALARS[type]
+                return type.value
             case Untyped():
                 return "JToken"
             case Nullable():
@@ -58,7 +48,7 @@ class Expressions:
             case Identifier():
                 return self.spell(type.inner)
             case ReferenceType():
-                return f"Ref<{_SCALARS[type.id]}, {self.entry_of(type.tables)}>"
+                return f"Ref<{type.id.value}, {self.entry_of(type.tables)}>"
             case ListOf():
                 return f"IReadOnlyList<{self.spell(type.element)}>"
             case MapOf():
@@ -68,22 +58,17 @@ class Expressions:
     def entry_of(self, tables: tuple[str, ...]) -> str:
         """The narrowest type that holds every entry of these tables."""
         if tables not in self._entries:
-            self._entries[tables] = self._narrowest_entry(tables)
+            entries = [entry for name in tables for entry in self._tables[name].entries]
+            bases = [entry.base if isinstance(entry, RecordType) and entry.base else entry for entry in entries]
+            spellings = (set(map(self.spell, types)) for types in (entries, bases))
+            self._entries[tables] = next((some.pop() for some in spellings if len(some) == 1), "object")
         return self._entries[tables]
-
-    def _narrowest_entry(self, tables: tuple[str, ...]) -> str:
-        entries = [entry for name in tables for entry in self._tables[name].entries]
-        bases = [entry.base if isinstance(entry, RecordType) and entry.base else entry for entry in entries]
-        for types in (entries, bases):
-            if len(spellings := set(map(self.spell, types))) == 1:
-                return spellings.pop()
-        return "object"
 
     def read(self, type: Type, json: str, is_field: bool = False, depth: int = 0) -> str:
         """`json` is a DataValue. An id that is a field makes an entry of the object that is being constructed."""
         match type:
             case Scalar():
-                return f"{json}.{_READERS[type]}()"
+                return f"{json}.As{type.value.capitalize()}()"
             case Untyped():
                 return f"{json}.AsJson()"
             case Nullable():
@@ -142,8 +127,7 @@ class Expressions:
         if values := list(filter(has_literal, type.no_targets)):
             json += f".NamesNothingIf({literals(values)})"
         entry = self.entry_of(type.tables)
-        is_either = type.id is Scalar.TEXT_OR_INTEGER
-        method = f"AsTextOrIntegerRef<{entry}>" if is_either else f"AsRef<{_SCALARS[type.id]}, {entry}>"
+        method = f"AsTextOrIntegerRef<{entry}>" if type.takes_integers else f"AsRef<{type.id.value}, {entry}>"
         return f"{json}.{method}({literals(type.tables)})"
 
     def _read_map(self, type: MapOf, json: str, depth: int) -> str:
@@ -163,10 +147,16 @@ class Expressions:
 def is_value_type(type: Type) -> bool:
     if isinstance(type, Identifier):
         return is_value_type(type.inner)
-    return isinstance(type, Enumeration) or (isinstance(type, Scalar) and _SCALARS[type] != "string")
+    return isinstance(type, Enumeration) or (isinstance(type, Scalar) and type is not Scalar.TEXT)
 
 
-def or_null(type: Type) -> Type:
+def may_overflow(type: Type) -> bool:
+    """Whether it holds a long, to which the check may set no limit. An object's class answers for its own."""
+    parts = types_in([type], stops_at=lambda part: isinstance(part, RecordType) and not part.is_tuple)
+    return any((part.id if isinstance(part, ReferenceType) else part) is Scalar.INT64 for part in parts)
+
+
+def or_null(type: Type) -> Nullable:
     return type if isinstance(type, Nullable) else Nullable(type)
 
 

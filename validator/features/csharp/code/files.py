@@ -1,25 +1,16 @@
 """Puts the generated classes and the fixed ones into files."""
 
 import re
-from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from validator.features.csharp.code.choices import EitherWriter, EnumWriter
+from validator.features.csharp.code.choices import class_for_either, enum_for
 from validator.features.csharp.code.expressions import Expressions
-from validator.features.csharp.code.loader import LoaderWriter
+from validator.features.csharp.code.loader import class_data
 from validator.features.csharp.code.names import pascal_case
 from validator.features.csharp.code.records import RecordWriter
 from validator.features.csharp.code.text import block, spaced
-from validator.features.csharp.model import (
-    Definition,
-    Either,
-    GameModel,
-    Nullable,
-    RecordType,
-    Untyped,
-    unnamed_types_in,
-)
+from validator.features.csharp.model import Either, GameModel, RecordType, Untyped
 
 # A file that begins with this is ours to replace, so it must be the same in every release.
 HEADER = (
@@ -41,8 +32,6 @@ _IMPORTS = {
     "Newtonsoft.Json.Linq": "JToken|JObject|JArray",
 }
 
-Writer = RecordWriter | EitherWriter | EnumWriter | LoaderWriter
-
 
 class Generated(NamedTuple):
     files: dict[str, str]  # each one's text, by its name
@@ -50,40 +39,21 @@ class Generated(NamedTuple):
 
 
 def default_namespace(game: GameModel) -> str:
-    return pascal_case(f"{game.name} data")
+    return pascal_case(f"{game.contract.name} data")
 
 
 def generate_csharp(game: GameModel, namespace: str) -> Generated:
     code = Expressions(game)
-    writers: dict[str, Writer] = {"Data": LoaderWriter(game, code)}
-    writers |= {code.names[type]: _writer_for(type, code) for type in game.definitions}
-    bodies = {name: _body(writer) for name, writer in writers.items()} | dict(_runtime())
-    return Generated(
-        files={name + _ENDING: _file(namespace, bodies[name]) for name in sorted(bodies)},
-        untyped=[
-            (member if type in (part, Nullable(part)) else f"{member}[*]", part)
-            for writer in writers.values()
-            for member, type in writer.types_by_member()
-            for part in unnamed_types_in(type)
-            if isinstance(part, Untyped)
-        ],
-    )
-
-
-def _writer_for(type: Definition, code: Expressions) -> Writer:
-    if isinstance(type, RecordType):
-        return RecordWriter(type, code)
-    return EitherWriter(type, code) if isinstance(type, Either) else EnumWriter(type, code)
-
-
-def _body(writer: Writer) -> list[str]:
-    helpers = writer.helpers()
-    return spaced([writer.declarations(), block("public static partial class DataJson", helpers) if helpers else []])
-
-
-def _runtime() -> Iterator[tuple[str, list[str]]]:
+    bodies = {"Data": class_data(game, code)}
+    for type in game.definitions:
+        name = code.names[type]
+        if isinstance(type, RecordType):
+            bodies[name] = RecordWriter(type, code).file()
+        else:
+            bodies[name] = class_for_either(type, code) if isinstance(type, Either) else enum_for(type, name)
     for path in Path(__file__).with_name("runtime").glob("*.cs"):
-        yield path.stem, path.read_text(encoding="utf-8").splitlines()
+        bodies[path.stem] = path.read_text(encoding="utf-8").splitlines()
+    return Generated({name + _ENDING: _file(namespace, bodies[name]) for name in sorted(bodies)}, code.untyped)
 
 
 def _file(namespace: str, body: list[str]) -> str:

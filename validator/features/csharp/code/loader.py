@@ -1,96 +1,151 @@
 """Writes the class `Data`: a property for each table and each file, and the code that loads them."""
 
+import re
 from collections.abc import Iterator
 
-from validator.features.csharp.code import preparation
+from validator.engine.data.table_settings import TableSettings
+from validator.engine.files import globs
+from validator.engine.model.values import from_pointer
 from validator.features.csharp.code.comments import as_code, comment, prose, summary
-from validator.features.csharp.code.expressions import Expressions
+from validator.features.csharp.code.expressions import Expressions, may_overflow
 from validator.features.csharp.code.names import OF_EVERY_OBJECT, Scope
-from validator.features.csharp.code.text import INDENT, block, literal, literals, spaced
-from validator.features.csharp.model import DataFile, GameModel, TableModel, Type
+from validator.features.csharp.code.text import INDENT, block, getter, has_literal, literal, literals, spaced
+from validator.features.csharp.model import Ancestry, DataFile, GameModel, TableModel
 
 _TEXTS = "IEnumerable<KeyValuePair<string, string>> textsByFileName"
+_LOAD = [
+    *summary("Reads the data, and resolves the references in it."),
+    '/// <param name="textsByFileName">The text of each file, by its path inside the data folder.</param>',
+    '/// <exception cref="DataException">A file is missing, or does not fit its classes.</exception>',
+    f"public static Data Load({_TEXTS}) =>",
+    f"{INDENT}new Data(textsByFileName);",
+]
+_SECOND_HALF = r"(?>[\uDC00-\uDFFF]?)"  # .NET counts a character beyond U+FFFF as two
 
 
-class LoaderWriter:
-    def __init__(self, game: GameModel, code: Expressions) -> None:
-        self._game = game
-        self._code = code
-        scope = Scope([*OF_EVERY_OBJECT, "Data", "DataHash", "DataJson", "Load", "StringComparer", "ToTexts"])
-        self._tables = [(scope.take(name, f"{name} table"), table) for name, table in game.tables.items()]
-        self._files = [(scope.take(*_phrases_for(file)), file) for file in game.files]
-
-    def types_by_member(self) -> Iterator[tuple[str, Type]]:
-        return ((f"Data.{name}", file.type) for name, file in self._files)
-
-    def declarations(self) -> list[str]:
-        members = [*self._properties(), self._load(), self._constructor(), self._to_texts()]
-        doc = summary(f"All the data of {prose(self._game.name)}.")
-        return [*doc, *block("public sealed partial class Data", spaced(members))]
-
-    def helpers(self) -> list[str]:
-        return []
-
-    def _properties(self) -> Iterator[list[str]]:
-        for name, table in self._tables:
-            type = f"{'Wire' if table.settings.is_wire else ''}Table<{self._arguments(table)}>"
-            doc = f"The table {as_code(table.settings.name)}"
-            if table.settings.is_local:
-                type = f"IReadOnlyDictionary<string, {type}>"
-                doc += " of each file that has one, by the file's name"
-            yield [*summary(f"{doc}."), f"public {type} {name} {{ get; }}"]
-        for name, file in self._files:
-            type, doc = self._code.spell(file.type), f"The file {as_code(file.pattern)}."
-            if file.is_glob:
-                type = f"IReadOnlyDictionary<string, {type}>"
-                doc = f"The files that match {as_code(file.pattern)}, by their names."
-            yield [*comment(file.notes, "", file.type, lead=doc), f"public {type} {name} {{ get; }}"]
-        if self._game.wire_tables is not None:
-            doc = "The same in two builds that agree on every wire index. It is the <c>dataHash</c> of gamedata."
-            yield [*summary(doc), "public string DataHash { get; }"]
-
-    def _load(self) -> list[str]:
-        return [
-            *summary("Reads the data, and resolves the references in it."),
-            '/// <param name="textsByFileName">The text of each file, by its path inside the data folder.</param>',
-            '/// <exception cref="DataException">A file is missing, or does not fit its classes.</exception>',
-            f"public static Data Load({_TEXTS}) =>",
-            f"{INDENT}new Data(textsByFileName);",
-        ]
-
-    def _constructor(self) -> list[str]:
-        game = self._game
-        files = [f"{name} = {self._read(file)};" for name, file in self._files]
-        tables = [f"{name} = {self._gather(table)};" for name, table in self._tables]
-        if game.wire_tables is not None:
-            tables.append(f"DataHash = loader.HashOf({literals(game.wire_tables)});")
-        steps = [preparation.of_loader(game), files, [*tables, "loader.ResolveReferences();"]]
-        return block(f"Data({_TEXTS})", spaced(steps))
-
-    def _read(self, file: DataFile) -> str:
-        method = "ReadAll" if file.is_glob else "Read"
-        return f"loader.{method}({literal(file.pattern)}, {self._code.reader(file.type, 'file')})"
-
-    def _gather(self, table: TableModel) -> str:
-        method = "WireTable" if table.settings.is_wire else "Table"
-        if table.settings.is_local:
-            method = "LocalTables"
-        return f"loader.{method}<{self._arguments(table)}>({literal(table.settings.name)})"
-
-    def _to_texts(self) -> list[str]:
-        body = ["var texts = new Dictionary<string, string>(StringComparer.Ordinal);"]
-        for name, file in self._files:
-            if file.is_glob:
-                text = f"DataJson.FileText({self._code.write(file.type, 'file.Value')})"
-                body.append(f"foreach (var file in {name}) texts[file.Key] = {text};")
-            else:
-                body.append(f"texts[{literal(file.pattern)}] = DataJson.FileText({self._code.write(file.type, name)});")
-        doc = summary("Each file as JSON again, by its name. The values are equal; comments and layout are not kept.")
-        return [*doc, *block("public Dictionary<string, string> ToTexts()", [*body, "return texts;"])]
-
-    def _arguments(self, table: TableModel) -> str:
-        return f"{self._code.spell(table.id)}, {self._code.entry_of((table.settings.name,))}"
+def class_data(game: GameModel, code: Expressions) -> list[str]:
+    scope = Scope([*OF_EVERY_OBJECT, "Data", "DataHash", "DataJson", "DataPart", "Load", "StringComparer", "ToTexts"])
+    members, reads, gathers, writes = [], [], [], []
+    for table in game.tables.values():
+        name = scope.take(table.settings.name, f"{table.settings.name} table")
+        arguments = f"{code.spell(table.id)}, {code.entry_of((table.settings.name,))}"
+        members.append(_table_property(name, table, arguments))
+        method = "LocalTables" if table.settings.is_local else "WireTable" if table.settings.is_wire else "Table"
+        gathers.append(f"{name} = loader.{method}<{arguments}>({literal(table.settings.name)});")
+    for file in game.files:
+        name = scope.take(f"{file.phrase} files") if file.is_glob else scope.take(file.phrase, f"{file.phrase} file")
+        members.append(_file_property(name, file, code))
+        reads.append(f"{'valueOf' if may_overflow(file.type) else ''}{name} = {_read(file, code)};")
+        writes.append(_write(name, file, code))
+    if any(may_overflow(file.type) for file in game.files):
+        members.append(["readonly DataPart part;"])
+        reads.append("part = loader.Part;")
+    if game.has_data_hash:
+        doc = "The same in two builds that agree on every wire index. It is the <c>dataHash</c> of gamedata."
+        members.append([*summary(doc), "public string DataHash { get; }"])
+        gathers.append(f"DataHash = loader.HashOf({literals(game.contract.wire_tables)});")
+    steps = [list(_preparation(game)), reads, [*gathers, "loader.ResolveReferences();"]]
+    to_texts = ["var texts = new Dictionary<string, string>(StringComparer.Ordinal);", *writes, "return texts;"]
+    doc = "Each file as JSON again, by its name. The values are equal; comments and layout are not kept."
+    members += [_LOAD, block(f"Data({_TEXTS})", spaced(steps))]
+    members.append([*summary(doc), *block("public Dictionary<string, string> ToTexts()", to_texts)])
+    doc = f"All the data of {prose(game.contract.name)}."
+    return [*summary(doc), *block("public sealed partial class Data", spaced(members))]
 
 
-def _phrases_for(file: DataFile) -> list[str]:
-    return [f"{file.phrase} files"] if file.is_glob else [file.phrase, f"{file.phrase} file"]
+def _table_property(name: str, table: TableModel, arguments: str) -> list[str]:
+    type = f"{'Wire' if table.settings.is_wire else ''}Table<{arguments}>"
+    doc = f"The table {as_code(table.settings.name)}"
+    if table.settings.is_local:
+        type = f"IReadOnlyDictionary<string, {type}>"
+        doc += " of each file that has one, by the file's name"
+    return [*summary(f"{doc}."), f"public {type} {name} {{ get; }}"]
+
+
+def _file_property(name: str, file: DataFile, code: Expressions) -> list[str]:
+    code.note_untyped(f"Data.{name}", file.type)
+    type, doc = code.spell(file.type), f"The file {as_code(file.pattern)}."
+    if file.is_glob:
+        type = f"IReadOnlyDictionary<string, {type}>"
+        doc = f"The files that match {as_code(file.pattern)}, by their names."
+    key = literal(file.pattern) if may_overflow(file.type) else None
+    return [*comment(file.notes, "", file.type, lead=doc), *getter(type, name, key)]
+
+
+def _read(file: DataFile, code: Expressions) -> str:
+    reader = code.reader(file.type, "file")
+    if file.is_glob:
+        return f"loader.ReadAll({literal(file.pattern)}, {_regex_for(file.pattern)}, {reader})"
+    return f"loader.Read({literal(file.pattern)}, {reader})"
+
+
+def _write(name: str, file: DataFile, code: Expressions) -> str:
+    if file.is_glob:
+        text = f"DataJson.FileText({code.write(file.type, 'file.Value')})"
+        return f"foreach (var file in {name}) texts[file.Key] = {text};"
+    return f"texts[{literal(file.pattern)}] = DataJson.FileText({code.write(file.type, name)});"
+
+
+def _preparation(game: GameModel) -> Iterator[str]:
+    """Gives the loader the contract's settings."""
+    contract, dialect = game.contract, game.contract.format.dialect
+    yield "var loader = new DataLoader(textsByFileName);"
+    if (dialect.comments or dialect.json5) and not dialect.strict_comments:  # it doubles the time for a file with one
+        yield "loader.Parser.HasCommentsAnywhere = true;"
+    if wanted := [file.pattern for file in game.files if file.is_glob]:
+        if manifest := contract.manifest:
+            yield f"loader.Files.UseManifest({literals([manifest.file, *from_pointer(manifest.files)])});"
+        named = [file.pattern for file in game.files if not file.is_glob]
+        taken = [name for name in named if any(globs.matches(glob, name) for glob in wanted)]
+        for pattern in (*contract.not_data, *taken):
+            yield f"loader.Files.Pick({_regex_for(pattern)});  // so that no glob does"
+    for name in {**game.tables, **game.ancestries}:  # a table that is left out still has its parents
+        yield from _assignments(f"loader.Index({literal(name)})", _spellings(contract.tables[name]))
+    for name, ancestry in game.ancestries.items():
+        yield from _assignments(f"loader.Ancestry({literal(name)})", _parentage(contract.tables[name], ancestry))
+
+
+def _spellings(table: TableSettings) -> dict[str, str | None]:
+    settings = {
+        "Namespace": table.namespace and literal(table.namespace),
+        "IgnoresCase": _flag(table.ignores_case),
+        "IsLocal": _flag(table.is_local),
+    }
+    if table.path:  # its groups go by their numbers, since .NET has other rules for their names
+        regex = re.sub(r"\(\?P<[^>]+>", "(", table.path.pattern.pattern)
+        numbers = {part: f"${{{number}}}" for part, number in table.path.pattern.groupindex.items()}
+        settings["Path"] = f"new Regex({_whole(regex)})"
+        settings["PathId"] = literal(table.path.id.replace("$", "$$").format_map(numbers))
+    return settings
+
+
+def _parentage(table: TableSettings, ancestry: Ancestry) -> dict[str, str | None]:
+    return {
+        "ParentKey": table.parent_key and literal(table.parent_key),
+        "AbstractKey": table.abstract_key and literal(table.abstract_key),
+        "ParentTables": f"new string[] {{ {literals(ancestry.parent_tables)} }}",
+        "NoParents": f"new object[] {{ {literals(filter(has_literal, ancestry.no_parents))} }}",
+        "MayHaveOutsideParents": _flag(ancestry.may_have_outside_parents),
+        "MayKeepAbstract": _flag(ancestry.may_keep_abstract),
+    }
+
+
+def _assignments(owner: str, expressions: dict[str, str | None]) -> list[str]:
+    return [f"{owner}.{name} = {expression};" for name, expression in expressions.items() if expression]
+
+
+def _flag(is_set: bool) -> str | None:
+    return "true" if is_set else None
+
+
+def _regex_for(glob: str) -> str:
+    """As a literal. Text and wildcards take turns, and `?` and `[...]` each take one character."""
+    parts = [
+        globs.as_regex(part) + (_SECOND_HALF if index % 2 and part[0] != "*" else "")
+        for index, part in enumerate(globs.split(glob))
+    ]
+    return _whole("".join(parts))
+
+
+def _whole(regex: str) -> str:
+    return literal(rf"(?s)\A{regex}\z")

@@ -1,35 +1,24 @@
 """Writes the class for a record, and those for its variants."""
 
 from collections.abc import Iterator
+from functools import cached_property
 from typing import NamedTuple
 
 from validator.engine.model.wording import listed, show
 from validator.features.csharp.code.comments import as_code, comment, summary
-from validator.features.csharp.code.expressions import Expressions, is_value_type, or_null
+from validator.features.csharp.code.expressions import Expressions, is_value_type, may_overflow, or_null
 from validator.features.csharp.code.names import OF_EVERY_OBJECT, Scope, reader_of
-from validator.features.csharp.code.text import block, literal, literals, spaced
-from validator.features.csharp.model import (
-    Identifier,
-    Notes,
-    Nullable,
-    RecordField,
-    RecordType,
-    ReferenceType,
-    Scalar,
-    Type,
-    definitions_under,
-    identifier_in,
-    parts_of,
-    unnamed_types_in,
-)
-
-OTHER_KEYS, OTHER_ELEMENTS = "OtherKeys", "OtherElements"
+from validator.features.csharp.code.text import block, getter, literal, literals, spaced, with_helpers
+from validator.features.csharp.formula import certain_nodes
+from validator.features.csharp.labels import title_of
+from validator.features.csharp.model import Notes, Nullable, RecordField, RecordType, Type, identifier_in
 
 
 class _Property(NamedTuple):
     field: RecordField
     name: str
     flag: str | None  # the property that says whether the key is there, if null cannot
+    is_guarded: bool  # it may have no value to give, which the `DataPart` knows
 
 
 class RecordWriter:
@@ -39,40 +28,39 @@ class RecordWriter:
         self._base = base
         self._name = code.names[record]
         self._may_be_partial = not record.is_tuple and (record.base or record) in code.partial
-        self._rest = OTHER_ELEMENTS if record.is_tuple else OTHER_KEYS
-        self._rest_may_overflow = record.rest is not None and self._may_overflow(record.rest)
-        types = [type for member in (record, *record.variants) for type in parts_of(member)]
-        may_overflow = any(self._may_overflow(type) for type in types if type not in record.variants)
-        self._has_part: bool = base._has_part if base else self._may_be_partial or may_overflow
+        self._rest = "OtherElements" if record.is_tuple else "OtherKeys"
+        self._is_rest_guarded = record.rest is not None and self._may_overflow(record.rest)
         classes = [code.names[type] for type in (record, *record.variants)]
         reserved = (*OF_EVERY_OBJECT, *classes, self._rest, "ToJson", "DataJson", "DataPart")
         self._scope: Scope = Scope(outer=base._scope) if base else Scope(reserved)
         self._properties = self._name_properties()
         self._variants = [RecordWriter(variant, code, base=self) for variant in record.variants]
 
-    def types_by_member(self) -> Iterator[tuple[str, Type]]:
-        yield from ((f"{self._name}.{own.name}", own.field.type) for own in self._properties)
-        if self._record.rest:
-            yield f"{self._name}.{self._rest}", self._record.rest
-        for variant in self._variants:
-            yield from variant.types_by_member()
+    def file(self) -> list[str]:
+        """Its class, those of its variants, and the method that reads one."""
+        opening = f"internal static {self._name} {reader_of(self._name)}(this DataValue json)"
+        if not self._variants:
+            return with_helpers(self._class(), [f"{opening} => {self._new()};"])
+        classes = spaced(writer._class() for writer in (self, *self._variants))
+        marking = [f"{self._as_entry()};"] if self._entry_id() else []
+        return with_helpers(classes, block(opening, [*marking, *self._without_variant(), *self._choose_variant()]))
 
-    def declarations(self) -> list[str]:
+    @cached_property
+    def _has_part(self) -> bool:
+        if self._base:
+            return self._base._has_part
+        return self._may_be_partial or any(
+            writer._is_rest_guarded or any(own.is_guarded for own in writer._properties)
+            for writer in (self, *self._variants)
+        )
+
+    def _class(self) -> list[str]:
         modifier = "sealed "
         if self._variants:  # a partial object may lack what chooses its variant
             modifier = "" if self._may_be_partial else "abstract "
         inherits = f" : {self._base._name}" if self._base else ""
         members = spaced([*self._declare_properties(), self._constructor(), self._to_json()])
-        own = [*self._comment(), *block(f"public {modifier}partial class {self._name}{inherits}", members)]
-        return spaced([own, *(variant.declarations() for variant in self._variants)])
-
-    def helpers(self) -> list[str]:
-        """Its members of `DataJson`."""
-        opening = f"internal static {self._name} {reader_of(self._name)}(this DataValue json)"
-        if not self._variants:
-            return [f"{opening} => {self._new()};"]
-        marking = [f"{self._as_entry()};"] if self._entry_id() else []
-        return block(opening, [*marking, *self._without_variant(), *self._choose_variant()])
+        return [*self._comment(), *block(f"public {modifier}partial class {self._name}{inherits}", members)]
 
     def _entry_id(self) -> tuple[str, RecordField] | None:
         """The table that inherits of which one of its own fields is an id, and that field."""
@@ -96,14 +84,12 @@ class RecordWriter:
 
     def _name_properties(self) -> list[_Property]:
         fields = self._record.fields
-        phrases = [
-            field.key if isinstance(field.key, str) else field.title or f"item {field.key + 1}" for field in fields
-        ]
-        names = [self._scope.take(phrase, f"{phrase} value") for phrase in phrases]
+        names = [self._scope.take(phrase, f"{phrase} value") for phrase in map(_phrase_for, fields)]
         properties = []
         for field, name in zip(fields, names, strict=True):
             needs_flag = not field.is_required and (isinstance(field.type, Nullable) or _has_a_value(field))
-            properties.append(_Property(field, name, flag=self._scope.take(f"has {name}") if needs_flag else None))
+            flag = self._scope.take(f"has {name}") if needs_flag else None
+            properties.append(_Property(field, name, flag, self._may_lack(field) or self._may_overflow(field.type)))
         return properties
 
     def _comment(self) -> list[str]:
@@ -123,76 +109,55 @@ class RecordWriter:
     def _declare_properties(self) -> Iterator[list[str]]:
         if self._has_part and not self._base:
             yield ["internal readonly DataPart part;  // null if every property has its value"]
-        for field, name, flag in self._properties:
+        for field, name, flag, is_guarded in self._properties:
             type = field.type if _has_a_value(field) else or_null(field.type)
             place = f"Element {field.key}" if self._record.is_tuple else f"The value of {as_code(str(field.key))}"
             doc = comment(field.notes, place, field.type, absence=_absence_of(field))
-            declared = f"public {self._code.spell(type)} {name}"
-            if self._may_lack(field) or self._may_overflow(field.type):
-                value = f"valueOf{name}"
-                storage = f"readonly {self._code.spell(type)} {value};"
-                if self._may_overflow(field.type):
-                    value = f"DataPart.Fitting(part, {literal(name)}, {value})"
-                if self._may_lack(field):
-                    value = self._given(field, value)
-                yield [*doc, f"{declared} => {value};", storage]
-            else:
-                yield [*doc, f"{declared} {{ get; }}"]
+            yield [*doc, *self._getter(type, name, literal(field.key) if is_guarded else None)]
             if flag:
-                doc = summary(f'Whether <see cref="{name}"/> is written in the data.')
-                yield [*doc, f"public bool {flag} {{ get; }}"]
+                yield [*summary(f'Whether <see cref="{name}"/> is written in the data.'), *getter("bool", flag)]
         if self._base:
-            for field, name, _ in self._base._properties:
+            for field, name, *_ in self._base._properties:
                 if field.key in self._record.also_required and is_value_type(field.type):
                     doc = comment(field.notes, f"The value of {as_code(str(field.key))}", field.type)
-                    value = self._given(field, f"base.{name}")
+                    value = f"base.{name}"
+                    if self._may_be_partial:
+                        value = f"DataPart.Given(part, {literal(field.key)}, {value})"
                     yield [*doc, f"public new {self._code.spell(field.type)} {name} => {value}.Value;"]
         if rest := self._record.rest:
             what = "elements after those" if self._record.is_tuple else "keys other than those"
             doc = comment(Notes(), f"The {what} that have a property.", rest)
-            spelt, name = self._code.spell(rest), self._rest
-            if self._rest_may_overflow:
-                value = f"DataPart.Fitting(part, {literal(name)}, valueOf{name})"
-                yield [*doc, f"public {spelt} {name} => {value};", f"readonly {spelt} valueOf{name};"]
-            else:
-                yield [*doc, f"public {spelt} {name} {{ get; }}"]
+            yield [*doc, *self._getter(rest, self._rest, "DataPart.OtherKeys" if self._is_rest_guarded else None)]
+
+    def _getter(self, type: Type, name: str, key: str | None) -> list[str]:
+        self._code.note_untyped(f"{self._name}.{name}", type)
+        return getter(self._code.spell(type), name, key)
 
     def _may_lack(self, field: RecordField) -> bool:
         return self._may_be_partial and field.is_required
 
     def _may_overflow(self, type: Type) -> bool:
-        """A plain `integer` is a long, though the check sets it no limit. Ids have to be read in any case."""
-        if self._record.is_tuple or not _holds_a_long(type, seen=set()):
-            return False
-        types = [type, *(part for definition in definitions_under([type]) for part in parts_of(definition))]
-        return not any(isinstance(part, Identifier) for one in types for part in unnamed_types_in(one))
-
-    def _given(self, field: RecordField, value: str) -> str:
-        return f"DataPart.Given(part, {literal(field.key)}, {value})" if self._may_be_partial else value
+        """A tuple has no part, so the property that holds it answers for its elements."""
+        return not self._record.is_tuple and may_overflow(type)
 
     def _constructor(self) -> list[str]:
         record = self._record
         body = [f"json.Require({literals(record.also_required)});"] if record.also_required else []
         if self._has_part and not self._base:
             body.append("part = json.AsPart(this);")
-        for field, name, flag in self._properties:
+        for field, name, flag, is_guarded in self._properties:
             key = literal(field.key)
             member = f"json.Required({key})" if field.is_required else f"json.Optional({key})?"
             if field.default_id is not None:
                 member = f"json.OrDefault({key}, {literal(field.default_id)})"
             value = self._code.read(field.type, member, is_field=not record.is_tuple)
-            may_overflow = self._may_overflow(field.type)
-            if self._may_lack(field):
-                statement = f"if (!json.Lacks({key})) valueOf{name} = {value};"
-            else:
-                statement = f"valueOf{name} = {value};" if may_overflow else f"{name} = {value};"
-            body += _deferring_overflow(name, statement) if may_overflow else [statement]
+            statement = f"{'valueOf' if is_guarded else ''}{name} = {value};"
+            body.append(f"if (!json.Lacks({key})) {statement}" if self._may_lack(field) else statement)
             if flag:
                 body.append(f"{flag} = json.Optional({key}) != null;")
-        if record.rest and self._rest_may_overflow:
-            body += _deferring_overflow(self._rest, f"valueOf{self._rest} = {self._code.read(record.rest, 'json')};")
-        elif record.rest:
-            body.append(f"{self._rest} = {self._code.read(record.rest, 'json')};")
+        if record.rest:
+            value = self._code.read(record.rest, "json")
+            body.append(f"{'valueOf' if self._is_rest_guarded else ''}{self._rest} = {value};")
         elif not self._variants:
             body.append(f"json.Refuse{self._rest}();")
         return block(f"internal {self._name}(DataValue json){' : base(json)' if self._base else ''}", body)
@@ -205,7 +170,7 @@ class RecordWriter:
         body = ["var json = base.ToJson();" if self._base else f"var json = new {container}();"]
         if self._has_part:
             body.insert(0, "if (part != null) return (JObject)part.Json.DeepClone();")
-        for field, name, flag in self._properties:
+        for field, name, flag, _ in self._properties:
             write = self._code.write if _has_a_value(field) else self._code.write_present
             value = write(field.type, name)
             statement = f"json.Add({value});" if record.is_tuple else f"json[{literal(field.key)}] = {value};"
@@ -227,7 +192,7 @@ class RecordWriter:
         made = f"new {self._name}(json)"
         with_ids = [(variant, found) for variant in self._variants if (found := variant._entry_id())]
         if not with_ids or self._entry_id():
-            return [f"if (json.Lacks({keys})) return {made};"]
+            return [f"if (!json.HasAny({keys}) && json.IsPartial) return {made};"]
         variant, (table, id) = with_ids[0]
         if len(with_ids) == 1:  # the table's entries are of this class
             made = f"new {variant._name}(json)"
@@ -252,21 +217,10 @@ class RecordWriter:
         return [*lines, f"return {last._new()};"]
 
 
-def _holds_a_long(type: Type, seen: set[Type]) -> bool:
-    """Not counting those in an object with a class, whose own properties answer for them."""
-    if type in seen or (isinstance(type, RecordType) and not type.is_tuple):
-        return False
-    seen.add(type)
-    if isinstance(type, ReferenceType):
-        return type.id is Scalar.INT64
-    return type is Scalar.INT64 or any(_holds_a_long(part, seen) for part in parts_of(type))
-
-
-def _deferring_overflow(name: str, statement: str) -> list[str]:
-    return [
-        f"try {{ {statement} }}",
-        f"catch (DataException error) {{ if (!DataPart.Defers(part, {literal(name)}, error)) throw; }}",
-    ]
+def _phrase_for(field: RecordField) -> str:
+    if isinstance(field.key, str):
+        return field.key
+    return title_of(certain_nodes(field.formula)) or f"item {field.key + 1}"
 
 
 def _has_a_value(field: RecordField) -> bool:

@@ -37,12 +37,20 @@ def is_portable(pattern: str) -> bool:
     return _PORTABLE_PATTERN.fullmatch(pattern) is not None
 
 
-def indented(lines: Iterable[str]) -> list[str]:
-    return [INDENT + line if line else "" for line in lines]
-
-
 def block(opening: str, body: Iterable[str]) -> list[str]:
-    return [opening, "{", *indented(body), "}"]
+    return [opening, "{", *(INDENT + line if line else "" for line in body), "}"]
+
+
+def getter(type: str, name: str, key: str | None = None) -> list[str]:
+    """A property. With the expression for a key, it first asks the `DataPart` whether that key has a value."""
+    if key is None:
+        return [f"public {type} {name} {{ get; }}"]
+    return [f"public {type} {name} => DataPart.Given(part, {key}, valueOf{name});", f"readonly {type} valueOf{name};"]
+
+
+def with_helpers(declarations: list[str], helpers: list[str]) -> list[str]:
+    """A type, and the methods that it adds to `DataJson`."""
+    return spaced([declarations, block("public static partial class DataJson", helpers)])
 
 
 def spaced(paragraphs: Iterable[list[str]]) -> list[str]:

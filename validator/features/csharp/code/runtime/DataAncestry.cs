@@ -9,8 +9,8 @@ internal sealed class DataAncestry
     public DataIndex Index { get; set; }
     public string ParentKey { get; set; }
     public string AbstractKey { get; set; }
-    public string[] ParentTables { get; set; } = { };
-    public object[] NoParents { get; set; } = { };
+    public string[] ParentTables { get; set; }
+    public object[] NoParents { get; set; }
     public bool MayHaveOutsideParents { get; set; }
     public bool MayKeepAbstract { get; set; }
 
@@ -32,8 +32,8 @@ internal sealed class DataAncestry
         if (id == null || record.Relative != null) return;  // only the outermost entries inherit
         if (parent != null && parent.IsOneOf(NoParents)) parent = null;
         if (parent != null && !MayHaveOutsideParents) throw parent.NeedsBuild("this entry still has a parent");
-        var mayStay = MayKeepAbstract || parent != null || (record.Parent == null && loader.Files.IsRequired(record.File));
-        if (isAbstract && !mayStay) throw mark.NeedsBuild("this entry is abstract");
+        var isNamedFile = record.Parent == null && loader.Pattern == record.File;
+        if (isAbstract && !MayKeepAbstract && parent == null && !isNamedFile) throw mark.NeedsBuild("this entry is abstract");
         var relative = new DataRelative { Ancestry = this, ParentId = parent?.AsId<string>(), IsAbstract = isAbstract };
         record.Relative = relative;
         Claim(id, record.File, relative);
@@ -53,7 +53,7 @@ internal sealed class DataAncestry
         {
             if (child.ParentId == null || !chain.Add(child)) throw parent.NeedsBuild("this entry still has a parent");
             var next = child.Ancestry.ParentTables
-                .Select(table => loader.Index(table).Ancestry.Find(child.ParentId, parent.File))
+                .Select(table => loader.Ancestry(table).Find(child.ParentId, parent.File))
                 .FirstOrDefault(found => found != null);
             child = next == child ? null : next;  // one that names itself builds on an outside entry with its id
         }

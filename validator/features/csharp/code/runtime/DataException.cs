@@ -9,6 +9,4 @@ public sealed class DataException : Exception
 
     /// <summary>The file and a JSON Pointer into it, as in <c>shop.json#/offers/0/price</c>.</summary>
     public string Place { get; }
-
-    internal bool IsOverflow { get; set; }
 }

@@ -8,8 +8,6 @@ internal sealed class DataFiles
 
     readonly DataParser parser;
     readonly Dictionary<string, string> texts = new Dictionary<string, string>();
-    readonly Dictionary<string, List<string>> namesByGlob = new Dictionary<string, List<string>>();
-    readonly HashSet<string> picked = new HashSet<string>();
     List<string> candidates;  // the names that a glob may still pick
 
     public DataFiles(IEnumerable<KeyValuePair<string, string>> textsByFileName, DataParser parser)
@@ -36,47 +34,18 @@ internal sealed class DataFiles
         candidates = list.AsList(item => item.AsString()).Concat(new[] { name }).Distinct().ToList();
     }
 
-    /// <summary>Globs will not pick the files that match this.</summary>
-    public void Skip(string pattern) => candidates.RemoveAll(RegexFor(pattern).IsMatch);
-
-    /// <summary>Each file goes to the first glob that picks it.</summary>
-    public void Pick(string glob)
+    /// <summary>The names that match a regular expression, in order. No later glob will get them.</summary>
+    public List<string> Pick(string pattern)
     {
-        var names = candidates.FindAll(RegexFor(glob).IsMatch);
+        var names = candidates.FindAll(new Regex(pattern).IsMatch);
         names.Sort(StringComparer.Ordinal);
-        namesByGlob.Add(glob, names);
-        picked.UnionWith(names);
         candidates = candidates.Except(names).ToList();
+        return names;
     }
 
-    public bool IsRequired(string name) => !picked.Contains(name);
-
-    /// <summary>The file with this name, or those that this glob has picked.</summary>
-    public IEnumerable<DataValue> Matching(string pattern) =>
-        namesByGlob.TryGetValue(pattern, out var names) ? names.Select(Parse) : new[] { Parse(pattern) };
-
-    DataValue Parse(string name)
+    public DataValue Parse(string name)
     {
         if (texts.TryGetValue(name, out var text) && text != null) return parser.Parse(name, text);
         throw new DataException(DataJson.Plain(name), "there is no file with this path in the data folder");
-    }
-
-    static Regex RegexFor(string glob)
-    {
-        var parts = Regex.Split(glob, @"(\*\*/|\*\*|\*|\?|\[[^\]/]+\])");
-        var translated = parts.Select((part, index) => index % 2 == 0 ? Regex.Escape(part) : RegexForWildcard(part));
-        return new Regex(@"\A" + string.Concat(translated) + @"\z", RegexOptions.Singleline);
-    }
-
-    static string RegexForWildcard(string wildcard)
-    {
-        const string secondHalf = @"(?>[\uDC00-\uDFFF]?)";  // of a character beyond U+FFFF
-        if (wildcard == "**/") return "(?:[^/]+/)*";
-        if (wildcard == "**") return ".*";
-        if (wildcard == "*") return "[^/]*";
-        if (wildcard == "?") return "[^/]" + secondHalf;
-        var letters = Regex.Replace(wildcard.Substring(1, wildcard.Length - 2), @"[\\\[^]", @"\$0");
-        var isNegated = letters.Length > 1 && letters[0] == '!';
-        return (isNegated ? "(?!/)[^" + letters.Substring(1) : "[" + letters) + "]" + secondHalf;
     }
 }

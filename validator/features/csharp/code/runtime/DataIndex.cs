@@ -19,8 +19,6 @@ internal sealed class DataIndex
     public string PathId { get; set; }  // its id, from the groups of that match
     public IEnumerable<string> Ids => entries.Select(entry => entry.Definition.IdText);
 
-    public string IdFromPath(string file) => Path.IsMatch(file) ? Path.Replace(file, PathId) : null;
-
     /// <summary>The same for every spelling of an id.</summary>
     public string Canonical(string id)
     {
@@ -35,20 +33,26 @@ internal sealed class DataIndex
 
     public DataEntry Find(string id, string file) => byName.TryGetValue(KeyOf(id, file), out var entry) ? entry : null;
 
-    public void Add(DataEntry entry) => entries.Add(entry);
+    /// <summary>The record is the entry as it is written. Where that is the id itself, it needs no value.</summary>
+    public void Define(DataValue id, DataValue record, object value)
+    {
+        if (record.IsAbstractIn(this)) record.Relative.Value = value;
+        else entries.Add(new DataEntry { Definition = id, Record = record, Value = value });
+    }
 
     public void AddAlias(DataValue alias) => aliases.Add(alias);
 
     /// <summary>Once all the files are read. Gives the entries in the order in which they stand.</summary>
     public List<DataEntry> Complete()
     {
-        var inOrder = entries.OrderBy(entry => entry.FileNumber).ThenBy(entry => entry.Record.Order).ToList();
+        var inOrder = entries.OrderBy(entry => entry.Record.Order).ToList();
         foreach (var entry in inOrder)
         {
+            entry.Problem = entry.Record.Overflow;
             var first = Claim(entry.Definition, entry);
             if (first == entry) continue;
-            first.Place = entry.Definition.Place;
-            first.Clash = $"{entry.Definition.Shown} is already an id in `{Name}`, at {first.Definition.Place}";
+            var id = entry.Definition;
+            first.Problem = id.Error($"{id.Shown} is already an id in `{Name}`, at {first.Definition.Place}");
         }
         var byRecord = aliases.Count == 0 ? null : inOrder.ToLookup(entry => entry.Record);
         foreach (var alias in aliases)
@@ -80,9 +84,7 @@ internal sealed class DataEntry
 {
     public DataValue Definition;  // the id, where it is written
     public DataValue Record;
-    public int FileNumber;
     public object Value;
     public int WireIndex;
-    public string Place;  // these two are set if the id is defined again
-    public string Clash;
+    public DataException Problem;  // for whoever looks it up: its id is there twice, or its value is beyond a long
 }

@@ -1,32 +1,24 @@
 /// <summary>Reads and writes the generated types. Each of them adds its own part.</summary>
 public static partial class DataJson
 {
-    internal static JToken Array<T>(IEnumerable<T> items, Func<T, JToken> write)
-    {
-        if (items == null) return JValue.CreateNull();
-        var json = new JArray();
-        AddTo(json, items, write);
-        return json;
-    }
+    internal static JToken Array<T>(IEnumerable<T> items, Func<T, JToken> write) =>
+        items == null ? JValue.CreateNull() : AddTo(new JArray(), items, write);
 
     internal static JToken Object<TKey, T>(
-        IReadOnlyDictionary<TKey, T> members, Func<TKey, string> name, Func<T, JToken> write)
+        IReadOnlyDictionary<TKey, T> members, Func<TKey, string> name, Func<T, JToken> write) =>
+        members == null ? JValue.CreateNull() : AddTo(new JObject(), members, name, write);
+
+    internal static JToken AddTo<T>(JArray json, IEnumerable<T> items, Func<T, JToken> write)
     {
-        if (members == null) return JValue.CreateNull();
-        var json = new JObject();
-        AddTo(json, members, name, write);
+        foreach (var item in items) json.Add(write(item));
         return json;
     }
 
-    internal static void AddTo<T>(JArray json, IEnumerable<T> items, Func<T, JToken> write)
-    {
-        foreach (var item in items) json.Add(write(item));
-    }
-
-    internal static void AddTo<TKey, T>(
+    internal static JToken AddTo<TKey, T>(
         JObject json, IReadOnlyDictionary<TKey, T> members, Func<TKey, string> name, Func<T, JToken> write)
     {
         foreach (var member in members) json[name(member.Key)] = write(member.Value);
+        return json;
     }
 
     internal static string FileText(JToken json) => (json ?? JValue.CreateNull()).ToString(Formatting.Indented) + "\n";

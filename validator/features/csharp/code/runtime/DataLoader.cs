@@ -2,9 +2,7 @@
 internal sealed class DataLoader
 {
     readonly Dictionary<string, DataIndex> indexes = new Dictionary<string, DataIndex>();
-    readonly List<DataIndex> withPaths = new List<DataIndex>();
     readonly List<Action> pending = new List<Action>();
-    int filesRead;
 
     public DataLoader(IEnumerable<KeyValuePair<string, string>> textsByFileName)
     {
@@ -14,57 +12,38 @@ internal sealed class DataLoader
 
     public DataParser Parser { get; }
     public DataFiles Files { get; }
+    public DataPart Part { get; } = new DataPart();  // of the class Data, whose keys are the names and globs
+    public int ValuesMade { get; set; }
+    public string Pattern { get; private set; }  // the name or glob that is being read
 
     // Files
 
-    public T Read<T>(string name, Func<DataValue, T> read) => Read(Files.Matching(name).Single(), read);
+    public IReadOnlyDictionary<string, T> ReadAll<T>(string glob, string regex, Func<DataValue, T> read) =>
+        Files.Pick(regex).ToDictionary(name => name, name => Read(name, read, glob));
 
-    public IReadOnlyDictionary<string, T> ReadAll<T>(string glob, Func<DataValue, T> read) =>
-        Files.Matching(glob).ToDictionary(file => file.File, file => Read(file, read));
-
-    T Read<T>(DataValue file, Func<DataValue, T> read)
+    public T Read<T>(string name, Func<DataValue, T> read, string glob = null)
     {
-        filesRead++;
-        foreach (var index in withPaths)
-        {
-            var id = index.IdFromPath(file.File);
-            if (id != null) index.Ancestry?.Add(this, file, id);
-        }
+        Pattern = glob ?? name;
+        var file = Files.Parse(name);
+        var byPath = indexes.Values.Where(index => index.Path != null && index.Path.IsMatch(name))
+            .ToDictionary(index => index, index => index.Path.Replace(name, index.PathId));
+        foreach (var id in byPath) id.Key.Ancestry?.Add(this, file, id.Value);
         var value = read(file);
-        foreach (var index in withPaths)
+        foreach (var id in byPath)
         {
-            var id = index.IdFromPath(file.File);
-            if (id == null) continue;
-            Define(index.Name, new DataValue(this, file.File, null, null, JsonToken.String, id), file, value);
+            id.Key.Define(new DataValue(this, name, null, null, JsonToken.String, id.Value), file, value);
         }
+        if (file.Overflow != null) Part.Problems[Pattern] = file.Overflow;
         return value;
     }
 
     // Tables
 
-    /// <summary>For a table that is not a plain one, before any file is read.</summary>
-    public void Declare(DataIndex index)
-    {
-        indexes.Add(index.Name, index);
-        if (index.Path != null) withPaths.Add(index);
-    }
-
-    public void Declare(string table, DataAncestry ancestry)
-    {
-        ancestry.Index = Index(table);
-        ancestry.Index.Ancestry = ancestry;
-    }
-
     public DataIndex Index(string table) =>
         indexes.TryGetValue(table, out var index) ? index : indexes[table] = new DataIndex(table);
 
-    /// <summary>The record is the entry as it is written. Where that is the id itself, it needs no value.</summary>
-    public void Define(string table, DataValue id, DataValue record, object value)
-    {
-        var entry = new DataEntry { Definition = id, Record = record, Value = value, FileNumber = filesRead };
-        if (record.IsAbstractIn(table)) record.Relative.Value = value;
-        else Index(table).Add(entry);
-    }
+    public DataAncestry Ancestry(string table) =>
+        Index(table).Ancestry ?? (Index(table).Ancestry = new DataAncestry { Index = Index(table) });
 
     public Table<TId, TEntry> Table<TId, TEntry>(string name) =>
         new Table<TId, TEntry>(Index(name), Index(name).Complete(), file: null);

@@ -9,7 +9,6 @@ internal sealed class DataParser
         Quoted + @"|(?<comment>//[^\r\n]*|/\*.*?\*/)|/\*.*", RegexOptions.Singleline);
 
     readonly DataLoader loader;
-    int valuesMade;
 
     public DataParser(DataLoader loader)
     {
@@ -17,8 +16,6 @@ internal sealed class DataParser
     }
 
     public bool HasCommentsAnywhere { get; set; }
-
-    public int NextOrder() => valuesMade++;
 
     public DataValue Parse(string file, string text)
     {

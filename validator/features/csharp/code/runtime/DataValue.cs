@@ -13,6 +13,7 @@ internal sealed class DataValue
     bool namesNothing;
     bool holdsHuge;  // a whole number that a long cannot hold, at or below this
     DataRelative relative;
+    DataPart part;
 
     public DataValue(DataLoader loader, string file, DataValue parent, string key, JsonToken token, object scalar)
     {
@@ -23,7 +24,7 @@ internal sealed class DataValue
         File = file;
         Parent = parent;
         Key = key;
-        Order = loader.Parser.NextOrder();
+        Order = loader.ValuesMade++;
         if (IsObject || IsList) members = new List<DataValue>();
         if (IsObject) byKey = new Dictionary<string, DataValue>();
         var isHuge = scalar is double number ? number < -TwoToThe63 || number >= TwoToThe63 : IsNumber && !(scalar is long);
@@ -33,7 +34,8 @@ internal sealed class DataValue
     public string File { get; }
     public DataValue Parent { get; }
     public string Key { get; }  // in an object
-    public int Order { get; }
+    public int Order { get; }  // among the values of all the files
+    public DataException Overflow { get; private set; }  // if what was made of this stands in for a number beyond a long
     public IEnumerable<DataValue> Members => members;
     public bool IsBoolean => token == JsonToken.Boolean;
     public bool IsNumber => token == JsonToken.Integer || token == JsonToken.Float;
@@ -79,19 +81,35 @@ internal sealed class DataValue
 
     public int AsInt()
     {
-        var whole = AsLong();
+        var whole = Whole();
         return whole >= int.MinValue && whole <= int.MaxValue ? (int)whole : throw IsNot("an integer that fits an int");
     }
 
+    /// <summary>
+    /// The check sets a plain integer no limit, so one beyond a long must load. It gives 0, which the game never sees:
+    /// the nearest property around it throws, and so does a table that would hand it out.
+    /// </summary>
     public long AsLong()
     {
-        if (scalar is long whole) return whole;
-        if (long.TryParse(Digits(), NumberStyles.Integer, CultureInfo.InvariantCulture, out whole)) return whole;
-        if (Digits() == null) throw IsNot("an integer");
-        throw new DataException(Place, $"this must be an integer that fits a long, but is {Shown}") { IsOverflow = true };
+        if (Whole() is long whole) return whole;
+        var error = IsNot("an integer that fits a long");
+        for (var value = this; value != null && value.part == null; value = value.Parent)
+        {
+            value.Overflow = error;
+            if (value.Parent?.part != null) value.Parent.part.Problems[value.isTaken ? value.Key : DataPart.OtherKeys] = error;
+        }
+        return 0;
     }
 
-    public ulong AsULong()
+    /// <summary>Null if it is beyond a long.</summary>
+    long? Whole()
+    {
+        if (scalar is long whole) return whole;
+        var digits = Digits() ?? throw IsNot("an integer");
+        return long.TryParse(digits, NumberStyles.Integer, CultureInfo.InvariantCulture, out whole) ? whole : (long?)null;
+    }
+
+    public ulong AsUlong()
     {
         if (ulong.TryParse(Digits(), NumberStyles.Integer, CultureInfo.InvariantCulture, out var whole)) return whole;
         throw IsNot("an integer that fits a ulong");
@@ -130,11 +148,11 @@ internal sealed class DataValue
     DataRelative Merging => relative ?? (Parent != null && Parent.IsObject ? Parent.Merging : null);
     bool IsRemoval => token == JsonToken.Null && Parent.IsObject && Parent.Merging?.ParentId != null;
 
-    public bool IsAbstractIn(string table) => relative?.IsAbstract == true && relative.Ancestry.Index.Name == table;
+    public bool IsAbstractIn(DataIndex table) => relative?.IsAbstract == true && relative.Ancestry.Index == table;
 
     public DataValue AsEntry(string table, string idKey, string defaultId = null)
     {
-        loader.Index(table).Ancestry.Add(loader, this, At(idKey)?.IdText, defaultId);
+        loader.Ancestry(table).Add(loader, this, At(idKey)?.IdText, defaultId);
         return this;
     }
 
@@ -149,11 +167,17 @@ internal sealed class DataValue
     {
         if (!IsObject || (!IsPartial && !holdsHuge)) return null;
         if (relative != null) relative.Value = record;
-        return new DataPart { Place = Place, Json = (JObject)AsJson(), NullRemoves = Merging?.ParentId != null };
+        return part = new DataPart { Json = (JObject)AsJson() };
     }
 
-    /// <summary>Whether it is partial, and has none of these keys.</summary>
-    public bool Lacks(params string[] names) => IsPartial && !HasAny(names);
+    /// <summary>Whether it is partial, and lacks this required key. The key's property will then throw.</summary>
+    public bool Lacks(string name)
+    {
+        if (!IsPartial || Has(name)) return false;
+        var problem = $"`{DataJson.Plain(name)}` is not given: the entry has a parent or is abstract";
+        if (part != null) part.Problems[name] = Error(problem);
+        return true;
+    }
 
     // Objects
 
@@ -182,8 +206,8 @@ internal sealed class DataValue
 
     public DataValue Require(params string[] names)
     {
-        var missing = names.FirstOrDefault(name => !Has(name));
-        return missing == null || IsPartial ? this : throw Missing(missing);
+        var missing = names.FirstOrDefault(name => !Lacks(name) && !Has(name));
+        return missing == null ? this : throw Missing(missing);
     }
 
     public DataValue Forbid(params string[] names)
@@ -232,7 +256,7 @@ internal sealed class DataValue
             var key = readKey(name);
             foreach (var table in tables) loader.Index(table).Ancestry?.Add(loader, member, member.Key);
             var value = read(member);
-            foreach (var table in tables) loader.Define(table, name, member, value);
+            foreach (var table in tables) loader.Index(table).Define(name, member, value);
             // A key that is a reference has its id only once it is resolved.
             loader.Later(() =>
             {
@@ -286,7 +310,7 @@ internal sealed class DataValue
     {
         if (typeof(TId) == typeof(int)) return (TId)(object)AsInt();
         if (typeof(TId) == typeof(long)) return (TId)(object)AsLong();
-        if (typeof(TId) == typeof(ulong)) return (TId)(object)AsULong();
+        if (typeof(TId) == typeof(ulong)) return (TId)(object)AsUlong();
         return (TId)(object)(IdText ?? throw IsNot("text or an integer"));
     }
 
@@ -294,7 +318,8 @@ internal sealed class DataValue
     public DataValue Defines(string table, object record = null)
     {
         if (IdText == null) return this;
-        loader.Define(table, this, record == null ? this : Parent, record);
+        if (IsNumber && IdText.Contains("E")) throw Error("an id this large must be written with all its digits");
+        loader.Index(table).Define(this, record == null ? this : Parent, record);
         return this;
     }
 
@@ -324,7 +349,7 @@ internal sealed class DataValue
     Ref<TId, TEntry> Refer<TId, TEntry>(string[] tables)
     {
         var reference = new Ref<TId, TEntry>(AsId<TId>(), scalar);
-        if (namesNothing) reference.Fail(Place, $"{Shown} means that there is no target");
+        if (namesNothing) reference.problem = Error($"{Shown} means that there is no target");
         else loader.Later(() => Resolve(reference, tables));
         return reference;
     }
@@ -335,12 +360,14 @@ internal sealed class DataValue
         if (target == null)
         {
             if (IsText) reference.Id = (TId)(object)loader.Index(tables[0]).Canonical(IdText);
-            reference.Fail(Place, $"there is no {Shown} in `{string.Join("` or `", tables)}`");
+            reference.problem = Error($"there is no {Shown} in `{string.Join("` or `", tables)}`");
             return;
         }
-        if (reference.Id is string || target.Definition.IsNumber) reference.Id = target.Definition.AsId<TId>();
-        if (target.Clash != null) reference.Fail(target.Place, target.Clash);
-        else reference.Resolve((TEntry)target.Value);
+        var id = target.Definition;
+        var isOfItsType = reference.Id is string || (id.IsNumber && (reference.Id is ulong || !id.holdsHuge));
+        if (isOfItsType) reference.Id = id.AsId<TId>();
+        reference.problem = target.Problem;
+        reference.entry = (TEntry)target.Value;
     }
 
     public bool IsOneOf(params object[] values) =>

@@ -3,10 +3,12 @@
 /// <typeparam name="TEntry">The type of the entry.</typeparam>
 public sealed partial class Ref<TId, TEntry> : IEquatable<Ref<TId, TEntry>>
 {
+    static readonly DataException NotLoaded = new DataException(
+        "the game's code", "a reference that was not loaded has no entry; look its id up in the table");
+
     readonly object written;
-    TEntry entry;
-    string place = "the game's code";
-    string problem = "a reference that was not loaded has no entry; look its id up in the table";
+    internal TEntry entry;
+    internal DataException problem = NotLoaded;  // why there is no entry
 
     internal Ref(TId id, object written)
     {
@@ -25,7 +27,7 @@ public sealed partial class Ref<TId, TEntry> : IEquatable<Ref<TId, TEntry>>
 
     /// <summary>The entry that the id names.</summary>
     /// <exception cref="DataException">There is none.</exception>
-    public TEntry Entry => HasEntry ? entry : throw new DataException(place, problem);
+    public TEntry Entry => HasEntry ? entry : throw problem;
 
     /// <summary>Lets an id be compared with a reference, or looked up where references are the keys.</summary>
     public static implicit operator Ref<TId, TEntry>(TId id) => id == null ? null : new Ref<TId, TEntry>(id, id);
@@ -51,16 +53,4 @@ public sealed partial class Ref<TId, TEntry> : IEquatable<Ref<TId, TEntry>>
 
     /// <summary>The id as it was written.</summary>
     public JToken ToJson() => new JValue(written);
-
-    internal void Resolve(TEntry target)
-    {
-        entry = target;
-        problem = null;
-    }
-
-    internal void Fail(string at, string reason)
-    {
-        place = at;
-        problem = reason;
-    }
 }

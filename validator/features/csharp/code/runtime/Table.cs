@@ -6,31 +6,37 @@ public partial class Table<TId, TEntry> : IReadOnlyCollection<TEntry>
     readonly Dictionary<TId, DataEntry> byId = new Dictionary<TId, DataEntry>();  // so that a look-up makes no garbage
     readonly DataIndex index;
     readonly string file;  // of a local table
+    readonly TId[] ids;
+    readonly TEntry[] values;
+    readonly DataException idOverflow, entryOverflow;  // the first that is beyond a long
 
     internal Table(DataIndex index, List<DataEntry> entries, string file)
     {
         this.index = index;
         this.file = file;
-        Ids = entries.Select(entry => entry.Definition.AsId<TId>()).ToArray();
+        ids = entries.Select(entry => entry.Definition.AsId<TId>()).ToArray();
         for (var at = 0; at < entries.Count; at++)
         {
-            if (entries[at].Record == entries[at].Definition) entries[at].Value = Ids[at];
-            byId[Ids[at]] = index.Find(entries[at].Definition.IdText, file);
+            var entry = entries[at];
+            if (entry.Record == entry.Definition) entry.Value = ids[at];
+            if (entry.Definition.Overflow == null) byId[ids[at]] = index.Find(entry.Definition.IdText, file);
+            idOverflow = idOverflow ?? entry.Definition.Overflow;
+            entryOverflow = entryOverflow ?? entry.Record.Overflow;
         }
-        Entries = entries.Select(entry => (TEntry)entry.Value).ToArray();
+        values = entries.Select(entry => (TEntry)entry.Value).ToArray();
     }
 
     /// <summary>The table's name in the contract.</summary>
     public string Name => index.Name;
 
     /// <summary>The ids, in the order of <see cref="Entries"/>.</summary>
-    public IReadOnlyList<TId> Ids { get; }
+    public IReadOnlyList<TId> Ids => OfIds(ids);
 
     /// <summary>The entries, in the order of the contract's files and then as each file has them.</summary>
-    public IReadOnlyList<TEntry> Entries { get; }
+    public IReadOnlyList<TEntry> Entries => entryOverflow == null ? values : throw entryOverflow;
 
     /// <summary>The number of entries.</summary>
-    public int Count => Entries.Count;
+    public int Count => values.Length;
 
     /// <summary>The entry with this id, in any of its spellings, or with this alias.</summary>
     /// <exception cref="KeyNotFoundException">There is none.</exception>
@@ -45,7 +51,7 @@ public partial class Table<TId, TEntry> : IReadOnlyCollection<TEntry>
     public bool TryGet(TId id, out TEntry entry)
     {
         var found = Find(id);
-        if (found?.Clash != null) throw new DataException(found.Place, found.Clash);
+        if (found?.Problem != null) throw found.Problem;
         entry = found == null ? default(TEntry) : (TEntry)found.Value;
         return found != null;
     }
@@ -72,6 +78,8 @@ public partial class Table<TId, TEntry> : IReadOnlyCollection<TEntry>
 
     IEnumerator IEnumerable.GetEnumerator() => GetEnumerator();
 
+    internal TId[] OfIds(TId[] all) => idOverflow == null ? all : throw idOverflow;
+
     internal DataEntry Find(TId id) =>
         byId.TryGetValue(id, out var entry) ? entry : index.Find(DataJson.Text(id), file);
 
@@ -83,14 +91,17 @@ public partial class Table<TId, TEntry> : IReadOnlyCollection<TEntry>
 /// <typeparam name="TEntry">The type of the entries.</typeparam>
 public sealed partial class WireTable<TId, TEntry> : Table<TId, TEntry>
 {
+    readonly TId[] wireIds;
+
     internal WireTable(DataIndex index, List<DataEntry> entries) : base(index, entries, file: null)
     {
-        WireIds = Ids.OrderBy(id => DataJson.Text(id), StringComparer.Ordinal).ToArray();
-        for (var at = 0; at < WireIds.Count; at++) Find(WireIds[at]).WireIndex = at;
+        var sorted = entries.Select(entry => entry.Definition).OrderBy(id => id.IdText, StringComparer.Ordinal).ToList();
+        wireIds = sorted.Select(id => id.AsId<TId>()).ToArray();
+        for (var at = 0; at < sorted.Count; at++) index.Find(sorted[at].IdText, file: null).WireIndex = at;
     }
 
     /// <summary>The id at each wire index. They are in ordinal order, in which an integer counts as text.</summary>
-    public IReadOnlyList<TId> WireIds { get; }
+    public IReadOnlyList<TId> WireIds => OfIds(wireIds);
 
     /// <summary>The wire index of the entry with this id.</summary>
     /// <exception cref="KeyNotFoundException">There is none.</exception>
