@@ -19,11 +19,12 @@ from validator.lsp.workspace import Places, Workspace
 from validator.report import summary
 
 MOST_PER_FILE = 1000  # more would stall an editor
+_Status = Literal["passed", "failed", "not-checked"]
 _TOP = types.Range(types.Position(0, 0), types.Position(0, 0))
 
 
 class EditorVerdict(TypedDict):
-    status: Literal["passed", "failed", "not-checked"]
+    status: _Status
     text: str  # one short sentence, with no text from the user's files
     details: list[str]
 
@@ -52,7 +53,8 @@ def diagnose(workspace: Workspace, before: Diagnosis) -> Diagnosis:
             validation = api.check(project, with_hashes=False)
     except Exception as error:
         failure = describe_failure(error)
-        return before._replace(by_uri=_failure(workspace, error), verdict=no_verdict(failure), failure=failure)
+        verdict = EditorVerdict(status="not-checked", text="Nothing was checked.", details=[printable(failure)])
+        return before._replace(by_uri=_failure(workspace, error), verdict=verdict, failure=failure)
     places = Places(workspace)
     read = validation.dataset.sources
     sources = {source.path: source for source in (*read.code_files, *read.text_files, *read.files)}
@@ -66,7 +68,7 @@ def diagnose(workspace: Workspace, before: Diagnosis) -> Diagnosis:
             for file in workspace.open_data_files():  # none may look as if it passed
                 by_uri.setdefault(file, {})[UNTRUSTED] = finding._replace(at=finding.at._replace(path=""))
     json_files = frozenset(path for path, source in sources.items() if isinstance(source.format, JsonFormat))
-    diagnosis = Diagnosis(by_uri={}, verdict=verdict_on(validation.report), json_files=json_files)
+    diagnosis = Diagnosis(by_uri={}, verdict=_verdict_on(validation.report), json_files=json_files)
     for uri, findings in by_uri.items():
         shown = []
         for finding in list(findings.values())[:MOST_PER_FILE]:
@@ -144,17 +146,10 @@ def quick_fixes(shown: list[Shown], selection: types.Range, places: Places) -> I
             )
 
 
-def verdict_on(report: Report) -> EditorVerdict:
-    details = [printable(sentence) for sentence in summary.caveats(report)]
-    return EditorVerdict(status=_status(report), text=summary.verdict(report), details=details)
-
-
-def no_verdict(reason: str) -> EditorVerdict:
-    return EditorVerdict(status="not-checked", text="Nothing was checked.", details=[printable(reason)])
-
-
-def _status(report: Report) -> Literal["passed", "failed", "not-checked"]:
-    if not report.is_trusted and not report.new_errors:
-        return "not-checked"
+def _verdict_on(report: Report) -> EditorVerdict:
     fits_snapshot = report.snapshot is None or report.snapshot.status == "matches"
-    return "passed" if report.passes and fits_snapshot else "failed"
+    status: _Status = "passed" if report.passes and fits_snapshot else "failed"
+    if not report.is_trusted and not report.new_errors:
+        status = "not-checked"
+    details = [printable(sentence) for sentence in summary.caveats(report)]
+    return EditorVerdict(status=status, text=summary.verdict(report), details=details)

@@ -5,7 +5,7 @@ import contextlib
 import os
 import sys
 import threading
-from collections.abc import Callable, Generator
+from collections.abc import Callable, Generator, Iterator
 from typing import Any, TypeVar
 
 from lsprotocol import types
@@ -19,11 +19,9 @@ from validator.engine.model.errors import Refusal, ToolError, describe_failure
 from validator.engine.model.wording import printable
 from validator.features.ci.diff.versions import base_version
 from validator.lsp.diagnostics import Diagnosis, diagnose, quick_fixes
-from validator.lsp.features import Request
-from validator.lsp.text_features import TranslationRequest
+from validator.lsp.features import Request, request_at
 from validator.lsp.workspace import Places, Workspace, uris_of
 from validator.project import trust
-from validator.project.project import Project
 from validator.project.session import Session
 from validator.project.setup import SETTINGS_FILE, Choices, Setup, find_upwards
 from validator.report.diff import html as diff_page
@@ -140,20 +138,9 @@ class Server(LanguageServer):
         for uri in (*sorted(disused), *sorted(changed - disused - last), *sorted(last)):
             self.text_document_publish_diagnostics(types.PublishDiagnosticsParams(uri, after.of(uri)))
 
-    def page(self, render: Callable[[Project], bytes]) -> dict[str, str]:
-        """The server makes the HTML pages, so that they show unsaved text and run only Python that is trusted."""
+    def answer(self, params: Any, feature: Callable[[Request], T]) -> T | None:
         try:
-            return {"html": render(self.files.session.project()).decode()}
-        except Exception as error:
-            raise JsonRpcException(_plain(describe_failure(error)), _REQUEST_FAILED) from None
-
-    def answer(self, params: Any, feature: Callable[[Request | TranslationRequest], T]) -> T | None:
-        try:
-            found = self.files.context(params.text_document.uri, params.position)
-            translation = (
-                None if found else TranslationRequest.at(self.files, params.text_document.uri, params.position)
-            )
-            request = Request(self.files, *found) if found else translation
+            request = request_at(self.files, params.text_document.uri, params.position)
             return feature(request) if request else None
         except Refusal as refusal:
             raise JsonRpcException(_plain(str(refusal)), _REQUEST_FAILED) from None
@@ -164,6 +151,14 @@ class Server(LanguageServer):
 def _plain(message: str) -> str:
     """VS Code turns `[words](target)` in a pop-up into a link, and a link there can run a command."""
     return printable(message).replace("](", "] (")
+
+
+@contextlib.contextmanager
+def _failing_plainly() -> Iterator[None]:
+    try:
+        yield
+    except Exception as error:
+        raise JsonRpcException(_plain(describe_failure(error)), _REQUEST_FAILED) from None
 
 
 def serve(choices: Choices) -> int:
@@ -219,7 +214,7 @@ def _follow_the_editor(server: Server) -> None:
 
 
 def _answer_requests(server: Server) -> None:
-    def on(method: str, feature: Callable[[Request | TranslationRequest, Any], object], options: object = None) -> None:
+    def on(method: str, feature: Callable[[Request, Any], object], options: object = None) -> None:
         @server.feature(method, options)
         def handler(params: Any) -> object:
             return server.answer(params, lambda request: feature(request, params))
@@ -250,19 +245,19 @@ def _answer_our_own_requests(server: Server) -> None:
 
     @server.feature(_TRUST)
     def trusted(_: Any) -> dict[str, bool]:
-        try:
+        with _failing_plainly():
             return {"isTrusted": server.may_run_python(server.files.session.setup())}
-        except (ToolError, OSError) as error:
-            raise JsonRpcException(_plain(describe_failure(error)), _REQUEST_FAILED) from None
 
+    # The server makes the HTML pages, so that they show unsaved text and run only Python that is trusted.
     @server.feature(_REPORT)
     def report(_: Any) -> dict[str, str]:
-        return server.page(lambda project: report_page.render(api.check(project).report))
+        with _failing_plainly():
+            return {"html": report_page.render(api.check(server.files.session.project()).report).decode()}
 
     @server.feature(_DIFF)
     def diff(params: Any) -> dict[str, str]:
-        def render(project: Project) -> bytes:
-            """Against the place where the work left the base, as in `gamedata ci --base`."""
-            return diff_page.render(api.compare(project, base_version(params.base, project), base=params.base))
-
-        return server.page(render)
+        """Against the place where the work left the base, as in `gamedata ci --base`."""
+        with _failing_plainly():
+            project = server.files.session.project()
+            changes = api.compare(project, base_version(params.base, project), base=params.base)
+            return {"html": diff_page.render(changes).decode()}

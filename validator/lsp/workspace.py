@@ -3,8 +3,8 @@
 import contextlib
 import os
 from collections.abc import Hashable, Iterable
+from functools import cache
 from pathlib import Path
-from typing import NamedTuple
 
 from lsprotocol import types
 from pygls.uris import to_fs_path
@@ -17,16 +17,10 @@ from validator.engine.model.errors import ToolError
 from validator.engine.model.findings import Location
 from validator.engine.model.text import SourceText
 from validator.engine.texts.settings import SUFFIXES
-from validator.features.editor.context import CursorContext
 from validator.lsp.positions import Lines
 from validator.project.session import Session
 from validator.project.setup import SETTINGS_FILE, file_identity, find_upwards
 from validator.project.watching import InputWatcher
-
-
-class _OpenFile(NamedTuple):
-    uri: str
-    text: str
 
 
 class Workspace:
@@ -34,23 +28,23 @@ class Workspace:
         self.session = session
         self.inputs = InputWatcher(session)
         self.encoding = encoding
-        self.open: dict[str, _OpenFile] = {}  # by real path
+        self.open: dict[str, str] = {}  # the texts by real path
         # A client may spell a URI in its own way, and take ours for the same file. So we keep to its spelling.
         self._spellings: dict[str, str] = {}
 
     def update(self, uri: str, text: str | None) -> None:
         """No text closes the file."""
-        if (path := _real_path(uri)) is None:
+        if (path := real_path(uri)) is None:
             return
         if text is not None:
             self._spellings[path] = uri
-            self.open[path], self.session.unsaved[path] = _OpenFile(uri, text), text.encode(errors="replace")
-        elif path in self.open and _is_respelling(uri, self.open[path].uri):
+            self.open[path], self.session.unsaved[path] = text, text.encode(errors="replace")
+        elif path in self.open and _is_respelling(uri, self._spellings[path]):
             del self.open[path], self.session.unsaved[path]
 
     def open_data_files(self) -> list[str]:
-        uris = {path: file.uri for path, file in self.open.items() if file.uri.endswith((*JSON_SUFFIXES, *SUFFIXES))}
-        return [uri for path, uri in uris.items() if not self._is_of_another_project(path)]
+        paths = [path for path in self.open if self._spellings[path].endswith((*JSON_SUFFIXES, *SUFFIXES))]
+        return [self._spellings[path] for path in paths if not self._is_of_another_project(path)]
 
     def _is_of_another_project(self, path: str) -> bool:
         """One workspace may hold several, and each has its own server."""
@@ -64,38 +58,20 @@ class Workspace:
         return True
 
     def spelling_in_use(self, uri: str) -> str:
-        path = _real_path(uri)
+        path = real_path(uri)
         return self._spellings.get(path, uri) if path else uri
-
-    @staticmethod
-    def path_of(uri: str) -> str | None:
-        return _real_path(uri)
 
     def uri_of(self, path: str) -> str:
         return self._spellings.get(os.path.realpath(path)) or Path(os.path.abspath(path)).as_uri()
-
-    def context(self, uri: str, position: types.Position) -> tuple[CursorContext, Lines] | None:
-        if (path := _real_path(uri)) is None:
-            return None
-        project = self.session.project()
-        validation = project.validate_without_rules()
-        wanted = file_identity(path)
-        for layer, files in validation.dataset.sources.layers:
-            for source in files.values():
-                if file_identity(source.path) == wanted:
-                    _, lines = Places(self).file(source.path, source.text)
-                    context = CursorContext.at(project, validation, source, layer, lines.offset(position))
-                    return (context, lines) if context else None
-        return None
 
 
 class Places:
     """Turns our locations into the protocol's, working out each file's lines once."""
 
     def __init__(self, workspace: Workspace) -> None:
-        self._workspace = workspace
-        self._open = {file_identity(path): file for path, file in workspace.open.items()}
-        self._identities: dict[str, Hashable] = {}
+        self.workspace = workspace
+        self._identity = cache(file_identity)
+        self._open = {self._identity(path): path for path in workspace.open}
         self._files: dict[Hashable, tuple[str, Lines]] = {}
 
     def of(self, at: Location) -> types.Location:
@@ -108,17 +84,15 @@ class Places:
 
     def file(self, path: str, text: SourceText | None) -> tuple[str, Lines]:
         """The same for every path that leads to one file."""
-        if path not in self._identities:
-            self._identities[path] = file_identity(path)
-        identity = self._identities[path]
+        identity, workspace = self._identity(path), self.workspace
         if identity not in self._files:
-            uri, characters = self._open.get(identity) or (
-                self._workspace.uri_of(path),
-                text.characters if text else "",
-            )
-            if not characters:
-                return uri, Lines("", self._workspace.encoding)
-            self._files[identity] = uri, Lines(characters, self._workspace.encoding)
+            characters = text.characters if text else ""
+            if opened := self._open.get(identity):
+                path, characters = opened, workspace.open[opened]
+            found = workspace.uri_of(path), Lines(characters, workspace.encoding)
+            if not characters:  # another finding in this file may come with its text
+                return found
+            self._files[identity] = found
         return self._files[identity]
 
 
@@ -132,6 +106,6 @@ def _is_respelling(uri: str, other: str) -> bool:
     return os.path.normcase(to_fs_path(uri) or uri) == os.path.normcase(to_fs_path(other) or other)
 
 
-def _real_path(uri: str) -> str | None:
+def real_path(uri: str) -> str | None:
     path = to_fs_path(uri) if uri.startswith("file:") else None
     return os.path.realpath(path) if path else None
