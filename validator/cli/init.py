@@ -99,7 +99,7 @@ def init(
 def _create(request: InitRequest, settings: Settings) -> None:
     _refuse_to_overwrite([path_in(request.contract, CONTRACT_FILE)], "add to it with --update, or choose")
     with progress("Learning from the data"):
-        draft = infer_contract(os.path.basename(os.getcwd()) or "My game", request)
+        draft = infer_contract(request)
         sections = explain(draft, schemas_beside(request))
     evidence = path_in(request.contract, EVIDENCE_FILE)
     files = draft.files | {evidence: evidence_text(sections, _INTRODUCTION).encode()}

@@ -1,6 +1,7 @@
 """Builds the tree of places from a group's values."""
 
 from bisect import bisect_right
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from itertools import accumulate
 from typing import NamedTuple
@@ -17,7 +18,7 @@ from validator.features.init.shapes.maps import Objects, why_is_map
 from validator.features.init.shapes.orders import ordered_keys, why_are_rising_pairs, why_is_position
 from validator.features.init.shapes.places import Place, Record, Role
 from validator.features.init.shapes.presence import learn_key_rules
-from validator.features.init.shapes.structure import objects_under, why_are_tuples, why_holds_its_own_kind
+from validator.features.init.shapes.structure import why_are_tuples, why_holds_its_own_kind
 
 _DEEPEST = 16  # a schema nests up to three times as deep as its data, and must itself stay under the nesting limit
 _MOST_WRAPPER_KEYS = 3
@@ -144,15 +145,11 @@ class Describer:
         return variants
 
     def fill(self, record: Record) -> Record:
-        recursive_keys = self._absorb_its_own_kind(record)
-        holders: dict[str, list[int]] = {}
-        for index, value in enumerate(record.column.values):
-            for key in value:
-                holders.setdefault(key, []).append(index)
-        for key, indexes in holders.items():
-            field = Place(
-                record.place.group, record.column.pick(indexes).field(key), Role.FIELD, record.place, key, record
-            )
+        columns = _columns_by_key(record.column)
+        if recursive_keys := _absorb_its_own_kind(record, columns):
+            columns = _columns_by_key(record.column)
+        for key, column in columns.items():
+            field = Place(record.place.group, column, Role.FIELD, record.place, key, record)
             field.repeats = record if key in recursive_keys else None
             record.fields[key] = self.describe(field)
             if reason := why_is_position(key, record):
@@ -162,33 +159,36 @@ class Describer:
         record.orders = list(ordered_keys(record))
         return record
 
-    def _absorb_its_own_kind(self, record: Record) -> set[str]:
-        """Adds the records of its own kind that are nested in it, at any depth, and returns the keys that hold them."""
-        if record.tag_key or record.place.role is Role.FILE:
-            return set()
-        values = record.column.values
-        outer_keys = set().union(*values)
-        nested: dict[str, list[dict[str, Json]]] = {}
-        for value in values:
-            for key, member in value.items():
-                if type(member) in (dict, list):
-                    nested.setdefault(key, []).extend(objects_under(member))
-        keys = set()
-        for key, inner in nested.items():
-            if reason := why_holds_its_own_kind(key, outer_keys, inner):
-                record.place.reasons.append(f"has more of its own kind under {code(key)}, because {reason}")
-                keys.add(key)
+
+def _columns_by_key(records: Column) -> dict[str, Column]:
+    holders: dict[str, list[int]] = defaultdict(list)
+    for index, record in enumerate(records.values):
+        for key in record:
+            holders[key].append(index)
+    return {key: records.pick(indexes).field(key) for key, indexes in holders.items()}
+
+
+def _absorb_its_own_kind(record: Record, columns: dict[str, Column]) -> set[str]:
+    """Adds the records of its own kind that are nested in it, at any depth, and returns the keys that hold them."""
+    if record.tag_key or record.place.role is Role.FILE:
+        return set()
+    keys = set()
+    for key, column in columns.items():
+        if reason := why_holds_its_own_kind(key, columns, _objects_in(column).values):
+            record.place.reasons.append(f"has more of its own kind under {code(key)}, because {reason}")
+            keys.add(key)
+    if keys:
         levels = [record.column]
-        while keys and levels[-1].values:
+        while levels[-1].values:
             levels.append(joined([_objects_in(levels[-1].field(key)) for key in sorted(keys)]))
-        if keys:
-            record.column, record.is_recursive = joined(levels), True
-        return keys
+        record.column, record.is_recursive = joined(levels), True
+    return keys
 
 
 def _objects_in(column: Column) -> Column:
-    lists = column.only(list)
-    return joined([column.only(dict), _objects_in(lists.elements())]) if lists.values else column.only(dict)
+    """Its own, and those in its lists or lists of lists."""
+    objects = column.only(dict) if dict in column.types else column.pick([])
+    return joined([objects, _objects_in(column.only(list).elements())]) if list in column.types else objects
 
 
 def _split(place: Place, objects: Column, key: str, kinds: Iterable[tuple[Id, ...]]) -> list[Record]:

@@ -43,7 +43,7 @@ def explain(draft: LearntContract, schemas_beside: list[str]) -> Sections:
             *allowed_lines(draft.allowances, draft.repeats, draft.links),
             *(Line(f"{root.group}: {slip}") for root in draft.roots for slip in slips_in_shapes(root)),
         ],
-        "Likely mistakes (check reports these)": finding_lines(draft.findings, draft.allowances),
+        "Likely mistakes (check reports these)": finding_lines(draft.attempt.findings, draft.allowances),
     }
 
 
@@ -77,7 +77,7 @@ def _read(draft: LearntContract, schemas_beside: list[str]) -> Iterator[Line]:
         patterns = listed([pattern for pattern, why in inventory.ignored.items() if why == reason], most=_EXAMPLES)
         yield Line(f"left out {count(len(files), 'file')} ({reason}): {patterns}", tuple(f.path for f in files))
     if schemas := [file.path for file in inventory.left_out.get(SCHEMA_REASON, ())] + schemas_beside:
-        example = relative(os.path.realpath(schemas[0]), os.path.realpath(draft.folder))
+        example = relative(os.path.realpath(schemas[0]), os.path.realpath(draft.request.contract))
         yield Line(
             f"the game has {count(len(schemas), 'JSON Schema')}; to use one, add "
             f'"$ref": {show(example)} to the inferred schema of its files',

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from validator.engine.model.findings import Finding
 from validator.engine.model.values import Id, Json
-from validator.features.init.files.inventory import FolderLayout, Inventory
+from validator.features.init.files.inventory import FolderLayout
 from validator.features.init.files.mods import Mod, usual_manifest
 from validator.features.init.links.tables import LearntTable
 from validator.features.init.shapes.places import Role
@@ -13,8 +13,8 @@ from validator.features.init.writing.settings import Settings
 _PATCH_SHARE = 0.5  # a redefinition with fewer of the earlier entry's keys than this is only a part of an entry
 
 
-def mod_settings(inventory: Inventory, merges: bool) -> Settings | None:
-    mods, base = inventory.layout.mods, inventory.layout.base
+def mod_settings(layout: FolderLayout, merges: bool) -> Settings | None:
+    mods, base = layout.mods, layout.base
     if not mods:
         return None
     settings: Settings = {"same-id": "merge" if merges else "replace"}

@@ -45,10 +45,12 @@ def nouns(name: str) -> tuple[str, ...]:
     return tuple(word for word in map(singular, words(name)) if word not in _FILLERS and word not in _ID_WORDS)
 
 
+@cache
 def last_noun(name: str) -> str:
     return "".join(nouns(name)[-1:])
 
 
+@cache
 def is_plural(name: str) -> bool:
     """By its last noun. `species` counts, though that is also its singular."""
     last = next((word for word in reversed(words(name)) if nouns(word)), "")
@@ -59,12 +61,14 @@ def is_id_key(key: str) -> bool:
     return bool(words(key)) and singular(words(key)[-1]) in _ID_WORDS
 
 
+@cache
 def id_rank(key: str) -> IdRank | None:
     if is_id_key(key) and words(key)[-1] in _ID_WORDS:
         return IdRank.PLAIN if len(words(key)) == 1 else IdRank.OF_A_KIND
     return IdRank.NAME if "".join(words(key)) in _NAME_KEYS else None
 
 
+@cache
 def is_tag_key(key: str) -> bool:
     """Such as `type`, `$type` or `ItemKind`."""
     return bool(words(key)) and words(key)[-1] in _TAG_WORDS

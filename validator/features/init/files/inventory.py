@@ -107,8 +107,7 @@ def exclusion_patterns(request: InitRequest) -> list[str]:
     return [f"{pattern}/**" if is_folder else pattern for pattern, is_folder in zip(patterns, are_folders, strict=True)]
 
 
-def take_inventory(request: InitRequest) -> Inventory:
-    parser = LenientParser()
+def take_inventory(request: InitRequest, parser: LenientParser) -> Inventory:
     exclusions = dict.fromkeys(exclusion_patterns(request), EXCLUDED) | dict.fromkeys(request.own_files, _OURS)
     layout, every_file = _layers(request, GlobSet(list(exclusions)), parser)
     beside = [] if layout.mods else _files_beside(layout.data)

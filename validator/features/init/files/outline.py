@@ -2,6 +2,8 @@
 
 from collections import Counter
 from collections.abc import Iterable
+from functools import cache
+from itertools import chain
 from typing import NamedTuple
 
 from validator.engine.formats.names import is_comment_key
@@ -40,8 +42,10 @@ class Outline:
             rows[_TOP] = [data]
         self.weights: dict[Trait, float] = {}  # each file adds the share of its records that have the trait
         for where, some in rows.items():
-            for key, uses in Counter(key for row in some for key in _keys_of(row)).items():
-                self.weights[Trait(where, key)] = uses / len(some) * (_WEIGHT_OF_ID_KEY if _is_own_id_key(key) else 1)
+            for key, uses in Counter(chain.from_iterable(map(_keys_of, some))).items():
+                if not is_comment_key(key):
+                    weight = _WEIGHT_OF_ID_KEY if _is_own_id_key(key) else 1
+                    self.weights[Trait(where, key)] = uses / len(some) * weight
         self._total = sum(self.weights.values())
 
     def add(self, other: "Outline") -> None:
@@ -67,7 +71,7 @@ def have_few_in_common(ids: set[Id], others: set[Id]) -> bool:
 
 
 def own_id(record: dict[str, Json]) -> Id | None:
-    keys = [key for key in record if _is_own_id_key(key) and type(record[key]) in (str, int)]
+    keys = [key for key in filter(_is_own_id_key, record) if type(record[key]) in (str, int)]
     id: Id | None = record[min(keys, key=lambda key: id_rank(key) is IdRank.NAME)] if keys else None
     return id
 
@@ -76,6 +80,7 @@ def members_of(data: dict[str, Json]) -> list[Json]:
     return [member for key, member in data.items() if not is_comment_key(key)]
 
 
+@cache
 def _is_own_id_key(key: str) -> bool:
     return id_rank(key) in (IdRank.PLAIN, IdRank.NAME)
 
@@ -83,7 +88,7 @@ def _is_own_id_key(key: str) -> bool:
 def _keys_of(row: Json) -> Iterable[str]:
     """What is no record has its type in place of keys, so that two lists of names are alike."""
     if type(row) is dict:
-        return (key for key in row if not is_comment_key(key))
+        return row
     return () if row is None else (f"<{type(row).__name__}>",)
 
 

@@ -18,7 +18,7 @@ from validator.engine.schema.shape import Shapes
 
 COMMENTS, TRAILING_COMMAS = _USUAL = ("comments", "trailing_commas")
 DUPLICATE_KEYS, _JSON5 = "duplicate_keys", "json5"
-_EXTENSIONS = (*_USUAL, DUPLICATE_KEYS, "control_characters", "optional_commas", _JSON5)
+_UNUSUAL = (DUPLICATE_KEYS, "control_characters", "optional_commas", _JSON5)
 _JSON5_KEY = r"[\w'] *:"  # with no quotes, or in single ones
 _FEWEST_USES_IN_ONE_FILE = 3
 _MOST_FILES_A_SLIP = 100  # fewer than one in this many may all be broken
@@ -33,10 +33,11 @@ class ParsedFile(NamedTuple):
 
 
 class LenientParser:
-    """Parses each file once, with the fewest extensions of JSON that it needs."""
+    """Parses each file once, with whichever extensions of JSON it needs."""
 
     def __init__(self) -> None:
         self._parsed: dict[str, ParsedFile] = {}
+        self._by_format: dict[tuple[str, str, FileFormat], SourceFile] = {}
 
     def parse(self, folder: Folder, name: str) -> ParsedFile:
         path = folder.path(name)
@@ -44,27 +45,54 @@ class LenientParser:
             self._parsed[path] = _parse(folder, name)
         return self._parsed[path]
 
+    def parse_as(self, folder: Folder, name: str, format: FileFormat) -> SourceFile:
+        """As a check reads it. That takes no second parse if the format allows all that the file needs."""
+        known = self._parsed.get(folder.path(name))
+        if known and isinstance(format, JsonFormat):
+            is_allowed = all(getattr(format.dialect, extension) for extension in known.needs)
+            if is_allowed and known.source.name == name and not known.source.faults:
+                return known.source
+        key = folder.path(name), name, format  # a mod's file has another name once the mod is not loaded
+        if key not in self._by_format:
+            self._by_format[key] = parse_afresh(folder, name, format)
+        return self._by_format[key]
+
     def parse_text_file(self, folder: Folder, name: str, format: FileFormat) -> SourceFile:
-        return self.parse(folder, name).source if isinstance(format, JsonFormat) else parse_afresh(folder, name, format)
+        is_json = isinstance(format, JsonFormat)
+        return self.parse(folder, name).source if is_json else self.parse_as(folder, name, format)
 
     def needs_of(self, source: SourceFile) -> list[str]:
         return self._parsed[source.path].needs if source.path in self._parsed else []
 
 
 def _parse(folder: Folder, name: str) -> ParsedFile:
+    """A parse that fails is slow, so the usual extensions are always on, and are then looked for in the text."""
     content = folder.read(name)
 
-    def parse(extensions: Iterable[str]) -> SourceFile:
-        return SourceFile(name, folder.path(name), JsonFormat(dialect_with(extensions)), content)
+    def parse(unusual: Iterable[str]) -> SourceFile:
+        return SourceFile(name, folder.path(name), JsonFormat(dialect_with([*_USUAL, *unusual])), content)
 
-    plain = parse(())
-    enough = next((some for some in (_USUAL, _EXTENSIONS) if plain.faults and not parse(some).faults), ())
-    source, needs = plain, list(enough)
-    for extension in reversed(enough):
-        fewer = [other for other in needs if other != extension]
-        if fewer and not (without := parse(fewer)).faults:
-            source, needs = without, fewer
-    return ParsedFile(parse(needs) if source is plain and needs else source, needs)
+    source = parse(())
+    needs: list[str] = []
+    if source.faults:
+        needs = [DUPLICATE_KEYS] if source.has_data else list(_UNUSUAL)
+        if (lenient := parse(needs)).faults:
+            return ParsedFile(source, [])
+        source = lenient
+        for extension in needs[::-1]:
+            fewer = [other for other in needs if other != extension]
+            if fewer and not (without := parse(fewer)).faults:
+                source, needs = without, fewer
+    if _JSON5 in needs:
+        return ParsedFile(source, needs)
+    text = source.text.characters
+    no_comments = blank(text, dialect_with([COMMENTS, *needs]))
+    plain = blank(no_comments, dialect_with([TRAILING_COMMAS, *needs]))
+    if no_comments != text:
+        needs.append(COMMENTS)
+    if plain != no_comments:
+        needs.append(TRAILING_COMMAS)
+    return ParsedFile(source, needs)
 
 
 def dialect_with(extensions: Iterable[str]) -> Dialect:
@@ -73,7 +101,7 @@ def dialect_with(extensions: Iterable[str]) -> Dialect:
 
 def learn_dialect(files: Mapping[str, ParsedFile]) -> dict[str, str]:
     """The extensions that the game's reader accepts, each with the reason. `files` are by name."""
-    reasons = {one: reason for one in _EXTENSIONS if (reason := why_reader_accepts(one, files))}
+    reasons = {one: reason for one in (*_USUAL, *_UNUSUAL) if (reason := why_reader_accepts(one, files))}
     if _JSON5 in reasons:
         return dict.fromkeys(_USUAL, "JSON5 has them") | reasons
     if reason := why_takes_trailing_commas(reasons, files):
@@ -89,10 +117,10 @@ def why_reader_accepts(extension: str, files: Mapping[str, ParsedFile]) -> str |
     if not users:
         return None
     is_widespread = len(users) >= min(max(2, len(files) / _MOST_FILES_A_SLIP), _FEWEST_ALWAYS_ENOUGH)
-    is_habit_of_one = any(_uses_of(extension, files[name]) >= _FEWEST_USES_IN_ONE_FILE for name in users)
+    are_habits = (_uses_of(extension, files[name]) >= _FEWEST_USES_IN_ONE_FILE for name in users)
     is_meant = extension == COMMENTS and (len(files) < _MOST_FILES_OF_SMALL_GAME or users[0].endswith(".jsonc"))
     # A repeated key stays a warning, so nothing is lost by reading on.
-    if is_widespread or is_habit_of_one or is_meant or extension == DUPLICATE_KEYS:
+    if is_widespread or is_meant or extension == DUPLICATE_KEYS or any(are_habits):
         return f"needed by {count(len(users), 'file')}, such as {users[0]}"
     return None
 

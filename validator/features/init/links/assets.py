@@ -11,7 +11,7 @@ from validator.engine.model.similar import Names
 from validator.engine.model.values import Json
 from validator.engine.model.wording import code
 from validator.features.init.links.chance import FEWEST_FOUND, is_for_display
-from validator.features.init.links.fields import NameField, names_nothing
+from validator.features.init.links.fields import NameField, names_nothing, sample_of
 from validator.features.init.words import is_tag_key, nouns
 
 _ASSET_NOUNS = frozenset(
@@ -23,7 +23,6 @@ _TEMPLATE = r"[{*]"  # a value such as "art/{season}.png" names a file only once
 _FOUND_SHARE = 0.75  # with less, most files are somewhere else, such as in an archive or in the base game
 _FEWEST_UNNAMED = 6  # names without a suffix, under a key that does not say that they are files
 _MOST_ROOTS = 12
-_SAMPLE = 200  # distinct values are enough to find the next root
 _MOST_NAMESAKES = 50  # a name that more files have points to no folder
 
 
@@ -34,9 +33,6 @@ class AssetRoot(NamedTuple):
     prefix: str
     suffix: str
     is_beside_file: bool = False
-
-    def path_of(self, value: str, folder: str) -> str:
-        return posixpath.normpath(posixpath.join(folder, value.removeprefix(self.prefix) + self.suffix))
 
 
 class AssetLink(NamedTuple):
@@ -65,10 +61,12 @@ class Assets:
         if not (root := self._likeliest_root(field, texts)):
             return None
         values = [text for text in texts if text.startswith(root.prefix)]
-        roots = [self._with_further_folders(root, values), _beside_files(root, field)]
-        # A further folder for each data file is better said as one beside it.
-        root = min(roots, key=lambda root: (len(self._missing(root, field, values)), len(root.folders)))
-        missing = self._missing(root, field, values)
+        root, missing = self._with_further_folders(root, values)
+        if missing or len(root.folders) > 1:  # a further folder for each data file is better said as one beside it
+            beside = _beside_files(root, field)
+            missing_beside = self._missing(beside, field, values)
+            if (len(missing_beside), 1) < (len(missing), len(root.folders)):
+                root, missing = beside, missing_beside
         if not (reason := why_names_files(field, root, [value for value in values if value not in missing], missing)):
             return None
         slips = self._slips(root, missing)
@@ -77,13 +75,14 @@ class Assets:
     def mark(self, link: AssetLink) -> None:
         field, root = link.field, link.root
         texts = [text for text in field.values if isinstance(text, str)]
+        inexact = list(self._missing(root, field, texts, is_exact=True))
         setting: dict[str, Json] = {
             "root": list(root.folders) if len(root.folders) > 1 else root.folders[0],
             "prefix": root.prefix,
             "suffix": root.suffix,
             "relative-to": root.is_beside_file and "file",
             # The game finds them as they are, and `--fix` must leave them so.
-            "ignore-case": self._missing(root, field, texts) != self._missing(root, field, texts, is_exact=True),
+            "ignore-case": self._missing(root, field, inexact) != set(inexact),
         }
         keywords: dict[str, Json] = {"x-path": {key: value for key, value in setting.items() if value}}
         test: dict[str, Json] = {}
@@ -98,7 +97,7 @@ class Assets:
     def _roots(self, values: list[str]) -> Counter[AssetRoot]:
         """Each with how many of the values it would find."""
         roots: Counter[AssetRoot] = Counter()
-        for value in values[:: len(values) // _SAMPLE + 1]:
+        for value in sample_of(values):
             prefix = found[0] if (found := _PREFIX.match(value)) else ""
             name = value.removeprefix(prefix).removeprefix("./")
             namesakes = self._by_name.get(posixpath.basename(name).casefold(), [])
@@ -121,29 +120,35 @@ class Assets:
 
         return max(roots, key=merit, default=None)
 
-    def _with_further_folders(self, root: AssetRoot, values: list[str]) -> AssetRoot:
-        """A game may look in several, such as one for each of its packs."""
-        while len(root.folders) < _MOST_ROOTS:
-            values = [value for value in values if not self._has(root, value)]
+    def _with_further_folders(self, root: AssetRoot, values: list[str]) -> tuple[AssetRoot, set[str]]:
+        """A game may look in several, such as one for each of its packs. With the values that are in none."""
+        while True:
+            last = root._replace(folders=root.folders[-1:])
+            values = [value for value in values if not self._has(last, value)]
             further = {
                 other.folders[0]: found
                 for other, found in self._roots(values).items()
-                if other._replace(folders=root.folders) == root and other.folders[0] not in root.folders
+                if (other.prefix, other.suffix) == (root.prefix, root.suffix) and other.folders[0] not in root.folders
             }
             folder = max(further, key=lambda folder: (further[folder], -len(folder)), default=None)
-            if folder is None or (further[folder] == 1 and root.suffix):  # one bare name may be a file's by chance
-                break
+            # One bare name may be a file's by chance.
+            if folder is None or (further[folder] == 1 and root.suffix) or len(root.folders) == _MOST_ROOTS:
+                return root, set(values)
             root = root._replace(folders=(*root.folders, folder))
-        return root
 
     def _has(self, root: AssetRoot, value: str, start: str = "", is_exact: bool = False) -> bool:
         """`start` is the folder that the root is counted from. Only the value may be in another letter case."""
+        name = value.removeprefix(root.prefix) + root.suffix
+        if name.startswith("/"):
+            return False
         for folder in root.folders:
-            path = root.path_of(value, posixpath.join(start, folder))
-            inside = "" if root.is_beside_file or folder == "." else f"{folder}/"
-            files = [file for file in self._in_any_case.get(path.casefold(), ()) if file.startswith(inside)]
-            if path in files or (files and not is_exact):
+            path = posixpath.normpath(f"{start or '.'}/{folder}/{name}")
+            if path in self._paths:
                 return True
+            if not is_exact and (files := self._in_any_case.get(path.casefold())):
+                inside = "" if root.is_beside_file or folder == "." else f"{folder}/"
+                if any(file.startswith(inside) for file in files):
+                    return True
         return False
 
     def _missing(self, root: AssetRoot, field: NameField, values: list[str], is_exact: bool = False) -> set[str]:

@@ -1,9 +1,9 @@
 """Whether a field's values are in a table by design or by chance."""
 
 from validator.engine.model.wording import code
-from validator.features.init.links.fields import NameField, is_inside_text
+from validator.features.init.links.fields import NameField, folded, is_inside_text, sample_of
 from validator.features.init.links.overlap import Overlap, is_distinctive, is_named_after
-from validator.features.init.links.tables import LearntTable, folded
+from validator.features.init.links.tables import LearntTable
 from validator.features.init.shapes.places import Role
 from validator.features.init.words import IdRank, id_rank, is_id_key, is_tag_key, nouns, stem, words
 
@@ -87,12 +87,13 @@ def is_echo(field: NameField, table: LearntTable) -> bool:
     if owner is None or field.place.role is not Role.FIELD or not is_own_table or is_named_after(field, table):
         return False
     id_keys = [id_field.key for id_field in table.fields]
+    indexes = sample_of([at for at, record in enumerate(owner.column.values) if field.key in record])
     same = 0
-    for record in owner.column.places():
+    for record in map(owner.column.at, indexes):
         own_names = [record.step or stem(record.file), *map(record.value.get, id_keys)]
-        if type(value := record.value.get(field.key)) is str:
+        if type(value := record.value[field.key]) is str:
             same += any(folded(id) in map(folded, own_names) for id in field.ids_in(value))
-    return same * 2 > len(field.place.column.values)
+    return same * 2 > len(indexes)
 
 
 def why_numbers_are_named_after_table(overlap: Overlap) -> str | None:

@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import cached_property
+from itertools import chain
 
 from validator.engine.data.document import Document
 from validator.engine.data.table_settings import as_id
@@ -13,11 +14,21 @@ from validator.features.init.words import IdRank, id_rank, nouns
 
 _NO_TARGET = re.compile(r"|none|null|nil|nothing|n/a|[-*?]|[-0{}]+|-1|(\w{1,4}[_:])(none|null)", re.I)
 _NO_TARGET_NUMBERS = (0, -1, 255, 65535, 2**31 - 1, 2**32 - 1)
+_SAMPLE = 200
 
 
 def names_nothing(value: Id) -> bool:
     """Such as "", "none", -1 and a GUID of zeros."""
     return bool(_NO_TARGET.fullmatch(value)) if isinstance(value, str) else value in _NO_TARGET_NUMBERS
+
+
+def folded(id: Id) -> Id:
+    return id.casefold() if isinstance(id, str) else id
+
+
+def sample_of(values: list[Json]) -> list[Json]:
+    """Evenly spread, and enough to show what a tenth of them have in common."""
+    return values[:: len(values) // _SAMPLE + 1]
 
 
 def is_inside_text(pattern: str | None) -> bool:
@@ -38,12 +49,13 @@ class NameField:
         has_text = any(str in place.column.types for place in places)
         types = [str] if has_text else [int, float]
         self.columns = [place.column.only(*types) for place in places]
-        self.uses: Counter[Id] = Counter()
-        for column in self.columns:
-            for value, uses in Counter(column.values).items():
-                for id in self.ids_in(value):
-                    self.uses[id] += uses
-        self.is_text = any(type(id) is str for id in self.uses)
+        ids = chain.from_iterable(column.values for column in self.columns)
+        if pattern:
+            ids = chain.from_iterable(map(re.compile(pattern).findall, ids))
+        elif self.place.role is Role.KEY or not has_text:
+            ids = (as_id(value, is_key=self.place.role is Role.KEY) for value in ids)
+        self.uses: Counter[Id] = Counter(ids)
+        self.is_text = str in map(type, self.uses)
 
     def ids_in(self, value: Json) -> list[Id]:
         if self.pattern:
@@ -57,6 +69,11 @@ class NameField:
     def values(self) -> list[Id]:
         """Each once, without those that name nothing."""
         return [id for id in self.uses if not names_nothing(id)]
+
+    @cached_property
+    def folded_values(self) -> list[Id]:
+        """In the order of `values`."""
+        return list(map(folded, self.values))
 
     @cached_property
     def nouns(self) -> tuple[str, ...]:

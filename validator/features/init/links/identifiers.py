@@ -53,6 +53,8 @@ class PossibleIds:
         may_have_slips = self.is_top_level and not self.group.is_series
         if self.distinct_share >= (_DISTINCT_OTHERWISE if may_have_slips else 1):
             return False
+        if max(self.field.uses.values()) > len(self.group.documents):
+            return False
         files = self.field.by_file
         return all(len(set(ids)) == len(ids) for ids in files.values()) and 1 < len(files) < self.field.uses.total()
 

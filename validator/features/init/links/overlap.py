@@ -17,7 +17,7 @@ class Overlap:
         self.field = field
         self.tables = tables
         self.table = tables[0]
-        self.found: set[Id] = set().union(*(table.among(field.values) for table in tables))
+        self.found: set[Id] = set().union(*(table.among(field) for table in tables))
         self.missing = [value for value in field.values if value not in self.found]
         self.is_named = is_named_after(field, self.table)
 

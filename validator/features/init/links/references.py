@@ -3,13 +3,14 @@
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from itertools import chain
 
 from validator.engine.formats.names import is_comment_key
 from validator.engine.model.values import Id
 from validator.engine.model.wording import code
 from validator.features.init.links import chance
 from validator.features.init.links.chance import FEWEST_FOUND
-from validator.features.init.links.fields import NameField, is_inside_text
+from validator.features.init.links.fields import NameField, is_inside_text, sample_of
 from validator.features.init.links.overlap import LearntReference, Overlap, is_distinctive, is_named_after
 from validator.features.init.links.tables import Catalog, LearntTable
 from validator.features.init.shapes.places import Record, Role
@@ -40,7 +41,7 @@ class ReferenceFinder:
     def find(self, field: NameField) -> LearntReference | None:
         if not field.is_text:
             return self._by_number(field)
-        found = filter(None, map(self._by_text, [field, *_other_spellings(field)]))
+        found = filter(None, map(self._by_text, [field, *_other_spellings(field, self.catalog)]))
         return max(found, key=lambda reference: len(reference.overlap.found), default=None)
 
     def _by_text(self, field: NameField) -> LearntReference | None:
@@ -164,14 +165,14 @@ def _also_names(field: NameField, best: LearntTable, other: LearntTable, more: s
     return is_telling and len(more) >= _FURTHER_TABLE_SHARE * missing
 
 
-def _other_spellings(field: NameField) -> Iterator[NameField]:
+def _other_spellings(field: NameField, catalog: Catalog) -> Iterator[NameField]:
     texts = [text for text in field.uses if isinstance(text, str)]
     may_hold_prose = field.place.role is not Role.KEY and not is_comment_key(field.key)
+    sample = sample_of([text for text in texts if not (text.isalnum() or catalog.having(text))])
     for pattern in _PATTERNS:
-        if may_hold_prose or not is_inside_text(pattern):
-            search = re.compile(pattern).search
-            if any((found := search(text)) and found[1] != text for text in texts):
-                yield NameField(field.places, pattern, field.named_by)
+        parts = chain.from_iterable(map(re.compile(pattern).findall, sample))
+        if (may_hold_prose or not is_inside_text(pattern)) and any(map(catalog.having, parts)):
+            yield NameField(field.places, pattern, field.named_by)
     prefixes = Counter(found[0] for text in texts if (found := _PREFIX.match(text)))
     for prefix, total in prefixes.most_common(1):
         if total >= FEWEST_FOUND:

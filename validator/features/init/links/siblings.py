@@ -27,7 +27,7 @@ def references_of(field: NameField, finder: ReferenceFinder) -> list[LearntRefer
         for sibling in choosers:
             parts = dict(_parts(field, owner, sibling))
             found = {value: one for value, part in parts.items() if (one := _reference_of_part(part, finder))}
-            others = {id for value, part in parts.items() if value not in found for id in part.values}
+            others = [part for value, part in parts.items() if value not in found]
             if reason := why_sibling_chooses(list(found.values()), others, whole):
                 owner.cases += [Case(sibling, value, found[value].overlap.field.place) for value in sorted(found)]
                 return [
@@ -37,7 +37,9 @@ def references_of(field: NameField, finder: ReferenceFinder) -> list[LearntRefer
     return [whole] if whole else []
 
 
-def why_sibling_chooses(found: list[LearntReference], others: set[Id], whole: LearntReference | None) -> str | None:
+def why_sibling_chooses(
+    found: list[LearntReference], others: list[NameField], whole: LearntReference | None
+) -> str | None:
     """As when `what` names items where `kind` is "item", and spells or plain texts elsewhere.
 
     `found` has a reference for some of the sibling's values; `others` are the field's values under the rest.
@@ -47,9 +49,11 @@ def why_sibling_chooses(found: list[LearntReference], others: set[Id], whole: Le
         return "under each value of that key the field names another table"
     if whole and (whole.overlap.is_named or len(whole.overlap.missing) < _BUILT_IN_SHARE * len(whole.overlap.found)):
         return None
-    is_clean = sum(len(overlap.missing) for overlap in overlaps) * 2 < len(others)
-    is_apart = not any(table.among(others) for one in overlaps for table in one.tables if one.field.is_text)
-    if found and len(others) > 1 and is_clean and is_apart:
+    rest = {id for part in others for id in part.values}
+    is_clean = sum(len(overlap.missing) for overlap in overlaps) * 2 < len(rest)
+    tables = {table for one in overlaps if one.field.is_text for table in one.tables}
+    is_apart = not any(table.among(part) for table in tables for part in others)
+    if found and len(rest) > 1 and is_clean and is_apart:
         return "only under some values of that key does the field name entries"
     return None
 

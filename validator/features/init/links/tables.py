@@ -3,13 +3,14 @@
 from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
 from functools import cached_property
+from itertools import chain, compress
 
 from validator.engine.data.table_settings import PathTemplate
 from validator.engine.model.sequences import common_head
 from validator.engine.model.similar import Names
 from validator.engine.model.values import Id
 from validator.features.init.files.grouping import Group
-from validator.features.init.links.fields import NameField
+from validator.features.init.links.fields import NameField, folded
 from validator.features.init.shapes.places import Record
 from validator.features.init.words import last_noun
 
@@ -18,10 +19,6 @@ from validator.features.init.words import last_noun
 _MOST_TABLES_WITH_ID = 16
 _MOST_CANDIDATES = 24
 _KEYS_THAT_ARE_IDS = 0.75  # of a map's keys
-
-
-def folded(id: Id) -> Id:
-    return id.casefold() if isinstance(id, str) else id
 
 
 def namespace_of(id: Id) -> str:
@@ -76,11 +73,11 @@ class LearntTable:
         """How many folders its path has in common with this one."""
         return common_head(self.folder.split("/"), folder.split("/"))
 
-    def among(self, values: Iterable[Id]) -> set[Id]:
-        """In any letter case, unless that is all that tells two of its ids apart."""
+    def among(self, field: NameField) -> set[Id]:
+        """The values that it has: in any letter case, unless that is all that tells two of its ids apart."""
         if len(self._folded_ids) < len(self.ids):
-            return self.ids.intersection(values)
-        return {value for value in values if folded(value) in self._folded_ids}
+            return self.ids.intersection(field.values)
+        return set(compress(field.values, map(self._folded_ids.__contains__, field.folded_values)))
 
 
 class Catalog:
@@ -121,7 +118,8 @@ class Catalog:
 
     def hits(self, field: NameField) -> dict[LearntTable, set[Id]]:
         """The tables that are worth a look for its values, each with those that it has."""
-        votes = Counter(table for value in field.values for table in self.having(value))
+        having = filter(None, map(self._by_id.get, field.folded_values))
+        votes = Counter(chain.from_iterable(tables for tables in having if len(tables) <= _MOST_TABLES_WITH_ID))
         own = self.in_group(field.place.group)
         candidates = [
             *(table for table, _ in votes.most_common(_MOST_CANDIDATES)),
@@ -129,7 +127,7 @@ class Catalog:
             *(own if len(own) <= _MOST_CANDIDATES else ()),
         ]
         visible = (table for table in dict.fromkeys(candidates) if self.sees(field.place.group, table))
-        return {table: found for table in visible if (found := table.among(field.values))}
+        return {table: found for table in visible if (found := table.among(field))}
 
     def are_ids(self, keys: list[str]) -> bool:
         votes = Counter(table for key in keys for table in self.having(key) if table.is_sure and key in table.ids)

@@ -16,9 +16,9 @@ from validator.engine.model.similar import Names
 from validator.engine.model.stages import Stage
 from validator.engine.model.values import Id, Json
 from validator.engine.model.wording import count, show
-from validator.features.init.links.fields import is_inside_text
+from validator.features.init.links.fields import folded, is_inside_text
 from validator.features.init.links.overlap import is_distinctive
-from validator.features.init.links.tables import folded, namespace_of
+from validator.features.init.links.tables import namespace_of
 from validator.features.init.trial import Attempt
 
 _MOST_USES_OF_SLIP = 2  # people do not make one slip three times, except by copying

@@ -28,9 +28,11 @@ class Objects:
         self.uses = Counter(
             {key: used for key, used in Counter(chain.from_iterable(values)).items() if not is_comment_key(key)}
         )
-        self.members = [value[key] for value in values for key in value if key in self.uses and value[key] is not None]
-        self.types = {float if kind is int else kind for kind in set(map(type, self.members))}
         self.are_made_up = self.uses.total() < _MOST_REUSE * len(self.uses)
+        self.members = list(chain.from_iterable(map(dict.values, values)))
+        if len(self.members) > self.uses.total():  # some are comments
+            self.members = [value[key] for value in values for key in value if key in self.uses]
+        self.types = {float if kind is int else kind for kind in set(map(type, self.members))} - {type(None)}
         self.are_ids = len(self.types) == 1 and are_ids(list(self.uses))
 
 
@@ -67,7 +69,7 @@ def why_holds_entries(objects: Objects) -> str | None:
     """Such as `{"rat": {"hp": 1}, "bat": {"hp": 2}}`."""
     fewest = 2 if objects.stands_alone else _FEWEST_NESTED_ENTRIES
     has_enough = len(objects.uses) >= (fewest if objects.are_made_up else _MOST_LIKE_RECORDS)
-    if has_enough and objects.types == {dict} and are_alike(objects.members):
+    if has_enough and objects.types == {dict} and are_alike([one for one in objects.members if one is not None]):
         return "it holds like records under many names"
     return None
 

@@ -3,10 +3,13 @@
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from enum import Enum
+from functools import cached_property
+from itertools import chain
 from typing import NamedTuple
 
 from validator.engine.data.column import Column
 from validator.engine.model.values import Id, Json
+from validator.features.init.words import names_a_parent
 
 
 class Role(Enum):
@@ -61,6 +64,12 @@ class Place:
         for child in (*fields, self.keys, self.members, self.elements, *self.positions):
             if child:
                 yield from child.walk()
+
+    @cached_property
+    def parent_key(self) -> str | None:
+        """The key by which some of its objects name a parent."""
+        keys = dict.fromkeys(chain.from_iterable(self.column.only(dict).values))
+        return next(filter(names_a_parent, keys), None)
 
     @property
     def nesting(self) -> int:

@@ -11,7 +11,7 @@ from validator.engine.model.values import Id, Json, is_number
 from validator.engine.model.wording import code
 from validator.features.init.shapes.places import KeyRules, Record
 from validator.features.init.shapes.tags import ByTag, possible_tag_keys, split_by
-from validator.features.init.words import IdRank, id_rank, names_a_parent
+from validator.features.init.words import IdRank, id_rank
 
 FEWEST_SIBLINGS = 20
 _FEWEST_SIBLINGS_IF_STRICT = 3  # what two entries of a list both have may still be optional
@@ -24,8 +24,7 @@ _FEWEST_TAGS_TO_SPEAK_FOR_ALL = 3  # what one or two types have says nothing abo
 def learn_key_rules(record: Record) -> KeyRules:
     if record.place.is_strict:
         return KeyRules(_required_if_strict(record), companions=_companions(record, record.column.values, set()))
-    keys_here = (key for value in record.place.column.only(dict).values for key in value)
-    parent_key = next(filter(names_a_parent, dict.fromkeys(keys_here)), None)
+    parent_key = record.place.parent_key
     siblings = [value for value in record.column.values if parent_key not in value]
     if not siblings:
         return KeyRules()
@@ -85,7 +84,7 @@ def _companions(record: Record, siblings: list[dict[str, Json]], settled: set[st
     """One for each key, the rarest. Keys that always come together make a ring, so that each needs all the others."""
     if len(siblings) < FEWEST_SIBLINGS:
         return {}
-    key_sets = Counter(frozenset(key for key in value if value[key] is not None) for value in siblings)
+    key_sets = Counter(map(_keys_with_values, siblings))
     holders: Counter[str] = Counter()
     always_with: dict[str, frozenset[str]] = {}
     for keys, times in key_sets.items():
@@ -103,6 +102,10 @@ def _companions(record: Record, siblings: list[dict[str, Json]], settled: set[st
                 record.fields[key].reasons.append(reason)
                 break
     return companions
+
+
+def _keys_with_values(record: dict[str, Json]) -> frozenset[str]:
+    return frozenset(key for key in record if record[key] is not None) if None in record.values() else frozenset(record)
 
 
 def _required_if_strict(record: Record) -> list[str]:

@@ -1,7 +1,7 @@
 """Recognises lists whose positions each mean something, and records that hold more of their own kind."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Container
 from itertools import chain
 
 from validator.engine.model.values import Json
@@ -22,23 +22,15 @@ def why_are_tuples(arrays: list[list[Json]]) -> str | None:
     return None
 
 
-def why_holds_its_own_kind(key: str, outer_keys: set[str], nested: list[dict[str, Json]]) -> str | None:
+def why_holds_its_own_kind(key: str, outer_keys: Container[str], nested: list[dict[str, Json]]) -> str | None:
     """Such as the `children` of a node, which have `children` too. `nested` are the objects under that key."""
+    if not any(key in record for record in nested):
+        return None
     inner_keys = Counter(chain.from_iterable(nested))
     shared = sum(used for inner, used in inner_keys.items() if inner in outer_keys)
-    if key in inner_keys and shared >= _OWN_KIND_SHARE * inner_keys.total():
+    if shared >= _OWN_KIND_SHARE * inner_keys.total():
         return "the records under it have it too, and the same other keys"
     return None
-
-
-def objects_under(value: Json) -> Iterator[dict[str, Json]]:
-    """The value itself, or those in a list or in lists of lists."""
-    if type(value) is dict:
-        yield value
-    elif type(value) is list:
-        for element in value:
-            if type(element) in (dict, list):
-                yield from objects_under(element)
 
 
 def _kind(value: Json) -> type:

@@ -50,5 +50,5 @@ def why_is_union(kinds: list[list[Id]], total: int) -> str | None:
 
 
 def _telling_keys(records: list[dict[str, Json]], tag_key: str) -> set[str]:
-    keys = {key for record in records for key in record}
+    keys = set[str]().union(*records)
     return {k for k in keys if k != tag_key and not is_comment_key(k) and id_rank(k) not in (IdRank.PLAIN, IdRank.NAME)}

@@ -19,6 +19,7 @@ from validator.features.init.evidence import link_lines, table_lines
 from validator.features.init.files.globs import ANYWHERE
 from validator.features.init.files.grouping import Group, group_files
 from validator.features.init.files.inventory import InitRequest, take_inventory
+from validator.features.init.files.reading import LenientParser
 from validator.features.init.files.survey import Survey
 from validator.features.init.gaps import Gap
 from validator.features.init.links.assets import Assets
@@ -42,8 +43,8 @@ class Learner:
         # What a pattern other than the last leaves unchecked, such as a mod that is not loaded, is not to be learnt.
         set_aside = [k.pattern for k in contract.files if k.is_only_for_syntax and not k.pattern.startswith(ANYWHERE)]
         unwanted = (*request.excluded, *contract.not_data, *contract.outside_files, *set_aside)
-        request = request._replace(is_strict=self._is_strict)
-        self.inventory = take_inventory(request._replace(excluded=unwanted, may_find_mods=False, updated=contract))
+        request = request._replace(is_strict=self._is_strict, excluded=unwanted, may_find_mods=False, updated=contract)
+        self.inventory = take_inventory(request, LenientParser())
 
     @cached_property
     def _around(self) -> Surroundings:

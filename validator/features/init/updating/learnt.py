@@ -130,11 +130,11 @@ class LearntRecord:
 
 def first_record(draft: LearntContract) -> dict[str, bytes]:
     """The file that goes with a new contract, by its path."""
-    record = LearntRecord(draft.folder)
+    record = LearntRecord(draft.request.contract)
     record.follow({}, {path: parsed(path, content) for path, content in draft.files.items()})
     for table, allowance in draft.allowances.items():
         record._values[_DOUBTED + to_pointer([table])] = {slip.id: slip.id for slip, _ in allowance.slips}
-    record.add_first_errors(finding for finding in draft.findings if finding.severity is Severity.ERROR)
+    record.add_first_errors(finding for finding in draft.attempt.findings if finding.severity is Severity.ERROR)
     return {record.path: record.content()}
 
 

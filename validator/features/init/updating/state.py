@@ -4,12 +4,14 @@ from collections.abc import Mapping
 
 from validator.engine.check.run import Validation
 from validator.engine.contract.contract import Contract
+from validator.engine.contract.unwritten import load_unwritten
 from validator.engine.data.naming import OPEN
 from validator.engine.data.value import Value
+from validator.engine.loading.reader import read
 from validator.engine.model.values import Json
 from validator.engine.model.wording import listed, show
 from validator.features.init.evidence import Line
-from validator.features.init.trial import ContractTrial
+from validator.features.init.files.reading import LenientParser
 from validator.features.init.updating.acceptance import Acceptance
 from validator.features.init.updating.editing import EditedContract
 from validator.project.project import Project
@@ -30,7 +32,7 @@ class UpdateState:
         self.record = self.edited.record
         headings = (FOLLOWED, ADDED, NEW_TABLES, NEW_TEXTS, NEW_REFERENCES, LOOSENED, NOT_ADDED)
         self.lines: dict[str, list[Line]] = {heading: [] for heading in headings}
-        self._trial = ContractTrial(project.contract.folder, project.folders(), project.contract.combiners)
+        self._parser = LenientParser()
         self._checked: dict[str, bytes] = {}
         self.contract, self.validation = self._check()
         # An open contract is still one when its record is lost. A strict one may have open references.
@@ -60,7 +62,9 @@ class UpdateState:
 
     def _check(self) -> tuple[Contract, Validation]:
         """No error holds up a stage here, so that all the findings are known."""
-        attempt, own = self._trial.attempt(self._checked), self.project.contract
-        contract = attempt.contract._replace(rules=own.rules, withheld=own.withheld)
+        own = self.project.contract
+        edited = load_unwritten(own.folder, self._checked)
+        contract = edited._replace(rules=own.rules, withheld=own.withheld, combiners=own.combiners)
+        sources = read(contract, self.project.folders(), self._parser.parse_as)
         project = Project(self.project.setup, contract, excuses=excuse_every_error)
-        return contract, project.validate(attempt.dataset.sources, with_hashes=False)
+        return contract, project.validate(sources, with_hashes=False)

@@ -271,10 +271,9 @@ def _case_keywords(case: Case) -> Schema:
 
 def as_text(value: Json, indent: str = "", used: int = 0) -> str:
     """Whatever fits on a line stays on one, and a long list of words is wrapped."""
-    if not isinstance(value, dict | list) or _least_length(value, _WIDTH - used) <= _WIDTH - used:
-        flat = printable(as_json(value))
-        if not isinstance(value, dict | list) or used + len(flat) <= _WIDTH:
-            return flat
+    flat = as_json(value)
+    if not isinstance(value, dict | list) or (len(flat) <= _WIDTH and used + len(printable(flat)) <= _WIDTH):
+        return printable(flat)
     inner = indent + "  "
     if isinstance(value, dict):
         leads = {key: f"{inner}{as_text(key)}: " for key in value}
@@ -295,15 +294,3 @@ def wrapped(elements: list[str], width: int) -> list[str]:
         else:
             lines.append(element)
     return lines
-
-
-def _least_length(value: Json, most: int) -> int:
-    """Counts no further than `most`, so that a deep schema is not written out once at each level."""
-    if not isinstance(value, dict | list):
-        return 1
-    length, members = 1, value.values() if isinstance(value, dict) else value
-    for member in members:
-        length += _least_length(member, most - length) + len(", ")
-        if length > most:
-            break
-    return length

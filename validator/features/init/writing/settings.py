@@ -1,8 +1,8 @@
 """Writes `contract.toml`, line by line: tomlkit takes a second to build a table of 2,000 keys, and 18 for 8,000."""
 
+import os
 from collections.abc import Iterable, Iterator, Mapping
 from itertools import groupby
-from typing import NamedTuple
 
 import tomlkit
 
@@ -10,6 +10,7 @@ from validator.engine.formats.json.dialect import Dialect
 from validator.engine.model.values import Json
 from validator.engine.model.wording import printable
 from validator.engine.texts.settings import TextSettings
+from validator.features.init.files.inventory import Inventory
 from validator.features.init.links.tables import LearntTable
 from validator.features.init.writing.schemas import wrapped
 
@@ -18,20 +19,6 @@ Settings = dict[str, Json]
 _WIDTH = 110
 _ALWAYS_SHOWN = ("comments", "trailing_commas")
 KNOWN_COMMENT = "# The data names these, and no entry has them. Remove any that is a mistake, and check will report it."
-
-
-class Plan(NamedTuple):
-    """All that `contract.toml` says."""
-
-    name: str
-    ignored: Mapping[str, str]  # each pattern with its reason
-    local_tables: list[str]
-    dialect: Dialect
-    mods: Settings | None
-    merge_reason: str | None  # why a mod's entry is merged into the earlier one of its id
-    tables: dict[str, Settings]
-    texts: dict[str, Settings]
-    files: Mapping[str, str]
 
 
 def settings_of(table: LearntTable) -> Settings:
@@ -58,26 +45,28 @@ def settings_of_texts(texts: TextSettings) -> Settings:
     return {key: value for key, value in settings.items() if value}
 
 
-def contract_text(plan: Plan) -> str:
-    head = [assignment("name", plan.name)]
-    if plan.local_tables:
-        head.append(assignment("local-tables", plan.local_tables))
-    if plan.ignored:
-        head += ["ignore = [", *_ignored(plan.ignored), "]"]
-    sections = [
-        head,
-        list(_dialect(plan.dialect)),
-        *([section(["mods"], plan.mods)] if plan.mods else []),
-        *(section(["tables", name], table) for name, table in sorted(plan.tables.items()) if table),
-        *(section(["texts", name], table) for name, table in plan.texts.items()),
-    ]
-    if plan.files:
-        sections += [["[[stages]]", 'name = "data"'], ["[stages.files]", *file_lines(plan.files)]]
+def contract_text(
+    inventory: Inventory,
+    local_tables: list[str],
+    mods: Settings | None,
+    tables: Mapping[str, Settings],
+    files: Mapping[str, str],
+) -> str:
+    head = [assignment("name", os.path.basename(os.getcwd()) or "My game")]
+    if local_tables:
+        head.append(assignment("local-tables", local_tables))
+    if inventory.ignored:
+        head += ["ignore = [", *_ignored(inventory.ignored), "]"]
+    sections = [head, list(_dialect(inventory.dialect))]
+    if mods:
+        sections.append(section(["mods"], mods))
+    sections += [section(["tables", name], table) for name, table in sorted(tables.items()) if table]
+    for texts in (found.table.settings for found in inventory.translations):
+        sections.append(section(["texts", texts.name], settings_of_texts(texts)))
+    if files:
+        lines = [assignment(pattern, schema) for pattern, schema in files.items()]
+        sections += [["[[stages]]", 'name = "data"'], ["[stages.files]", *lines]]
     return "\n\n".join("\n".join(lines) for lines in sections) + "\n"
-
-
-def file_lines(files: Mapping[str, str]) -> list[str]:
-    return [assignment(pattern, schema) for pattern, schema in files.items()]
 
 
 def section(path: list[str], settings: Settings) -> list[str]:
