@@ -106,18 +106,34 @@ def text_tables(translations: Sequence[Translations]) -> list[LearntTable]:
     return tables
 
 
-def hints_for(groups: list[Group], around: Surroundings, table_key: str | None, given: Sequence[LearntTable]) -> Hints:
-    """Whether `{"wood": 3}` is a record or a map depends on the tables, and they on the shapes. So this looks first."""
-    hints = Hints(table_key)
-    roots = describe(groups, hints)
+def describe(
+    groups: list[Group], around: Surroundings, hints: Hints, given: Sequence[LearntTable]
+) -> dict[Place, Group]:
+    """Whether `{"wood": 3}` is a record or a map depends on the tables, and they on the shapes. So this takes a first
+    look, and describes a group again if its tables make a difference."""
+    asked: dict[str, list[list[str]]] = {group.name: [] for group in groups}  # the keys that may be ids
+
+    def first_look(group: Group) -> Place:
+        def are_ids(keys: list[str]) -> bool:
+            asked[group.name].append(keys)
+            return False
+
+        return describe_group(group, hints._replace(are_ids=are_ids))
+
+    first = {first_look(group): group for group in groups}
     catalog = Catalog(given, groups)
-    find_tables(roots, around, catalog)
-    families = find_families(catalog, (field for root in roots for field in fields_in(root)))
-    return hints._replace(are_ids=catalog.are_ids, families=families)
-
-
-def describe(groups: list[Group], hints: Hints) -> dict[Place, Group]:
-    return {describe_group(group, hints): group for group in groups}
+    find_tables(first, around, catalog)
+    families = find_families(catalog, (field for root in first for field in fields_in(root)))
+    with_families = {name for name, _ in families}
+    roots = {}
+    for root, group in first.items():
+        if group.name in with_families or any(map(catalog.are_ids, asked[group.name])):
+            roots[describe_group(group, hints._replace(are_ids=catalog.are_ids, families=families))] = group
+        else:
+            roots[root] = group
+            for place in root.walk():
+                place.keywords, place.is_text = {}, True
+    return roots
 
 
 def schemas_of(roots: Mapping[Place, Group]) -> dict[str, Schema]:

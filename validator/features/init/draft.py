@@ -9,7 +9,8 @@ from validator.engine.loading.reader import Folders, Parser, read
 from validator.engine.model.errors import ToolError
 from validator.engine.model.values import Id, descend, from_pointer
 from validator.engine.model.wording import code
-from validator.features.init.analysis import Routes, describe, hints_for, routes_for_contract, schemas_of, text_tables
+from validator.features.init.analysis import Routes, describe, routes_for_contract, schemas_of, text_tables
+from validator.features.init.describing import Hints
 from validator.features.init.files.globs import OTHER_FILE
 from validator.features.init.files.grouping import Group, group_files
 from validator.features.init.files.inventory import FolderLayout, InitRequest, Inventory, take_inventory
@@ -59,7 +60,7 @@ class LearntContract:
         contract = self._load()
         self.attempt = Attempt(contract, read(contract, self.inventory.layout.folders(), parser))
         self.repeats = allowed_repeats(self.attempt, self.links.tables)
-        if self.repeats:
+        if self.repeats and self.attempt.dataset.repeats:
             self._try_again()  # an entry that a mod repeats is laid otherwise now
         gaps = find_gaps(self.attempt.dataset)
         for _ in range(_MOST_ROUNDS):
@@ -75,7 +76,7 @@ class LearntContract:
     def allow_unknown_ids(self) -> None:
         """But for those that look like slips."""
         self.allowances = allowances(self.attempt)
-        if any(allowance.settings for allowance in self.allowances.values()):
+        if self.repeats or any(allowance.settings for allowance in self.allowances.values()):
             self._try_again()
 
     def _try_again(self) -> None:
@@ -112,12 +113,11 @@ def infer_contract(request: InitRequest) -> LearntContract:
     groups = group_files(inventory.documents, survey, request.table_key, names, request.tables)
     routes = routes_for_contract(inventory, groups, survey.texts, request.is_strict)
     around = Surroundings(survey, Assets(inventory.assets), routes.paths, inventory.absent_base)
-    hints = hints_for(groups, around, request.table_key, text_tables(inventory.translations))
-    hints = hints._replace(is_strict=request.is_strict)
+    hints = Hints(request.table_key, is_strict=request.is_strict)
 
     def draft_with(layout: FolderLayout, assets: Assets) -> LearntContract:
         for composes in (True, False):  # if finished entries cannot be made to pass, the guesses that finish them go
-            roots = describe(groups, hints)
+            roots = describe(groups, around, hints, text_tables(inventory.translations))
             surroundings = around._replace(assets=assets, with_parents=composes)
             links = link(roots, surroundings, text_tables(inventory.translations))
             draft = LearntContract(request, inventory._replace(layout=layout), routes, roots, links)

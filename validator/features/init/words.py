@@ -18,6 +18,7 @@ _FILLERS = frozenset(
 )
 _LONGEST_ID = 100
 _LONGEST_NAME = 60  # of a table or a schema, which must also do as a file's name
+_singular = cache(singular)
 
 
 class IdRank(IntEnum):
@@ -42,7 +43,7 @@ def plural(word: str) -> str:
 @cache
 def nouns(name: str) -> tuple[str, ...]:
     """The words that say what kind of thing a name is about."""
-    return tuple(word for word in map(singular, words(name)) if word not in _FILLERS and word not in _ID_WORDS)
+    return tuple(word for word in map(_singular, words(name)) if word not in _FILLERS and word not in _ID_WORDS)
 
 
 @cache
@@ -58,7 +59,7 @@ def is_plural(name: str) -> bool:
 
 
 def is_id_key(key: str) -> bool:
-    return bool(words(key)) and singular(words(key)[-1]) in _ID_WORDS
+    return bool(words(key)) and _singular(words(key)[-1]) in _ID_WORDS
 
 
 @cache

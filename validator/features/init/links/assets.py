@@ -49,12 +49,12 @@ class Assets:
         """`paths` are from the data folder, or from a mod's, and may begin with `../`."""
         self._paths = dict.fromkeys(paths)
         self._in_any_case: dict[str, list[str]] = {}
-        self._by_name: dict[str, list[str]] = {}
+        self._by_name: dict[str, list[tuple[str, str]]] = {}  # each path, with the suffix that this name lacks
         for path in self._paths:
             self._in_any_case.setdefault(path.casefold(), []).append(path)
-            name = posixpath.basename(path).casefold()
-            for key in dict.fromkeys([name, posixpath.splitext(name)[0]]):
-                self._by_name.setdefault(key, []).append(path)
+            name = path.rpartition("/")[2]
+            for suffix in dict.fromkeys(["", posixpath.splitext(name)[1]]):
+                self._by_name.setdefault(name.removesuffix(suffix).casefold(), []).append((path, suffix))
 
     def find(self, field: NameField) -> AssetLink | None:
         texts = [text for text in field.values if isinstance(text, str) and not re.search(_TEMPLATE, text)]
@@ -64,9 +64,11 @@ class Assets:
         root, missing = self._with_further_folders(root, values)
         if missing or len(root.folders) > 1:  # a further folder for each data file is better said as one beside it
             beside = _beside_files(root, field)
-            missing_beside = self._missing(beside, field, values)
-            if (len(missing_beside), 1) < (len(missing), len(root.folders)):
-                root, missing = beside, missing_beside
+            sample = {(id, posixpath.dirname(file.name)) for file, ids in field.sample_by_file.items() for id in ids}
+            if any(self._has(beside, str(id), start) for id, start in sample if id in missing or len(root.folders) > 1):
+                missing_beside = self._missing(beside, field, values)
+                if (len(missing_beside), 1) < (len(missing), len(root.folders)):
+                    root, missing = beside, missing_beside
         if not (reason := why_names_files(field, root, [value for value in values if value not in missing], missing)):
             return None
         slips = self._slips(root, missing)
@@ -100,25 +102,26 @@ class Assets:
         for value in sample_of(values):
             prefix = found[0] if (found := _PREFIX.match(value)) else ""
             name = value.removeprefix(prefix).removeprefix("./")
-            namesakes = self._by_name.get(posixpath.basename(name).casefold(), [])
+            namesakes = self._by_name.get(name.rpartition("/")[2].casefold(), [])
             if len(namesakes) > _MOST_NAMESAKES:
                 continue
-            for path in namesakes:
-                is_id = is_json_name(path) and (prefix or "/" not in name)  # as the bare name of a data file is
-                for suffix in dict.fromkeys(["", "" if is_id else posixpath.splitext(path)[1]]):
-                    if f"/{path}".casefold().endswith(f"/{name}{suffix}".casefold()):
+            for path, suffix in namesakes:
+                if f"/{path}".casefold().endswith(f"/{name}{suffix}".casefold()):
+                    is_id = suffix and is_json_name(path) and (prefix or "/" not in name)  # as a data file's name is
+                    if not is_id:
                         roots[AssetRoot((path[: -len(name + suffix)].rstrip("/") or ".",), prefix, suffix)] += 1
         return roots
 
     def _likeliest_root(self, field: NameField, values: list[str]) -> AssetRoot | None:
         """If icons and sounds have the same names, `icon` names those in a folder of icons."""
         roots = self._roots(values)
+        most = max(roots.values(), default=0)
 
-        def merit(root: AssetRoot) -> tuple[int, bool, int]:
+        def merit(root: AssetRoot) -> tuple[bool, int]:
             [folder] = root.folders
-            return roots[root], not set(nouns(folder)).isdisjoint(field.nouns), -len(folder)
+            return not set(nouns(folder)).isdisjoint(field.nouns), -len(folder)
 
-        return max(roots, key=merit, default=None)
+        return max((root for root in roots if roots[root] == most), key=merit, default=None)
 
     def _with_further_folders(self, root: AssetRoot, values: list[str]) -> tuple[AssetRoot, set[str]]:
         """A game may look in several, such as one for each of its packs. With the values that are in none."""
@@ -170,7 +173,7 @@ class Assets:
 def _beside_files(root: AssetRoot, field: NameField) -> AssetRoot:
     """The same place, counted from the folder of a file that names it."""
     place = f"{root.folders[0]}/"
-    folders = (f"{posixpath.dirname(file.name)}/" for file in field.by_file)
+    folders = (f"{posixpath.dirname(file.name)}/" for file in field.sample_by_file)
     inner = next((place.removeprefix(folder) for folder in folders if place.startswith(folder)), "")
     return root._replace(folders=(inner.rstrip("/") or ".",), is_beside_file=True)
 

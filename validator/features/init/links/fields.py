@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from functools import cached_property
 from itertools import chain
 
+from validator.engine.data.column import Column
 from validator.engine.data.document import Document
 from validator.engine.data.table_settings import as_id
 from validator.engine.model.values import Id, Json
@@ -26,9 +27,9 @@ def folded(id: Id) -> Id:
     return id.casefold() if isinstance(id, str) else id
 
 
-def sample_of(values: list[Json]) -> list[Json]:
+def sample_of(values: Sequence[Json]) -> list[Json]:
     """Evenly spread, and enough to show what a tenth of them have in common."""
-    return values[:: len(values) // _SAMPLE + 1]
+    return list(values[:: len(values) // _SAMPLE + 1])
 
 
 def is_inside_text(pattern: str | None) -> bool:
@@ -49,12 +50,12 @@ class NameField:
         has_text = any(str in place.column.types for place in places)
         types = [str] if has_text else [int, float]
         self.columns = [place.column.only(*types) for place in places]
-        ids = chain.from_iterable(column.values for column in self.columns)
+        written = list(chain.from_iterable(column.values for column in self.columns))
         if pattern:
-            ids = chain.from_iterable(map(re.compile(pattern).findall, ids))
-        elif self.place.role is Role.KEY or not has_text:
-            ids = (as_id(value, is_key=self.place.role is Role.KEY) for value in ids)
-        self.uses: Counter[Id] = Counter(ids)
+            written = list(chain.from_iterable(map(re.compile(pattern).findall, written)))
+        self.uses: Counter[Id] = Counter(written)
+        if not pattern and (self.place.role is Role.KEY or not has_text):
+            self.uses = Counter({self.ids_in(value)[0]: uses for value, uses in self.uses.items()})
         self.is_text = str in map(type, self.uses)
 
     def ids_in(self, value: Json) -> list[Id]:
@@ -85,8 +86,16 @@ class NameField:
 
     @cached_property
     def by_file(self) -> dict[Document, list[Id]]:
+        return self._by_file(self.columns)
+
+    @cached_property
+    def sample_by_file(self) -> dict[Document, list[Id]]:
+        """It is slow to find a value's file, and a map's tiles are many."""
+        return self._by_file([column.pick(sample_of(range(len(column.values)))) for column in self.columns])
+
+    def _by_file(self, columns: list[Column]) -> dict[Document, list[Id]]:
         files: dict[Document, list[Id]] = {}
-        for column in self.columns:
+        for column in columns:
             for value in column.places():
                 files.setdefault(value.document, []).extend(self.ids_in(value.value))
         return files

@@ -70,9 +70,10 @@ class PossibleIds:
     @cached_property
     def distinct_share(self) -> float:
         """A mod may define an id again."""
-        total = self.field.uses.total()
-        if len(self.field.uses) == total or len({document.layer for document in self.group.documents}) == 1:
-            return len(self.field.uses) / total
+        total, different = self.field.uses.total(), len(self.field.uses)
+        layers = len({document.layer for document in self.group.documents})
+        if different == total or layers == 1 or different * layers < _DISTINCT_IF_PLAIN * total:
+            return different / total
         return len({(file.layer, id) for file, ids in self.field.by_file.items() for id in ids}) / total
 
     @property

@@ -184,6 +184,6 @@ def _is_in_reach(overlap: Overlap) -> bool:
     if not overlap.table.is_local:
         return True
     defined, wanted = overlap.table.fields[0].by_file, set(overlap.field.values)
-    named = {file: wanted.intersection(ids) for file, ids in overlap.field.by_file.items()}
+    named = {file: wanted.intersection(ids) for file, ids in overlap.field.sample_by_file.items()}
     found = sum(len(ids.intersection(defined.get(file, ()))) for file, ids in named.items())
     return found >= _LOCAL_SHARE * sum(map(len, named.values()))

@@ -5,6 +5,7 @@ A map that is taken for a record costs little, since a record is open to new key
 
 from collections import Counter
 from collections.abc import Callable
+from functools import cached_property
 from itertools import chain
 
 from validator.engine.formats.names import is_comment_key
@@ -29,11 +30,20 @@ class Objects:
             {key: used for key, used in Counter(chain.from_iterable(values)).items() if not is_comment_key(key)}
         )
         self.are_made_up = self.uses.total() < _MOST_REUSE * len(self.uses)
-        self.members = list(chain.from_iterable(map(dict.values, values)))
-        if len(self.members) > self.uses.total():  # some are comments
-            self.members = [value[key] for value in values for key in value if key in self.uses]
-        self.types = {float if kind is int else kind for kind in set(map(type, self.members))} - {type(None)}
-        self.are_ids = len(self.types) == 1 and are_ids(list(self.uses))
+        self._values = values
+        self._are_ids = are_ids
+
+    @cached_property
+    def members(self) -> list[Json]:
+        return [value[key] for value in self._values for key in value if key in self.uses and value[key] is not None]
+
+    @cached_property
+    def types(self) -> set[type]:
+        return {float if kind is int else kind for kind in set(map(type, self.members))}
+
+    @cached_property
+    def are_ids(self) -> bool:
+        return len(self.types) == 1 and self._are_ids(list(self.uses))
 
 
 def why_is_map(objects: Objects) -> str | None:
@@ -69,7 +79,7 @@ def why_holds_entries(objects: Objects) -> str | None:
     """Such as `{"rat": {"hp": 1}, "bat": {"hp": 2}}`."""
     fewest = 2 if objects.stands_alone else _FEWEST_NESTED_ENTRIES
     has_enough = len(objects.uses) >= (fewest if objects.are_made_up else _MOST_LIKE_RECORDS)
-    if has_enough and objects.types == {dict} and are_alike([one for one in objects.members if one is not None]):
+    if has_enough and objects.types == {dict} and are_alike(objects.members):
         return "it holds like records under many names"
     return None
 

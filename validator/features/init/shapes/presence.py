@@ -84,7 +84,9 @@ def _companions(record: Record, siblings: list[dict[str, Json]], settled: set[st
     """One for each key, the rarest. Keys that always come together make a ring, so that each needs all the others."""
     if len(siblings) < FEWEST_SIBLINGS:
         return {}
-    key_sets = Counter(map(_keys_with_values, siblings))
+    if any(type(None) in field.column.types for field in record.fields.values()):
+        siblings = [{key: member for key, member in value.items() if member is not None} for value in siblings]
+    key_sets = Counter(map(frozenset, siblings))
     holders: Counter[str] = Counter()
     always_with: dict[str, frozenset[str]] = {}
     for keys, times in key_sets.items():
@@ -102,10 +104,6 @@ def _companions(record: Record, siblings: list[dict[str, Json]], settled: set[st
                 record.fields[key].reasons.append(reason)
                 break
     return companions
-
-
-def _keys_with_values(record: dict[str, Json]) -> frozenset[str]:
-    return frozenset(key for key in record if record[key] is not None) if None in record.values() else frozenset(record)
 
 
 def _required_if_strict(record: Record) -> list[str]:

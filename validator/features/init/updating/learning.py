@@ -13,7 +13,7 @@ from validator.engine.model.wording import as_json, code
 from validator.engine.schema.drafts import DEFAULT_DRAFT
 from validator.engine.schema.node import Node
 from validator.engine.schema.union import Union
-from validator.features.init.analysis import describe, find_routes, hints_for, schemas_of
+from validator.features.init.analysis import describe, find_routes, schemas_of
 from validator.features.init.describing import Describer, Hints
 from validator.features.init.evidence import link_lines, table_lines
 from validator.features.init.files.globs import ANYWHERE
@@ -60,8 +60,7 @@ class Learner:
         routes = find_routes(groups, others, self._around.survey.texts, self._is_strict)
         paths = {name: path for name, path in routes.paths.items() if not any(map(path.id_of, others))}
         around = self._around._replace(paths=paths)
-        hints = hints_for(groups, around, self._table_key, self._tables())
-        roots = describe(groups, hints._replace(is_strict=self._is_strict))
+        roots = describe(groups, around, Hints(self._table_key, is_strict=self._is_strict), self._tables())
         self._take(link(roots, around, self._tables()))
         for name, schema in schemas_of(roots).items():
             self._state.edited.add_schema(name, schema)
