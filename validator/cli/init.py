@@ -18,7 +18,6 @@ from validator.features.init.draft import infer_contract
 from validator.features.init.evidence import EVIDENCE_FILE, evidence_text, explain
 from validator.features.init.files.inventory import FolderLayout, InitRequest, exclusion_patterns, schemas_beside
 from validator.features.init.screen import one_screen
-from validator.features.init.updating.command import update_project
 from validator.features.init.updating.learnt import first_record
 from validator.features.init.words import as_identifier
 from validator.features.init.writing.settings import assignment
@@ -120,6 +119,8 @@ def _create(request: InitRequest, settings: Settings) -> None:
 
 
 def _update(request: InitRequest, settings: Settings) -> None:
+    from validator.features.init.updating.command import update_project  # noqa: PLC0415  a first contract never pays
+
     if not os.path.isfile(path_in(request.contract, CONTRACT_FILE)):
         raise ToolError(f"there is no contract in {request.contract} to update; leave out --update to write one")
     # A contract that only gamedata.toml names is opened as such, so that its Python is not run unasked.

@@ -1,14 +1,13 @@
 """Writes `contract.toml`, line by line: tomlkit takes a second to build a table of 2,000 keys, and 18 for 8,000."""
 
 import os
+import re
 from collections.abc import Iterable, Iterator, Mapping
 from itertools import groupby
 
-import tomlkit
-
 from validator.engine.formats.json.dialect import Dialect
 from validator.engine.model.values import Json
-from validator.engine.model.wording import printable
+from validator.engine.model.wording import as_json, printable
 from validator.engine.texts.settings import TextSettings
 from validator.features.init.files.inventory import Inventory
 from validator.features.init.links.tables import LearntTable
@@ -84,24 +83,18 @@ def assignment(key: str, value: Json) -> str:
 
 
 def toml_key(*parts: str) -> str:
-    return _visible(tomlkit.key(parts).as_string())
+    return ".".join(part if re.fullmatch(r"[A-Za-z0-9_-]+", part) else toml_text(part) for part in parts)
 
 
 def toml_text(value: Json) -> str:
-    if not isinstance(value, dict):
-        return _visible(tomlkit.item(value).as_string())
-    in_braces = tomlkit.inline_table()
-    in_braces.update(value)
-    return _visible(in_braces.as_string())
+    """But for a table, and for a character that cannot be seen, a setting is written as in JSON."""
+    if isinstance(value, dict):
+        return "{" + ", ".join(f"{toml_key(key)} = {toml_text(member)}" for key, member in value.items()) + "}"
+    return "".join(char if char.isprintable() else _escaped(char) for char in as_json(value))
 
 
 def list_rows(elements: Iterable[Json]) -> list[str]:
     return [f"  {row}," for row in wrapped(list(map(toml_text, elements)), _WIDTH - len("  "))]
-
-
-def _visible(text: str) -> str:
-    """tomlkit writes a character that cannot be seen, such as a change of direction, as it is."""
-    return "".join(char if char.isprintable() else _escaped(char) for char in text)
 
 
 def _escaped(char: str) -> str:
