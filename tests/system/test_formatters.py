@@ -206,7 +206,7 @@ def ask(syntax, cases, folder):
 
 
 def disagreement(case, answers, mistake):
-    is_error = mistake is not None and mistake.rule != "placeholder-dropped" and not mistake.is_harmless
+    is_error = mistake is not None and not mistake.is_warning
     if "!" in answers:
         return None if is_error else "missed"
     if case.shows_all(answers[0]):

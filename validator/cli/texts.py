@@ -13,8 +13,9 @@ from validator.engine.formats.json.parser import JSON_WITH_COMMENTS, STRICT_JSON
 from validator.engine.model.errors import ToolError
 from validator.engine.model.wording import code, listed
 from validator.engine.texts.contract import problem_with_syntaxes
+from validator.engine.texts.one_file import beside_source
 from validator.engine.texts.settings import STAGE, SUFFIXES, TextSettings, suffix_of
-from validator.features.texts.project import TranslationOptions, TranslationProject, table_in_game, table_of_two
+from validator.features.texts.project import TranslationOptions, TranslationProject, table_in_game
 from validator.project.outputs import refuse_as_output
 from validator.project.project import Project, contract_of
 from validator.project.setup import SETTINGS_FILE, Choices, Setup, find_settings
@@ -99,5 +100,5 @@ def _without_a_game(settings: TextSettings, wanted: TranslationOptions, is_jsonc
     contract = contract_without_data(
         os.path.basename(wanted.path), folder, JSON_WITH_COMMENTS if is_jsonc else STRICT_JSON
     )
-    find = partial(table_of_two, settings._replace(dialect=contract.format.dialect), wanted.language)
+    find = partial(beside_source, settings._replace(dialect=contract.format.dialect), wanted.language)
     return TranslationProject(Setup(Choices(data=folder)), contract, wanted, find)

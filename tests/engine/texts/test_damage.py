@@ -3,7 +3,7 @@
 import pytest
 from translating import game, languages, marked
 
-from validator.engine.texts.garbling import garbled_part, repaired
+from validator.engine.texts.garbling import garbling_in
 from validator.engine.texts.markup import MARKUPS
 
 
@@ -32,7 +32,7 @@ from validator.engine.texts.markup import MARKUPS
 def test_tags(source, translation, wrong):
     markup = MARKUPS["unity" if source.startswith("<") else "bbcode"]
     first = next(markup.mistakes(translation, markup.source_tags([source])), None)
-    assert (first and first.tag.written) == wrong
+    assert (first and translation[slice(*first.span)]) == wrong
 
 
 @pytest.mark.parametrize(
@@ -41,7 +41,7 @@ def test_tags(source, translation, wrong):
 @pytest.mark.parametrize("encoding", ["cp1252", "latin-1"])
 def test_text_that_was_decoded_twice(text, encoding):
     garbled = "".join(bytes([byte]).decode(encoding, "ignore") or chr(byte) for byte in text.encode())
-    assert garbled_part(garbled) and repaired(garbled) == text
+    assert garbling_in(garbled).correction == text
 
 
 @pytest.mark.parametrize(
@@ -52,7 +52,7 @@ def test_text_that_was_decoded_twice(text, encoding):
     ],
 )
 def test_real_words_are_not_garbled(text):
-    assert garbled_part(text) is None
+    assert garbling_in(text) is None
 
 
 def test_each_is_one_warning_at_its_place(report):

@@ -107,3 +107,9 @@ def test_an_unknown_escape_costs_only_its_entry(report):
     write("lang", {"de.po": GERMAN.replace("Brief", r"Brief\, \\,").replace("%d Apfel", "%d %d Apfel")})
     assert marked(report()) == [(MISMATCH, "%d"), ("invalid-text-file", r"\,")]
     assert [finding["severity"] for finding in report().json["findings"]] == ["error", "warning"]
+
+
+def test_msgids_that_differ_in_letter_case_may_be_one_key(report):
+    game("{language}.po", top="tables.ui.ignore-case = true")
+    write("lang", {"de.po": 'msgid "GOLD"\nmsgstr "Gold"\n', "fr.po": 'msgid "gold"\nmsgstr "Or"\n'})
+    assert report().rules == [] and coverage(report()) == {"en": (1, 1), "de": (1, 1), "fr": (1, 1)}

@@ -25,7 +25,7 @@ def found(syntaxes, source, translation, markup=None):
     compare = comparer(syntaxes, markup)
     assert list(compare.mistakes_in_source([source])) == []
     mistakes = compare.mistakes([translation], compare.original([source]))
-    return [(one.rule, translation[slice(*one.part)] if one.part else None) for one in mistakes]
+    return [(one.rule, translation[slice(*one.span)] if one.span else None) for one in mistakes]
 
 
 RIGHT = [
@@ -274,10 +274,10 @@ def test_each_plural_form_must_use_up_the_arguments_if_each_of_the_source_does()
 
 
 @pytest.mark.parametrize(("syntax", "translation"), [("messageformat", "{0} d'or"), ("icu", "{0}} Gold")])
-def test_a_blemish_that_costs_no_argument_is_harmless(syntax, translation):
+def test_a_blemish_that_costs_no_argument_is_warning(syntax, translation):
     compare = comparer(syntax)
     [mistake] = compare.mistakes([translation], compare.original(["{0} gold"]))
-    assert (mistake.rule, mistake.is_harmless) == (BAD, True)
+    assert (mistake.rule, mistake.is_warning) == (BAD, True)
 
 
 def test_an_apostrophe_that_hides_a_placeholder_is_named():

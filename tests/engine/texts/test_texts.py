@@ -304,3 +304,10 @@ def test_gdtuber(report):
     write("lang", {file.name: file.read_bytes() for file in shared("real/texts/godot").iterdir()})
     result = report()
     assert (result.code, result.rules) == (0, ["duplicate-key"]) and coverage(result)["hu"] == (67, 80)
+
+
+@pytest.mark.parametrize("second", ["", "anders"])
+def test_a_key_in_a_second_letter_case_replaces_its_text(report, second):
+    game(top="tables.ui.ignore-case = true")
+    languages(en={"menu": {"quit": "Quit"}}, de={"menu": {"quit": "Ende", "Quit": second}})
+    assert report().places == ["duplicate-key lang/de.json#/menu/Quit"]

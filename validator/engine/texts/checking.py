@@ -4,22 +4,18 @@ from collections.abc import Collection, Iterator
 from functools import cached_property
 from typing import NamedTuple
 
-from validator.engine.formats.names import is_comment_key
 from validator.engine.model.edits import RenameKey, SetValue
 from validator.engine.model.findings import Finding, Fix, Location, Severity
 from validator.engine.model.layers import SHIPPED
 from validator.engine.model.report import Coverage
 from validator.engine.model.similar import Names, did_you_mean
-from validator.engine.model.text import Span
 from validator.engine.model.wording import code, count, show
-from validator.engine.texts.comparing import CorrectedText, Original, TextComparer, TextMistake
+from validator.engine.texts.comparing import Original, TextComparer
 from validator.engine.texts.files import TextBundle, remembered
-from validator.engine.texts.garbling import garbled_part, repaired
-from validator.engine.texts.placeholders.syntax import Usage
-from validator.engine.texts.settings import JSON
+from validator.engine.texts.garbling import garbling_in
+from validator.engine.texts.placeholders.syntax import Flaw, Usage
 from validator.engine.texts.table import TextTable
 
-_ERRORS = ("bad-placeholder", "placeholder-mismatch")
 _MOST_GUESSES = 200  # obsolete keys of one file that get a suggestion; more than that are no slips of the finger
 _FEWEST_LANGUAGES_TO_COMPARE = 4  # with fewer, a key may well have been translated only once
 
@@ -73,9 +69,10 @@ class TableCheck:
                 at = bundle.locate_key(key, table.subject(name, bundle.language))
                 message = f"nothing refers to {show(name)} in {code(table.settings.name)}"
                 help = "use it somewhere, or remove it in every language"
-                yield Finding(
-                    "unused-id", Severity.WARNING, self._stage, at, message=message, help=help, language=bundle.language
-                )
+                yield self._warning("unused-id", at, bundle.language, message, help)
+
+    def _warning(self, rule: str, at: Location, language: str, message: str, help: str) -> Finding:
+        return Finding(rule, Severity.WARNING, self._stage, at, message=message, help=help, language=language)
 
     # The source language
 
@@ -110,8 +107,7 @@ class TableCheck:
         )
 
     def _has_text(self, bundle: TextBundle) -> bool:
-        has_comments = self._table.settings.suffix == JSON
-        return any(text.strip() and not (has_comments and is_comment_key(key)) for key, text in bundle.texts.items())
+        return any(text.strip() and not self._table.is_remark(key) for key, text in bundle.texts.items())
 
     @cached_property
     def _marks(self) -> dict[str, list[str]]:
@@ -154,9 +150,8 @@ class TableCheck:
         by_stem: dict[str | None, list[str]] = {}
         for key in doubtful:
             by_stem.setdefault(table.plurals.stem_of(key), []).append(key)
-        repeated = dict(self._in_two_cases(bundle)) if table.settings.ignores_case else {}
-        obsolete = dict(self._obsolete(bundle, [key for key in by_stem.pop(None, []) if key not in repeated]))
-        findings = [*repeated.values(), *self._garbled(bundle)]
+        obsolete = dict(self._obsolete(bundle, by_stem.pop(None, [])))
+        findings = list(self._garbled(bundle))
         for stem, keys in by_stem.items():
             assert stem is not None
             source_keys = [key for key in table.plurals.source_keys(stem) if key in self._wanted]
@@ -168,29 +163,12 @@ class TableCheck:
                 findings += self._compared(bundle, keys, stem, source_keys)
         return _BundleOutcome(findings=findings, obsolete=obsolete, translated=translated)
 
-    def _in_two_cases(self, bundle: TextBundle) -> Iterator[tuple[str, Finding]]:
-        first_seen: dict[str, str] = {}
-        for key in sorted(bundle.texts, key=lambda key: key not in self._table.definers):
-            if (other := first_seen.setdefault(key.casefold(), key)) != key and not is_comment_key(key):
-                is_harmless = self._table.settings.dialect.duplicate_keys or bundle.texts[key] == bundle.texts[other]
-                severity = Severity.WARNING if is_harmless else Severity.ERROR
-                at = bundle.locate_key(key, self._table.subject(key, bundle.language))
-                message = f"{code(key)} occurs twice in this file, since letter case does not count"
-                finding = Finding("duplicate-key", severity, self._stage, at, message=message, help="keep one of them")
-                yield key, finding._replace(related=(bundle.locate_key(other),), language=bundle.language)
-
     def _garbled(self, bundle: TextBundle) -> Iterator[Finding]:
-        suspects = [key for key, text in bundle.texts.items() if key in bundle.contents.forms or garbled_part(text)]
+        suspects = [key for key, text in bundle.texts.items() if key in bundle.contents.forms or garbling_in(text)]
         for key in suspects:
             for form, text in enumerate(bundle.wordings(key)):
-                if part := garbled_part(text):
-                    message = f"{code(part[0])} looks like {code(repaired(part[0]))}, read in the wrong encoding"
-                    help = "type it again; open the file as UTF-8 in each program that edits it"
-                    correction = CorrectedText(repaired(text), is_safe=False)
-                    mistake = TextMistake(
-                        "garbled-text", message, help, form, Span(*part.span()), correction=correction
-                    )
-                    yield self._finding(mistake, bundle, [key])
+                if flaw := garbling_in(text):
+                    yield self._finding(flaw._replace(form=form), bundle, [key])
 
     def _sorted_by_marks(self, bundle: TextBundle) -> tuple[list[str], list[str]]:
         """The keys whose texts are surely right, and those that need a closer look, which takes fifty times as long."""
@@ -229,18 +207,17 @@ class TableCheck:
                 related=(definer.locate_text(key, self._table.subject(key, definer.language)),),
             )
 
-    def _finding(self, mistake: TextMistake, bundle: TextBundle, keys: list[str]) -> Finding:
-        key, form = [(key, form) for key in keys for form in bundle.forms(key)][mistake.form]
-        correction = mistake.correction
+    def _finding(self, flaw: Flaw, bundle: TextBundle, keys: list[str]) -> Finding:
+        key, form = [(key, form) for key in keys for form in bundle.forms(key)][flaw.form]
         return Finding(
-            mistake.rule,
-            severity=Severity.ERROR if mistake.rule in _ERRORS and not mistake.is_harmless else Severity.WARNING,
+            flaw.rule,
+            severity=Severity.WARNING if flaw.is_warning else Severity.ERROR,
             stage=self._stage,
-            at=bundle.locate(form, self._table.subject(key, bundle.language), mistake.part),
-            message=mistake.message,
-            help=mistake.help,
-            fixes=(Fix(SetValue(form.steps, correction.text), correction.is_safe),) if correction else (),
-            value=mistake.value,
+            at=bundle.locate(form, self._table.subject(key, bundle.language), flaw.span),
+            message=flaw.message,
+            help=flaw.help,
+            fixes=(Fix(SetValue(form.steps, flaw.correction), flaw.is_safe_to_correct),) if flaw.correction else (),
+            value=flaw.value,
             language=bundle.language,
         )
 
@@ -258,23 +235,16 @@ class TableCheck:
         table = self._table
         if table.lack or not table.definers:
             return
-        if table.settings.suffix == JSON:
-            keys = [key for key in keys if not is_comment_key(key)]
+        # A source key in a second spelling is reported as a duplicate.
+        keys = [key for key in keys if not table.is_remark(key) and key.casefold() not in table.spellings]
         for key in keys:
             near = self._names.closest(key) if len(keys) <= _MOST_GUESSES else []
             near = [name for name in near if name not in bundle.texts]
             at = bundle.locate_key(key, table.subject(key, bundle.language))
-            finding = Finding(
-                "obsolete-translation",
-                severity=Severity.WARNING,
-                stage=self._stage,
-                at=at,
-                message=f"{code(key)} is not a key in {code(table.settings.source)}, so the game never shows this text",
-                help=did_you_mean(near) or "remove it, or give it the key that its text has now",
-                fixes=tuple(_renames(at, key, near)) if not bundle.file.shared else (),
-                language=bundle.language,
-            )
-            yield key, finding
+            message = f"{code(key)} is not a key in {code(table.settings.source)}, so the game never shows this text"
+            help = did_you_mean(near) or "remove it, or give it the key that its text has now"
+            finding = self._warning("obsolete-translation", at, bundle.language, message, help)
+            yield key, finding if bundle.file.shared else finding._replace(fixes=tuple(_renames(at, key, near)))
 
     # One language
 
@@ -287,7 +257,10 @@ class TableCheck:
         table = self._table
         language = table.spelling_of(wanted)
         if language is None:
-            yield from self._missing_language(wanted)
+            at = table.originals[0].file.locate(None)._replace(subject=table.subject("*", wanted))
+            message = f"there is no {code(wanted)} at all, so it lacks {count(len(self._wanted), 'text')}"
+            help = did_you_mean(Names(table.by_language).closest(wanted)) or "add it, or take it out of `complete`"
+            yield self._warning("missing-translation", at, wanted, message, help)
             return
         bundles = table.by_language[language]
         translated = self._translated(bundles)
@@ -299,28 +272,11 @@ class TableCheck:
         if not lacking:
             return
         stems = {table.plurals.stem_of(key) or key: key for key in table.definers if key in lacking}
+        help = f"translate it in {bundles[0].file.source.path}"
         for stem, key in stems.items():
-            yield Finding(
-                "missing-translation",
-                severity=Severity.WARNING,
-                stage=self._stage,
-                at=table.definers[key].locate_text(key, table.subject(stem, language)),
-                message=f"{code(stem)} has no text in {code(language)}",
-                help=f"translate it in {bundles[0].file.source.path}",
-                language=language,
-            )
-
-    def _missing_language(self, language: str) -> Iterator[Finding]:
-        table, file = self._table, self._table.originals[0].file
-        yield Finding(
-            "missing-translation",
-            severity=Severity.WARNING,
-            stage=self._stage,
-            at=file.locate(None)._replace(subject=table.subject("*", language)),
-            message=f"there is no {code(language)} at all, so it lacks {count(len(self._wanted), 'text')}",
-            help=did_you_mean(Names(table.by_language).closest(language)) or "add it, or take it out of `complete`",
-            language=language,
-        )
+            at = table.definers[key].locate_text(key, table.subject(stem, language))
+            message = f"{code(stem)} has no text in {code(language)}"
+            yield self._warning("missing-translation", at, language, message, help)
 
 
 def _usage(bundle: TextBundle, key: str) -> Usage:

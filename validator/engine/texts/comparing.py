@@ -4,32 +4,13 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from validator.engine.model.text import Span
 from validator.engine.model.wording import code, listed
 from validator.engine.texts.markup import MARKUPS, SourceTags
 from validator.engine.texts.placeholders import dotnet, messageformat, named, percent
 from validator.engine.texts.placeholders.syntax import Flaw, ParsedText, Placeholder, Syntax, Usage
 from validator.engine.texts.settings import TextSettings
 
-
-class CorrectedText(NamedTuple):
-    text: str  # all of it
-    is_safe: bool
-
-
-class TextMistake(NamedTuple):
-    """What is wrong with one text, before it has a place in a file."""
-
-    rule: str
-    message: str
-    help: str
-    form: int = 0  # which of the text's wordings it is in
-    part: Span | None = None
-    value: str | None = None  # what tells it from another mistake of its rule in this text
-    correction: CorrectedText | None = None
-    is_harmless: bool = False  # though its rule is one of errors
-
-
+_MISMATCH = "placeholder-mismatch"
 _MOST_NAMED = 4
 _POSITION = re.compile(r"^%(?:\d+\$|<)?")
 
@@ -52,36 +33,32 @@ class Arguments:
         self._lacking = [one for argument, one in shown.items() if argument not in arguments]
         self._forgiven = {name.lower() for name in self._supplied} if syntax.ignores_case_in_some_games else set()
 
-    def mismatch(self) -> TextMistake | None:
+    def mismatch(self) -> Flaw | None:
         if unknown := [(form, one) for form, one in self._used if not self._is_supplied(one)]:
             return self._unknown(unknown)
         for form, one in self._used:
-            others = self._supplied.get(one.argument, [])
-            kinds = [other for other in others if other.kind]
+            kinds = [other for other in self._supplied.get(one.argument, []) if other.kind]
             if one.kind and kinds and not any(other.kind in (one.kind, *one.also_takes) for other in kinds):
                 return self._other_kind(form, one, kinds[0])
         for form, reading in enumerate(self._readings):
             if left_over := self._source.placeholders[len(reading.placeholders) : self._source.required]:
                 message = f"this translation leaves out {_named(left_over)}, so formatting it fails"
                 help = "use every placeholder of the source text, in its order"
-                return TextMistake("placeholder-mismatch", message, help, form, value=left_over[0].argument)
+                return Flaw(message, help, None, _MISMATCH, form=form, value=left_over[0].argument)
         return None
 
-    def dropped(self) -> TextMistake | None:
+    def dropped(self) -> Flaw | None:
         if not self._lacking:
             return None
-        mistake = TextMistake(
-            "placeholder-dropped",
-            message=f"this translation leaves out {_named(self._lacking)}",
-            help=f"put {'it' if len(self._lacking) == 1 else 'them'} in, or players will not see the value",
-            value=" ".join(sorted(one.argument for one in self._lacking)),
-        )
+        message = f"this translation leaves out {_named(self._lacking)}"
+        help = f"put {'it' if len(self._lacking) == 1 else 'them'} in, or players will not see the value"
+        flaw = Flaw(message, help, None, "placeholder-dropped", is_warning=True, value=_arguments(self._lacking))
         unsupplied = [(form, one) for form, one in self._used if one.argument not in self._supplied and one.is_shown]
         for form, one in unsupplied:
             if meant := self._meant(one, len(unsupplied)):
                 help = f"did you mean {code(meant.written)}, in place of {code(one.written)}?"
-                return mistake._replace(help=help, form=form, part=one.span, correction=self._swap(form, one, meant))
-        return mistake
+                return self._corrected(flaw._replace(help=help, form=form, span=one.span), one, meant)
+        return flaw
 
     def _is_supplied(self, placeholder: Placeholder) -> bool:
         """A source text that uses the third argument is given the first two as well."""
@@ -89,7 +66,7 @@ class Arguments:
         is_known = argument in self._supplied or argument.lower() in self._forgiven
         return is_known or placeholder.is_free or 0 <= _number(argument) < self._last_number
 
-    def _unknown(self, unknown: list[tuple[int, Placeholder]]) -> TextMistake:
+    def _unknown(self, unknown: list[tuple[int, Placeholder]]) -> Flaw:
         form, first = unknown[0]
         distinct = list({one.argument: one for _, one in unknown}.values())
         meant = self._meant(first, len(distinct))
@@ -102,30 +79,18 @@ class Arguments:
             help = f"use only {_named([some[0] for some in self._supplied.values()])}"
         else:
             help = "remove it: the source text has no placeholder"
-        return TextMistake(
-            "placeholder-mismatch",
-            message=f"the source text supplies no value for {_named(distinct, 'or')}",
-            help=help,
-            form=form,
-            part=first.span,
-            value=" ".join(sorted(one.argument for one in distinct)),
-            correction=self._swap(form, first, meant) if meant else None,
-        )
+        message = f"the source text supplies no value for {_named(distinct, 'or')}"
+        flaw = Flaw(message, help, first.span, _MISMATCH, form=form, value=_arguments(distinct))
+        return self._corrected(flaw, first, meant) if meant else flaw
 
-    def _other_kind(self, form: int, one: Placeholder, supplied: Placeholder) -> TextMistake:
+    def _other_kind(self, form: int, one: Placeholder, supplied: Placeholder) -> Flaw:
         position = "".join(_POSITION.findall(one.written))  # the translation keeps its own
         help = f"write {code(_POSITION.sub(position, supplied.written))}"
         if _is_in_sequence(one) and len(self._supplied) > 1:
             reordering = "to change the order, number them all, as in `%2$d` and `%1$s`"
             help += f"; {reordering if self._has_positions else 'this formatter cannot change the order'}"
-        return TextMistake(
-            "placeholder-mismatch",
-            message=f"{code(one.written)} takes {one.kind}, but the source text supplies {supplied.kind} there",
-            help=help,
-            form=form,
-            part=one.span,
-            value=one.argument,
-        )
+        message = f"{code(one.written)} takes {one.kind}, but the source text supplies {supplied.kind} there"
+        return Flaw(message, help, one.span, _MISMATCH, form=form, value=one.argument)
 
     def _meant(self, unsupplied: Placeholder, total_unsupplied: int) -> Placeholder | None:
         recased = [one for one in self._lacking if one.argument.lower() == unsupplied.argument.lower()]
@@ -134,15 +99,18 @@ class Arguments:
             return None
         return candidates[0] if unsupplied.kind in (None, candidates[0].kind) else None
 
-    def _swap(self, form: int, unsupplied: Placeholder, meant: Placeholder) -> CorrectedText | None:
-        text, (start, end) = self._wordings[form], unsupplied.span
+    def _corrected(self, flaw: Flaw, unsupplied: Placeholder, meant: Placeholder) -> Flaw:
+        text, (start, end) = self._wordings[flaw.form], unsupplied.span
         if unsupplied.argument not in text[start:end]:
-            return None
+            return flaw
         swapped = text[:start] + text[start:end].replace(unsupplied.argument, meant.argument, 1) + text[end:]
         # A free name may be another value that the game has.
-        return CorrectedText(
-            swapped, is_safe=unsupplied.argument.lower() == meant.argument.lower() and not unsupplied.is_free
-        )
+        is_safe = unsupplied.argument.lower() == meant.argument.lower() and not unsupplied.is_free
+        return flaw._replace(correction=swapped, is_safe_to_correct=is_safe)
+
+
+def _arguments(placeholders: Sequence[Placeholder]) -> str:
+    return " ".join(sorted(one.argument for one in placeholders))
 
 
 def _number(argument: str) -> int:
@@ -176,7 +144,7 @@ class Original(NamedTuple):
     @property
     def is_plain(self) -> bool:
         """Whether its marks say all about it. A translation that has the same is then surely right."""
-        return not any(reading.flaw or reading.needs_a_look for reading in self.readings)
+        return not self.flaws and not any(reading.needs_a_look for reading in self.readings)
 
 
 class TextComparer:
@@ -197,30 +165,31 @@ class TextComparer:
         tags = self._markup.source_tags(wordings) if self._markup else None
         return Original(readings=list(map(_together, by_syntax)), flaws=flaws, tags=tags)
 
-    def mistakes_in_source(self, wordings: Sequence[str], usage: Usage = _UNKNOWN_USAGE) -> Iterator[TextMistake]:
+    def mistakes_in_source(self, wordings: Sequence[str], usage: Usage = _UNKNOWN_USAGE) -> Iterator[Flaw]:
         for form, text in enumerate(wordings):
             if flaw := next((reading.flaw for reading in self._read(text, None, usage) if reading.flaw), None):
-                yield _malformed(flaw, form)
+                yield flaw._replace(form=form)
 
-    def mistakes(
-        self, wordings: Sequence[str], original: Original, usage: Usage = _UNKNOWN_USAGE
-    ) -> Iterator[TextMistake]:
+    def mistakes(self, wordings: Sequence[str], original: Original, usage: Usage = _UNKNOWN_USAGE) -> Iterator[Flaw]:
         """Of a translation's placeholders, only the worst: one slip often causes the others."""
         by_wording = [self._read(text, original, usage) for text in wordings]
         malformed = [  # a flaw that was copied from the source text is reported there
-            _malformed(reading.flaw, form)
+            reading.flaw._replace(form=form)
             for form, readings in enumerate(by_wording)
             for reading in readings
             if reading.flaw and _identity(reading.flaw, wordings[form]) not in original.flaws
         ]
         sides = zip(self._syntaxes, zip(*by_wording, strict=True), original.readings, strict=True)
         pairs = [Arguments(syntax, wordings, readings, source) for syntax, readings, source in sides]
-        errors = [mistake for mistake in malformed if not mistake.is_harmless]
+        errors = [mistake for mistake in malformed if not mistake.is_warning]
         found = [*errors, *map(Arguments.mismatch, pairs), *map(Arguments.dropped, pairs), *malformed]
         if worst := next(filter(None, found), None):
             yield worst
-        if original.tags and (first := next(self._in_tags(wordings, original.tags), None)):
-            yield first
+        if self._markup and original.tags:
+            for form, text in enumerate(wordings):
+                if flaw := next(self._markup.mistakes(text, original.tags), None):
+                    yield flaw._replace(form=form)
+                    return
 
     def _read(self, text: str, original: Original | None, usage: Usage) -> list[ParsedText]:
         readings = []
@@ -229,12 +198,6 @@ class TextComparer:
             if number < self._named and number + 1 < len(self._syntaxes):
                 text = _without(text, readings[-1].placeholders)
         return readings
-
-    def _in_tags(self, wordings: Sequence[str], source: SourceTags) -> Iterator[TextMistake]:
-        assert self._markup
-        for form, text in enumerate(wordings):
-            for tag, message, help in self._markup.mistakes(text, source):
-                yield TextMistake("unbalanced-markup", message, help, form=form, part=tag.span, value=tag.name)
 
 
 def _without(text: str, placeholders: Sequence[Placeholder]) -> str:
@@ -245,11 +208,8 @@ def _without(text: str, placeholders: Sequence[Placeholder]) -> str:
 
 
 def _together(readings: Sequence[ParsedText]) -> ParsedText:
-    if len(readings) == 1:
-        return readings[0]
     return ParsedText(
         placeholders=[placeholder for reading in readings for placeholder in reading.placeholders],
-        flaw=next((reading.flaw for reading in readings if reading.flaw), None),
         required=min(reading.required for reading in readings),
         has_literal_marks=any(reading.has_literal_marks for reading in readings),
         needs_a_look=any(reading.needs_a_look for reading in readings),
@@ -257,11 +217,7 @@ def _together(readings: Sequence[ParsedText]) -> ParsedText:
     )
 
 
-def _malformed(flaw: Flaw, form: int) -> TextMistake:
-    return TextMistake("bad-placeholder", flaw.message, flaw.help, form, flaw.span, is_harmless=flaw.is_harmless)
-
-
 def _identity(flaw: Flaw, text: str) -> str:
     """What a copy of a flaw has too: its message, and the name at its mark."""
-    name = re.compile(r"\{*+\w*+").match(text, flaw.span.start)
+    name = re.compile(r"\{*+\w*+").match(text, flaw.span.start if flaw.span else 0)
     return f"{flaw.message} {name and name[0]}"

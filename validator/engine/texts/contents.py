@@ -1,13 +1,13 @@
 """Turns the data of each format into the same thing: for each language in a file, its texts by key."""
 
-import re
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
+from validator.engine.formats.flat import repeated_key
 from validator.engine.formats.format import Fault
 from validator.engine.formats.source import SourceFile
-from validator.engine.model.values import Json, Steps, descend
-from validator.engine.model.wording import as_json, code, show
+from validator.engine.model.values import Json, Steps
+from validator.engine.model.wording import as_json, show
 
 
 class TextForm(NamedTuple):
@@ -26,6 +26,10 @@ class BundleContents(NamedTuple):
     steps: Mapping[str, Steps] = {}  # of the texts that their key does not lead to
     key_steps: Mapping[str, Steps] = {}  # of the keys that stand in Unity's shared data
     smart_keys: frozenset[str] | None = None  # of a Unity table: the texts that are ticked as Smart Strings
+    has_lost_some: bool = False  # two texts had one key
+
+    def steps_to(self, key: str) -> Steps:
+        return self.steps.get(key) or (*self.root, key)
 
 
 class FileContents(NamedTuple):
@@ -38,21 +42,25 @@ def unread(fault: Fault) -> FileContents:
     return FileContents({}, faults=(fault,), is_read=False)
 
 
-def in_pairs(source: SourceFile) -> FileContents:
-    return FileContents({None: BundleContents(texts=source.data)})
-
-
 def in_columns(source: SourceFile) -> FileContents:
     return FileContents({language: _flattened(texts, (language,)) for language, texts in source.data.items()})
 
 
-def respelt(bundle: BundleContents, data: Json, spellings: Mapping[str, str]) -> BundleContents:
-    """With other names for some keys. `data` is that of the bundle's file."""
-    holder = descend(data, map(str, bundle.root))
+def in_object(source: SourceFile) -> FileContents:
+    """Of JSON, or of lines that each have a key and a text."""
+    if not isinstance(source.data, dict):
+        message = f"the file must be an object with a key for each text, but is {show(source.data)}"
+        return unread(Fault("invalid-text-file", message=message, span=source.layout.span(())))
+    contents = _flattened(source.data, ())
+    return FileContents({None: contents}, faults=tuple(_written_two_ways(source)) if contents.has_lost_some else ())
+
+
+def respelt(bundle: BundleContents, spellings: Mapping[str, str]) -> BundleContents:
+    """With other names for some keys."""
     return bundle._replace(
         texts={spellings.get(key, key): text for key, text in bundle.texts.items()},
         forms={spellings.get(key, key): forms for key, forms in bundle.forms.items()},
-        steps={new: (*bundle.root, *(steps_to_key(holder, old) or ())) for old, new in spellings.items()},
+        steps={**bundle.steps, **{new: bundle.steps_to(old) for old, new in spellings.items()}},
     )
 
 
@@ -66,54 +74,30 @@ def filled_from(bundle: BundleContents, fallback: BundleContents) -> BundleConte
     )
 
 
-def in_json(source: SourceFile) -> FileContents:
-    if not isinstance(source.data, dict):
-        message = f"the file must be an object with a key for each text, but is {show(source.data)}"
-        return unread(Fault("invalid-text-file", message=message, span=source.layout.span(())))
-    contents = _flattened(source.data, ())
-    has_lost_some = contents.texts is not source.data and len(contents.texts) < _count_texts(source.data)
-    return FileContents({None: contents}, faults=tuple(_written_two_ways(source)) if has_lost_some else ())
-
-
-def steps_to_key(data: Json, key: str) -> Steps | None:
-    """Any dot of a key may or may not be a step into an object."""
-    if key in data and not isinstance(data[key], dict):
-        return (key,)
-    for dot in re.finditer(r"\.", key):
-        inner = data.get(key[: dot.start()])
-        if isinstance(inner, dict) and (steps := steps_to_key(inner, key[dot.end() :])):
-            return (key[: dot.start()], *steps)
-    return None
-
-
 def _flattened(data: dict[str, Json], root: Steps) -> BundleContents:
-    if _has_only_texts(data):
+    if set(map(type, data.values())) <= {str}:
         return BundleContents(texts=data, root=root)
     texts: dict[str, str] = {}
     forms: dict[str, list[TextForm]] = {}
-
-    def add(members: dict[str, Json], prefix: str, steps: Steps) -> None:
-        for step, value in members.items():
-            if type(value) is str:
-                texts[prefix + step] = value
-            elif type(value) is dict:
-                add(value, f"{prefix}{step}.", (*steps, step))
-            else:
-                some = forms[prefix + step] = list(_forms_in(value, (*steps, step)))
-                texts[prefix + step] = some[0].text if some else ""
-
-    add(data, "", root)
-    return BundleContents(texts=texts, forms=forms, root=root)
+    places: dict[str, Steps] = {}
+    leaves = list(_leaves(data, "", root))
+    for key, steps, value in leaves:
+        places[key] = steps
+        if type(value) is str:
+            texts[key] = value
+        else:
+            forms[key] = list(_forms_in(value, steps))
+            texts[key] = forms[key][0].text if forms[key] else ""
+    return BundleContents(texts=texts, forms=forms, root=root, steps=places, has_lost_some=len(texts) < len(leaves))
 
 
-def _has_only_texts(data: dict[str, Json]) -> bool:
-    return set(map(type, data.values())) <= {str}
-
-
-def _count_texts(data: dict[str, Json]) -> int:
-    if _has_only_texts(data):
-        return len(data)
-    return sum(_count_texts(value) if type(value) is dict else 1 for value in data.values())
+def _leaves(members: dict[str, Json], prefix: str, outer: Steps) -> Iterator[tuple[str, Steps, Json]]:
+    """Each value that is no object, after its key and its steps. Nested keys are joined by dots."""
+    for step, value in members.items():
+        if type(value) is dict:
+            yield from _leaves(value, f"{prefix}{step}.", (*outer, step))
+        else:
+            yield prefix + step, (*outer, step), value
 
 
 def _forms_in(value: Json, steps: Steps) -> Iterator[TextForm]:
@@ -126,21 +110,11 @@ def _forms_in(value: Json, steps: Steps) -> Iterator[TextForm]:
 
 
 def _written_two_ways(source: SourceFile) -> Iterator[Fault]:
-    first_seen: dict[str, Steps] = {}
-    pending: list[tuple[Steps, Json]] = [((), source.data)]
-    for outer, members in pending:
-        for step, value in members.items():
-            steps = (*outer, step)
-            key = ".".join(map(str, steps))
-            if isinstance(value, dict):
-                pending.append((steps, value))
-            elif (earlier := first_seen.setdefault(key, steps)) != steps:
-                yield Fault(
-                    "duplicate-key",
-                    message=f"{code(key)} occurs twice in this file, nested in two ways",
-                    help="keep one of them",
-                    span=source.layout.span(steps, is_key=True),
-                    steps=steps,
-                    earlier=source.layout.span(earlier, is_key=True),
-                    has_same_value=isinstance(value, str) and value == descend(source.data, map(str, earlier)),
-                )
+    """As `a.b` is in `{"a.b": "", "a": {"b": ""}}`."""
+    first_seen: dict[str, tuple[Steps, Json]] = {}
+    for key, steps, value in _leaves(source.data, "", ()):
+        earlier, its_value = first_seen.setdefault(key, (steps, value))
+        if earlier != steps:
+            span, earlier_span = (source.layout.span(place, is_key=True) for place in (steps, earlier))
+            fault = repeated_key(key, steps, span, earlier_span, has_same_value=value == its_value)
+            yield fault._replace(message=f"{fault.message}, nested in two ways", help="keep one of them")

@@ -1,7 +1,7 @@
 """A file of texts, and its bundles: one for each language in it."""
 
 import re
-from collections.abc import Callable, Container, Hashable
+from collections.abc import Callable, Hashable
 from typing import Any, NamedTuple, TypeVar
 from weakref import WeakKeyDictionary
 
@@ -12,7 +12,7 @@ from validator.engine.model.findings import Location
 from validator.engine.model.layers import Layer
 from validator.engine.model.subjects import WHOLE_FILE, Subject
 from validator.engine.model.text import Span
-from validator.engine.model.values import Steps, descend
+from validator.engine.model.values import Steps
 from validator.engine.texts import contents
 from validator.engine.texts.contents import BundleContents, FileContents, TextForm
 from validator.engine.texts.formats import unity_tables
@@ -80,9 +80,7 @@ class TextFile(NamedTuple):
             return unity_tables.in_shared_data(self.source)
         if suffix == ASSET:
             return unity_tables.in_table(self.source, shared, is_named_as_one=has_form_of_code(self.language or ""))
-        if suffix == JSON:
-            return contents.in_json(self.source)
-        return contents.in_columns(self.source) if suffix in (CSV, PO) else contents.in_pairs(self.source)
+        return contents.in_columns(self.source) if suffix in (CSV, PO) else contents.in_object(self.source)
 
     def faults(self, suffix: str) -> list[Fault]:
         return [*self.source.faults, *self.source.tolerated, *self.contents(suffix).faults]
@@ -94,12 +92,6 @@ class TextFile(NamedTuple):
             found = {None: contents.filled_from(found[MSGSTR], found[MSGID]) if is_source else found[MSGSTR]}
         named = [(self._language(inside, len(found), settings), texts) for inside, texts in found.items()]
         return [TextBundle(self, language, texts) for language, texts in named if not settings.is_ignored(language)]
-
-    def msgids(self, settings: TextSettings, known: Container[str]) -> "TextBundle":
-        """Of a `.po` file, as texts of the source language."""
-        found = self.contents(PO).by_language[MSGID]
-        texts = {key: text for key, text in found.texts.items() if key not in known}
-        return TextBundle(self, settings.source, found._replace(texts=texts))
 
     def likely_languages(self, settings: TextSettings) -> list[str]:
         """Of a file that could not be read. It is empty if they could be any."""
@@ -145,13 +137,6 @@ class TextBundle:
         self.contents = contents
         self.texts = contents.texts
 
-    def steps(self, key: str) -> Steps | None:
-        """None for a key that only Unity's shared data has."""
-        if self.file.shared or key in self.contents.steps:
-            return self.contents.steps.get(key)
-        root = self.contents.root
-        return (*root, *(contents.steps_to_key(descend(self.file.source.data, map(str, root)), key) or ()))
-
     def wordings(self, key: str) -> list[str]:
         """Those that are not empty."""
         if key in self.contents.forms:
@@ -162,11 +147,11 @@ class TextBundle:
         """The same, each with its place."""
         if key in self.contents.forms:
             return self.contents.forms[key]
-        return [TextForm(text=text, steps=self.steps(key) or ()) for text in self.wordings(key)]
+        return [TextForm(text=text, steps=self.contents.steps_to(key)) for text in self.wordings(key)]
 
     def key_place(self, key: str) -> KeyPlace:
         if self.file.shared is None:
-            return KeyPlace(self.file, self.steps(key) or (), is_key=True)
+            return KeyPlace(self.file, self.contents.steps_to(key), is_key=True)
         if key in self.contents.key_steps:
             return KeyPlace(self.file.shared, self.contents.key_steps[key], is_key=False)
         return KeyPlace(self.file, (*self.contents.steps[key][:-1], "m_Id"), is_key=False)

@@ -2,20 +2,24 @@
 
 import re
 
+from validator.engine.model.text import Span
+from validator.engine.model.wording import code
+from validator.engine.texts.placeholders.syntax import Flaw
+
 _BYTES = {bytes([byte]).decode("cp1252", "ignore") or chr(byte): byte for byte in range(0x80, 0xC0)}
 _FOLLOWER = f"[\x80-\xbf{''.join(_BYTES)}]"
 _SEQUENCES = re.compile(f"(?:[Â-ß]{_FOLLOWER}|[à-ï]{_FOLLOWER}{{2}}|ð{_FOLLOWER}{{3}})+")
 _MAY_FOLLOW_A_LETTER = frozenset("\xa0\xad…–—‘’“”«»‹›´•·®™¹²³šžŠŽ")
 
 
-def garbled_part(text: str) -> re.Match[str] | None:
-    if text.isascii():
+def garbling_in(text: str) -> Flaw | None:
+    part = None if text.isascii() else next(filter(_is_garbled, _SEQUENCES.finditer(text)), None)
+    if part is None:
         return None
-    return next((found for found in _SEQUENCES.finditer(text) if _is_garbled(found)), None)
-
-
-def repaired(text: str) -> str:
-    return _SEQUENCES.sub(_meant, text)
+    message = f"{code(part[0])} looks like {code(_meant(part))}, read in the wrong encoding"
+    help = "type it again; open the file as UTF-8 in each program that edits it"
+    repaired = _SEQUENCES.sub(_meant, text)
+    return Flaw(message, help, Span(*part.span()), "garbled-text", is_warning=True, correction=repaired)
 
 
 def _meant(found: re.Match[str]) -> str:

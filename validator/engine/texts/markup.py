@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from validator.engine.model.text import Span
 from validator.engine.model.wording import code
+from validator.engine.texts.placeholders.syntax import Flaw
 
 # Those of Godot's that look like a `[name]` placeholder.
 _BARE_BBCODE = re.compile(
@@ -29,17 +30,14 @@ class Tag(NamedTuple):
     written: str
     value: str  # all that follows its name
 
+    def flaw(self, message: str, help: str) -> Flaw:
+        return Flaw(message, help, self.span, "unbalanced-markup", is_warning=True, value=self.name)
+
 
 class SourceTags(NamedTuple):
     closed: set[str]  # the names of those that are closed each time that they are opened
     values: dict[str, list[str]]  # by name
     are_crossed: bool  # then the game takes that, as TextMesh Pro does
-
-
-class TagMistake(NamedTuple):
-    tag: Tag
-    message: str
-    help: str
 
 
 class Markup(NamedTuple):
@@ -96,31 +94,31 @@ class Markup(NamedTuple):
                 values.setdefault(tag.name, []).append(tag.value)
         return SourceTags(closed, values, are_crossed=any(any(self._crossed(text, closed)) for text in wordings))
 
-    def mistakes(self, text: str, source: SourceTags) -> Iterator[TagMistake]:
+    def mistakes(self, text: str, source: SourceTags) -> Iterator[Flaw]:
         """Of a translation, the worst first. One often causes the others."""
         for tag in self.unpaired(text):
             if tag.name in source.closed and tag.is_closing:
                 help = "remove it, or open the tag before it"
-                yield TagMistake(tag, f"{code(tag.written)} closes a tag that is not open", help)
+                yield tag.flaw(f"{code(tag.written)} closes a tag that is not open", help)
             elif tag.name in source.closed:
                 help = f"end it with {code(self.closer(tag.name))}, as the source text does"
-                yield TagMistake(tag, f"{code(tag.written)} is never closed", help)
+                yield tag.flaw(f"{code(tag.written)} is never closed", help)
         if not source.are_crossed:
             yield from self._crossed(text, source.closed)
         for tag in self.tags_in(text):
             if not tag.is_closing and _is_damaged(tag, values := source.values.get(tag.name, [])):
                 name = "" if values[0].startswith("#") else tag.name
                 help = f"write {code(self.opening + name + values[0] + self.closing)}, as the source text does"
-                yield TagMistake(tag, f"the value in {code(tag.written)} is damaged, or was translated", help)
+                yield tag.flaw(f"the value in {code(tag.written)} is damaged, or was translated", help)
 
-    def _crossed(self, text: str, names: set[str]) -> Iterator[TagMistake]:
+    def _crossed(self, text: str, names: set[str]) -> Iterator[Flaw]:
         still_open: list[Tag] = []
         for tag in self.tags_in(text):
             if tag.name in names and not tag.is_closing:
                 still_open.append(tag)
             elif tag.name in names and still_open and (inner := still_open.pop()).name != tag.name:
                 message = f"{code(tag.written)} comes while {code(inner.written)}, which is inside it, is still open"
-                yield TagMistake(tag, message, f"put {code(self.closer(inner.name))} before it")
+                yield tag.flaw(message, f"put {code(self.closer(inner.name))} before it")
 
 
 def _is_damaged(tag: Tag, source_values: list[str]) -> bool:

@@ -37,7 +37,7 @@ def in_place_of_own(tables: list[TextTable], path: str, language: str | None, pa
     return TextTable(settings, [*table.files_for(languages=()), *own])
 
 
-def beside_source(settings: TextSettings, language: str | None, is_own_source: bool, parser: Parser) -> TextTable:
+def beside_source(settings: TextSettings, language: str | None, parser: Parser) -> TextTable:
     """With no contract. `files` is the file. `source` is a file too; or, in a CSV or a `.po`, a language."""
     path, source_path = settings.files, settings.source
     language = language or _language_of(path)
@@ -47,6 +47,7 @@ def beside_source(settings: TextSettings, language: str | None, is_own_source: b
         return TextTable(settings, read_file(settings, path, language, parser))
     if suffix_of(source_path) != settings.suffix:
         raise ToolError(f"{source_path} and {path} must be files of one kind")
+    is_own_source = os.path.samefile(path, source_path)
     sources = read_file(settings, path if is_own_source else source_path, _language_of(source_path), parser)
     inside = [bundle.language for bundle in sources[-1].bundles(settings)] or sources[-1].likely_languages(settings)
     if inside:

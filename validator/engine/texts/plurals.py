@@ -14,13 +14,7 @@ _ALL_ENDINGS = (*_ENDINGS, *(f"_{number}" for number in range(6)))
 class Plurals:
     def __init__(self, source_keys: Collection[str]) -> None:
         self._keys = source_keys
-        stems = [
-            key[: -len(end)]
-            for key in source_keys
-            if key.endswith(_GENERAL_FORMS)
-            for end in _GENERAL_FORMS
-            if key.endswith(end)
-        ]
+        stems = [re.sub(r"[._][a-z]+\Z", "", key) for key in source_keys if key.endswith(_GENERAL_FORMS)]
         candidates = {stem: self._source_forms(stem) for stem in stems}
         # One key that ends in "other" is as likely to be a menu's last choice.
         self.families = {stem: forms for stem, forms in candidates.items() if len(forms) > 1}

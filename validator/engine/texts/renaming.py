@@ -82,7 +82,7 @@ def _in_json(bundle: TextBundle, renames: dict[str, str]) -> Iterator[Edit]:
 
 def _whole_objects(bundle: TextBundle, renames: dict[str, str]) -> dict[Steps, str]:
     """An object that holds only a text's plural forms is renamed as one."""
-    places = {bundle.steps(key) or (): renamed for key, renamed in renames.items()}
+    places = {bundle.contents.steps_to(key): renamed for key, renamed in renames.items()}
     steps, renamed = next(iter(places.items()))
     holder = descend(bundle.file.source.data, map(str, steps[:-1]))
     are_its_forms = len(places) > 1 and all(new.endswith(f".{place[-1]}") for place, new in places.items())

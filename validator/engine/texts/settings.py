@@ -51,6 +51,10 @@ class TextSettings(NamedTuple):
             rules.append("missing-translation")
         return rules
 
+    def compared(self, key: str) -> str:
+        """The same for two keys that the game takes for one."""
+        return key.casefold() if self.ignores_case else key
+
     def is_source(self, language: str) -> bool:
         return spelling(language) == spelling(self.source)
 

@@ -1,18 +1,20 @@
 """The last stage: the faults of each table's files, its mistakes, and what could not be checked."""
 
-from collections.abc import Container, Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from functools import partial
 
 from validator.engine.data.index import Index
 from validator.engine.formats.format import Fault
 from validator.engine.formats.names import is_comment_key
 from validator.engine.model.findings import Finding, Severity
+from validator.engine.model.layers import Layer
 from validator.engine.model.report import Coverage, NotChecked
 from validator.engine.model.stages import Stage
 from validator.engine.model.subjects import WHOLE_FILE, Subject
 from validator.engine.model.wording import code, listed
 from validator.engine.texts.checking import TableCheck
 from validator.engine.texts.files import TextBundle, TextFile
-from validator.engine.texts.settings import ASSET, CSV, JSON
+from validator.engine.texts.settings import ASSET, CSV
 from validator.engine.texts.table import TextTable
 
 
@@ -26,7 +28,11 @@ class TextsStage:
         """A file that is also data, or in two tables, has its faults told once."""
         reported = set(data_paths)
         for name, table in self._tables.items():
-            yield from _file_findings(table, self._stage, reported)
+            for file in table.files:
+                yield from _file_findings(table, file, self._stage, is_reported=file.source.path in reported)
+            for bundles in table.by_language.values():
+                if len(bundles) > 1 or table.settings.ignores_case:
+                    yield from _repeated_keys(table, bundles, self._stage)
             reported.update(file.source.path for file in table.files)
             yield from self._checks[name].findings()
 
@@ -55,27 +61,22 @@ class TextsStage:
         return list(self._checks[name].unused(used.union(map(str, index.settings[name].known))))
 
 
-def _file_findings(table: TextTable, stage: int, reported: Container[str]) -> Iterator[Finding]:
-    """`reported` has the paths of the files whose faults in parsing are reported already."""
+def _file_findings(table: TextTable, file: TextFile, stage: int, is_reported: bool) -> Iterator[Finding]:
+    """`is_reported` says that its faults in parsing are reported already."""
     settings = table.settings
-    for file in table.files:
-        is_reported = file.source.path in reported
-        tolerated = set(map(id, file.source.tolerated))
-        faults = file.contents(settings.suffix).faults if is_reported else file.faults(settings.suffix)
-        for fault in faults:
-            key = _key_of(fault, settings.suffix)
-            is_duplicate = fault.rule == "duplicate-key"
-            if is_duplicate and settings.suffix == JSON and is_comment_key(key):
-                continue
-            if is_duplicate:
-                is_tolerated = settings.dialect.duplicate_keys or fault.has_same_value
-            else:
-                is_tolerated = id(fault) in tolerated
-            yield _finding(fault, file, key, Severity.WARNING if is_tolerated else Severity.ERROR, stage, table)
-    severity = Severity.WARNING if settings.dialect.duplicate_keys else Severity.ERROR
-    for bundles in table.by_language.values():
-        if len(bundles) > 1:
-            yield from _in_two_files(table, bundles, severity, stage)
+    tolerated = set(map(id, file.source.tolerated))
+    for fault in file.contents(settings.suffix).faults if is_reported else file.faults(settings.suffix):
+        key = _key_of(fault, settings.suffix)
+        if fault.rule != "duplicate-key":
+            is_tolerated = id(fault) in tolerated
+        elif table.is_remark(key):
+            continue
+        else:
+            is_tolerated = settings.dialect.duplicate_keys or fault.has_same_value
+        subject = Subject(Subject.called(settings.name), "name", key) if key else WHOLE_FILE
+        locate = partial(file.locate, steps=fault.steps, subject=subject)
+        finding = fault.as_finding(Severity.WARNING if is_tolerated else Severity.ERROR, stage, locate)
+        yield finding._replace(language=file.language)
 
 
 def _key_of(fault: Fault, suffix: str) -> str:
@@ -84,28 +85,30 @@ def _key_of(fault: Fault, suffix: str) -> str:
     return ".".join(map(str, fault.steps[1:] if suffix == CSV else fault.steps))
 
 
-def _finding(fault: Fault, file: TextFile, key: str, severity: Severity, stage: int, table: TextTable) -> Finding:
-    subject = Subject(Subject.called(table.settings.name), "name", key) if key else WHOLE_FILE
-    finding = fault.as_finding(severity, stage, lambda span: file.locate(span, fault.steps, subject))
-    return finding._replace(language=file.language)
-
-
-def _in_two_files(table: TextTable, bundles: list[TextBundle], severity: Severity, stage: int) -> Iterator[Finding]:
-    """A later layer may replace a text, and the same text twice does no harm."""
-    first_seen: dict[object, dict[str, TextBundle]] = {}
+def _repeated_keys(table: TextTable, bundles: list[TextBundle], stage: int) -> Iterator[Finding]:
+    """Those that one language has in two files, or in two letter cases. A later layer may replace a text."""
+    first_seen: dict[tuple[Layer, str], tuple[TextBundle, str]] = {}
     for bundle in bundles:
-        holders = first_seen.setdefault(bundle.file.layer, {})
-        for key, text in bundle.texts.items():
-            earlier = holders.setdefault(key, bundle) if text else bundle
-            if earlier.texts[key] != text and not is_comment_key(key):
-                subject = table.subject(key, bundle.language)
-                yield Finding(
-                    "duplicate-key",
-                    severity=severity,
-                    stage=stage,
-                    at=bundle.locate_key(key, subject),
-                    message=f"{code(key)} already has another text in {earlier.file.name}",
-                    help="keep one of them; if the game keeps these files apart, give each a table of its own",
-                    related=(earlier.locate_key(key, subject),),
-                    language=bundle.language,
-                )
+        # Of two spellings, the one that the source lacks is the mistake.
+        for key in sorted(bundle.texts, key=lambda key: key not in table.definers):
+            name, text = (bundle.file.layer, table.settings.compared(key)), bundle.texts[key]
+            earlier, its_key = first_seen.setdefault(name, (bundle, key))
+            is_same = earlier.texts[its_key] == text
+            if not earlier.texts[its_key]:  # an empty text leaves its place to another file's
+                first_seen[name] = bundle, key
+            if earlier is bundle and its_key != key:
+                message = f"{code(key)} occurs twice in this file, since letter case does not count"
+                help = "keep one of them"
+            elif text and earlier.texts[its_key] and not is_same:
+                message = f"{code(key)} already has another text in {earlier.file.name}"
+                help = "keep one of them; if the game keeps these files apart, give each a table of its own"
+            else:
+                continue
+            if is_comment_key(key):
+                continue
+            severity = Severity.WARNING if is_same or table.settings.dialect.duplicate_keys else Severity.ERROR
+            subject = table.subject(key, bundle.language)
+            at, related = bundle.locate_key(key, subject), (earlier.locate_key(its_key, subject),)
+            yield Finding(
+                "duplicate-key", severity, stage, at, message, help, related=related, language=bundle.language
+            )

@@ -10,7 +10,8 @@ from validator.engine.model.layers import SHIPPED, Layer
 from validator.engine.model.subjects import WHOLE_FILE, Subject
 from validator.engine.model.wording import code, listed
 from validator.engine.texts.contents import respelt
-from validator.engine.texts.files import TextBundle, TextFile, remembered
+from validator.engine.texts.files import TextBundle, TextFile
+from validator.engine.texts.formats.gettext import MSGID
 from validator.engine.texts.formats.godot_csv import GodotCsvFormat
 from validator.engine.texts.formats.language_csv import CONTEXT_MARK
 from validator.engine.texts.languages import has_form_of_code, spelling
@@ -29,8 +30,11 @@ class TextTable:
         bundles = [bundle for file in self.files for bundle in file.bundles(settings)]
         if settings.suffix == PO:
             bundles += list(self._msgids())
+        self.spellings: dict[str, str] = {}  # if letter case does not count: the source's keys, by their lower case
         if settings.ignores_case and settings.suffix != ASSET:
-            bundles = self._spelt_as_in_source(bundles)
+            originals = [bundle for bundle in bundles if settings.is_source(bundle.language)]
+            self.spellings = {key.casefold(): key for bundle in reversed(originals) for key in bundle.texts}
+            bundles = list(map(self._spelt_as_in_source, bundles))
         self.other_columns = list(dict.fromkeys(bundle.language for bundle in bundles if self._is_no_language(bundle)))
         self.bundles = [bundle for bundle in bundles if bundle.language not in self.other_columns]
         self.originals = [bundle for bundle in self.bundles if settings.is_source(bundle.language)]
@@ -43,19 +47,15 @@ class TextTable:
         known: set[str] = set()
         for file in self.files:
             if with_source.isdisjoint((SHIPPED, file.layer)) and file.contents(PO).is_read:
-                yield (bundle := file.msgids(settings, known))
-                known.update(bundle.texts)
+                msgids = file.contents(PO).by_language[MSGID]
+                texts = {key: text for key, text in msgids.texts.items() if settings.compared(key) not in known}
+                known.update(map(settings.compared, texts))
+                yield TextBundle(file, settings.source, msgids._replace(texts=texts))
 
-    def _spelt_as_in_source(self, bundles: list[TextBundle]) -> list[TextBundle]:
-        originals = [bundle for bundle in bundles if self.settings.is_source(bundle.language)]
-        spellings = {key.casefold(): key for bundle in reversed(originals) for key in bundle.texts}
-        found = []
-        for bundle in bundles:
-            other_case = {spellings.get(key.casefold(), key): key for key in bundle.texts}
-            changes = {old: new for new, old in other_case.items() if new not in bundle.texts}
-            contents = respelt(bundle.contents, bundle.file.source.data, changes) if changes else bundle.contents
-            found.append(TextBundle(bundle.file, bundle.language, contents))
-        return found
+    def _spelt_as_in_source(self, bundle: TextBundle) -> TextBundle:
+        own_keys = {self.spellings.get(key.casefold(), key): key for key in bundle.texts}
+        changes = {old: new for new, old in own_keys.items() if new not in bundle.texts}
+        return TextBundle(bundle.file, bundle.language, respelt(bundle.contents, changes))
 
     def _is_no_language(self, bundle: TextBundle) -> bool:
         """Beside `en` and `de`, a column such as `Speaker` is more likely a note, whose words nobody should judge."""
@@ -102,11 +102,7 @@ class TextTable:
         return next((name for name in self.by_language if spelling(name) == spelling(language)), None)
 
     def bundles_in(self, language: str) -> list[TextBundle]:
-        return self._by_spelling.get(spelling(language), [])
-
-    @cached_property
-    def _by_spelling(self) -> dict[str, list[TextBundle]]:
-        return {spelling(language): bundles for language, bundles in self.by_language.items()}
+        return self.by_language.get(self.spelling_of(language) or "", [])
 
     def unread_in(self, language: str) -> list[TextFile]:
         """The files that may hide texts of a language."""
@@ -154,19 +150,12 @@ class TextTable:
         """By key, the first that has it. The game's code fits that text, whatever a mod puts in its place."""
         found: dict[str, TextBundle] = {}
         for bundle in self.originals:
-            keys = self._real_keys(bundle)
-            found |= dict.fromkeys([key for key in keys if key not in found] if found else keys, bundle)
+            found |= {key: bundle for key in bundle.texts if key not in found and not self.is_remark(key)}
         return found
 
-    def _real_keys(self, bundle: TextBundle) -> Iterable[str]:
-        if self.settings.suffix != JSON:
-            return bundle.texts
-        return remembered(
-            bundle.file.source,
-            "keys",
-            list(bundle.contents.steps),
-            lambda: [key for key in bundle.texts if not is_comment_key(key)],
-        )
+    def is_remark(self, key: str) -> bool:
+        """JSON has no comments, so people write keys such as `_comment`."""
+        return self.settings.suffix == JSON and is_comment_key(key)
 
     @cached_property
     def plurals(self) -> Plurals:

@@ -89,12 +89,6 @@ def table_in_game(game: Project, path: str, name: str | None, language: str | No
     return one_file.in_place_of_own(tables, path, language, parser)
 
 
-def table_of_two(settings: TextSettings, language: str | None, parser: Parser) -> TextTable:
-    """With no contract."""
-    is_own_source = file_identity(settings.source) == file_identity(settings.files)
-    return one_file.beside_source(settings, language, is_own_source, parser)
-
-
 def _files_at(path: str, table: TextTable) -> list[TextFile]:
     wanted = file_identity(path)
     return [file for file in table.files if file_identity(file.source.path) == wanted]

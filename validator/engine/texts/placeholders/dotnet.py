@@ -40,9 +40,10 @@ def _read(is_always_smart: bool, text: str, source: ParsedText | None, usage: Us
         reading = braces.read_with(parse, text, source, _ESCAPING, may_be_prose=not is_surely_smart)
         return reading._replace(is_extended=True)
     reading = braces.read_with(partial(_parse, text, source), text, source, _ESCAPING)
-    if reading.flaw and usage.is_smart is False and _SMART_FEATURE.match(text, reading.flaw.span.start):
-        message = f"{reading.flaw.message}, in an entry that is not a Smart String"
-        return reading._replace(flaw=reading.flaw._replace(message=message, help=_TICK))
+    flaw = reading.flaw
+    if flaw and flaw.span and usage.is_smart is False and _SMART_FEATURE.match(text, flaw.span.start):
+        message = f"{flaw.message}, in an entry that is not a Smart String"
+        return reading._replace(flaw=flaw._replace(message=message, help=_TICK))
     return reading
 
 

@@ -36,7 +36,7 @@ _TWICE = "an apostrophe turns what follows into plain text, so write it twice: `
 
 def _read(is_java: bool, text: str, source: ParsedText | None, _: Usage) -> ParsedText:
     reading = braces.read_with(_Parser(text, is_java, is_source=source is None).whole, text, source, _TWICE)
-    if reading.flaw and reading.flaw.is_harmless and not (source or reading).placeholders:
+    if reading.flaw and reading.flaw.is_warning and not (source or reading).placeholders:
         return reading._replace(flaw=None)  # a game does not format a text that has no arguments
     return reading
 
@@ -53,7 +53,7 @@ class _Parser:
         while (end := self._message(end + 1, is_in_plural=False, depth=depth)[0]) < len(self._text):
             if self._is_source:
                 raise braces.closes_nothing(end, "'}'")
-            self._blemish = braces.closes_nothing(end, "'}'").flaw._replace(is_harmless=True)  # both only show it
+            self._blemish = braces.closes_nothing(end, "'}'").flaw._replace(is_warning=True)  # both only show it
         return ParsedText(placeholders=self._found, flaw=self._blemish)
 
     def _message(self, at: int, is_in_plural: bool, depth: int) -> tuple[int, bool]:
@@ -71,7 +71,7 @@ class _Parser:
             elif is_left_open and depth and not self._is_java:
                 raise Malformed("all that follows this apostrophe is plain text", _TWICE, start, start + 1)
             elif self._is_java and mark[0] != "''" and not re.search("[{}]", mark[0]):
-                self._blemish = Flaw("this apostrophe is not shown", _TWICE, Span(start, start + 1), is_harmless=True)
+                self._blemish = Flaw("this apostrophe is not shown", _TWICE, Span(start, start + 1), is_warning=True)
             shows_number |= mark[0] == "#"
         return len(self._text), shows_number
 

@@ -26,10 +26,17 @@ class Placeholder(NamedTuple):
 
 
 class Flaw(NamedTuple):
+    """What is wrong with one text, before it has a place in a file."""
+
     message: str
     help: str
-    span: Span
-    is_harmless: bool = False  # the text is shown with a blemish, but with all its arguments
+    span: Span | None
+    rule: str = "bad-placeholder"
+    is_warning: bool = False  # the formatter neither fails nor garbles an argument
+    form: int = 0  # which of the text's wordings it is in
+    value: str | None = None  # what tells it from another flaw of its rule in this text
+    correction: str | None = None  # all of the wording
+    is_safe_to_correct: bool = False
 
 
 class ParsedText(NamedTuple):
