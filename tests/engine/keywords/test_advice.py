@@ -3,7 +3,7 @@
 import re
 
 import pytest
-from helpers import SAMPLE, fields, parse, replace, set_value, write
+from helpers import SAMPLE, fields, id_of, parse, ref, replace, rows, set_value, write, write_game
 
 from validator.engine.formats.json.dialect import Dialect
 
@@ -106,3 +106,10 @@ def test_the_last_number_in_the_advice_is_one_that_boots(data, report, file, old
     key, _, _ = new.rpartition(" ")
     replace(f"data/{file}", new, f"{key} {re.findall(r'[0-9][0-9.]*', finding['help'])[-1]}")
     assert report("check data").json["canBoot"]
+
+
+def test_two_keys_that_name_one_entry(report):
+    prices = {"type": "array", "items": {"type": "object", "propertyNames": ref("items")}}
+    write_game({"a.json": rows(id=id_of("items")), "b.json": prices}, "[tables.items]\nignore-case = true")
+    write("data", {"a.json": [{"id": "rock"}], "b.json": [{"rock": 1}, {"Rock": 2}, {"rock": 1, "Rock": 2}]})
+    assert report().labels == ["duplicate-item b.json#/2/Rock"]

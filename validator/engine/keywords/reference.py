@@ -7,9 +7,18 @@ from typing import TYPE_CHECKING
 from validator.engine.data.ids import Link, Use
 from validator.engine.data.naming import REFERENCE
 from validator.engine.data.problem import Problem
+from validator.engine.data.value import Value
 from validator.engine.keywords.keyword import Check, Inspection, Keyword, is_list_of, is_name
-from validator.engine.keywords.ledger import LIKELY_TYPO, WRONG_TYPE, EnginePage, KeywordRule, Precedence
+from validator.engine.keywords.ledger import (
+    DUPLICATE_ITEM,
+    LIKELY_TYPO,
+    WRONG_TYPE,
+    EnginePage,
+    KeywordRule,
+    Precedence,
+)
 from validator.engine.keywords.names import ID_TYPES, unreached_elements, values_that_name_nothing, wrong_type
+from validator.engine.model.subjects import EntryKey
 from validator.engine.model.wording import code, count, listed
 
 if TYPE_CHECKING:
@@ -80,6 +89,26 @@ def _can_be_checked(inspection: Inspection, link: Link) -> bool:
     return can_be_checked
 
 
+def _keys_for_one_entry(inspection: Inspection) -> Iterator[Problem]:
+    """By two spellings or an alias. A game would keep only one of their values, or fail to load them."""
+    index = inspection.index
+    links = [link for link in index.links_in(inspection.stage) if link.references.column.holds_keys]
+    tables = {name for link in links for name in link.references.tables}
+    with_several_names = {name for name in tables if index.settings[name].has_spellings or index.aliases(name)}
+    for link in links:
+        references = link.references
+        if references.parts is not None or with_several_names.isdisjoint(references.tables):
+            continue
+        first_keys: dict[tuple[int, EntryKey], Value] = {}
+        for position, entry in index.targets(link):
+            key = references.column.at(position)
+            assert key.parent is not None
+            first = first_keys.setdefault((id(key.parent.value), entry), key)
+            if first.value != key.value:
+                message = f"the keys {first} and {key} name the same entry of {code(entry.table)}"
+                yield Problem(key, message, related=[first], help="keep one of them")
+
+
 def _wrong_types(inspection: Inspection) -> Iterator[Problem]:
     yield from values_that_name_nothing(inspection, REFERENCE, ("string", "integer"))
     for group, parent in inspection.index.odd_parents:
@@ -95,6 +124,7 @@ KEYWORD = Keyword(
     misuse=lambda node: unreached_elements(node, REFERENCE),
     checks=(
         Check(WRONG_TYPE, _wrong_types),
+        Check(DUPLICATE_ITEM, _keys_for_one_entry),
         Check(UNKNOWN_ID, _unknown_ids),
         Check(LIKELY_TYPO, _likely_typos),
     ),
