@@ -1,20 +1,50 @@
-"""Gives the snapshot's entries a renamed key's new name, so that `ci` stays as it was. It writes nothing."""
+"""Gives the snapshot's entries the new name of a renamed key or id, so that `ci` stays as it was. It writes nothing."""
 
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator
 
+from validator.changes.alignment import only_ones
 from validator.changes.trial import Rewrite
 from validator.changes.upgrading import RenamedSubjects
 from validator.engine.check.flaws import seal_of, seal_of_all
 from validator.engine.check.run import Validation
 from validator.engine.formats.source import SourceFile
-from validator.engine.model.values import Json
+from validator.engine.model.findings import Location
+from validator.engine.model.values import Json, identity
 from validator.project.project import Project
-from validator.project.snapshot import NOT_CHECKED, Accepted, excuse_every_error
+from validator.project.snapshot import NOT_CHECKED, Accepted, Snapshot, excuse_every_error
 
 
-def renamed_snapshot(project: Project, before: Validation, changed: Project) -> list[Rewrite]:
-    source, stored = project.snapshot.source, project.snapshot.lists
-    if source is None:
+def snapshot_with_new_ids(
+    before: Project, after: Project, names: dict[str, str], moves: dict[str, str]
+) -> list[Rewrite]:
+    """A rename leaves each finding where it was. So one is followed by its place, and by its value but for the id."""
+    stored = before.snapshot.lists
+    said = str([(one.file, one.subject, one.value) for entries in stored.values() for one in entries])
+    may_be_concerned = stored[NOT_CHECKED] or any(repr(old)[1:-1] in said for old in names)
+    if before.setup.choices.overrides or not may_be_concerned:
+        return []
+
+    def mark(rule: str, at: Location, value: Json) -> Hashable:
+        steps = tuple(names.get(step, step) if isinstance(step, str) else step for step in at.steps or ())
+        return rule, moves.get(at.path, at.path), steps, names.get(str(value)) or identity(value)
+
+    def marks_in(project: Project) -> dict[Accepted, Hashable]:
+        report = project.with_files({}, excuse_every_error).validate(with_hashes=False).report
+        marks = {Accepted.of(one): mark(one.rule, one.at, one.value) for one in report.findings}
+        return marks | {Accepted.of_blind_spot(one): mark(one.rule, one.at, None) for one in report.blind_spots}
+
+    names = {new: new for new in names.values()} | names  # so that an id has one mark on both sides
+    todays = only_ones(marks_in(before), marks_in(after))
+    lists = {
+        key: [todays.get(one._replace(reason=None), one)._replace(reason=one.reason) for one in entries]
+        for key, entries in stored.items()
+    }
+    return _rewritten(before.snapshot, lists)
+
+
+def snapshot_with_new_key(project: Project, before: Validation, changed: Project) -> list[Rewrite]:
+    stored = project.snapshot.lists
+    if not any(stored.values()):
         return []
     after = changed.with_files({}, excuse_every_error).validate_without_rules()
     subjects = RenamedSubjects(changed.contract, after.dataset.documents.values())
@@ -38,9 +68,14 @@ def renamed_snapshot(project: Project, before: Validation, changed: Project) -> 
             if spot.value is not None:
                 seals.setdefault(spot.value, hidden.get(renamed(spot).place, spot.value))
         lists[NOT_CHECKED] = [one._replace(value=seals.get(one.value, one.value)) for one in lists[NOT_CHECKED]]
-    if lists == stored:
+    return _rewritten(project.snapshot, lists)
+
+
+def _rewritten(snapshot: Snapshot, lists: dict[str, list[Accepted]]) -> list[Rewrite]:
+    source = snapshot.source
+    if source is None or lists == snapshot.lists:
         return []
-    [change] = project.snapshot.change_to(lists)
+    [change] = snapshot.change_to(lists)
     return [Rewrite(change.path, source, SourceFile(source.name, change.path, source.format, change.after or b""))]
 
 

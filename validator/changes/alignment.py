@@ -6,7 +6,7 @@ less is a doubt: a diff may show the best guess, but a writer must not act on it
 
 from bisect import bisect_left
 from collections import Counter
-from collections.abc import Hashable, Iterable, Iterator, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from functools import cache, cached_property
 from itertools import chain, pairwise
 from typing import NamedTuple
@@ -112,9 +112,9 @@ class _Aligner:
         self.likeness = cache(self._likeness)
 
     def alignment(self) -> Alignment:
-        self.pairs |= _only_ones(dict(enumerate(self.old.prints)), dict(enumerate(self.new.prints)))
+        self.pairs |= only_ones(dict(enumerate(self.old.prints)), dict(enumerate(self.new.prints)))
         gone, came = self._outside(self.pairs)
-        self.by_name = _only_ones({at: self.old.name(at) for at in gone}, {at: self.new.name(at) for at in came})
+        self.by_name = only_ones({at: self.old.name(at) for at in gone}, {at: self.new.name(at) for at in came})
         self.pairs |= self.by_name
         for stretch in list(self._between(self.pairs)):
             self._pair_within(stretch)
@@ -295,8 +295,8 @@ class _Aligner:
         return (name is not None and name == self.new.name(new)) or self.likeness(old, new) >= _ALIKE
 
 
-def _only_ones(old: dict[int, Hashable], new: dict[int, Hashable]) -> dict[int, int]:
-    """Pairs the indexes whose mark each side has just once."""
+def only_ones(old: Mapping[Key, Hashable], new: Mapping[Key, Hashable]) -> dict[Key, Key]:
+    """Pairs the keys whose mark each side has just once. None is no mark."""
     old_counts, new_counts = Counter(old.values()), Counter(new.values())
     places = {mark: index for index, mark in new.items() if new_counts[mark] == 1 and mark is not None}
     return {index: places[mark] for index, mark in old.items() if mark in places and old_counts[mark] == 1}

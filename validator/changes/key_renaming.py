@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
-from validator.changes.accepted_renaming import renamed_snapshot
+from validator.changes.accepted_renaming import snapshot_with_new_key
 from validator.changes.places import find_places
 from validator.changes.trial import Rewrite, with_rewrites
 from validator.changes.upgrading import upgraded
@@ -73,7 +73,7 @@ def rename_key(project: Project, validation: Validation, values: list[Value], ne
     ]
     rewrites = list(data.values())
     changed = with_rewrites(changed, rewrites)
-    snapshot = renamed_snapshot(project, validation, changed)
+    snapshot = snapshot_with_new_key(project, validation, changed)
     return KeyRenaming(old, new, [*schemas, *rewrites, *snapshot], changed, remarks)
 
 

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Hashable, Iterator, Sequence
+from copy import copy
 from typing import NamedTuple
 
 from validator.changes.comparison import Missed, missed_entries
@@ -11,7 +12,7 @@ from validator.engine.model.findings import Finding, Severity
 from validator.engine.model.report import Report
 from validator.engine.model.values import identity
 from validator.project.project import Project
-from validator.project.snapshot import Accepted, excuse_every_error
+from validator.project.snapshot import ERRORS, FORM, Accepted, excuse_every_error
 from validator.project.snapshot_comparison import SnapshotComparison
 from validator.project.writing import FileChange
 
@@ -28,7 +29,13 @@ class Rewrite(NamedTuple):
 
 
 def with_rewrites(project: Project, rewrites: Sequence[Rewrite] = (), excuses: Excuses | None = None) -> Project:
-    return project.with_files({rewrite.path: rewrite.after for rewrite in rewrites}, excuses)
+    files = {rewrite.path: rewrite.after for rewrite in rewrites}
+    supposed = project.with_files(files, excuses)
+    if snapshot := files.get(project.setup.snapshot_file):  # which a project would read from the disk
+        supposed.snapshot = copy(project.snapshot)
+        supposed.snapshot.source = snapshot
+        supposed.snapshot.lists = {key: [Accepted(**one) for one in snapshot.data.get(key, ())] for key in FORM.lists}
+    return supposed
 
 
 class Trial(NamedTuple):
@@ -45,7 +52,8 @@ def try_out(project: Project, before: Validation, rewrites: list[Rewrite]) -> Tr
         # An error that was there already may hide others, so both sides are looked at with none in the way.
         old = project.with_files({}, excuse_every_error).validate(with_hashes=False)
         new = supposed.with_files({}, excuse_every_error).validate(with_hashes=False)
-        errors = [error._replace(acceptance=None) for error in _only_in(_errors_in(new), _errors_in(old))]
+        renamed = set(supposed.snapshot.lists[ERRORS]).difference(project.snapshot.lists[ERRORS])
+        errors = [error._replace(acceptance=None) for error in _only_in(_errors_in(new), _errors_in(old), renamed)]
     if not errors:  # one could hide an entry that is still there
         errors = list(map(_as_error, missed_entries(before.index, after.index)))
     return Trial(supposed, validation=after, new_errors=errors)
@@ -82,13 +90,17 @@ def _errors_in(validation: Validation) -> list[Finding]:
     return [finding for finding in findings if finding.severity is Severity.ERROR]
 
 
-def _only_in(errors: list[Finding], earlier: list[Finding]) -> Iterator[Finding]:
-    """An earlier one is the same if its subject is, as after a removal; or if its pointer is, as after a rename."""
+def _only_in(errors: list[Finding], earlier: list[Finding], renamed: set[Accepted]) -> Iterator[Finding]:
+    """An earlier one is the same if its subject is, as after a removal; or if its pointer is, as after a rename.
+
+    `renamed` are the known errors that the snapshot now has under a new id, which may be a part of their pointers too.
+    """
 
     def marks(error: Finding) -> tuple[Hashable, Hashable]:
         return Accepted.of(error).identity, (error.rule, error.at.file, error.at.steps, identity(error.value))
 
     known = Counter(mark for error in earlier for mark in marks(error))
+    known.update(one.identity for one in renamed)
     for error in errors:
         if not any(known[mark] > 0 for mark in marks(error)):
             yield error

@@ -97,7 +97,7 @@ def _change_data(
         emit_page(partial(_errors_page, errors, is_refused))
         raise Exit(1)
     diff = of_change(project, draft.validation, trial.project, trial.validation, draft.new_keys)
-    report = as_check_reports(trial.validation, project)
+    report = as_check_reports(trial.validation, trial.project)
     if only_shows:
         _show_patch(rewrites, errors)
         _say_remarks(list(draft.remarks))

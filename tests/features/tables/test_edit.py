@@ -389,3 +389,64 @@ def test_an_element_with_no_id_is_copied_into_the_child_that_inherits_it(edit):
     assert "has no id" in edit("copy mobs[pup].drops[#0] two").err
     assert edit("copy mobs[pup].drops[#0] --set n=2").code == 0
     assert [mob["drops"] for mob in load("data/mobs/all.json")] == [[{"n": 1}], [{"n": 1}, {"n": 2}]]
+
+
+@pytest.mark.parametrize("same_id", ["merge", "replace"])
+@pytest.mark.parametrize("only", ["", "--mods-only"])
+@pytest.mark.parametrize("patch", [{}, {"waves": [{"size": 5}]}])
+def test_a_list_of_settings_gains_its_element_in_the_layer_that_counts(edit, gamedata, same_id, only, patch):
+    shipped = {"waves": [{"size": 1}, {"size": 2}]}
+    write_game({"a.json": fields(waves=rows(size={}))}, f'[mods]\nsame-id = "{same_id}"')
+    write("data", {"a.json": shipped})
+    write("m", {"a.json": patch} if patch else {"readme.txt": ""})
+    assert edit(f"copy a.json:waves[#0] --set size=9 --mod m {only}").code == 0
+    longer = {"waves": [*(patch or shipped)["waves"], {"size": 9}]}
+    assert load("m/a.json" if patch or only else "data/a.json") == longer
+    assert load("data/a.json") == (shipped if patch or only else longer)
+
+
+@pytest.mark.parametrize(("same_id", "start"), [("merge", {}), ("replace", {"like": "rat"})])
+@pytest.mark.parametrize("only", ["", "--mods-only"])
+def test_a_removed_key_does_not_come_back_from_an_earlier_layer(edit, same_id, start, only):
+    game(RAT, same_id=same_id)
+    mod("a", {"id": "rat", **start, "speed": 7, "mass": 1})
+    assert (
+        edit(f"remove mobs[rat].speed --mod a {only}").code == edit(f"remove mobs[rat].mass --mod a {only}").code == 0
+    )
+    assert (load("data/mobs/all.json"), load("a/mobs/all.json")) == ([RAT], [{"id": "rat", **start, "speed": None}])
+
+
+@pytest.mark.parametrize(("same_id", "code", "left"), [("merge", 0, {"speed": None}), ("replace", 1, {"speed": 2})])
+def test_a_removed_setting_is_gone_or_refused(edit, same_id, code, left):
+    write_game({"a.json": fields(mobs=rows(id=id_of("mobs")))}, f'[mods]\nsame-id = "{same_id}"')
+    write("data", {"a.json": {"speed": 1, "mobs": [{"id": "rat"}]}})
+    write("m", {"a.json": {"speed": 2}})
+    assert (edit("remove a.json:speed --mod m").code, load("m/a.json")) == (code, left)
+
+
+def test_accepted_warnings_follow_a_renamed_id(repository, edit, gamedata):
+    assert edit("set enemies[rusher].maxHp 60").code == gamedata("accept", "--reason", "a tough start").code == 0
+    for rename in ("enemies[rusher] runner", "items[kelp] weed"):
+        result = edit(f"rename {rename}")
+        assert result.code == gamedata("ci").code == 0
+        assert result.err.splitlines()[-1] == gamedata("check").out.splitlines()[-1]
+    assert "a tough start" in Path("snapshots/warnings.json").read_text()
+
+
+@pytest.mark.parametrize("kind", ["list", "map", "files"])
+def test_known_errors_follow_a_renamed_id_and_excuse_no_more(edit, gamedata, kind):
+    mob = fields(hp={"maximum": 9, "x-usual": [2, 9]})
+    mobs = {"rat": {"hp": 10}, "bat": {"hp": 1}, "ox": {"hp": 1}}
+    if kind == "files":
+        write_game({"p/*.json": mob}, '[tables.mobs]\npath = "p/{name}.json"')
+        write("data", {f"p/{id}.json": one for id, one in mobs.items()})
+    elif kind == "map":
+        write_game({"a.json": {"propertyNames": id_of("mobs"), "additionalProperties": mob}})
+        write("data", {"a.json": mobs})
+    else:
+        write_game({"a.json": rows(id=id_of("mobs"), **mob["properties"])})
+        write("data", {"a.json": [{"id": id} | one for id, one in mobs.items()]})
+    assert gamedata("accept", "--errors", "--reason", "old").code == 0
+    assert edit("rename mobs[rat] mouse").code == edit("rename mobs[bat] owl").code == gamedata("ci").code == 0
+    assert edit("set mobs[ox].hp 0").code == edit("rename mobs[ox] yak").code == 0
+    assert gamedata("ci").code == 1

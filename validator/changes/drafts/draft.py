@@ -9,6 +9,7 @@ from collections import Counter
 from collections.abc import Callable
 from typing import NamedTuple
 
+from validator.changes.accepted_renaming import snapshot_with_new_ids
 from validator.changes.drafts.files import FileDraft, Files, in_turn
 from validator.changes.drafts.patches import Patches
 from validator.changes.equality import is_same
@@ -53,9 +54,13 @@ def _is_met(intention: _Intention, after: Validation) -> bool:
     else:
         return True  # its id was among the changes
     try:
-        return is_same(start.descend(steps).value, value)
+        found = start.descend(steps)
     except (LookupError, TypeError):
-        return value is None
+        return value is None or value is ABSENT
+    if value is ABSENT:  # a child that loses its own value inherits again
+        writer = _outermost_entry(found.origin)
+        return writer is not None and writer.key != within
+    return is_same(found.value, value)
 
 
 class _CopiedList(NamedTuple):
@@ -110,27 +115,25 @@ class Draft:
         if not at.document.is_composed and not self.validation.dataset.sources.mods:
             self._draft_of(at.document).put((*at.steps, *place.missing), written)
             return
-        top = _outermost_entry(at)
-        record = top.record if top else Value.root(at.document)
         self._intend(place, value)
         if self._is_its_own(at):
             origin = at.origin
             self._draft_of(origin.document).put((*origin.steps, *place.missing), written)
-        elif array := _outermost_list(record, _within(top, at)):
+        elif array := _outermost_list(at):
             self._copy_of(array).put((*at.steps[len(array.steps) :], *place.missing), value)
         else:
             self._give(place, written)
 
     def append(self, array: Value, element: Json, before: int | None = None) -> None:
         """`before` is the index of the element to go in front of, if not at the end."""
-        top = _outermost_entry(array)
         self._appended[array.file, array.steps] += 1
         if before is not None:
             self._shifted.add((array.file, array.steps))
-        if top is None and self._own_mod:
+        if self._own_mod and self._patches.adds_up(array):
             self._patches.file_like(array.document.source).append(array.steps, element)
         elif not self._is_its_own(array):
-            whole = _outermost_list(top.record if top else Value.root(array.document), _within(top, array)) or array
+            outer = _outermost_list(array)
+            whole = array if outer is None else outer
             self._copy_of(whole).append(array.steps[len(whole.steps) :], element, before)
         elif before is not None and self._is_its_own(array[before]):
             origin = array[before].origin
@@ -146,7 +149,7 @@ class Draft:
             self.append(container, self._at_next_position(container, key, record, spelling))
         elif key in container.value:
             raise Refusal(f"{code(container.subject.standalone(container.file))} already has the key {show(key)}")
-        elif _outermost_entry(container):
+        elif not self._patches.adds_up(container):
             self.set(Place(container, missing=(key,)), record, spelling)
         elif self._own_mod:
             self._patches.file_like(container.document.source).put((*container.steps, key), written)
@@ -195,9 +198,14 @@ class Draft:
             return
         if isinstance(value.step, int):
             self._shifted.add((value.file, value.parent.steps))
+        array = _outermost_list(value)
+        if array is None and value.document.is_composed:
+            self._intend(Place(value), ABSENT)
         if self._is_its_own(value):
-            self._draft_of(value.origin.document).add(Remove(value.origin.steps))
-        elif array := _outermost_list(top.record if top else Value.root(value.document), _within(top, value)):
+            origin = value.origin
+            is_a_patch = array is None and self._patches.is_laid_over_another(value, top, _within(top, value))
+            self._draft_of(origin.document).add(SetValue(origin.steps, None) if is_a_patch else Remove(origin.steps))
+        elif array:
             self._copy_of(array).add(Remove(value.steps[len(array.steps) :]))
         else:
             self._give(Place(value), ABSENT)
@@ -260,12 +268,14 @@ class Draft:
             if not is_a_text and validation.index.get(key, may_be_abstract=True) is None:
                 raise RefusedRename(key, Refusal(f"{code(key.id)} is no entry after the other changes"))
         second = Draft(project, validation)
-        second._take(rename_all(project, validation, self._renames))
+        renaming = rename_all(project, validation, self._renames)
+        second._take(renaming)
+        renamed = with_rewrites(project, second.rewrites())
         if len(self._renames) == 1:  # each search goes through all the data, and a workbook may rename thousands
             [(key, name)] = self._renames.items()
-            renamed = with_rewrites(project, second.rewrites()).read()
-            self.remarks |= dict.fromkeys(leftovers(project.contract, renamed, key, name))
-        return second.rewrites()
+            self.remarks |= dict.fromkeys(leftovers(project.contract, renamed.read(), key, name))
+        names = {str(key.id): name for key, name in self._renames.items()}
+        return [*second.rewrites(), *snapshot_with_new_ids(project, renamed, names, renaming.moves)]
 
     def _take(self, renaming: Renaming) -> None:
         layers = {source: layer for layer, files in self.validation.dataset.sources.layers for source in files.values()}
@@ -306,7 +316,7 @@ class Draft:
 
     def _as_first_written(self, container: Value) -> Value:
         """Several layers add entries to a list or an object. A new one goes with the shipped ones, if there are any."""
-        if container.subject.nearest_entry:
+        if not self._patches.adds_up(container):
             return container.origin
         layers = (document for document in self.validation.dataset.written if document.name == container.file)
         try:
@@ -365,10 +375,12 @@ def _within(top: Entry | None, value: Value) -> Steps:
     return value.steps[len(top.record.steps) :] if top else value.steps
 
 
-def _outermost_list(record: Value, steps: Steps) -> Value | None:
-    """Of those that these steps lead through."""
-    cut = next((at for at, step in enumerate(steps) if isinstance(step, int)), None)
-    return None if cut is None else record.descend(steps[:cut])
+def _outermost_list(value: Value) -> Value | None:
+    """Of those that it is in, within its outermost entry."""
+    steps = value.steps
+    first = len(steps) - len(_within(_outermost_entry(value), value))
+    cut = next((at for at in range(first, len(steps)) if isinstance(steps[at], int)), None)
+    return None if cut is None else Value.root(value.document).descend(steps[:cut])
 
 
 def _outermost_entry(value: Value) -> Entry | None:

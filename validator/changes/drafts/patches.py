@@ -5,13 +5,14 @@ from functools import cached_property
 from validator.changes.drafts.files import FileDraft, Files, line_end_of, nested
 from validator.engine.check.run import Validation
 from validator.engine.data.entry import Entry
+from validator.engine.data.records import RecordFinder
 from validator.engine.data.value import Value
 from validator.engine.files.disk import path_in
 from validator.engine.formats.source import SourceFile
 from validator.engine.loading.survey import finder_for
 from validator.engine.model.errors import Refusal
 from validator.engine.model.subjects import EntryKey
-from validator.engine.model.values import Json, Steps
+from validator.engine.model.values import ABSENT, Json, Steps, value_at
 from validator.engine.model.wording import code
 from validator.project.project import Project
 
@@ -31,11 +32,36 @@ class Patches:
             return [entry.record.origin]
         return self._written.get(entry.key) or [entry.record.origin]
 
+    def adds_up(self, container: Value) -> bool:
+        """Whether each layer adds to this list or object. One that holds no entries is a value like any other."""
+        is_under_keys = all(isinstance(step, str) for step in container.steps)
+        return is_under_keys and not container.subject.nearest_entry and self._finder.may_hold_entries(container.slot)
+
+    def is_laid_over_another(self, value: Value, entry: Entry | None, keys: Steps) -> bool:
+        """Whether a mod wrote this value, and an earlier layer's would count again without it."""
+        layer = value.origin.document.layer
+        if not layer.is_mod:
+            return False
+        if entry is None:
+            records = [Value.root(document) for document in self._dataset.written if document.name == value.file]
+            is_a_patch = self._merges(None)
+        else:
+            records, parent_key = self.records_of(entry), self._project.contract.tables[entry.key.table].parent_key
+            parents = [
+                value_at(one.value, (parent_key,)) for one in records if parent_key and one.document.layer == layer
+            ]
+            is_a_patch = self._merges(entry) or entry.definition.value in parents
+        earlier = (record.value for record in records if record.document.layer < layer)
+        return is_a_patch and any(value_at(record, tuple(map(str, keys))) is not ABSENT for record in earlier)
+
+    @cached_property
+    def _finder(self) -> RecordFinder:
+        return finder_for(self._project.contract, self._project.contract.tables)
+
     @cached_property
     def _written(self) -> dict[EntryKey, list[Value]]:
-        finder = finder_for(self._project.contract, self._project.contract.tables)
         records: dict[EntryKey, list[Value]] = {}
-        for record in (record for document in self._dataset.written for record in finder.records_in(document)):
+        for record in (record for document in self._dataset.written for record in self._finder.records_in(document)):
             records.setdefault(record.key, []).append(record.value)
         return records
 
