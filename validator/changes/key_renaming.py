@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from validator.changes.accepted_renaming import snapshot_with_new_key
+from validator.changes.likeness import leaves
 from validator.changes.places import find_places
 from validator.changes.trial import Rewrite, with_rewrites
 from validator.changes.upgrading import upgraded
@@ -20,7 +21,7 @@ from validator.engine.formats.source import SourceFile
 from validator.engine.keywords.was import WAS, split_chain
 from validator.engine.model.edits import Edit, Insert, RenameKey, SetValue, Verbatim
 from validator.engine.model.errors import ContractError, Refusal
-from validator.engine.model.values import Json, Steps, steps_to
+from validator.engine.model.values import Steps, steps_to
 from validator.engine.model.wording import as_json, code, listed
 from validator.engine.schema.node import Node
 from validator.project.project import Project, no_excuses
@@ -105,26 +106,14 @@ def _schema_rewrites(contract: Contract, records: list[Node], old: str, new: str
         steps, its_edits = steps_to(source.data, node.address.pointer), edits.setdefault(path, {})
         for keyword, setting in node.written.items():
             at = (*steps, keyword)
-            if node in holders and keyword in _NAME_MEMBERS_KEYS:
-                its_edits |= dict.fromkeys(_mentions(setting, at, old, new))
-            if node not in records:
-                continue
-            if keyword in _NAME_OWN_KEYS:
-                its_edits |= dict.fromkeys(_mentions(setting, at, old, new))
-            if keyword in _KEYED_BY_PROPERTY and old in setting:
+            if (node in holders and keyword in _NAME_MEMBERS_KEYS) or (node in records and keyword in _NAME_OWN_KEYS):
+                its_edits |= {SetValue(place, new): None for place, leaf in leaves(setting, at) if leaf == old}
+            if node in records and keyword in _KEYED_BY_PROPERTY and old in setting:
                 its_edits[RenameKey((*at, old), new)] = None
         if node in records and node not in tests and old in node.properties:
             at = (*steps, "properties", old)
             its_edits |= dict.fromkeys(_noting_former_key(source, at, node.properties[old], new))
     return [Rewrite(path, sources[path], sources[path].edited(list(some))) for path, some in edits.items() if some]
-
-
-def _mentions(setting: Json, steps: Steps, old: str, new: str) -> Iterator[Edit]:
-    if setting == old:
-        yield SetValue(steps, new)
-    elif isinstance(setting, list | dict):
-        for step, member in setting.items() if isinstance(setting, dict) else enumerate(setting):
-            yield from _mentions(member, (*steps, step), old, new)
 
 
 def _noting_former_key(source: SourceFile, steps: Steps, field: Node, new: str) -> Iterator[Edit]:

@@ -3,11 +3,11 @@
 import re
 from collections.abc import Callable, Iterator
 
+from validator.changes.likeness import leaves
 from validator.engine.contract.contract import Contract
 from validator.engine.data.value import Value
 from validator.engine.loading.sources import Sources
 from validator.engine.model.subjects import EntryKey
-from validator.engine.model.values import Json, Steps
 from validator.engine.model.wording import listed, show
 
 _MOST_PLACES = 30
@@ -42,17 +42,10 @@ def leftovers(contract: Contract, renamed: Sources, old: EntryKey, new_name: str
 def _in_data(contract: Contract, sources: Sources, has_word: Callable[[str], bool]) -> Iterator[str]:
     for layer, files in sources.layers:
         for source in files.values():
-            for steps in _texts_with(has_word, source.data, ()):
-                value = Value.root(contract.document_of(source, layer)).descend(steps)
-                yield f"{value.subject.standalone(source.name)} ({source.path}:{value.locate().line})"
-
-
-def _texts_with(has_word: Callable[[str], bool], data: Json, steps: Steps) -> Iterator[Steps]:
-    if isinstance(data, str) and has_word(data):
-        yield steps
-    elif isinstance(data, dict | list):
-        for step, member in data.items() if isinstance(data, dict) else enumerate(data):
-            yield from _texts_with(has_word, member, (*steps, step))
+            for steps, leaf in leaves(source.data):
+                if isinstance(leaf, str) and has_word(leaf):
+                    value = Value.root(contract.document_of(source, layer)).descend(steps)
+                    yield f"{value.subject.standalone(source.name)} ({source.path}:{value.locate().line})"
 
 
 def _in_translations(sources: Sources, has_word: Callable[[str], bool]) -> Iterator[str]:

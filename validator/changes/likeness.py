@@ -18,7 +18,7 @@ class Traits:
 
     def __init__(self, value: Json, text_weight: int = _TEXT_WEIGHT) -> None:
         self._weights = {
-            (steps, identity(leaf)): text_weight if isinstance(leaf, str) else 1 for steps, leaf in _leaves(value, ())
+            (steps, identity(leaf)): text_weight if isinstance(leaf, str) else 1 for steps, leaf in leaves(value)
         }
         self._total = sum(self._weights.values())
 
@@ -31,12 +31,13 @@ class Traits:
         return {steps for steps, _ in self._weights.keys() ^ other._weights.keys()}
 
 
-def _leaves(value: Json, steps: Steps) -> Iterator[tuple[Steps, Json]]:
+def leaves(value: Json, steps: Steps = ()) -> Iterator[tuple[Steps, Json]]:
+    """Each value that holds no other, with the way to it."""
     if is_scalar(value) or not value:
         yield steps, value
         return
     for step, member in value.items() if isinstance(value, dict) else enumerate(value):
-        yield from _leaves(member, (*steps, step))
+        yield from leaves(member, (*steps, step))
 
 
 def likely_renames(gone: Mapping[Key, Value], came: Mapping[Key, Value]) -> dict[Key, Key]:

@@ -1,7 +1,9 @@
 """What a tester's overrides do to the shipped data: what each one lacks, and which findings it causes elsewhere."""
 
 from collections.abc import Hashable, Iterator
+from typing import Any
 
+from validator.changes.alignment import align
 from validator.changes.upgrading import upgraded
 from validator.engine.check.run import Validation
 from validator.engine.data.value import Value
@@ -10,6 +12,7 @@ from validator.engine.model.errors import ToolError
 from validator.engine.model.findings import Finding
 from validator.engine.model.layers import OVERRIDES, SHIPPED
 from validator.engine.model.report import FileRecord, Report, Status
+from validator.engine.model.values import Step, is_scalar
 from validator.engine.model.wording import count, listed
 from validator.project.project import Project
 
@@ -46,21 +49,18 @@ def _lacks(project: Project, sources: Sources, file: FileRecord) -> tuple[str, .
 
 
 def _left_out(shipped: Value, override: Value) -> Iterator[str]:
-    """An element with no name is known only by its position, so where their number differs, it is all that we say."""
-    if type(shipped.value) is not type(override.value) or shipped.value == override.value:
+    """Elements with no name are only counted."""
+    if type(shipped.value) is not type(override.value) or is_scalar(shipped.value) or shipped.value == override.value:
         return
-    own = {(member.subject.kind, member.subject.step): member for member in override.members()}
-    unnamed = sum(member.subject.kind == "position" for member in shipped.members())
-    fewer = unnamed - sum(kind == "position" for kind, _ in own)
-    if fewer > 0:
+    is_list = isinstance(shipped.value, list)
+    pairs: dict[Any, Step] = {**align(shipped, override).pairs} if is_list else {key: key for key in override.value}
+    unnamed = [sum(member.subject.kind == "position" for member in one.members()) for one in (shipped, override)]
+    if (fewer := unnamed[0] - unnamed[1]) > 0:
         yield f"{count(fewer, 'element')} of {shipped.subject.standalone(shipped.file)}"
     for member in shipped.members():
-        name = member.subject.kind, member.subject.step
-        if fewer and member.subject.kind == "position":
-            continue
-        if name in own:
-            yield from _left_out(member, own[name])
-        else:
+        if member.step in pairs:
+            yield from _left_out(member, override[pairs[member.step]])
+        elif member.subject.kind != "position":
             yield member.subject.standalone(member.file)
 
 

@@ -13,6 +13,9 @@ from validator.engine.contract.load import load_contract
 from validator.engine.formats.json.dialect import Dialect
 from validator.features.merge.data_files import merge_data
 from validator.features.merge.markers import sides_of, with_markers
+from validator.features.merge.stored_files import merge_stored
+from validator.project.snapshot import FORM
+from validator.project.stored import stored_text
 
 RECIPE = {"stationTier": 0, "inputs": [{"item": "kelp", "count": 9}], "output": {"item": "rope", "count": 1}}
 
@@ -434,3 +437,38 @@ def test_json5_keeps_each_side_s_spelling_and_comments():
     merged = merge_data(contract, *versions, Labels("ours", "theirs"))
     assert (merged.conflicts, merged.lost_comments) == ([], [])
     assert merged.ours.raw.decode() == theirs.replace("'http://a'", "'http://b'")
+
+
+@pytest.mark.parametrize("newline", ["\n", "\r\n"])
+def test_a_heading_under_which_both_sides_added_stands_once(newline):
+    def version(*names):
+        lines = "".join(f'  // on {name}\n  {{"id": "{name}"}},\n' for name in names)
+        return f'[\n  // weapons\n{lines}  {{"id": "axe"}}\n]\n'.replace("\n", newline)
+
+    result = merge_texts(rows(id=id_of("items")), version(), version("bow"), version("club"))
+    assert (result.conflicts, result.lost_comments, result.ours.raw.decode()) == ([], [], version("bow", "club"))
+
+
+@pytest.mark.parametrize(
+    ("ours", "theirs", "merged"),
+    [
+        ((2, "old"), (1, "new"), (2, "new")),
+        ((1, "mine"), (1, "hers"), (1, "mine; hers")),
+        ((1, "new"), (2, "old"), (2, "new")),
+        (None, (2, "old"), (2, "old")),
+        ((2, "old"), None, (2, "old")),
+        ((1, "old"), None, None),
+        ((2, "old"), (3, "old"), "a conflict"),
+    ],
+)
+def test_an_entry_of_the_snapshot_is_merged_with_its_reason(ours, theirs, merged):
+    def version(entry):
+        entries = (
+            [{"rule": "r", "file": "a.json", "subject": "s", "value": entry[0], "reason": entry[1]}] if entry else []
+        )
+        return parse(stored_text(FORM, {key: [] for key in FORM.lists} | {"warnings": entries}, like=None), Dialect())
+
+    result = merge_stored(FORM, version((1, "old")), version(ours), version(theirs), Labels())
+    assert len(result.conflicts) == (merged == "a conflict")
+    expected = (ours, theirs) if result.conflicts else (merged, merged)
+    assert [result.ours.data, result.theirs.data] == [version(entry).data for entry in expected]

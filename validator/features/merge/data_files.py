@@ -1,20 +1,23 @@
 """Merges three versions of one data file into our text, keeping each side's comments and spelling."""
 
-from bisect import bisect_left, bisect_right
+import re
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
-from operator import attrgetter
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
+from uuid import uuid4
 
+from validator.changes.likeness import leaves
 from validator.changes.merging import Add, Change, Counterparts, Drop, Labels, has_same_value, merge
 from validator.changes.upgrading import upgraded
 from validator.engine.contract.contract import Contract
 from validator.engine.data.value import Value
 from validator.engine.formats.json.copying import comments_in, is_written_alike, room_for_comments, text_of
+from validator.engine.formats.json.dialect import COMMENT, STRING_OF_ANY_DIALECT
 from validator.engine.formats.source import SourceFile
 from validator.engine.model.edits import Edit, Insert, Remove, SetValue, Splice, Verbatim
 from validator.engine.model.text import Span
-from validator.engine.model.values import Step, Steps, is_scalar
+from validator.engine.model.values import Steps, is_scalar
+from validator.engine.model.wording import as_json
 
 
 class MergedFile(NamedTuple):
@@ -42,13 +45,16 @@ def merge_data(
     has_comments = bool(old_comments or our_comments or their_comments)
     if has_comments:
         retouches += _their_comments(shared)
+    single = {one for one in old_comments if old_comments[one] == our_comments[one] == their_comments[one] == 1}
 
     def ours_with(changes: list[Change]) -> SourceFile:
+        edits = list(map(_edit, changes))
         if not has_comments:
-            return _edited(_edited(ours, retouches), _edits(changes))
+            return _edited(_edited(ours, retouches), edits)
         start = _edited(ours, [*retouches, *_comments_that_go(changes, removed=old_comments - their_comments)])
-        changed = _edited(start, _edits(changes))
-        return _edited(changed, list(_comments_that_come(changes, changed)))
+        changed = _edited(start, edits)
+        changed = _edited(changed, list(_comments_that_come(changes, start, changed)))
+        return _edited(changed, list(_repeats(changed, single)))
 
     our_way = ours_with(merged.changes)
     for_theirs = [change for conflict in merged.conflicts for change in conflict.for_theirs]
@@ -76,16 +82,13 @@ def _is_unchanged(one: Value, other: Value) -> bool:
     return has_same_value(one, other) and is_written_alike(_text(one), _text(other))
 
 
-def _edits(changes: Iterable[Change]) -> list[Edit]:
-    edits: list[Edit] = []
-    for change in changes:
-        if isinstance(change, Drop):
-            edits.append(Remove(change.at.steps))
-        elif isinstance(change, Add):
-            edits.append(Insert((*change.container.steps, change.step), Verbatim(_text(change.value))))
-        else:
-            edits.append(SetValue(change.at.steps, Verbatim(_text(change.value))))
-    return edits
+def _edit(change: Change, text: str | None = None) -> Edit:
+    if isinstance(change, Drop):
+        return Remove(change.at.steps)
+    value = Verbatim(text or _text(change.value))
+    if isinstance(change, Add):
+        return Insert((*change.container.steps, change.step), value)
+    return SetValue(change.at.steps, value)
 
 
 def _respellings(shared: list[Counterparts]) -> Iterator[Edit]:
@@ -135,37 +138,27 @@ def _comments_that_go(changes: list[Change], removed: Counter[str]) -> Iterator[
                     yield Splice(*span, last_line)
 
 
-def _comments_that_come(changes: list[Change], changed: SourceFile) -> Iterator[Splice]:
-    """Those about each added member, into the file that has it now."""
-    for addition, steps in _places_of_additions(changes):
-        for place, (_, text) in _comments_beside(addition.value).items():
-            span, there = _comments_around(changed, steps).get(place, (None, ""))
-            if span and not comments_in(there):
-                yield Splice(*span, text)
+def _comments_that_come(changes: list[Change], start: SourceFile, changed: SourceFile) -> Iterator[Splice]:
+    """Those about each added member. To find where those stand now, the changes are made again with stand-ins."""
+    stand_ins = {uuid4().hex: one for one in changes if isinstance(one, Add) and _comments_beside(one.value)}
+    if not stand_ins:
+        return
+    texts = {id(addition): as_json(name) for name, addition in stand_ins.items()}
+    marked = start.edited([_edit(change, texts.get(id(change))) for change in changes])
+    for steps, leaf in leaves(marked.data):
+        if isinstance(leaf, str) and leaf in stand_ins:
+            for place, (_, text) in _comments_beside(stand_ins[leaf].value).items():
+                span, there = _comments_around(changed, steps).get(place, (None, ""))
+                if span and not comments_in(there):
+                    yield Splice(*span, text)
 
 
-def _places_of_additions(changes: list[Change]) -> Iterator[tuple[Add, Steps]]:
-    """Where each stands once all the changes are made."""
-    added: dict[Steps, list[Add]] = {}  # by their container
-    dropped: dict[Steps, list[Step]] = {}
-    for change in changes:
-        if isinstance(change, Add):
-            added.setdefault(change.container.steps, []).append(change)
-        elif isinstance(change, Drop):
-            dropped.setdefault(change.at.steps[:-1], []).append(change.at.steps[-1])
-    step_of = attrgetter("step")
-    for additions in added.values():
-        additions.sort(key=step_of)
-    for steps in dropped.values():
-        steps.sort()
-
-    def shifted(container: Steps, step: Step, added_before: int) -> Step:
-        return step if isinstance(step, str) else step + added_before - bisect_left(dropped.get(container, []), step)
-
-    for container, additions in added.items():
-        way = []
-        for depth, step in enumerate(container):
-            outer = container[:depth]
-            way.append(shifted(outer, step, added_before=bisect_right(added.get(outer, []), step, key=step_of)))
-        for number, addition in enumerate(additions):
-            yield addition, (*way, shifted(container, addition.step, added_before=number))
+def _repeats(source: SourceFile, single: set[str]) -> Iterator[Splice]:
+    """Removes the later copies of these comments, as of a heading under which both sides added something."""
+    text, seen = source.text.characters, set()
+    for found in re.finditer(rf"{STRING_OF_ANY_DIALECT}|(?:\r?\n)?(?P<comment>[ \t]*+(?:{COMMENT}))", text):
+        for comment in single.intersection(comments_in(found["comment"] or "")):
+            ends_its_line = text.startswith(("\r", "\n"), found.end())
+            if comment in seen:
+                yield Splice(found.start() if ends_its_line else found.start("comment"), found.end(), "")
+            seen.add(comment)

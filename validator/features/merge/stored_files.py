@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Hashable
-from typing import NamedTuple
 
 from validator.changes.merging import Labels
 from validator.engine.formats.source import SourceFile
@@ -16,49 +15,49 @@ _VALUES = ("value", "old", "new")
 _PLACE = ("rule", "file", "subject", "base")
 
 
-class _Conflict(NamedTuple):
-    """An entry whose values both sides changed."""
-
-    ours: Entry
-    theirs: Entry
-
-    def message(self, labels: Labels) -> str:
-        own, other = (listed([show(entry[key]) for key in _VALUES if key in entry], "then") for entry in self)
-        name = f"{code(self.ours['rule'])} on {code(self.ours.get('subject'))}"
-        return f"{name}: {labels.ours} has {own}, and {labels.theirs} has {other}"
-
-
 def merge_stored(
     form: StoredForm, base: SourceFile | None, ours: SourceFile, theirs: SourceFile, labels: Labels
 ) -> MergedFile:
     """Raises ValueError if one of them is not of that form."""
     for source in filter(None, (base, ours, theirs)):
         check_stored(source, form)
-    conflicts: list[_Conflict] = []
-    lists = {}
+    our_way: dict[str, list[Entry]] = {key: [] for key in form.lists}
+    their_way: dict[str, list[Entry]] = {key: [] for key in form.lists}
+    conflicts = []
     for key in form.lists:
-        before = base.data.get(key, []) if base else []
-        lists[key] = _merged_entries(before, ours.data.get(key, []), theirs.data.get(key, []), conflicts)
-    their_entries = {id(conflict.ours): conflict.theirs for conflict in conflicts}
-    their_lists = {key: [their_entries.get(id(entry), entry) for entry in some] for key, some in lists.items()}
-    our_way, their_way = (
-        SourceFile(ours.name, ours.path, ours.format, stored_text(form, some, like=ours))
-        for some in (lists, their_lists)
+        before, own, other = _by_place([source.data.get(key, []) if source else [] for source in (base, ours, theirs)])
+        for place in own | other:
+            merged = _merged(before.get(place, {}), own.get(place, {}), other.get(place, {}))
+            if merged is None:
+                conflicts.append(_conflict(own[place], other[place], labels))
+            if merged != {}:
+                our_way[key].append(merged or own[place])
+                their_way[key].append(merged or other[place])
+    ours, theirs = (
+        SourceFile(ours.name, ours.path, ours.format, stored_text(form, lists, like=ours))
+        for lists in (our_way, their_way)
     )
-    return MergedFile(our_way, their_way, [conflict.message(labels) for conflict in conflicts], lost_comments=[])
+    return MergedFile(ours, theirs, conflicts, lost_comments=[])
 
 
-def _merged_entries(
-    base: list[Entry], ours: list[Entry], theirs: list[Entry], conflicts: list[_Conflict]
-) -> list[Entry]:
-    before, own, other = _by_place([base, ours, theirs])
-    merged = []
-    for place in own | other:
-        if place in own and place in other:
-            merged.append(_merged(before.get(place, {}), own[place], other[place], conflicts))
-        elif _values_of(only := own.get(place) or other[place]) != _values_of(before.get(place, {})):
-            merged.append(only)  # new, or changed; one that is as it was has been removed by the other side
-    return merged
+def _merged(base: Entry, ours: Entry, theirs: Entry) -> Entry | None:
+    """An entry that a version lacks is empty. None if both sides changed its values."""
+    old, own, other = map(_values_of, (base, ours, theirs))
+    if not (ours and theirs):
+        return {} if old in (own, other) and base else ours or theirs  # a removal gives way to a change
+    if len({old, own, other}) == 3:
+        return None
+    reasons = [one.get("reason") for one in (ours, theirs) if one.get("reason") != base.get("reason")]
+    reason = "; ".join(filter(None, dict.fromkeys(reasons or [base.get("reason")])))
+    values = {key: value for key, value in (theirs if own == old else ours).items() if key != "reason"}
+    return values | {"reason": reason} if reason else values
+
+
+def _conflict(ours: Entry, theirs: Entry, labels: Labels) -> str:
+    own, other = (listed([show(entry[key]) for key in _VALUES if key in entry], "then") for entry in (ours, theirs))
+    return (
+        f"{code(ours['rule'])} on {code(ours.get('subject'))}: {labels.ours} has {own}, and {labels.theirs} has {other}"
+    )
 
 
 def _by_place(versions: list[list[Entry]]) -> list[dict[Hashable, Entry]]:
@@ -83,19 +82,3 @@ def _place_of(entry: Entry) -> Hashable:
 
 def _values_of(entry: Entry) -> Hashable:
     return identity({key: value for key, value in entry.items() if key != "reason"})
-
-
-def _merged(base: Entry, ours: Entry, theirs: Entry, conflicts: list[_Conflict]) -> Entry:
-    entry = {}
-    for key in ours | theirs:
-        old, own, other = (one.get(key) for one in (base, ours, theirs))
-        if identity(other) in (identity(old), identity(own)):
-            entry[key] = own
-        elif identity(own) == identity(old):
-            entry[key] = other
-        elif key == "reason":
-            entry[key] = "; ".join(filter(None, (own, other)))
-        else:
-            conflicts.append(_Conflict(ours, theirs))
-            return ours
-    return {key: value for key, value in entry.items() if value is not None or (key in ours and key in theirs)}
