@@ -450,3 +450,10 @@ def test_known_errors_follow_a_renamed_id_and_excuse_no_more(edit, gamedata, kin
     assert edit("rename mobs[rat] mouse").code == edit("rename mobs[bat] owl").code == gamedata("ci").code == 0
     assert edit("set mobs[ox].hp 0").code == edit("rename mobs[ox] yak").code == 0
     assert gamedata("ci").code == 1
+
+
+def test_a_patch_cannot_remove_what_its_entry_only_inherits(edit):
+    game(RAT, {"id": "pup", "like": "rat"})
+    os.mkdir("a")
+    result = edit("remove mobs[pup].speed --mod a --mods-only")
+    assert result.code == 1 and "would still decide `[pup].speed`" in result.err and os.listdir("a") == []

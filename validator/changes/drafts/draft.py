@@ -46,7 +46,7 @@ class _Intention(NamedTuple):
 
 
 def _is_met(intention: _Intention, after: Validation) -> bool:
-    _, within, steps, value = intention
+    place, within, steps, value = intention
     if isinstance(within, str):
         start = Value.root(after.dataset.documents[within])
     elif entry := after.index.get(within, may_be_abstract=True):
@@ -58,8 +58,7 @@ def _is_met(intention: _Intention, after: Validation) -> bool:
     except (LookupError, TypeError):
         return value is None or value is ABSENT
     if value is ABSENT:  # a child that loses its own value inherits again
-        writer = _outermost_entry(found.origin)
-        return writer is not None and writer.key != within
+        return _is_inherited(found) and not _is_inherited(place.at)
     return is_same(found.value, value)
 
 
@@ -309,10 +308,7 @@ class Draft:
     def _is_its_own(self, value: Value) -> bool:
         if not value.document.is_composed:
             return self._may_change(value.document.layer)
-        origin = value.origin
-        top, writer = _outermost_entry(value), _outermost_entry(origin)
-        is_same_entry = top is None or writer is None or writer.key == top.key
-        return value.is_written and is_same_entry and self._may_change(origin.document.layer)
+        return value.is_written and not _is_inherited(value) and self._may_change(value.origin.document.layer)
 
     def _as_first_written(self, container: Value) -> Value:
         """Several layers add entries to a list or an object. A new one goes with the shipped ones, if there are any."""
@@ -336,7 +332,7 @@ class Draft:
             self._patches.remove(record, top, steps)
         else:
             self._patches.put(record, top, steps, value)
-        if top and steps and not place.missing:
+        if top and steps and not place.missing and (value is not ABSENT or _is_inherited(place.at)):
             source = writer_of(place.at) or "from the shipped data"
             self.remarks[f"{code(top.key.id)} had {code(steps[0])} {source}, and now has its own."] = None
 
@@ -369,6 +365,11 @@ def _leaves_null(value: Value) -> bool:
     if value.parent is None or not isinstance(value.step, int) or not isinstance(value.value, dict):
         return False
     return bool(naming.index_keys(value.parent.shape)) and all(node.accepts(None) for node in value.slot.declared)
+
+
+def _is_inherited(value: Value) -> bool:
+    top, writer = _outermost_entry(value), _outermost_entry(value.origin)
+    return top is not None and writer is not None and writer.key != top.key
 
 
 def _within(top: Entry | None, value: Value) -> Steps:
