@@ -13,9 +13,14 @@ from typing import NamedTuple
 
 from validator.changes.equality import fingerprint
 from validator.changes.likeness import MOST_COMPARISONS, Key, Traits, likely_renames
+from validator.engine.data.document import Document
 from validator.engine.data.value import Value
+from validator.engine.formats.json.parser import STRICT_JSON
+from validator.engine.formats.source import SourceFile
+from validator.engine.model.layers import SHIPPED
 from validator.engine.model.sequences import common_ends
-from validator.engine.model.values import is_number
+from validator.engine.model.values import Json, is_number
+from validator.engine.schema.shape import Shapes
 
 _ALIKE = 0.5  # the least likeness at which one element may be another, changed
 _CONTEXT = 20  # equal elements on either side of a change that are still looked at, in a stretch too long for all
@@ -58,6 +63,12 @@ def align(old: Value, new: Value, by_position: bool = False) -> Alignment:
     if has_fixed_places and all(name_of(element) is None for element in chain(old, new)):
         return Alignment({index: index for index in range(min(len(old), len(new)))})
     return _Aligner(old, new).alignment()
+
+
+def align_plain(old: list[Json], new: list[Json]) -> Alignment:
+    """For records that are no list of the data, and so have no schema."""
+    document = Document(SourceFile("", "", STRICT_JSON, b"[]"), SHIPPED, data=[], slot=Shapes().slot([]), tables={})
+    return align(Value(old, document, None, ""), Value(new, document, None, ""))
 
 
 def in_order(pairs: dict[int, int]) -> dict[int, int]:

@@ -25,8 +25,7 @@ from validator.features.tables.sheet.edited import BadRow, EditedSheet, SheetCel
 from validator.features.tables.sheet.entries import Destinations, EntryFinder, UnsureEntry, add_entry
 from validator.features.tables.sheet.last_import import IdChanges, Reversals
 from validator.features.tables.sheet.layout import ColumnRole
-from validator.features.tables.sheet.records import Records
-from validator.features.tables.sheet.settings import records_of
+from validator.features.tables.sheet.records import Records, records_of
 
 _LABELS = Labels(ours="the data", theirs="the workbook")
 
@@ -138,7 +137,7 @@ class WorkbookMerge:
     # Entries that were exported
 
     def _merge_settings(self, row: SheetRow) -> None:
-        if roots := records_of(row.sheet.layout, self._draft.validation):
+        if roots := records_of(row.sheet, self._draft.validation):
             self._merge_record(row, roots[0])
         else:
             self._wins(SheetCell(row), f"{row.sheet.layout.table} is gone, or cannot be read", can_win=False)
@@ -148,7 +147,7 @@ class WorkbookMerge:
         if entry is None:
             loss = f"{code(label(row.exported[0]))} is no longer in the data"
             if renamed := self._entries.likely_renamed(row):
-                loss += f", where it seems to be renamed to {code(renamed.key.id)}"
+                loss += f", where it seems to be renamed to {code(renamed)}"
             if renamed or not row.is_gone:
                 self._wins(SheetCell(row), loss, can_win=False)
             return

@@ -24,7 +24,7 @@ class SheetRow:
         self.lists: dict[EditedSheet, list[SheetRow]] = {}  # the rows that it owns, with those that are gone
         self.is_gone = False  # it was deleted, or its owner was
         self.is_touched = False  # its data, or that in its lists, is not as it was exported
-        self.file = ""  # of a new entry, once that is known
+        self.file = ""  # of an entry; for a new one, once that is known
 
     @property
     def exported(self) -> list[Cell]:

@@ -4,7 +4,10 @@ from collections.abc import Iterator
 from contextlib import suppress
 from typing import NamedTuple
 
+from validator.changes.alignment import align_plain
 from validator.changes.drafts.draft import Draft
+from validator.changes.likeness import likely_renames
+from validator.changes.merging import holding
 from validator.engine.check.run import Validation
 from validator.engine.contract.contract import Contract
 from validator.engine.data import naming
@@ -20,9 +23,8 @@ from validator.engine.model.wording import code, printable
 from validator.engine.schema.shape import Slot
 from validator.features.tables.columns import id_key_of, nodes_of
 from validator.features.tables.operations import file_for
-from validator.features.tables.sheet.cells import Cell, label, rounded, to_value
+from validator.features.tables.sheet.cells import Cell, label, to_value
 from validator.features.tables.sheet.edited import EditedSheet, SheetRow
-from validator.features.tables.sheet.list_matching import align_plain
 from validator.features.tables.sheet.records import Records, in_key_order
 
 
@@ -137,7 +139,7 @@ class EntryFinder:
         self._rows_by_id: dict[EditedSheet, dict[Cell, list[SheetRow]]] = {}
         self._aligned: dict[SheetRow, Entry | None] = {}  # for rows whose id does not tell
         self._unsure: set[SheetRow] = set()
-        self._unknown: dict[EditedSheet, dict[tuple[Cell, ...], Entry]] = {}  # entries with no row, by their cells
+        self._renames: dict[EditedSheet, dict[str, str]] = {}
 
     def called(self, sheet: EditedSheet, cell: Cell, file: str) -> list[Entry]:
         """By their id, and not by an alias."""
@@ -147,12 +149,12 @@ class EntryFinder:
 
     def entry_of(self, row: SheetRow) -> Entry | None:
         """By its exported id, or by its new one if it is renamed already. None if the data no longer has it."""
-        file = _file_of(row)
+        file = row.file
         entries, rows = self.called(row.sheet, row.exported[0], file), self._rows_like(row)
         if len(entries) > 1 or len(rows) > 1:
             in_its_file = [entry for entry in entries if printable(entry.record.file) == file]
             if in_its_file or row.sheet.layout.is_local:
-                entries, rows = in_its_file, [other for other in rows if _file_of(other) == file]
+                entries, rows = in_its_file, [other for other in rows if other.file == file]
         if len(entries) == len(rows) == 1:
             return entries[0]
         if entries and (entry := self._among(row, rows, entries)):
@@ -160,18 +162,20 @@ class EntryFinder:
         renamed = self.called(row.sheet, row.cells[0], file) if row.cells[0] != row.exported[0] else []
         return renamed[0] if len(renamed) == 1 else None
 
-    def likely_renamed(self, row: SheetRow) -> Entry | None:
-        """For a row whose entry is gone: one that the workbook does not know, and that is as the row was exported."""
+    def likely_renamed(self, row: SheetRow) -> str | None:
+        """For a row whose entry is gone: the id of a like one that the workbook does not know."""
         sheet = row.sheet
-        if sheet not in self._unknown:
+        if sheet not in self._renames:
             known = {label(one.cells[0]) for one in sheet.rows} | {label(one.exported[0]) for one in sheet.by_base}
-            self._unknown[sheet] = {
-                tuple(map(rounded, sheet.exported.field_cells(entry.record.value))): entry
-                for entry in self._index.entries(sheet.layout.table)
-                if str(entry.definition.value) not in known
-            }
-        cells = self._records.field_cells(sheet, row.exported)
-        return self._unknown[sheet].get(cells) if any(cell is not None for cell in cells) else None
+            entries = {str(entry.definition.value): entry.record for entry in self._index.entries(sheet.layout.table)}
+            came = {id: record for id, record in entries.items() if id not in known}
+            lost = (one for one in sheet.by_base if one.is_touched and label(one.exported[0]) not in entries)
+            like = next(iter(came.values()), None)
+            self._renames[sheet] = {}
+            if like is not None:
+                gone = {label(one.exported[0]): holding(like, self._records.exported(one, ABSENT)) for one in lost}
+                self._renames[sheet] = likely_renames(gone, came)
+        return self._renames[sheet].get(label(row.exported[0]))
 
     def model_of(self, row: SheetRow) -> Entry | None:
         """What a new row was copied from, if that is known."""
@@ -197,8 +201,3 @@ class EntryFinder:
         if row in self._unsure:
             raise UnsureEntry(row)
         return self._aligned[row]
-
-
-def _file_of(row: SheetRow) -> str:
-    assert row.base is not None
-    return row.sheet.exported.files[row.base]

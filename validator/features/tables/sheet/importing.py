@@ -1,8 +1,7 @@
 """An import: compares the export, the workbook now and the data now, and fills a draft with what is to change."""
 
 from collections.abc import Callable
-from functools import cached_property, partial
-from typing import NamedTuple
+from functools import cached_property
 
 from validator.changes.drafts.draft import Draft
 from validator.changes.drafts.files import Refusals
@@ -27,16 +26,10 @@ from validator.features.tables.sheet.last_import import (
     keep_last_import,
 )
 from validator.features.tables.sheet.matching import match
-from validator.features.tables.sheet.moved_columns import MovedColumns
+from validator.features.tables.sheet.moved_columns import convert_columns
 from validator.features.tables.sheet.reading import EditedBook, read_sheets
 from validator.features.tables.sheet.records import Records
 from validator.features.tables.sheet.xlsx import Book
-
-
-class _MatchedBook(NamedTuple):
-    base: WorkbookBase
-    reading: EditedBook
-    problems: list[str]
 
 
 def import_into(
@@ -45,12 +38,14 @@ def import_into(
     """Returns what names the cells that the result's errors are in."""
     export = book.baseline
     _require_same_setting(draft, book, is_any_contract)
-    base, reading, problems = _compare(draft, book)
-    if problems:
-        raise Refusals(problems, f"the workbook has {count(len(problems), 'problem')}")
+    base, reading = _compare(draft, book)
+    if reading.problems:
+        raise Refusals(reading.problems, f"the workbook has {count(len(reading.problems), 'problem')}")
     draft.remarks |= dict.fromkeys(reading.remarks)
-    moved = MovedColumns(draft, reading.sheets, export)
-    changes = WorkbookMerge(draft, reading.sheets, base, moved.export, preferred).make()
+    imported = as_imported(reading.sheets)  # in the workbook's own units, with which the next import must compare it
+    changes = WorkbookMerge(
+        draft, reading.sheets, base, convert_columns(draft, reading.sheets, export), preferred
+    ).make()
     if changes.problems or changes.conflicts:
         raise Refusals([*changes.problems, *changes.conflicts], _summary(changes, preferred))
     try:
@@ -59,23 +54,24 @@ def import_into(
         raise Refusal(f"{changes.renamed_in[refusal.key]}: {refusal}") from None
 
     def remember(after: Validation) -> None:
-        moved.put_back()
-        imported = as_imported(reading.sheets, base, changes.id_changes.all)
+        for sheet, kept in zip(reading.sheets, imported, strict=True):
+            kept.files = [] if sheet.outer else [row.file for row in sheet.in_order_of_data(sheet.rows)]
+        last = LastImport(data_digest(after), base._replace(sheets=imported, renames=changes.id_changes.all))
         try:
-            keep_last_import(book.path, draft.project, LastImport(data_digest(after), imported))
+            keep_last_import(book.path, draft.project, last)
         except ToolError as error:
             draft.remarks[f"Export again before you change the same cells again, because {error}."] = None
 
     draft.afterwards.append(remember)
     draft.name_of = changes.name_of
-    return partial(_with_cells, reading.sheets, changes.records)
+    return lambda errors, after: list(map(_CellFinder(reading.sheets, changes.records, after).reworded, errors))
 
 
 def what_would_be_lost(draft: Draft, book: Book) -> tuple[bool, list[str]]:
     """If the workbook were replaced: whether it has changes that are not in the data, and the designer's own things."""
-    base, reading, problems = _compare(draft, book)
-    has_changes = bool(problems)
-    if not problems and any(row.is_touched for sheet in reading.sheets for row in sheet.rows):
+    base, reading = _compare(draft, book)
+    has_changes = bool(reading.problems)
+    if not has_changes and any(row.is_touched for sheet in reading.sheets for row in sheet.rows):
         is_comparable = set(base.tables) <= draft.project.contract.tables.keys()
         has_changes = not is_comparable or not _is_in_the_data(draft, reading.sheets, base, book.baseline)
     own = [f"the sheet {sheet_name(title)}" for title in reading.own_sheets]
@@ -101,13 +97,14 @@ def _require_same_setting(draft: Draft, book: Book, is_any_contract: bool) -> No
     require_read(contract, draft.validation, export.tables)
 
 
-def _compare(draft: Draft, book: Book) -> _MatchedBook:
+def _compare(draft: Draft, book: Book) -> tuple[WorkbookBase, EditedBook]:
+    """Reads the workbook, and matches its rows with the export or the last import, which it also returns."""
     base = book.baseline
     last = find_last_import(book.path, draft.project, base)
     if last and _still_holds(last, draft, base):
         base = last.base
     reading = read_sheets(book, base)
-    return _MatchedBook(base, reading, problems=reading.problems or match(reading.sheets))
+    return base, reading._replace(problems=reading.problems or match(reading.sheets))
 
 
 def _still_holds(last: LastImport, draft: Draft, export: WorkbookBase) -> bool:
@@ -124,7 +121,7 @@ def _still_holds(last: LastImport, draft: Draft, export: WorkbookBase) -> bool:
 
 
 def _is_in_the_data(draft: Draft, sheets: list[EditedSheet], base: WorkbookBase, export: WorkbookBase) -> bool:
-    return WorkbookMerge(draft, sheets, base, MovedColumns(draft, sheets, export).export).make().is_empty
+    return WorkbookMerge(draft, sheets, base, convert_columns(draft, sheets, export)).make().is_empty
 
 
 def _summary(changes: WorkbookMerge, preferred: Preference | None) -> str:
@@ -136,12 +133,9 @@ def _summary(changes: WorkbookMerge, preferred: Preference | None) -> str:
     return f"{total}; `--prefer workbook` or `--prefer data` settles all of them one way"
 
 
-def _with_cells(sheets: list[EditedSheet], records: Records, errors: list[Finding], after: Validation) -> list[Finding]:
-    """Names the cell that each is about. An error in what the workbook does not show stays as it is."""
-    return list(map(_CellFinder(sheets, records, after).reworded, errors))
-
-
 class _CellFinder:
+    """Names the cell that an error is about. One in what the workbook does not show stays as it is."""
+
     def __init__(self, sheets: list[EditedSheet], records: Records, after: Validation) -> None:
         self._tables = [sheet for sheet in sheets if sheet.outer is None and not sheet.layout.is_of_settings]
         self._settings = {sheet.layout.table: sheet.rows[0] for sheet in sheets if sheet.layout.is_turned}

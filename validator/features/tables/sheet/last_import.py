@@ -54,13 +54,13 @@ def _path_for(workbook: str, project: Project) -> Path:
     return trust.answers_file().with_name("imports") / hashlib.sha256(ascii(places).encode()).hexdigest()[:32]
 
 
-def as_imported(sheets: list[EditedSheet], base: WorkbookBase, renames: list[IdChange]) -> WorkbookBase:
+def as_imported(sheets: list[EditedSheet]) -> list[BaseSheet]:
+    """Without their files, which for new entries are known only afterwards."""
     rows_of = {sheet: sheet.in_order_of_data(sheet.rows) for sheet in sheets}
     imported = []
     for sheet, rows in rows_of.items():
         old = sheet.exported
         numbers = {} if sheet.outer is None else {row: number for number, row in enumerate(rows_of[sheet.outer])}
-        files = (row.file if row.base is None else old.files[row.base] for row in rows)
         origins = (old.origins[row.base] if old.origins and row.base is not None else row.base for row in rows)
         imported.append(
             BaseSheet(
@@ -68,12 +68,12 @@ def as_imported(sheets: list[EditedSheet], base: WorkbookBase, renames: list[IdC
                 rows=[row.cells for row in rows],
                 marks=[row.mark for row in rows],
                 owners=[numbers[row.owner] for row in rows if row.owner],
-                files=list(files) if sheet.outer is None else [],
+                files=[],
                 origins=list(origins),
                 orphans=sheet.orphans,
             )
         )
-    return base._replace(sheets=imported, renames=renames)
+    return imported
 
 
 class IdChanges:

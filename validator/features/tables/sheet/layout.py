@@ -1,6 +1,7 @@
 """A sheet as it was exported: what each column stands for, and what each row held."""
 
 import unicodedata
+from dataclasses import dataclass, field
 from enum import StrEnum
 from functools import cached_property
 from typing import NamedTuple
@@ -50,26 +51,17 @@ class SheetLayout(NamedTuple):
         return (column, row) if self.is_turned else (row, column)
 
 
+@dataclass
 class BaseSheet:
     """The lists have one member for each row."""
 
-    def __init__(
-        self,
-        layout: SheetLayout,
-        rows: list[list[Cell]],
-        marks: list[Cell],
-        owners: list[int],
-        files: list[str],
-        origins: list[int | None] | None = None,
-        orphans: list[list[Cell]] | None = None,
-    ) -> None:
-        self.layout = layout
-        self.rows = rows
-        self.marks = marks
-        self.owners = owners  # of a list's rows
-        self.files = files  # of a table's rows
-        self.origins = origins  # for the sheet as it was last imported: which row of the export each is, if any
-        self.orphans = orphans or []  # and the rows that it still had, though their owners were deleted
+    layout: SheetLayout
+    rows: list[list[Cell]]
+    marks: list[Cell]
+    owners: list[int]  # of a list's rows
+    files: list[str]  # of a table's rows
+    origins: list[int | None] | None = None  # as it was last imported: which row of the export each is, if any
+    orphans: list[list[Cell]] = field(default_factory=list)  # and the rows that it had though their owners were gone
 
     @cached_property
     def fields(self) -> list[tuple[int, SheetColumn]]:

@@ -4,26 +4,13 @@ from collections import Counter
 from collections.abc import Hashable
 from functools import cached_property
 
-from validator.changes.alignment import Alignment, align
-from validator.engine.data.document import Document
-from validator.engine.data.value import Value
-from validator.engine.formats.json.parser import STRICT_JSON
-from validator.engine.formats.source import SourceFile
-from validator.engine.model.layers import SHIPPED
+from validator.changes.alignment import align_plain, only_ones
 from validator.engine.model.similar import Names, did_you_mean
 from validator.engine.model.values import Json
 from validator.engine.model.wording import code, listed
-from validator.engine.schema.shape import Shapes
 from validator.features.tables.sheet.cells import Cell, label
 from validator.features.tables.sheet.edited import EditedSheet, SheetCell, SheetRow, sheet_name
 from validator.features.tables.sheet.layout import full_name
-
-_WITHOUT_SCHEMA = Document(SourceFile("", "", STRICT_JSON, b"[]"), SHIPPED, data=[], slot=Shapes().slot([]), tables={})
-
-
-def align_plain(old: list[Json], new: list[Json]) -> Alignment:
-    """For records that are no list of the data."""
-    return align(Value(old, _WITHOUT_SCHEMA, None, ""), Value(new, _WITHOUT_SCHEMA, None, ""))
 
 
 def match_list_rows(sheet: EditedSheet, outer: EditedSheet) -> list[str]:
@@ -62,9 +49,9 @@ def _identify(sheet: EditedSheet, trusts_marks: bool) -> list[str]:
         if trusts_marks:
             marks = {row.mark for row in rows}
             bases = [base for base in bases if exported.marks[base] in marks]  # the others were deleted
-            _pair([(row, row.mark) for row in rows], {base: exported.marks[base] for base in bases})
+            _pair(rows, [row.mark for row in rows], {base: exported.marks[base] for base in bases})
         if (at := sheet.layout.name_at) is not None:
-            _pair([(row, row.cells[at]) for row in rows], {base: exported.rows[base][at] for base in bases})
+            _pair(rows, [row.cells[at] for row in rows], {base: exported.rows[base][at] for base in bases})
         if sum(row.base is not None for row in rows) < min(len(rows), len(bases)):
             problems += _pair_by_cells(sheet, owner, rows, bases)
     for row in sheet.rows:
@@ -73,14 +60,12 @@ def _identify(sheet: EditedSheet, trusts_marks: bool) -> list[str]:
     return problems
 
 
-def _pair(rows: list[tuple[SheetRow, Cell]], bases: dict[int, Cell]) -> None:
+def _pair(rows: list[SheetRow], names: list[Cell], exported_names: dict[int, Cell]) -> None:
     """By a mark or a name that only one row has, and only one had."""
-    taken = {row.base for row, _ in rows}
-    now, then = Counter(name for _, name in rows), Counter(bases.values())
-    by_name: dict[Cell, int] = {name: base for base, name in bases.items() if base not in taken and name is not None}
-    for row, name in rows:
-        if row.base is None and now[name] == then[name] == 1:
-            row.base = by_name.get(name)
+    taken = {row.base for row in rows}
+    for at, base in only_ones(dict(enumerate(names)), exported_names).items():
+        if rows[at].base is None and base not in taken:
+            rows[at].base = base
 
 
 def _pair_by_cells(sheet: EditedSheet, owner: SheetRow, rows: list[SheetRow], bases: list[int]) -> list[str]:

@@ -57,6 +57,8 @@ def _note_changes(sheet: EditedSheet) -> list[str]:
             gone.touch()
             sheet.rows.append(gone)
     sheet.by_base = [kept[base] for base in range(len(exported.rows))]
+    for row, file in zip(sheet.by_base, exported.files, strict=False):  # the sheet of a list has none
+        row.file = file
     for row in sheet.rows:
         if row.owner:
             row.owner.lists.setdefault(sheet, []).append(row)

@@ -1,7 +1,7 @@
 """Reads a workbook from before a key's rename through `x-was`: its columns get today's keys and units."""
 
 import json
-from collections.abc import Iterator
+from dataclasses import replace
 from decimal import Decimal
 
 from validator.changes.drafts.draft import Draft
@@ -13,46 +13,31 @@ from validator.features.tables.sheet.baseline import WorkbookBase
 from validator.features.tables.sheet.cells import BadCell, Cell, CellForm, to_cell, to_value
 from validator.features.tables.sheet.edited import EditedSheet
 from validator.features.tables.sheet.layout import BaseSheet, SheetLayout
-from validator.features.tables.sheet.settings import records_of
+from validator.features.tables.sheet.records import records_of
 
 
-class MovedColumns:
-    """Making one converts the sheets, which must be matched already."""
-
-    def __init__(self, draft: Draft, sheets: list[EditedSheet], export: WorkbookBase) -> None:
-        self.export = export
-        self._as_written: list[tuple[EditedSheet, BaseSheet, list[list[Cell]]]] = []
-        if WAS not in draft.project.contract.schemas.keywords:
-            return
-        records: dict[EditedSheet, list[Value]] = {}
-        exports = []
-        for sheet, exported in zip(sheets, export.sheets, strict=True):
-            layout = sheet.layout
-            if sheet.outer is None:
-                records[sheet] = records_of(layout, draft.validation)
-            else:
-                layout = layout._replace(keys=_keys(_place_in(records[sheet.outer], layout.keys)))
-                records[sheet] = list(_elements_at(records[sheet.outer], layout.keys))
-            places = [_place_in(records[sheet], column.keys) for column in layout.columns]
-            shapes = {record.shape for record in records[sheet]}
-            renamed = {former: move.key for shape in shapes for former, move in former_keys(shape).items()}
-            layout = layout._replace(
-                columns=[one._replace(keys=_keys(place)) for one, place in zip(layout.columns, places, strict=True)],
-                key_order=[renamed.get(key, key) for key in layout.key_order],
-            )
-            self._as_written.append((sheet, sheet.exported, [row.cells for row in sheet.rows]))
-            sheet.layout, sheet.exported = layout, _converted_sheet(sheet.exported, layout, places)
-            for row in sheet.rows:
-                row.cells = _converted_cells(row.cells, layout, places)
-            exports.append(_converted_sheet(exported, layout, places))
-        self.export = export._replace(sheets=exports)
-
-    def put_back(self) -> None:
-        """The workbook keeps its old units, so the next import must compare it with those."""
-        for sheet, exported, rows in self._as_written:
-            sheet.layout, sheet.exported = exported.layout, exported
-            for row, cells in zip(sheet.rows, rows, strict=True):
-                row.cells = cells
+def convert_columns(draft: Draft, sheets: list[EditedSheet], export: WorkbookBase) -> WorkbookBase:
+    """Changes the sheets, which must be matched already. Returns the export, converted likewise."""
+    if WAS not in draft.project.contract.schemas.keywords:
+        return export
+    exports = []
+    for sheet, exported in zip(sheets, export.sheets, strict=True):
+        if sheet.outer is not None:
+            keys = _keys(_place_in(records_of(sheet.outer, draft.validation), sheet.layout.keys))
+            sheet.layout = sheet.layout._replace(keys=keys)
+        layout, records = sheet.layout, records_of(sheet, draft.validation)
+        places = [_place_in(records, column.keys) for column in layout.columns]
+        shapes = {record.shape for record in records}
+        renamed = {former: move.key for shape in shapes for former, move in former_keys(shape).items()}
+        layout = layout._replace(
+            columns=[one._replace(keys=_keys(place)) for one, place in zip(layout.columns, places, strict=True)],
+            key_order=[renamed.get(key, key) for key in layout.key_order],
+        )
+        sheet.layout, sheet.exported = layout, _converted_sheet(sheet.exported, layout, places)
+        for row in sheet.rows:
+            row.cells = _converted_cells(row.cells, layout, places)
+        exports.append(_converted_sheet(exported, layout, places))
+    return export._replace(sheets=exports)
 
 
 def _keys(place: TodaysPlace) -> tuple[str, ...]:
@@ -68,15 +53,8 @@ def _place_in(records: list[Value], keys: tuple[str, ...]) -> TodaysPlace:
     return moved.pop()
 
 
-def _elements_at(records: list[Value], keys: tuple[str, ...]) -> Iterator[Value]:
-    for record in records:
-        if isinstance(value_at(record.value, keys), list):
-            yield from record.descend(keys)
-
-
 def _converted_sheet(sheet: BaseSheet, layout: SheetLayout, places: list[TodaysPlace]) -> BaseSheet:
-    rows = [_converted_cells(cells, layout, places) for cells in sheet.rows]
-    return BaseSheet(layout, rows, sheet.marks, sheet.owners, sheet.files, sheet.origins, sheet.orphans)
+    return replace(sheet, layout=layout, rows=[_converted_cells(cells, layout, places) for cells in sheet.rows])
 
 
 def _converted_cells(cells: list[Cell], layout: SheetLayout, places: list[TodaysPlace]) -> list[Cell]:

@@ -1,7 +1,7 @@
 """Turns rows into records: as they were exported, and as the workbook has them now."""
 
 from collections import deque
-from collections.abc import Container, Hashable, Iterator
+from collections.abc import Container, Hashable
 from typing import NamedTuple
 
 from validator.changes.alignment import align
@@ -16,7 +16,6 @@ from validator.features.tables.sheet.cells import Cell, is_placeholder, is_same_
 from validator.features.tables.sheet.edited import BadRow, EditedSheet, SheetCell, SheetRow, sheet_name
 from validator.features.tables.sheet.last_import import IdChanges
 from validator.features.tables.sheet.layout import SheetColumn
-from validator.features.tables.sheet.settings import records_of
 
 Keys = tuple[str, ...]
 
@@ -178,19 +177,11 @@ class Records:
         if row.model is None:
             return self._filled_in(row)
         if sheet not in self._by_cells:
-            self._by_cells[sheet] = _by_cells(sheet, list(self._records_in_data(sheet)))
+            self._by_cells[sheet] = _by_cells(sheet, [record.value for record in records_of(sheet, self._validation)])
         model = sheet.by_base[row.model]
         equal = self._by_cells[sheet].get(self.field_cells(sheet, model.exported))
         original = self.exported(model, like=equal[0] if equal else ABSENT)
         return self._filled_in(row, original, original)
-
-    def _records_in_data(self, sheet: EditedSheet) -> Iterator[Json]:
-        if sheet.outer is None:
-            yield from (record.value for record in records_of(sheet.layout, self._validation))
-            return
-        for holder in self._records_in_data(sheet.outer):
-            if isinstance(elements := value_at(holder, sheet.layout.keys), list):
-                yield from elements
 
     def _filled_in(self, row: SheetRow, finished: Json = ABSENT, written: Json = ABSENT) -> Json:
         """For a copy, the other two are its original: as the game ends up with it, and as its file has it."""
@@ -234,6 +225,18 @@ class Records:
         if lists not in self._indexes:
             self._indexes[lists] = align(version, array).pairs
         return self._indexes[lists].get(index)
+
+
+def records_of(sheet: EditedSheet, validation: Validation) -> list[Value]:
+    """All that the data has now of the kind that a sheet shows."""
+    table, keys = sheet.layout.table, sheet.layout.keys
+    if sheet.outer is not None:
+        holders = (one for one in records_of(sheet.outer, validation) if isinstance(value_at(one.value, keys), list))
+        return [element for holder in holders for element in holder.descend(keys)]
+    if not sheet.layout.is_of_settings:
+        return [entry.record for entry in validation.index.entries(table)]
+    document = validation.dataset.documents.get(table)
+    return [] if document is None or document.source.faults else [Value.root(document)]
 
 
 def in_key_order(record: Json, keys: list[str]) -> Json:

@@ -10,7 +10,7 @@ from validator.engine.data.value import Value
 from validator.engine.model.values import value_at
 from validator.features.tables.columns import KeyColumn, key_columns, nodes_of, samples_of
 from validator.features.tables.sheet.baseline import subschemas
-from validator.features.tables.sheet.layout import BaseSheet, SheetLayout
+from validator.features.tables.sheet.layout import BaseSheet
 
 # Spreadsheets take these for a cell, in either notation, or keep them for themselves.
 _is_reserved = re.compile(r"(?:[a-z]{1,3}\d+|r|c|rc|true|false)$|rc?\d|c\d|_xl", re.I).match
@@ -45,14 +45,6 @@ def _is_of_a_table(root: Value, column: KeyColumn) -> bool:
                 return True
             nodes += nodes_of([outer.shape.key_slot])
     return any(naming.ID in node.keywords for node in nodes)
-
-
-def records_of(layout: SheetLayout, validation: Validation) -> list[Value]:
-    """What the data has now, for a sheet that is no list's."""
-    if not layout.is_of_settings:
-        return [entry.record for entry in validation.index.entries(layout.table)]
-    document = validation.dataset.documents.get(layout.table)
-    return [] if document is None or document.source.faults else [Value.root(document)]
 
 
 def formula_names(sheets: list[BaseSheet]) -> dict[tuple[str, int], str]:
