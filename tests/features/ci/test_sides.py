@@ -234,3 +234,12 @@ def test_a_pass_with_a_known_error_says_that_boot_stops(release, gamedata, comma
     release({"a.json": [BAT | {"drop": "gone"}]})
     result = gamedata(*command.split())
     assert result.code == 0 and "would stop on 1 known error" in result.out
+
+
+def test_an_abstract_record_does_not_hide_the_stored_values_of_another_with_its_id(release, report):
+    plan = {"id": "rat", "plan": True, "cells": [7]}
+    release({"a.json": [plan, RAT]}, SAVED + '[tables.mobs]\nabstract = "plan"\nmay-repeat = true')
+    write("data", {"a.json": [plan | {"cells": [8]}, RAT]})
+    assert standing(report("ci --base main")) == []
+    write("data", {"a.json": [plan, RAT | {"cells": [2]}]})
+    assert standing(report("ci --base main")) == ["stored-value-changed"]

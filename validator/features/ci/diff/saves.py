@@ -205,10 +205,7 @@ def _is_inside_stored(value: Value) -> bool:
 
 
 def _is_abstract(value: Value) -> bool:
-    """No save holds such an entry. Its children have the value too."""
-    unfinished = value.document.unfinished
-    return (
-        bool(unfinished)
-        and (key := value.subject.nearest_entry) is not None
-        and unfinished.get(key) is Unfinished.ABSTRACT
-    )
+    """No save holds such an entry. Its children have the value too. It goes by place, as two may have one id."""
+    while value.subject.entry is None and value.parent is not None:
+        value = value.parent
+    return value.document.unfinished_at.get(value.steps) is Unfinished.ABSTRACT
