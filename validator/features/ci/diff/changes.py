@@ -39,7 +39,8 @@ def describe(
         [*(entry.definition for entry in breaks.lost_entries), *(old for old, _ in breaks.changed_values)]
     )
     saved_after = _Places(new for _, new in breaks.changed_values)
-    wire_before, wire_after = _Places(_wire_ids_only_in(old, new)), _Places(_wire_ids_only_in(new, old))
+    tables = _comparable_wire_tables(old, new)
+    wire_before, wire_after = _Places(_ids_only_in(old, new, tables)), _Places(_ids_only_in(new, old, tables))
 
     def impact_of(difference: Difference) -> Impact:
         if difference.is_move:
@@ -125,8 +126,7 @@ def _comparable_wire_tables(old: Side, new: Side) -> list[str]:
     return [table for table in new.contract.wire_tables if table in old.contract.tables and table not in hidden]
 
 
-def _wire_ids_only_in(side: Side, other: Side) -> list[Value]:
-    tables = _comparable_wire_tables(*((side, other) if side.is_old else (other, side)))
+def _ids_only_in(side: Side, other: Side, tables: list[str]) -> list[Value]:
     only = [(table, id) for table in tables for id in set(side.index.ids(table)).difference(other.index.ids(table))]
     return [entry.definition for table, id in only if (entry := side.index.find(table, id))]
 

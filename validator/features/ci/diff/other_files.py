@@ -1,12 +1,10 @@
 """The files that no schema covers. A port must equal its original in those too."""
 
-from collections.abc import Iterator
 from typing import NamedTuple
 
 from validator.changes.comparison import Difference, compare_values
 from validator.engine.data.value import Value
 from validator.engine.files.folder import never
-from validator.engine.formats.source import SourceFile
 from validator.engine.loading.reader import parse_afresh
 from validator.features.ci.diff.sides import Side
 
@@ -18,16 +16,6 @@ class OtherFiles(NamedTuple):
 
 def compare_other_files(old: Side, new: Side) -> OtherFiles:
     found = OtherFiles(differences=[], opaque=[])
-    for name, before, after in _differing(old, new):
-        if any(source and source.faults for source in (before, after)):
-            found.opaque.append(name)
-        else:
-            first, second = (Value.root(new.contract.document_of(file)) if file else None for file in (before, after))
-            found.differences.extend(compare_values(first, second, old, new))
-    return found
-
-
-def _differing(old: Side, new: Side) -> Iterator[tuple[str, SourceFile | None, SourceFile | None]]:
     covered = {name for side in (old, new) for name in (*side.all_documents, *side.unread)}
     folders = old.version.folders.data, new.version.folders.data
     names = [set(folder.names(never)) - covered for folder in folders]
@@ -36,8 +24,14 @@ def _differing(old: Side, new: Side) -> Iterator[tuple[str, SourceFile | None, S
             parse_afresh(folder, name, new.contract.format) if name in its_names else None
             for folder, its_names in zip(folders, names, strict=True)
         )
-        if not (before and after and before.raw is not None and _lines(before.raw) == _lines(after.raw)):
-            yield name, before, after
+        if before and after and before.raw is not None and _lines(before.raw) == _lines(after.raw):
+            continue
+        if any(source and source.faults for source in (before, after)):
+            found.opaque.append(name)
+        else:
+            first, second = (Value.root(new.contract.document_of(file)) if file else None for file in (before, after))
+            found.differences.extend(compare_values(first, second, old, new))
+    return found
 
 
 def _lines(raw: bytes | None) -> bytes | None:

@@ -15,10 +15,11 @@ from validator.engine.model.findings import Finding, Location, Severity
 from validator.engine.model.subjects import EntryKey, Subject
 from validator.engine.model.values import Json, Steps, is_scalar, steps_to
 from validator.engine.model.wording import code, contrast, listed, show
+from validator.engine.texts.versions import digest_of_file
 from validator.features.ci.diff.acceptances import Acceptable
 from validator.features.ci.diff.gaps import Gap, uncombined_gaps
 from validator.features.ci.diff.saves import SaveBreaks, directions_of
-from validator.features.ci.diff.sides import Side, digest_of_texts
+from validator.features.ci.diff.sides import Side
 
 WAIVED_BY_A_NEW_VERSION = ("removed-id", "stored-value-changed")
 _MOST_RELATED = 3
@@ -151,7 +152,7 @@ class Judge(NamedTuple):
             elif name in side.all_documents:
                 values[label] = side.all_documents[name].source.sha256
             else:
-                values[label] = digest_of_texts(side, name)
+                values[label] = digest_of_file(side.sources.texts.values(), name)
         return values
 
     def _at_gap(self, gap: Gap) -> Location:

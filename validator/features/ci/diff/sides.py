@@ -24,7 +24,7 @@ from validator.engine.model.subjects import EntryKey
 from validator.engine.model.values import Json
 from validator.engine.model.wording import code
 from validator.engine.texts.differences import TextComparison
-from validator.engine.texts.versions import TextsVersion, compare_versions, digest_of_file
+from validator.engine.texts.versions import TextsVersion, compare_versions
 from validator.features.ci.diff.versions import Version, has_data
 from validator.project.project import Project, no_excuses
 from validator.project.setup import Choices, Setup
@@ -43,9 +43,8 @@ class Side:
         self.not_run = not_run
         self.report = validation.report
         self.sources = validation.dataset.sources
-        self.is_empty = not (
-            self.sources.files or self.sources.issues or self.sources.text_files
-        )  # from before the data
+        # As is a revision from before the data.
+        self.is_empty = not (self.sources.files or self.sources.issues or self.sources.text_files)
         readable = validation if _has_file_list(contract, validation) else _despite_its_manifest(version, contract)
         self.index = readable.index
         self.unwalked = readable.unwalked
@@ -83,11 +82,9 @@ class Side:
     @property
     def config_version(self) -> int | None:
         manifest = self.contract.manifest
-        return (
-            version_in(manifest, self.documents[manifest.file].data)
-            if manifest and manifest.file in self.documents
-            else None
-        )
+        if manifest is None or manifest.file not in self.documents:
+            return None
+        return version_in(manifest, self.documents[manifest.file].data)
 
 
 def new_side(version: Version, project: Project, validation: Validation | None = None) -> Side:
@@ -244,7 +241,3 @@ def compare_texts(readings: Sequence[Side], new: Side) -> TextComparison:
         TextsVersion(side.name, side.sources.texts, side.is_empty) for side in (*readings, new)
     )
     return compare_versions(old_versions, new_version)
-
-
-def digest_of_texts(side: Side, name: str) -> str | None:
-    return digest_of_file(side.sources.texts.values(), name)

@@ -102,9 +102,8 @@ def named_version(name: str, project: Project, is_old: bool) -> Version:
 def has_data(folder: Folder, contract: Contract) -> bool:
     if not any(contract.files):
         return True  # it has only texts, which may be anywhere
-    return any(contract.files.of(name) or folder.dead_end(name) for name in folder.names(never)) or bool(
-        folder.dead_end("")
-    )
+    has_a_file = any(contract.files.of(name) or folder.dead_end(name) for name in folder.names(never))
+    return has_a_file or bool(folder.dead_end(""))
 
 
 def _folders(data: Folder, project: Project, is_old: bool) -> Folders:
@@ -143,7 +142,7 @@ def _repository_of(project: Project, revision: str, start: str = ".") -> Reposit
 
 def version_at(revision: Revision, project: Project, is_old: bool) -> Version:
     then = _settings_at(revision, project)
-    mods = project.setup.choices.mods or _paths_in(then, "mods") or (() if then else project.mod_folders)
+    mods = project.setup.choices.mods or then.get("mods") or (() if then else project.mod_folders)
     folders = _folders(_data_at(revision, project, then, apart=mods), project, is_old)
     folders = folders._replace(mods=tuple(filter(None, (_mod_at(revision, path) for path in mods))))
     version = Version(
@@ -204,10 +203,6 @@ def _settings_at(revision: Revision, project: Project) -> OldPaths:
     }
 
 
-def _paths_in(then: OldPaths, key: str) -> tuple[str, ...]:
-    return tuple(then.get(key, ()))
-
-
 def _path_in(then: OldPaths, key: str) -> str | None:
     return next(iter(then.get(key, ())), None)
 
@@ -217,14 +212,9 @@ def _mod_at(revision: Revision, path: str) -> ModFolder | None:
     if revision.find(path) is not None:
         return ModFolder(mod_name(path), GitFolder(revision, path, is_confined=True))
     name = revision.name_of(path)
-    is_kept = (
-        name is not None and Repository(revision.repository.root).run("check-ignore", "--quiet", name).returncode != 0
-    )
-    return (
-        None
-        if is_kept or not os.path.isdir(path)
-        else ModFolder(mod_name(path), DiskFolder(path, "mod", is_confined=True))
-    )
+    if name is not None and Repository(revision.repository.root).run("check-ignore", "--quiet", name).returncode:
+        return None
+    return ModFolder(mod_name(path), DiskFolder(path, "mod", is_confined=True)) if os.path.isdir(path) else None
 
 
 def _places(named: str | None, now: str | None, then: str | None) -> list[str]:
