@@ -61,15 +61,15 @@ def case_of(name: str, example: str) -> Json:
 
 def engine_rules() -> dict[str, EngineRule]:
     """With the rules of each group together."""
-    entries = tomllib.loads(Path(__file__).with_name("engine_rules.toml").read_text(encoding="utf-8"))
+    groups = tomllib.loads(Path(__file__).with_name("engine_rules.toml").read_text(encoding="utf-8"))
     rules = {}
-    for name, entry in entries.items():
-        severity = Severity(entry.pop("severity", "error"))
-        rules[name] = EngineRule(severity, EnginePage(**{key.replace("-", "_"): value for key, value in entry.items()}))
-    groups = list(dict.fromkeys(rule.page.group for rule in rules.values()))
+    for group, entries in groups.items():
+        for name, entry in entries.items():
+            severity = Severity(entry.pop("severity", "error"))
+            rules[name] = EngineRule(severity, EnginePage(group, **entry))
     for keyword in load_keywords().values():
         rules |= {rule.name: EngineRule(rule.severity, rule.page) for rule, _ in keyword.checks if rule.page}
-    return {name: rules[name] for name in sorted(rules, key=lambda name: groups.index(rules[name].page.group))}
+    return {name: rules[name] for name in sorted(rules, key=lambda name: list(groups).index(rules[name].page.group))}
 
 
 def engine_rule_names() -> set[str]:
