@@ -6,19 +6,11 @@ import re
 from collections.abc import Sequence, Set
 from typing import NamedTuple
 
-from rich import box
-from rich.cells import cell_len
-from rich.console import Console
-from rich.style import Style
-from rich.table import Table
-from rich.text import Text
-from rich.theme import Theme
-
 from validator.engine.model.values import Json, is_number, is_scalar
 from validator.engine.model.wording import as_json, count, listed, printable, shorten
 from validator.report.encode import to_json
 from validator.report.number_range import NumberRange, as_members, bar, sentences
-from validator.report.page import Page, Styled
+from validator.report.page import Page, Styled, cells
 from validator.report.summary import figure
 
 _WIDEST_CELL = 48  # in a terminal; a longer text would push all the other columns out
@@ -48,27 +40,38 @@ class Listing(NamedTuple):
 
 class _DrawnColumn(NamedTuple):
     heading: Heading
-    title: str
-    cells: list[Text]
+    title: list[str]  # its lines
+    cells: list[Styled]
     width: int
+    is_numeric: bool
+
+    def padded(self, cell: Styled) -> Styled:
+        room = " " * (self.width - cells(cell.text))
+        return Styled((room + cell.text if self.is_numeric else cell.text + room) + " " * _GAP, cell.style)
 
 
 def as_text(listing: Listing, width: int | None = None) -> Page:
     """The columns that do not fit are left out, and named."""
     columns = _fitting([_column(listing, heading, is_cut=width is not None) for heading in listing.headings], width)
-    table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
-    for heading, title, _, _ in columns:
-        is_numeric = all(is_number(row[heading.name]) for row in listing.rows if heading.name in row)
-        table.add_column(Text(title, "strong"), justify="right" if is_numeric else "left", no_wrap=True)
+    page = Page(width)
+    height = max(len(column.title) for column in columns)
+    titles = [[Styled(line, "strong") for line in [""] * (height - len(one.title)) + one.title] for one in columns]
+    for row in zip(*titles, strict=True):
+        _add_row(page, columns, row)
+    page.line("─" * min(sum(column.width + _GAP for column in columns) - _GAP, width or _UNLIMITED))
     for row in zip(*(column.cells for column in columns), strict=True):
-        table.add_row(*row)
-    page = _drawn(table, width or _UNLIMITED)
+        _add_row(page, columns, row)
     page.gap()
     shown = {column.heading for column in columns}
     if left_out := [heading.name for heading in listing.headings if heading not in shown]:
         page.paragraph("", f"No room for {listed(left_out)}; choose with --columns.", "dim")
     if listing.number_range:
-        _add_range(page, listing.number_range)
+        if drawing := bar(listing.number_range):
+            page.line(Styled(drawing, "strong"))
+            page.gap()
+        for sentence in sentences(listing.number_range):
+            page.paragraph("", sentence, hang=2)
+        page.gap()
     for note in listing.notes:
         page.paragraph("", note, hang=2)
     if listing.used_by is not None:
@@ -78,13 +81,9 @@ def as_text(listing: Listing, width: int | None = None) -> Page:
     return page
 
 
-def _add_range(page: Page, found: NumberRange) -> None:
-    if drawing := bar(found):
-        page.line(Styled(drawing, "strong"))
-        page.gap()
-    for sentence in sentences(found):
-        page.paragraph("", sentence, hang=2)
-    page.gap()
+def _add_row(page: Page, columns: list[_DrawnColumn], row: Sequence[Styled]) -> None:
+    *parts, last = (column.padded(cell) for column, cell in zip(columns, row, strict=True))
+    page.line(*parts, Styled(last.text.rstrip(), last.style))
 
 
 def _add_users(page: Page, used_by: dict[str, list[str]]) -> None:
@@ -114,10 +113,11 @@ def as_objects(listing: Listing) -> bytes:
 
 
 def _column(listing: Listing, heading: Heading, is_cut: bool) -> _DrawnColumn:
-    cells = [_cell(listing, number, heading, is_cut) for number in range(len(listing.rows))]
-    widest = max((cell.cell_len for cell in cells), default=0)
+    drawn = [_cell(listing, number, heading, is_cut) for number in range(len(listing.rows))]
+    widest = max((cells(cell.text) for cell in drawn), default=0)
     title = _title(heading, max(widest, _WIDEST_HEADING) if is_cut else _UNLIMITED)
-    return _DrawnColumn(heading, title, cells, width=max(widest, *map(cell_len, title.split("\n"))))
+    is_numeric = all(is_number(row[heading.name]) for row in listing.rows if heading.name in row)
+    return _DrawnColumn(heading, title, drawn, width=max(widest, *map(cells, title)), is_numeric=is_numeric)
 
 
 def _fitting(columns: list[_DrawnColumn], width: int | None) -> list[_DrawnColumn]:
@@ -134,35 +134,25 @@ def _fitting(columns: list[_DrawnColumn], width: int | None) -> list[_DrawnColum
     return [column for column in columns if column.heading in kept]
 
 
-def _drawn(table: Table, width: int) -> Page:
-    """Rich lays the table out, and our page keeps it as text whatever it is printed to."""
-    theme = Theme({name: Style(meta={"ours": name}) for name in ("strong", "breach", "dim")})
-    console = Console(width=width, theme=theme, legacy_windows=False, file=io.StringIO())
-    page = Page(width if width < _UNLIMITED else None)
-    for line in console.render_lines(table, pad=False):
-        page.line(*(Styled(part.text, part.style.meta.get("ours", "") if part.style else "") for part in line))
-    return page
-
-
-def _title(heading: Heading, widest: int) -> str:
+def _title(heading: Heading, widest: int) -> list[str]:
     lines = [""]
     for word in re.split(r"(?<=[a-z0-9])(?=[A-Z])|(?<=[-_.])", printable(heading.name)):
-        if lines[-1] and cell_len(lines[-1] + word) > widest:
+        if lines[-1] and cells(lines[-1] + word) > widest:
             lines.append("")
         lines[-1] += word
-    return "\n".join([*lines, f"({printable(heading.unit)})"] if heading.unit else lines)
+    return [*lines, f"({printable(heading.unit)})"] if heading.unit else lines
 
 
-def _cell(listing: Listing, number: int, heading: Heading, is_cut: bool) -> Text:
+def _cell(listing: Listing, number: int, heading: Heading, is_cut: bool) -> Styled:
     row = listing.rows[number]
     if heading.name not in row:
-        return Text()
+        return Styled("")
     words = figure(row[heading.name]) if heading.is_gate else printable(_words(row[heading.name]))
     if heading.is_yes_or_no:
         words = "breached" if row[heading.name] else "passed"
     if (number, heading.name) in listing.breaches:
-        return Text(f"! {words}", "breach")
-    return Text(shorten(words, _WIDEST_CELL) if is_cut and heading.name != "at" else words)
+        return Styled(f"! {words}", "breach")
+    return Styled(shorten(words, _WIDEST_CELL) if is_cut and heading.name != "at" else words)
 
 
 def _words(value: Json) -> str:
