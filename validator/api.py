@@ -19,7 +19,6 @@ from validator.engine.model.values import Id, Json
 from validator.engine.model.wording import code, listed
 from validator.project.foreign import refuse_foreign_data
 from validator.project.project import Project
-from validator.project.session import Session
 from validator.project.setup import SETTINGS_FILE, Choices, Setup, find_upwards
 from validator.project.snapshot_comparison import SnapshotComparison
 from validator.project.trust import answer_for, folder_in_question
@@ -27,6 +26,7 @@ from validator.report import summary
 
 if TYPE_CHECKING:
     from validator.features.ci.diff.versions import Version
+    from validator.project.session import Session
     from validator.report.diff.model import Diff
 
 __all__ = ["CheckResult", "DiffResult", "GameProject", "PlainChange", "PlainFinding", "ToolError", "open_project"]
@@ -81,6 +81,8 @@ def open_project(
     path: PathName, mods: Iterable[PathName] = (), overrides: PathName | None = None, trust: bool = False
 ) -> "GameProject":
     """Finds gamedata.toml from `path` upwards. As in that file, `mods` and `overrides` are relative to its folder."""
+    from validator.project.session import Session  # noqa: PLC0415  a single check needs none
+
     if not os.path.exists(path):
         raise ToolError(f"{os.fspath(path)} does not exist")
     root = find_upwards(os.fspath(path), SETTINGS_FILE)
@@ -105,7 +107,7 @@ def open_project(
 class GameProject:
     """Each call reads the files as they are then, and returns values that are the caller's own."""
 
-    def __init__(self, session: Session) -> None:
+    def __init__(self, session: "Session") -> None:
         self._session = session
         with self._project() as project:
             project.folders()  # a wrong path should fail here, and not at the first call

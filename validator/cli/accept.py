@@ -6,12 +6,12 @@ from typer import Exit, Option
 
 from validator.cli import options
 from validator.cli.opening import open_project, require_trust
-from validator.cli.output import progress, say
+from validator.cli.output import progress, say, say_each
 from validator.engine.model.errors import ToolError
-from validator.engine.model.findings import Finding, Severity
+from validator.engine.model.findings import Severity
 from validator.engine.model.similar import hint
 from validator.engine.model.wording import code, count
-from validator.features.ci.gate import MergeCheck
+from validator.features.ci.gate import MergeCheck, require_sound_setup
 from validator.project.commands import REASON_PLACEHOLDER, is_among
 from validator.project.outputs import refuse_as_output
 from validator.project.project import Project
@@ -55,6 +55,7 @@ def accept(
         raise ToolError(f"{its_contract.name} does not boot with an error, so none can be accepted; fix them")
     excusing = Project(setup, its_contract, excuses=excuse_every_error) if errors else project
     with progress("Checking"):
+        require_sound_setup(project)
         check = MergeCheck(excusing, base, is_accepting=True, is_parity=parity)
     if not check.validation.report.new_errors:
         _record(check, reason, only or [])
@@ -69,7 +70,7 @@ def accept(
     standing = [
         found for found in report.findings if found.severity is not Severity.WARNING and found.acceptance is None
     ]
-    _list("Still fails: ", standing, "error")
+    say_each([*map(concise.line, standing)], "Still fails: ", "error", _MOST_LISTED)
     raise Exit(0 if report.passes else 1)
 
 
@@ -90,15 +91,8 @@ def _record(check: MergeCheck, reason: str, only: list[str]) -> None:
         refuse_as_output(check.project, change.path, own=change.path)
     write_together(changes, check.project.setup)
     accepted = [finding._replace(help=None, acceptance=None) for finding in findings if is_among(finding.at, only)]
-    _list("Accepted: ", accepted, "passed")
+    say_each([*map(concise.line, accepted)], "Accepted: ", "passed", _MOST_LISTED)
     resolved = len(comparison.warnings.resolved) + len(comparison.errors.resolved)
     if resolved and not only:
         say(f"Removed what no longer occurs: {count(resolved, 'finding')}.")
     say(f"Wrote {' and '.join(change.path for change in changes)}." if changes else "There was nothing to accept.")
-
-
-def _list(lead: str, findings: list[Finding], style: str) -> None:
-    for finding in findings[:_MOST_LISTED]:
-        say(concise.line(finding), lead, style)
-    if len(findings) > _MOST_LISTED:
-        say(f"{len(findings) - _MOST_LISTED:,} more", lead, style)

@@ -13,7 +13,7 @@ from validator.changes.key_renaming import KeyRenaming
 from validator.changes.trial import Rewrite, as_check_reports, errors_gained, try_out
 from validator.cli import options
 from validator.cli.opening import open_project, require_trust
-from validator.cli.output import emit_bytes, emit_page, progress, say
+from validator.cli.output import emit_bytes, emit_page, printing, progress, say, say_each
 from validator.engine.check.run import Validation
 from validator.engine.formats.source import SourceFile
 from validator.engine.model.errors import Refusal, describe_failure
@@ -25,11 +25,11 @@ from validator.project.project import Project
 from validator.project.setup import Choices
 from validator.project.writing import as_only_writer, write_together
 from validator.report import summary
+from validator.report.diff import outline
 from validator.report.diff import text as diff_text
 from validator.report.diff.model import Diff
-from validator.report.page import Page
 from validator.report.patch import patch
-from validator.report.snippet import add_finding
+from validator.report.snippet import add_findings
 
 _MOST_LISTED = 10
 _MOST_REASONS = 30
@@ -78,32 +78,28 @@ def _change_data(
             names = listed(list(dict.fromkeys(map(draft.name_of, misses))), most=3)
             raise Refusal(f"a mod or a parent would still decide {names}; `gamedata show` says which")
     except Refusal as refusal:
-        reasons = refusal.reasons if isinstance(refusal, Refusals) else []
-        for reason in reasons[:_MOST_REASONS]:
-            say(reason, "error: ", "error")
-        if len(reasons) > _MOST_REASONS:
-            say(f"... and {len(reasons) - _MOST_REASONS:,} more")
+        say_each(refusal.reasons if isinstance(refusal, Refusals) else [], "error: ", "error", _MOST_REASONS)
         say(f"{refusal}.", "Nothing was changed: ", "error")
         raise Exit(1) from None
     if draft.key_renaming:
         _rename_key(project, draft.key_renaming, is_forced, only_shows)
     if trial is None:
-        _say_remarks(list(draft.remarks))
+        say_each(list(draft.remarks))
         say("Nothing was changed: the data is like that already.")
         raise Exit(0)
     errors = reword(trial.new_errors, trial.validation) if reword else trial.new_errors
     is_refused = bool(errors) and not is_forced
     if is_refused and not only_shows:
-        emit_page(partial(_errors_page, errors, is_refused))
+        _show_errors(errors, is_refused)
         raise Exit(1)
     diff = of_change(project, draft.validation, trial.project, trial.validation, draft.new_keys)
     report = as_check_reports(trial.validation, trial.project)
     if only_shows:
         _show_patch(rewrites, errors)
-        _say_remarks(list(draft.remarks))
-        _say_remarks([f"Gate {line}" for line in diff_text.gate_lines(diff)])
-        _say_remarks([f"New breach: {one.rule}: {one.message}" for one in diff.new_breaches])
-        _say_remarks([f"Warning: {line}" for line in diff_text.warning_lines(diff)])
+        say_each(list(draft.remarks))
+        say_each(outline.gates(diff).lines(), "Gate ")
+        say_each([f"{one.rule}: {one.message}" for one in diff.new_breaches], "New breach: ")
+        say_each(outline.warnings(diff).lines(), "Warning: ")
         _say_verdict(diff, report, lead="With this change: ")
         raise Exit(1 if is_refused else 0)
     errors = [error for error in errors if error.rule != "removed-in-use"]  # the diff shows those
@@ -113,10 +109,10 @@ def _change_data(
             action(trial.validation)
         emit_page(partial(diff_text.render, diff))
         if errors:
-            emit_page(partial(_errors_page, errors, is_refused))
+            _show_errors(errors, is_refused)
     except Exception as error:  # a script that took this for "nothing was written" would make the change twice
         say(describe_failure(error), "The change was made, but then: ", "warning")
-    _say_remarks(list(draft.remarks))
+    say_each(list(draft.remarks))
     _say_where(rewrites)
     _say_verdict(diff, report)
     raise Exit(0)
@@ -129,7 +125,7 @@ def _rename_key(project: Project, renaming: KeyRenaming, is_forced: bool, only_s
     if only_shows:
         _show_patch(renaming.rewrites, errors)
     elif errors:
-        emit_page(partial(_errors_page, errors, is_refused))
+        _show_errors(errors, is_refused)
     if not (only_shows or is_refused):
         write_together([rewrite.change for rewrite in renaming.rewrites], project.setup)
         _say_where(renaming.rewrites)
@@ -141,8 +137,7 @@ def _rename_key(project: Project, renaming: KeyRenaming, is_forced: bool, only_s
 
 def _show_patch(rewrites: list[Rewrite], errors: list[Finding]) -> None:
     emit_bytes("".join(map(_patch_of, rewrites)).encode())
-    for error in errors[:_MOST_LISTED]:
-        say(f"{summary.place(error.at)}: {summary.with_help(error)}", "New error: ", "error")
+    say_each([f"{summary.place(error.at)}: {summary.with_help(error)}" for error in errors], "New error: ", "error")
 
 
 def _say_verdict(diff: Diff, report: Report, lead: str = "") -> None:
@@ -165,13 +160,6 @@ def _patch_of(rewrite: Rewrite) -> str:
     return patch(before, after)
 
 
-def _say_remarks(remarks: list[str]) -> None:
-    for remark in remarks[:_MOST_LISTED]:
-        say(remark)
-    if len(remarks) > _MOST_LISTED:
-        say(f"... and {len(remarks) - _MOST_LISTED:,} more like these.")
-
-
 def _say_where(rewrites: list[Rewrite]) -> None:
     by_verb: dict[str, list[str]] = {}
     for path, before, after in rewrites:
@@ -180,15 +168,9 @@ def _say_where(rewrites: list[Rewrite]) -> None:
         say(f"{listed(paths, most=_MOST_LISTED)}.", verb, "passed")
 
 
-def _errors_page(errors: list[Finding], is_refused: bool, width: int | None) -> Page:
-    page = Page(width)
-    shown, left_out = summary.thin_out([error._replace(is_upcoming=False) for error in errors])
-    for error in shown:
-        add_finding(page, error)
-    page.gap()
-    for sentence in left_out:
-        page.paragraph("... and ", sentence, "strong", hang=2)
+def _show_errors(errors: list[Finding], is_refused: bool) -> None:
     total = count(len(errors), "new error")
     closing = f"Nothing was changed, because that would give {total}. --force changes it anyway."
-    page.paragraph("", closing if is_refused else f"The data now has {total}.", "error")
-    return page
+    with printing() as page:
+        add_findings(page, [error._replace(is_upcoming=False) for error in errors])
+        page.paragraph("", closing if is_refused else f"The data now has {total}.", "error")

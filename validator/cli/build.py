@@ -8,7 +8,7 @@ from typer import Exit, Option
 from validator.cli import options
 from validator.cli.formats import ReportFormat, emit_report
 from validator.cli.opening import open_project, require_trust
-from validator.cli.output import emit_page, progress, say
+from validator.cli.output import printing, progress, say
 from validator.engine.model.errors import ToolError
 from validator.engine.model.findings import Severity
 from validator.engine.model.wording import count
@@ -17,8 +17,7 @@ from validator.features.building.texts import checked_texts
 from validator.project.outputs import refuse_as_output_folder
 from validator.project.project import Project, no_excuses
 from validator.project.setup import Choices
-from validator.project.writing import FileChange, write_together
-from validator.report.page import Page
+from validator.project.writing import write_together
 
 
 @options.choosing("DIR", "--contract", "--overrides", "--mod", "--fact", "--unity-project")
@@ -49,13 +48,10 @@ def build(
     texts = checked_texts(project, validation)
     changes = folder.changes_for(texts)
     write_together(changes, project.setup)
-    emit_page(lambda width: _outcome(output, len(texts), changes, width))
-
-
-def _outcome(folder: str, files: int, changes: list[FileChange], width: int | None) -> Page:
     of_data = [change for change in changes if os.path.basename(change.path) != LIST_NAME]
     written = sum(change.after is not None for change in of_data)
     removed = f", {len(of_data) - written:,} removed" if len(of_data) > written else ""
-    page = Page(width)
-    page.paragraph("", f"{folder} has {count(files, 'finished file')}: {written:,} written{removed}.", "passed")
-    return page
+    with printing() as page:
+        page.paragraph(
+            "", f"{output} has {count(len(texts), 'finished file')}: {written:,} written{removed}.", "passed"
+        )

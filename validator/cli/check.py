@@ -2,7 +2,7 @@
 
 import glob
 import os
-from typing import Annotated
+from typing import Annotated, NoReturn
 
 from typer import Argument, Exit, Option
 
@@ -42,17 +42,7 @@ def check(
     """
     paths = paths or []
     if schema is not None:
-        for_contracts: dict[str, object] = {
-            "--contract": choices.contract,
-            "--overrides": choices.overrides,
-            "--fact": choices.facts,
-            "--snapshot": choices.snapshot,
-            "--mod": choices.mods,
-            "--mods-only": choices.mods_only,
-            "--unity-project": choices.unity_project,
-            "--watch": watch,
-        }
-        options.refuse(for_contracts, "with --schema")
+        options.refuse(options.by_flag(choices) | {"--watch": watch}, "with --schema")
         _check_once(_plain_project(schema, paths, draft, jsonc), format, output, fix, diff, verbose)
     options.refuse({"--draft": draft, "--jsonc": jsonc, "more than one path": paths[1:]}, "without --schema")
     if paths and os.path.isfile(paths[0]):
@@ -86,7 +76,7 @@ def _expanded(word: str) -> list[str]:
 
 def _check_once(
     project: Project, format: ReportFormat, output: str | None, fixes: bool, shows_fixes: bool, is_verbose: bool
-) -> None:
+) -> NoReturn:
     refuse_as_output(project, output)
     if fixes or shows_fixes:
         refuse_foreign_data(project)

@@ -10,7 +10,7 @@ from validator.cli.opening import open_project
 from validator.cli.output import progress, say
 from validator.engine.model.report import Report
 from validator.engine.model.wording import count
-from validator.features.ci.gate import MergeCheck
+from validator.features.ci.gate import MergeCheck, require_sound_setup
 from validator.project.outputs import refuse_as_output
 from validator.project.project import Project
 from validator.project.setup import Choices
@@ -39,6 +39,7 @@ def ci(
     project = open_project(choices)
     refuse_as_output(project, output)
     with progress("Checking"):
+        require_sound_setup(project)
         check = MergeCheck(project, base)
     known = _updated(check.snapshot, check.validation.report, project) if update_snapshot else check.snapshot
     report, diff = check.verdict(known)

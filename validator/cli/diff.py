@@ -57,16 +57,12 @@ def diff(
         raise ToolError(f"{output} is one of the logs, and would be overwritten; choose another place")
     with progress("Comparing"):
         outcome = diff_logs(project, old, new) if old and logs else _compare(project, old, new, parity)
-    emit_diff(outcome, format, output)
-    raise Exit(0 if outcome.passes else 1)
-
-
-def emit_diff(result: Diff, format: DiffFormat, output: str | None) -> None:
     render = import_module(f"validator.report.diff.{'json_diff' if format is DiffFormat.JSON else format}").render
     if format is DiffFormat.TEXT:
-        emit_page(partial(render, result), output)
+        emit_page(partial(render, outcome), output)
     else:
-        emit_bytes(render(result), output)
+        emit_bytes(render(outcome), output)
+    raise Exit(0 if outcome.passes else 1)
 
 
 def _compare(project: Project, old: str | None, new: str | None, is_parity: bool) -> Diff:

@@ -82,13 +82,13 @@ def copy(
 @_command("rename")
 def rename(draft: Draft, entry: EntryArgument, id: IdArgument) -> None:
     """Change an entry's id or a text's key, and every reference to it; or a key, such as enemies[*].maxHp."""
-    if not find_text_key(entry, draft.validation) and (
-        values := find_key(entry, draft.project.contract, draft.validation)
-    ):
-        draft.key_renaming = with_cases(rename_key(draft.project, draft.validation, values, id))
-        return
-    old = find_text_key(entry, draft.validation) or find_entry(entry, draft.project.contract, draft.validation).key
-    draft.rename(old, id)
+    contract, validation = draft.project.contract, draft.validation
+    if text_key := find_text_key(entry, validation):
+        draft.rename(text_key, id)
+    elif values := find_key(entry, contract, validation):
+        draft.key_renaming = with_cases(rename_key(draft.project, validation, values, id))
+    else:
+        draft.rename(find_entry(entry, contract, validation).key, id)
 
 
 @_command("remove")

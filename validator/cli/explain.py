@@ -43,8 +43,7 @@ def explain(
         markdown = partial(render.as_reference, rules.values())
         text = partial(render.as_list, list(rules.values()))
     elif name in rules:
-        markdown = partial("### {}\n\n{}\n".format, name, render.as_markdown(rules[name]))
-        text = partial(render.as_text, rules[name])
+        markdown, text = partial(render.as_markdown_page, rules[name]), partial(render.as_text, rules[name])
     elif fields := field_pages(project.contract, name, rules):
         markdown, text = partial(render.fields_as_markdown, fields), partial(render.fields_as_text, fields)
     else:

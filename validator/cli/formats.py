@@ -4,7 +4,7 @@ import os
 from enum import StrEnum
 from functools import cache, partial
 from importlib import import_module
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 from typer import Option
 
@@ -14,8 +14,9 @@ from validator.engine.model.report import Report
 from validator.project.project import Project
 from validator.project.setup import find_upwards, is_outside, relative
 from validator.report import summary
-from validator.report.diff.model import Diff
-from validator.report.manual.pages import manual
+
+if TYPE_CHECKING:
+    from validator.report.diff.model import Diff
 
 
 class ReportFormat(StrEnum):
@@ -35,17 +36,10 @@ FormatOption = Annotated[ReportFormat, Option("--format", metavar="FORMAT", help
 VerboseOption = Annotated[
     bool, Option("--verbose", help="Also list the stages, the accepted warnings, and why each check was not run.")
 ]
-_MODULES = {ReportFormat.JSON: "json_report", ReportFormat.HTML: "html.report"}  # the others have their format's name
-_FOR_PLATFORMS = (
-    ReportFormat.SARIF,
-    ReportFormat.GITHUB,
-    ReportFormat.GITLAB,
-    ReportFormat.JUNIT,
-    ReportFormat.MARKDOWN,
-)
-_WITH_THE_DIFF = (ReportFormat.MARKDOWN, ReportFormat.HTML)
-# These have no place for what was not checked.
-_ONLY_FINDINGS = (ReportFormat.CONCISE, ReportFormat.GITLAB, ReportFormat.SCREEN)
+_MODULES = {"json": "json_report", "html": "html.report"}  # the others have their format's name
+_FOR_PLATFORMS = ("sarif", "github", "gitlab", "junit", "markdown")
+_WITH_THE_DIFF = ("markdown", "html")
+_ONLY_FINDINGS = ("concise", "gitlab", "screen")  # these have no place for what was not checked
 
 
 def emit_report(
@@ -53,7 +47,7 @@ def emit_report(
     project: Project,
     format: ReportFormat,
     output: str | None,
-    diff: Diff | None = None,
+    diff: "Diff | None" = None,
     is_verbose: bool = False,
 ) -> None:
     render = import_module(f"validator.report.{_MODULES.get(format, format)}").render
@@ -62,7 +56,7 @@ def emit_report(
     if format is ReportFormat.TEXT:
         emit_page(partial(render, report, is_verbose=is_verbose), output)
     elif format is ReportFormat.SARIF:
-        emit_bytes(render(report, manual(project.contract)), output)
+        emit_bytes(render(report, project.contract), output)
     else:
         emit_bytes(render(report, diff) if format in _WITH_THE_DIFF else render(report), output)
     if format in _ONLY_FINDINGS:

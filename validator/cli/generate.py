@@ -7,7 +7,7 @@ from typing import Annotated
 from typer import Argument, Exit, Option
 
 from validator.cli import options
-from validator.cli.output import emit_page
+from validator.cli.output import printing
 from validator.engine.files.disk import with_slashes
 from validator.engine.model.errors import ToolError
 from validator.engine.model.wording import count
@@ -53,33 +53,30 @@ def generate(
     if check:
         named = [] if namespace is None else ["--namespace", namespace]
         command = suggested("generate", language, "--output", with_slashes(output), *named, like=choices)
-        emit_page(lambda width: _verdict(changes, output, command, width))
+        _show_verdict(changes, output, command)
         raise Exit(1 if changes else 0)
     write_together(changes, project.setup)
-    emit_page(lambda width: _account(generated, game.remarks, _outcome(generated, changes, output), width))
-
-
-def _verdict(changes: list[FileChange], folder: str, command: str, width: int | None) -> Page:
-    page = Page(width)
-    for change in changes:
-        state = "missing" if change.before is None else "left over" if change.after is None else "stale"
-        page.line(f"{change.path} is {state}")
-    page.gap()
-    if changes:
-        page.paragraph("", f"The code in {folder} is out of date. Run: {command}", "failed")
-    else:
-        page.paragraph("", f"The code in {folder} is up to date.", "passed")
-    return page
-
-
-def _outcome(generated: Generated, changes: list[FileChange], folder: str) -> str:
     written = sum(change.after is not None for change in changes)
     removed = f", {len(changes) - written:,} removed" if len(changes) > written else ""
-    return f"{folder} has {count(len(generated.files), 'generated file')}: {written:,} written{removed}."
+    files = count(len(generated.files), "generated file")
+    with printing() as page:
+        _add_remarks(page, generated, game.remarks)
+        page.paragraph("", f"{output} has {files}: {written:,} written{removed}.", "passed")
 
 
-def _account(generated: Generated, remarks: list[Remark], outcome: str, width: int | None) -> Page:
-    page = Page(width)
+def _show_verdict(changes: list[FileChange], folder: str, command: str) -> None:
+    with printing() as page:
+        for change in changes:
+            state = "missing" if change.before is None else "left over" if change.after is None else "stale"
+            page.line(f"{change.path} is {state}")
+        page.gap()
+        if changes:
+            page.paragraph("", f"The code in {folder} is out of date. Run: {command}", "failed")
+        else:
+            page.paragraph("", f"The code in {folder} is up to date.", "passed")
+
+
+def _add_remarks(page: Page, generated: Generated, remarks: list[Remark]) -> None:
     by_reason: dict[str, list[str]] = {}
     for member, untyped in generated.untyped:
         by_reason.setdefault(untyped.reason, []).append(f"{member} ({untyped.where})" if untyped.where else member)
@@ -92,5 +89,3 @@ def _account(generated: Generated, remarks: list[Remark], outcome: str, width: i
             for place in remark.places:
                 page.line(f"      {place}")
     page.gap()
-    page.paragraph("", outcome, "passed")
-    return page

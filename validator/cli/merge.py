@@ -7,7 +7,7 @@ from typer import Exit
 from validator.changes.trial import Rewrite, with_rewrites
 from validator.cli import options
 from validator.cli.opening import open_project, require_trust
-from validator.cli.output import emit_page, progress
+from validator.cli.output import printing, progress
 from validator.engine.model.errors import ToolError
 from validator.engine.model.findings import Finding, Severity
 from validator.engine.model.wording import count, listed
@@ -17,9 +17,8 @@ from validator.project.git.repository import Repository
 from validator.project.project import Project, no_excuses
 from validator.project.setup import Choices, file_identity, find_upwards
 from validator.project.writing import FileChange, as_only_writer, write_together
-from validator.report import summary
 from validator.report.page import Page, Styled
-from validator.report.snippet import add_finding
+from validator.report.snippet import add_findings
 
 
 @options.choosing("DIR", "--contract", "--mod", "--fact", "--snapshot", "--accepted")
@@ -39,8 +38,13 @@ def merge(choices: Choices) -> None:
         errors = _errors_after(project, resolutions)
         if not errors:
             _stage(repository, [one.file.name for one in changed if not one.left])
-    emit_page(lambda width: _page(resolutions, errors, width))
-    raise Exit(1 if errors or any(one.left for one in resolutions) else 0)
+    left = sum(bool(one.left) for one in resolutions)
+    with printing() as page:
+        for one in resolutions:
+            _add_resolution(page, one)
+        add_findings(page, errors)
+        page.paragraph("", _closing(resolutions, len(errors), left), "error" if errors or left else "passed")
+    raise Exit(1 if errors or left else 0)
 
 
 def _repository_of(project: Project) -> Repository:
@@ -72,42 +76,26 @@ def _errors_after(project: Project, resolutions: list[Resolution]) -> list[Findi
     return [error for error in errors if file_identity(error.at.path) not in unsettled]
 
 
-def _page(resolutions: list[Resolution], errors: list[Finding], width: int | None) -> Page:
-    page = Page(width)
-    for one in resolutions:
-        if one.is_done_by_hand:
-            page.paragraph(
-                Styled("Left alone ", "dim"), f"{one.file.path}: it is resolved by hand; `git add` it", hang=2
-            )
-        elif not one.left:
-            page.paragraph(Styled("Merged ", "passed"), one.file.path, hang=2)
-        else:
-            marked = "; all else in it is merged, and only this is marked" if one.content else ""
-            page.paragraph(Styled("Left to you ", "error"), f"{one.file.path}{marked}:", hang=2)
-        for conflict in one.left:
-            page.paragraph("  ", conflict, hang=4)
-    shown, left_out = summary.thin_out(errors)
-    for error in shown:
-        add_finding(page, error)
-    page.gap()
-    for sentence in left_out:
-        page.paragraph("... and ", sentence, "strong", hang=2)
-    page.paragraph("", *_closing(resolutions, len(errors)))
-    return page
+def _add_resolution(page: Page, one: Resolution) -> None:
+    if one.is_done_by_hand:
+        page.paragraph(Styled("Left alone ", "dim"), f"{one.file.path}: it is resolved by hand; `git add` it", hang=2)
+    elif not one.left:
+        page.paragraph(Styled("Merged ", "passed"), one.file.path, hang=2)
+    else:
+        marked = "; all else in it is merged, and only this is marked" if one.content else ""
+        page.paragraph(Styled("Left to you ", "error"), f"{one.file.path}{marked}:", hang=2)
+    for conflict in one.left:
+        page.paragraph("  ", conflict, hang=4)
 
 
-def _closing(resolutions: list[Resolution], errors: int) -> tuple[str, str]:
-    """With its style."""
+def _closing(resolutions: list[Resolution], errors: int, left: int) -> str:
     if not resolutions:
-        nothing = "Git has not stopped on any conflict, so there is nothing to merge"
-        return (
-            (f"{nothing}; but the data has {count(errors, 'error')}.", "error") if errors else (f"{nothing}.", "passed")
-        )
+        but = f"; but the data has {count(errors, 'error')}" if errors else ""
+        return f"Git has not stopped on any conflict, so there is nothing to merge{but}."
     if errors:
         return (
-            f"The merged data has {count(errors, 'error')}, so nothing was staged. Fix that, and `git add` the files.",
-            "error",
+            f"The merged data has {count(errors, 'error')}, so nothing was staged. Fix that, and `git add` the files."
         )
-    if left := sum(bool(one.left) for one in resolutions):
-        return f"What is merged is staged. Resolve {count(left, 'file')} more, and `git add` them.", "error"
-    return "What is merged is staged, and the data has no new errors. Run `gamedata ci`, and commit.", "strong"
+    if left:
+        return f"What is merged is staged. Resolve {count(left, 'file')} more, and `git add` them."
+    return "What is merged is staged, and the data has no new errors. Run `gamedata ci`, and commit."

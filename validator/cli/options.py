@@ -12,56 +12,36 @@ from validator.project.setup import Choices
 
 Command = Callable[..., None]
 
-Data = Annotated[str | None, Argument(metavar="[DIR]", help="The data folder. Default: `data` in gamedata.toml.")]
-ContractFolder = Annotated[
-    str | None,
-    Option(
-        "--contract", metavar="DIR", help="The folder with contract.toml. Default: gamedata.toml's, or the bundled one."
-    ),
-]
-Overrides = Annotated[
-    str | None,
-    Option("--overrides", metavar="DIR", help="A folder whose files replace the data files of the same name."),
-]
+_DATA_HELP = "The data folder. Default: `data` in gamedata.toml."
 Mods = Annotated[
-    list[str] | None,
-    Option("--mod", metavar="DIR", help="A mod to lay over the data. Repeat it in load order."),
-]
-ModsOnly = Annotated[
-    bool, Option("--mods-only", help="Only count the findings that the data has without any mod, and let them pass.")
+    list[str] | None, Option("--mod", metavar="DIR", help="A mod to lay over the data. Repeat it in load order.")
 ]
 Where = Annotated[
     list[str] | None,
     Option("--where", metavar="KEY=VALUE", help="Only entries with this value. Also !=, < and >. May be repeated."),
 ]
-Facts = Annotated[
-    list[str] | None,
-    Option("--fact", metavar="NAME=VALUE", help="Something that only the game knows. May be repeated."),
-]
 Output = Annotated[
     str | None, Option("--output", metavar="FILE", help="Write the result here, not to standard output.")
-]
-SnapshotFile = Annotated[
-    str | None,
-    Option(
-        "--snapshot",
-        metavar="FILE",
-        help="The accepted warnings. Default: gamedata.toml's, or snapshots/warnings.json.",
-    ),
-]
-UnityProject = Annotated[
-    str | None, Option("--unity-project", metavar="DIR", help="Take facts from this Unity project's own files.")
-]
-AcceptedFile = Annotated[
-    str | None, Option("--accepted", metavar="FILE", help="The accepted changes. Default: `accepted` in gamedata.toml.")
-]
-DataOption = Annotated[
-    str | None, Option("--data", metavar="DIR", help="The data folder. Default: `data` in gamedata.toml.")
 ]
 Base = Annotated[
     str | None,
     Option("--base", metavar="REV", help="Also judge what changed for saves since the merge base with this revision."),
 ]
+_Facts = Annotated[
+    list[str] | None,
+    Option("--fact", metavar="NAME=VALUE", help="Something that only the game knows. May be repeated."),
+]
+_ModsOnly = Annotated[
+    bool, Option("--mods-only", help="Only count the findings that the data has without any mod, and let them pass.")
+]
+_PATHS = {
+    "--data": ("DIR", _DATA_HELP),
+    "--contract": ("DIR", "The folder with contract.toml. Default: gamedata.toml's, or the bundled one."),
+    "--overrides": ("DIR", "A folder whose files replace the data files of the same name."),
+    "--unity-project": ("DIR", "Take facts from this Unity project's own files."),
+    "--snapshot": ("FILE", "The accepted warnings. Default: gamedata.toml's, or snapshots/warnings.json."),
+    "--accepted": ("FILE", "The accepted changes. Default: `accepted` in gamedata.toml."),
+}
 
 
 def _input(field: str, declaration: object, default: object = None) -> Parameter:
@@ -70,16 +50,13 @@ def _input(field: str, declaration: object, default: object = None) -> Parameter
 
 # The options that name a project's inputs. Each is the field of `Choices` of that name.
 _INPUTS = {
-    "DIR": _input("data", Data),
-    "--data": _input("data", DataOption),
-    "--contract": _input("contract", ContractFolder),
-    "--overrides": _input("overrides", Overrides),
+    "DIR": _input("data", Annotated[str | None, Argument(metavar="[DIR]", help=_DATA_HELP)]),
     "--mod": _input("mods", Mods),
-    "--mods-only": _input("mods_only", ModsOnly, default=False),
-    "--fact": _input("facts", Facts),
-    "--unity-project": _input("unity_project", UnityProject),
-    "--snapshot": _input("snapshot", SnapshotFile),
-    "--accepted": _input("accepted", AcceptedFile),
+    "--mods-only": _input("mods_only", _ModsOnly, default=False),
+    "--fact": _input("facts", _Facts),
+} | {
+    flag: _input(flag[2:].replace("-", "_"), Annotated[str | None, Option(flag, metavar=metavar, help=help)])
+    for flag, (metavar, help) in _PATHS.items()
 }
 
 
@@ -110,6 +87,10 @@ def declared(command: Command, like: Callable[..., object], parameters: Iterable
     command.__signature__ = Signature(by_name)  # type: ignore[attr-defined]
     command.__annotations__ = {parameter.name: parameter.annotation for parameter in by_name}
     return command
+
+
+def by_flag(choices: Choices) -> dict[str, object]:
+    return {flag: getattr(choices, parameter.name) for flag, parameter in _INPUTS.items() if flag != "DIR"}
 
 
 def refuse(given: dict[str, object], circumstance: str) -> None:

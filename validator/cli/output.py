@@ -8,10 +8,9 @@ import shutil
 import sys
 import threading
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from typing import TextIO
 
-from validator.project.writing import write_atomically
 from validator.report.page import Page, Styled
 
 _STYLES = {
@@ -45,14 +44,24 @@ def prepare_streams() -> None:
 
 def emit_page(draw: Callable[[int | None], Page], output: str | None = None) -> None:
     if output is not None:
-        write_atomically(output, draw(None).plain().encode())
+        emit_bytes(draw(None).plain().encode(), output)
     else:
-        _print(draw, sys.stdout)
+        _print(draw(_width()), sys.stdout)
+
+
+@contextlib.contextmanager
+def printing() -> Iterator[Page]:
+    """A page to fill, which is then shown on standard output."""
+    page = Page(_width())
+    yield page
+    _print(page, sys.stdout)
 
 
 def emit_bytes(content: bytes, output: str | None = None) -> None:
     """What programs read is UTF-8, whatever the console's encoding."""
     if output is not None:
+        from validator.project.writing import write_atomically  # noqa: PLC0415  most checks write no file
+
         write_atomically(output, content)
         return
     with _reader_may_leave(sys.stdout):
@@ -62,20 +71,25 @@ def emit_bytes(content: bytes, output: str | None = None) -> None:
 
 def say(message: str, lead: str = "", style: str = "") -> None:
     """A remark on standard error."""
-
-    def draw(_: int | None) -> Page:
-        page = Page()
-        page.line(Styled(lead, style), message)
-        return page
-
-    _print(draw, sys.stderr)
+    page = Page()
+    page.line(Styled(lead, style), message)
+    _print(page, sys.stderr)
 
 
-def _print(draw: Callable[[int | None], Page], stream: TextIO) -> None:
-    is_terminal = stream.isatty()
-    page = draw(shutil.get_terminal_size().columns if is_terminal else None)
+def say_each(messages: Sequence[str], lead: str = "", style: str = "", most: int = 10) -> None:
+    for message in messages[:most]:
+        say(message, lead, style)
+    if len(messages) > most:
+        say(f"... and {len(messages) - most:,} more like these.")
+
+
+def _width() -> int | None:
+    return shutil.get_terminal_size().columns if sys.stdout.isatty() else None
+
+
+def _print(page: Page, stream: TextIO) -> None:
     with _reader_may_leave(stream):
-        if not is_terminal or os.environ.get("NO_COLOR"):
+        if not stream.isatty() or os.environ.get("NO_COLOR"):
             stream.write(page.plain())
             return
         # 50 ms, which a script never pays.

@@ -6,7 +6,7 @@ from typer import Exit, Option
 
 from validator.cli import options
 from validator.cli.opening import open_project, require_trust
-from validator.cli.output import emit_page, progress
+from validator.cli.output import printing, progress
 from validator.engine.files.folder import DiskFolder
 from validator.engine.model.errors import ToolError
 from validator.engine.model.wording import listed
@@ -14,7 +14,7 @@ from validator.features.cases import suite
 from validator.features.cases.runner import CaseRunner
 from validator.project.second_opinion import check_schemas
 from validator.project.setup import Choices
-from validator.report.page import Page, Styled
+from validator.report.page import Styled
 
 
 @options.choosing("DIR", "--contract", "--mod")
@@ -48,20 +48,14 @@ def test(
         results = list(suite.run_suite(runner, loaded, only or []))
     if not results:
         raise ToolError(f"there is no case to run; add some to a .json file in {folder}/cases")
-    emit_page(lambda width: _page(results, suite.untested_rules(runner, loaded), width))
-    raise Exit(1 if any(problems for _, problems in results) else 0)
-
-
-def _page(results: list[tuple[str, list[str]]], untested: list[str], width: int | None) -> Page:
-    page = Page(width)
     failures = [(name, problems) for name, problems in results if problems]
-    for name, problems in failures:
-        page.line(Styled("FAILED ", "error"), name)
-        for problem in problems:
-            page.paragraph("  ", problem, hang=4)
-    if untested:
-        page.paragraph(Styled("No case sets off: ", "warning"), listed(untested), hang=2)
-    page.line(
-        Styled(f"{len(results) - len(failures)} passed, {len(failures)} failed", "error" if failures else "passed")
-    )
-    return page
+    with printing() as page:
+        for name, problems in failures:
+            page.line(Styled("FAILED ", "error"), name)
+            for problem in problems:
+                page.paragraph("  ", problem, hang=4)
+        if untested := suite.untested_rules(runner, loaded):
+            page.paragraph(Styled("No case sets off: ", "warning"), listed(untested), hang=2)
+        tally = f"{len(results) - len(failures)} passed, {len(failures)} failed"
+        page.line(Styled(tally, "error" if failures else "passed"))
+    raise Exit(1 if failures else 0)

@@ -23,7 +23,9 @@ from validator.project.setup import SETTINGS_FILE, Choices, Setup, find_settings
 _NONE = "none"
 
 
+@options.choosing("--data", "--contract", "--mod")
 def texts(
+    choices: Choices,
     file: Annotated[str, Argument(metavar="FILE", help="The translation to check.")],
     source: Annotated[
         str | None,
@@ -40,9 +42,6 @@ def texts(
     ] = None,
     complete: Annotated[bool, Option("--complete", help="Also report each text that it lacks.")] = False,
     table: Annotated[str | None, Option(metavar="NAME", help="The table of texts that the file belongs to.")] = None,
-    data: options.DataOption = None,
-    contract: options.ContractFolder = None,
-    mods: options.Mods = None,
     format: FormatOption = ReportFormat.TEXT,
     output: options.Output = None,
 ) -> None:
@@ -57,13 +56,13 @@ def texts(
     wanted = TranslationOptions(path=file, language=language, is_complete=complete)
     if source is None:
         options.refuse({"--placeholders": placeholders, "--markup": markup, "--jsonc": jsonc}, "without --source")
-        game = _game(file, Choices(data=data, contract=contract, mods=tuple(mods or ())))
+        game = _game(file, choices)
         refuse_as_output(game, output if os.path.isdir(game.setup.data_folder) else None)
         project = TranslationProject(
             game.setup, game.contract, wanted, partial(table_in_game, game, file, table, language)
         )
     else:
-        options.refuse({"--table": table, "--data": data, "--contract": contract, "--mod": mods}, "with --source")
+        options.refuse({"--table": table} | options.by_flag(choices), "with --source")
         project = _without_a_game(_settings(file, source, placeholders or [], markup), wanted, jsonc)
     if output:
         project.refuse_as_output(output)

@@ -3,9 +3,7 @@
 from validator.engine.model.report import Report
 from validator.report import markup, summary
 from validator.report.diff import markdown as diff_markdown
-from validator.report.diff import words
 from validator.report.diff.model import Diff
-from validator.report.markup import findings_table
 
 
 def render(report: Report, diff: Diff | None = None) -> bytes:
@@ -14,9 +12,10 @@ def render(report: Report, diff: Diff | None = None) -> bytes:
         for stage, details in summary.stage_details(report)
     ]
     changes = _changes(diff, report) if diff else []
+    findings = summary.each_once(report.findings)
     return markup.document(
-        f"## {markup.text(summary.verdict(report))}",
-        *findings_table([*summary.each_once(report.findings), *report.upcoming]),
+        f"## {markup.text(summary.verdict(report, findings))}",
+        *markup.findings_table([*findings, *report.upcoming]),
         summary.UPCOMING if report.upcoming else "",
         markup.bullets(summary.caveats(report)),
         *changes,
@@ -28,9 +27,4 @@ def render(report: Report, diff: Diff | None = None) -> bytes:
 def _changes(diff: Diff, report: Report) -> list[str]:
     listed = {(found.rule, found.at.file, found.at.subject) for found in report.findings if found.acceptance is None}
     unlisted = [found for found in diff.warnings_added if (found.rule, found.at.file, found.at.subject) not in listed]
-    return [
-        f"## {markup.text(words.headline(diff))}",
-        markup.bullets(words.consequences(diff)),
-        *diff_markdown.tables(diff._replace(warnings_added=tuple(unlisted))),
-        markup.text(words.closing(diff)),
-    ]
+    return diff_markdown.parts(diff, body=diff_markdown.tables(diff._replace(warnings_added=tuple(unlisted))))

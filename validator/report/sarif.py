@@ -1,10 +1,10 @@
 """`--format sarif`: SARIF 2.1.0, within GitHub code scanning's limits."""
 
 import re
-from collections.abc import Mapping
 from urllib.parse import quote
 
 from validator import __version__
+from validator.engine.contract.contract import Contract
 from validator.engine.model.findings import Finding, Location, Severity
 from validator.engine.model.manual import ManualPage
 from validator.engine.model.report import Report
@@ -12,6 +12,7 @@ from validator.engine.model.values import Json
 from validator.engine.model.wording import count, printable, shorten
 from validator.report import summary
 from validator.report.encode import to_json
+from validator.report.manual.pages import manual
 from validator.report.manual.rendering import as_markdown, as_text
 
 MOST_RESULTS = 25_000
@@ -19,20 +20,21 @@ _LONGEST_DESCRIPTION = 1024
 _LEVELS = {Severity.ERROR: "error", Severity.BREACH: "error", Severity.WARNING: "warning"}
 
 
-def render(report: Report, manual: Mapping[str, ManualPage]) -> bytes:
+def render(report: Report, contract: Contract) -> bytes:
+    pages = manual(contract)
     findings = summary.each_once(report.findings)
     by_mark = dict(zip(summary.fingerprints(findings), findings, strict=True))
     # GitHub would open an alert for an accepted finding even if it were marked as suppressed.
     marks = [mark for mark, finding in by_mark.items() if finding.acceptance is None]
     marks.sort(key=lambda mark: summary.urgency(by_mark[mark]))
-    indexes = {name: index for index, name in enumerate(manual)}
+    indexes = {name: index for index, name in enumerate(pages)}
     notes = summary.caveats(report)
     if accepted := len(findings) - len(marks):
         notes.append(f"Left out: {count(accepted, 'accepted finding')}.")
     if len(marks) > MOST_RESULTS:
         notes.append(summary.left_out(len(marks) - MOST_RESULTS, f"a SARIF run holds {MOST_RESULTS:,} results"))
     run = {
-        "tool": {"driver": {"name": "gamedata", "version": __version__, "rules": list(map(_rule, manual.values()))}},
+        "tool": {"driver": {"name": "gamedata", "version": __version__, "rules": list(map(_rule, pages.values()))}},
         "columnKind": "unicodeCodePoints",
         "invocations": [
             {

@@ -1,12 +1,25 @@
-"""One finding, with its source line, as a compiler shows it."""
+"""Findings with their source lines, as a compiler shows them."""
+
+from collections.abc import Sequence
 
 from validator.engine.model.findings import Finding
 from validator.engine.model.text import Excerpt
 from validator.engine.model.wording import printable
 from validator.report.page import Page, Styled, cells
-from validator.report.summary import level, place
+from validator.report.summary import level, place, thin_out
 
 _MOST_RELATED = 3
+
+
+def add_findings(page: Page, findings: Sequence[Finding]) -> bool:
+    """Returns whether there were so many that some are only counted."""
+    shown, left_out = thin_out(findings)
+    for finding in shown:
+        add_finding(page, finding)
+    page.gap()
+    for sentence in left_out:
+        page.paragraph("... and ", sentence, "strong", hang=2)
+    return bool(left_out)
 
 
 def add_finding(page: Page, finding: Finding) -> None:

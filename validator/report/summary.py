@@ -138,7 +138,8 @@ def verdict_style(report: Report) -> str:
     return "error" if report.new_errors else "breach"
 
 
-def verdict(report: Report) -> str:
+def verdict(report: Report, as_listed: Sequence[Finding] | None = None) -> str:
+    """`as_listed` is for a format that lists `each_once` of the findings, and so must count them that way."""
     if report.is_plain:
         files, bad = count(len(report.files), "file"), len({finding.at.file for finding in report.findings})
         return f"Not valid: {tally(report.findings)} in {bad:,} of {files}." if bad else f"Valid: {files}."
@@ -154,7 +155,7 @@ def verdict(report: Report) -> str:
             outcome += ", but CI would fail if this were shipped" if report.overrides else ", but CI will fail"
     gaps = f"; {count(len(report.not_checked), 'check')} not run" if report.not_checked else ""
     upcoming = f"; {len(report.upcoming):,} more upcoming" if report.upcoming else ""
-    return f"{outcome}: {tally(report.findings) or 'no findings'}{upcoming}{gaps}."
+    return f"{outcome}: {tally(as_listed or report.findings) or 'no findings'}{upcoming}{gaps}."
 
 
 def contract_name(report: Report) -> str:
@@ -197,17 +198,13 @@ def thin_out(findings: Sequence[Finding]) -> tuple[list[Finding], list[str]]:
     """In a flood, the first few findings of each rule, and a sentence with the exact count of the rest."""
     if len(findings) <= FLOOD:
         return list(findings), []
-    seen: Counter[str] = Counter()
-    shown = []
+    by_rule: dict[str, list[int]] = {}
     for index in sorted(range(len(findings)), key=lambda index: findings[index].acceptance is not None):
-        rule = findings[index].rule
-        seen[rule] += 1
-        if seen[rule] <= _FIRST_OF_EACH:
-            shown.append(index)
-    floods = {rule: total for rule, total in seen.items() if total > _FIRST_OF_EACH}
-    return [findings[index] for index in sorted(shown)], [
-        f"{total - _FIRST_OF_EACH:,} more of {rule}, {total:,} in all" for rule, total in floods.items()
-    ]
+        by_rule.setdefault(findings[index].rule, []).append(index)
+    shown = sorted(index for some in by_rule.values() for index in some[:_FIRST_OF_EACH])
+    floods = {rule: len(some) for rule, some in by_rule.items() if len(some) > _FIRST_OF_EACH}
+    sentences = [f"{total - _FIRST_OF_EACH:,} more of {rule}, {total:,} in all" for rule, total in floods.items()]
+    return [findings[index] for index in shown], sentences
 
 
 def figure(number: float, unit: str | None = None) -> str:

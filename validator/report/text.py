@@ -4,7 +4,7 @@ from validator.engine.model.report import Report
 from validator.report import summary, texts
 from validator.report.concise import line
 from validator.report.page import Page, Styled
-from validator.report.snippet import add_finding
+from validator.report.snippet import add_finding, add_findings
 
 _SNAPSHOT_DIFFERENCES = ("warning-added", "warning-changed", "warning-resolved", "error-resolved")
 
@@ -37,7 +37,10 @@ def render(report: Report, width: int | None = None, is_verbose: bool = False) -
         page.paragraph("... and ", sentence, "strong", hang=2)
     if left_out or gathered:
         page.paragraph("", "--format concise lists them all.")
-    _upcoming(page, report)
+    if report.upcoming:
+        page.gap()
+        page.paragraph("", summary.UPCOMING, "strong")
+        add_findings(page, report.upcoming)
     texts.add_coverage(page, report.coverage)
     if is_verbose and not report.is_plain:
         _stages(page, report)
@@ -53,19 +56,6 @@ def render(report: Report, width: int | None = None, is_verbose: bool = False) -
     page.gap()
     page.paragraph("", summary.verdict(report), summary.verdict_style(report))
     return page
-
-
-def _upcoming(page: Page, report: Report) -> None:
-    if not report.upcoming:
-        return
-    page.gap()
-    page.paragraph("", summary.UPCOMING, "strong")
-    shown, left_out = summary.thin_out(report.upcoming)
-    for finding in shown:
-        add_finding(page, finding)
-    page.gap()
-    for sentence in left_out:
-        page.paragraph("... and, upcoming, ", sentence, "strong", hang=2)
 
 
 def _stages(page: Page, report: Report) -> None:

@@ -11,25 +11,21 @@ _MOST = 8
 class FindingTracker:
     def __init__(self) -> None:
         self._known: dict[str, Finding] | None = None
-        self._new: list[Finding] = []
-        self._fixed: list[Finding] = []
 
-    def update(self, report: Report) -> None:
+    def add_news(self, page: Page, report: Report) -> None:
         findings = [*report.findings, *report.upcoming]
         now = dict(zip(summary.fingerprints(findings), findings, strict=True))
         known = now if self._known is None else self._known
         gone = {mark: finding for mark, finding in known.items() if mark not in now}
         hidden = {mark: finding for mark, finding in gone.items() if not _was_looked_for(finding, report)}
-        self._new = [finding for mark, finding in now.items() if mark not in known]
-        self._fixed = [finding for mark, finding in gone.items() if mark not in hidden]
+        new = [finding for mark, finding in now.items() if mark not in known]
+        fixed = [finding for mark, finding in gone.items() if mark not in hidden]
         self._known = now | hidden
-
-    def add_to(self, page: Page) -> None:
-        for lead, findings in ((Styled("Fixed: ", "passed"), self._fixed), (Styled("New: ", "error"), self._new)):
-            for finding in findings[:_MOST]:
+        for lead, some in ((Styled("Fixed: ", "passed"), fixed), (Styled("New: ", "error"), new)):
+            for finding in some[:_MOST]:
                 page.paragraph(lead, f"{finding.rule} in {finding.at.file}: {finding.message}", hang=2)
-            if len(findings) > _MOST:
-                page.paragraph(lead, f"{len(findings) - _MOST:,} more")
+            if len(some) > _MOST:
+                page.paragraph(lead, f"{len(some) - _MOST:,} more")
 
 
 def _was_looked_for(finding: Finding, report: Report) -> bool:

@@ -1,7 +1,6 @@
 """What `ci` judges, and `accept` therefore records."""
 
 import os
-from typing import NamedTuple
 
 from validator.changes.upgrading import RenamedSubjects
 from validator.engine.model.errors import ToolError
@@ -18,18 +17,11 @@ from validator.project.snapshot_comparison import SnapshotComparison
 from validator.report.diff.model import Diff
 
 
-class GateVerdict(NamedTuple):
-    report: Report
-    diff: Diff | None
-
-
 class MergeCheck:
     def __init__(self, project: Project, base: str | None, is_accepting: bool = False, is_parity: bool = False) -> None:
         """`accept` may also compare with a folder, as `diff` does, and creates the files that it needs."""
         self.project = project
         self.snapshot = project.snapshot
-        _require_facts(project)
-        check_schemas(project.contract.schemas.library)
         self.validation = project.validate()
         self._base_name = base
         self.base: Version | None = None
@@ -38,23 +30,25 @@ class MergeCheck:
             self.base = named_version(base, project, is_old=True) if is_folder else base_version(base, project)
         self.acceptances: Acceptances | None = None
         self.outcome: JudgedDiff | None = None
-        if base is not None and self.base:
+        if self.base:
             renamed = RenamedSubjects(project.contract, self.validation.dataset.documents.values())
             self.acceptances = Acceptances(project.setup, self.base, renamed, may_be_absent=is_accepting)
             self.outcome = against_base(project, self.validation, self.base, self.acceptances, is_parity)
 
-    def verdict(self, snapshot: Snapshot) -> GateVerdict:
+    def verdict(self, snapshot: Snapshot) -> tuple[Report, Diff | None]:
         base = self._base_name if self.outcome and self.outcome.unaccepted else None
         report = SnapshotComparison(self.validation.report, snapshot).judged(self.project.setup.choices, base)
         if self.base:
             report = with_findings_of(self.outcome, report, self.base)
-        return GateVerdict(report, self.outcome.diff if self.outcome else None)
+        return report, self.outcome.diff if self.outcome else None
 
 
-def _require_facts(project: Project) -> None:
+def require_sound_setup(project: Project) -> None:
+    """Each command asks once, before its first `MergeCheck`: on a large contract this is most of its time."""
     for name, fact in project.contract.facts.items():
         if not fact.is_optional and name not in project.facts:
             raise ToolError(
                 f"the fact {code(name)} is not given, so CI could pass what boot would reject; "
                 f"pass --fact {name}=VALUE or --unity-project DIR, or set it under [facts] in {SETTINGS_FILE}"
             )
+    check_schemas(project.contract.schemas.library)

@@ -1,58 +1,52 @@
 """The diff as a page, with each change of a number as a bar."""
 
-from validator.report.diff import text_words, words
-from validator.report.diff.model import Change, Diff, GateMove
+from validator.report.diff import outline, words
+from validator.report.diff.model import Change, Diff
 from validator.report.html import gates
 from validator.report.html.findings import findings_list
-from validator.report.html.shell import page, prose, section, text
+from validator.report.html.shell import measure, name, page, panel, prose, section, table, text, track
 
 _MOST = 200  # rows in each panel
 
 
 def render(diff: Diff) -> bytes:
-    notes = "".join(f"<li>{prose(sentence)}</li>" for sentence in words.consequences(diff))
-    header = (
-        f'<header class="{words.tone(diff)}"><h1>{prose(words.headline(diff))}</h1>'
-        f'<p class="quiet">{text(words.closing(diff))}</p>{f"<ul>{notes}</ul>" if notes else ""}</header>'
-    )
+    headline = words.headline(diff)
+    header = f'<h1>{prose(headline)}</h1><p class="quiet">{text(words.closing(diff))}</p>'
     findings = [*diff.findings, *diff.new_breaches, *diff.warnings_added, *diff.accepted]
-    first = section("Findings", findings_list(findings)) if findings else ""
-    columns = f"<div>{first}</div><div>{change_sections(diff)}{_effect_sections(diff)}</div>"
-    return page(words.headline(diff), f'{header}<div class="columns">{columns}</div>')
+    left = section("Findings", findings_list(findings)) if findings else ""
+    resolved = outline.warnings(diff._replace(warnings_added=()))
+    right = change_sections(diff) + _gates(diff) + _table(resolved) + _table(outline.wire_shifts(diff))
+    return page(headline, words.tone(diff), header, words.consequences(diff), left, right)
 
 
 def change_sections(diff: Diff) -> str:
-    rows, left_out = words.gathered(sorted(diff.shown_changes, key=lambda change: -abs(change.percent or 0)))
+    rows, left_out = outline.gathered(sorted(diff.shown_changes, key=lambda change: -abs(change.percent or 0)))
     changes = "".join(_row(row, diff) for row in rows) + _more(left_out)
-    stale = [
-        f'<p><span class="name">{text(row.name)}</span> <b>{text(words.with_arrow(row.change))}</b><br>'
-        f'<span class="quiet">unchanged in {text(row.languages)}</span></p>'
-        for row in text_words.stale_texts(diff)
-    ]
-    panel = f'<div class="panel">{changes}</div>' if rows else ""
-    return section("Changes", panel) + section(text_words.STALE, _panel(stale[:_MOST], len(stale)))
+    return section("Changes", panel(changes)) + _table(outline.stale_texts(diff))
 
 
-def _effect_sections(diff: Diff) -> str:
-    """What the changes did to the gates, the warnings and the wire indexes."""
-    warnings = [f"<p>{text(found.rule)}: {prose(found.message)}</p>" for found in diff.warnings_resolved]
-    shifts = [f"<p>{prose(line)}</p>" for line in words.wire_shifts(diff)]
-    return (
-        section("Gates", _panel([_gate(move) for move in diff.gates[:_MOST]], len(diff.gates)))
-        + section("Resolved warnings", _panel(warnings[:_MOST], len(warnings)))
-        + section("Wire indexes that shift", _panel(shifts, len(shifts)))
-    )
+def _table(found: outline.Section) -> str:
+    rows = [map(_cell, row) for row in found.rows[:_MOST]]
+    return section(found.title, panel(table(found.heads, rows) + _more(len(found.rows) - len(rows)))) if rows else ""
+
+
+def _cell(cell: str) -> str:
+    return name(cell) if isinstance(cell, outline.Name) else prose(outline.with_arrow(cell))
+
+
+def _gates(diff: Diff) -> str:
+    bars = []
+    for move, (rule, subject, now) in zip(diff.gates[:_MOST], outline.gates(diff).rows, strict=False):
+        low, span = gates.scale([gate for gate in move if gate])
+        bars.append(gates.bar(move.new, low, span, f"{rule} {subject}", _cell(now)))
+    return section("Gates", panel("".join(bars) + _more(len(diff.gates) - len(bars))))
 
 
 def _more(left_out: int) -> str:
-    return f"<p>{prose(words.more(left_out))}</p>" if left_out else ""
+    return f"<p>{prose(outline.more(left_out))}</p>" if left_out else ""
 
 
-def _panel(parts: list[str], total: int) -> str:
-    return f'<div class="panel">{"".join(parts)}{_more(total - len(parts))}</div>' if parts else ""
-
-
-def _row(row: Change | words.ChangeGroup, diff: Diff) -> str:
+def _row(row: Change | outline.ChangeGroup, diff: Diff) -> str:
     if isinstance(row, Change):
         return _change(row, diff)
     largest = row.changes[:_MOST]
@@ -64,33 +58,18 @@ def _row(row: Change | words.ChangeGroup, diff: Diff) -> str:
 
 
 def _change(change: Change, diff: Diff) -> str:
-    bar = ""
+    below = ""
     if change.percent is not None:
         # From the middle, which is the old value; either end is a change of 100% or more.
-        length = min(abs(change.percent), 100) / 2
-        start = 50 - length if change.percent < 0 else 50
-        bar = f'<div class="track"><div class="bar" style="left:{start:g}%;width:{length:g}%"></div>'
-        bar += '<div class="limit" style="left:50%"></div></div>'
-    users = words.users(diff.users_of(change))
-    remarks = filter(None, (words.writer_and_reach(change), users and f"used by {users}"))
-    used_by = "".join(f'<span class="quiet">{prose(remark)}</span>' for remark in remarks)
-    return (
-        f'<div class="measure change {_tone(change)}"><span><span class="tag">{change.impact!s}</span> '
-        f'<span class="name">{text(words.where(change))}</span></span>'
-        f"<b>{text(words.with_arrow(words.what_happened(change)))}</b>{bar}{used_by}</div>"
-    )
+        length = min(abs(change.percent) / 100, 1) / 2
+        below = track(length, limit=0.5, start=0.5 - length if change.percent < 0 else 0.5)
+    users = outline.users(diff.users_of(change))
+    for remark in filter(None, (outline.writer_and_reach(change), users and f"used by {users}")):
+        below += f'<span class="quiet">{prose(remark)}</span>'
+    label = f'<span class="tag">{change.impact!s}</span> {name(outline.where(change))}'
+    reading = f"<b>{text(outline.with_arrow(outline.what_happened(change)))}</b>"
+    return measure(f"change {_tone(change)}", label, reading, below)
 
 
 def _tone(change: Change) -> str:
     return f"{change.impact!s} drastic" if change.is_drastic else str(change.impact)
-
-
-def _gate(move: GateMove) -> str:
-    low, span = gates.scale([gate for gate in move if gate])
-    return gates.bar(
-        move.new,
-        low,
-        span,
-        f"{move.new.rule} {words.gate_subject(move.new)}",
-        text(words.with_arrow(words.gate_move(move))),
-    )

@@ -1,9 +1,9 @@
 """The diff for a person at a terminal."""
 
-from validator.report.diff import text_words, words
+from validator.report.diff import outline, words
 from validator.report.diff.model import Change, Diff, Impact
 from validator.report.page import Page, Styled
-from validator.report.snippet import add_finding
+from validator.report.snippet import add_findings
 
 _STYLES = {Impact.SAVE: "error", Impact.WIRE: "breach", Impact.TUNING: ""}
 _MOST_LINES = 10  # of each list after the changes
@@ -16,31 +16,21 @@ def render(diff: Diff, width: int | None = None) -> Page:
     for sentence in words.consequences(diff):
         page.paragraph("", sentence, hang=2)
     _changes(page, diff)
-    _list(page, "Gates", gate_lines(diff))
-    stale = [f"{row.name}: {row.change}; unchanged in {row.languages}" for row in text_words.stale_texts(diff)]
-    _list(page, text_words.STALE, stale)
-    _list(page, "Warnings", warning_lines(diff))
-    _list(page, "Accepted", [f"{found.rule} {found.at.subject}: {found.acceptance}" for found in diff.accepted])
-    _list(page, "Wire indexes that shift", words.wire_shifts(diff))
-    for finding, others in words.first_of_each([*diff.findings, *diff.new_breaches]):
-        add_finding(page, finding)
-        if others:
-            page.paragraph("", words.more(others), "strong")
+    for section in outline.sections(diff):
+        page.heading(section.title)
+        for line in section.lines()[:_MOST_LINES]:
+            page.paragraph("  ", line, hang=4)
+        if len(section.rows) > _MOST_LINES:
+            page.paragraph("  ", outline.more(len(section.rows) - _MOST_LINES))
+    if add_findings(page, [*diff.findings, *diff.new_breaches]):
+        page.paragraph("", "--format json lists them all.")
     page.gap()
     page.paragraph("", words.closing(diff), "passed" if diff.passes and not diff.fails_ci else "breach")
     return page
 
 
-def gate_lines(diff: Diff) -> list[str]:
-    return [f"{move.new.rule} {words.gate_subject(move.new)}: {words.gate_move(move)}" for move in diff.gates]
-
-
-def warning_lines(diff: Diff) -> list[str]:
-    return [f"{label}: {found.rule} {found.at.subject}: {found.message}" for label, found in words.warnings(diff)]
-
-
 def _changes(page: Page, diff: Diff) -> None:
-    rows, left_out = words.gathered(diff.shown_changes)
+    rows, left_out = outline.gathered(diff.shown_changes)
     if rows:
         page.heading("Changes")
     last_entry = None
@@ -50,20 +40,11 @@ def _changes(page: Page, diff: Diff) -> None:
             page.paragraph(lead, row.title)
             page.paragraph(" " * _INDENT, row.sample, "dim")
             continue
-        page.paragraph(lead, f"{words.where(row)}: {words.what_happened(row)}", hang=_INDENT)
-        if origin := words.writer_and_reach(row):
+        page.paragraph(lead, f"{outline.where(row)}: {outline.what_happened(row)}", hang=_INDENT)
+        if origin := outline.writer_and_reach(row):
             page.paragraph(" " * _INDENT, origin, "dim")
         if row.entry != last_entry and (users := diff.users_of(row)):
-            page.paragraph(" " * _INDENT, f"used by {words.users(users)}", "dim")
+            page.paragraph(" " * _INDENT, f"used by {outline.users(users)}", "dim")
         last_entry = row.entry
     if left_out:
-        page.paragraph("  ", words.more(left_out))
-
-
-def _list(page: Page, title: str, lines: list[str]) -> None:
-    if lines:
-        page.heading(title)
-    for line in lines[:_MOST_LINES]:
-        page.paragraph("  ", line, hang=4)
-    if len(lines) > _MOST_LINES:
-        page.paragraph("  ", words.more(len(lines) - _MOST_LINES))
+        page.paragraph("  ", outline.more(left_out))

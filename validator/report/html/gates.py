@@ -2,7 +2,7 @@
 
 from validator.engine.model.report import GateResult
 from validator.engine.model.wording import count
-from validator.report.html.shell import text
+from validator.report.html.shell import measure, name, text, track
 from validator.report.summary import bound, figure, margin
 
 _SHOWN, _FOLDED = 5, 200  # of each gate's measurements
@@ -66,13 +66,9 @@ def scale(results: list[GateResult]) -> tuple[float, float]:
     return min(numbers), (max(numbers) - min(numbers)) * _MARGIN or 1
 
 
-def bar(gate: GateResult, low: float, span: float, name: str, reading: str) -> str:
+def bar(gate: GateResult, low: float, span: float, label: str, reading: str) -> str:
     kind = "warning" if gate.closeness >= _NEAR_THE_LIMIT else "passed"
     if gate.is_breach:
         kind = "breach"
     length, limit = ((number - low) / span for number in (gate.value, gate.limit))
-    return (
-        f'<div class="measure {kind}"><span class="name">{text(name)}</span><span>{reading}</span>'
-        f'<div class="track"><div class="bar" style="width:{length:.1%}"></div>'
-        f'<div class="limit" style="left:{limit:.1%}"></div></div></div>'
-    )
+    return measure(kind, name(label), reading, track(length, limit))

@@ -11,46 +11,35 @@ from validator.report.diff.model import Diff
 from validator.report.html import gates
 from validator.report.html.findings import findings_list
 from validator.report.html.graph import Box, svg
-from validator.report.html.shell import page, prose, section, text
+from validator.report.html.shell import measure, name, page, panel, section, table, text, track
 from validator.report.texts import figures, share
 
 _MOST_TABLES_DRAWN = 40  # a graph of more cannot be read
 
 
 def render(report: Report, diff: Diff | None = None) -> bytes:
-    kind = summary.verdict_style(report)
     facts = {
         "Contract": summary.contract_name(report),
         "Config version": report.config_version,
         "Data hash": report.data_hash,
     }
     about = " · ".join(f"{label}: {text(value)}" for label, value in facts.items() if value is not None)
-    caveats = "".join(f"<li>{prose(sentence)}</li>" for sentence in summary.caveats(report))
-    outcome, _, tally = summary.verdict(report).partition(": ")
-    header = (
-        f'<header class="{kind}"><h1>{text(outcome)}</h1><p>{text(tally)}</p><p class="quiet">{about}</p>'
-        f"{gates.breach_cards(report.gates)}{f'<ul>{caveats}</ul>' if caveats else ''}</header>"
-    )
+    findings = summary.each_once(report.findings)
+    verdict = summary.verdict(report, findings)
+    outcome, _, tally = map(text, verdict.partition(": "))
+    header = f'<h1>{outcome}</h1><p>{tally}</p><p class="quiet">{about}</p>{gates.breach_cards(report.gates)}'
     stages = [
-        Box(
-            title=f"{stage.number} {stage.name}",
-            detail=stage.status.value,
-            kind=stage.status.value,
-            after=_direct_needs(stage, report),
-        )
+        Box(f"{stage.number} {stage.name}", stage.status.value, stage.status.value, after=_direct_needs(stage, report))
         for stage in report.stages
     ]
-    findings = findings_list([*summary.each_once(report.findings), *report.upcoming])
-    if report.upcoming:
-        findings = f"<p>{summary.UPCOMING}</p>{findings}"
-    main = section("Findings", findings) + (diff_html.change_sections(diff) if diff else "")
-    main += section("Stages", f'<div class="panel">{svg("The stages, and which needs which", stages)}</div>')
-    main += section("Tables", _tables(report.tables))
+    upcoming = f"<p>{summary.UPCOMING}</p>" if report.upcoming else ""
+    main = section("Findings", upcoming + findings_list([*findings, *report.upcoming]))
+    main += diff_html.change_sections(diff) if diff else ""
+    main += section("Stages", panel(svg("The stages, and which needs which", stages)))
+    main += section("Tables", _tables(report.tables) if report.tables else "")
     side = section("Gates", gates.charts(report.gates)) + section("Texts", _coverage_charts(report.coverage))
-    return page(
-        f"{report.contract}: {summary.verdict(report)}",
-        f'{header}<div class="columns"><div>{main}</div><div>{side}</div></div>',
-    )
+    title = f"{report.contract}: {verdict}"
+    return page(title, summary.verdict_style(report), header, summary.caveats(report), left=main, right=side)
 
 
 def _direct_needs(stage: StageResult, report: Report) -> tuple[int, ...]:
@@ -60,16 +49,11 @@ def _direct_needs(stage: StageResult, report: Report) -> tuple[int, ...]:
 
 
 def _tables(tables: tuple[TableSummary, ...]) -> str:
-    if not tables:
-        return ""
-    rows = "".join(
-        f"<tr><th scope=row>{text(table.name)}</th><td>{table.entries:,}</td>"
-        f"<td>{text(listed(table.files, most=3))}</td>"
-        f"<td>{text(listed([f'{source} ({uses:,})' for source, uses in table.references if uses]))}</td></tr>"
-        for table in tables
-    )
-    heads = "".join(f"<th scope=col>{head}</th>" for head in ("Table", "Entries", "Defined in", "Referred to by"))
-    return f'<div class="panel">{_table_graph(tables)}<table><tr>{heads}</tr>{rows}</table></div>'
+    rows = []
+    for one in tables:
+        sources = [f"{source} ({uses:,})" for source, uses in one.references if uses]
+        rows.append(map(text, (one.name, f"{one.entries:,}", listed(one.files, most=3), listed(sources))))
+    return panel(_table_graph(tables) + table(("Table", "Entries", "Defined in", "Referred to by"), rows))
 
 
 def _table_graph(tables: tuple[TableSummary, ...]) -> str:
@@ -86,19 +70,12 @@ def _table_graph(tables: tuple[TableSummary, ...]) -> str:
 
 
 def _coverage_charts(coverage: Sequence[Coverage]) -> str:
-    return "".join(
-        f'<div class="panel"><h3>{text(table)}</h3>{"".join(map(_coverage_bar, rows))}</div>'
-        for table, rows in groupby(coverage, lambda row: row.table)
-    )
+    tables = groupby(coverage, lambda row: row.table)
+    return "".join(panel(f"<h3>{text(title)}</h3>{''.join(map(_coverage_bar, rows))}") for title, rows in tables)
 
 
 def _coverage_bar(row: Coverage) -> str:
     if row.translated is None:
-        kind, reading, width = "error", f'<span class="tag">{figures(row)}</span>', 0
-    else:
-        kind = "passed" if row.translated == row.total else "warning"
-        reading, width = f"<b>{share(row)}%</b> · {figures(row)}", share(row)
-    return (
-        f'<div class="measure {kind}"><span class="name">{text(row.language)}</span><span>{reading}</span>'
-        f'<div class="track"><div class="bar" style="width:{width}%"></div></div></div>'
-    )
+        return measure("error", name(row.language), f'<span class="tag">{figures(row)}</span>', track(0))
+    tone = "passed" if row.translated == row.total else "warning"
+    return measure(tone, name(row.language), f"<b>{share(row)}%</b> · {figures(row)}", track(share(row) / 100))

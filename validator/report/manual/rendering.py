@@ -46,6 +46,10 @@ def as_markdown(rule: ManualPage) -> str:
     return "\n\n".join(filter(None, (f"**{rule.severity.title()}.** {rule.finds}", rule.why, *examples)))
 
 
+def as_markdown_page(rule: ManualPage) -> str:
+    return f"### {rule.name}\n\n{as_markdown(rule)}\n"
+
+
 def as_reference(rules: Iterable[ManualPage]) -> str:
     keywords = load_keywords().items()
     rows = [(f'`"{name}": {its.example}`', ", ".join(its.types) or "any", its.says) for name, its in keywords]
