@@ -190,3 +190,12 @@ def test_the_diff_tells_a_parent_s_change_once(report, gamedata):
         ("[rat].hp", ["[pup]", "[runt]"])
     ]
     assert result.rules == ["stored-value-changed"] and "also reaches [pup] and [runt]" in gamedata("diff", "old").out
+
+
+@pytest.mark.parametrize("first", [{"id": "pup", "hp": 1}, {"id": "pup", "like": "base_dog"}])
+def test_a_repeated_id_s_own_record_is_sealed_when_a_known_error_hides_its_parent(gamedata, report, first):
+    table = 'external = ["base_*"]\nmay-repeat = true'
+    game(first, {"id": "pup", "like": "gone", "hp": 2}, table=table)
+    assert gamedata("accept", "--errors", "--reason", "old").code == 0 and report("ci").code == 0
+    game(first, {"id": "pup", "like": "gone"}, table=table)
+    assert report("ci").rules == ["check-lost"]

@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 from validator.engine.data import naming
 from validator.engine.data.document import Unfinished
+from validator.engine.data.entry import Entry
 from validator.engine.data.index import Index
 from validator.engine.data.problem import PlacedFinding
 from validator.engine.data.table_settings import as_id, can_be_id
@@ -23,7 +24,7 @@ from validator.engine.model.digest import digest
 from validator.engine.model.edits import RenameKey
 from validator.engine.model.findings import Finding, Location
 from validator.engine.model.report import HASH_DIGITS, BlindSpot
-from validator.engine.model.subjects import EntryKey, Subject
+from validator.engine.model.subjects import Subject
 from validator.engine.model.values import Json, Step, is_scalar
 from validator.engine.model.wording import as_json
 from validator.engine.schema.shape import Slot
@@ -58,7 +59,6 @@ class Flaws:
         self._hidden: dict[Hashable, Value | SourceFile] = {}
         self._words: set[str] = set()  # of all that is hidden
         self._doubtful_ids: set[Json] = set()
-        self._outside_answers: dict[EntryKey, bool] = {}
         self._spots: list[BlindSpot] = []
         self.left_out: set[int] = set()  # of any rule
 
@@ -109,17 +109,16 @@ class Flaws:
     def blind_spots(self) -> Iterator[BlindSpot]:
         yield from self._spots
         for hidden in self._hidden.values():
+            ids = self._ids_among(_words_in(hidden))
             if isinstance(hidden, SourceFile):
                 text = "".join(hidden.text.characters.split()) or hidden.sha256
-                seal = seal_of([text, self._ids_among(_words_in(hidden))])
-                yield BlindSpot("schema", hidden.locate_span(None), seal, "the file cannot be read")
+                yield BlindSpot("schema", hidden.locate_span(None), seal_of([text, ids]), "the file cannot be read")
             else:
-                seal = seal_of([hidden.value, self._ids_among(_words_in(hidden))])
-                yield BlindSpot("schema", _located(hidden), seal, "a known error in it hides others")
-        for key in filter(self.is_orphan, self._dataset.unfinished):
-            if entry := self._index.get(key, may_be_abstract=True):
-                reason = "a known error hides the entry that it builds on"
-                yield BlindSpot("missing-key", _located(entry.record), seal_of(entry.record.value), reason)
+                reason = "a known error in it hides others"
+                yield BlindSpot("schema", _located(hidden), seal_of([hidden.value, ids]), reason)
+        for record in self._orphans.values():
+            reason = "a known error hides the entry that it builds on"
+            yield BlindSpot("missing-key", _located(record), seal_of(record.value), reason)
 
     def everywhere(self, rule: str, at: Location, reason: str) -> BlindSpot:
         """For a check that cannot run at all. Any change to the data may be one that it would have stopped."""
@@ -171,7 +170,7 @@ class Flaws:
                 self.without_id.setdefault(field.table, []).append(holder)
 
     def _hide(self, hidden: Value | SourceFile) -> None:
-        self._hidden[hidden if isinstance(hidden, SourceFile) else (hidden.file, hidden.steps)] = hidden
+        self._hidden[hidden if isinstance(hidden, SourceFile) else _place(hidden)] = hidden
         if isinstance(hidden, SourceFile) or not is_scalar(hidden.value):
             self._words.update(_words_in(hidden))
 
@@ -185,32 +184,46 @@ class Flaws:
             if index.find(table, as_id(word, is_key=True)) or index.find(table, word) or word in index.outside[table]
         ]
 
-    def is_orphan(self, key: EntryKey) -> bool:
+    def is_orphan(self, record: Value) -> bool:
         """Whether an error, and not a parent that the contract puts outside the data, keeps it from being finished."""
-        why = self._dataset.unfinished.get(key)
-        return why not in (None, Unfinished.ABSTRACT) and not self._builds_on_outside(key)
+        return _place(record) in self._orphans
 
-    def _builds_on_outside(self, key: EntryKey) -> bool:
-        known = self._outside_answers
-        chain: dict[EntryKey, None] = {}
+    @cached_property
+    def _orphans(self) -> dict[Hashable, Value]:
+        """By place, since two records may have one id."""
+        known: dict[Hashable, bool] = {}
+        return {
+            _place(entry.record): entry.record
+            for entry in unfinished_entries(self._dataset, self._index)
+            if entry.record.unfinished is not Unfinished.ABSTRACT and not self._builds_on_outside(entry, known)
+        }
+
+    def _builds_on_outside(self, entry: Entry, known: dict[Hashable, bool]) -> bool:
+        """`known` keeps every answer on the way, so that a long chain of parents is followed once."""
+        chain: set[Hashable] = set()
         answer = False
-        while key not in chain and key not in known:
-            chain[key] = None
-            entry, table = self._index.get(key, may_be_abstract=True), self._index.settings[key.table]
-            if entry is None or table.parent_key is None or not isinstance(entry.record.value, dict):
+        while (place := _place(entry.record)) not in chain and place not in known:
+            chain.add(place)
+            key, record = self._index.settings[entry.key.table].parent_key, entry.record
+            if key is None or not isinstance(record.value, dict) or not can_be_id(name := record.value.get(key)):
                 break
-            name = entry.record.value.get(table.parent_key)
-            if not can_be_id(name):
+            parent = self._index.resolve(record[key])
+            if parent is None or parent.key == entry.key:
+                tables = entry.key.table, *naming.tables_named(record[key].shape)
+                answer = any(self._index.is_outside(table, name) for table in tables)
                 break
-            parent = self._index.resolve(entry.record[table.parent_key])
-            if parent is None or parent.key == key:
-                tables = naming.tables_named(entry.record[table.parent_key].shape) or [key.table]
-                answer = any(self._index.is_outside(one, name) for one in (key.table, *tables))
-                break
-            key = parent.key
-        answer = known.get(key, answer)
+            entry = parent
+        answer = known.get(place, answer)
         known |= dict.fromkeys(chain, answer)
         return answer
+
+
+def unfinished_entries(dataset: Dataset, index: Index) -> list[Entry]:
+    return [entry for key in dataset.unfinished for entry in index.definitions(key) if entry.record.unfinished]
+
+
+def _place(value: Value) -> Hashable:
+    return value.file, value.steps
 
 
 def _located(value: Value) -> Location:

@@ -8,7 +8,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any, TypeVar
 
-from validator.engine.check.flaws import Flaws
+from validator.engine.check.flaws import Flaws, unfinished_entries
 from validator.engine.data.document import Unfinished
 from validator.engine.data.entry import entries_at
 from validator.engine.data.index import Index
@@ -40,7 +40,7 @@ class Watcher:
         self._index = index
         self._flaws = flaws
         self._optional_keys = optional_keys
-        self._unfinished = [entry for key in dataset.unfinished if (entry := index.get(key, may_be_abstract=True))]
+        self._unfinished = unfinished_entries(dataset, index)
         self._samples: Counter[Slot] = Counter()
         self._hidden: set[int] = set()  # each the `id` of a record's data, as in the next
         self._around: set[int] = set()
@@ -145,7 +145,7 @@ class Watcher:
             raise Stopped([top, *lacking], is_for_an_error=is_orphan)
 
     def _is_orphan(self, record: Value) -> bool:
-        return self._flaws is not None and any(self._flaws.is_orphan(entry.key) for entry in entries_at(record))
+        return self._flaws is not None and self._flaws.is_orphan(record)
 
     def follow(self, reference: Value) -> None:
         """For a reference that names no entry."""
