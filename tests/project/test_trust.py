@@ -6,6 +6,8 @@ from pathlib import Path
 import pytest
 from helpers import BIN, in_terminal, posix_only, spawn, write, write_game
 
+from validator.project.trust import answers_file
+
 pytestmark = posix_only
 
 
@@ -86,3 +88,13 @@ def test_a_person_is_asked_though_both_streams_are_piped(typed, runs):
 def test_ci_is_not_asked_though_its_input_is_a_terminal():
     assert not asked_with_piped_output(b"n\n", ci="true")
     assert Path("ran").exists()
+
+
+@pytest.mark.parametrize("damage", ["", '{"a": fal', "[]", '{"a": "no"}'])
+@pytest.mark.parametrize("command", ["check", "check --contract schemas", "trust"])
+def test_damaged_answers_run_nothing_and_are_not_overwritten(gamedata, damage, command):
+    gamedata("trust", "--revoke")
+    answers_file().write_text(damage)
+    result = gamedata(*command.split())
+    assert result.code == 2 and "trust.json" in result.err
+    assert not Path("ran").exists() and answers_file().read_text() == damage

@@ -6,6 +6,7 @@ import sys
 from pathlib import Path
 
 from validator.engine.contract.load import bundled_folder, has_python
+from validator.engine.model.errors import ToolError
 from validator.project.setup import Setup
 from validator.project.writing import write_atomically
 
@@ -25,8 +26,7 @@ def question_about(folder: str) -> str:
 
 
 def answer_for(folder: str) -> bool | None:
-    answer = _answers().get(_key(folder))
-    return answer if isinstance(answer, bool) else None
+    return _answers().get(_key(folder))
 
 
 def remember(folder: str, is_trusted: bool) -> None:
@@ -47,10 +47,18 @@ def _key(folder: str) -> str:
     return os.path.normcase(os.path.realpath(folder))
 
 
-def _answers() -> dict[str, object]:
-    """A file that cannot be read holds no yes."""
+def _answers() -> dict[str, bool]:
+    """A damaged file stops the command: it may have held a no, and with no answer a script runs the rules."""
     try:
-        answers = json.loads(answers_file().read_bytes())
-    except (OSError, ValueError, RuntimeError):  # the last is for a user with no home folder, as in some containers
+        file = answers_file()
+    except RuntimeError:  # a user with no home folder, as in some containers
         return {}
-    return answers if isinstance(answers, dict) else {}
+    if not os.path.lexists(file):
+        return {}
+    try:
+        answers = json.loads(file.read_bytes())
+    except (OSError, ValueError, RecursionError):
+        answers = None
+    if not isinstance(answers, dict) or not all(isinstance(answer, bool) for answer in answers.values()):
+        raise ToolError(f"{file}, which says whose Python you trust, cannot be read; repair it, or delete it")
+    return answers
