@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Collection, Iterator, Mapping
 from functools import cached_property
+from itertools import filterfalse
 
 from validator.engine.data import naming
 from validator.engine.data.column import Column
@@ -267,7 +268,7 @@ class Index:
         missing = set(references.ids)
         for table in (self._table(name, group.scope) for name in references.tables):
             if all(map(group.stage.sees, table.stages)):
-                missing = missing.difference(table.concrete)
+                missing = set(filterfalse(table.concrete.__contains__, missing))
             found = {id: table.find(id, references.are_spelt_as_text, references.are_parents) for id in missing}
             missing = {id for id, held in found.items() if held is None or not group.stage.sees(table.stage_of(held))}
         canonical, children = self.settings[references.tables[0]].canonical, references.children
