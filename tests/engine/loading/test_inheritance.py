@@ -1,3 +1,4 @@
+import json
 from pathlib import Path
 
 import pytest
@@ -199,3 +200,14 @@ def test_a_repeated_id_s_own_record_is_sealed_when_a_known_error_hides_its_paren
     assert gamedata("accept", "--errors", "--reason", "old").code == 0 and report("ci").code == 0
     game(first, {"id": "pup", "like": "gone"}, table=table)
     assert report("ci").rules == ["check-lost"]
+
+
+def test_a_child_whose_outside_parent_chooses_its_branch_can_be_renamed(gamedata, report):
+    branch = {"required": ["kind", "id"], "additionalProperties": False}
+    forms = [
+        fields(kind={"const": kind}, id=id_of("mobs"), like=ref("mobs"), ally=ref("mobs")) | branch for kind in "ab"
+    ]
+    rat, pup = {"id": "rat", "kind": "a", "ally": "pup"}, {"id": "pup", "like": "base_dog"}
+    game(rat, pup, schema={"items": {"oneOf": forms}}, table='external = ["base_*"]')
+    assert gamedata("edit", "rename", "mobs[pup]", "whelp").code == 0 and report().rules == []
+    assert json.loads(Path("data/mobs/all.json").read_text()) == [rat | {"ally": "whelp"}, pup | {"id": "whelp"}]

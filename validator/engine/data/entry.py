@@ -35,7 +35,14 @@ def entries_at(record: Value) -> list[Entry]:
 
 
 def entry_at(record: Value) -> Entry | None:
-    return next(iter(entries_at(record)), None)
+    """Also one that is too partial to choose a branch of its schema, if all the branches agree on its id."""
+    if entries := entries_at(record):
+        return entries[0]
+    if not (record.unfinished and record.shape.undecided and record.parent is not None):
+        return None
+    shape = naming.with_open_branches(record.shape)
+    ids = naming.own_ids(record.value, shape, record.step, record.parent.shape, record.document)
+    return Entry(ids[0].key, record, _definition(record, ids[0])) if len(ids) == 1 else None
 
 
 def entry_around(place: Value, tables: Container[str] | None = None) -> Entry | None:
