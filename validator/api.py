@@ -218,7 +218,9 @@ def check(project: Project, with_hashes: bool = True) -> Validation:
 
         validation = with_overrides_explained(project, validation)
     comparison = SnapshotComparison(validation.report, project.snapshot)
-    return validation.with_report(comparison.previewed(project.setup.choices))
+    return validation.with_report(
+        comparison.previewed(project.setup.choices, expects_one=bool(project.setup.settings.file))
+    )
 
 
 def compare(

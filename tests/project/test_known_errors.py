@@ -140,3 +140,12 @@ def test_only_a_game_that_halts_is_told_that_it_will_not_boot(repository, gameda
     known = {"rule": "out-of-range", "file": "movement.json", "subject": "moveSpeed", "value": 70}
     write("snapshots", {"warnings.json": {"format": 2, "warnings": [], "errors": [known]}})
     assert gamedata("ci").code == 1 and "The game will not boot" in gamedata("check").out
+
+
+def test_check_says_that_ci_fails_while_there_is_no_snapshot(gamedata):
+    write_game({"a.json": ITEMS})
+    write("data", {"a.json": [NET]})
+    shown = gamedata("check")
+    assert shown.code == 0 and "`gamedata ci` fails until" in shown.out and gamedata("ci").code == 1
+    assert "gamedata ci --update-snapshot" in shown.out and gamedata("ci", "--update-snapshot").code == 0
+    assert "snapshot" not in gamedata("check").out

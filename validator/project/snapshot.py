@@ -97,7 +97,7 @@ class Snapshot:
         return self.source.locate((key, index), Subject.called(entry.rule if entry.subject is None else entry.subject))
 
     def change_to(self, lists: dict[str, list[Accepted]]) -> list[FileChange]:
-        """None if the file already holds just these."""
+        """Empty if the file already holds just these."""
         content = stored_text(FORM, {key: _as_stored(entries) for key, entries in lists.items()}, like=self.source)
         before = self.source.raw if self.source else None
         return [] if content == before else [FileChange(self.path, before=before, after=content)]

@@ -96,11 +96,18 @@ class SnapshotComparison:
         upcoming = [found for found in self.report.upcoming if Accepted.of(found).place not in known]
         return self.report._replace(findings=tuple(findings), upcoming=tuple(upcoming))
 
-    def previewed(self, choices: Choices) -> Report:
-        """The marked report, which also says if `ci` would fail on the snapshot. It gets no breach for that."""
+    def previewed(self, choices: Choices, expects_one: bool = False) -> Report:
+        """The marked report, which also says if `ci` would fail on the snapshot. It gets no breach for that.
+
+        `expects_one` says that the user has a project, and is not only trying a folder, so an absent one is news.
+        """
         report = self._marked()
-        differs = self.snapshot.source and (self.warnings.differs or self.errors.differs or self.blind_spots.differs)
-        if differs and not report.new_errors and not report.overrides and not choices.mods:
+        if report.new_errors or report.overrides or choices.mods:
+            return report
+        if not self.snapshot.source and expects_one:
+            remark = f"`gamedata ci` fails until there is a snapshot; `{self._command(choices)}` makes it."
+            return report._replace(remarks=(*report.remarks, remark))
+        if self.snapshot.source and (self.warnings.differs or self.errors.differs or self.blind_spots.differs):
             return report._replace(snapshot=SnapshotResult(self.snapshot.path, "differs", self._command(choices)))
         return report
 
