@@ -32,9 +32,6 @@ class Combining:
     def without_parent(self, table: str) -> Unfinished:
         return Unfinished.NOT_COMBINED if self.has_own_way(table) else Unfinished.NO_PARENT
 
-    def note_no_parent(self, key: EntryKey) -> None:
-        self.unfinished[key] = self.without_parent(key.table)
-
     def inherit(self, parent: Piece, child: Record, is_partial: bool) -> Piece:
         return self._combine(parent, child.data, child, child.form.own_keys, is_partial)
 

@@ -50,7 +50,7 @@ class Laying:
         for key, stack in stacks.items():
             may_be_a_patch = stack[0].document.layer.is_mod and self._policy(stack[0]) == "merge"
             if may_be_a_patch and key.table in hidden_tables:
-                self._combining.note_no_parent(key)
+                self._combining.unfinished[key] = self._combining.without_parent(key.table)
             if len(stack) > 1:
                 self._combine_definitions(stack)
         joining = _Joining(self._finder, self._changes, self._combining.traces, self._same_id)

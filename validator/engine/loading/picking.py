@@ -40,15 +40,9 @@ class _Unclaimed:
 
 
 def _wrong_case(name: str, found: str, path: str, layer: Layer) -> FileIssue:
-    return FileIssue(
-        "wrong-case",
-        severity=Severity.ERROR,
-        name=name,
-        path=path,
-        message=f"the file is named {code(found)}, which is not {code(name)} on every platform",
-        help=f"rename it to {code(name)}" + (", or remove this override" if layer.is_override else ""),
-        layer=layer,
-    )
+    message = f"the file is named {code(found)}, which is not {code(name)} on every platform"
+    help = f"rename it to {code(name)}" + (", or remove this override" if layer.is_override else "")
+    return FileIssue("wrong-case", Severity.ERROR, name, path, message, help, layer)
 
 
 def pick_shipped(contract: Contract, folder: Folder, parse: Callable[[str], SourceFile], has_mods: bool) -> "Picking":
@@ -240,13 +234,10 @@ class Picking:
 
     def _error(self, rule: str, name: str, message: str, help: str, in_manifest: Steps | None = None) -> None:
         path = self.folder.path(name)
-        self.issues.append(
-            FileIssue(rule, Severity.ERROR, name=name, path=path, message=message, help=help, in_manifest=in_manifest)
-        )
+        self.issues.append(FileIssue(rule, Severity.ERROR, name, path, message, help, in_manifest=in_manifest))
 
     def _warn(self, rule: str, name: str, message: str, help: str) -> None:
-        path = self.folder.path(name)
-        self.issues.append(FileIssue(rule, Severity.WARNING, name=name, path=path, message=message, help=help))
+        self.issues.append(FileIssue(rule, Severity.WARNING, name, self.folder.path(name), message, help))
 
 
 def pick_overrides(contract: Contract, folder: Folder, shipped: Picking) -> tuple[list[str], list[FileIssue]]:
@@ -276,9 +267,7 @@ def _unused(name: str, path: str, known: Names, manifest: str | None) -> FileIss
     else:
         help = "give it the name of the file that it should replace, or remove it"
     message = f"the override {code(name)} replaces no data file, so it has no effect"
-    return FileIssue(
-        "unused-override", Severity.WARNING, name=name, path=path, message=message, help=help, layer=OVERRIDES
-    )
+    return FileIssue("unused-override", Severity.WARNING, name, path, message, help, OVERRIDES)
 
 
 def read_mod(

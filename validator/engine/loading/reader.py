@@ -49,7 +49,13 @@ def read(contract: Contract, folders: Folders, parser: Parser = parse_afresh, wi
         from validator.engine.loading.outside import with_outside  # noqa: PLC0415  most games never pay for it
 
         sources = with_outside(sources, contract, folders.data, [mod.folder for mod in folders.mods], parser, with_code)
-    return _with_texts(sources, contract, folders, parser) if contract.texts else sources
+    if not contract.texts:
+        return sources
+    from validator.engine.texts.reading import read_table  # noqa: PLC0415  boot reads no texts
+
+    of_mods = [(layer, folders.mods[layer.position].folder) for layer, _ in sources.mods]
+    texts = {name: read_table(table, folders.data, of_mods, parser) for name, table in contract.texts.items()}
+    return sources.with_texts(texts)
 
 
 def read_files(paths: list[str], format: FileFormat, parser: Parser = parse_afresh) -> Sources:
@@ -76,12 +82,3 @@ def _read_mods(
         layers.append(files)
         issues += its_issues
     return layers, issues
-
-
-def _with_texts(sources: Sources, contract: Contract, folders: Folders, parser: Parser) -> Sources:
-    from validator.engine.texts.reading import read_table  # noqa: PLC0415
-
-    mods = [(layer, folders.mods[layer.position].folder) for layer, _ in sources.mods]
-    return sources.with_texts(
-        {name: read_table(table, folders.data, mods, parser) for name, table in contract.texts.items()}
-    )

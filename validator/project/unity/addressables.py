@@ -3,7 +3,6 @@
 import glob
 import os
 from collections.abc import Iterator
-from enum import StrEnum
 from typing import NamedTuple
 
 from validator.engine.model.errors import ToolError
@@ -16,14 +15,6 @@ _CONFIG_OBJECT = "com.unity.addressableassets"
 # A schema with one of these puts its group into a build: as bundles, as a content directory or as the player's data.
 _BUILD_KEYS = ("m_IncludeInBuild", "m_BuildPath", "m_IncludeResourcesFolders")
 _OFF = "0"
-
-
-class LeftOut(StrEnum):
-    """Why a build cannot load a group's addresses."""
-
-    EXCLUDED = "excluded"
-    NO_SCHEMA = "no-schema"
-    NOT_IN_CATALOG = "not-in-catalog"
 
 
 class _Reference(NamedTuple):
@@ -77,10 +68,11 @@ def addresses(groups: list[Asset]) -> dict[str, list[str]]:
 
 
 def left_out(database: AssetDatabase, groups: list[Asset]) -> dict[str, str]:
-    return {_name(group): cause.value for group in groups if (cause := _why_left_out(database, group))}
+    return {_name(group): cause for group in groups if (cause := _why_left_out(database, group))}
 
 
-def _why_left_out(database: AssetDatabase, group: Asset) -> LeftOut | None:
+def _why_left_out(database: AssetDatabase, group: Asset) -> str | None:
+    """Why a build cannot load its addresses, in the words of the fact `addressablesLeftOut`."""
     fields = group.object_with("m_GroupName")
     builders = [
         schema
@@ -90,11 +82,11 @@ def _why_left_out(database: AssetDatabase, group: Asset) -> LeftOut | None:
     # Addressables 4 moves the switch from the schema to the group, and leaves the schema's stale copy in its file.
     has_own_switch = "m_IncludeInBuild" in fields and fields.get("m_IncludeInBuildMigrated") != _OFF
     if any(owner.get("m_IncludeInBuild") == _OFF for owner in ([fields] if has_own_switch else builders)):
-        return LeftOut.EXCLUDED
+        return "excluded"
     if not builders:
-        return LeftOut.NO_SCHEMA
+        return "no-schema"
     if any(schema.get("m_IncludeAddressInCatalog") == _OFF for schema in builders):
-        return LeftOut.NOT_IN_CATALOG
+        return "not-in-catalog"
     return None
 
 

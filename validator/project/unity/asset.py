@@ -14,6 +14,7 @@ Fields = dict[str, Json]  # every scalar is text
 
 class Asset(NamedTuple):
     path: str
+    text: str
     objects: dict[str, Fields]  # by `fileID`, and never empty
 
     def object_with(self, key: str) -> Fields:
@@ -26,17 +27,12 @@ class Asset(NamedTuple):
         return self.object_with(key)[key]
 
 
-class ParsedAsset(NamedTuple):
-    text: str
-    asset: Asset
-
-
 class AssetMemory:
     """The language server checks at every keystroke, so it must not search or parse again what has not changed."""
 
     def __init__(self) -> None:
         self.paths: dict[str, str] = {}  # where each GUID was last found
-        self.parsed: dict[str, ParsedAsset] = {}  # by path
+        self.parsed: dict[str, Asset] = {}  # by path
         # The files and folders that the last run depended on, apart from ProjectSettings and the usual folder.
         self.outliers: list[str] = []
 
@@ -58,6 +54,6 @@ def read_text(path: str) -> str:
 
 def parse_asset(path: str, text: str) -> Asset:
     try:
-        return Asset(path=path, objects=objects_in(text))
+        return Asset(path, text, objects_in(text))
     except NotAnAsset as error:
         raise ToolError(f"{path} is not a Unity text asset: {error}") from None

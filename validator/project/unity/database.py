@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from validator.engine.files.disk import path_in
 from validator.engine.model.errors import ToolError
 from validator.engine.model.wording import code
-from validator.project.unity.asset import Asset, AssetMemory, ParsedAsset, parse_asset, read_text
+from validator.project.unity.asset import Asset, AssetMemory, parse_asset, read_text
 
 USUAL_FOLDER = os.path.join("Assets", "AddressableAssetsData")
 _ALL_FOLDERS = ("Assets", "Packages")
@@ -32,8 +32,8 @@ class AssetDatabase:
             raise ToolError(f"{path} is absent; --unity-project names the folder that holds Assets and ProjectSettings")
         text, kept = read_text(path), self._memory.parsed.get(path)
         if kept is None or kept.text != text:
-            kept = self._memory.parsed[path] = ParsedAsset(text=text, asset=parse_asset(path, text))
-        return kept.asset
+            kept = self._memory.parsed[path] = parse_asset(path, text)
+        return kept
 
     def by_guid(self, guid: str, referrer: Asset, role: str) -> Asset:
         """`role` says in a message what the asset is to the one that refers to it."""
