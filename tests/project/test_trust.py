@@ -98,3 +98,11 @@ def test_damaged_answers_run_nothing_and_are_not_overwritten(gamedata, damage, c
     result = gamedata(*command.split())
     assert result.code == 2 and "trust.json" in result.err
     assert not Path("ran").exists() and answers_file().read_text() == damage
+
+
+def test_with_no_home_folder_a_check_runs_and_no_answer_is_kept(gamedata, monkeypatch):
+    monkeypatch.delenv("XDG_CONFIG_HOME")
+    monkeypatch.setenv("HOME", "here")
+    refused = gamedata("trust")
+    assert refused.code == 2 and "no home folder" in refused.err and not Path("here").exists()
+    assert gamedata("check").code == 0

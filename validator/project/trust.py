@@ -38,8 +38,10 @@ def answers_file() -> Path:
     """Never inside a project, which could then answer for itself."""
     if os.path.isabs(chosen := os.environ.get("APPDATA" if os.name == "nt" else "XDG_CONFIG_HOME", "")):
         settings = Path(chosen)
+    elif not os.path.isabs(home := os.path.expanduser("~")):  # as in some containers
+        raise ToolError("you have no home folder in which to keep settings; set HOME")
     else:
-        settings = Path.home() / ("Library/Application Support" if sys.platform == "darwin" else ".config")
+        settings = Path(home) / ("Library/Application Support" if sys.platform == "darwin" else ".config")
     return settings / "gamedata" / "trust.json"
 
 
@@ -51,7 +53,7 @@ def _answers() -> dict[str, bool]:
     """A damaged file stops the command: it may have held a no, and with no answer a script runs the rules."""
     try:
         file = answers_file()
-    except RuntimeError:  # a user with no home folder, as in some containers
+    except ToolError:
         return {}
     if not os.path.lexists(file):
         return {}

@@ -92,9 +92,10 @@ def _inputs(setup: Setup) -> list[str]:
         setup.data_folder,
         setup.choices.overrides,
         contract,
-        str(trust.answers_file()),
         *setup.mod_folders,
     ]
+    with contextlib.suppress(ToolError):
+        paths.append(str(trust.answers_file()))
     if unity := setup.unity_project:
         paths += [os.path.join(unity, "ProjectSettings"), os.path.join(unity, "Assets", "AddressableAssetsData")]
     return [path for path in paths if path]
