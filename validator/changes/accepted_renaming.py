@@ -19,8 +19,8 @@ def snapshot_with_new_ids(
 ) -> list[Rewrite]:
     """A rename leaves each finding where it was. So one is followed by its place, and by its value but for the id."""
     stored = before.snapshot.lists
-    said = str([(one.file, one.subject, one.value) for entries in stored.values() for one in entries])
-    may_be_concerned = stored[NOT_CHECKED] or any(repr(old)[1:-1] in said for old in names)
+    said = "\n".join(f"{one.file} {one.subject} {one.value}" for entries in stored.values() for one in entries)
+    may_be_concerned = stored[NOT_CHECKED] or any(old in said for old in names)  # to find out takes two validations
     if before.setup.choices.overrides or not may_be_concerned:
         return []
 

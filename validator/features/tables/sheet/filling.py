@@ -1,7 +1,7 @@
 """Fills each kind of column: its cells, and the note, choices and limits that guide a designer."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Callable
 from typing import NamedTuple
 
 from validator.engine.data import naming
@@ -9,7 +9,7 @@ from validator.engine.data.entry import Entry
 from validator.engine.data.value import Value
 from validator.engine.model.report import GateResult
 from validator.engine.model.values import ABSENT, Json, identity, is_number, value_at
-from validator.engine.model.wording import as_json, code, listed, shorten
+from validator.engine.model.wording import as_json, code, listed, printable, shorten
 from validator.engine.schema.shape import Slot
 from validator.features.tables.columns import (
     EntryIds,
@@ -37,22 +37,13 @@ from validator.features.tables.sheet.layout import (
 from validator.report import summary
 from validator.report.manual.fields import facts_about
 
-FIRST_NOTE = (
+_LONGEST_HEADER, _LONGEST_ALERT = 250, 255  # Excel's
+_LARGEST_NUMBER = 1e300
+_ANY_SCALAR = frozenset(["string", "number", "boolean"])
+_FIRST_NOTE = (
     "Add, copy or delete a row to add or remove an entry. Change an id to rename it everywhere. "
     "Sort, filter, and add columns and sheets as you like. Then save, and run `gamedata sheet import`."
 )
-
-
-class Bound(NamedTuple):
-    number: float
-    is_exclusive: bool
-
-
-class Limits(NamedTuple):
-    is_whole: bool
-    least: Bound | None
-    most: Bound | None
-    words: str
 
 
 class Guide(NamedTuple):
@@ -60,7 +51,7 @@ class Guide(NamedTuple):
     options: list[Json] | None = None  # all the values that it may have
     words: tuple[str, ...] = ()  # those seen so far, where it may be another
     no_targets: tuple[Json, ...] = ()  # what a reference may be besides an id
-    limits: Limits | None = None
+    limits: dict[str, Json] | None = None  # of a number, as xlsxwriter takes them
     unit: str | None = None
 
 
@@ -116,31 +107,26 @@ def _allowed(slot: Slot) -> list[Json] | None:
     return None
 
 
-def _limits(slots: list[Slot], words: str) -> Limits:
-    """Where records differ in their schemas, the widest."""
+def _limits(slots: list[Slot], words: str) -> dict[str, Json]:
     is_whole = all(any(node.types == ("integer",) for node in slot.base.nodes) for slot in slots)
-    lows, highs = ([_bound(slot, keyword) for slot in slots] for keyword in ("minimum", "maximum"))
-    return Limits(
-        is_whole=is_whole,
-        least=min(_all_or_none(lows), default=None),
-        most=max(_all_or_none(highs), key=lambda bound: (bound.number, not bound.is_exclusive), default=None),
-        words=f"This must be {'a whole' if is_whole else 'a'} number{f', {words}' if words else ''}.",
-    )
+    (least, is_above), (most, is_below) = _bound(slots, "minimum", min), _bound(slots, "maximum", max)
+    if least is not None and most is not None:
+        rule = {"criteria": "between", "minimum": least, "maximum": most}
+    elif most is not None:
+        rule = {"criteria": "<" if is_below else "<=", "value": most}
+    else:
+        rule = {"criteria": ">" if is_above else ">=", "value": -_LARGEST_NUMBER if least is None else least}
+    message = printable(f"This must be {'a whole' if is_whole else 'a'} number{f', {words}' if words else ''}.")
+    return rule | {"validate": "integer" if is_whole else "decimal", "error_message": shorten(message, _LONGEST_ALERT)}
 
 
-def _all_or_none(bounds: list[Bound | None]) -> Iterable[Bound]:
-    return () if None in bounds else filter(None, bounds)
-
-
-def _bound(slot: Slot, keyword: str) -> Bound | None:
-    inclusive, exclusive = (slot.base.keywords.get(name) for name in (keyword, f"exclusive{keyword.title()}"))
-    if is_number(exclusive):
-        return Bound(exclusive, is_exclusive=True)  # type: ignore[arg-type]
-    return Bound(inclusive, is_exclusive=exclusive is True) if is_number(inclusive) else None  # type: ignore[arg-type]
-
-
-_LONGEST_HEADER = 250
-_ANY_SCALAR = frozenset(["string", "number", "boolean"])
+def _bound(slots: list[Slot], keyword: str, widest: Callable[[list[Json]], Json]) -> tuple[Json, bool]:
+    """The limit that holds for all the records, if there is one, and whether it is exclusive."""
+    said = [(slot.base.keywords.get(keyword), slot.base.keywords.get(f"exclusive{keyword.title()}")) for slot in slots]
+    limits: list[Json] = [exclusive if is_number(exclusive) else inclusive for inclusive, exclusive in said]
+    if not all(is_number(limit) and abs(limit) < _LARGEST_NUMBER for limit in limits):
+        return None, False
+    return widest(limits), all(is_number(exclusive) or exclusive is True for _, exclusive in said)
 
 
 class FilledColumn(NamedTuple):
@@ -160,7 +146,7 @@ def id_column(entries: list[Entry], first: EntryIds) -> FilledColumn:
     types |= {"string" if isinstance(id, str) else "number" for id in ids}
     column = SheetColumn(first.name, ColumnRole.ID, CellForm(types or frozenset(["string"]), is_name=True))
     note = guide_for(own, column).note if own else "The entry's id."
-    return FilledColumn(column, [to_cell(id, column.form) for id in ids], Guide(f"{note}\n\n{FIRST_NOTE}".strip()))
+    return FilledColumn(column, [to_cell(id, column.form) for id in ids], Guide(f"{note}\n\n{_FIRST_NOTE}".strip()))
 
 
 def settings_column(file: str) -> FilledColumn:
@@ -227,7 +213,7 @@ def gate_column(gates: GateColumn) -> FilledColumn:
     def cell(gate: GateResult) -> Json:
         if gate.is_yes_or_no:
             return summary.margin(gate)
-        return rounded(float(gate.value)) if abs(gate.value) < 1e300 else str(gate.value)
+        return rounded(float(gate.value)) if abs(gate.value) < _LARGEST_NUMBER else str(gate.value)
 
     units = {gate.unit for gate in gates.measured}
     unit = f"{gates.unit}, " if gates.unit and len(units) == 1 else ""

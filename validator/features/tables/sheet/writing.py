@@ -13,7 +13,7 @@ from validator.features.tables.sheet import baseline
 from validator.features.tables.sheet.baseline import CHOICES_SHEET
 from validator.features.tables.sheet.cells import Cell, to_cell
 from validator.features.tables.sheet.exporting import Export
-from validator.features.tables.sheet.filling import FilledColumn, Limits
+from validator.features.tables.sheet.filling import FilledColumn
 from validator.features.tables.sheet.layout import MARK_HEADER, BaseSheet, ColumnRole, SheetLayout, full_name, letters
 from validator.features.tables.sheet.settings import formula_names
 from validator.report.page import cells as width_of
@@ -26,9 +26,7 @@ _BOLD = 1.1  # times as wide as the digit that a column's width is counted in
 _MARGIN = 3  # characters
 _HEADER_HEIGHT = 33  # points: two lines, so that the filter's button does not cover the key
 _LONGEST_NOTE, _NOTE_LINE, _NOTE_WIDTH, _NOTE_LINE_HEIGHT = 2000, 48, 320, 17  # characters twice, and then pixels
-_LONGEST_ALERT = 255  # Excel's
 _LONGEST_UNIT = 24
-_LARGEST_LIMIT = 1e300
 
 _DARK, _LIGHT, _SETTINGS = "#24435F", "#A9C0D6", "#C98A2B"
 _STYLES: dict[str, dict[str, Json]] = {
@@ -179,7 +177,7 @@ class _WorkbookWriter:
         if column.refers_to and not column.form.elements:
             source = self._ids_for(filled)
             return _drop_down(source, is_strict=False) if source else None
-        return _within(guide.limits) if guide.limits and not _has_long_numbers(filled) else None
+        return None if _has_long_numbers(filled) else guide.limits
 
     def _ids_for(self, filled: FilledColumn) -> str | None:
         """The table's own column if that is all of them, since it then shows new and renamed entries too."""
@@ -219,19 +217,6 @@ def _drop_down(source: str, is_strict: bool) -> dict[str, Json]:
     message = "Choose one from the list." if is_strict else "This is not in the list."
     kind = "stop" if is_strict else "warning"
     return {"validate": "list", "source": source, "error_type": kind, "error_message": message}
-
-
-def _within(limits: Limits) -> dict[str, Json]:
-    least, most = (one if one and abs(one.number) < _LARGEST_LIMIT else None for one in (limits.least, limits.most))
-    rule: dict[str, Json] = {"criteria": ">", "value": -_LARGEST_LIMIT}
-    if least and most:
-        rule = {"criteria": "between", "minimum": least.number, "maximum": most.number}
-    elif least:
-        rule = {"criteria": ">" if least.is_exclusive else ">=", "value": least.number}
-    elif most:
-        rule = {"criteria": "<" if most.is_exclusive else "<=", "value": most.number}
-    message = shorten(printable(limits.words), _LONGEST_ALERT)
-    return rule | {"validate": "integer" if limits.is_whole else "decimal", "error_message": message}
 
 
 def _styles_of(filled: FilledColumn, is_name: bool) -> tuple[str, ...]:
