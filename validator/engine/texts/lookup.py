@@ -24,12 +24,6 @@ def wordings_by_language(table: TextTable, name: str) -> dict[str, list[str]]:
     return {language: wordings for language, wordings in found.items() if wordings}
 
 
-def languages_without(table: TextTable, name: str) -> list[str]:
-    """But for those with a file that could not be read."""
-    having = wordings_by_language(table, name)
-    return [language for language in table.by_language if language not in having and not table.unread_in(language)]
-
-
 def keys_in_every_language(table: TextTable, name: str) -> list[Location]:
     return [bundle.locate_key(key) for bundle in table.bundles for key in table.keys_in(bundle, name)]
 

@@ -42,13 +42,11 @@ class CursorContext:
             value = root.descend(cursor.steps[:-1] if cursor.is_key else cursor.steps)
         except (LookupError, TypeError):  # under a duplicate key
             return None
-        if not cursor.is_key:
-            return cls(project, validation, value, cursor, offset)
-        return (
-            cls(project, validation, value.key(str(cursor.steps[-1])), cursor, offset)
-            if type(value.value) is dict
-            else None
-        )
+        if cursor.is_key:
+            if type(value.value) is not dict:
+                return None
+            value = value.key(str(cursor.steps[-1]))
+        return cls(project, validation, value, cursor, offset)
 
     @property
     def index(self) -> Index:

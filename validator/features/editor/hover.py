@@ -112,17 +112,12 @@ def _as_code(record: Value) -> str:
     """One member a line. Nothing in it can end the block or be taken for a tag."""
     text = show(record.value)
     if isinstance(record.value, dict):
-        lines = [
-            _line(member, is_last=at == len(record))
-            for at, member in enumerate(islice(record.members(), _MOST_LINES), 1)
-        ]
+        lines = []
+        for number, member in enumerate(islice(record.members(), _MOST_LINES), 1):
+            comma = "," if number < len(record) else ""
+            writer = (writer_of(member) or "").replace("`", "")
+            lines.append(f"  {show(member.step)}: {show(member.value)}{comma}" + (f"  // {writer}" if writer else ""))
         if len(record) > _MOST_LINES:
             lines.append("  ...")
         text = "{\n" + "\n".join(lines) + "\n}"
     return "```json\n" + text.replace("`", "\\u0060").replace("<", "\\u003c") + "\n```"
-
-
-def _line(member: Value, is_last: bool) -> str:
-    writer = writer_of(member)
-    comment = f"  // {writer.replace('`', '')}" if writer else ""
-    return f"  {show(member.step)}: {show(member.value)}{'' if is_last else ','}{comment}"

@@ -29,5 +29,6 @@ def description(table: TextTable, name: str) -> Iterator[str]:
     yield markup.text(f"A text of {table.settings.name}, in {table.settings.source}:")
     for wording in lookup.source_wordings(table, name)[:_MOST_WORDINGS]:
         yield f"> {markup.text(shorten(wording, _LONGEST_TEXT))}"
-    if lacking := lookup.languages_without(table, name):
+    having = lookup.wordings_by_language(table, name)
+    if lacking := [language for language in table.by_language if not (language in having or table.unread_in(language))]:
         yield markup.text(f"Missing in {listed(lacking)}.")
