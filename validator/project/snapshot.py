@@ -3,7 +3,7 @@
 import os
 from collections import deque
 from collections.abc import Hashable, Iterable, Sequence
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from validator.engine.check.run import Excuses
 from validator.engine.contract.contract import CONTRACT_FILE
@@ -12,7 +12,9 @@ from validator.engine.model.report import BlindSpot
 from validator.engine.model.subjects import Subject
 from validator.engine.model.values import Json, identity
 from validator.project.stored import SCALAR, StoredForm, StoredList, load_stored, stored_text
-from validator.project.writing import FileChange
+
+if TYPE_CHECKING:
+    from validator.project.writing import FileChange
 
 WARNINGS, ERRORS, NOT_CHECKED = "warnings", "errors", "notChecked"
 _DETAILS: dict[str, tuple[type, ...]] = {"value": SCALAR, "reason": (str,)}
@@ -96,8 +98,10 @@ class Snapshot:
         entry = self.lists[key][index]
         return self.source.locate((key, index), Subject.called(entry.rule if entry.subject is None else entry.subject))
 
-    def change_to(self, lists: dict[str, list[Accepted]]) -> list[FileChange]:
+    def change_to(self, lists: dict[str, list[Accepted]]) -> "list[FileChange]":
         """Empty if the file already holds just these."""
+        from validator.project.writing import FileChange  # noqa: PLC0415  a check only reads the snapshot
+
         content = stored_text(FORM, {key: _as_stored(entries) for key, entries in lists.items()}, like=self.source)
         before = self.source.raw if self.source else None
         return [] if content == before else [FileChange(self.path, before=before, after=content)]
