@@ -8,7 +8,6 @@ from pathlib import Path
 from validator.engine.contract.load import bundled_folder, has_python
 from validator.engine.model.errors import ToolError
 from validator.project.setup import Setup
-from validator.project.writing import write_atomically
 
 
 def folder_in_question(setup: Setup) -> str | None:
@@ -30,6 +29,8 @@ def answer_for(folder: str) -> bool | None:
 
 
 def remember(folder: str, is_trusted: bool) -> None:
+    from validator.project.writing import write_atomically  # noqa: PLC0415  a check only reads the answers
+
     answers = _answers() | {_key(folder): is_trusted}
     write_atomically(str(answers_file()), json.dumps(answers, indent=2).encode() + b"\n")
 
