@@ -42,6 +42,8 @@ class Node:
     def accepts(self) -> Test:
         if isinstance(self.written, bool):
             return lambda _: bool(self.written)
+        if self.written.keys() == {"type"}:  # a learnt contract has hundreds, and compiling each takes 0.1 ms
+            return self.fits_type
         return self._compiler().test_at(self.address)
 
     def complaint_about(self, value: Json) -> str | None:

@@ -16,7 +16,7 @@ from validator.engine.texts.formats.language_csv import CONTEXT_MARK
 
 MSGID, MSGSTR = "msgid", "msgstr"
 _STRING = r'"(?:[^"\\\r\n]++|\\[^\r\n])*+"'
-_ESCAPE = r'\\(?:[abfnrtv\\"]|[0-3][0-7]{0,2}|[4-7][0-7]?+(?![0-7])|x[0-9a-fA-F]{2})|(?P<unknown>\\)'
+_ESCAPE = re.compile(r'\\(?:[abfnrtv\\"]|[0-3][0-7]{0,2}|[4-7][0-7]?+(?![0-7])|x[0-9a-fA-F]{2}|(?P<unknown>))')
 _TEXT = rf"{_STRING}(?:\s*+{_STRING})*+"
 # It matches as much of an entry as is sound, so that its end is where a mistake begins.
 _ENTRY = re.compile(
@@ -103,16 +103,18 @@ def _without_empty_start(text: str, span: Span) -> Span:
 
 def _unknown_escape(text: str, entry: Span) -> Span | None:
     """Other readers, such as Babel, keep its backslash as text."""
-    for found in re.compile(_ESCAPE).finditer(text, *entry):
-        if found["unknown"]:
+    for found in _ESCAPE.finditer(text, *entry):
+        if found["unknown"] is not None:
             return Span(found.start(), found.end() + 1)
     return None
 
 
 def _meaning(written: str) -> str:
+    if written.count('"') == len('""') and "\\" not in written:  # most are one plain string
+        return written[1:-1]
     strings = [string[1:-1] for string in re.findall(_STRING, written)]
     if "\\" not in written:
         return "".join(strings)
-    strings = [re.sub(_ESCAPE, lambda found: found[0] * (2 if found["unknown"] else 1), one) for one in strings]
+    strings = [_ESCAPE.sub(lambda found: found[0] * (1 if found["unknown"] is None else 2), one) for one in strings]
     # C's escapes stand for bytes.
     return "".join(one.encode().decode("unicode_escape") for one in strings).encode("latin-1").decode(errors="replace")
