@@ -238,7 +238,6 @@ def test_numbered_rows_and_maps_with_events(gamedata):
         "Actors: [].classId": "Classes",
         "Classes: [].learnings[].skillId": "Skills",
         "Troops: [].members[].enemyId": "Enemies",
-        "MapInfos: [].parentId": "MapInfos",
         "map: tilesetId": "Tilesets",
     }
 

@@ -66,7 +66,10 @@ class LearntContract:
         for _ in range(_MOST_ROUNDS):
             if not gaps:
                 break
-            for gap in gaps:
+            # The innermost first, and last those that leave nothing of a schema for the others to change.
+            for gap in sorted(
+                gaps, key=lambda gap: (-len(gap.node.address.pointer), gap.lack in (Lack.TYPE, Lack.TAG))
+            ):
                 _close(gap, self._schemas)
             self._write_schemas()
             self._try_again()

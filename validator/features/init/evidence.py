@@ -183,7 +183,7 @@ def allowed_lines(allowances: Mapping[str, Allowance], repeats: Mapping[str, lis
         yield Line(f"taken to name nothing: {listed([none for none, _ in nones.most_common()])}")
 
 
-def finding_lines(findings: tuple[Finding, ...], allowances: Mapping[str, Allowance]) -> list[Line]:
+def finding_lines(findings: Sequence[Finding], allowances: Mapping[str, Allowance] = {}) -> list[Line]:
     reasons = {}
     for unknown, reason in (slip for allowance in allowances.values() for slip in allowance.slips):
         at = unknown.at.locate()

@@ -16,7 +16,7 @@ _RARER = 4  # the right thing is at least this many times as common as a mistake
 _MOST_LONE_VALUES = 3
 _VERY_MANY = 50
 _SCALAR_TYPES = ((str,), (int, float), (bool,))
-_QUOTED = re.compile(r"-?[\d.]+|true|false", re.IGNORECASE)
+QUOTED = "^(-?[0-9.]+|[Tt]rue|[Ff]alse)$"  # a number or a boolean, written as a text
 
 
 def slips_in_shapes(root: Place) -> Iterator[str]:
@@ -38,7 +38,7 @@ def lone_values(place: Place) -> Column:
     lone: list[type] = []
     for kinds, total in counts.items():
         if 0 < total <= _MOST_LONE_VALUES:
-            are_quoted = all(_QUOTED.fullmatch(str(value)) for value in place.column.only(*kinds).values)
+            are_quoted = all(re.match(QUOTED, str(value)) for value in place.column.only(*kinds).values)
             is_rare = total * (_RARER if are_quoted and str in kinds else FEWEST_SIBLINGS) <= max(counts.values())
             lone += kinds if is_rare else ()
     return place.column.only(*lone)

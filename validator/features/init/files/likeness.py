@@ -105,9 +105,6 @@ def why_are_one_kind(one: FileSet, other: FileSet) -> str | None:
     is_telling = len(one.outline.shared_with(other.outline)) >= _FEWEST_TELLING_KEYS
     if likeness >= _VERY_ALIKE and is_telling:
         return "their records have nearly the same keys"
-    are_in_one_folder = one.folder == other.folder and is_plural(posixpath.basename(one.folder))
-    if likeness > 0 and are_in_one_folder and one.is_one_record_a_file and other.is_one_record_a_file:
-        return f"each file in {one.folder} is one record, and they have keys in common"
     return None
 
 

@@ -73,7 +73,8 @@ def texts_that_show_the_dialect(translations: list[Translations], parser: Lenien
     for table in (found.table for found in translations):
         originals = [bundle.file for bundle in table.originals]
         is_lenient = any({COMMENTS, TRAILING_COMMAS}.intersection(parser.needs_of(file.source)) for file in originals)
-        for file in table.files if is_lenient else originals:
+        telling = table.files if is_lenient else originals
+        for file in telling:
             needs = [one for one in parser.needs_of(file.source) if one != DUPLICATE_KEYS]  # never fatal in texts
             files[file.name] = ParsedFile(file.source, needs)
     return files

@@ -5,7 +5,7 @@ from validator.features.init.links.fields import NameField, folded, is_inside_te
 from validator.features.init.links.overlap import Overlap, is_distinctive, is_named_after
 from validator.features.init.links.tables import LearntTable
 from validator.features.init.shapes.places import Role
-from validator.features.init.words import IdRank, id_rank, is_id_key, is_tag_key, nouns, stem, words
+from validator.features.init.words import IdRank, id_rank, is_id_key, is_tag_key, stem, words
 
 # The share of a field's distinct values that a table must have. The more else speaks for it, the less is needed.
 _MOST = 0.75
@@ -18,7 +18,6 @@ _FEWEST_TO_SPAN_IF_CHOSEN = 8  # where a sibling says what kind of thing they na
 _HIGHEST_SMALL_NUMBER = 200  # levels and percentages reach the end of a shorter table by chance
 _SPANNED_SHARE = 0.85  # of the table's highest id, which the field's values must reach
 _MOST_CHANCE = 1e-6
-_RELATIVES = ("parent", "next", "previous", "prev", "prerequisite", "upgrade", "child")
 _DISPLAY_WORDS = ("name", "title", "label", "description", "desc", "text", "str", "message", "comment", "note")
 
 
@@ -97,15 +96,12 @@ def is_echo(field: NameField, table: LearntTable) -> bool:
 
 
 def why_numbers_are_named_after_table(overlap: Overlap) -> str | None:
-    """`itemId`, `item` and a list of `items` name items, and an item's `parentId` does; `maxItems` counts them."""
+    """`itemId`, `item` and a list of `items` name items; `maxItems` counts them."""
     field, table = overlap.field, overlap.table
     names_things = is_id_key(field.key) or field.place.role is not Role.FIELD or words(field.key) == field.nouns[-1:]
     is_enough = overlap.share >= _MOST or (len(overlap.missing) == 1 and len(overlap.found) > 1)
     if is_enough and (names_things or field.named_by) and not table.nouns.isdisjoint(field.nouns[-1:]):
         return f"it is named after {code(table.name)}"
-    is_relative = " ".join(nouns(field.key)) in _RELATIVES and field.place.owner in table.records
-    if names_things and is_relative and not overlap.missing:
-        return "it is named like a link between entries of one table"
     return None
 
 

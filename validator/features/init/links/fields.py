@@ -74,7 +74,7 @@ class NameField:
     @cached_property
     def folded_values(self) -> list[Id]:
         """In the order of `values`."""
-        return list(map(folded, self.values))
+        return [id.casefold() if isinstance(id, str) else id for id in self.values]
 
     @cached_property
     def nouns(self) -> tuple[str, ...]:

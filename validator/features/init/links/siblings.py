@@ -13,7 +13,6 @@ from validator.features.init.words import is_id_key, is_tag_key, last_noun, noun
 
 _OTHER_CHOOSERS = ("category", "action", "op", "effect", "command")
 _MOST_CHOICES = 40
-_BUILT_IN_SHARE = 0.25  # with fewer missing than this for each one found, they are built-in names of one table
 
 
 def references_of(field: NameField, finder: ReferenceFinder) -> list[LearntReference]:
@@ -25,10 +24,9 @@ def references_of(field: NameField, finder: ReferenceFinder) -> list[LearntRefer
     is_clear = whole and field.is_text and len(whole.overlap.tables) == 1 and not whole.overlap.missing
     if owner and choosers and not is_clear and (field.is_text or is_id_key(field.key)) and finder.catalog.hits(field):
         for sibling in choosers:
-            parts = dict(_parts(field, owner, sibling))
-            found = {value: one for value, part in parts.items() if (one := _reference_of_part(part, finder))}
-            others = [part for value, part in parts.items() if value not in found]
-            if reason := why_sibling_chooses(list(found.values()), others, whole):
+            parts = _parts(field, owner, sibling)
+            found = {value: one for value, part in parts if (one := _reference_of_part(part, finder))}
+            if reason := why_sibling_chooses(list(found.values())):
                 owner.cases += [Case(sibling, value, found[value].overlap.field.place) for value in sorted(found)]
                 return [
                     one._replace(reason=f"{one.reason}; {reason}", condition=f"{code(sibling)} is {show(value)}")
@@ -37,25 +35,10 @@ def references_of(field: NameField, finder: ReferenceFinder) -> list[LearntRefer
     return [whole] if whole else []
 
 
-def why_sibling_chooses(
-    found: list[LearntReference], others: list[NameField], whole: LearntReference | None
-) -> str | None:
-    """As when `what` names items where `kind` is "item", and spells or plain texts elsewhere.
-
-    `found` has a reference for some of the sibling's values; `others` are the field's values under the rest.
-    """
-    overlaps = [reference.overlap for reference in found]
-    if len({overlap.table for overlap in overlaps}) > 1:
-        return "under each value of that key the field names another table"
-    if whole and (whole.overlap.is_named or len(whole.overlap.missing) < _BUILT_IN_SHARE * len(whole.overlap.found)):
-        return None
-    rest = {id for part in others for id in part.values}
-    is_clean = sum(len(overlap.missing) for overlap in overlaps) * 2 < len(rest)
-    tables = {table for one in overlaps if one.field.is_text for table in one.tables}
-    is_apart = not any(table.among(part) for table in tables for part in others)
-    if found and len(rest) > 1 and is_clean and is_apart:
-        return "only under some values of that key does the field name entries"
-    return None
+def why_sibling_chooses(found: list[LearntReference]) -> str | None:
+    """As when `what` names items where `kind` is "item", and spells where it is "spell"."""
+    tables = {reference.overlap.table for reference in found}
+    return "under each value of that key the field names another table" if len(tables) > 1 else None
 
 
 def _is_paired(sibling: str, key: str) -> bool:

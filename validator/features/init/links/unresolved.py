@@ -15,7 +15,7 @@ from validator.engine.data.value import Value
 from validator.engine.model.similar import Names
 from validator.engine.model.stages import Stage
 from validator.engine.model.values import Id, Json
-from validator.engine.model.wording import count, show
+from validator.engine.model.wording import show
 from validator.features.init.links.fields import folded, is_inside_text
 from validator.features.init.links.overlap import is_distinctive
 from validator.features.init.links.tables import namespace_of
@@ -25,7 +25,6 @@ _MOST_USES_OF_SLIP = 2  # people do not make one slip three times, except by cop
 _MANY_OUTSIDE = 8  # with this many ids from elsewhere, names near the table's own are to be expected
 _LONG_NAME = 10  # a name this long is not one letter from another by chance
 _FOUND_PER_SLIP = 10
-_FOUND_PER_LONE_EXCEPTION = 200  # a field that is right this often is meant to be right always
 
 
 class UnknownId(NamedTuple):
@@ -121,23 +120,18 @@ def _allowance(usage: _TableUsage, external: set[str]) -> Allowance:
 
 
 def why_is_a_slip(unknown: UnknownId, usage: _TableUsage) -> str | None:
-    """As one "salt_rign" is beside `salt_ring`, or the only value of 900 that is no id, which a rename has left."""
+    """As one "salt_rign" is beside `salt_ring`."""
     name = unknown.id
-    if not isinstance(name, str) or unknown.is_id_elsewhere:
+    if not isinstance(name, str) or unknown.is_id_elsewhere or not (meant := usage.names.misspelt_as(name)):
         return None
-    is_rare, has_many_outside = unknown.uses <= _MOST_USES_OF_SLIP, len(usage.unknown) >= _MANY_OUTSIDE
-    if meant := usage.names.misspelt_as(name):
-        leaves_one_unused = usage.is_mostly_used and not usage.named.issuperset(meant)
+    is_rare = unknown.uses <= _MOST_USES_OF_SLIP
+    leaves_one_unused = usage.is_mostly_used and not usage.named.issuperset(meant)
+    if len(usage.unknown) < _MANY_OUTSIDE:
         is_slip = leaves_one_unused or is_rare
-        if has_many_outside:
-            is_mostly_found = unknown.found_per_missing >= _FOUND_PER_SLIP
-            is_slip = leaves_one_unused and is_rare and is_mostly_found and len(name) >= _LONG_NAME
-        return f"it is one slip from {show(meant[0])}" if is_slip else None
-    is_lone = is_rare and not has_many_outside and unknown.found_per_missing >= _FOUND_PER_LONE_EXCEPTION
-    # A built-in name is used often, or stands out as "Anything" does among ids in small letters.
-    if is_lone and any(str(id).islower() == name.islower() for id in usage.ids):
-        return f"{count(int(unknown.found_per_missing), 'other value')} of its field are found"
-    return None
+    else:
+        is_mostly_found = unknown.found_per_missing >= _FOUND_PER_SLIP
+        is_slip = leaves_one_unused and is_rare and is_mostly_found and len(name) >= _LONG_NAME
+    return f"it is one slip from {show(meant[0])}" if is_slip else None
 
 
 def _usages(index: Index, stages: Sequence[Stage]) -> dict[str, _TableUsage]:

@@ -16,10 +16,12 @@ def why_are_tuples(arrays: list[list[Json]]) -> str | None:
     if len(arrays) < 2 or max(map(len, arrays)) > _LONGEST_TUPLE:
         return None
     starts = Counter(tuple(map(_kind, array[:2])) for array in arrays if len(array) > 1)
-    for start, uses in starts.most_common(1):
-        if uses > 1 and uses >= _TUPLE_SHARE * starts.total() and len(set(start) - {type(None)}) > 1:
-            return "the lists are short, and begin with the same two unlike types"
-    return None
+    if not starts:
+        return None
+    [(start, uses)] = starts.most_common(1)
+    is_usual = uses > 1 and uses >= _TUPLE_SHARE * starts.total()
+    are_unlike = len(set(start) - {type(None)}) > 1
+    return "the lists are short, and begin with the same two unlike types" if is_usual and are_unlike else None
 
 
 def why_holds_its_own_kind(key: str, outer_keys: Container[str], nested: list[dict[str, Json]]) -> str | None:

@@ -53,7 +53,7 @@ def add_new_names(state: UpdateState, learner: Learner, closed_gaps: Gaps) -> No
             words.setdefault((gap.node, file), {})[gap.what] = uses[0]
         else:
             state.say(ADDED, what, uses[0], f", to {file}")
-        if not _add_as_it_is(state, gap, values):
+        if not _add_as_it_is(state, gap):
             to_describe[gap] = values
     for (_, file), some in words.items():
         state.say_added("value", some, file)
@@ -157,7 +157,7 @@ def _probably_meant(name: Json, known: Iterable[Json], others: list[Json]) -> st
     return show(meant[0]) if meant else None
 
 
-def _add_as_it_is(state: UpdateState, gap: Gap, values: list[Value]) -> bool:
+def _add_as_it_is(state: UpdateState, gap: Gap) -> bool:
     """Whether that was enough, and it needs no schema of its own."""
     schema = state.edited.schema(gap.node)
     if gap.lack is Lack.WORD:
@@ -168,17 +168,4 @@ def _add_as_it_is(state: UpdateState, gap: Gap, values: list[Value]) -> bool:
         return True
     if gap.union and gap.union.tag and not gap.node.alternatives:
         schema["if"]["properties"][gap.union.tag]["enum"].append(gap.what)
-    elif gap.union and gap.union.tag and (tags := _tags_of_fitting_branch(gap.union, gap.union.tag, values)):
-        state.edited.schema(tags)["enum"].append(gap.what)
-        return True
     return False
-
-
-def _tags_of_fitting_branch(union: Union, key: str, records: list[Value]) -> Node | None:
-    """The `enum` of a branch that is for several tags already, and that would take these records under one of them."""
-    for branch in union.branches:
-        for tags in (node.properties[key] for node in branch.unconditional if key in node.properties):
-            words = tags.keywords.get("enum", ())
-            if len(words) > 1 and all(branch.accepts(record.value | {key: words[0]}) for record in records):
-                return tags
-    return None

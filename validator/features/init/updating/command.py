@@ -5,9 +5,8 @@ from collections.abc import Callable
 from pathlib import Path
 
 from validator.engine.files.disk import path_in
-from validator.engine.model.findings import Finding
 from validator.engine.model.wording import listed
-from validator.features.init.evidence import EVIDENCE_FILE, Line, evidence_text
+from validator.features.init.evidence import EVIDENCE_FILE, evidence_text, finding_lines
 from validator.features.init.files.inventory import InitRequest
 from validator.features.init.gaps import find_gaps
 from validator.features.init.screen import fits, one_screen
@@ -39,8 +38,8 @@ def update_project(request: InitRequest, project: Project) -> Callable[[int | No
     # What is accepted in a mod that only this run loads would be a stale entry for `ci`.
     if acceptance.passed_before and state.record.exists and not project.setup.choices.mods:
         ours = [found for found in acceptance.unaccepted if not _joined_an_old_schema(state, found.at.file)]
-        sections[_NOW_KNOWN] = _lines(acceptance.accept_near_misses(ours))
-    sections[_NOW_REPORTED if acceptance.passed_before else _STILL_REPORTED] = _lines(acceptance.unaccepted)
+        sections[_NOW_KNOWN] = finding_lines(acceptance.accept_near_misses(ours))
+    sections[_NOW_REPORTED if acceptance.passed_before else _STILL_REPORTED] = finding_lines(acceptance.unaccepted)
     changes = state.edited.changes()
     if not changes:
         return lambda width: one_screen(sections, None, f"There is nothing to add to {request.contract}.", width)
@@ -53,10 +52,6 @@ def update_project(request: InitRequest, project: Project) -> Callable[[int | No
         changes.append(FileChange(evidence, before, after=report if before is None else before + b"\n" + report))
     write_together(changes, project.setup)
     return lambda width: one_screen(sections, evidence, f"Changed {changed}.", width)
-
-
-def _lines(findings: list[Finding]) -> list[Line]:
-    return [Line(f"{finding.at.path}:{finding.at.line}: {finding.message}") for finding in findings]
 
 
 def _joined_an_old_schema(state: UpdateState, file: str) -> bool:

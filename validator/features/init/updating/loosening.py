@@ -17,11 +17,11 @@ from validator.engine.model.values import Id, Json, identity, is_scalar
 from validator.engine.model.wording import code, show
 from validator.engine.schema.node import Node
 from validator.features.init.gaps import Gap, Lack
+from validator.features.init.slips import QUOTED
 from validator.features.init.updating.acceptance import UNKNOWN_NAME, Standing, are_meant
 from validator.features.init.updating.state import LOOSENED, UpdateState
 
 HABIT = 3  # people do not make the same sort of slip this often
-_QUOTED = "^(-?[0-9.]+|true|false)$"
 
 
 class _LearntCheck(NamedTuple):
@@ -32,7 +32,6 @@ class _LearntCheck(NamedTuple):
 
 _CHECKS_BY_RULE = {
     "out-of-order": _LearntCheck("x-order", is_on_parent=True),
-    "duplicate-item": _LearntCheck("x-unique", is_on_parent=True),
     "bad-format": _LearntCheck("pattern"),
     "missing-asset": _LearntCheck("x-path", fewest=HABIT),
 }
@@ -59,7 +58,7 @@ def _allow_type(state: UpdateState, node: Node, name: str, values: list[Value]) 
         return  # such a value can be no id
     meant = [at for at, standing in zip(values, standings, strict=True) if standing is Standing.MEANT]
     may_be_quoted = name == "string" and not {"number", "integer", "boolean"}.isdisjoint(usual)
-    quoted = [at for at in meant if may_be_quoted and re.match(_QUOTED, at.value)]
+    quoted = [at for at in meant if may_be_quoted and re.match(QUOTED, at.value)]
     if len(meant) == len(quoted) < HABIT:
         return
     schema = state.edited.schema(node)
@@ -68,7 +67,7 @@ def _allow_type(state: UpdateState, node: Node, name: str, values: list[Value]) 
     if naming and name == "array":
         schema["items"] = naming | {keyword: True for keyword in ("x-open",) if keyword in schema}
     if may_be_quoted and len(quoted) < HABIT:  # "free" may now stand for a price, and "5" still may not
-        schema.setdefault("allOf", []).append({"if": {"type": "string", "pattern": _QUOTED}, "then": {"type": usual}})
+        schema.setdefault("allOf", []).append({"if": {"type": "string", "pattern": QUOTED}, "then": {"type": usual}})
     _say(state, node, f"a value may be of type {name}", meant[0])
 
 
@@ -108,7 +107,9 @@ def _drop_checks(state: UpdateState) -> None:
             holder = at.parent if check.is_on_parent else at
             if at.parent is not None and finding.value == at.step and not check.is_on_parent:
                 holder = at.parent.key(str(at.step))
-            for node in holder.shape.nodes_with(check.keyword) if holder is not None else ():
+            if holder is None:
+                continue
+            for node in holder.shape.nodes_with(check.keyword):
                 by_check.setdefault((node, check, identity(_part_for(node, check, at))), []).append((finding, at))
     for (node, check, _), found in by_check.items():
         standings = [state.acceptance.standing(finding) for finding, _ in found]

@@ -11,7 +11,7 @@ from validator.engine.files.disk import with_slashes
 from validator.engine.files.globs import GlobSet, is_glob
 from validator.engine.model.similar import is_likely_slip
 from validator.features.init.files.globs import ANYWHERE, OTHER_FILE, covering, pattern_for
-from validator.features.init.files.inventory import TRANSLATIONS, InitRequest, Inventory, exclusion_patterns
+from validator.features.init.files.inventory import EXCLUDED, TRANSLATIONS, InitRequest, Inventory, exclusion_patterns
 from validator.features.init.updating.learning import Learner
 from validator.features.init.updating.state import ADDED, UpdateState
 from validator.features.init.words import NamePool
@@ -37,7 +37,7 @@ def _has_catch_all(contract: Contract) -> bool:
 def leave_out(state: UpdateState, request: InitRequest, inventory: Inventory) -> None:
     """What `--exclude` names, and new files that are no data."""
     contract = state.contract
-    patterns = {glob: "--exclude names it" for glob in exclusion_patterns(request) if glob not in contract.not_data}
+    patterns = {glob: EXCLUDED for glob in exclusion_patterns(request) if glob not in contract.not_data}
     settled = GlobSet([*patterns, *contract.not_data, *contract.outside_files])
     kept = [document.name for document in inventory.documents] + [file.name for file in inventory.unreadable]
     kept += [file.name for files in inventory.left_out.values() for file in files if kind_of(contract, file.name)]

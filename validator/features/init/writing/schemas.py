@@ -271,18 +271,21 @@ def _case_keywords(case: Case) -> Schema:
 
 def as_text(value: Json, indent: str = "", used: int = 0) -> str:
     """Whatever fits on a line stays on one, and a long list of words is wrapped."""
-    flat = as_json(value)
-    if not isinstance(value, dict | list) or (len(flat) <= _WIDTH and used + len(printable(flat)) <= _WIDTH):
-        return printable(flat)
+    if not isinstance(value, dict | list):
+        return printable(as_json(value))
     inner = indent + "  "
     if isinstance(value, dict):
-        leads = {key: f"{inner}{as_text(key)}: " for key in value}
-        members = (lead + as_text(value[key], inner, len(lead)) for key, lead in leads.items())
-        return "{\n" + ",\n".join(members) + f"\n{indent}}}"
-    elements = [as_text(element, inner, len(inner)) for element in value]
-    is_nested = any(isinstance(element, dict | list) for element in value)
-    lines = elements if is_nested else wrapped(elements, _WIDTH - len(inner))
-    return "[\n" + ",\n".join(inner + line for line in lines) + f"\n{indent}]"
+        leads = {key: f"{as_text(key)}: " for key in value}
+        lines = [lead + as_text(value[key], inner, len(inner + lead)) for key, lead in leads.items()]
+    else:
+        lines = [as_text(element, inner, len(inner)) for element in value]
+    opening, closing = "{}" if isinstance(value, dict) else "[]"
+    flat = opening + ", ".join(lines) + closing
+    if used + len(flat) <= _WIDTH and "\n" not in flat:
+        return flat
+    if isinstance(value, list) and not any(isinstance(element, dict | list) for element in value):
+        lines = wrapped(lines, _WIDTH - len(inner))
+    return f"{opening}\n" + ",\n".join(inner + line for line in lines) + f"\n{indent}{closing}"
 
 
 def wrapped(elements: list[str], width: int) -> list[str]:
