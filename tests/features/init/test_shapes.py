@@ -8,7 +8,7 @@ import pytest
 from helpers import write
 from inferring import ITEMS, NAMES, infer
 
-from validator.features.init.shapes.maps import Objects, why_is_map
+from validator.features.init.shapes.structure import Objects, why_is_map
 
 DAMAGE = ["Blunt", "Pierce", "Fire"]
 GONE = ...  # it reads the same in every process, as the name of a test must

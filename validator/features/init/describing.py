@@ -14,11 +14,10 @@ from validator.engine.model.wording import code
 from validator.features.init.files.grouping import Group
 from validator.features.init.shapes import tags
 from validator.features.init.shapes.looseness import loosen_types
-from validator.features.init.shapes.maps import Objects, why_is_map
 from validator.features.init.shapes.orders import ordered_keys, why_are_rising_pairs, why_is_position
 from validator.features.init.shapes.places import Place, Record, Role
 from validator.features.init.shapes.presence import learn_key_rules
-from validator.features.init.shapes.structure import why_are_tuples, why_holds_its_own_kind
+from validator.features.init.shapes.structure import Objects, why_are_tuples, why_holds_its_own_kind, why_is_map
 
 _DEEPEST = 16  # a schema nests up to three times as deep as its data, and must itself stay under the nesting limit
 _MOST_WRAPPER_KEYS = 3

@@ -18,10 +18,9 @@ from validator.features.init.files.reading import LenientParser
 from validator.features.init.files.survey import Survey
 from validator.features.init.gaps import Gap, Lack, find_gaps
 from validator.features.init.layering import mod_settings, why_mods_merge, without_alternatives
+from validator.features.init.links.allowances import Allowance, allowances, allowed_repeats, may_repeat
 from validator.features.init.links.assets import Assets
 from validator.features.init.links.linking import Links, Surroundings, link
-from validator.features.init.links.repeats import allowed_repeats, may_repeat
-from validator.features.init.links.unresolved import Allowance, allowances
 from validator.features.init.shapes.places import Place
 from validator.features.init.trial import Attempt
 from validator.features.init.words import NamePool, stem

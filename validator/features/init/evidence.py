@@ -11,10 +11,10 @@ from validator.engine.model.wording import code, count, listed, printable, show
 from validator.features.init.draft import LearntContract
 from validator.features.init.files.inventory import FolderLayout
 from validator.features.init.files.not_data import SCHEMA_REASON
+from validator.features.init.links.allowances import Allowance, UnknownId
 from validator.features.init.links.linking import Links
 from validator.features.init.links.overlap import LearntReference
 from validator.features.init.links.tables import LearntTable
-from validator.features.init.links.unresolved import Allowance, UnknownId
 from validator.features.init.slips import slips_in_shapes
 from validator.features.init.translations.finding import Translations, passed_over
 from validator.project.setup import relative

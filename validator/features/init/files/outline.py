@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from validator.engine.formats.names import is_comment_key
 from validator.engine.model.values import Id, Json
-from validator.features.init.shapes.maps import are_alike
+from validator.features.init.shapes.structure import are_alike
 from validator.features.init.words import IdRank, id_rank
 
 _MOST_WRAPPER_SETTINGS = 4  # a version, a title and the like, beside the lists that a file is there for

@@ -13,12 +13,10 @@ from validator.features.init.screen import fits, one_screen
 from validator.features.init.updating.additions import add_new_names
 from validator.features.init.updating.learning import Learner
 from validator.features.init.updating.loosening import allow_dialect, loosen
-from validator.features.init.updating.moved_assets import follow_assets
-from validator.features.init.updating.moved_files import follow_files
+from validator.features.init.updating.moves import follow_assets, follow_files, follow_translations
 from validator.features.init.updating.new_files import leave_out, place_new_files
 from validator.features.init.updating.outside_ids import take_in_outside_ids
 from validator.features.init.updating.state import NOT_ADDED, UpdateState
-from validator.features.init.updating.translations import follow_translations
 from validator.project.project import Project
 from validator.project.setup import relative
 from validator.project.writing import FileChange, write_together
