@@ -36,7 +36,13 @@ class LearntContract:
     attempt: Attempt
 
     def __init__(
-        self, request: InitRequest, inventory: Inventory, routes: Routes, roots: dict[Place, Group], links: Links
+        self,
+        request: InitRequest,
+        inventory: Inventory,
+        routes: Routes,
+        roots: dict[Place, Group],
+        links: Links,
+        parser: Parser,
     ) -> None:
         self.request = request
         self.inventory = inventory
@@ -47,20 +53,19 @@ class LearntContract:
         self.repeats: dict[str, list[Id]] = {}  # by table, the ids that may be defined more than once
         self.allowances: dict[str, Allowance] = {}  # by table
         self._routes = routes
+        self._parser = parser
         self._schemas = schemas_of(roots)
         if UNREADABLE_FILE in routes.files.values():
             self._schemas[UNREADABLE_FILE] = UNREADABLE
         if OTHER_FILE in routes.files.values():
             self._schemas[OTHER_FILE] = {}
 
-    def fit_shapes(self, parser: Parser) -> bool:
+    def fit_shapes(self) -> bool:
         """Returns whether they could be made to fit the finished entries."""
-        self._write_schemas()
-        contract = self._load()
-        self.attempt = Attempt(contract, read(contract, self.inventory.layout.folders(), parser))
+        self._try_new_schemas()
         self.repeats = allowed_repeats(self.attempt, self.links.tables)
         if self.repeats and self.attempt.dataset.repeats:
-            self._try_again()  # an entry that a mod repeats is laid otherwise now
+            self._try_new_settings()  # an entry that a mod repeats is laid otherwise now
         gaps = find_gaps(self.attempt.dataset)
         for _ in range(_MOST_ROUNDS):
             if not gaps:
@@ -70,8 +75,7 @@ class LearntContract:
                 gaps, key=lambda gap: (-len(gap.node.address.pointer), gap.lack in (Lack.TYPE, Lack.TAG))
             ):
                 _close(gap, self._schemas)
-            self._write_schemas()
-            self._try_again()
+            self._try_new_schemas()
             gaps = find_gaps(self.attempt.dataset)
         return not gaps
 
@@ -79,14 +83,24 @@ class LearntContract:
         """But for those that look like slips."""
         self.allowances = allowances(self.attempt)
         if self.repeats or any(allowance.settings for allowance in self.allowances.values()):
-            self._try_again()
+            self._try_new_settings()
 
-    def _try_again(self) -> None:
-        self.attempt = Attempt(self._load(), self.attempt.dataset.sources)
-
-    def _write_schemas(self) -> None:
+    def _try_new_schemas(self) -> None:
         for name, schema in self._schemas.items():
             self.files[path_in(self.request.contract, name)] = f"{as_text(schema)}\n".encode()
+        self._try(self._load())
+
+    def _try_new_settings(self) -> None:
+        """The schemas keep their validators, and the ways that they have found through the data."""
+        before = self.attempt.contract
+        contract = self._load()._replace(schemas=before.schemas, files=before.files)
+        if contract.texts == before.texts:
+            self.attempt = Attempt(contract, self.attempt.dataset.sources)
+        else:
+            self._try(contract)
+
+    def _try(self, contract: Contract) -> None:
+        self.attempt = Attempt(contract, read(contract, self.inventory.layout.folders(), self._parser))
 
     def _load(self) -> Contract:
         tables = {table.name: settings_of(table) for table in self.links.tables}
@@ -122,10 +136,10 @@ def infer_contract(request: InitRequest) -> LearntContract:
             roots = describe(groups, around, hints, text_tables(inventory.translations))
             surroundings = around._replace(assets=assets, with_parents=composes)
             links = link(roots, surroundings, text_tables(inventory.translations))
-            draft = LearntContract(request, inventory._replace(layout=layout), routes, roots, links)
+            draft = LearntContract(request, inventory._replace(layout=layout), routes, roots, links, parser.parse_as)
             if composes and layout.mods:
                 draft.merge_reason = why_mods_merge(links.tables)
-            if draft.fit_shapes(parser.parse_as):
+            if draft.fit_shapes():
                 break
         return draft
 

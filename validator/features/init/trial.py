@@ -4,11 +4,12 @@ from collections.abc import Iterator
 from functools import cached_property
 
 from validator.engine.check.run import validate
-from validator.engine.check.stage import ShapeChecker
 from validator.engine.contract.contract import Contract
+from validator.engine.data import naming
 from validator.engine.data.index import Index
 from validator.engine.loading.compose import compose
 from validator.engine.loading.sources import Sources
+from validator.engine.loading.survey import fill, sites_of
 from validator.engine.model.findings import Finding
 from validator.project.modding import shorter_load_orders
 
@@ -28,7 +29,11 @@ class Attempt:
 
     @cached_property
     def index(self) -> Index:
-        return ShapeChecker(self.contract, self.dataset).index
+        contract, dataset = self.contract, self.dataset
+        index = Index(contract.tables, dataset.sources.outside, code={})
+        sites = sites_of(contract, dataset.readable, naming.KEYWORDS)
+        fill(index, contract, dataset.documents.values(), sites, dataset.ancestry)
+        return index
 
     @cached_property
     def findings(self) -> tuple[Finding, ...]:
