@@ -18,7 +18,7 @@ from validator.features.init.draft import infer_contract
 from validator.features.init.evidence import EVIDENCE_FILE, evidence_text, explain
 from validator.features.init.files.inventory import FolderLayout, InitRequest, exclusion_patterns, schemas_beside
 from validator.features.init.screen import one_screen
-from validator.features.init.updating.learnt import first_record
+from validator.features.init.updating.learnt import LearntRecord
 from validator.features.init.words import as_identifier
 from validator.features.init.writing.settings import assignment
 from validator.project.commands import suggested
@@ -103,7 +103,8 @@ def _create(request: InitRequest, settings: Settings) -> None:
     evidence = path_in(request.contract, EVIDENCE_FILE)
     files = draft.files | {evidence: evidence_text(sections, _INTRODUCTION).encode()}
     if not request.is_strict:
-        files |= first_record(draft)
+        record = LearntRecord.of_new(draft)
+        files[record.path] = record.content()
     _refuse_to_overwrite(list(files), "choose")
     written = f"Wrote {count(len(files), 'file')} to {request.contract}"
     layout = draft.inventory.layout

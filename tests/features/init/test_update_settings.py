@@ -7,6 +7,7 @@ import pytest
 
 from validator.engine.model.errors import ToolError
 from validator.features.init.updating.settings_file import edited_settings
+from validator.features.init.writing.settings import assignment
 
 
 def with_new_id(text):
@@ -87,3 +88,9 @@ def test_comments_order_and_line_ends_survive(line_end):
 
     wanted = tomllib.loads(version(without="-").removeprefix("\ufeff"))
     assert edited_settings("contract.toml", version(without="+").encode(), wanted).decode() == version(without="-")
+
+
+@pytest.mark.parametrize("text", ['a"b\\c', "a.b", "", "\x1b[0m\x7f\n", "\u202eé", "\U000e0001😀"])
+def test_any_text_is_written_visibly_and_read_back(text):
+    line = assignment(text, {text: [text, 1, True]})
+    assert line.isprintable() and tomllib.loads(line) == {text: {text: [text, 1, True]}}

@@ -32,7 +32,7 @@ def slips_in_shapes(root: Place) -> Iterator[str]:
 
 def lone_values(place: Place) -> Column:
     """The few texts among many numbers or booleans, and the like."""
-    if len(place.column.types) == 1:
+    if sum(not place.column.types.isdisjoint(kinds) for kinds in _SCALAR_TYPES) < 2:
         return place.column.pick([])
     counts = {kinds: len(place.column.only(*kinds).values) for kinds in _SCALAR_TYPES}
     lone: list[type] = []

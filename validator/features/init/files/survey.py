@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable
+from itertools import chain
 
 from validator.engine.model.values import Id, Json
 from validator.features.init.words import last_noun
@@ -20,15 +21,14 @@ class Survey:
         """Each level has its values under their nearest key. Returns the next one."""
         below: dict[str, list[Json]] = defaultdict(list)
         for key, values in level.items():
-            texts = [value for value in values if type(value) is str]
+            types = set(map(type, values))
+            texts = _of_type(str, values, types)
             self.texts.update(texts)
-            self._under.setdefault(last_noun(key), set()).update(texts, (v for v in values if type(v) is int))
-            for value in values:
-                if type(value) is list:
-                    below[key] += value
-                elif type(value) is dict:
-                    for inner, member in value.items():
-                        below[inner].append(member)
+            self._under.setdefault(last_noun(key), set()).update(texts, _of_type(int, values, types))
+            for array in _of_type(list, values, types):
+                below[key] += array
+            for inner, member in chain.from_iterable(map(dict.items, _of_type(dict, values, types))):
+                below[inner].append(member)
         self.keys.update(below)
         return below
 
@@ -40,3 +40,10 @@ class Survey:
         """Whether a key that is named after a file also holds some of its ids."""
         noun = self.topic_of(name)
         return bool(noun) and not ids.isdisjoint(self._under[noun])
+
+
+def _of_type(kind: type, values: list[Json], types: set[type]) -> list[Json]:
+    """`types` are those of the values, which most often have just one."""
+    if kind not in types:
+        return []
+    return values if len(types) == 1 else [value for value in values if type(value) is kind]

@@ -19,7 +19,7 @@ _ASSET_NOUNS = frozenset(
     "voice animation font shader script path file filename thumbnail background".split()
 )
 _PREFIX = re.compile(r"[\w-]+:(?://)?|/")  # as in "res://art/axe.png", "mymod:item/axe" or "/art/axe.png"
-_TEMPLATE = r"[{*]"  # a value such as "art/{season}.png" names a file only once the game has filled it in
+_TEMPLATE = re.compile(r"[{*]")  # a value such as "art/{season}.png" names a file only once the game has filled it in
 _FOUND_SHARE = 0.75  # with less, most files are somewhere else, such as in an archive or in the base game
 _FEWEST_UNNAMED = 6  # names without a suffix, under a key that does not say that they are files
 _MOST_ROOTS = 12
@@ -57,7 +57,7 @@ class Assets:
                 self._by_name.setdefault(name.removesuffix(suffix).casefold(), []).append((path, suffix))
 
     def find(self, field: NameField) -> AssetLink | None:
-        texts = [text for text in field.values if isinstance(text, str) and not re.search(_TEMPLATE, text)]
+        texts = [text for text in field.values if isinstance(text, str) and not _TEMPLATE.search(text)]
         if not (root := self._likeliest_root(field, texts)):
             return None
         values = [text for text in texts if text.startswith(root.prefix)]
@@ -90,8 +90,8 @@ class Assets:
         test: dict[str, Json] = {}
         if root.prefix:  # the next one may be in another namespace, or a built-in name
             test["pattern"] = f"^{root.prefix}"
-        if any(re.search(_TEMPLATE, text) for text in texts):
-            test["not"] = {"pattern": _TEMPLATE}
+        if any(map(_TEMPLATE.search, texts)):
+            test["not"] = {"pattern": _TEMPLATE.pattern}
         field.mark({"if": test, "then": keywords} if test else keywords)
         for place in field.places:
             place.exceptions = [*filter(names_nothing, field.uses), *link.absent]

@@ -173,7 +173,7 @@ def _other_spellings(field: NameField, catalog: Catalog) -> Iterator[NameField]:
         parts = chain.from_iterable(map(re.compile(pattern).findall, sample))
         if (may_hold_prose or not is_inside_text(pattern)) and any(map(catalog.having, parts)):
             yield NameField(field.places, pattern, field.named_by)
-    prefixes = Counter(found[0] for text in texts if (found := _PREFIX.match(text)))
+    prefixes = Counter(found[0] for found in map(_PREFIX.match, texts) if found)
     for prefix, total in prefixes.most_common(1):
         if total >= FEWEST_FOUND:
             yield NameField(field.places, f"^{re.escape(prefix)}(.+)", named_by=prefix)

@@ -24,8 +24,9 @@ _KEYS_THAT_ARE_IDS = 0.75  # of a map's keys
 def namespace_of(id: Id) -> str:
     """The "core" of "core:stone". A text such as "12:30" or "Note: none" has none."""
     namespace, _, name = str(id).partition(":")
-    is_a_name = namespace.replace(".", "_").replace("-", "_").isidentifier()
-    return namespace if is_a_name and name and " " not in name else ""
+    if not name or " " in name:
+        return ""
+    return namespace if namespace.replace(".", "_").replace("-", "_").isidentifier() else ""
 
 
 class LearntTable:

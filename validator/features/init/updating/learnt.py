@@ -52,6 +52,15 @@ class LearntRecord:
             record.raw = source.raw
         return record
 
+    @classmethod
+    def of_new(cls, draft: LearntContract) -> "LearntRecord":
+        record = cls(draft.request.contract)
+        record._values = record._values_in({path: parsed(path, content) for path, content in draft.files.items()})
+        for table, allowance in draft.allowances.items():
+            record._values[_DOUBTED + to_pointer([table])] = {slip.id: slip.id for slip, _ in allowance.slips}
+        record.add_first_errors(finding for finding in draft.attempt.findings if finding.severity is Severity.ERROR)
+        return record
+
     @property
     def exists(self) -> bool:
         return self.raw is not None
@@ -126,16 +135,6 @@ class LearntRecord:
     @cached_property
     def _places(self) -> set[str]:
         return {place.rsplit("/", up)[0] for place in self._values for up in range(place.count("/") + 1)}
-
-
-def first_record(draft: LearntContract) -> dict[str, bytes]:
-    """The file that goes with a new contract, by its path."""
-    record = LearntRecord(draft.request.contract)
-    record.follow({}, {path: parsed(path, content) for path, content in draft.files.items()})
-    for table, allowance in draft.allowances.items():
-        record._values[_DOUBTED + to_pointer([table])] = {slip.id: slip.id for slip, _ in allowance.slips}
-    record.add_first_errors(finding for finding in draft.attempt.findings if finding.severity is Severity.ERROR)
-    return {record.path: record.content()}
 
 
 def parsed(path: str, content: bytes) -> Json:
