@@ -272,6 +272,36 @@ def test_a_child_is_not_converted_by_a_branch_that_it_is_not_in(gamedata, is_nes
     assert loaded()[1] == {"name": "bat", "like": "rat", **resting(7)}
 
 
+def branched_mobs(**then):
+    item = {"properties": {"id": id_of("mobs"), "kind": {}}, "if": {"properties": {"kind": {"const": "new"}}}}
+    item |= {"then": {"properties": then}, "else": {"properties": {"ms": INTEGER}}}
+    write_game(
+        {"*.json": {"type": "array", "items": item}}, '[mods]\nsame-id = "merge"\n[tables.mobs]\ninherit = "like"'
+    )
+
+
+def test_older_data_is_converted_by_the_branch_that_it_inherits(gamedata):
+    branched_mobs(ms=INTEGER)
+    parents = [{"id": "rat", "kind": "new"}, {"id": "elk", "kind": "old"}]
+    write("data", {"a.json": [{"id": "bat", "like": "rat", "ms": 7}, {"id": "ox", "like": "elk", "ms": 7}]})
+    write("data", {"b.json": parents})
+    git("init", "--quiet", "--initial-branch", "main")
+    commit()
+    branched_mobs(secs=SECONDS)
+    assert gamedata("check", "--fix").code == 0
+    assert loaded() == [{"id": "bat", "like": "rat", "secs": 0.007}, {"id": "ox", "like": "elk", "ms": 7}]
+    assert "bat" not in gamedata("diff", "main").out
+
+
+@pytest.mark.parametrize("heir", [{"id": "bat", "like": "rat"}, {"id": "rat"}])
+def test_a_key_that_is_right_where_it_stands_is_not_converted_for_an_heir(gamedata, heir):
+    branched_mobs(secs=SECONDS)
+    rat(kind="old", ms=5)
+    write("mod", {"a.json": [heir | {"kind": "new"}]})
+    assert gamedata("check", "--fix", "--mod", "mod").code == 1
+    assert loaded() == [{"id": "rat", "kind": "old", "ms": 5}]
+
+
 def rename(gamedata, old="hp", new="health"):
     result = gamedata("edit", "rename", f"mobs[*].{old}", new)
     assert result.code == 0, result.out + result.err

@@ -7,7 +7,7 @@ from validator.changes.accepted_renaming import snapshot_with_new_key
 from validator.changes.likeness import leaves
 from validator.changes.places import find_places
 from validator.changes.trial import Rewrite, with_rewrites
-from validator.changes.upgrading import upgraded
+from validator.changes.upgrading import with_upgraded_files
 from validator.engine.check.run import Validation
 from validator.engine.contract.contract import Contract
 from validator.engine.contract.mentions import words_of
@@ -62,8 +62,9 @@ def rename_key(project: Project, validation: Validation, values: list[Value], ne
     schemas = _schema_rewrites(contract, records, old, new)
     changed = Project(project.setup, _contract_with(contract, schemas), no_excuses)
     data: dict[object, Rewrite] = {}
-    for source in validation.dataset.sources.files:
-        if (after := upgraded(changed.contract, source)) is not source:
+    sources = validation.dataset.sources
+    for source, after in zip(sources.files, with_upgraded_files(changed.contract, sources).files, strict=True):
+        if after is not source:
             data.setdefault(file_identity(source.path), Rewrite(source.path, source, after))
     python: dict[str, Callable[..., object]] = {rule.name: rule.check for rule in contract.rules}
     python |= {f"@combine of {table}": one.function for table, one in contract.combiners.items() if one.function}

@@ -1,7 +1,7 @@
 """Reads older data through `x-was`, so that it has today's keys and units. It writes nothing."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from decimal import Decimal
 from typing import NamedTuple
 
@@ -10,35 +10,62 @@ from validator.engine.data.column import ShapedColumn
 from validator.engine.data.document import Document
 from validator.engine.data.value import Value
 from validator.engine.formats.source import SourceFile
-from validator.engine.keywords.was import WAS, former_keys, former_keys_in, is_disputed, repair_of
+from validator.engine.keywords.was import WAS, former_keys, former_keys_in, is_disputed, lacks_tested_key, repair_of
+from validator.engine.loading.compose import compose
 from validator.engine.loading.sources import LayerFiles, Sources
 from validator.engine.loading.survey import sites_of
+from validator.engine.model.edits import RenameKey
+from validator.engine.model.layers import SHIPPED
 from validator.engine.model.subjects import Subject
 from validator.engine.model.values import Step, Steps
 from validator.engine.schema.node import Node
 
 
 def upgraded(contract: Contract, source: SourceFile) -> SourceFile:
-    """The file as `--fix` would rename its keys. With no former key, it is the same object."""
-    while WAS in contract.schemas.keywords and source.has_data and not source.faults:
-        sites = sites_of(contract, [contract.document_of(source)], [WAS])
-        keys = (key for site in sites for key in former_keys_in(ShapedColumn(site.shape, site.column)))
-        repairs = {repair.steps: repair for repair in map(repair_of, filter(_is_certain, keys)) if repair}
+    """The file as `--fix` would rename its keys, if it were alone. With no former key, it is the same object."""
+    [after] = with_upgraded_files(contract, Sources((LayerFiles(SHIPPED, {source.name: source}),), assets={})).files
+    return after
+
+
+def with_upgraded_files(contract: Contract, sources: Sources) -> Sources:
+    while WAS in contract.schemas.keywords:
+        repairs: dict[SourceFile, dict[Steps, RenameKey]] = {}
+        for key in _certain_former_keys(contract, sources):
+            if repair := repair_of(key):
+                repairs.setdefault(key.origin.document.source, {})[repair.steps] = repair
         if not repairs:
             break
-        source = source.edited(list(repairs.values()))  # which may uncover former keys inside these
-    return source
+        edited = {source: source.edited(list(some.values())) for source, some in repairs.items()}
+        layers = (
+            LayerFiles(layer, {name: edited.get(source, source) for name, source in files.items()})
+            for layer, files in sources.layers
+        )
+        sources = sources._replace(layers=tuple(layers))  # which may uncover former keys inside these
+    return sources
+
+
+def _certain_former_keys(contract: Contract, sources: Sources) -> Iterator[Value]:
+    readable = [source for source in sources.files if source.has_data and not source.faults]
+    yield from filter(_is_certain, _former_keys_in(contract, map(contract.document_of, readable)))
+    # A child or a patch may inherit the key that chooses its branch. No `@combine` was written for older data.
+    finished = compose(contract._replace(combiners={}), sources).readable
+    for key in _former_keys_in(contract, (document for document in finished if document.is_composed)):
+        is_its_own = key.is_written and key.origin.subject.nearest_entry == key.subject.nearest_entry
+        if is_its_own and _is_certain(key):
+            yield key
+
+
+def _former_keys_in(contract: Contract, documents: Iterable[Document]) -> Iterator[Value]:
+    for site in sites_of(contract, documents, [WAS]):
+        yield from former_keys_in(ShapedColumn(site.shape, site.column))
 
 
 def _is_certain(key: Value) -> bool:
-    """A file is read alone here, so a child or a mod's patch may lack the key that chooses its branch."""
     record = key.parent
     assert record is not None
     outer: Value | None = record
     while outer is not None:
-        tests = [test for node in outer.shape.nodes if node.condition for test in node.condition.possible]
-        tested = {name for test in tests for name in (*test.properties, *test.keywords.get("required", ()))}
-        if isinstance(outer.value, dict) and not tested <= outer.value.keys():
+        if lacks_tested_key(outer):
             nodes = set(outer.slot.possible)
             for step in record.steps[len(outer.steps) :]:
                 nodes = {part for node in nodes for inner in _nodes_at(node, step) for part in inner.possible}
@@ -52,14 +79,6 @@ def _nodes_at(node: Node, step: Step) -> Iterable[Node]:
     if isinstance(step, str) and step in node.properties:
         return [node.properties[step]]
     return [inner for inner in node.below() if inner not in node.properties.values()]
-
-
-def with_upgraded_files(contract: Contract, sources: Sources) -> Sources:
-    layers = (
-        LayerFiles(layer, {name: upgraded(contract, source) for name, source in files.items()})
-        for layer, files in sources.layers
-    )
-    return sources._replace(layers=tuple(layers))
 
 
 class RenamedSubjects:

@@ -94,6 +94,19 @@ def former_keys_in(shaped: ShapedColumn) -> Iterator[Value]:
         yield from column.only(dict).keys().among(moves).places()
 
 
+def lacks_tested_key(value: Value) -> bool:
+    """As a child or a mod's patch may, which inherits the key that chooses its branch."""
+    tests = [test for node in value.shape.nodes if node.condition for test in node.condition.possible]
+    tested = {name for test in tests for name in (*test.properties, *test.keywords.get("required", ()))}
+    return isinstance(value.value, dict) and not tested <= value.value.keys()
+
+
+def _knows_its_branch(value: Value) -> bool:
+    if value.shape.undecided or lacks_tested_key(value):
+        return False
+    return value.parent is None or _knows_its_branch(value.parent)
+
+
 def repair_of(key: Value) -> RenameKey | None:
     """The edit of the file that wrote a former key. There is none where a person must decide."""
     assert key.parent is not None
@@ -101,6 +114,8 @@ def repair_of(key: Value) -> RenameKey | None:
     if not key.is_written or written.parent is None:
         return None
     move, record = moves[key.value], written.parent.value
+    if former_keys(written.parent.shape).get(key.value) != move and _knows_its_branch(written.parent):
+        return None  # it is right where it stands, and only an heir is in another branch
     if move.key in record or sum(other in record for other in moves if moves[other].key == move.key) > 1:
         return None
     tests = [test for node in key.parent.shape.nodes if node.condition for test in node.condition.possible]
