@@ -109,6 +109,24 @@ async def test_renaming_stone_to_rock(data, gamedata):
     assert not any('"stone"' in text_of(name) for name in names) and '"stone_club"' in text_of("items.json")
 
 
+async def test_a_rename_carries_known_errors_over_into_the_snapshot_that_is_open(gamedata):
+    write_game({"a.json": {"items": {"properties": {"id": {"x-id": "mobs"}, "hp": {"minimum": 1}}}}})
+    write("data", {"a.json": '[{"id": "rat", "hp": 0}, {"id": "bat", "hp": 0}]'})
+    assert gamedata("accept", "--errors", "--reason", "old").code == 0
+    snapshot = Path("snapshots/warnings.json").absolute()
+    async with editing(SETTINGS) as editor:
+        await editor.type("a.json", text_of("a.json"))
+        for old, new in (('"rat"', "elk"), ('"bat"', "orc")):  # with nothing saved in between
+            params = types.RenameParams(new_name=new, **editor.at("a.json", old))
+            changes = (await editor.client.text_document_rename_async(params)).changes
+            [whole] = changes[snapshot.as_uri()]
+            opened = types.TextDocumentItem(snapshot.as_uri(), "json", 1, whole.new_text)
+            editor.client.text_document_did_open(types.DidOpenTextDocumentParams(opened))
+            await editor.type("a.json", applied(editor.texts["a.json"], changes[editor.uri("a.json")]))
+    write(".", {snapshot: whole.new_text, "data/a.json": editor.texts["a.json"]})
+    assert gamedata("ci").code == 0 and "orc" in whole.new_text
+
+
 async def test_a_broken_contract_is_shown_and_survived(data, gamedata):
     shutil.copytree(ROOT / "schemas", "schemas", ignore=shutil.ignore_patterns("cases", "__pycache__"))
     replace("schemas/tide.schema.json", '"minimum"', '"minimun"')

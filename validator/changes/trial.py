@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Hashable, Iterator, Sequence
-from copy import copy
 from typing import NamedTuple
 
 from validator.changes.comparison import Missed, missed_entries
@@ -12,7 +11,7 @@ from validator.engine.model.findings import Finding, Severity
 from validator.engine.model.report import Report
 from validator.engine.model.values import identity
 from validator.project.project import Project
-from validator.project.snapshot import ERRORS, FORM, Accepted, excuse_every_error
+from validator.project.snapshot import ERRORS, Accepted, excuse_every_error
 from validator.project.snapshot_comparison import SnapshotComparison
 from validator.project.writing import FileChange
 
@@ -29,13 +28,7 @@ class Rewrite(NamedTuple):
 
 
 def with_rewrites(project: Project, rewrites: Sequence[Rewrite] = (), excuses: Excuses | None = None) -> Project:
-    files = {rewrite.path: rewrite.after for rewrite in rewrites}
-    supposed = project.with_files(files, excuses)
-    if snapshot := files.get(project.setup.snapshot_file):  # which a project would read from the disk
-        supposed.snapshot = copy(project.snapshot)
-        supposed.snapshot.source = snapshot
-        supposed.snapshot.lists = {key: [Accepted(**one) for one in snapshot.data.get(key, ())] for key in FORM.lists}
-    return supposed
+    return project.with_files({rewrite.path: rewrite.after for rewrite in rewrites}, excuses)
 
 
 class Trial(NamedTuple):

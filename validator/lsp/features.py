@@ -7,7 +7,9 @@ from abc import ABC, abstractmethod
 from lsprotocol import types
 
 from validator.changes import renaming
+from validator.changes.drafts.draft import Draft
 from validator.engine.check.run import Validation
+from validator.engine.model.edits import Splice
 from validator.engine.model.errors import Refusal, ToolError
 from validator.engine.model.subjects import EntryKey
 from validator.engine.model.wording import printable
@@ -88,6 +90,7 @@ class Request(ABC):
             renaming.require_all_read(self._project, self._validation)  # which may be why none is known
             raise Refusal("only an id, or a reference to one, can be renamed")
         files, moves = renaming.rename(self._project, self._validation, key, new_name)
+        files += self._snapshot_edits(key, new_name)
         changes = dict(self._places.text_edits(source, edits) for source, edits in files)
         if not moves:
             return types.WorkspaceEdit(changes=changes)
@@ -100,6 +103,18 @@ class Request(ABC):
         uri_of = self._places.workspace.uri_of
         renames = [types.RenameFile(uri_of(old), uri_of(new)) for old, new in moves.items()]
         return types.WorkspaceEdit(document_changes=[*edits, *renames])
+
+    def _snapshot_edits(self, key: EntryKey, new_name: str) -> list[renaming.FileEdits]:
+        """What was accepted under the old id stays accepted, as after `edit rename`."""
+        if self._project.setup.choices.overrides or not any(self._project.snapshot.lists.values()):
+            return []
+        draft = Draft(self._project, self._validation)
+        draft.rename(key, new_name)
+        return [
+            renaming.FileEdits(before, [Splice(0, len(before.text.characters), after.text.characters)])
+            for path, before, after in draft.rewrites()
+            if path == self._project.snapshot.path and before and after
+        ]
 
 
 class _InData(Request):

@@ -6,7 +6,7 @@ from collections.abc import Hashable, Iterable, Mapping
 from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple
 
-from validator.engine.files.disk import path_in
+from validator.engine.files.disk import DISK, path_in
 from validator.engine.files.folder import DiskFolder, Folder, MemoryFolder, name_within
 from validator.engine.formats.format import Fault, FileFormat
 from validator.engine.formats.source import SourceFile
@@ -97,6 +97,12 @@ class Overlay(NamedTuple):
     cache: ParseCache
     files: Mapping[str, Content] = {}  # by path
     may_add_overrides: bool = False  # a change makes the overrides folder, so it need not be there yet
+
+    def read(self, path: str) -> bytes | Fault:
+        """For a file that is not data, such as the snapshot."""
+        content = {file_identity(other): one for other, one in self.files.items()}.get(file_identity(path))
+        raw = content.raw if isinstance(content, SourceFile) else content
+        return DISK.read(path) if raw is None else raw
 
     def folder(self, path: str, role: str, is_confined: bool, apart: Iterable[str]) -> Folder:
         """It lists the right names. The parser replaces content, because it also sees a file that a link leads to."""

@@ -12,6 +12,7 @@ from validator.engine.check.run import Excuses, Validation, validate
 from validator.engine.contract.contract import Contract
 from validator.engine.contract.facts import checked_facts, parse_facts
 from validator.engine.contract.load import load_contract
+from validator.engine.files.disk import DISK
 from validator.engine.files.folder import DiskFolder, Folder, ModFolder, name_within
 from validator.engine.loading.compose import compose
 from validator.engine.loading.reader import Folders, parse_afresh, read, read_files
@@ -122,7 +123,7 @@ class Project:
     def snapshot(self) -> "Snapshot":
         from validator.project.snapshot import Snapshot  # noqa: PLC0415  boot reads none
 
-        return Snapshot(self.setup.snapshot_file)
+        return Snapshot(self.setup.snapshot_file, self._overlay or DISK)
 
     @cached_property
     def excuses(self) -> Excuses | None:

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from validator.engine.check.run import Excuses
 from validator.engine.contract.contract import CONTRACT_FILE
+from validator.engine.files.disk import DISK, FileReader
 from validator.engine.model.findings import Finding, Location, Severity
 from validator.engine.model.report import BlindSpot
 from validator.engine.model.subjects import Subject
@@ -84,9 +85,9 @@ def _as_text(file: str) -> str:
 
 
 class Snapshot:
-    def __init__(self, path: str) -> None:
+    def __init__(self, path: str, tree: FileReader = DISK) -> None:
         self.path = path
-        self.source = load_stored(path, FORM) if os.path.lexists(path) else None
+        self.source = load_stored(path, FORM, tree) if os.path.lexists(path) else None
         content = self.source.data if self.source else {}
         self.lists = {key: [Accepted(**entry) for entry in content.get(key, ())] for key in FORM.lists}
 

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from validator.engine.files.disk import DISK, FileTree, read_own_file
+from validator.engine.files.disk import DISK, FileReader, read_own_file
 from validator.engine.formats.json.parser import STRICT_JSON
 from validator.engine.formats.source import SourceFile
 from validator.engine.model.errors import ToolError
@@ -33,7 +33,7 @@ _CHANGE = StoredList(("rule", "subject", "reason"), optional={"file": (str,), "o
 CHANGES_FORM = StoredForm(what="accepted-changes file", lists={ACCEPTED: _CHANGE}, order=("file", "subject", "rule"))
 
 
-def load_stored(path: str, form: StoredForm, tree: FileTree = DISK) -> SourceFile:
+def load_stored(path: str, form: StoredForm, tree: FileReader = DISK) -> SourceFile:
     try:
         source = read_own_file(path, STRICT_JSON, tree)
         check_stored(source, form)

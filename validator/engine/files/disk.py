@@ -14,10 +14,12 @@ TOO_LARGE = Fault(
 )
 
 
-class FileTree(Protocol):
-    """Files by their path: those on disk, or those of a git revision."""
-
+class FileReader(Protocol):
     def read(self, path: str) -> bytes | Fault: ...
+
+
+class FileTree(FileReader, Protocol):
+    """Files by their path: those on disk, or those of a git revision."""
 
     def is_file(self, path: str) -> bool: ...
 
@@ -75,7 +77,7 @@ def is_dangling(path: str) -> bool:
     return os.path.lexists(path) and not os.path.exists(path)
 
 
-def read_own_file(path: str, format: FileFormat, tree: FileTree = DISK) -> SourceFile:
+def read_own_file(path: str, format: FileFormat, tree: FileReader = DISK) -> SourceFile:
     """A file that the tool itself needs, such as a schema. Any fault in it raises ValueError, with the line."""
     source = SourceFile(os.path.basename(path), path, format, tree.read(path))
     if source.faults:
