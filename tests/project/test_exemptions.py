@@ -87,6 +87,50 @@ def test_a_blind_spot_is_told_once_however_many_rules_and_load_orders_have_it(ad
     assert report("ci").rules == ["error-resolved"]
 
 
+TOTAL = """
+@rule(stage="main")
+def too_much(game):
+    if sum(mob["hp"].value for mob in %s) > 100:
+        yield Problem(game["a.json"], "together they are too tough")
+"""
+SAME_NAME = """
+@rule(stage="main")
+def same_name(game):
+    seen = set()
+    for mob in game.entries("mobs"):
+        if (name := mob["name"].value[:3]) in seen:
+            yield Problem(mob["name"], "another name begins alike")
+        seen.add(name)
+"""
+
+
+@pytest.mark.parametrize("mobs", ['game.entries("mobs")', 'game["a.json"]'])
+@pytest.mark.parametrize("rat", [{"hp": "60"}, {"hp": 60.5}, {"hp": -60}, {}, {"like": "nobody"}])
+def test_a_sum_that_lacks_an_entry_may_not_change_unseen(adopt, report, rat, mobs):
+    adopt([{"id": "rat"} | rat, BAT | {"hp": 30}], rules=TOTAL % mobs)
+    set_value("data/a.json", "/1/name", "Bat")
+    assert report("ci").code == 0
+    set_value("data/a.json", "/1/hp", 50)
+    assert report("ci").rules == ["check-lost"]
+
+
+@pytest.mark.parametrize("mobs", ['game.entries("mobs")', '(one for file in game.files("*.json") for one in file)'])
+def test_nor_one_that_lacks_a_file(adopt, report, mobs):
+    write("data", {"b.json": '[{"id": "elk", "hp": 60,}]'})
+    adopt([BAT | {"hp": 30}], rules=TOTAL % mobs)
+    set_value("data/a.json", "/0/hp", 50)
+    assert report("ci").rules == ["check-lost"]
+
+
+@pytest.mark.parametrize("at", [0, 2])
+@pytest.mark.parametrize(("name", "rules"), [("Owl", []), ("Far", ["check-lost"])])
+def test_a_name_that_is_too_long_is_still_compared(adopt, report, name, rules, at):
+    rat = {"id": "rat", "hp": 5, "name": "Far too long"}
+    adopt([BAT | {"name": "Bat"}, rat, {"id": "elk", "hp": 5, "name": "Elk"}], rules=SAME_NAME)
+    set_value("data/a.json", f"/{at}/name", name)
+    assert report("ci").rules == rules
+
+
 def test_a_known_error_is_not_also_a_breach(adopt, report):
     adopt([{"id": "rat", "hp": 9999.5}, BAT])
     assert report("ci").code == 0

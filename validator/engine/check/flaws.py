@@ -17,7 +17,7 @@ from validator.engine.data.problem import PlacedFinding
 from validator.engine.data.table_settings import as_id, can_be_id
 from validator.engine.data.value import Value
 from validator.engine.formats.source import SourceFile
-from validator.engine.keywords.ledger import SHAPE_RULES, Unwalked
+from validator.engine.keywords.ledger import BAD_FORMAT, SHAPE_RULES, Unwalked
 from validator.engine.keywords.sum import SUM, WRONG_SUM, terms_of
 from validator.engine.loading.dataset import Dataset
 from validator.engine.model.digest import digest
@@ -42,6 +42,7 @@ class Flaw(NamedTuple):
     holder: Value  # the list or object that has it
     step: Step
     kind: Hashable  # the same for the same field of every entry
+    is_bad_format: bool  # a text that is too long, say, which a rule could still read
 
 
 class Flaws:
@@ -82,6 +83,10 @@ class Flaws:
         for record in records:
             self.left_out.add(id(record.value))
             self._spots.append(BlindSpot(rule, _located(record), seal_of(record.value), "it reads a known error there"))
+
+    def note_missed(self, rule: str, at: Location, missed: list[str]) -> None:
+        reason = "what it finds may depend on an entry that a known error keeps from it"
+        self._spots.append(BlindSpot(rule, at, seal_of(missed), reason))
 
     def without_doubtful(self, dangling: Iterable[PlacedFinding]) -> list[PlacedFinding]:
         """Of some references that name nothing: those whose id is nowhere in what could not be checked."""
@@ -149,7 +154,7 @@ class Flaws:
             if holder is None:
                 self.unusable_files.add(place.file)
             else:
-                self._forbid(holder, place.step)
+                self._forbid(holder, place.step, error.rule == BAD_FORMAT.name)
             if not is_scalar(place.value) or naming.tables_named(place.shape):
                 self._hide(place)
         for outer in list(_outwards(place))[:3]:
@@ -161,8 +166,8 @@ class Flaws:
         terms = sorted(map(as_json, terms_of(array.value, array.keyword(SUM).get("key"))))
         self._spots.append(BlindSpot(WRONG_SUM.name, at, seal_of(terms), "the sum is known to be wrong"))
 
-    def _forbid(self, holder: Value, step: Step) -> None:
-        flaw = Flaw(holder, step, kind=(holder.slot, step if isinstance(step, str) else None))
+    def _forbid(self, holder: Value, step: Step, is_bad_format: bool = False) -> None:
+        flaw = Flaw(holder, step, (holder.slot, step if isinstance(step, str) else None), is_bad_format)
         self._unusable[id(holder.value), step] = flaw
         self.by_kind.setdefault(flaw.kind, []).append(flaw)
         for field in naming.id_fields(holder.shape):

@@ -41,20 +41,20 @@ class Game:
         return file in self._documents
 
     def files(self, pattern: str) -> list[Value]:
-        found = [
-            self[name]
-            for name, document in self._documents.items()
-            if globs.matches(pattern, document.source.name) and not self._is_hidden(document)
-        ]
+        matching = {name: one for name, one in self._documents.items() if globs.matches(pattern, one.source.name)}
+        found = [self[name] for name, document in matching.items() if not self._is_hidden(document)]
         if not found and not any(self._stage.sees(kind.stage) for kind in self._contract.files.overlapping(pattern)):
             raise LookupError(f"neither stage {self._stage.name} nor one that it needs can have a file like {pattern}")
-        return found
+        return self._watcher.with_gaps(found) if self._watcher and len(found) < len(matching) else found
 
     def entries(self, table: str) -> Iterator[Value]:
         """Every entry of a table, from all its files: each once, and in reading order."""
         self._require_table(table)
         records = (entry.record for entry in self._index.entries(table, seen_from=self._stage))
-        return self._watcher.watch_entries(table, records) if self._watcher else records
+        if self._watcher is None:
+            return records
+        is_whole = not any(table in self._contract.tables_in(file) for file in self._watcher.unusable_files)
+        return self._watcher.watch_entries(table, list(records), is_whole)
 
     def entry(self, table: str, id: Id) -> Value | None:
         self._require_table(table)

@@ -30,14 +30,22 @@ def run_rule(progress: Progress, stage: Stage, rule: Rule, new_game: Callable[..
 
     from validator.engine.check.watching import Stopped, Watcher  # noqa: PLC0415  most boots never pay for it
 
+    def attempt(watcher: Watcher) -> RuleResult:
+        return _run_once(rule, stage.number, new_game(progress, stage, rule, watcher), folder)
+
     watcher = Watcher(progress.dataset, progress.index, flaws, rule.optional_keys)
-    result = watcher.run(partial(_run_once, rule, stage.number, new_game(progress, stage, rule, watcher), folder))
+    result = watcher.run(partial(attempt, watcher))
     if isinstance(result, Stopped):
         cause = "a known error" if result.is_for_an_error else "an entry whose parent is outside the data"
         progress.skip(rule.name, f"it cannot get past {cause}", stage, is_for_an_error=True)
         return None
     if flaws:
         flaws.note_left_out(rule.name, watcher.left_out)
+    if flaws and (watcher.left_out or (watcher.has_gaps and flaws.unusable_files)):
+        from validator.engine.check.probing import what_may_be_missed  # noqa: PLC0415  boot excuses nothing
+
+        if missed := what_may_be_missed(progress, attempt, watcher, result):
+            flaws.note_missed(rule.name, progress.at_contract, missed)
     causes = {"has a known error": watcher.left_out, "may come from outside the data": watcher.lacking}
     for cause, records in causes.items():
         if records:

@@ -25,10 +25,12 @@ _MOST_ATTEMPTS = 50  # each leaves out all the entries with one kind of flaw
 _MOST_SAMPLES = 500  # of the values at one place in the schema
 
 Result = TypeVar("Result")
+Member = TypeVar("Member")
 
 
 class Stopped(Interruption):
-    def __init__(self, records: Iterable[Value | None], is_for_an_error: bool) -> None:
+    def __init__(self, records: Iterable[Value | None], is_for_an_error: bool, is_for_format: bool = False) -> None:
+        self.is_for_format = is_for_format  # for texts with a `bad-format`, and nothing else
         self.records = [record for record in records if record is not None]  # those that would stop it in this way
         self.is_for_an_error = is_for_an_error  # and not for a parent outside the data, which the user asked for
 
@@ -47,6 +49,9 @@ class Watcher:
         self._files: dict[str, Value] = {}
         self._has_met_flaws = False  # then a crash may not be the fault of the rule
         self._has_missed_some = False  # it was given a file with entries left out, or a table with none left
+        self.has_gaps = False  # it was given a list that lacks something
+        self.unusable_files = flaws.unusable_files if flaws else set()
+        self.lacks_only_bad_formats = not self.unusable_files
         self.left_out: list[Value] = []  # because of a known error
         self.lacking: list[Value] = []  # left out because they lack what their parent outside the data may give
         for entry in self._unfinished:
@@ -73,7 +78,7 @@ class Watcher:
         return stop
 
     def open(self, file: str) -> None:
-        if self._flaws and file in self._flaws.unusable_files:
+        if file in self.unusable_files:
             raise Stopped([], is_for_an_error=True)
 
     def watch_entry(self, record: Value) -> Value:
@@ -86,13 +91,19 @@ class Watcher:
             self._has_missed_some = True
         return self.watch(record)
 
-    def watch_entries(self, table: str, records: Iterable[Value]) -> Iterator[Value]:
+    def watch_entries(self, table: str, records: list[Value], is_whole: bool) -> Iterator[Value]:
         without_id = self._flaws.without_id.get(table, []) if self._flaws else []
         if not all(map(self.hides, without_id)):  # the rule would judge them too, if they had an id
             raise Stopped(without_id, is_for_an_error=True)
         shown = [record for record in records if not self._hides_around(record)]
         self._has_missed_some |= not shown
-        return map(self.watch_entry, shown)
+        is_whole = is_whole and len(shown) == len(records) and not without_id
+        return map(self.watch_entry, shown if is_whole else self.with_gaps(shown))
+
+    def with_gaps(self, rest: list[Member]) -> list[Member]:
+        """What the rule gets of a list from which something is left out."""
+        self.has_gaps = True
+        return rest
 
     def watch(self, value: Value) -> Value:
         """The value itself, if there is nothing in it to watch for."""
@@ -101,7 +112,7 @@ class Watcher:
             return value
         has_flaws = id(data) in self._around or (self._flaws is not None and id(data) in self._flaws.around)
         is_unfinished = self._unfinished and type(data) is dict and value.unfinished
-        if not (has_flaws or is_unfinished or self._is_a_sample(value)):
+        if not (has_flaws or is_unfinished or self.is_a_sample(value)):
             return value
         if value.parent is not None:
             return WatchedValue(value, self)
@@ -109,7 +120,7 @@ class Watcher:
             self._files[value.file] = WatchedValue(value, self)
         return self._files[value.file]
 
-    def _is_a_sample(self, value: Value) -> bool:
+    def is_a_sample(self, value: Value) -> bool:
         """A rule that asks for an impossible key soon shows it. Watching all of a long list would double its time."""
         if not self._optional_keys:
             return False
@@ -128,7 +139,8 @@ class Watcher:
     def read(self, holder: Value, step: Step) -> None:
         if self._flaws and (flaw := self._flaws.at(holder, step)):
             alike = self._flaws.by_kind[flaw.kind]
-            raise Stopped((record_around(one.holder, one.step) for one in alike), is_for_an_error=True)
+            records = (record_around(one.holder, one.step) for one in alike)
+            raise Stopped(records, is_for_an_error=True, is_for_format=all(one.is_bad_format for one in alike))
 
     def miss(self, record: Value, key: str) -> None:
         self.read(record, key)
@@ -168,6 +180,7 @@ class Watcher:
             users = (record_around(use.at) for uses in self._index.uses_of(keys).values() for use in uses)
             records = [record for record in users if record is not None]
         before = len(self._hidden)
+        self.lacks_only_bad_formats &= stop.is_for_format
         for record in records:
             if not self.hides(record):
                 (self.left_out if stop.is_for_an_error else self.lacking).append(record)
@@ -225,9 +238,10 @@ class WatchedValue(Value):
         if isinstance(plain.value, dict):
             data: Json = _WatchedObject((key, one.value) for key, one in plain.items() if not watcher.hides(one))
             data.owner = self
+            data.shown = list(data.keys()) if len(data) == len(plain) else watcher.with_gaps(list(data.keys()))
         else:
-            elements = (self._watch(element) for element in plain if not watcher.hides(element))
-            self._members = dict(enumerate(elements))
+            elements = [self._watch(element) for element in plain if not watcher.hides(element)]
+            self._members = dict(enumerate(elements if len(elements) == len(plain) else watcher.with_gaps(elements)))
             data = [element.value for element in self._members.values()]
         super().__init__(data, plain.document, plain.parent, plain.step)
 
@@ -269,6 +283,10 @@ class WatchedValue(Value):
 
 class _WatchedObject(dict[str, Json]):
     owner: WatchedValue
+    shown: list[str]  # the keys that a loop gets
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self.shown)
 
     def __getitem__(self, key: str) -> Json:
         return self.owner[key].value
@@ -283,7 +301,8 @@ class _WatchedObject(dict[str, Json]):
         return self[key] if key in self else default  # noqa: SIM401  this is `get`
 
     def values(self) -> Any:
-        return {key: self[key] for key in self}.values()
+        return [self[key] for key in self]
 
     def items(self) -> Any:
-        return {key: self[key] for key in self}.items()
+        pairs = [(key, self[key]) for key in self]
+        return dict(pairs).items() if len(pairs) == len(self) else pairs

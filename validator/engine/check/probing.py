@@ -1,0 +1,75 @@
+"""Finds out what a rule that got through may have missed in the other entries, for want of those with known errors.
+
+Two more runs show it. Neither gives a verdict: what they show goes into the hash of a blind spot. One is on the data
+as it is. In the other, each list that lacks an entry has the rest several times over, which changes nothing for a
+rule that judges one entry at a time, but does for one that compares them or adds them up.
+"""
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING
+
+from validator.engine.check.progress import Progress
+from validator.engine.check.watching import Member, Stopped, Watcher
+from validator.engine.data.problem import PlacedFinding
+from validator.engine.data.value import Value
+from validator.engine.model.errors import Interruption, RuleCrash
+from validator.engine.model.values import Json, is_scalar
+from validator.engine.model.wording import as_json
+
+if TYPE_CHECKING:
+    from validator.engine.check.runner import RuleResult
+
+_ENOUGH_MEMBERS, _MOST_TIMES = 200, 20  # a rule may compare every pair
+
+Attempt = Callable[[Watcher], "RuleResult"]
+
+
+class _Repeater(Watcher):
+    def __init__(self, progress: Progress) -> None:
+        super().__init__(progress.dataset, progress.index, progress.flaws, optional_keys=frozenset())
+        self.readings: set[str] = set()
+
+    def with_gaps(self, rest: list[Member]) -> list[Member]:
+        return rest * min(max(_ENOUGH_MEMBERS // (len(rest) + 1), 2), _MOST_TIMES)
+
+    def is_a_sample(self, value: Value) -> bool:
+        self.readings.add(_reading(value, None))
+        return True
+
+    def watch(self, value: Value) -> Value:
+        if is_scalar(value.value):
+            self.readings.add(_reading(value, value.value))
+        return super().watch(value)
+
+
+def what_may_be_missed(progress: Progress, attempt: Attempt, watcher: Watcher, result: "RuleResult") -> list[str]:
+    """Texts that change when the rule's verdict on the whole data may. Empty if the rule missed nothing."""
+    as_it_is = _try(attempt, Watcher(progress.dataset, progress.index, None, optional_keys=frozenset()))
+    missed = _findings(as_it_is[0]) - _findings(result[0]) if as_it_is else set()
+    if as_it_is is None or not watcher.lacks_only_bad_formats:
+        repeater = _Repeater(progress)
+        repeated = _try(attempt, repeater)
+        if repeated is None or _outcome(repeated) != _outcome(result):
+            missed |= repeater.readings
+    return sorted(missed)
+
+
+def _try(attempt: Attempt, watcher: Watcher) -> "RuleResult | None":
+    try:
+        result = watcher.run(lambda: attempt(watcher))
+    except (RuleCrash, Interruption):
+        return None
+    return None if isinstance(result, Stopped) else result
+
+
+def _outcome(result: "RuleResult") -> set[str]:
+    found, measurements = result
+    return _findings(found) | {f"{one.subject} {one.value} {one.limit}" for one in measurements}
+
+
+def _findings(found: list[PlacedFinding]) -> set[str]:
+    return {_reading(places[0], finding.message) for finding, places in found}
+
+
+def _reading(at: Value, value: Json) -> str:
+    return f"{at.subject.without_positions()} {as_json(value)}"
