@@ -252,6 +252,15 @@ def test_a_mod_hides_no_missing_asset(gamedata):
     assert result.places == ["missing-asset data/a.json#/0/icon"]
 
 
+def test_nor_one_of_an_earlier_mod(report):
+    write_game({"*.json": rows(id=id_of("mobs"), icon={"type": "string", "x-path": {"root": "art"}})}, PARENTS)
+    replace("gamedata.toml", "\n", '\nmods = ["one", "two"]\n')
+    write("data", {"a.json": [{"id": "rat", "icon": "rat.png"}], "art/rat.png": "x"})
+    write("one", {"b.json": [{"id": "elk", "icon": "elk.png"}, {"id": "owl", "icon": "owl.png"}], "art/owl.png": "x"})
+    write("two", {"c.json": [{"id": "elk", "icon": "elk.png"}], "art/elk.png": "x"})
+    assert report().places == ["missing-asset one/b.json#/0/icon"]
+
+
 @pytest.mark.parametrize(
     "reading",
     [

@@ -34,10 +34,20 @@ def with_outside(
     tables = contract.tables.values()
     return sources._replace(
         assets=assets,
-        shipped_assets={root: _assets_under(root, listings[:1], names) or frozenset() for root in present if mods},
+        earlier_assets=_before_each_mod(present, listings[:-1], names),
         outside={table.name: _known_ids(table, data, parse) for table in tables if table.known_from},
         code={table.name: _used_ids(table, data, parse) for table in tables if table.used_from and with_code},
     )
+
+
+def _before_each_mod(roots: list[str], listings: list[_Listing], names: list[str]) -> list[dict[str, frozenset[str]]]:
+    found = dict.fromkeys(roots, frozenset[str]())
+    earlier = []
+    for listing in listings:
+        added = {root: files for root in roots if (files := _assets_under(root, [listing], names))}
+        found = found | {root: found[root] | files for root, files in added.items()}
+        earlier.append(found)
+    return earlier
 
 
 def _assets_under(root: str, listings: list[_Listing], names: Iterable[str]) -> frozenset[str] | None:

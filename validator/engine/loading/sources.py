@@ -1,6 +1,6 @@
 """Everything that was read from disk for one run. Nothing after this opens a file."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from types import MappingProxyType
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -39,7 +39,7 @@ class Sources(NamedTuple):
     texts: "Mapping[str, TextTable]" = MappingProxyType({})
     issues: tuple[FileIssue, ...] = ()
     base_name: str = ""  # of the data folder
-    shipped_assets: Mapping[str, frozenset[str]] = {}  # with mods: the files under each root that the game has itself
+    earlier_assets: Sequence[Mapping[str, frozenset[str]]] = ()  # for each mod, those that are there before it
     code: Mapping[str, FoundUses] = {}  # for each table that has a `used-from`, unless the code was not read
 
     @property
@@ -71,6 +71,6 @@ class Sources(NamedTuple):
     def _only(self, is_kept: Callable[[Layer], bool]) -> "Sources":
         layers = tuple(found for found in self.layers if is_kept(found.layer))
         rest = self._replace(layers=layers, issues=tuple(issue for issue in self.issues if is_kept(issue.layer)))
-        if not rest.mods:
-            rest = rest._replace(assets={**self.assets, **self.shipped_assets})
+        if len(rest.mods) < len(self.earlier_assets):
+            rest = rest._replace(assets={**self.assets, **self.earlier_assets[len(rest.mods)]})
         return rest.with_texts({name: table.only(is_kept) for name, table in self.texts.items()})
