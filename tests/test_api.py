@@ -129,3 +129,10 @@ def test_what_cannot_be_opened_or_checked_raises():
     write("data", {".gamedata-journal/journal": "{}"})
     with pytest.raises(ToolError, match="gamedata recover"):
         project.check()
+
+
+def test_a_table_with_one_id_twice_is_refused():
+    write_game({"a.json": rows(id=id_of("mobs"))})
+    write("data", {"a.json": [{"id": "rat", "hp": 1}, {"id": "rat", "hp": 2}]})
+    with pytest.raises(ToolError, match="two entries with the id `rat`"):
+        open_project(".").table("mobs")

@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from validator.engine.check.run import Validation
 from validator.engine.data.document import Unfinished
+from validator.engine.keywords.id import is_duplicate
 from validator.engine.model.errors import ToolError
 from validator.engine.model.findings import Finding
 from validator.engine.model.similar import hint
@@ -176,6 +177,10 @@ def _require_whole_table(name: str, project: Project, validation: Validation) ->
         unread = [manifest]
     if unread:
         raise ToolError(f"entries of {code(name)} may be missing, since {listed(unread)} cannot be read; see `check()`")
+    for stage in contract.stages:
+        for first, later in validation.index.repeats(stage):
+            if later.key.table == name and is_duplicate(first, later, contract.tables[name]):
+                raise ToolError(f"{code(name)} has two entries with the id {code(later.key.id)}; see `check()`")
     if any(key.table == name and why is Unfinished.NOT_COMBINED for key, why in dataset.unfinished.items()):
         raise ToolError(f"finishing {code(name)} needs the Python in {contract.folder}; open it with `trust=True`")
 

@@ -2,8 +2,10 @@
 
 from collections.abc import Iterator
 
+from validator.engine.data.entry import Entry
 from validator.engine.data.naming import ID
 from validator.engine.data.problem import Problem
+from validator.engine.data.table_settings import TableSettings
 from validator.engine.keywords.keyword import Check, Inspection, Keyword, is_name
 from validator.engine.keywords.ledger import WRONG_TYPE, EnginePage, KeywordRule, Precedence
 from validator.engine.keywords.names import ID_TYPES, unreached_elements, values_that_name_nothing
@@ -23,13 +25,17 @@ DUPLICATE_ID = KeywordRule(
 )
 
 
+def is_duplicate(first: Entry, later: Entry, table: TableSettings) -> bool:
+    """Of two entries with one id: whether that is a mistake."""
+    places = {entry.record.document.origin_of(entry.record.steps) for entry in (first, later)}
+    is_inherited = len(places) == 1 and first.record.steps != later.record.steps  # with the entry that it is inside
+    return not (is_inherited or table.may_repeat(later.key.id))
+
+
 def _duplicates(inspection: Inspection) -> Iterator[Problem]:
     for first, later in inspection.index.repeats(inspection.stage):
-        if inspection.index.settings[later.key.table].may_repeat(later.key.id):
+        if not is_duplicate(first, later, inspection.index.settings[later.key.table]):
             continue
-        places = {entry.record.document.origin_of(entry.record.steps) for entry in (first, later)}
-        if len(places) == 1 and first.record.steps != later.record.steps:
-            continue  # it is inside an entry, whose child has it too
         message = f"{code(later.key.id)} is already an id in {code(later.key.table)}"
         yield Problem(
             later.definition, message, related=[first.definition], help="give this one another id, or remove it"
