@@ -9,7 +9,7 @@ from validator.cli.formats import FormatOption, ReportFormat, VerboseOption, emi
 from validator.cli.opening import open_project
 from validator.cli.output import progress, say
 from validator.engine.model.report import Report
-from validator.engine.model.wording import count
+from validator.engine.model.wording import code, count, listed
 from validator.features.ci.gate import MergeCheck, require_sound_setup
 from validator.project.outputs import refuse_as_output
 from validator.project.project import Project
@@ -59,5 +59,7 @@ def _updated(snapshot: Snapshot, report: Report, project: Project) -> Snapshot:
     changes = f"{len(warnings.added)} added, {len(warnings.changed)} changed, {resolved} resolved"
     unexplained = sum(not entry.reason for entry in written.lists[WARNINGS])
     reminder = f' Add a "reason" to {count(unexplained, "warning")} there.' if unexplained else ""
+    if outdated := [code(old.subject or old.rule) for old in warnings.changed.values() if old.reason]:
+        reminder += f" The reason for {listed(outdated, most=5)} was given for another value; see that it still holds."
     say(f"Updated {snapshot.path}: {changes}.{reminder}")
     return written

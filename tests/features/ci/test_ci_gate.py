@@ -35,7 +35,7 @@ def test_the_life_of_a_warning(gamedata, repository):
 
     replace("data/enemies.json", '"maxHp": 55', '"maxHp": 60')
     assert differences(gamedata("ci", "--format", "json")) == ["warning-changed"]
-    gamedata("ci", "--update-snapshot")
+    assert "`enemies[rusher].maxHp` was given for another value" in gamedata("ci", "--update-snapshot").err
     assert '"value": 60, "reason": "élite"}' in SNAPSHOT.read_text(encoding="utf-8")
 
     replace("data/enemies.json", '"maxHp": 60', '"maxHp": 30')

@@ -6,9 +6,8 @@ rule that judges one entry at a time, but does for one that compares them or add
 """
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING
 
-from validator.engine.check.progress import Progress
+from validator.engine.check.progress import Progress, RuleResult
 from validator.engine.check.watching import Member, Stopped, Watcher
 from validator.engine.data.problem import PlacedFinding
 from validator.engine.data.value import Value
@@ -16,12 +15,10 @@ from validator.engine.model.errors import Interruption, RuleCrash
 from validator.engine.model.values import Json, is_scalar
 from validator.engine.model.wording import as_json
 
-if TYPE_CHECKING:
-    from validator.engine.check.runner import RuleResult
 
 _ENOUGH_MEMBERS, _MOST_TIMES = 200, 20  # a rule may compare every pair
 
-Attempt = Callable[[Watcher], "RuleResult"]
+Attempt = Callable[[Watcher], RuleResult]
 
 
 class _Repeater(Watcher):
@@ -42,7 +39,7 @@ class _Repeater(Watcher):
         return super().watch(value)
 
 
-def what_may_be_missed(progress: Progress, attempt: Attempt, watcher: Watcher, result: "RuleResult") -> list[str]:
+def what_may_be_missed(progress: Progress, attempt: Attempt, watcher: Watcher, result: RuleResult) -> list[str]:
     """Texts that change when the rule's verdict on the whole data may. Empty if the rule missed nothing."""
     as_it_is = _try(attempt, Watcher(progress.dataset, progress.index, None, optional_keys=frozenset()))
     missed = _findings(as_it_is[0]) - _findings(result[0]) if as_it_is else set()
@@ -54,7 +51,7 @@ def what_may_be_missed(progress: Progress, attempt: Attempt, watcher: Watcher, r
     return sorted(missed)
 
 
-def _try(attempt: Attempt, watcher: Watcher) -> "RuleResult | None":
+def _try(attempt: Attempt, watcher: Watcher) -> RuleResult | None:
     try:
         result = watcher.run(lambda: attempt(watcher))
     except (RuleCrash, Interruption):
@@ -62,7 +59,7 @@ def _try(attempt: Attempt, watcher: Watcher) -> "RuleResult | None":
     return None if isinstance(result, Stopped) else result
 
 
-def _outcome(result: "RuleResult") -> set[str]:
+def _outcome(result: RuleResult) -> set[str]:
     found, measurements = result
     return _findings(found) | {f"{one.subject} {one.value} {one.limit}" for one in measurements}
 

@@ -20,6 +20,7 @@ if TYPE_CHECKING:
 
 # For each finding of a batch: the reason that it is known, which may be empty, or None. A known one blocks nothing.
 Excuses = Callable[[Sequence[Finding]], Sequence[str | None]]
+RuleResult = tuple[list[PlacedFinding], list[GateResult]]
 
 
 def no_excuses(findings: Sequence[Finding]) -> list[None]:

@@ -7,7 +7,7 @@ from fractions import Fraction
 from functools import partial
 
 from validator.engine.check.game import Game
-from validator.engine.check.progress import Progress
+from validator.engine.check.progress import Progress, RuleResult
 from validator.engine.contract.plugins import describe_crash
 from validator.engine.contract.rule import Measurement, Number, Rule
 from validator.engine.data.problem import PlacedFinding, Problem, once_each, to_finding
@@ -18,8 +18,6 @@ from validator.engine.model.stages import Stage
 from validator.engine.model.wording import code, count, listed, show
 
 _LARGEST_INT64 = 2**63 - 1  # the readers of a report can hold no larger integer
-
-RuleResult = tuple[list[PlacedFinding], list[GateResult]]
 
 
 def run_rule(progress: Progress, stage: Stage, rule: Rule, new_game: Callable[..., Game] = Game) -> RuleResult | None:

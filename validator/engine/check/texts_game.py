@@ -5,8 +5,8 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from validator.engine.check.game import Game
-from validator.engine.check.progress import Progress
-from validator.engine.check.runner import RuleResult, run_rule
+from validator.engine.check.progress import Progress, RuleResult
+from validator.engine.check.runner import run_rule
 from validator.engine.contract.file_kinds import FileKind
 from validator.engine.contract.rule import Rule
 from validator.engine.data import naming
