@@ -15,7 +15,6 @@ from validator.engine.model.errors import Interruption, RuleCrash
 from validator.engine.model.values import Json, is_scalar
 from validator.engine.model.wording import as_json
 
-
 _ENOUGH_MEMBERS, _MOST_TIMES = 200, 20  # a rule may compare every pair
 
 Attempt = Callable[[Watcher], RuleResult]
