@@ -278,3 +278,14 @@ def test_a_table_that_only_a_mod_defines_is_no_finding_without_it(gamedata):
     files = {"shop.json": [{"item": "iron_bar"}], "mods/extra/items.json": entries(["iron_bar"])}
     inferred = infer(gamedata, files)
     assert inferred.references == {"shop: [].item": "items"} and "; a mod, another table" in inferred.evidence
+
+
+def test_a_reference_names_the_entry_and_not_the_text_with_its_id_as_key(gamedata):
+    texts = dict.fromkeys([*NAMES, "menu_start", "menu_quit"], "A text")
+    files = {
+        "items.json": [{"id": name} for name in NAMES],
+        "mobs.json": [{"id": f"mob{n}", "drop": name} for n, name in enumerate(NAMES)],
+        "lang/en.json": texts,
+        "lang/de.json": texts,
+    }
+    assert infer(gamedata, files).references == {"mobs: [].drop": "items"}

@@ -130,6 +130,8 @@ class TableFinder:
     def _is_other_kind(self, candidate: PossibleIds, table: LearntTable) -> bool:
         """Blocks are no side table of the items that have their names, if some key is named after blocks."""
         is_a_list_of_its_own = candidate.is_main and candidate.records and candidate.rank is not IdRank.OF_A_KIND
+        if is_a_list_of_its_own and table.has_texts and candidate.rank is IdRank.PLAIN:
+            return True  # the entries' names are translated under their ids
         if is_a_list_of_its_own and table.path and table.group != candidate.group.name and table.ids <= candidate.ids:
             return True  # the files are called after these entries, as recipes are after their items
         topic = self._survey.topic_of(candidate.group.name)

@@ -69,6 +69,7 @@ class ReferenceFinder:
             return (
                 has_many and is_named_after(field, table),
                 has_many and table.is_sure,
+                not table.has_texts,  # an entry's id is often the key of its name too
                 len(hits[table]),
                 len(hits[table] & table.ids),  # in the same letter case
                 table.nearness(folder),
