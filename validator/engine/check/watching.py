@@ -12,11 +12,12 @@ from validator.engine.check.flaws import Flaws, unfinished_entries
 from validator.engine.data.document import Unfinished
 from validator.engine.data.entry import entries_at
 from validator.engine.data.index import Index
+from validator.engine.data.naming import OwnId
 from validator.engine.data.value import Value
 from validator.engine.loading.dataset import Dataset
 from validator.engine.model.errors import ImpossibleKey, Interruption, RuleCrash
 from validator.engine.model.similar import hint
-from validator.engine.model.subjects import Subject
+from validator.engine.model.subjects import EntryKey, Subject
 from validator.engine.model.values import Id, Json, Step, is_scalar
 from validator.engine.model.wording import code
 from validator.engine.schema.shape import Shape, Slot
@@ -267,6 +268,14 @@ class WatchedValue(Value):
     @property
     def subject(self) -> Subject:
         return self.plain.subject
+
+    @property
+    def own_ids(self) -> list[OwnId]:
+        return self.plain.own_ids
+
+    @property
+    def entry_key(self) -> EntryKey | None:
+        return self.plain.entry_key
 
     @property
     def origin(self) -> Value:

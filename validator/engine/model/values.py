@@ -55,7 +55,7 @@ def is_number(value: Json) -> bool:
 
 
 def is_scalar(value: Json) -> bool:
-    return type(value) not in (dict, list)
+    return not isinstance(value, (dict, list))  # a rule may be given a subclass
 
 
 def identity(value: Json) -> Hashable:
