@@ -12,11 +12,11 @@ from validator.cli.output import printing, progress, say
 from validator.engine.model.errors import ToolError
 from validator.engine.model.findings import Severity
 from validator.engine.model.wording import count
-from validator.features.building.folder import LIST_NAME, BuildFolder
+from validator.features.building.folder import BuildFolder
 from validator.features.building.texts import checked_texts
 from validator.project.outputs import refuse_as_output_folder
 from validator.project.project import Project, no_excuses
-from validator.project.setup import Choices
+from validator.project.setup import BUILD_LIST, Choices
 from validator.project.writing import write_together
 
 
@@ -48,9 +48,11 @@ def build(
     texts = checked_texts(project, validation)
     changes = folder.changes_for(texts)
     write_together(changes, project.setup)
-    of_data = [change for change in changes if os.path.basename(change.path) != LIST_NAME]
+    of_data = [change for change in changes if os.path.basename(change.path) != BUILD_LIST]
     written = sum(change.after is not None for change in of_data)
     removed = f", {len(of_data) - written:,} removed" if len(of_data) > written else ""
+    if breaches := sum(finding.severity is Severity.BREACH for finding in validation.report.findings):
+        say(f"CI will fail: {count(breaches, 'breach', 'breaches')}; see `gamedata check`.")
     with printing() as page:
         page.paragraph(
             "", f"{output} has {count(len(texts), 'finished file')}: {written:,} written{removed}.", "passed"

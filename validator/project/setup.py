@@ -99,6 +99,7 @@ def _refuse(where: str, problem: str) -> None:
 
 
 HIDDEN_FOLDER = ".gamedata"  # no file in a folder whose name begins with a dot is data
+BUILD_LIST = ".gamedata-build"  # the files that `build` wrote; with its dot, not even Unity takes it for data
 JOURNAL_FOLDER = ".gamedata-journal"  # it is there only while a command writes, or after one was killed
 
 
@@ -146,8 +147,9 @@ class Setup(NamedTuple):
 
     @property
     def mod_folders(self) -> tuple[str, ...]:
-        """In load order. Those that the user names take the place of the settings' list."""
-        return self.choices.mods or self.settings.mods
+        """In load order. Those that the user names take the place of the settings' list, which a build has in it."""
+        is_built = self.choices.data is not None and os.path.isfile(path_in(self.choices.data, BUILD_LIST))
+        return self.choices.mods or (() if is_built else self.settings.mods)
 
     @property
     def data_folders(self) -> list[str]:

@@ -9,9 +9,8 @@ from pathlib import Path
 from validator.engine.files.disk import path_in
 from validator.engine.files.folder import name_within
 from validator.engine.model.errors import ToolError
+from validator.project.setup import BUILD_LIST
 from validator.project.writing import FileChange, LeftAlone
-
-LIST_NAME = ".gamedata-build"  # with its dot, neither Unity nor a check takes it for data
 
 
 class BuildFolder:
@@ -19,12 +18,12 @@ class BuildFolder:
         if os.path.lexists(folder) and not os.path.isdir(folder):
             raise ToolError(f"{folder} is not a folder; --output names the folder for the finished data")
         self._folder = folder
-        self._list = self._content(LIST_NAME)
+        self._list = self._content(BUILD_LIST)
         self._hashes = self._parsed_list()
 
     @property
     def own_paths(self) -> list[str]:
-        return [path_in(self._folder, name) for name in (LIST_NAME, *self._hashes)]
+        return [path_in(self._folder, name) for name in (BUILD_LIST, *self._hashes)]
 
     def changes_for(self, texts: Mapping[str, str]) -> list[FileChange]:
         """The changes after which it holds these files, and none that an earlier build left."""
@@ -42,7 +41,7 @@ class BuildFolder:
         hashes = {name: _hash(content) for name, content in sorted(wanted.items())}
         if hashes != self._hashes:
             listing = (json.dumps(hashes, indent=2) + "\n").encode()
-            changes.append(FileChange(path=path_in(self._folder, LIST_NAME), before=self._list, after=listing))
+            changes.append(FileChange(path=path_in(self._folder, BUILD_LIST), before=self._list, after=listing))
         return changes
 
     def _content(self, name: str) -> bytes | None:
@@ -59,7 +58,7 @@ class BuildFolder:
         except (ValueError, RecursionError):
             hashes = None
         if not isinstance(hashes, dict):
-            path = path_in(self._folder, LIST_NAME)
+            path = path_in(self._folder, BUILD_LIST)
             raise ToolError(f"{path}, the list of what was built, is damaged; delete it and the files that were built")
         return hashes
 
