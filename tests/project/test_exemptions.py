@@ -131,6 +131,66 @@ def test_a_name_that_is_too_long_is_still_compared(adopt, report, name, rules, a
     assert report("ci").rules == rules
 
 
+@pytest.mark.parametrize(("file", "pointer"), [("a.json", "/1/hp"), ("limits.txt", "/least")])
+def test_what_an_entry_that_is_left_out_is_judged_against_may_not_change_unseen(gamedata, report, file, pointer):
+    rule = """
+@rule(stage="main")
+def weak(game):
+    least = game["limits.txt"]["least"].value
+    for mob in game.entries("mobs"):
+        if "name" in mob and mob["name"].value.strip():
+            if mob["hp"].value < max(least, game.target(mob["drop"])["hp"].value):
+                yield Problem(mob, "it is too weak")
+"""
+    write_game({"a.json": MOBS, "limits.txt": {}}, rules=rule)
+    rat = {"id": "rat", "hp": 9, "name": 7, "drop": "bat"}
+    write("data", {"a.json": [rat, BAT, {"id": "elk", "hp": 5}], "limits.txt": {"least": 1}})
+    assert gamedata("accept", "--errors", "--reason", "old").code == 0
+    set_value("data/a.json", "/2/hp", 50)
+    assert report("ci").code == 0
+    set_value(f"data/{file}", pointer, 50)
+    assert report("ci").rules == ["check-lost"]
+
+
+@pytest.mark.parametrize(("key", "worse"), [("hp", 5000), ("odds", [1, 1, 8])])
+def test_a_known_error_at_a_whole_list_or_entry_may_not_get_worse_unseen(adopt, report, key, worse):
+    rule = '@rule(stage="main")\ndef tough(game):\n    for mob in game.entries("mobs"):\n'
+    rule += "        yield Problem(mob, f\"it has {mob.get('hp')}\")"
+    schema = rows(id=id_of("mobs"), odds={"maxItems": 1})
+    adopt([BAT | {"odds": [5, 5]}], rules=rule, schema=schema)
+    set_value("data/a.json", "/0/odds", [4, 6])
+    assert report("ci").code == 0
+    set_value("data/a.json", f"/0/{key}", worse)
+    assert report("ci").rules == ["check-lost"]
+
+
+@pytest.mark.parametrize(("used", "rules"), [("Bat", ["likely-typo"]), ("plan", ["unknown-id"]), ("dragon", [])])
+def test_external_covers_no_slip_in_code_either(report, used, rules):
+    write("src", {"ids.txt": used})
+    settings = 'external = ["*"]\nused-from = [{ files = "../src/ids.txt" }]'
+    write_game({"*.json": MOBS}, PARENTS + settings)
+    write("data", {"a.json": [BAT, {"id": "plan", "template": True}]})
+    assert report().rules == rules
+
+
+def test_a_build_has_the_projects_mods_in_it_and_tells_of_a_breach(adopt, gamedata, report):
+    adopt(
+        [{"id": "plan", "template": True, "hp": 5}, {"id": "rat", "like": "plan"}], 'wire-tables = ["mobs"]\n' + PARENTS
+    )
+    replace("gamedata.toml", "\n", '\nmods = ["dlc"]\n')
+    write("dlc", {"x.json": [{"id": "plan", "hp": 999}]})
+    built = gamedata("build", "--output", "out")
+    assert built.code == 0 and "CI will fail: 1 breach" in built.err
+    assert report("check out").json["dataHash"] == report().json["dataHash"]
+
+
+def test_a_finding_at_an_entry_that_is_watched_can_be_accepted(adopt, report):
+    rule = '@rule(stage="main", severity=Severity.WARNING)\ndef unnamed(game):\n    for mob in game.entries("mobs"):\n'
+    rule += '        if "name" not in mob:\n            yield Problem(mob, f"{mob.entry_key.id} has no name")'
+    adopt([BAT], rules=rule)
+    assert report("ci").code == 0
+
+
 def test_a_known_error_is_not_also_a_breach(adopt, report):
     adopt([{"id": "rat", "hp": 9999.5}, BAT])
     assert report("ci").code == 0

@@ -17,7 +17,7 @@ from validator.engine.data.problem import PlacedFinding
 from validator.engine.data.table_settings import as_id, can_be_id
 from validator.engine.data.value import Value
 from validator.engine.formats.source import SourceFile
-from validator.engine.keywords.ledger import BAD_FORMAT, SHAPE_RULES, Unwalked
+from validator.engine.keywords.ledger import BAD_COUNT, BAD_FORMAT, SHAPE_RULES, Unwalked
 from validator.engine.keywords.sum import SUM, WRONG_SUM, terms_of
 from validator.engine.loading.dataset import Dataset
 from validator.engine.model.digest import digest
@@ -34,6 +34,7 @@ _HIDE_THEIR_INSIDES = ("wrong-type", "schema-mismatch", "not-allowed")
 # These pass over a list or an object that has a faulty member.
 _RELATIONS = ("x-sum", "x-order")
 _WORD = r""""([^"\n]*)"|'([^'\n]*)'|([\w.-]+)"""
+_FIGURE = r"(?<![\w#])-?\d+(?:[.,]\d+)*"  # not a part of a name, nor a position
 
 
 class Flaw(NamedTuple):
@@ -72,6 +73,8 @@ class Flaws:
             self._note_place(error, place)
         if error.rule == WRONG_SUM.name:
             self._note_wrong_sum(error.at, places[0])
+        elif places and error.value is None and (error.rule == BAD_COUNT.name or error.rule not in SHAPE_RULES):
+            self._note_figures(error)
 
     def note_unwalked(self, unwalked: Iterable[Unwalked]) -> None:
         """Values for which no branch of the schema could be chosen. One that only lacks a key hides nothing."""
@@ -165,6 +168,11 @@ class Flaws:
         """That error has no value to be known by, so a second wrong term would pass for it."""
         terms = sorted(map(as_json, terms_of(array.value, array.keyword(SUM).get("key"))))
         self._spots.append(BlindSpot(WRONG_SUM.name, at, seal_of(terms), "the sum is known to be wrong"))
+
+    def _note_figures(self, error: Finding) -> None:
+        """With no value to be known by, only its message tells that it has got worse."""
+        if figures := re.findall(_FIGURE, error.message):
+            self._spots.append(BlindSpot(error.rule, error.at, seal_of(figures), "a known error there may be worse"))
 
     def _forbid(self, holder: Value, step: Step, is_bad_format: bool = False) -> None:
         flaw = Flaw(holder, step, (holder.slot, step if isinstance(step, str) else None), is_bad_format)

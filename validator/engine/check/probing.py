@@ -5,10 +5,13 @@ as it is. In the other, each list that lacks an entry has the rest several times
 rule that judges one entry at a time, but does for one that compares them or adds them up.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 
 from validator.engine.check.progress import Progress, RuleResult
-from validator.engine.check.watching import Member, Stopped, Watcher
+from validator.engine.check.watching import Member, Stopped, Watcher, record_around
+from validator.engine.contract.mentions import words_of
+from validator.engine.contract.rule import Rule
+from validator.engine.data.index import Index
 from validator.engine.data.problem import PlacedFinding
 from validator.engine.data.value import Value
 from validator.engine.model.errors import Interruption, RuleCrash
@@ -24,6 +27,7 @@ class _Repeater(Watcher):
     def __init__(self, progress: Progress) -> None:
         super().__init__(progress.dataset, progress.index, progress.flaws, optional_keys=frozenset())
         self.readings: set[str] = set()
+        self.settings: set[str] = set()  # the readings outside any entry, such as a limit for all of them
 
     def with_gaps(self, rest: list[Member]) -> list[Member]:
         return rest * min(max(_ENOUGH_MEMBERS // (len(rest) + 1), 2), _MOST_TIMES)
@@ -34,20 +38,38 @@ class _Repeater(Watcher):
 
     def watch(self, value: Value) -> Value:
         if is_scalar(value.value):
-            self.readings.add(_reading(value, value.value))
+            (self.readings if record_around(value) is not None else self.settings).add(_reading(value, value.value))
         return super().watch(value)
 
 
-def what_may_be_missed(progress: Progress, attempt: Attempt, watcher: Watcher, result: RuleResult) -> list[str]:
+def what_may_be_missed(
+    progress: Progress, rule: Rule, attempt: Attempt, watcher: Watcher, result: RuleResult
+) -> list[str]:
     """Texts that change when the rule's verdict on the whole data may. Empty if the rule missed nothing."""
     as_it_is = _try(attempt, Watcher(progress.dataset, progress.index, None, optional_keys=frozenset()))
     missed = _findings(as_it_is[0]) - _findings(result[0]) if as_it_is else set()
     if as_it_is is None or not watcher.lacks_only_bad_formats:
         repeater = _Repeater(progress)
         repeated = _try(attempt, repeater)
+        missed |= repeater.settings
         if repeated is None or _outcome(repeated) != _outcome(result):
             missed |= repeater.readings
+    if as_it_is is None and _looks_entries_up(rule):
+        missed |= {
+            _reading(used, used.value) for record in watcher.left_out for used in _used_by(record, progress.index)
+        }
     return sorted(missed)
+
+
+def _looks_entries_up(rule: Rule) -> bool:
+    return not {"target", "entry"}.isdisjoint(words_of(rule.check, with_names=True))
+
+
+def _used_by(value: Value, index: Index) -> Iterator[Value]:
+    if is_scalar(value.value) and (entry := index.resolve(value)):
+        yield entry.record
+    for member in value.members():
+        yield from _used_by(member, index)
 
 
 def _try(attempt: Attempt, watcher: Watcher) -> RuleResult | None:

@@ -35,8 +35,11 @@ def _keys_asked_for(module: ModuleType) -> list[str]:
     return spelt_out + [key for key in named if isinstance(key, str)]
 
 
-def words_of(check: Callable[..., Any]) -> set[str]:
-    """Every text constant in a function, and in the functions, classes and tuples of its own package that it uses."""
+def words_of(check: Callable[..., Any], with_names: bool = False) -> set[str]:
+    """Every text constant in a function, and in the functions, classes and tuples of its own package that it uses.
+
+    `with_names` adds the names of the attributes and globals in them.
+    """
     package = check.__module__.partition(".")[0]
     words: set[str] = set()
     seen: set[int] = set()
@@ -47,11 +50,11 @@ def words_of(check: Callable[..., Any]) -> set[str]:
             words.add(thing)
         elif id(thing) not in seen:
             seen.add(id(thing))
-            pending += _parts_of(thing, package)
+            pending += _parts_of(thing, package, with_names)
     return words
 
 
-def _parts_of(thing: object, package: str) -> Iterator[object]:
+def _parts_of(thing: object, package: str, with_names: bool) -> Iterator[object]:
     if isinstance(thing, tuple | frozenset):
         yield from thing
     elif getattr(thing, "__module__", "").partition(".")[0] != package:
@@ -61,6 +64,8 @@ def _parts_of(thing: object, package: str) -> Iterator[object]:
     elif isinstance(thing, FunctionType):
         for code in _nested(thing.__code__):
             yield from code.co_consts
+            if with_names:
+                yield from code.co_names
             yield from (thing.__globals__[name] for name in code.co_names if name in thing.__globals__)
 
 
