@@ -323,11 +323,13 @@ class Draft:
     def _give(self, place: Place, value: Json) -> None:
         """Makes a value its record's own. `ABSENT` takes it away."""
         top = _outermost_entry(place.at)
-        record = top.record if top else Value.root(place.at.document)
-        steps, origin = (*_within(top, place.at), *place.missing), record.origin
+        record = top.record if top else self._patches.settings_around(place)
+        steps, origin = (*place.at.steps[len(record.steps) :], *place.missing), record.origin
+        written = None if value is ABSENT else value  # in a merge, `null` removes
         if self._may_change(origin.document.layer):
-            # In a merge, `null` removes.
-            self._draft_of(origin.document).put((*origin.steps, *steps), None if value is ABSENT else value)
+            self._draft_of(origin.document).put((*origin.steps, *steps), written)
+        elif self._patches.adds_up(record):
+            self._patches.file_like(origin.document.source).put((*record.steps, *steps), written)
         elif value is ABSENT:
             self._patches.remove(record, top, steps)
         else:

@@ -3,6 +3,7 @@
 from functools import cached_property
 
 from validator.changes.drafts.files import FileDraft, Files, line_end_of, nested
+from validator.changes.places import Place
 from validator.engine.check.run import Validation
 from validator.engine.data.entry import Entry
 from validator.engine.data.records import RecordFinder
@@ -36,6 +37,15 @@ class Patches:
         """Whether each layer adds to this list or object. One that holds no entries is a value like any other."""
         is_under_keys = all(isinstance(step, str) for step in container.steps)
         return is_under_keys and not container.subject.nearest_entry and self._finder.may_hold_entries(container.slot)
+
+    def settings_around(self, place: Place) -> Value:
+        """The object that a mod patches or replaces to change this setting. The ones around it only add up."""
+        record = Value.root(place.at.document)
+        for step in place.at.steps if place.missing else place.at.steps[:-1]:
+            if not self.adds_up(record):
+                break
+            record = record[step]
+        return record
 
     def is_laid_over_another(self, value: Value, entry: Entry | None, keys: Steps) -> bool:
         """Whether a mod wrote this value, and an earlier layer's would count again without it."""
