@@ -457,3 +457,28 @@ def test_a_patch_cannot_remove_what_its_entry_only_inherits(edit):
     os.mkdir("a")
     result = edit("remove mobs[pup].speed --mod a --mods-only")
     assert result.code == 1 and "would still decide `[pup].speed`" in result.err and os.listdir("a") == []
+
+
+@pytest.mark.parametrize("own", [{}, {"a.json": {"mobs": []}}])
+@pytest.mark.parametrize(
+    ("line", "patch"),
+    [
+        ("set jump.h 5", {"jump": {"h": 5, "w": 2}}),
+        ("remove jump.h", {"jump": {"w": 2}}),
+        ("set speed 5", {"speed": 5}),
+    ],
+)
+def test_a_mod_replaces_a_setting_beside_a_table_and_no_more_or_less(edit, own, line, patch):
+    write_game({"a.json": {"properties": {"mobs": rows(id=id_of("mobs"))}}}, "[mods]")
+    write("data", {"a.json": {"mobs": [{"id": "rat"}], "speed": 3, "jump": {"h": 1, "w": 2}}})
+    write("mod", {"readme.txt": ""} | own)
+    assert edit(f"{line} --mod mod --mods-only").code == 0
+    assert load("mod/a.json") == own.get("a.json", {}) | patch
+
+
+@pytest.mark.parametrize("line", ["set mobs[rat].hp 5", "rename mobs[rat] elk", "remove mobs[rat]"])
+def test_a_change_to_the_overrides_never_goes_into_a_mod(edit, line):
+    write_game({"a.json": rows(id=id_of("mobs"))}, "[mods]")
+    write(".", {"data/a.json": [{"id": "rat", "hp": 1}], "mod/a.json": [{"id": "rat", "hp": 2}]})
+    before, result = everything(), edit(f"{line} --mod mod --overrides mine")
+    assert result.code == 1 and "mod/a.json would have to change" in result.err and everything() == before

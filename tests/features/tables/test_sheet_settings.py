@@ -115,3 +115,12 @@ def test_files_that_share_a_schema_are_exported_only_by_name(sheet):
     change("two", "size", {"levels/two.json": 3})
     imported(sheet)
     assert load("data/levels/two.json") == {"size": 3}
+
+
+def test_an_import_that_had_nothing_to_write_is_remembered(rules, sheet):
+    sheet("export")
+    change("rules", "speed", {FILE: 9})
+    set_value(f"data/{FILE}", "/speed", 9)
+    assert "like that already" in sheet("import").err
+    change("rules", "speed", {FILE: 2})
+    refused(sheet, "rules!B2:", "an earlier import changed this")
