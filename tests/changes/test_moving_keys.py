@@ -302,6 +302,16 @@ def test_a_key_that_is_right_where_it_stands_is_not_converted_for_an_heir(gameda
     assert loaded() == [{"id": "rat", "kind": "old", "ms": 5}]
 
 
+@pytest.mark.parametrize("heir", [{"id": "bat", "like": "rat"}, {"id": "rat"}])
+def test_a_former_key_that_a_patch_or_a_child_removes_is_renamed(gamedata, report, heir):
+    branched_mobs(secs=SECONDS)
+    rat(kind="new", secs=5)
+    write("mod", {"a.json": [heir | {"ms": None}]})
+    assert report("check --mod mod").places == ["renamed-key mod/a.json#/0/ms"]
+    assert gamedata("check", "--fix", "--mod", "mod", "--mods-only").code == 0
+    assert json.loads(Path("mod/a.json").read_text()) == [heir | {"secs": None}]
+
+
 def rename(gamedata, old="hp", new="health"):
     result = gamedata("edit", "rename", f"mobs[*].{old}", new)
     assert result.code == 0, result.out + result.err

@@ -145,6 +145,17 @@ def renamed(key: Value) -> Problem:
 def _renamed_keys(inspection: Inspection) -> Iterator[Problem]:
     for site in inspection.sites:
         yield from map(renamed, former_keys_in(ShapedColumn(site.shape, site.column)))
+        if dict in site.column.types and former_keys(site.shape):
+            for record in site.column.only(dict).places():
+                if record.document.is_composed and record.is_written:
+                    yield from map(renamed, _former_keys_removed_by(record.origin, former_keys(site.shape)))
+
+
+def _former_keys_removed_by(patch: Value, moves: dict[str, Move]) -> Iterator[Value]:
+    """Such a `null` leaves no trace in the finished data, and no longer removes anything."""
+    for key, move in former_keys(patch.shape).items():
+        if key in patch.value and patch.value[key] is None and moves.get(key) == move:
+            yield patch.key(key)
 
 
 def _misuse(node: Node) -> str | None:
