@@ -115,8 +115,9 @@ def test_a_sum_that_lacks_an_entry_may_not_change_unseen(adopt, report, rat, mob
 
 
 @pytest.mark.parametrize("mobs", ['game.entries("mobs")', '(one for file in game.files("*.json") for one in file)'])
-def test_nor_one_that_lacks_a_file(adopt, report, mobs):
-    write("data", {"b.json": '[{"id": "elk", "hp": 60,}]'})
+@pytest.mark.parametrize("text", ['[{"id": "elk", "hp": 60,}]', '{"id": "elk", "hp": 60}'])
+def test_nor_one_that_lacks_a_file(adopt, report, mobs, text):
+    write("data", {"b.json": text})
     adopt([BAT | {"hp": 30}], rules=TOTAL % mobs)
     set_value("data/a.json", "/0/hp", 50)
     assert report("ci").rules == ["check-lost"]
@@ -189,6 +190,41 @@ def test_a_finding_at_an_entry_that_is_watched_can_be_accepted(adopt, report):
     rule += '        if "name" not in mob:\n            yield Problem(mob, f"{mob.entry_key.id} has no name")'
     adopt([BAT], rules=rule)
     assert report("ci").code == 0
+
+
+def test_a_total_is_not_too_low_for_want_of_an_entry_with_a_known_error(adopt, report):
+    rule = '@gate(stage="main", bound="min")\ndef enough(game):\n'
+    rule += '    yield Measurement(game["a.json"], sum(mob["hp"].value for mob in game.entries("mobs")), limit=50)'
+    adopt([{"id": "rat", "hp": "60"}, BAT | {"hp": 30}], rules=rule)
+    assert report("ci").code == 0
+    set_value("data/a.json", "/1/hp", 29)
+    assert report("ci").rules == ["check-lost"]
+
+
+TEXTS = '[texts.ui]\nfiles = "../lang/{language}.json"\nsource = "en"\nplaceholders = ["printf"]\n'
+
+
+@pytest.mark.parametrize(("key", "text", "rules"), [("/hit", "%s hits", ["check-lost"]), ("/hello", "Hi", [])])
+def test_the_placeholders_that_a_broken_translation_must_have_may_not_change_unseen(adopt, report, key, text, rules):
+    write("lang", {"en.json": {"hit": "%d hits", "hello": "Hello"}, "fr.json": '{"hit": "%d", "hello": "Salut",,}'})
+    adopt([BAT], TEXTS)
+    set_value("lang/en.json", key, text)
+    assert report("ci").rules == rules
+
+
+def test_nor_a_text_that_an_entry_which_is_left_out_names(adopt, report):
+    rule = '@rule(stage="texts")\ndef wordy(game):\n    for mob in game.entries("mobs"):\n'
+    rule += '        if len(game.target(mob["cry"])["en"].value) > mob["hp"].value:\n'
+    rule += '            yield Problem(mob, "it says too much")'
+    write("lang", {"en.json": {"eek": "Eek"}})
+    adopt(
+        [{"id": "rat", "hp": "5", "cry": "eek"}],
+        TEXTS,
+        rule,
+        rows(id=id_of("mobs"), hp={"type": "integer"}, cry=ref("ui")),
+    )
+    set_value("lang/en.json", "/eek", "Eeeeeeek")
+    assert report("ci").rules == ["check-lost"]
 
 
 def test_a_known_error_is_not_also_a_breach(adopt, report):

@@ -120,6 +120,7 @@ class Flaws:
             ids = self._ids_among(_words_in(hidden))
             if isinstance(hidden, SourceFile):
                 text = "".join(hidden.text.characters.split()) or hidden.sha256
+                ids += self._source_texts_for(hidden)
                 yield BlindSpot("schema", hidden.locate_span(None), seal_of([text, ids]), "the file cannot be read")
             else:
                 reason = "a known error in it hides others"
@@ -196,6 +197,17 @@ class Flaws:
             for table in index.settings
             if index.find(table, as_id(word, is_key=True)) or index.find(table, word) or word in index.outside[table]
         ]
+
+    def _source_texts_for(self, hidden: SourceFile) -> Iterator[str]:
+        """Those with placeholders that a file may have translations of, since the two must agree."""
+        for table in self._dataset.sources.texts.values():
+            if not table.lack and any(file.source is hidden for file in table.unread):
+                from validator.engine.texts.entries import entries_of  # noqa: PLC0415  only a game with texts pays
+
+                for key, entry in sorted(entries_of(table).items()):
+                    text = entry.value.get(table.settings.source, "")
+                    if key.rpartition(".")[2] in hidden.text.characters and re.search("[%{]", text):
+                        yield f"{key}={text}"
 
     def is_orphan(self, record: Value) -> bool:
         """Whether an error, and not a parent that the contract puts outside the data, keeps it from being finished."""

@@ -22,6 +22,7 @@ class Game:
         self._contract = progress.contract
         self._documents = progress.dataset.documents
         self._index = progress.index
+        self._may_hide_ids = progress.shapes.may_hide_ids
         self._facts = {name: progress.facts[name] for name in rule.facts}
         self._stage = stage
         self._watcher = watcher
@@ -45,7 +46,10 @@ class Game:
         found = [self[name] for name, document in matching.items() if not self._is_hidden(document)]
         if not found and not any(self._stage.sees(kind.stage) for kind in self._contract.files.overlapping(pattern)):
             raise LookupError(f"neither stage {self._stage.name} nor one that it needs can have a file like {pattern}")
-        return self._watcher.with_gaps(found) if self._watcher and len(found) < len(matching) else found
+        if self._watcher is None or len(found) == len(matching):
+            return found
+        self._watcher.lacks_the_unread |= any(document.source.faults for document in matching.values())
+        return self._watcher.with_gaps(found)
 
     def entries(self, table: str) -> Iterator[Value]:
         """Every entry of a table, from all its files: each once, and in reading order."""
@@ -53,8 +57,7 @@ class Game:
         records = (entry.record for entry in self._index.entries(table, seen_from=self._stage))
         if self._watcher is None:
             return records
-        is_whole = not any(table in self._contract.tables_in(file) for file in self._watcher.unusable_files)
-        return self._watcher.watch_entries(table, list(records), is_whole)
+        return self._watcher.watch_entries(table, list(records), is_whole=not self._may_hide_ids(table))
 
     def entry(self, table: str, id: Id) -> Value | None:
         self._require_table(table)

@@ -39,10 +39,11 @@ def run_rule(progress: Progress, stage: Stage, rule: Rule, new_game: Callable[..
         return None
     if flaws:
         flaws.note_left_out(rule.name, watcher.left_out)
-    if flaws and (watcher.left_out or (watcher.has_gaps and flaws.unusable_files)):
-        from validator.engine.check.probing import what_may_be_missed  # noqa: PLC0415  boot excuses nothing
+    if flaws and (watcher.left_out or watcher.lacks_the_unread):
+        from validator.engine.check.probing import probe  # noqa: PLC0415  boot excuses nothing
 
-        if missed := what_may_be_missed(progress, rule, attempt, watcher, result):
+        result, missed = probe(progress, rule, attempt, watcher, result)
+        if missed:
             flaws.note_missed(rule.name, progress.at_contract, missed)
     causes = {"has a known error": watcher.left_out, "may come from outside the data": watcher.lacking}
     for cause, records in causes.items():

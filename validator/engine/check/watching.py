@@ -50,9 +50,8 @@ class Watcher:
         self._files: dict[str, Value] = {}
         self._has_met_flaws = False  # then a crash may not be the fault of the rule
         self._has_missed_some = False  # it was given a file with entries left out, or a table with none left
-        self.has_gaps = False  # it was given a list that lacks something
-        self.unusable_files = flaws.unusable_files if flaws else set()
-        self.lacks_only_bad_formats = not self.unusable_files
+        self.lacks_the_unread = False  # a known error may hide some of the entries or files that it asked for
+        self.lacks_only_bad_formats = True
         self.left_out: list[Value] = []  # because of a known error
         self.lacking: list[Value] = []  # left out because they lack what their parent outside the data may give
         for entry in self._unfinished:
@@ -79,7 +78,7 @@ class Watcher:
         return stop
 
     def open(self, file: str) -> None:
-        if file in self.unusable_files:
+        if self._flaws and file in self._flaws.unusable_files:
             raise Stopped([], is_for_an_error=True)
 
     def watch_entry(self, record: Value) -> Value:
@@ -98,12 +97,12 @@ class Watcher:
             raise Stopped(without_id, is_for_an_error=True)
         shown = [record for record in records if not self._hides_around(record)]
         self._has_missed_some |= not shown
+        self.lacks_the_unread |= not is_whole
         is_whole = is_whole and len(shown) == len(records) and not without_id
         return map(self.watch_entry, shown if is_whole else self.with_gaps(shown))
 
     def with_gaps(self, rest: list[Member]) -> list[Member]:
         """What the rule gets of a list from which something is left out."""
-        self.has_gaps = True
         return rest
 
     def watch(self, value: Value) -> Value:
