@@ -127,6 +127,16 @@ async def test_a_rename_carries_known_errors_over_into_the_snapshot_that_is_open
     assert gamedata("ci").code == 0 and "orc" in whole.new_text
 
 
+async def test_a_rename_says_where_the_old_id_still_stands():
+    write_game({"a.json": {"items": {"properties": {"id": {"x-id": "mobs"}}}}})
+    write("data", {"a.json": '[{"id": "rat"}, {"id": "bat", "foe": "rat"}]'})
+    async with editing(SETTINGS) as editor:
+        await editor.type("a.json", text_of("a.json"))
+        params = types.RenameParams(new_name="elk", **editor.at("a.json", '"rat"'))
+        await editor.client.text_document_rename_async(params)
+        assert "may mean this entry: [bat].foe" in editor.client.messages[0].message
+
+
 async def test_a_broken_contract_is_shown_and_survived(data, gamedata):
     shutil.copytree(ROOT / "schemas", "schemas", ignore=shutil.ignore_patterns("cases", "__pycache__"))
     replace("schemas/tide.schema.json", '"minimum"', '"minimun"')

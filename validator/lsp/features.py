@@ -3,6 +3,7 @@
 import asyncio
 import time
 from abc import ABC, abstractmethod
+from collections.abc import Callable
 
 from lsprotocol import types
 
@@ -85,17 +86,22 @@ class Request(ABC):
         places += [use.locate() for use in index.uses_in_code.get(key, ())]
         return list({repr(location): location for location in map(self._places.of, places)}.values())
 
-    def rename(self, new_name: str, can_move_files: bool) -> types.WorkspaceEdit:
+    def rename(self, new_name: str, can_move_files: bool, warn: Callable[[str], None]) -> types.WorkspaceEdit:
         if (key := self.key()) is None:
             renaming.require_all_read(self._project, self._validation)  # which may be why none is known
             raise Refusal("only an id, or a reference to one, can be renamed")
         files, moves = renaming.rename(self._project, self._validation, key, new_name)
-        files += self._snapshot_edits(key, new_name)
+        if moves and not can_move_files:
+            raise Refusal("this id is its file's path, and this editor cannot rename files; use `gamedata edit rename`")
+        if not self._project.setup.choices.overrides:  # with which a draft would change only those
+            draft = Draft(self._project, self._validation)
+            draft.rename(key, new_name)
+            files += self._snapshot_edits(draft)
+            for remark in draft.remarks:
+                warn(remark)
         changes = dict(self._places.text_edits(source, edits) for source, edits in files)
         if not moves:
             return types.WorkspaceEdit(changes=changes)
-        if not can_move_files:
-            raise Refusal("this id is its file's path, and this editor cannot rename files; use `gamedata edit rename`")
         edits = [
             types.TextDocumentEdit(types.OptionalVersionedTextDocumentIdentifier(uri), some)
             for uri, some in changes.items()
@@ -104,16 +110,12 @@ class Request(ABC):
         renames = [types.RenameFile(uri_of(old), uri_of(new)) for old, new in moves.items()]
         return types.WorkspaceEdit(document_changes=[*edits, *renames])
 
-    def _snapshot_edits(self, key: EntryKey, new_name: str) -> list[renaming.FileEdits]:
-        """What was accepted under the old id stays accepted, as after `edit rename`."""
-        if self._project.setup.choices.overrides or not any(self._project.snapshot.lists.values()):
-            return []
-        draft = Draft(self._project, self._validation)
-        draft.rename(key, new_name)
+    def _snapshot_edits(self, draft: Draft) -> list[renaming.FileEdits]:
+        """What was accepted under the old id stays accepted."""
         return [
             renaming.FileEdits(before, [Splice(0, len(before.text.characters), after.text.characters)])
             for path, before, after in draft.rewrites()
-            if path == self._project.snapshot.path and before and after
+            if path == self._project.setup.snapshot_file and before and after
         ]
 
 

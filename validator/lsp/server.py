@@ -100,9 +100,12 @@ class Server(LanguageServer):
                     loop.call_soon_threadsafe(self.check_soon)
             except OSError as error:
                 problem = f"changes on disk are now noticed only when you type or save: {describe_failure(error)}"
-                loop.call_soon_threadsafe(self._tell, types.MessageType.Warning, problem)
+                loop.call_soon_threadsafe(self.warn, problem)
 
         threading.Thread(target=watch, daemon=True).start()
+
+    def warn(self, message: str) -> None:
+        self._tell(types.MessageType.Warning, message)
 
     def _tell(self, kind: types.MessageType, message: str) -> None:
         self.window_show_message(types.ShowMessageParams(kind, _plain(f"gamedata: {message}")))
@@ -223,7 +226,10 @@ def _answer_requests(server: Server) -> None:
     on(types.TEXT_DOCUMENT_DEFINITION, lambda request, _: request.definition())
     on(types.TEXT_DOCUMENT_REFERENCES, lambda request, params: request.references(params.context.include_declaration))
     on(types.TEXT_DOCUMENT_PREPARE_RENAME, lambda request, _: request.renamable())
-    on(types.TEXT_DOCUMENT_RENAME, lambda request, params: request.rename(params.new_name, server.can_move_files))
+    on(
+        types.TEXT_DOCUMENT_RENAME,
+        lambda request, asked: request.rename(asked.new_name, server.can_move_files, server.warn),
+    )
 
     @server.feature(types.TEXT_DOCUMENT_HOVER)
     async def hover(params: types.HoverParams) -> types.Hover | None:
