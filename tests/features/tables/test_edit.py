@@ -482,3 +482,11 @@ def test_a_change_to_the_overrides_never_goes_into_a_mod(edit, line):
     write(".", {"data/a.json": [{"id": "rat", "hp": 1}], "mod/a.json": [{"id": "rat", "hp": 2}]})
     before, result = everything(), edit(f"{line} --mod mod --overrides mine")
     assert result.code == 1 and "mod/a.json would have to change" in result.err and everything() == before
+
+
+def test_setting_one_key_does_not_bring_back_others_that_a_child_removed(edit):
+    size = {"properties": {"w": {"type": "integer"}}}
+    write_game({"a.json": rows(id=id_of("mobs"), size=size)}, '[tables.mobs]\ninherit = "like"')
+    write("data", {"a.json": [{"id": "rat", "size": {"w": 1, "h": 2}}, {"id": "bat", "like": "rat", "size": None}]})
+    before, result = everything(), edit("set mobs[bat].size.w 4")
+    assert result.code == 1 and "a parent would still decide" in result.err and everything() == before

@@ -10,7 +10,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from validator.changes.accepted_renaming import snapshot_with_new_ids
-from validator.changes.drafts.files import FileDraft, Files, in_turn
+from validator.changes.drafts.files import FileDraft, Files, in_turn, nested
 from validator.changes.drafts.patches import Patches
 from validator.changes.equality import is_same
 from validator.changes.key_renaming import KeyRenaming
@@ -252,7 +252,8 @@ class Draft:
 
     def _intend(self, place: Place, value: Json) -> None:
         top = _outermost_entry(place.at)
-        steps = (*_within(top, place.at), *place.missing)
+        # A new object may take the place of a `null`, and so uncover keys that nobody asked for.
+        steps, value = (*_within(top, place.at), *place.missing[:1]), nested({}, place.missing[1:], value)
         self._intentions.append(_Intention(place, top.key if top else place.at.file, steps, value))
 
     def _has_shifted(self, value: Value) -> bool:
