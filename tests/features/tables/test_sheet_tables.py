@@ -184,6 +184,15 @@ def test_an_optional_list_goes_with_its_last_row_if_it_may_not_be_empty(sheet):
     assert load("data/a.json") == [{"id": "a", "tags": []}]
 
 
+@pytest.mark.parametrize(("typed", "levels"), [("3, 4", [3, 4]), (7, [7]), ("[1, 5]", [1, 5])])
+def test_a_list_of_whole_numbers_is_written_with_commas(sheet, typed, levels):
+    start(sheet, {"a.json": rows(id=id_of("t"))}, {"a.json": [{"id": "a", "levels": [1, 2]}]})
+    assert look("t").cell("a", "levels").value == "1, 2"
+    change("t", "a", {"levels": typed})
+    imported(sheet)
+    assert load("data/a.json") == [{"id": "a", "levels": levels}]
+
+
 def test_json_in_a_cell_changes_only_where_it_differs(sheet):
     text = '[{"id": "a", "grid": [[1.50, /* kept */ 2], [3]]}]'
     start(sheet, {"a.json": rows(id=id_of("t"))}, {"a.json": text}, "json.comments = true")

@@ -188,7 +188,7 @@ def is_list_of_records(column: KeyColumn) -> bool:
 
 def types_of(samples: Samples) -> frozenset[str]:
     """Those that the schemas name, and those that the values have."""
-    names = {TYPE_NAMES[kind] for kind in set(map(type, values_of(samples)))}
+    names = set(_types_seen(samples))
     for node in nodes_of(samples):
         names.update(node.types, (TYPE_NAMES[type(option)] for option in node.allowed or ()))
     return frozenset("number" if name == "integer" else name for name in names)
@@ -262,8 +262,11 @@ def _by_shape(samples: Samples) -> dict[Shape, list[Json]]:
 
 def kinds_of(samples: Samples) -> frozenset[str]:
     """The types that the values have, or with no values could have. A null is only the lack of one."""
-    seen = frozenset(TYPE_NAMES[kind] for kind in set(map(type, values_of(samples)))) - {"null"}
-    return seen or types_of(samples) - {"null"}
+    return _types_seen(samples) - {"null"} or types_of(samples) - {"null"}
+
+
+def _types_seen(samples: Samples) -> frozenset[str]:
+    return frozenset("number" if kind is int else TYPE_NAMES[kind] for kind in set(map(type, values_of(samples))))
 
 
 def _unnamed_keys(samples: Samples) -> set[str]:
