@@ -11,9 +11,9 @@ from validator.report.summary import level, place, thin_out
 _MOST_RELATED = 3
 
 
-def add_findings(page: Page, findings: Sequence[Finding]) -> bool:
+def add_findings(page: Page, findings: Sequence[Finding], is_brief: bool = False) -> bool:
     """Returns whether there were so many that some are only counted."""
-    shown, left_out = thin_out(findings)
+    shown, left_out = thin_out(findings, is_brief)
     for finding in shown:
         add_finding(page, finding)
     page.gap()

@@ -10,6 +10,7 @@ from validator.engine.model.wording import code, count, listed, show
 
 FLOOD = 50  # with more findings than this, text shows only the first few of each rule
 _FIRST_OF_EACH = 5
+_BRIEF_FLOOD = 10  # for a diff, whose changes already list what the findings are about
 _MOST_LACKS = 30
 _FINGERPRINT_DIGITS = 32
 _WHOLE_FROM = 1000  # below it, a measurement has four significant digits
@@ -194,16 +195,17 @@ def gaps(report: Report, is_brief: bool = False) -> list[str]:
     return sentences
 
 
-def thin_out(findings: Sequence[Finding]) -> tuple[list[Finding], list[str]]:
+def thin_out(findings: Sequence[Finding], is_brief: bool = False) -> tuple[list[Finding], list[str]]:
     """In a flood, the first few findings of each rule, and a sentence with the exact count of the rest."""
-    if len(findings) <= FLOOD:
+    flood, first = (_BRIEF_FLOOD, 1) if is_brief else (FLOOD, _FIRST_OF_EACH)
+    if len(findings) <= flood:
         return list(findings), []
     by_rule: dict[str, list[int]] = {}
     for index in sorted(range(len(findings)), key=lambda index: findings[index].acceptance is not None):
         by_rule.setdefault(findings[index].rule, []).append(index)
-    shown = sorted(index for some in by_rule.values() for index in some[:_FIRST_OF_EACH])
-    floods = {rule: len(some) for rule, some in by_rule.items() if len(some) > _FIRST_OF_EACH}
-    sentences = [f"{total - _FIRST_OF_EACH:,} more of {rule}, {total:,} in all" for rule, total in floods.items()]
+    shown = sorted(index for some in by_rule.values() for index in some[:first])
+    floods = {rule: len(some) for rule, some in by_rule.items() if len(some) > first}
+    sentences = [f"{total - first:,} more of {rule}, {total:,} in all" for rule, total in floods.items()]
     return [findings[index] for index in shown], sentences
 
 

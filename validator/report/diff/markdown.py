@@ -12,7 +12,7 @@ _ROOM = 5000  # for each table, so that with `ci`'s own report it all fits one c
 
 
 def render(diff: Diff) -> bytes:
-    shown, left_out = summary.thin_out([*diff.findings, *diff.new_breaches])
+    shown, left_out = summary.thin_out([*diff.findings, *diff.new_breaches], is_brief=True)
     floods = [markup.text(f"... and {sentence}; `--format json` has them all.") for sentence in left_out]
     return markup.document(*parts(diff, body=[*markup.findings_table(shown), *floods, *tables(diff)]))
 

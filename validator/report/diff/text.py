@@ -22,7 +22,7 @@ def render(diff: Diff, width: int | None = None) -> Page:
             page.paragraph("  ", line, hang=4)
         if len(section.rows) > _MOST_LINES:
             page.paragraph("  ", outline.more(len(section.rows) - _MOST_LINES))
-    if add_findings(page, [*diff.findings, *diff.new_breaches]):
+    if add_findings(page, [*diff.findings, *diff.new_breaches], is_brief=True):
         page.paragraph("", "--format json lists them all.")
     page.gap()
     page.paragraph("", words.closing(diff), "passed" if diff.passes and not diff.fails_ci else "breach")
