@@ -21,6 +21,9 @@ from validator.project.project import Project, contract_of
 from validator.project.setup import SETTINGS_FILE, Choices, Setup, find_settings
 
 _NONE = "none"
+from validator.engine.texts.settings import SYNTAX_NAMES
+
+_SYNTAXES = ", ".join([*SYNTAX_NAMES, "{{name}}", "[name] or none"])
 
 
 @options.choosing("--data", "--contract", "--mod")
@@ -33,7 +36,7 @@ def texts(
     ] = None,
     placeholders: Annotated[
         list[str] | None,
-        Option(metavar="SYNTAX", help="With --source: printf, dotnet, icu, {{name}}, [name] or none. May be repeated."),
+        Option(metavar="SYNTAX", help=f"With --source: {_SYNTAXES}. May be repeated."),
     ] = None,
     markup: Annotated[str | None, Option(metavar="NAME", help="With --source: unity or bbcode.")] = None,
     jsonc: Annotated[bool, Option("--jsonc", help="With --source: allow comments and trailing commas.")] = False,
@@ -85,9 +88,7 @@ def _game(file: str, choices: Choices) -> Project:
 
 def _settings(file: str, source: str, placeholders: list[str], markup: str | None) -> TextSettings:
     if not placeholders:
-        raise ToolError(
-            "say how the game writes placeholders: --placeholders printf, dotnet, icu, {{name}}, [name] or none"
-        )
+        raise ToolError(f"say how the game writes placeholders: --placeholders {_SYNTAXES}")
     syntaxes = tuple(name for name in dict.fromkeys(placeholders) if name != _NONE)
     if problem := problem_with_syntaxes(syntaxes, markup):
         raise ToolError(problem)
