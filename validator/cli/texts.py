@@ -14,15 +14,13 @@ from validator.engine.model.errors import ToolError
 from validator.engine.model.wording import code, listed
 from validator.engine.texts.contract import problem_with_syntaxes
 from validator.engine.texts.one_file import beside_source
-from validator.engine.texts.settings import STAGE, SUFFIXES, TextSettings, suffix_of
+from validator.engine.texts.settings import STAGE, SUFFIXES, SYNTAX_NAMES, TextSettings, suffix_of
 from validator.features.texts.project import TranslationOptions, TranslationProject, table_in_game
 from validator.project.outputs import refuse_as_output
 from validator.project.project import Project, contract_of
 from validator.project.setup import SETTINGS_FILE, Choices, Setup, find_settings
 
 _NONE = "none"
-from validator.engine.texts.settings import SYNTAX_NAMES
-
 _SYNTAXES = ", ".join([*SYNTAX_NAMES, "{{name}}", "[name] or none"])
 
 

@@ -199,7 +199,7 @@ def test_the_page_has_bars_and_escapes_names(gamedata):
     game("ui.csv", source="English")
     write("lang", {"ui.csv": "k,English,<i>\na,A,B\nb,B,\n"})
     page = gamedata("check", "--format", "html").out
-    assert "&lt;i&gt;</span>" in page and "<b>50%</b> · 1 of 2" in page and "width:50%" in page
+    assert "&lt;i&gt;</span>" in page and "<b>50%</b> · 1 of 2" in page and "width:50.0%" in page
 
 
 def test_the_snapshot_tells_languages_apart_and_survives_a_new_layout(gamedata, report):
