@@ -5,6 +5,7 @@ import shutil
 import statistics
 import subprocess
 import sys
+import tempfile
 from functools import partial
 from pathlib import Path
 
@@ -48,8 +49,13 @@ def boot():
 
 
 def real():
+    with tempfile.TemporaryDirectory() as folder:  # with no gamedata.toml above it, so that `init` writes one
+        measure_games(real_games.check_out(Path(folder)))
+
+
+def measure_games(real):
     checks, inits = {}, {}
-    for game in real_games.check_out(DATA / "real"):
+    for game in real:
         inside = ["sh", "-c", 'cd "$0" && exec "$@"', game.root]
         forget_contract = partial(subprocess.run, ["git", "clean", "--quiet", "-dfx"], cwd=game.root, check=True)
         commands = {
