@@ -12,7 +12,7 @@ from validator.engine.model.similar import Names, did_you_mean
 from validator.engine.model.wording import code, count, show
 from validator.engine.texts.comparing import Original, TextComparer
 from validator.engine.texts.files import TextBundle, remembered
-from validator.engine.texts.garbling import garbling_in
+from validator.engine.texts.garbling import garbling_in, may_be_garbled
 from validator.engine.texts.placeholders.syntax import Flaw, Usage
 from validator.engine.texts.table import TextTable
 
@@ -164,7 +164,7 @@ class TableCheck:
         return _BundleOutcome(findings=findings, obsolete=obsolete, translated=translated)
 
     def _garbled(self, bundle: TextBundle) -> Iterator[Finding]:
-        suspects = [key for key, text in bundle.texts.items() if key in bundle.contents.forms or garbling_in(text)]
+        suspects = [key for key, text in bundle.texts.items() if key in bundle.contents.forms or may_be_garbled(text)]
         for key in suspects:
             for form, text in enumerate(bundle.wordings(key)):
                 if flaw := garbling_in(text):

@@ -9,11 +9,12 @@ from validator.engine.texts.placeholders.syntax import Flaw
 _BYTES = {bytes([byte]).decode("cp1252", "ignore") or chr(byte): byte for byte in range(0x80, 0xC0)}
 _FOLLOWER = f"[\x80-\xbf{''.join(_BYTES)}]"
 _SEQUENCES = re.compile(f"(?:[Â-ß]{_FOLLOWER}|[à-ï]{_FOLLOWER}{{2}}|ð{_FOLLOWER}{{3}})+")
+may_be_garbled = re.compile(f"[Â-ð]{_FOLLOWER}").search  # four times as quick as the full search
 _MAY_FOLLOW_A_LETTER = frozenset("\xa0\xad…–—‘’“”«»‹›´•·®™¹²³šžŠŽ")
 
 
 def garbling_in(text: str) -> Flaw | None:
-    part = None if text.isascii() else next(filter(_is_garbled, _SEQUENCES.finditer(text)), None)
+    part = next(filter(_is_garbled, _SEQUENCES.finditer(text)), None) if may_be_garbled(text) else None
     if part is None:
         return None
     message = f"{code(part[0])} looks like {code(_meant(part))}, read in the wrong encoding"
