@@ -28,7 +28,7 @@ _Judge = Callable[[list[Failure]], list[Failure]]  # picks the failures that mat
 _MOST_TRIES = 120  # for the ends; a search usually takes about 20
 # On small data, further tries go into the widest gaps between the values tried, since a rule may forbid only a few.
 _MOST_THOROUGH_TRIES = 200
-_THOROUGH_BYTES = 400_000  # the size of the data, times the tries
+_THOROUGH_BYTES = 300_000  # the size of the data, times the tries
 _SLOWER = 20  # a try that takes this many times the first shows a rule whose work grows with the number
 _SLOW_SECONDS = 0.5
 _NUMBER = r"-?\d{1,15}(?:\.\d{1,15})?"
