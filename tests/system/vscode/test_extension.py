@@ -72,8 +72,7 @@ def test_a_quick_fix_and_a_rename(vscode, driftlands_project):
     editor.show_problems()
     editor.open_at(f"{data}/harvest.json", '"stoen"')
     expect(editor.language).to_have_text("Game Data")
-    editor.press("ArrowRight")  # VS Code asks for fixes when the cursor moves, and not when the language changes
-    editor.page.locator(".lightBulbWidget").wait_for()
+    editor.wait_for_light_bulb()
     editor.press("Control+.")
     expect(editor.page.locator(".action-widget")).to_contain_text('Change to "stone"')
     editor.screenshot("quick-fix")

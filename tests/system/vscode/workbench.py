@@ -50,6 +50,16 @@ class Workbench:
         before = Path(name).read_text(encoding="utf-8").partition(needle)[0]
         self.open(name, before.count("\n") + 1, len(before.rpartition("\n")[2]) + 2)
 
+    def wait_for_light_bulb(self):
+        """VS Code asks for fixes only when the cursor moves, and gets none until the server has the file."""
+        bulb = self.page.locator(".lightBulbWidget")
+        for key in ("ArrowRight", "ArrowLeft") * 30:
+            self.press(key)
+            self.page.wait_for_timeout(1000)
+            if bulb.is_visible():
+                return
+        bulb.wait_for()
+
     def rename(self, old, new):
         self.press("F2")
         box = self.page.locator(".rename-input")
