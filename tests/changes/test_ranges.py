@@ -1,6 +1,8 @@
 """A number's range, as `gamedata show` gives it."""
 
+import itertools
 import textwrap
+from types import SimpleNamespace
 
 import pytest
 from helpers import fields, id_of, rows, set_value, write, write_game
@@ -159,3 +161,11 @@ def test_large_data_gets_few_tries(report):
     write("data", {"a.json": {"n": 100, "rest": "x" * 500_000}})
     [row] = report("show n").json
     assert ends(row) == [(1, "out-of-range"), (700, "forbidden")] and row["tries"] < 30
+
+
+@pytest.mark.parametrize(("limit", "expected"), [(5000, (5000, "forbidden")), (10**9, None)])
+def test_slow_tries_end_a_search_only_far_from_the_value(report, monkeypatch, limit, expected):
+    seconds = itertools.chain([0, 0], itertools.count())
+    monkeypatch.setattr("validator.changes.ranges.search.time", SimpleNamespace(process_time=lambda: next(seconds)))
+    one_number(100, {"type": "integer", "minimum": 1}, f"n > {limit}")
+    assert ends(report("show n").json[0]) == [(1, "out-of-range"), expected]

@@ -31,6 +31,7 @@ _MOST_THOROUGH_TRIES = 200
 _THOROUGH_BYTES = 300_000  # the size of the data, times the tries
 _SLOWER = 20  # a try that takes this many times the first shows a rule whose work grows with the number
 _SLOW_SECONDS = 0.5
+_HUGE_TIMES = 1000  # times today's value. Nearer than that, a slow try is only the machine's doing.
 _NUMBER = r"-?\d{1,15}(?:\.\d{1,15})?"
 
 
@@ -111,7 +112,8 @@ class _Tries:
             started = time.process_time()
             rewrites = self._rewriter(self.scale.number(position))
             self.outcomes[position] = failures_of(with_rewrites(self._project, rewrites))
-            if time.process_time() - started > self._most_seconds:
+            is_huge = abs(self.scale.number(position)) > _HUGE_TIMES * max(abs(self.value), 1)
+            if is_huge and time.process_time() - started > self._most_seconds:
                 self._slow_positions.add(position)
         return self.outcomes[position]
 
