@@ -47,6 +47,12 @@ def gamedata(capfd):
 
 
 @pytest.fixture
+def posix_quotes(monkeypatch):
+    """For a snapshot that holds a suggested command, and must be the same on Windows."""
+    monkeypatch.setattr("validator.project.commands.quote_for_windows", shlex.quote)
+
+
+@pytest.fixture
 def report(gamedata):
     """Runs a command line with `--format json`. It must give a verdict."""
 

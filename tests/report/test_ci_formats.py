@@ -56,7 +56,7 @@ def test_a_pass_is_brief_unless_more_is_asked_for(gamedata, repository, command)
 
 
 @pytest.mark.parametrize("format", ["text", "github", "gitlab", "junit", "markdown"])
-def test_rendering(gamedata, drifted, format, snapshot):
+def test_rendering(gamedata, drifted, format, snapshot, posix_quotes):
     assert (
         gamedata("ci", "--format", format).out.replace("snapshots\\", "snapshots/").replace("data\\", "data/")
         == snapshot

@@ -77,7 +77,7 @@ def test_an_added_id_shifts_the_wire(diff):
 
 
 @pytest.mark.parametrize("format", ["text", "markdown"])
-def test_a_mixed_change_as_a_reviewer_sees_it(diff, format, snapshot):
+def test_a_mixed_change_as_a_reviewer_sees_it(diff, format, snapshot, posix_quotes):
     replace("data/structures.json", '"chest"', '"trunk"')
     replace("data/enemies.json", '"damage": 10', '"damage": 16')
     replace("data/enemies.json", '"damage": 30', '"damage": 25')
