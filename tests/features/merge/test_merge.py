@@ -1,4 +1,5 @@
 import json
+import os
 import subprocess
 from pathlib import Path
 
@@ -226,6 +227,7 @@ def test_a_choice_of_our_side_is_handwork(repository, gamedata):
     assert "resolved by hand" in gamedata("merge").out and load("crafting.json")["recipes"][-1]["id"] == "ours"
 
 
+@pytest.mark.skipif(os.name == "nt" and "WINEPREFIX" in os.environ, reason="the git built for Wine has no iconv")
 def test_markers_in_a_utf16_work_tree(repository, gamedata):
     def in_utf16(old, new):
         return lambda: write("data", {"tide.json": text.replace(old, new).encode("utf-16")})
