@@ -146,6 +146,12 @@ class Project:
             defaults = defaults | unity_facts(self.setup.unity_project, declared.keys() - named, memory)
         return checked_facts(self.contract, defaults) | named
 
+    @property
+    def absent_fact(self) -> str | None:
+        """The first that the contract requires and nobody gave. Without it, some rules cannot run."""
+        required = (name for name, fact in self.contract.facts.items() if not fact.is_optional)
+        return next((name for name in required if name not in self.facts), None)
+
     def folders(self, data: Folder | None = None) -> Folders:
         """`data` stands in for the data folder."""
         overrides = self.setup.choices.overrides

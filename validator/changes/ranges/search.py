@@ -81,8 +81,9 @@ def _proviso(project: Project, sources: Sources) -> str | None:
 def _why_rules_would_not_run(project: Project) -> str | None:
     if project.contract.withheld is not None:
         return "the contract's Python is not trusted"
-    absent = (name for name, fact in project.contract.facts.items() if not (fact.is_optional or name in project.facts))
-    return next((f"the fact {code(name)} is not given" for name in absent), None)
+    if (name := project.absent_fact) is not None:
+        return f"the fact {code(name)} is not given"
+    return None
 
 
 class _Stretch(NamedTuple):

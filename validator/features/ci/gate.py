@@ -45,10 +45,9 @@ class MergeCheck:
 
 def require_sound_setup(project: Project) -> None:
     """Each command asks once, before its first `MergeCheck`: on a large contract this is most of its time."""
-    for name, fact in project.contract.facts.items():
-        if not fact.is_optional and name not in project.facts:
-            raise ToolError(
-                f"the fact {code(name)} is not given, so CI could pass what boot would reject; "
-                f"pass --fact {name}=VALUE or --unity-project DIR, or set it under [facts] in {SETTINGS_FILE}"
-            )
+    if (name := project.absent_fact) is not None:
+        raise ToolError(
+            f"the fact {code(name)} is not given, so CI could pass what boot would reject; "
+            f"pass --fact {name}=VALUE or --unity-project DIR, or set it under [facts] in {SETTINGS_FILE}"
+        )
     check_schemas(project.contract.schemas.library)
