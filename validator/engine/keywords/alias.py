@@ -19,7 +19,7 @@ def _taken_names(inspection: Inspection) -> Iterator[Problem]:
 
 KEYWORD = Keyword(
     example='"items"',
-    says="A further name of the entry of that table that it is in. A saved id that lives on as one is not removed.",
+    says="A further name for the entry that holds this value. Keep a renamed id as an alias, and saves stay valid.",
     is_well_formed=is_name,
     types=ID_TYPES,
     misuse=lambda node: unreached_elements(node, ALIAS),

@@ -13,7 +13,7 @@ def made_from(template: str, id: Id) -> str:
 
 KEYWORD = Keyword(
     example='"land/{id}"',
-    says="On a key of an entry: a text that is made from the id in this way follows a rename. It checks nothing.",
+    says="This text is made from its entry's id in this way, so renaming the id changes it too. It checks nothing.",
     is_well_formed=lambda template: isinstance(template, str) and _PLACEHOLDER in template,
     types=("string",),
     marks=no_marks,

@@ -118,7 +118,10 @@ def _wrong_types(inspection: Inspection) -> Iterator[Problem]:
 
 KEYWORD = Keyword(
     example='"items"',
-    says='Names an entry of that table, or of any table in a list. The key `"7"` names the id 7; `null` names nothing.',
+    says=(
+        "Names an entry of that table, or of any table in a list of tables. `null` names nothing. "
+        'As the key of an object, `"7"` names the integer id 7.'
+    ),
     is_well_formed=lambda tables: is_name(tables) or is_list_of(tables, is_name),
     types=ID_TYPES,
     misuse=lambda node: unreached_elements(node, REFERENCE),

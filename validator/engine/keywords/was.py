@@ -183,7 +183,7 @@ KEYWORD = Keyword(
     example='"maxHp"',
     says=(
         'A property\'s former key. `{"key": "restMs", "times": 0.001}` also changes its unit, '
-        "and a list is a chain, the latest first."
+        "and a list gives several former keys, the latest first."
     ),
     is_well_formed=_is_well_formed,
     misuse=_misuse,
