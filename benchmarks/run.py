@@ -53,9 +53,9 @@ def real():
         measure_games(real_games.check_out(Path(folder)))
 
 
-def measure_games(real):
+def measure_games(checkouts):
     checks, inits = {}, {}
-    for game in real:
+    for game in checkouts:
         inside = ["sh", "-c", 'cd "$0" && exec "$@"', game.root]
         forget_contract = partial(subprocess.run, ["git", "clean", "--quiet", "-dfx"], cwd=game.root, check=True)
         commands = {
@@ -327,6 +327,8 @@ SECTIONS = {
 
 if __name__ == "__main__":
     chosen = sys.argv[1:] or list(SECTIONS)
+    if unknown := [name for name in chosen if name not in SECTIONS]:
+        sys.exit(f"There is no section {unknown[0]}. Choose from: {' '.join(SECTIONS)}")
     # The data is made in other processes, because a child's peak memory starts from its parent's.
     shutil.rmtree(DATA, ignore_errors=True)
     DATA.mkdir(parents=True)

@@ -76,6 +76,8 @@ def main(source: str, output: str | Path = ROOT) -> None:
 
 
 if __name__ == "__main__":
+    if len(sys.argv) not in (2, 3):
+        sys.exit(__doc__)
     try:
         main(*sys.argv[1:])
     except (ToolError, OSError) as error:
