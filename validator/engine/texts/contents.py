@@ -75,20 +75,21 @@ def filled_from(bundle: BundleContents, fallback: BundleContents) -> BundleConte
 
 
 def _flattened(data: dict[str, Json], root: Steps) -> BundleContents:
-    if set(map(type, data.values())) <= {str}:
+    types = set(map(type, data.values()))
+    if types <= {str}:
         return BundleContents(texts=data, root=root)
-    texts: dict[str, str] = {}
-    forms: dict[str, list[TextForm]] = {}
-    places: dict[str, Steps] = {}
-    leaves = list(_leaves(data, "", root))
-    for key, steps, value in leaves:
-        places[key] = steps
-        if type(value) is str:
-            texts[key] = value
-        else:
-            forms[key] = list(_forms_in(value, steps))
-            texts[key] = forms[key][0].text if forms[key] else ""
-    return BundleContents(texts=texts, forms=forms, root=root, steps=places, has_lost_some=len(texts) < len(leaves))
+    values, places, has_lost_some = data, {}, False
+    if dict in types:
+        leaves = list(_leaves(data, "", root))
+        values, places = {key: value for key, _, value in leaves}, {key: steps for key, steps, _ in leaves}
+        has_lost_some = len(values) < len(leaves)
+    forms = {
+        key: list(_forms_in(value, places.get(key) or (*root, key)))
+        for key, value in values.items()
+        if type(value) is not str
+    }
+    texts = values | {key: some[0].text if some else "" for key, some in forms.items()}
+    return BundleContents(texts=texts, forms=forms, root=root, steps=places, has_lost_some=has_lost_some)
 
 
 def _leaves(members: dict[str, Json], prefix: str, outer: Steps) -> Iterator[tuple[str, Steps, Json]]:
