@@ -1,8 +1,8 @@
 """Finds the mistakes in a table of texts, and how much of it each language has."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterator
 from functools import cached_property
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from validator.engine.model.edits import RenameKey, SetValue
 from validator.engine.model.findings import Finding, Fix, Location, Severity
@@ -10,23 +10,22 @@ from validator.engine.model.layers import SHIPPED
 from validator.engine.model.report import Coverage
 from validator.engine.model.similar import Names, did_you_mean
 from validator.engine.model.wording import code, count, show
-from validator.engine.texts.comparing import Original, TextComparer
 from validator.engine.texts.files import TextBundle, remembered
 from validator.engine.texts.garbling import garbling_in, may_be_garbled
-from validator.engine.texts.placeholders.syntax import Flaw, Usage
+from validator.engine.texts.originals import Originals, usage_of
+from validator.engine.texts.placeholders.syntax import Flaw
 from validator.engine.texts.table import TextTable
 
+T = TypeVar("T")
 _MOST_GUESSES = 200  # obsolete keys of one file that get a suggestion; more than that are no slips of the finger
 _FEWEST_LANGUAGES_TO_COMPARE = 4  # with fewer, a key may well have been translated only once
-
-Marks = tuple[str, ...]
 
 
 class _BundleOutcome(NamedTuple):
     """Of one bundle."""
 
     findings: list[Finding]
-    obsolete: dict[str, Finding]  # by key
+    unknown: list[str]  # keys that the source lacks
     translated: list[str]  # source keys
 
 
@@ -34,15 +33,12 @@ class TableCheck:
     def __init__(self, table: TextTable, stage: int) -> None:
         self._table = table
         self._stage = stage
-        self._comparer = TextComparer(table.settings)
-        self._originals: dict[str, Original] = {}  # by stem
-        self._verdicts: dict[tuple[Marks, Marks, Usage], bool] = {}
+        self._originals = Originals(table, table.settings.placeholders)
 
     def findings(self) -> Iterator[Finding]:
         for bundle in self._table.bundles:
-            outcome = self._outcome(bundle)
-            yield from (found for key, found in outcome.obsolete.items() if not self._may_be_left_over(key, bundle))
-            yield from outcome.findings
+            yield from self._obsolete(bundle)
+            yield from self._outcome(bundle).findings
         if self._empty_source:
             yield self._empty_source
         if self._table.lack or not self._wanted:
@@ -110,47 +106,29 @@ class TableCheck:
         return any(text.strip() and not self._table.is_remark(key) for key, text in bundle.texts.items())
 
     @cached_property
-    def _marks(self) -> dict[str, list[str]]:
-        """For nearly every key: the marks with which a translation needs no closer look."""
-        marks_in, is_a_form = self._comparer.marks_in, self._table.plurals.is_a_form
-        is_plain: dict[tuple[Marks, bool], bool] = {}
-        found = {}
-        for key, bundle in self._table.definers.items():
-            if (text := bundle.texts[key]) and key not in bundle.contents.forms and not is_a_form(key):
-                marks = marks_in(text)
-                if (shape := (tuple(marks), key in (bundle.contents.smart_keys or ()))) not in is_plain:
-                    is_plain[shape] = self._original(key).is_plain
-                if is_plain[shape]:
-                    found[key] = marks
-        return found
-
-    def _original(self, stem: str) -> Original:
-        if stem not in self._originals:
-            keys, definers = self._table.plurals.source_keys(stem), self._table.definers
-            wordings = [wording for key in keys for wording in definers[key].wordings(key)]
-            self._originals[stem] = self._comparer.original(wordings, _usage(definers[keys[-1]], keys[-1]))
-        return self._originals[stem]
-
-    @cached_property
     def _names(self) -> Names:
         return Names(self._table.definers)
 
     # One bundle
 
+    def _remembered(self, bundle: TextBundle, topic: str, work_out: Callable[[], T], *more_inputs: object) -> T:
+        file, table = bundle.file, self._table
+        inputs = table.source_stamp, self._stage, file.name, file.layer, file.shared and file.shared.source.sha256
+        return remembered(file.source, (topic, table.settings.name, bundle.language), (inputs, more_inputs), work_out)
+
     def _outcome(self, bundle: TextBundle) -> _BundleOutcome:
-        file = bundle.file
-        inputs = self._table.source_stamp, self._stage, file.name, file.layer, file.shared and file.shared.source.sha256
-        return remembered(
-            file.source, ("outcome", self._table.settings.name, bundle.language), inputs, lambda: self._check(bundle)
-        )
+        return self._remembered(bundle, "outcome", lambda: self._check(bundle))
 
     def _check(self, bundle: TextBundle) -> _BundleOutcome:
         table = self._table
-        translated, doubtful = self._sorted_by_marks(bundle)
+        translated, doubtful = self._originals.sorted_by_marks(bundle, bundle.texts)
         by_stem: dict[str | None, list[str]] = {}
         for key in doubtful:
             by_stem.setdefault(table.plurals.stem_of(key), []).append(key)
-        obsolete = dict(self._obsolete(bundle, by_stem.pop(None, [])))
+        # A source key in a second spelling is reported as a duplicate.
+        unknown = [
+            key for key in by_stem.pop(None, []) if not table.is_remark(key) and key.casefold() not in table.spellings
+        ]
         findings = list(self._garbled(bundle))
         for stem, keys in by_stem.items():
             assert stem is not None
@@ -161,46 +139,24 @@ class TableCheck:
                 translated += source_keys
             if source_keys:
                 findings += self._compared(bundle, keys, stem, source_keys)
-        return _BundleOutcome(findings=findings, obsolete=obsolete, translated=translated)
+        return _BundleOutcome(findings=findings, unknown=unknown, translated=translated)
 
     def _garbled(self, bundle: TextBundle) -> Iterator[Finding]:
-        suspects = [key for key, text in bundle.texts.items() if key in bundle.contents.forms or may_be_garbled(text)]
-        for key in suspects:
+        suspects = [key for key, text in bundle.texts.items() if not text.isascii() and may_be_garbled(text)]
+        suspects += [key for key in bundle.contents.forms if key in bundle.texts]
+        for key in dict.fromkeys(suspects):
             for form, text in enumerate(bundle.wordings(key)):
                 if flaw := garbling_in(text):
                     yield self._finding(flaw._replace(form=form), bundle, [key])
 
-    def _sorted_by_marks(self, bundle: TextBundle) -> tuple[list[str], list[str]]:
-        """The keys whose texts are surely right, and those that need a closer look, which takes fifty times as long."""
-        expected, lists = self._marks, bundle.contents.forms
-        found = map(self._comparer.marks_in, bundle.texts.values())
-        if (smart := bundle.contents.smart_keys) is not None:  # the same marks mean other things to other formatters
-            definers = self._table.definers
-            expected = {key: expected[key] for key in expected if _usage(definers[key], key).is_smart == (key in smart)}
-        right, doubtful = [], []
-        for (key, text), marks in zip(bundle.texts.items(), found, strict=True):
-            its_source = None if key in lists else expected.get(key)
-            if text and (marks == its_source or (its_source is not None and self._is_right(bundle, key, marks))):
-                right.append(key)
-            elif text:
-                doubtful.append(key)
-        return right, doubtful
-
-    def _is_right(self, bundle: TextBundle, key: str, marks: list[str]) -> bool:
-        """A game has few kinds of text, and one verdict holds for all that have the same marks."""
-        usage = _usage(bundle, key)
-        kind = tuple(self._marks[key]), tuple(marks), usage
-        if kind not in self._verdicts:
-            self._verdicts[kind] = not any(self._comparer.mistakes([bundle.texts[key]], self._original(key), usage))
-        return self._verdicts[kind]
-
     def _compared(self, bundle: TextBundle, keys: list[str], stem: str, source_keys: list[str]) -> Iterator[Finding]:
         wordings = [wording for key in keys for wording in bundle.wordings(key)]
-        definer, usage = self._table.definers[source_keys[-1]], _usage(bundle, keys[-1])
+        definer, usage = self._table.definers[source_keys[-1]], usage_of(bundle, keys[-1])
+        comparer = self._originals.comparer
         if all(self._table.definers.get(key) is bundle for key in keys):
-            yield from (self._finding(one, bundle, keys) for one in self._comparer.mistakes_in_source(wordings, usage))
+            yield from (self._finding(one, bundle, keys) for one in comparer.mistakes_in_source(wordings, usage))
             return
-        for mistake in self._comparer.mistakes(wordings, self._original(stem), usage):
+        for mistake in comparer.mistakes(wordings, self._originals.original(stem), usage):
             key = source_keys[-1]
             yield self._finding(mistake, bundle, keys)._replace(
                 note=f"the source text is {show(definer.texts[key])}",
@@ -231,12 +187,14 @@ class TableCheck:
         has_few_languages = len(table.by_language) < _FEWEST_LANGUAGES_TO_COMPARE
         return has_few_languages and all(name in bundle.texts for name in self._names.closest(key))
 
-    def _obsolete(self, bundle: TextBundle, keys: list[str]) -> Iterator[tuple[str, Finding]]:
+    def _obsolete(self, bundle: TextBundle) -> list[Finding]:
+        if self._table.lack or not self._table.definers:
+            return []
+        keys = [key for key in self._outcome(bundle).unknown if not self._may_be_left_over(key, bundle)]
+        return self._remembered(bundle, "obsolete", lambda: list(self._obsolete_findings(bundle, keys)), keys)
+
+    def _obsolete_findings(self, bundle: TextBundle, keys: list[str]) -> Iterator[Finding]:
         table = self._table
-        if table.lack or not table.definers:
-            return
-        # A source key in a second spelling is reported as a duplicate.
-        keys = [key for key in keys if not table.is_remark(key) and key.casefold() not in table.spellings]
         for key in keys:
             near = self._names.closest(key) if len(keys) <= _MOST_GUESSES else []
             near = [name for name in near if name not in bundle.texts]
@@ -244,7 +202,7 @@ class TableCheck:
             message = f"{code(key)} is not a key in {code(table.settings.source)}, so the game never shows this text"
             help = did_you_mean(near) or "remove it, or give it the key that its text has now"
             finding = self._warning("obsolete-translation", at, bundle.language, message, help)
-            yield key, finding if bundle.file.shared else finding._replace(fixes=tuple(_renames(at, key, near)))
+            yield finding if bundle.file.shared else finding._replace(fixes=tuple(_renames(at, key, near)))
 
     # One language
 
@@ -277,11 +235,6 @@ class TableCheck:
             at = table.definers[key].locate_text(key, table.subject(stem, language))
             message = f"{code(stem)} has no text in {code(language)}"
             yield self._warning("missing-translation", at, language, message, help)
-
-
-def _usage(bundle: TextBundle, key: str) -> Usage:
-    smart_keys = bundle.contents.smart_keys
-    return Usage(bundle.language, is_smart=None if smart_keys is None else key in smart_keys)
 
 
 def _renames(at: Location, key: str, names: list[str]) -> Iterator[Fix]:

@@ -2,13 +2,15 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from validator.engine.model.wording import code, listed
-from validator.engine.texts.markup import MARKUPS, SourceTags
-from validator.engine.texts.placeholders import dotnet, messageformat, named, percent
+from validator.engine.texts.placeholders import named
 from validator.engine.texts.placeholders.syntax import Flaw, ParsedText, Placeholder, Syntax, Usage
-from validator.engine.texts.settings import TextSettings
+from validator.engine.texts.settings import NAMED_TEMPLATE, PERCENT_SYNTAXES, TextSettings
+
+if TYPE_CHECKING:
+    from validator.engine.texts.markup import Markup, SourceTags
 
 _MISMATCH = "placeholder-mismatch"
 _MOST_NAMED = 4
@@ -130,7 +132,23 @@ def _named(placeholders: Sequence[Placeholder], conjunction: str = "and") -> str
     return listed(list(dict.fromkeys(names)), conjunction, most=_MOST_NAMED)
 
 
-SYNTAXES = percent.SYNTAXES | dotnet.SYNTAXES | messageformat.SYNTAXES
+def _syntax(name: str) -> Syntax:
+    """Each of these modules takes 2 ms to compile its patterns, and a game needs one or two."""
+    if name in PERCENT_SYNTAXES:
+        from validator.engine.texts.placeholders.percent import SYNTAXES  # noqa: PLC0415
+    elif name in ("dotnet", "smart"):
+        from validator.engine.texts.placeholders.dotnet import SYNTAXES  # noqa: PLC0415
+    else:
+        from validator.engine.texts.placeholders.messageformat import SYNTAXES  # noqa: PLC0415
+    return SYNTAXES[name]
+
+
+def _markup(name: str) -> "Markup":
+    from validator.engine.texts.markup import MARKUPS  # noqa: PLC0415  2 ms too
+
+    return MARKUPS[name]
+
+
 _UNKNOWN_USAGE = Usage()
 
 
@@ -139,7 +157,7 @@ class Original(NamedTuple):
 
     readings: list[ParsedText]  # one for each syntax
     flaws: set[str]  # as `_identity` gives them
-    tags: SourceTags | None
+    tags: "SourceTags | None"
 
     @property
     def is_plain(self) -> bool:
@@ -149,12 +167,13 @@ class Original(NamedTuple):
 
 class TextComparer:
     def __init__(self, settings: TextSettings) -> None:
-        self._markup = markup = MARKUPS[settings.markup] if settings.markup else None
+        self._markup = markup = _markup(settings.markup) if settings.markup else None
         is_a_tag = markup.is_a_tag if markup else lambda _: False
         # The named ones go first, since `{{name}}` and `%name%` would be mistakes to the others.
-        self._syntaxes = [named.syntax_like(name, is_a_tag) for name in settings.placeholders if name not in SYNTAXES]
-        self._named = len(self._syntaxes)
-        self._syntaxes += [SYNTAXES[name] for name in settings.placeholders if name in SYNTAXES]
+        templates = [name for name in settings.placeholders if NAMED_TEMPLATE.fullmatch(name)]
+        self._syntaxes = [named.syntax_like(template, is_a_tag) for template in templates]
+        self._named = len(templates)
+        self._syntaxes += [_syntax(name) for name in settings.placeholders if name not in templates]
         marks = [syntax.marks for syntax in self._syntaxes] + ([markup.marks] if markup else [])
         self.marks_in = re.compile("|".join(marks) or r"\A(?!)").findall
 

@@ -150,7 +150,10 @@ class TextTable:
         """By key, the first that has it. The game's code fits that text, whatever a mod puts in its place."""
         found: dict[str, TextBundle] = {}
         for bundle in self.originals:
-            found |= {key: bundle for key in bundle.texts if key not in found and not self.is_remark(key)}
+            found |= {key: bundle for key in bundle.texts if key not in found}
+        if self.settings.suffix == JSON:
+            for remark in list(filter(is_comment_key, found)):
+                del found[remark]
         return found
 
     def is_remark(self, key: str) -> bool:
@@ -168,8 +171,8 @@ class TextTable:
         if not self.settings.has_contexts:
             return groups
         for key in self.definers:
-            name, has_context, _ = key.partition(CONTEXT_MARK)
-            if has_context:
+            if CONTEXT_MARK in key:
+                name = key.partition(CONTEXT_MARK)[0]
                 groups.setdefault(name, [name] if name in self.definers else []).append(key)
         return groups
 

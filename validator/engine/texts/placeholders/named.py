@@ -35,6 +35,8 @@ class _Marks:
             whole = rf"{start}[-#/^&\s]*+(?P<name>{word}(?: ++{word})*+)\s*+(?:{options})?{end}"
         self.placeholder = re.compile(whole)
         plain = rf"{start}{_NAME}{end}" if not closing or opening == closing else rf"{start}[^{own}]*+{end}"
+        if opening == "{{":  # a game may fill in `{name}` too, and what follows that does not matter
+            plain += r"|\{\w++\}(?!\})"
         self.pattern = "|".join([plain, *(rf"{re.escape(mark)}[\s\S]*" for mark in dict.fromkeys(opening + closing))])
 
     def around(self, name: str) -> str:
