@@ -4,7 +4,7 @@ import tomllib
 from pathlib import Path
 
 import pytest
-from helpers import replace, write
+from helpers import replace, set_value, write
 from inferring import ITEMS, infer
 from translating import shared_data, string_table
 
@@ -326,3 +326,13 @@ def test_a_new_sentence_in_the_data_is_no_unknown_key_of_gettext(gamedata):
     write("lang", {"de.po": "".join(f'msgid "Some fine {name[::-1]}."\nmsgstr "Ding"\n' for name in ITEMS)})
     inferred = infer(gamedata, {"items.json": [{"id": name, "text": f"Some fine {name[::-1]}."} for name in ITEMS]})
     assert "texts" in inferred.settings and inferred.references == {}
+
+
+def test_mods_that_have_only_texts_each_get_a_table(gamedata):
+    files = {}
+    for mod in ("lookup", "tractor"):
+        files[f"{mod}/manifest.json"] = {"UniqueID": mod, "Author": "Us", "Version": "1"}
+        files |= {f"{mod}/i18n/{name}.json": dict.fromkeys(KEYS, mod + " {{name}}") for name in ("default", "de")}
+    assert list(infer(gamedata, files).settings["texts"]) == ["lookup_texts", "tractor_texts"]
+    set_value("data/tractor/i18n/de.json", f"/{KEYS[0]}", "{{nmae}}")
+    assert rules(gamedata) == ["placeholder-mismatch"]

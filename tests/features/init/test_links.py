@@ -289,3 +289,20 @@ def test_a_reference_names_the_entry_and_not_the_text_with_its_id_as_key(gamedat
         "lang/de.json": texts,
     }
     assert infer(gamedata, files).references == {"mobs: [].drop": "items"}
+
+
+@pytest.mark.parametrize(
+    "mods",
+    [
+        {"mods/extra/i18n/default.json": {"hello": "Hello"}},
+        {
+            f"mods/{mod}/items.json": entries(NAMES[:1], icon=f"{name}.png")
+            for mod, name in zip("ab", NAMES, strict=False)
+        },
+    ],
+    ids=["a mod of texts", "mods that clash"],
+)
+def test_assets_beside_the_data_of_a_game_with_mods(gamedata, rules_with, mods):
+    write("art", {f"{name}.png": "" for name in NAMES})
+    infer(gamedata, {"items.json": [{"id": name, "icon": f"{name}.png"} for name in NAMES]} | mods)
+    assert rules_with("items.json", "/5/icon", "granite.png") == ["missing-asset"]

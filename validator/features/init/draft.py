@@ -151,14 +151,16 @@ def infer_contract(request: InitRequest) -> LearntContract:
         fewer = without_alternatives(layout, draft.attempt.findings)
         if fewer.mods == layout.mods:
             break
-        draft = draft_with(fewer, _assets_in(fewer.folders()))  # the files of a mod that is not loaded are not at hand
+        draft = draft_with(fewer, _assets_in(fewer.folders(), inventory))
     draft.allow_unknown_ids()
     return draft
 
 
-def _assets_in(folders: Folders) -> Assets:
+def _assets_in(folders: Folders, inventory: Inventory) -> Assets:
+    """The files of a mod that is not loaded are not at hand."""
     layers = [folders.data, *(mod.folder for mod in folders.mods)]
-    return Assets(sorted(name for folder in layers for name in folder.assets(".") or ()))
+    beside = [path for path in inventory.assets if path.startswith("../")]
+    return Assets(sorted([*beside, *(name for folder in layers for name in folder.assets(".") or ())]))
 
 
 def _close(gap: Gap, schemas: dict[str, Schema]) -> None:

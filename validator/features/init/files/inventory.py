@@ -35,6 +35,7 @@ from validator.features.init.files.texts import (
     translations_around,
 )
 from validator.features.init.translations.finding import Translations
+from validator.features.init.translations.patterns import named_like_texts
 from validator.features.init.words import stem
 from validator.project.project import mod_name
 
@@ -110,7 +111,7 @@ def exclusion_patterns(request: InitRequest) -> list[str]:
 def take_inventory(request: InitRequest, parser: LenientParser) -> Inventory:
     exclusions = dict.fromkeys(exclusion_patterns(request), EXCLUDED) | dict.fromkeys(request.own_files, _OURS)
     layout, every_file = _layers(request, GlobSet(list(exclusions)), parser)
-    beside = [] if layout.mods else _files_beside(layout.data)
+    beside = _files_beside(layout, request.data)
     assets = sorted({*(file.name for file in every_file), *beside})
     shipped = [file.name for file in every_file if not file.layer.is_mod]
     data = DiskFolder(layout.data)
@@ -203,6 +204,9 @@ def _found_layout(top: DiskFolder, names: list[str], parser: LenientParser) -> F
         for base in mods:
             if reason := why_is_base(base, mods):
                 return FolderLayout(base.folder, [mod for mod in mods if mod is not base], base, reason)
+        manifests = {mod.prefix + mod.manifest.file for mod in mods if mod.manifest}
+        if manifests.union(named_like_texts(names)).issuperset(names):
+            return FolderLayout(top.root, [])  # they change no data, and each one's texts are a table
     return FolderLayout(top.root, mods)
 
 
@@ -259,22 +263,22 @@ def _outermost(mod: str, shipped: list[str]) -> str:
     return mod
 
 
-def _files_beside(data: str) -> list[str]:
+def _files_beside(layout: FolderLayout, named_folder: str) -> list[str]:
     """The rest of the project, which is the folder that `init` is run in, if the data is in there."""
-    real = os.path.realpath(data)
-    if not name_within(os.path.realpath("."), real):
+    data = os.path.realpath(layout.data)
+    if not name_within(os.path.realpath("."), data):
         return []
-    found = list(islice(_walk_project(real), _MOST_FILES_BESIDE + 1))
+    layers = set(map(os.path.realpath, [named_folder, *(mod.folder for mod in layout.mods)]))
+    found = list(islice(_walk_project(data, layers), _MOST_FILES_BESIDE + 1))
     return found if len(found) <= _MOST_FILES_BESIDE else []
 
 
-def _walk_project(data: str) -> Iterator[str]:
+def _walk_project(data: str, left_out: set[str]) -> Iterator[str]:
     for folder, subfolders, names in os.walk(os.path.realpath(".")):
-        subfolders[:] = [
-            name
-            for name in subfolders
-            if not is_ignored(name) and name not in _BUILD_FOLDERS and os.path.join(folder, name) != data
-        ]
+        if folder in left_out:
+            subfolders.clear()
+            continue
+        subfolders[:] = [name for name in subfolders if not is_ignored(name) and name not in _BUILD_FOLDERS]
         start = with_slashes(os.path.relpath(folder, data))
         yield from (f"{start}/{name}" for name in names if not is_ignored(name))
 
