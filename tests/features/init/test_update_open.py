@@ -281,8 +281,10 @@ def test_what_a_person_took_out_of_the_settings_stays_out(team, text):
 
 @pytest.mark.parametrize("is_committed", [False, True])
 def test_an_entry_that_was_removed_does_not_become_known(team, is_committed):
+    git("init", "-b", "main")
     team.adopt({"items.json": ITEMS} | BLOCKS)
-    for arguments in (["init", "-b", "main"], ["add", "."], ["commit", "-m", "a"], ["checkout", "-b", "work"]):
+    assert "entries" not in json.loads(Path("schemas/learnt.lock").read_bytes())
+    for arguments in (["add", "."], ["commit", "-m", "a"], ["checkout", "-b", "work"]):
         git(*arguments)
     change("data/items.json", "/3", ...)
     change("data/blocks.json", "/0/item", "plastanium")
@@ -291,6 +293,27 @@ def test_an_entry_that_was_removed_does_not_become_known(team, is_committed):
     team.update()
     known = settings()["tables"]["items"]["known"]
     assert "plastanium" in known and NAMES[3] not in known and team.run("ci", "--base", "main").code == 1
+
+
+@pytest.mark.parametrize("id", [NAMES[3], "mithril"], ids=["from the start", "added later"])
+def test_nor_does_it_without_git(team, id):
+    team.adopt({"items.json": ITEMS} | BLOCKS)
+    items = [*ITEMS, ITEMS[0] | {"id": "mithril"}]
+    write("data", {"items.json": items})
+    team.update()
+    write("data", {"items.json": [item for item in items if item["id"] != id]})
+    change("data/blocks.json", "/0/item", "plastanium")
+    change("data/blocks.json", "/1/item", id)
+    assert "its entry was removed" in team.update()
+    known = settings()["tables"]["items"]["known"]
+    assert "plastanium" in known and id not in known
+
+
+def test_with_neither_a_commit_nor_a_record_of_entries_no_id_becomes_known(team):
+    git("init")
+    team.adopt({"items.json": ITEMS} | BLOCKS)
+    change("data/items.json", "/3", ...)
+    assert "no commit shows" in team.update() and NAMES[3] not in settings()["tables"]["items"]["known"]
 
 
 def test_new_files_join_a_table_or_get_their_own(team):
@@ -372,7 +395,14 @@ def test_a_project_with_only_texts(team):
 
 
 @pytest.mark.parametrize(
-    "content", ['{"format": 2}', "<<<<<<< ours", "[]", '{"format": 1, "learnt": {"a": 1}, "firstErrors": []}']
+    "content",
+    [
+        '{"format": 2}',
+        "<<<<<<< ours",
+        "[]",
+        '{"format": 1, "learnt": {"a": 1}, "firstErrors": []}',
+        '{"format": 1, "learnt": {}, "firstErrors": [], "entries": {"items": [[]]}}',
+    ],
 )
 def test_a_record_that_cannot_be_read_is_left_alone(team, content):
     team.adopt(GAME)

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from functools import cached_property
 
-from validator.engine.check.run import validate
+from validator.engine.check.run import Validation, validate
 from validator.engine.contract.contract import Contract
 from validator.engine.data import naming
 from validator.engine.data.index import Index
@@ -36,5 +36,9 @@ class Attempt:
         return index
 
     @cached_property
+    def validation(self) -> Validation:
+        return validate(self.contract, self.dataset, facts={}, with_hashes=False)
+
+    @property
     def findings(self) -> tuple[Finding, ...]:
-        return validate(self.contract, self.dataset, facts={}, with_hashes=False).report.findings
+        return self.validation.report.findings

@@ -18,7 +18,7 @@ from validator.features.init.updating.new_files import leave_out, place_new_file
 from validator.features.init.updating.outside_ids import take_in_outside_ids
 from validator.features.init.updating.state import NOT_ADDED, UpdateState
 from validator.project.project import Project
-from validator.project.setup import relative
+from validator.project.setup import find_upwards, relative
 from validator.project.writing import FileChange, write_together
 from validator.report.page import Page
 
@@ -79,4 +79,6 @@ def _updated(request: InitRequest, project: Project) -> UpdateState:
         take_in_outside_ids(state)
         if not state.check_again():
             break
+    if not find_upwards(request.data, ".git"):
+        state.record.add_entries(state.validation.index)
     return state

@@ -76,7 +76,7 @@ class EditedContract:
 
     def changes(self) -> list[FileChange]:
         changes = [FileChange(path, self._raw.get(path), after) for path, after in self.contents().items()]
-        if changes and self.record.exists:
+        if self.record.exists and (changes or self.record.has_new_entries):
             self.record.follow(self._before, self._now)
             changes.append(FileChange(self.record.path, self.record.raw, self.record.content()))
         return changes

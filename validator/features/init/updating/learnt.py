@@ -2,6 +2,8 @@
 
 It holds each value of the contract as it was learnt. A value that only the contract has is a person's, and one that
 only the record has was taken out by a person. A contract from 0.2 or from `--strict` has no record.
+
+Where there is no git to ask, it also holds the ids that entries have had, which tell a removed entry from a new outside id.
 """
 
 import os
@@ -10,6 +12,7 @@ from collections.abc import Hashable, Iterable, Iterator, Mapping
 from functools import cached_property
 
 from validator.engine.contract.contract import CONTRACT_FILE
+from validator.engine.data.index import Index
 from validator.engine.files.disk import path_in, read_own_file, with_slashes
 from validator.engine.formats.json.parser import JSON_WITH_COMMENTS, STRICT_JSON
 from validator.engine.formats.source import SourceFile
@@ -19,6 +22,7 @@ from validator.engine.model.values import Id, Json, Step, from_pointer, identity
 from validator.engine.model.wording import code, show
 from validator.features.init.draft import LearntContract
 from validator.features.init.writing.schemas import as_text
+from validator.project.setup import find_upwards
 from validator.project.snapshot import Accepted
 
 LEARNT_FILE = "learnt.lock"
@@ -38,6 +42,8 @@ class LearntRecord:
         self.raw: bytes | None = None
         self._values: Values = {}
         self._first_errors: dict[Hashable, Json] = {}
+        self.entries: dict[str, list[Id]] | None = None  # by table; None if git has them
+        self.has_new_entries = False
 
     @classmethod
     def load(cls, folder: str) -> "LearntRecord":
@@ -45,7 +51,7 @@ class LearntRecord:
         if os.path.lexists(record.path):
             try:
                 source = read_own_file(record.path, STRICT_JSON)
-                record._values, record._first_errors = _contents(source.data)
+                record._read(source.data)
             except ValueError as error:
                 remedy = "Restore it from version control. After a merge conflict, either side's copy will do."
                 raise ToolError(f"{record.path} cannot be used, and is left as it is: {error}. {remedy}") from None
@@ -59,7 +65,26 @@ class LearntRecord:
         for table, allowance in draft.allowances.items():
             record._values[_DOUBTED + to_pointer([table])] = {slip.id: slip.id for slip, _ in allowance.slips}
         record.add_first_errors(finding for finding in draft.attempt.findings if finding.severity is Severity.ERROR)
+        if not find_upwards(draft.request.data, ".git"):
+            record.entries = {}
+            record.add_entries(draft.attempt.validation.index)
         return record
+
+    def _read(self, stored: Json) -> None:
+        """Raises ValueError."""
+        if not isinstance(stored, dict):
+            raise ValueError("it must be an object")
+        if identity(stored.get("format")) != _FORMAT:
+            found = show(stored.get("format"))
+            raise ValueError(f"its `format` is {found}, and this release reads {_FORMAT}; upgrade gamedata")
+        tree, errors, entries = stored.get("learnt"), stored.get("firstErrors"), stored.get("entries", {})
+        if not isinstance(tree, dict) or not isinstance(errors, list):
+            raise ValueError("it must have the object `learnt`, and the list `firstErrors`")
+        if not isinstance(entries, dict) or not all(map(_is_list_of_ids, entries.values())):
+            raise ValueError("its `entries` must have a list of ids for each table")
+        self._values = dict(_places_in(tree, ()))
+        self._first_errors = {identity(error): error for error in errors}
+        self.entries = stored.get("entries")
 
     @property
     def exists(self) -> bool:
@@ -99,6 +124,17 @@ class LearntRecord:
     def add_first_errors(self, findings: Iterable[Finding]) -> None:
         self._first_errors |= {identity(stored): stored for stored in map(_as_stored, findings)}
 
+    def add_entries(self, index: Index) -> None:
+        """Of the tables that something refers to."""
+        if self.entries is None:
+            return
+        for name, table in index.settings.items():
+            earlier = self.entries.get(name, [])
+            new = {key.id for key in index.keys(name)}.difference(earlier)
+            if new and not table.has_texts and any(index.links_to(name)):
+                self.entries[name] = [*earlier, *sorted(new, key=repr)]
+                self.has_new_entries = True
+
     def is_doubted(self, table: str, id: Id) -> bool:
         """Whether `init` kept it out of `known` as a likely slip. In an open field it may pass all the same."""
         return self.has(_DOUBTED + to_pointer([table]), id)
@@ -122,6 +158,8 @@ class LearntRecord:
                 branch[_HERE] = list(values.values())
         errors = list(self._first_errors.values())
         stored = {"format": _FORMAT, "about": _ABOUT, "learnt": _shortened(tree), "firstErrors": errors}
+        if self.entries is not None:
+            stored["entries"] = self.entries
         content = f"{as_text(stored)}\n".encode()
         return content.replace(b"\n", b"\r\n") if b"\r\n" in (self.raw or b"") else content
 
@@ -162,18 +200,8 @@ def _as_stored(error: Finding) -> Json:
     return [entry.rule, entry.file, entry.subject, entry.value]
 
 
-def _contents(stored: Json) -> tuple[Values, dict[Hashable, Json]]:
-    """Raises ValueError."""
-    if not isinstance(stored, dict):
-        raise ValueError("it must be an object")
-    if identity(stored.get("format")) != _FORMAT:
-        raise ValueError(
-            f"its `format` is {show(stored.get('format'))}, and this release reads {_FORMAT}; upgrade gamedata"
-        )
-    tree, errors = stored.get("learnt"), stored.get("firstErrors")
-    if not isinstance(tree, dict) or not isinstance(errors, list):
-        raise ValueError("it must have the object `learnt`, and the list `firstErrors`")
-    return dict(_places_in(tree, ())), {identity(error): error for error in errors}
+def _is_list_of_ids(ids: Json) -> bool:
+    return isinstance(ids, list) and all(type(id) in (str, int) for id in ids)
 
 
 def _shortened(branch: dict[str, Json]) -> Json:

@@ -24,7 +24,6 @@ from validator.features.init.updating.state import FOLLOWED, LOOSENED, NOT_ADDED
 from validator.project.git.folder import GitFolder
 from validator.project.git.repository import Repository
 from validator.project.git.revision import Revision
-from validator.project.project import Project
 from validator.project.setup import find_upwards
 
 _MAIN_BRANCHES = ("origin/HEAD", "origin/main", "origin/master", "main", "master", "@{upstream}")
@@ -48,12 +47,15 @@ def take_in_outside_ids(state: UpdateState) -> None:
     wanted = {key: uses for key, uses in by_id.items() if not _was_taken_out(state, key.table, uses[0].use.id)}
     meant = {key for key, uses in wanted.items() if _is_meant(state, uses)}
     new = _merely_new(state, {key: uses for key, uses in wanted.items() if key not in meant})
-    removed = set().union(*_former_entries(state.project, {key.table for key in meant | new}))
+    history = list(_former_entries(state, {key.table for key in meant | new}))
+    removed = set().union(*history)
     by_table: dict[str, dict[Id, Value]] = {}
     for key in filter((meant | new).__contains__, by_id):
         use = by_id[key][0].use
         if key in removed:
             state.say(NOT_ADDED, f"the id {show(use.id)}", use.at, ": its entry was removed, but is still in use")
+        elif not history and all(one.standing is Standing.PASSES for one in by_id[key]):
+            state.say(NOT_ADDED, f"the id {show(use.id)}", use.at, ": no commit shows whether it once had an entry")
         else:
             by_table.setdefault(key.table, {})[use.id] = use.at
     for name, ids in by_table.items():
@@ -128,10 +130,12 @@ def _is_worth_listing(state: UpdateState, use: _OutsideUse) -> bool:
     return _is_open(state, use.link) and not (is_listed_elsewhere or may_be_hidden or is_in_text)
 
 
-def _former_entries(project: Project, tables: set[str]) -> Iterator[set[EntryKey]]:
-    """At each commit that `ci --base` is likely to compare with, and at the last one that changed the contract."""
-    contract = project.contract
-    folders = [folder for folder in project.setup.data_folders if tables and find_upwards(folder, ".git")]
+def _former_entries(state: UpdateState, tables: set[str]) -> Iterator[set[EntryKey]]:
+    """In the record, at each commit that `ci --base` is likely to compare with, and at the contract's last one."""
+    contract, recorded = state.project.contract, state.record.entries
+    if recorded is not None:
+        yield {state.contract.tables[name].key(id, "") for name in tables for id in recorded.get(name, ())}
+    folders = [folder for folder in state.project.setup.data_folders if tables and find_upwards(folder, ".git")]
     for path in folders:
         with suppress(ToolError):  # with no history to read, `ci --base` has none either
             repository = Repository(path)
