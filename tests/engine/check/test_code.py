@@ -35,6 +35,18 @@ def test_it_counts_as_a_use(gamedata, before, after):
     assert [one["subject"] for one in gamedata("check", "--format", "json").json["findings"]] == ["[bat].id"]
 
 
+def test_a_comment_counts_unless_the_pattern_says_what_one_is(gamedata):
+    game(
+        "rat",
+        "bat",
+        code='// Mobs["bat"]\n/* a\nMobs["cat"] */ Go("http://a", Mobs["rat"]);\n',
+        before='must-use = ["mobs"]\n',
+    )
+    assert found(gamedata) == [("unknown-id", "src/Boss.cs", 3, 7)]
+    replace("schemas/contract.toml", "pattern = '", r"""pattern = '//.*|/\*[\s\S]*?\*/|"(?:\\.|[^"\\\n])*"|""")
+    assert [one["subject"] for one in gamedata("check", "--format", "json").json["findings"]] == ["[bat].id"]
+
+
 def test_a_broken_file_of_ids_blames_no_code(gamedata):
     game("rat")
     Path("data/a.json").write_text("[{")
