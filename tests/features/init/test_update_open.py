@@ -239,6 +239,7 @@ def test_an_id_leaves_known_when_it_gets_an_entry(team):
 def test_what_a_person_wrote_is_never_loosened(team, pointer, setting, key, value):
     team.adopt(GAME)
     change("schemas/items.schema.json", pointer, setting)
+    team.update()
     before = contents("schemas")
     change("data/items.json", f"/1/{key}", value)
     team.accept()

@@ -3,7 +3,7 @@
 It holds each value of the contract as it was learnt. A value that only the contract has is a person's, and one that
 only the record has was taken out by a person. A contract from 0.2 or from `--strict` has no record.
 
-Where there is no git to ask, it also holds the ids that entries have had, which tell a removed entry from a new outside id.
+Where there is no git to ask, it also holds the ids that entries have had, so that a removed one is not taken for new.
 """
 
 import os
