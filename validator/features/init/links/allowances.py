@@ -5,7 +5,7 @@ Only what looks like a slip is left as a finding. The rest is allowed, and liste
 
 import posixpath
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
@@ -14,13 +14,13 @@ from validator.engine.data.entry import Entry, entry_at
 from validator.engine.data.ids import Link
 from validator.engine.data.index import Index
 from validator.engine.data.value import Value
-from validator.engine.model.similar import Names
+from validator.engine.loading.dataset import Dataset
 from validator.engine.model.stages import Stage
 from validator.engine.model.values import Id, Json
 from validator.engine.model.wording import show
 from validator.features.init.links.fields import folded, is_inside_text
 from validator.features.init.links.overlap import is_distinctive
-from validator.features.init.links.tables import LearntTable, namespace_of
+from validator.features.init.links.tables import IdSet, LearntTable, namespace_of
 from validator.features.init.trial import Attempt
 from validator.features.init.words import IdRank, id_rank
 
@@ -58,22 +58,14 @@ class Allowance(NamedTuple):
         return {key: value for key, value in settings.items() if value}
 
 
-class _TableUsage:
-    """What the references to one table name. Those that may name several count for the first."""
+class _TableUsage(IdSet):
+    """What the references to one table name. Those that may name several count for the first, and bring their ids."""
 
-    def __init__(self, own_ids: set[Id]) -> None:
-        self.own_ids = own_ids
-        self.ids: set[Id] = set()  # of all the tables that they may name
+    def __init__(self, own: IdSet, others: Iterable[IdSet]) -> None:
+        super().__init__(own.ids.union(*(other.ids for other in others)))
+        self.own = own
         self.named: set[Id] = set()
         self.unknown: dict[Id, UnknownId] = {}
-
-    @cached_property
-    def names(self) -> Names:
-        return Names(id for id in self.ids if isinstance(id, str))
-
-    @cached_property
-    def namespaces(self) -> set[str]:
-        return set(map(namespace_of, self.ids))
 
     @cached_property
     def is_mostly_used(self) -> bool:
@@ -105,10 +97,9 @@ def allowances(attempt: Attempt) -> dict[str, Allowance]:
 
 
 def _allowance(usage: _TableUsage, external: set[str]) -> Allowance:
-    folded_ids, own_folded_ids = set(map(folded, usage.ids)), set(map(folded, usage.own_ids))
-    recased = {id for id in usage.unknown.keys() - usage.ids if folded(id) in own_folded_ids}
+    recased = {id for id in usage.unknown.keys() - usage.ids if folded(id) in usage.own.folded_ids}
     # One value in other letter case may be a slip; two show a game that does not mind.
-    ignores_case = len(recased) > 1 and len(own_folded_ids) == len(usage.own_ids)
+    ignores_case = len(recased) > 1 and not usage.own.needs_case
     allowance = Allowance([], [], sorted(f"{namespace}:*" for namespace in external), ignores_case)
     for id in sorted(usage.unknown.keys() - (recased if ignores_case else set()), key=str):
         unknown = usage.unknown[id]
@@ -116,7 +107,7 @@ def _allowance(usage: _TableUsage, external: set[str]) -> Allowance:
         if needs_no_listing and not usage.names.misspelt_as(str(id)):
             continue
         # A difference in letter case alone is no finding, because `--fix` would rewrite it, and the game may not mind.
-        if folded(id) not in folded_ids and (reason := why_is_a_slip(unknown, usage)):
+        if folded(id) not in usage.folded_ids and (reason := why_is_a_slip(unknown, usage)):
             allowance.slips.append((unknown, reason))
         else:
             allowance.known.append(unknown)
@@ -140,20 +131,24 @@ def why_is_a_slip(unknown: UnknownId, usage: _TableUsage) -> str | None:
 
 def _usages(index: Index, stages: Sequence[Stage]) -> dict[str, _TableUsage]:
     ids = {
-        name: {key.id for key in index.keys(name)} if table.is_local else set(index.nameable(name, "", as_parent=True))
+        name: IdSet(
+            (key.id for key in index.keys(name)) if table.is_local else index.nameable(name, "", as_parent=True)
+        )
         for name, table in index.settings.items()
     }
-    all_ids = set().union(*ids.values())
-    usages: dict[str, _TableUsage] = {}
-    for links in _by_field(index, stages):
-        tables, node = links[0].references.tables, links[0].references.node
-        usage = usages.setdefault(tables[0], _TableUsage(ids[tables[0]]))
+    all_ids = set().union(*(table.ids for table in ids.values()))
+    fields = _by_field(index, stages)
+    further: dict[str, set[str]] = {}
+    for first, *others in (links[0].references.tables for links in fields):
+        further.setdefault(first, set()).update(others)
+    usages = {name: _TableUsage(ids[name], map(ids.__getitem__, others)) for name, others in further.items()}
+    for links in fields:
+        usage = usages[links[0].references.tables[0]]
         values = {id for link in links for id in link.references.ids}
-        usage.ids.update(*(ids[name] for name in tables))
         usage.named |= values
         unresolved = [use for link in links for use in index.unresolved(link)]
         uses = Counter(use.id for use in unresolved)
-        is_in_text = node is not None and is_inside_text(node.keywords.get(naming.REFERENCE_PATTERN))
+        is_in_text = names_ids_inside_text(links[0])
         for id, use in {use.id: use for use in reversed(unresolved)}.items():
             is_id_elsewhere = id in all_ids and (is_distinctive(id) or id in usage.ids)
             unknown = UnknownId(id, uses[id], use.at, len(values) / len(uses) - 1, is_id_elsewhere, is_in_text)
@@ -163,7 +158,7 @@ def _usages(index: Index, stages: Sequence[Stage]) -> dict[str, _TableUsage]:
     return usages
 
 
-def _by_field(index: Index, stages: Sequence[Stage]) -> Iterable[list[Link]]:
+def _by_field(index: Index, stages: Sequence[Stage]) -> Collection[list[Link]]:
     """The index has a field once for each of its globs, files or branches."""
     fields: dict[object, list[Link]] = {}
     for link in (link for stage in stages for link in index.links_in(stage)):
@@ -171,13 +166,22 @@ def _by_field(index: Index, stages: Sequence[Stage]) -> Iterable[list[Link]]:
     return fields.values()
 
 
+def names_ids_inside_text(link: Link) -> bool:
+    node = link.references.node
+    return node is not None and is_inside_text(node.keywords.get(naming.REFERENCE_PATTERN))
+
+
+def repeated_entries(index: Index, dataset: Dataset, stages: Sequence[Stage]) -> list[tuple[Entry, Entry]]:
+    """Each after the first of its id. The index does not see those that one mod has twice."""
+    in_mods = ((entry_at(first), entry_at(again)) for first, again in dataset.repeats)
+    pairs = [pair for stage in stages for pair in index.repeats(stage)]
+    return pairs + [(first, again) for first, again in in_mods if first and again]
+
+
 def allowed_repeats(attempt: Attempt, tables: Iterable[LearntTable]) -> dict[str, list[Id]]:
     """By table, the ids that may be repeated on purpose. The others stay findings."""
-    pairs = [pair for stage in attempt.contract.stages for pair in attempt.index.repeats(stage)]
-    laid = ((entry_at(first), entry_at(again)) for first, again in attempt.dataset.repeats)
-    pairs += [(first, again) for first, again in laid if first and again]
     by_table: dict[str, list[tuple[Entry, Entry]]] = {}
-    for first, again in pairs:
+    for first, again in repeated_entries(attempt.index, attempt.dataset, attempt.contract.stages):
         by_table.setdefault(again.key.table, []).append((first, again))
     return {
         table.name: sorted({again.definition.value for _, again in by_table[table.name]}, key=str)

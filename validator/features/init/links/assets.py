@@ -96,6 +96,15 @@ class Assets:
         for place in field.places:
             place.exceptions = [*filter(names_nothing, field.uses), *link.absent]
 
+    def further_folders(self, root: AssetRoot, values: list[str]) -> dict[str, int]:
+        """Each with how many of the values it would find, the best first."""
+        found = [
+            (other.folders[0], total)
+            for other, total in self._roots(values).items()
+            if (other.prefix, other.suffix) == (root.prefix, root.suffix) and other.folders[0] not in root.folders
+        ]
+        return dict(sorted(found, key=lambda pair: (-pair[1], len(pair[0]))))
+
     def _roots(self, values: list[str]) -> Counter[AssetRoot]:
         """Each with how many of the values it would find."""
         roots: Counter[AssetRoot] = Counter()
@@ -128,12 +137,8 @@ class Assets:
         while True:
             last = root._replace(folders=root.folders[-1:])
             values = [value for value in values if not self._has(last, value)]
-            further = {
-                other.folders[0]: found
-                for other, found in self._roots(values).items()
-                if (other.prefix, other.suffix) == (root.prefix, root.suffix) and other.folders[0] not in root.folders
-            }
-            folder = max(further, key=lambda folder: (further[folder], -len(folder)), default=None)
+            further = self.further_folders(root, values)
+            folder = next(iter(further), None)
             # One bare name may be a file's by chance.
             if folder is None or (further[folder] == 1 and root.suffix) or len(root.folders) == _MOST_ROOTS:
                 return root, set(values)

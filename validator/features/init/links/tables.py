@@ -29,11 +29,35 @@ def namespace_of(id: Id) -> str:
     return namespace if namespace.replace(".", "_").replace("-", "_").isidentifier() else ""
 
 
-class LearntTable:
+class IdSet:
+    """Ids that no longer change, with what it takes to compare another id with them."""
+
+    def __init__(self, ids: Iterable[Id]) -> None:
+        self.ids = set(ids)
+
+    @cached_property
+    def names(self) -> Names:
+        return Names(id for id in self.ids if isinstance(id, str))
+
+    @cached_property
+    def namespaces(self) -> set[str]:
+        return set(map(namespace_of, self.ids))
+
+    @cached_property
+    def folded_ids(self) -> set[Id]:
+        return set(map(folded, self.ids))
+
+    @property
+    def needs_case(self) -> bool:
+        """Whether letter case is all that tells two of them apart."""
+        return len(self.folded_ids) < len(self.ids)
+
+
+class LearntTable(IdSet):
     def __init__(self, name: str, ids: Iterable[Id], reason: str, about: Iterable[str] = ()) -> None:
         """`about` are further names for what it holds, such as its tags or its file."""
+        super().__init__(ids)
         self.name = name
-        self.ids = set(ids)
         self.reason = reason
         self.nouns = set(filter(None, map(last_noun, [name, *about])))
         self.fields: list[NameField] = []  # those that define it
@@ -49,18 +73,6 @@ class LearntTable:
         self.parent_key: str | None = None
         self.abstract_key: str | None = None
 
-    @cached_property
-    def names(self) -> Names:
-        return Names(id for id in self.ids if isinstance(id, str))
-
-    @cached_property
-    def namespaces(self) -> set[str]:
-        return set(map(namespace_of, self.ids))
-
-    @cached_property
-    def _folded_ids(self) -> set[Id]:
-        return set(map(folded, self.ids))
-
     @property
     def is_variant(self) -> bool:
         """Whether a tag chooses it."""
@@ -75,10 +87,10 @@ class LearntTable:
         return common_head(self.folder.split("/"), folder.split("/"))
 
     def among(self, field: NameField) -> set[Id]:
-        """The values that it has: in any letter case, unless that is all that tells two of its ids apart."""
-        if len(self._folded_ids) < len(self.ids):
+        """The values that it has, in any letter case that it can do without."""
+        if self.needs_case:
             return self.ids.intersection(field.values)
-        return set(compress(field.values, map(self._folded_ids.__contains__, field.folded_values)))
+        return set(compress(field.values, map(self.folded_ids.__contains__, field.folded_values)))
 
 
 class Catalog:
@@ -95,7 +107,7 @@ class Catalog:
     def add(self, table: LearntTable) -> None:
         self.tables.append(table)
         self._by_group.setdefault(table.group, []).append(table)
-        for id in set(map(folded, table.ids)):
+        for id in table.folded_ids:
             self._by_id.setdefault(id, []).append(table)
         for noun in table.nouns:
             self._by_noun.setdefault(noun, []).append(table)

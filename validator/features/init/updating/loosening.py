@@ -9,7 +9,6 @@ import re
 from collections.abc import Hashable, Iterator, Mapping
 from typing import NamedTuple
 
-from validator.engine.data.entry import entry_at
 from validator.engine.data.value import Value
 from validator.engine.formats.json.dialect import Dialect
 from validator.engine.model.findings import Finding
@@ -17,6 +16,7 @@ from validator.engine.model.values import Id, Json, identity, is_scalar
 from validator.engine.model.wording import code, show
 from validator.engine.schema.node import Node
 from validator.features.init.gaps import Gap, Lack
+from validator.features.init.links.allowances import repeated_entries
 from validator.features.init.slips import QUOTED
 from validator.features.init.updating.acceptance import UNKNOWN_NAME, Standing, are_meant
 from validator.features.init.updating.state import LOOSENED, UpdateState
@@ -133,9 +133,7 @@ def _part_for(node: Node, check: _LearntCheck, at: Value) -> Json:
 def _allow_repeats(state: UpdateState) -> None:
     """Also in a table that this update has made, where it is our guess that is wrong."""
     by_id: dict[tuple[str, Id], list[Value]] = {}
-    repeats = [later for stage in state.contract.stages for _, later in state.validation.index.repeats(stage)]
-    repeats += filter(None, (entry_at(later) for _, later in state.validation.dataset.repeats))  # those in one mod
-    for later in repeats:
+    for _, later in repeated_entries(state.validation.index, state.validation.dataset, state.contract.stages):
         if not state.contract.tables[later.key.table].may_repeat(later.key.id):
             by_id.setdefault((later.key.table, later.key.id), []).append(later.definition)
     for (name, id), places in by_id.items():

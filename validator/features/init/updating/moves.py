@@ -3,7 +3,6 @@
 A learnt line requires no file, so one whose files went can stay: they may come back, and schemas may name their tables.
 """
 
-import posixpath
 from collections import Counter
 from itertools import dropwhile, takewhile
 from typing import NamedTuple
@@ -14,12 +13,12 @@ from validator.engine.data.value import Value
 from validator.engine.files.globs import is_glob, literal, matches
 from validator.engine.keywords.asset_path import PATH
 from validator.engine.loading.survey import sites_of
-from validator.engine.model.values import Json
 from validator.engine.schema.node import Node
 from validator.engine.texts.settings import TextSettings
 from validator.features.init.evidence import text_lines
 from validator.features.init.files.globs import ANYWHERE
 from validator.features.init.files.inventory import Inventory
+from validator.features.init.links.assets import AssetRoot, Assets
 from validator.features.init.translations.finding import Translations
 from validator.features.init.updating.new_files import kind_of, new_documents, schema_name
 from validator.features.init.updating.state import FOLLOWED, NEW_TEXTS, UpdateState
@@ -97,8 +96,8 @@ def _fits(state: UpdateState, kind: FileKind, document: Document) -> bool:
     return sum(are_known) * 4 > len(are_known) * 3
 
 
-def follow_assets(state: UpdateState, assets: list[str]) -> None:
-    """No check can run while an `x-path` names a folder that is gone. `assets` are all the files at hand."""
+def follow_assets(state: UpdateState, at_hand: list[str]) -> None:
+    """No check can run while an `x-path` names a folder that is gone."""
     dataset = state.validation.dataset
     gone = {root for root, files in dataset.sources.assets.items() if files is None}
     if not gone:
@@ -108,17 +107,15 @@ def follow_assets(state: UpdateState, assets: list[str]) -> None:
     for site in sites_of(state.contract, dataset.readable, [PATH]):
         for node in values.keys() & site.shape.nodes:
             values[node].update(site.column.only(str).values)
-    by_file_name: dict[str, list[str]] = {}
-    for asset in assets:
-        by_file_name.setdefault(posixpath.basename(asset).lower(), []).append(asset)
-    notes = set()
+    assets, notes = Assets(at_hand), set()
     for node, paths in values.items():
         setting = node.written[PATH]
         roots = [setting["root"]] if isinstance(setting["root"], str) else setting["root"]
         kept, lost = [root for root in roots if root not in gone], [root for root in roots if root in gone]
         if not lost or setting.get("relative-to") == "file":
             continue
-        found = [folder for folder in _folders_with(paths, setting, by_file_name) if folder not in kept][:1]
+        remaining = AssetRoot(tuple(kept), setting.get("prefix", ""), setting.get("suffix", ""))
+        found = list(assets.further_folders(remaining, sorted(paths)))[:1]
         if not found and any(root.startswith("../") for root in lost):
             continue  # it may only not be checked out
         # From the data folder itself, each path is a finding, which a person can then correct or accept.
@@ -127,17 +124,6 @@ def follow_assets(state: UpdateState, assets: list[str]) -> None:
         notes |= {f"the assets in {root} are {f'now in {found[0]}' if found else 'gone'}" for root in lost}
     for note in sorted(notes):
         state.say(FOLLOWED, note)
-
-
-def _folders_with(paths: set[str], setting: Json, by_file_name: dict[str, list[str]]) -> list[str]:
-    """Those from which some of the paths lead to a file, the one for the most first."""
-    folders: Counter[str] = Counter()
-    for path in sorted(paths):
-        ending = f"/{path.removeprefix(setting.get('prefix', ''))}{setting.get('suffix', '')}".lower()
-        for asset in by_file_name.get(posixpath.basename(ending), ()):
-            if f"/{asset}".lower().endswith(ending):
-                folders[asset[: -len(ending)] or "."] += 1
-    return [folder for folder, _ in folders.most_common()]
 
 
 def follow_translations(state: UpdateState, found: list[Translations]) -> None:

@@ -17,7 +17,7 @@ from validator.engine.model.similar import Names
 from validator.engine.model.subjects import EntryKey
 from validator.engine.model.values import Id
 from validator.engine.model.wording import code, listed, show
-from validator.features.init.links.fields import is_inside_text
+from validator.features.init.links.allowances import names_ids_inside_text
 from validator.features.init.updating.acceptance import UNKNOWN_NAME, Standing, are_meant
 from validator.features.init.updating.loosening import HABIT
 from validator.features.init.updating.state import FOLLOWED, LOOSENED, NOT_ADDED, UpdateState
@@ -122,12 +122,11 @@ def _is_worth_listing(state: UpdateState, use: _OutsideUse) -> bool:
     """Of one that passed. A part of a text may be any word, and a mistake may hide the entry that has the id."""
     table = state.contract.tables[use.link.references.tables[0]]
     is_listed_elsewhere = table.has_texts or table.known_from or _is_external(state, use)
-    validation, node = state.validation, use.link.references.node
+    validation = state.validation
     may_be_hidden = (
         validation.dataset.unread or state.acceptance.had_new_errors or not validation.index.count(table.name)
     )
-    is_in_text = node is not None and is_inside_text(node.keywords.get(naming.REFERENCE_PATTERN))
-    return _is_open(state, use.link) and not (is_listed_elsewhere or may_be_hidden or is_in_text)
+    return _is_open(state, use.link) and not (is_listed_elsewhere or may_be_hidden or names_ids_inside_text(use.link))
 
 
 def _former_entries(state: UpdateState, tables: set[str]) -> Iterator[set[EntryKey]]:
