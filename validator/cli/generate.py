@@ -11,11 +11,11 @@ from validator.cli.output import printing
 from validator.engine.files.disk import with_slashes
 from validator.engine.model.errors import ToolError
 from validator.engine.model.wording import count
-from validator.features.csharp.code.files import HEADER, SUFFIX, Generated, default_namespace, generate_csharp
+from validator.features.csharp.code.files import HEADER, SUFFIX, default_namespace, generate_csharp
 from validator.features.csharp.code.names import checked_namespace
 from validator.features.csharp.folder import changes_in
 from validator.features.csharp.game import game_of
-from validator.features.csharp.model import Remark
+from validator.features.csharp.model import Remarks
 from validator.project.commands import suggested
 from validator.project.outputs import refuse_as_output
 from validator.project.project import Project, contract_of
@@ -60,7 +60,9 @@ def generate(
     removed = f", {len(changes) - written:,} removed" if len(changes) > written else ""
     files = count(len(generated.files), "generated file")
     with printing() as page:
-        _add_remarks(page, generated, game.remarks)
+        _add_remarks(page, "Left as JToken", generated.untyped)
+        _add_remarks(page, "Assumed or left out", game.remarks)
+        page.gap()
         page.paragraph("", f"{output} has {files}: {written:,} written{removed}.", "passed")
 
 
@@ -76,16 +78,10 @@ def _show_verdict(changes: list[FileChange], folder: str, command: str) -> None:
             page.paragraph("", f"The code in {folder} is up to date.", "passed")
 
 
-def _add_remarks(page: Page, generated: Generated, remarks: list[Remark]) -> None:
-    by_reason: dict[str, list[str]] = {}
-    for member, untyped in generated.untyped:
-        by_reason.setdefault(untyped.reason, []).append(f"{member} ({untyped.where})" if untyped.where else member)
-    untyped_remarks = [Remark(f"because {reason}", tuple(members)) for reason, members in by_reason.items()]
-    for heading, some in (("Left as JToken", untyped_remarks), ("Assumed or left out", remarks)):
-        if some:
-            page.heading(heading)
-        for remark in some:
-            page.paragraph("  - ", remark.text)
-            for place in remark.places:
-                page.line(f"      {place}")
-    page.gap()
+def _add_remarks(page: Page, heading: str, remarks: Remarks) -> None:
+    if remarks:
+        page.heading(heading)
+    for text, places in remarks.items():
+        page.paragraph("  - ", text)
+        for place in dict.fromkeys(places):
+            page.line(f"      {place}")

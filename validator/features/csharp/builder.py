@@ -1,6 +1,7 @@
 """Gives each formula its type."""
 
 import math
+from collections import defaultdict
 from collections.abc import Callable, Hashable
 from dataclasses import replace
 
@@ -22,6 +23,7 @@ from validator.features.csharp.model import (
     RecordField,
     RecordType,
     ReferenceType,
+    Remarks,
     Scalar,
     Type,
     Untyped,
@@ -34,6 +36,10 @@ _NUMBERS = frozenset((Kind.INTEGER, Kind.FRACTION))
 _NAMES = frozenset((Kind.STRING, *_NUMBERS))  # what an id may be
 _CONTAINERS = frozenset((Kind.ARRAY, Kind.OBJECT))
 _TUPLE_KEYWORDS = limits.ARRAY_KEYWORDS | {"minItems", "maxItems"}
+_NO_TYPE = (
+    "a schema with no `type` is read as the one shown; add the `type`, so that no other value passes the check and "
+    "then fails to load"
+)
 
 
 class TypeBuilder:
@@ -41,7 +47,7 @@ class TypeBuilder:
         self._links = links
         self._registry = Registry()
         self._enumerations: dict[Hashable, Enumeration] = {}  # by where they come from
-        self.assumed: dict[str, str] = {}  # for each place in the schemas that has no `type`, what it is read as
+        self.remarks: Remarks = defaultdict(list)
 
     def type_of(self, formula: Formula, place: TypeUse) -> Type:
         is_stated = kinds_of(formula) != ALL_KINDS
@@ -53,8 +59,8 @@ class TypeBuilder:
         if not present:
             return Untyped("it can only be `null`" if kinds else "no value is valid here", _where(formula))
         if not is_stated and present & _CONTAINERS:
-            where, read_as = _where(formula), listed([code(kind) for kind in Kind if kind in present], "or")
-            self.assumed[where] = f"{where}: {read_as}"
+            read_as = listed([code(kind) for kind in Kind if kind in present], "or")
+            self.remarks[_NO_TYPE].append(f"{_where(formula)}: {read_as}")
         formula = for_kinds(formula, present, of_node)
         type = self._of_kinds(formula, present, of_node, place)
         if present & _NAMES:

@@ -13,15 +13,11 @@ from validator.features.csharp.builder import TypeBuilder
 from validator.features.csharp.formula import formula_of
 from validator.features.csharp.labels import TypeUse
 from validator.features.csharp.links import Linker
-from validator.features.csharp.model import DataFile, Definition, GameModel, RecordType, Remark, types_in
+from validator.features.csharp.model import DataFile, Definition, GameModel, RecordType, types_in
 from validator.features.csharp.registry import MOST_TYPES
 
 _CALLS_PER_TYPE = 20  # a type is built inside the one that first uses it, and schemas may form one long chain
-_NO_TYPE = (
-    "a schema with no `type` is read as the one shown; add the `type`, so that no other value passes the check and "
-    "then fails to load"
-)
-_NEEDS_BUILD = Remark(
+_NEEDS_BUILD = (
     "the loader applies no mods or parents, and reads only JSON with comments and trailing commas; give it what "
     "`gamedata build` writes, or boot's finished texts"
 )
@@ -50,16 +46,15 @@ def _build(contract: Contract, links: Linker) -> GameModel:
     definitions = [type for type in types_in(file.type for file in files) if isinstance(type, Definition)]
     tables = links.tables(files, definitions)
     ancestries = ancestries_of(tables, links)
-    remarks = [Remark(_NO_TYPE, tuple(builder.assumed.values()))] if builder.assumed else []
-    remarks += links.remarks()
+    remarks = builder.remarks | links.remarks
     if contract.mods or ancestries or contract.format.dialect.is_unusual:
-        remarks.append(_NEEDS_BUILD)
+        remarks[_NEEDS_BUILD] = []
     return GameModel(
         contract=contract,
         files=files,
         definitions=[type for type in definitions if not (isinstance(type, RecordType) and type.base)],
         tables={name: table for name, table in tables.items() if name not in links.incomplete},
-        has_data_hash=links.incomplete.keys().isdisjoint(contract.wire_tables),
+        has_data_hash=links.incomplete.isdisjoint(contract.wire_tables),
         ancestries=ancestries,
         remarks=remarks,
     )

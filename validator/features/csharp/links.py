@@ -1,5 +1,6 @@
 """Marks types as ids and references, and makes the tables."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from operator import and_, or_
 
@@ -19,7 +20,7 @@ from validator.features.csharp.model import (
     RecordField,
     RecordType,
     ReferenceType,
-    Remark,
+    Remarks,
     Scalar,
     TableModel,
     Type,
@@ -45,11 +46,16 @@ class Linker:
         # All the ids of any other table are outside the data, so there is no entry to give.
         self._in_data = [name for name in contract.tables if contract.files.defining(name)]
         self._left_out = frozenset(left_out)  # references to these tables stay plain ids
-        self._unresolved: dict[str, None] = {}  # where a reference stays a plain id, though its tables exist
-        self.incomplete: dict[str, Remark] = {}  # the tables that the loader would get wrong, and why
+        self.incomplete: set[str] = set()  # the tables that the loader would get wrong
+        self.remarks: Remarks = defaultdict(list)
 
     def leave_out(self, table: str, why: str, where: str) -> None:
-        self.incomplete.setdefault(table, Remark(why, (where,)))
+        if table not in self.incomplete:
+            self.incomplete.add(table)
+            lost = [f"the table {code(table)}", "the references to it"]
+            if table in self._contract.wire_tables:
+                lost.append("the data hash")
+            self.remarks[f"{listed(lost)} are left out, because {why}"].append(where)
 
     def identifier(self, formula: Formula, type: Type) -> Type:
         """`formula` is for the value where it is text or a number."""
@@ -95,7 +101,7 @@ class Linker:
             return None
         named = naming.tables_named_by(nodes[0])
         if with_ids_inside or any(naming.tables_named_by(node) != named for node in nodes):
-            self._unresolved[nodes[0].address.where()] = None
+            self.remarks[_UNCLEAR_TABLE].append(nodes[0].address.where())
             return None
         tables = tuple(name for name in named if name in self._in_data)
         if not tables or not self._left_out.isdisjoint(tables):
@@ -133,15 +139,6 @@ class Linker:
             entries = tuple(dict.fromkeys(entry or id for _, entry in some))
             tables[name] = TableModel(settings=self._contract.tables[name], id=id, entries=entries)
         return tables
-
-    def remarks(self) -> Iterator[Remark]:
-        for name, cause in self.incomplete.items():
-            lost = [f"the table {code(name)}", "the references to it"]
-            if name in self._contract.wire_tables:
-                lost.append("the data hash")
-            yield cause._replace(text=f"{listed(lost)} are left out, because {cause.text}")
-        if self._unresolved:
-            yield Remark(_UNCLEAR_TABLE, tuple(self._unresolved))
 
 
 def has_outside_ids(table: TableSettings) -> bool:

@@ -160,11 +160,7 @@ class Ancestry(NamedTuple):
     parts: frozenset[Type]  # the types in its entries, whose values may lack required keys
 
 
-class Remark(NamedTuple):
-    """What had to be assumed or left out."""
-
-    text: str
-    places: tuple[str, ...] = ()
+Remarks: TypeAlias = dict[str, list[str]]  # for each thing that a programmer must know, the places that it is true of
 
 
 class GameModel(NamedTuple):
@@ -174,7 +170,7 @@ class GameModel(NamedTuple):
     tables: dict[str, TableModel]
     has_data_hash: bool  # not if a wire table had to be left out
     ancestries: dict[str, Ancestry]
-    remarks: list[Remark]
+    remarks: Remarks  # what had to be assumed or left out
 
 
 def parts_of(type: Type) -> list[Type]:

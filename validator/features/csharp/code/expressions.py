@@ -1,5 +1,6 @@
 """For each type of the model: its C# type, the expression that reads it, and the one that writes it."""
 
+from collections import defaultdict
 from dataclasses import replace
 
 from validator.features.csharp.code.names import name_types, reader_of
@@ -13,6 +14,7 @@ from validator.features.csharp.model import (
     Nullable,
     RecordType,
     ReferenceType,
+    Remarks,
     Scalar,
     Type,
     Untyped,
@@ -30,12 +32,13 @@ class Expressions:
         self.names = name_types(game.definitions)
         self.inheriting = game.ancestries.keys()
         self.partial = {type for ancestry in game.ancestries.values() for type in ancestry.parts}
-        self.untyped: list[tuple[str, Untyped]] = []  # each with the property that is or holds it
+        self.untyped: Remarks = defaultdict(list)  # the properties that are or hold a JToken
 
     def note_untyped(self, member: str, type: Type) -> None:
         for part in unnamed_types_in(type):
             if isinstance(part, Untyped):
-                self.untyped.append((member if or_null(type).inner is part else f"{member}[*]", part))
+                name = member if or_null(type).inner is part else f"{member}[*]"
+                self.untyped[f"because {part.reason}"].append(f"{name} ({part.where})" if part.where else name)
 
     def spell(self, type: Type) -> str:
         match type:

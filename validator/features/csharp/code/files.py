@@ -10,7 +10,7 @@ from validator.features.csharp.code.loader import class_data
 from validator.features.csharp.code.names import pascal_case
 from validator.features.csharp.code.records import RecordWriter
 from validator.features.csharp.code.text import block, spaced
-from validator.features.csharp.model import Either, GameModel, RecordType, Untyped
+from validator.features.csharp.model import Either, GameModel, RecordType, Remarks
 
 # A file that begins with this is ours to replace, so it must be the same in every release.
 HEADER = (
@@ -35,7 +35,7 @@ _IMPORTS = {
 
 class Generated(NamedTuple):
     files: dict[str, str]  # each one's text, by its name
-    untyped: list[tuple[str, Untyped]]  # each with the member that is or holds it
+    untyped: Remarks
 
 
 def default_namespace(game: GameModel) -> str:
