@@ -102,7 +102,7 @@ def test_the_valid_cases_of_the_json_schema_suite(draft, newtonsoft):
             for case in group["tests"]:
                 if case["valid"]:
                     requests.append((namespace, {"a.json": json.dumps(case["data"])}))
-                    may_fail.append(bool(game.remarks))
+                    may_fail.append(any("no `type`" in remark for remark in game.remarks))
     assert len(requests) > 300
     for (namespace, texts), is_assumed, answer in zip(
         requests, may_fail, round_trips(newtonsoft, requests), strict=True

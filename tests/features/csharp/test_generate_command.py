@@ -5,7 +5,7 @@ import shutil
 from pathlib import Path
 
 import pytest
-from helpers import id_of, record, replace, spawn, write, write_game
+from helpers import fields, id_of, record, replace, spawn, write, write_game
 
 GENERATE = ("generate", "csharp", "--output", "code")
 TEXT = {"type": "string"}
@@ -135,3 +135,49 @@ def test_it_lists_what_it_could_not_type(gamedata):
         "",
     ]
     assert b"DataHash" not in contents()["Data.g.cs"] and b"public string Spell " in contents()["HeroFile.g.cs"]
+
+
+INTEGER = {"type": "integer"}
+GOLD, ITEM = fields(gold=TEXT) | {"required": ["gold"]}, fields(item=TEXT) | {"required": ["item"]}
+
+
+def one_of(*branches):
+    return {"type": "object", "oneOf": list(branches)}
+
+
+@pytest.mark.parametrize(
+    ("schema", "value", "words"),
+    [
+        (INTEGER, 2**63, "an integer with no limit"),
+        (INTEGER | {"maximum": 9}, -(2**64), "an integer with no limit"),
+        ({"x-id": "mobs"}, 1e30, "an integer with no limit"),
+        ({"type": "number", "x-id": "mobs", "minimum": 0, "maximum": 9}, 1.5, "may be any number"),
+        ({"items": TEXT}, "none", "a schema with no `type`"),
+        (one_of(GOLD, ITEM), {"gold": "a", "item": 5}, "told apart by their keys"),
+        (one_of({"required": ["a", "b"]}, {"required": ["c"]}), {"a": 1, "c": 1}, "told apart by their keys"),
+    ],
+)
+def test_it_names_each_place_where_the_check_passes_more_than_the_type_holds(gamedata, schema, value, words):
+    write_game({"a.json": record(it=schema)})
+    write("data", {"a.json": {"it": value}})
+    assert gamedata("check").code == 0
+    heading, remark, place = gamedata(*GENERATE).out.splitlines()[-5:-2]
+    assert heading == "Assumed or left out" and words in remark and "0.json#/properties/it" in place
+
+
+@pytest.mark.parametrize(
+    "schema",
+    [
+        INTEGER | {"format": "int64"},
+        INTEGER | {"format": "uint64"},
+        INTEGER | {"minimum": 0, "maximum": 2**40},
+        {"type": "number", "format": "int32", "x-id": "mobs"},
+        one_of(record(gold=TEXT), record(item=TEXT)),
+        one_of(GOLD | {"not": {"required": ["item"]}}, ITEM | {"not": {"required": ["gold"]}}),
+        one_of({"required": ["gold"]}, {"required": ["item"]}),
+    ],
+)
+def test_it_has_no_remark_where_the_type_holds_all_that_passes(gamedata, schema):
+    write_game({"a.json": record(it=schema)})
+    result = gamedata(*GENERATE)
+    assert result.code == 0 and "Assumed" not in result.out

@@ -36,9 +36,23 @@ _NUMBERS = frozenset((Kind.INTEGER, Kind.FRACTION))
 _NAMES = frozenset((Kind.STRING, *_NUMBERS))  # what an id may be
 _CONTAINERS = frozenset((Kind.ARRAY, Kind.OBJECT))
 _TUPLE_KEYWORDS = limits.ARRAY_KEYWORDS | {"minItems", "maxItems"}
+
+# Where the check lets through more than the C# type holds.
 _NO_TYPE = (
     "a schema with no `type` is read as the one shown; add the `type`, so that no other value passes the check and "
     "then fails to load"
+)
+_NO_LIMIT = (
+    'an integer with no limit is a `long`; add `"format": "int64"` or a smaller one, so that no larger value passes '
+    "the check and then throws when the game reads it"
+)
+_NUMBER_AS_ID = (
+    "an id or a reference that may be any number is read as an integer; make its `type` `integer`, so that no "
+    "fraction passes the check and then fails to load"
+)
+_OVERLAPPING = (
+    "these branches are told apart by their keys; give each a key with a `const`, or let it forbid the keys of the "
+    "others, so that no object with the keys of two passes the check and then fails to load"
 )
 
 
@@ -108,6 +122,10 @@ class TypeBuilder:
                 return self._record(formula, place)
         if (integer := _integer_type(formula)) is None:
             return self._untyped(formula, "its limits go beyond 64 bits")
+        if kind is Kind.FRACTION:
+            self.remarks[_NUMBER_AS_ID].append(_where(formula))
+        if integer is Scalar.INT64 and not integer_range(formula).is_within(INTEGER_RANGES["int64"]):
+            self.remarks[_NO_LIMIT].append(_where(formula))
         return self._links.reference(formula, integer) or integer
 
     def _text(self, formula: Formula, place: TypeUse) -> Type:
@@ -171,6 +189,8 @@ class TypeBuilder:
                     self._body(variant, inside._replace(wider=phrase_for(variant.selector))) for variant in variants
                 ]
                 divide(record, formula, bodies, lambda key: self._shared_field(key, variants, inside))
+                if record.variants and variants[0].may_overlap:
+                    self.remarks[_OVERLAPPING].append(_where(formula))
             else:
                 body = self._body(Variant(None, formula), inside)
                 record.fields, record.rest = list(body.fields.values()), body.rest
@@ -273,7 +293,7 @@ def _integer_type(formula: Formula) -> Scalar | None:
         return Scalar.INT32
     stated = [end for node in nodes_in(formula) for end in integer_range(node) if abs(end) != math.inf]
     if possible.is_within((lowest, highest)) or all(lowest <= end <= highest for end in stated):
-        return Scalar.INT64  # where the schema sets no limit, a larger value throws when the game reads it
+        return Scalar.INT64
     return Scalar.UINT64 if possible.is_within(INTEGER_RANGES["uint64"]) else None
 
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from validator.engine.model.values import Json, identity
 from validator.engine.schema.node import Node
-from validator.features.csharp.assumptions import Assumption, assuming, assuming_each, has_other_value
+from validator.features.csharp.assumptions import Assumption, assuming, assuming_each, has_other_value, holds
 from validator.features.csharp.formula import (
     NOTHING,
     AnyOf,
@@ -30,6 +30,7 @@ _MOST_WAYS_TRIED = 10  # each goes through the whole formula, which may have a w
 class Variant(NamedTuple):
     selector: Selector | None  # none for the one that takes what no other does
     formula: Formula
+    may_overlap: bool = False  # a valid object may have the keys that select two variants
 
 
 def variants_of(formula: Formula) -> list[Variant]:
@@ -97,13 +98,16 @@ def _by_keys(formula: Formula, union: AnyOf) -> list[Variant]:
         return None
 
     markers = [marker(branch, must_be_forbidden=True) for branch in branches]
+    may_overlap = False
     if markers.count(None) > 1:
         markers = [marker(branch, must_be_forbidden=False) for branch in branches]
         if None in markers or not union.is_exclusive:
             return []
-    variants = [
-        Variant(None if key is None else Selector(key), branch) for key, branch in zip(markers, branches, strict=True)
-    ]
+        # If its key alone makes each branch fit, an object with two keys fits two, and fails the check.
+        assumptions = [Assumption(key, is_present=True) for key in markers if key is not None]
+        may_overlap = not all(map(holds, union.parts, assumptions))
+    selectors = [None if key is None else Selector(key) for key in markers]
+    variants = [Variant(selector, branch, may_overlap) for selector, branch in zip(selectors, branches, strict=True)]
     return sorted(variants, key=lambda variant: variant.selector is None)
 
 
