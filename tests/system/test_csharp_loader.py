@@ -254,8 +254,18 @@ def test_an_integer_beyond_a_long_loads_as_an_id_among_ids_and_outside_any_class
         "5 opal Al 7 1",
         *(f"DataException {place}: {problem}" for place in places_by_read.values()),
     ]
-    [answer] = round_trips(newtonsoft, [("Game", {"mobs.json": '[{"id": 1e30, "ally": 1}]'})])
-    assert answer["error"] == "mobs.json#/0/id: an id this large must be written with all its digits"
+
+
+def test_an_id_that_is_written_with_an_exponent_has_the_digits_that_the_check_gives_it(gamedata, report, newtonsoft):
+    write_game({"a.json": rows("id", id={"x-id": "mobs"}, ally={"x-ref": "mobs"})}, 'wire-tables = ["mobs"]')
+    ids = [5e1, 1e19, -(2.0**63), 1e30, -1e30, 1.7976931348623157e308]
+    write("data", {"a.json": [{"id": id, "ally": int(id)} for id in ids]})
+    assert gamedata("check").code == gamedata(*GENERATE).code == 0
+    statements = """
+        Say(data.DataHash);
+        foreach (var mob in data.A) Say(mob.Ally.Id, mob.Ally.Entry == mob);
+    """
+    assert printed_by(statements, newtonsoft) == [report().json["dataHash"], *(f"{int(id)} True" for id in ids)]
 
 
 def test_doubles_lose_at_most_their_last_bit(gamedata, newtonsoft):

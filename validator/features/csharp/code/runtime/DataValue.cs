@@ -119,9 +119,22 @@ internal sealed class DataValue
     string Digits()
     {
         if (token == JsonToken.Integer) return DataJson.Text(scalar);  // a long or a BigInteger
-        if (!(scalar is double number) || number % 1 != 0) return null;
-        if (number >= -TwoToThe63 && number < TwoToThe63) return DataJson.Text((long)number);
-        return number > 0 && number < 2 * TwoToThe63 ? DataJson.Text((ulong)number) : DataJson.Text(number);
+        return scalar is double number && number % 1 == 0 ? DigitsOf(number) : null;
+    }
+
+    /// <summary>All of them, as gamedata has the id 1e30. Mono's own formats round to 17 digits.</summary>
+    static string DigitsOf(double whole)
+    {
+        if (whole < 0) return "-" + DigitsOf(-whole);
+        if (whole < TwoToThe63) return DataJson.Text((long)whole);
+        var digits = ("0" + DigitsOf(whole / 2)).ToCharArray();
+        for (int at = digits.Length - 1, carry = 0; at >= 0; at--)
+        {
+            var doubled = 2 * (digits[at] - '0') + carry;
+            digits[at] = (char)('0' + doubled % 10);
+            carry = doubled / 10;
+        }
+        return new string(digits).TrimStart('0');
     }
 
     public JToken AsJson()
@@ -317,9 +330,7 @@ internal sealed class DataValue
     /// <summary>This is the id of the record that has it or, where there is none, an entry by itself.</summary>
     public DataValue Defines(string table, object record = null)
     {
-        if (IdText == null) return this;
-        if (IsNumber && IdText.Contains("E")) throw Error("an id this large must be written with all its digits");
-        loader.Index(table).Define(this, record == null ? this : Parent, record);
+        if (IdText != null) loader.Index(table).Define(this, record == null ? this : Parent, record);
         return this;
     }
 
