@@ -1,6 +1,5 @@
 """Puts the generated classes and the fixed ones into files."""
 
-import re
 from pathlib import Path
 from typing import NamedTuple
 
@@ -18,19 +17,10 @@ HEADER = (
 )
 SUFFIX = ".cs"
 _ENDING = ".g.cs"  # leaves `Enemy.cs` free for the game's own part of that class
-# Each with the names that show that a file needs it.
-_IMPORTS = {
-    "System": r"\w*Exception|Func|IEquatable|StringComparer",
-    "System.Collections": "IEnumerator",
-    "System.Collections.Generic": r"\w*Dictionary|\w*List<\w*|IEnumerable|EqualityComparer",
-    "System.Globalization": "CultureInfo",
-    "System.IO": "StringReader",
-    "System.Linq": "Select|Where",
-    "System.Text": "Encoding",
-    "System.Text.RegularExpressions": "Regex",
-    "Newtonsoft.Json": "JsonToken|Formatting",
-    "Newtonsoft.Json.Linq": "JToken|JObject|JArray",
-}
+_IMPORTS = """
+    System System.Collections System.Collections.Generic System.Globalization System.IO System.Linq System.Text
+    System.Text.RegularExpressions Newtonsoft.Json Newtonsoft.Json.Linq
+"""
 
 
 class Generated(NamedTuple):
@@ -58,6 +48,5 @@ def generate_csharp(game: GameModel, namespace: str) -> Generated:
 
 def _file(namespace: str, body: list[str]) -> str:
     """The imports are inside the namespace, where no class or namespace of the game can hide what they bring."""
-    source = "\n".join(body)
-    imports = [f"using global::{name};" for name, uses in _IMPORTS.items() if re.search(rf"\b(?:{uses})\b", source)]
+    imports = [f"using global::{name};" for name in _IMPORTS.split()]
     return HEADER + "\n" + "".join(f"{line}\n" for line in block(f"namespace {namespace}", spaced([imports, body])))

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from validator.engine.data.table_settings import TableSettings
 from validator.engine.files import globs
-from validator.engine.model.values import from_pointer
+from validator.engine.model.values import Json, from_pointer
 from validator.features.csharp.code.comments import as_code, comment, prose, summary
 from validator.features.csharp.code.expressions import Expressions, may_overflow
 from validator.features.csharp.code.names import OF_EVERY_OBJECT, Scope
@@ -100,42 +100,32 @@ def _preparation(game: GameModel) -> Iterator[str]:
         for pattern in (*contract.not_data, *taken):
             yield f"loader.Files.Pick({_regex_for(pattern)});  // so that no glob does"
     for name in {**game.tables, **game.ancestries}:  # a table that is left out still has its parents
-        yield from _assignments(f"loader.Index({literal(name)})", _spellings(contract.tables[name]))
+        yield from _spellings(contract.tables[name])
     for name, ancestry in game.ancestries.items():
-        yield from _assignments(f"loader.Ancestry({literal(name)})", _parentage(contract.tables[name], ancestry))
+        yield from _parentage(contract.tables[name], ancestry)
 
 
-def _spellings(table: TableSettings) -> dict[str, str | None]:
-    settings = {
-        "Namespace": table.namespace and literal(table.namespace),
-        "IgnoresCase": _flag(table.ignores_case),
-        "IsLocal": _flag(table.is_local),
-    }
+def _spellings(table: TableSettings) -> Iterator[str]:
+    index = f"loader.Index({literal(table.name)})"
+    yield from _assignments(index, Namespace=table.namespace, IgnoresCase=table.ignores_case, IsLocal=table.is_local)
     if table.path:  # its groups go by their numbers, since .NET has other rules for their names
         regex = re.sub(r"\(\?P<[^>]+>", "(", table.path.pattern.pattern)
         numbers = {part: f"${{{number}}}" for part, number in table.path.pattern.groupindex.items()}
-        settings["Path"] = f"new Regex({_whole(regex)})"
-        settings["PathId"] = literal(table.path.id.replace("$", "$$").format_map(numbers))
-    return settings
+        yield f"{index}.Path = new Regex({_whole(regex)});"
+        yield from _assignments(index, PathId=table.path.id.replace("$", "$$").format_map(numbers))
 
 
-def _parentage(table: TableSettings, ancestry: Ancestry) -> dict[str, str | None]:
-    return {
-        "ParentKey": table.parent_key and literal(table.parent_key),
-        "AbstractKey": table.abstract_key and literal(table.abstract_key),
-        "ParentTables": f"new string[] {{ {literals(ancestry.parent_tables)} }}",
-        "NoParents": f"new object[] {{ {literals(filter(has_literal, ancestry.no_parents))} }}",
-        "MayHaveOutsideParents": _flag(ancestry.may_have_outside_parents),
-        "MayKeepAbstract": _flag(ancestry.may_keep_abstract),
-    }
+def _parentage(table: TableSettings, ancestry: Ancestry) -> Iterator[str]:
+    owner = f"loader.Ancestry({literal(table.name)})"
+    yield from _assignments(owner, ParentKey=table.parent_key, AbstractKey=table.abstract_key)
+    yield f"{owner}.ParentTables = new string[] {{ {literals(ancestry.parent_tables)} }};"
+    yield f"{owner}.NoParents = new object[] {{ {literals(filter(has_literal, ancestry.no_parents))} }};"
+    yield from _assignments(owner, MayHaveOutsideParents=ancestry.may_have_outside_parents)
+    yield from _assignments(owner, MayKeepAbstract=ancestry.may_keep_abstract)
 
 
-def _assignments(owner: str, expressions: dict[str, str | None]) -> list[str]:
-    return [f"{owner}.{name} = {expression};" for name, expression in expressions.items() if expression]
-
-
-def _flag(is_set: bool) -> str | None:
-    return "true" if is_set else None
+def _assignments(owner: str, **values: Json) -> list[str]:
+    return [f"{owner}.{name} = {literal(value)};" for name, value in values.items() if value]
 
 
 def _regex_for(glob: str) -> str:
