@@ -63,8 +63,8 @@ def test_aliases_letter_case_and_default_ids(gamedata, newtonsoft):
     write_game({"items.json": items, "levels.json": levels, "shop.json": shop}, settings)
     files = {
         "items.json": [{"id": "Stone", "was": ["rock"], "old": {"name": "pebble"}}, {}, {"id": "iron"}],
-        "levels.json": [{"number": 20, "was": 2}, {}],
-        "shop.json": {"sells": ["ROCK", "pebble", "hand", "IRON"], "prices": {"Rock": 3}, "level": 2},
+        "levels.json": [{"number": 20, "was": 2}, {"was": 3}],
+        "shop.json": {"sells": ["ROCK", "pebble", "hand", "IRON"], "prices": {"Rock": 3}, "level": 3},
     }
     write("data", files)
     assert gamedata("check").code == gamedata(*GENERATE).code == 0
@@ -79,7 +79,7 @@ def test_aliases_letter_case_and_default_ids(gamedata, newtonsoft):
         Fails(() => Data.Load(texts.ToDictionary(one => one.Key, one => one.Key == "shop.json" ? twice : one.Value)));
     """
     assert printed_by(statements, newtonsoft) == [
-        "Stone,Stone,hand,iron 3 20",
+        "Stone,Stone,hand,iron 3 1",
         "Stone 0 hand False",
         "1 20",
         "DataException shop.json#/prices/Rock: an earlier key names the same entry",

@@ -213,6 +213,7 @@ internal sealed class DataValue
     /// <summary>The member, or else the default, which is text or an integer.</summary>
     public DataValue OrDefault(string name, object id)
     {
+        if (id is int small) id = (long)small;  // as the parser gives it
         var type = id is string ? JsonToken.String : JsonToken.Integer;
         return Optional(name) ?? new DataValue(loader, File, this, name, type, id);
     }
