@@ -169,3 +169,22 @@ def test_slow_tries_end_a_search_only_far_from_the_value(report, monkeypatch, li
     monkeypatch.setattr("validator.changes.ranges.search.time", SimpleNamespace(process_time=lambda: next(seconds)))
     one_number(100, {"type": "integer", "minimum": 1}, f"n > {limit}")
     assert ends(report("show n").json[0]) == [(1, "out-of-range"), expected]
+
+
+@pytest.mark.parametrize(
+    ("outer", "own", "saves"),
+    [
+        (False, {"x-stored": "grows"}, "survive only if it grows"),
+        (True, {"x-stored": "grows"}, "depend on it as it is"),
+        ("grows", {}, "depend on it as it is"),
+        (False, {"x-stored": "grows", "allOf": [{"x-stored": "shrinks"}]}, "depend on it as it is"),
+        (False, {"x-stored": False, "allOf": [{"x-stored": True}]}, "depend on it as it is"),
+    ],
+)
+def test_the_range_and_the_gate_agree_on_saves_in_a_nested_entry(gamedata, outer, own, saves):
+    moves = rows(id=id_of("moves"), n={"type": "integer"} | own) | {"x-stored": outer}
+    write_game({"a.json": rows(id=id_of("mobs"), moves=moves)})
+    for folder, number in (("data", 5), ("raised", 6)):
+        write(folder, {"a.json": [{"id": "rat", "moves": [{"id": "bite", "n": number}]}]})
+    assert saves in gamedata("show", "moves[bite].n").out
+    assert ("stored-value-changed" in gamedata("diff", "data", "raised").out) == ("as it is" in saves)

@@ -8,7 +8,7 @@ from validator.changes.equality import fingerprint, is_same
 from validator.changes.members import KeyedMembers, Members, members_of_lists, members_of_objects
 from validator.engine.data import naming
 from validator.engine.data.value import Value
-from validator.engine.keywords.stored import STORED
+from validator.engine.keywords.stored import directions_of, is_inside_stored
 from validator.engine.model.values import Json, Step, is_number
 from validator.engine.model.wording import code, show
 
@@ -300,10 +300,9 @@ def _obstacle(members: KeyedMembers) -> str | None:
 
 
 def _is_stored(array: Value) -> bool:
-    outer: Value | None = array
-    while outer is not None and not outer.keyword(STORED):
-        outer = outer.parent
-    return outer is not None or any(not element.own_ids and element.keyword(STORED) for element in array)
+    if directions_of(array) or is_inside_stored(array):
+        return True
+    return any(not element.own_ids and directions_of(element) for element in array)
 
 
 def _orders(members: KeyedMembers) -> list[list[Hashable]]:

@@ -13,7 +13,7 @@ from validator.changes.ranges.outcome import Failure, failures_of
 from validator.changes.ranges.scale import DOWN, UP, Options, scale_of
 from validator.changes.trial import Rewrite, with_rewrites
 from validator.engine.data.value import Value
-from validator.engine.keywords.stored import SAVES, STORED
+from validator.engine.keywords.stored import SAVES, directions_of, is_inside_stored
 from validator.engine.loading.sources import Sources
 from validator.engine.model.findings import Location
 from validator.engine.model.wording import code
@@ -62,12 +62,10 @@ def range_of(value: Value, project: Project, sources: Sources, rewriter: Rewrite
 
 def _how_saves_depend_on(value: Value) -> str | None:
     """A stored list may grow at its end, but the numbers in it must stay as they are."""
-    outer = value.parent
-    while outer is not None:
-        if outer.keyword(STORED):
-            return SAVES[True]
-        outer = outer.parent
-    return SAVES.get(value.keyword(STORED))
+    directions = directions_of(value)
+    if is_inside_stored(value) or len(directions) > 1:
+        return SAVES[True]
+    return SAVES[directions.pop()] if directions else None
 
 
 def _proviso(project: Project, sources: Sources) -> str | None:

@@ -7,7 +7,7 @@ from validator.changes.equality import is_unchanged
 from validator.engine.contract.contract import CONTRACT_FILE
 from validator.engine.data import naming
 from validator.engine.data.value import Value
-from validator.engine.keywords.stored import STORED
+from validator.engine.keywords.stored import STORED, is_inside_stored
 from validator.engine.model.digest import digest
 from validator.engine.model.subjects import EntryKey
 from validator.engine.model.values import Json, identity, is_scalar
@@ -62,11 +62,8 @@ def _may_be_combined_into_saves(key: EntryKey, side: Side) -> bool:
     entry = side.index.get(key)
     if entry is None:
         return False
-    outer = entry.record.parent
-    while outer is not None:
-        if outer.keyword(STORED):
-            return True
-        outer = outer.parent
+    if is_inside_stored(entry.record):
+        return True
     own_tables = {key.table, *(own.key.table for own in entry.record.own_ids)}
     return _matters(side, list(entry.record.slot.possible), except_for=own_tables)
 

@@ -10,7 +10,7 @@ from validator.engine.contract.contract import CONTRACT_FILE, version_name
 from validator.engine.data.entry import Entry
 from validator.engine.data.value import Value
 from validator.engine.files.disk import DISK, path_in
-from validator.engine.keywords.stored import GROWS, SHRINKS
+from validator.engine.keywords.stored import GROWS, SHRINKS, directions_of
 from validator.engine.model.findings import Finding, Location, Severity
 from validator.engine.model.subjects import EntryKey, Subject
 from validator.engine.model.values import Json, Steps, is_scalar, steps_to
@@ -18,7 +18,7 @@ from validator.engine.model.wording import code, contrast, listed, show
 from validator.engine.texts.versions import digest_of_file
 from validator.features.ci.diff.acceptances import Acceptable
 from validator.features.ci.diff.gaps import Gap, uncombined_gaps
-from validator.features.ci.diff.saves import SaveBreaks, directions_of
+from validator.features.ci.diff.saves import SaveBreaks
 from validator.features.ci.diff.sides import Side
 
 WAIVED_BY_A_NEW_VERSION = ("removed-id", "stored-value-changed")

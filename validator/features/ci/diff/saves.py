@@ -12,7 +12,7 @@ from validator.changes.upgrading import todays_place
 from validator.engine.data.document import Unfinished
 from validator.engine.data.entry import Entry
 from validator.engine.data.value import Value
-from validator.engine.keywords.stored import GROWS, SHRINKS, STORED
+from validator.engine.keywords.stored import GROWS, SHRINKS, STORED, directions_of, stored_around
 from validator.engine.loading.survey import sites_of
 from validator.engine.model.subjects import EntryKey
 from validator.engine.model.values import Json, Steps, identity, is_number
@@ -152,7 +152,7 @@ def _stored_values(old: Side, new: Side) -> Iterator[Value]:
     for site in sites_of(old.contract, documents, [STORED]):
         if _is_stored(site.shape.nodes):
             yield from (
-                value for value in site.column.places() if not _is_inside_stored(value) and not _is_abstract(value)
+                value for value in site.column.places() if not _is_judged_with_outer(value) and not _is_abstract(value)
             )
 
 
@@ -166,11 +166,6 @@ def _stored_change(value: Value, counterparts: CounterpartFinder, directions: se
     ):
         return None
     return found
-
-
-def directions_of(value: Value) -> set[Json]:
-    """Every `x-stored` that applies to a value."""
-    return {node.keywords[STORED] for node in value.shape.nodes if node.keywords.get(STORED)}
 
 
 def _saves_survive(old: Value, new: Json, directions: set[Json]) -> bool:
@@ -194,14 +189,9 @@ def _is_stored(nodes: tuple[Node, ...]) -> bool:
     return any(node.keywords.get(STORED) for node in nodes)
 
 
-def _is_inside_stored(value: Value) -> bool:
+def _is_judged_with_outer(value: Value) -> bool:
     """Whether an outer stored value covers it. One in an outer entry does not: that may go while this one moves."""
-    outer = value.parent
-    while outer is not None:
-        if _is_stored(outer.shape.nodes) and outer.subject.nearest_entry in (None, value.subject.nearest_entry):
-            return True
-        outer = outer.parent
-    return False
+    return any(outer.subject.nearest_entry in (None, value.subject.nearest_entry) for outer in stored_around(value))
 
 
 def _is_abstract(value: Value) -> bool:
