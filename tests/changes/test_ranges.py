@@ -7,6 +7,8 @@ from types import SimpleNamespace
 import pytest
 from helpers import fields, id_of, rows, set_value, write, write_game
 
+from validator.project.project import Project
+
 BULWARK = "enemies[bulwark].maxHp"
 
 
@@ -165,7 +167,7 @@ def test_large_data_gets_few_tries(report):
 
 @pytest.mark.parametrize(("limit", "expected"), [(5000, (5000, "forbidden")), (10**9, None)])
 def test_slow_tries_end_a_search_only_far_from_the_value(report, monkeypatch, limit, expected):
-    seconds = itertools.chain([0, 0], itertools.count())
+    seconds = (10**power for power in itertools.count())  # each try is far slower than the last
     monkeypatch.setattr("validator.changes.ranges.search.time", SimpleNamespace(process_time=lambda: next(seconds)))
     one_number(100, {"type": "integer", "minimum": 1}, f"n > {limit}")
     assert ends(report("show n").json[0]) == [(1, "out-of-range"), expected]
@@ -188,3 +190,10 @@ def test_the_range_and_the_gate_agree_on_saves_in_a_nested_entry(gamedata, outer
         write(folder, {"a.json": [{"id": "rat", "moves": [{"id": "bite", "n": number}]}]})
     assert saves in gamedata("show", "moves[bite].n").out
     assert ("stored-value-changed" in gamedata("diff", "data", "raised").out) == ("as it is" in saves)
+
+
+def test_todays_data_is_validated_once(report, monkeypatch):
+    calls, validate = [], Project.validate
+    monkeypatch.setattr(Project, "validate", lambda *given, **named: calls.append(1) or validate(*given, **named))
+    one_number(4, {"enum": [2, 4, 8]}, "False")
+    assert report("show n").json[0]["tries"] + 1 == len(calls)

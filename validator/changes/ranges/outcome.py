@@ -26,10 +26,10 @@ class Failure(NamedTuple):
         return self.obstacle.effect in (Effect.CRASH, Effect.STOPS_BOOT, Effect.ERROR)
 
 
-def failures_of(project: Project) -> list[Failure]:
-    """The worst first."""
+def failures_of(project: Project, report: Report | None = None) -> list[Failure]:
+    """The worst first. `report` is the project's own, if it has been validated already."""
     try:
-        report = project.validate(with_hashes=False, looks_ahead=False).report
+        report = report or project.validate(with_hashes=False, looks_ahead=False).report
     except RuleCrash as error:  # as when a rule divides by the zero that is being tried
         return [Failure(Obstacle(Effect.CRASH, error.rule, subject="", entry=None, message=str(error)))]
     return sorted(_failures_in(report, project), key=lambda failure: list(Effect).index(failure.obstacle.effect))

@@ -3,6 +3,7 @@
 Each search is a generator that pauses after every try, so that the editor can attend to other things, or give up.
 """
 
+import math
 import re
 import time
 from collections.abc import Callable, Generator, Hashable
@@ -16,6 +17,7 @@ from validator.engine.data.value import Value
 from validator.engine.keywords.stored import SAVES, directions_of, is_inside_stored
 from validator.engine.loading.sources import Sources
 from validator.engine.model.findings import Location
+from validator.engine.model.report import Report
 from validator.engine.model.wording import code
 from validator.project.project import Project
 from validator.report.number_range import End, Nearest, NumberRange
@@ -29,7 +31,7 @@ _MOST_TRIES = 120  # for the ends; a search usually takes about 20
 # On small data, further tries go into the widest gaps between the values tried, since a rule may forbid only a few.
 _MOST_THOROUGH_TRIES = 200
 _THOROUGH_BYTES = 300_000  # the size of the data, times the tries
-_SLOWER = 20  # a try that takes this many times the first shows a rule whose work grows with the number
+_SLOWER = 20  # a try that takes this many times the usual shows a rule whose work grows with the number
 _SLOW_SECONDS = 0.5
 _HUGE_TIMES = 1000  # times today's value. Nearer than that, a slow try is only the machine's doing.
 _NUMBER = r"-?\d{1,15}(?:\.\d{1,15})?"
@@ -48,11 +50,14 @@ def to_the_end(search: Search[T]) -> T:
         return result
 
 
-def range_of(value: Value, project: Project, sources: Sources, rewriter: Rewriter) -> Search[NumberRange]:
+def range_of(
+    value: Value, project: Project, sources: Sources, rewriter: Rewriter, today: Report | None = None
+) -> Search[NumberRange]:
+    """`today` is the report on the data as it is, if the rules have been run on that."""
     unknown = NumberRange(value.value, value.unit, _how_saves_depend_on(value), proviso=_proviso(project, sources))
     if reason := _why_rules_would_not_run(project):
         return unknown._replace(unknown_because=reason)
-    tries = _Tries(value, project, sources, rewriter)
+    tries = _Tries(value, project, sources, rewriter, failures_of(project, today))
     try:
         found = yield from _range_or_nearest(tries, value.locate(), unknown)
     except _OutOfTries:
@@ -90,7 +95,9 @@ class _Stretch(NamedTuple):
 
 
 class _Tries:
-    def __init__(self, value: Value, project: Project, sources: Sources, rewriter: Rewriter) -> None:
+    def __init__(
+        self, value: Value, project: Project, sources: Sources, rewriter: Rewriter, today: list[Failure]
+    ) -> None:
         self.scale = scale_of(value)
         self.value = value.value
         self.outcomes: dict[int, list[Failure]] = {}  # by position
@@ -98,9 +105,8 @@ class _Tries:
         self.thorough_tries = min(_MOST_THOROUGH_TRIES, _THOROUGH_BYTES // size)
         self._project = project
         self._rewriter = rewriter
-        started = time.process_time()
-        self.today = failures_of(project)
-        self._most_seconds = max(_SLOWER * (time.process_time() - started), _SLOW_SECONDS)
+        self.today = today
+        self._usual_seconds: list[float] = []  # of each try near today's value in which all the checks ran
         self._slow_positions: set[int] = set()
 
     def at(self, position: int) -> Search[list[Failure]]:
@@ -111,10 +117,15 @@ class _Tries:
             started = time.process_time()
             rewrites = self._rewriter(self.scale.number(position))
             self.outcomes[position] = failures_of(with_rewrites(self._project, rewrites))
-            is_huge = abs(self.scale.number(position)) > _HUGE_TIMES * max(abs(self.value), 1)
-            if is_huge and time.process_time() - started > self._most_seconds:
-                self._slow_positions.add(position)
+            self._note_time(position, time.process_time() - started)
         return self.outcomes[position]
+
+    def _note_time(self, position: int, seconds: float) -> None:
+        if abs(self.scale.number(position)) > _HUGE_TIMES * max(abs(self.value), 1):
+            if seconds > max(_SLOWER * max(self._usual_seconds, default=math.inf), _SLOW_SECONDS):
+                self._slow_positions.add(position)
+        elif not any(failure.hides_others for failure in self.outcomes[position]):
+            self._usual_seconds.append(seconds)
 
     def stretch(
         self, start: int, direction: int, judge: _Judge, like: list[Failure], likely_limits: set[int]

@@ -154,7 +154,7 @@ def _range_of(number: Value, project: Project, validation: Validation) -> Number
         return draft.rewrites()
 
     try:
-        return to_the_end(range_of(number, project, validation.dataset.sources, set_to))
+        return to_the_end(range_of(number, project, validation.dataset.sources, set_to, validation.report))
     except Refusal:
         return None
 
