@@ -197,3 +197,9 @@ def test_todays_data_is_validated_once(report, monkeypatch):
     monkeypatch.setattr(Project, "validate", lambda *given, **named: calls.append(1) or validate(*given, **named))
     one_number(4, {"enum": [2, 4, 8]}, "False")
     assert report("show n").json[0]["tries"] + 1 == len(calls)
+
+
+def test_the_nearest_value_is_the_same_with_an_overrides_folder(report):
+    one_number(100, {"type": "integer", "x-usual": [1, 8]}, "False")
+    write("mine", {"readme.txt": ""})
+    assert report("show n --overrides mine").json[0]["nearest"]["value"] == 8

@@ -57,10 +57,6 @@ class _NewUse(NamedTuple):
     id: Id  # spelt as the old one was
 
 
-def rename(project: Project, validation: Validation, old: EntryKey, new_name: str) -> Renaming:
-    return rename_all(project, validation, {old: new_name})
-
-
 def rename_all(project: Project, validation: Validation, names: Mapping[EntryKey, str]) -> Renaming:
     """In one pass over the references. No entry can take an id that another gives up."""
     require_all_read(project, validation)
@@ -133,8 +129,8 @@ class _Renamer:
             if str(table.canonical(use.written)) == str(table.canonical(old.id)):  # an alias stays
                 by_file.setdefault(use.source, []).append(use)
         for source, uses in by_file.items():
-            if self._project.setup.choices.overrides or not self._project.may_change(source.path):
-                raise Refusal(f"{source.path} names {show(old.id)}, and an override or a mod cannot rename it there")
+            if not self._project.may_change(source.path):
+                raise Refusal(f"{source.path} names {show(old.id)}, and a mod cannot rename it there")
             splices = [Splice(*use.span, str(_spelt_like(use.written, new, table))) for use in uses]
             _require_sound_code(source, uses, splices)
             self.edits.in_texts(source, list(splices))

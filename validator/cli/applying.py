@@ -1,6 +1,5 @@
 """How every command that changes the data ends: validate, write all or nothing, and say what changed."""
 
-import os
 from collections.abc import Callable
 from contextlib import nullcontext
 from functools import partial
@@ -16,7 +15,6 @@ from validator.cli import options
 from validator.cli.opening import open_project, require_trust
 from validator.cli.output import emit_bytes, emit_page, printing, progress, say, say_each
 from validator.engine.check.run import Validation
-from validator.engine.files.folder import name_within
 from validator.engine.formats.source import SourceFile
 from validator.engine.model.errors import Refusal, describe_failure
 from validator.engine.model.findings import Finding
@@ -75,7 +73,6 @@ def _change_data(
             draft = Draft(project, project.validate(with_hashes=False))
             reword = fill(draft)
             rewrites = draft.rewrites()
-            _require_only_overrides(project, rewrites)
             trial = try_out(project, draft.validation, rewrites) if rewrites else None
         if trial and not (trial.new_errors or is_forced) and (misses := draft.misses(trial.validation)):
             names = listed(list(dict.fromkeys(map(draft.name_of, misses))), most=3)
@@ -122,15 +119,6 @@ def _change_data(
     _say_where(rewrites)
     _say_verdict(diff, report)
     raise Exit(0)
-
-
-def _require_only_overrides(project: Project, rewrites: list[Rewrite]) -> None:
-    overrides = project.setup.choices.overrides
-    if overrides is None or project.setup.is_mods_only:
-        return
-    for rewrite in rewrites:
-        if not name_within(os.path.abspath(overrides), os.path.abspath(rewrite.path)):
-            raise Refusal(f"{rewrite.path} would have to change, and no override can replace it; leave out --overrides")
 
 
 def _rename_key(project: Project, renaming: KeyRenaming, is_forced: bool, only_shows: bool) -> NoReturn:

@@ -90,15 +90,14 @@ class Request(ABC):
         if (key := self.key()) is None:
             renaming.require_all_read(self._project, self._validation)  # which may be why none is known
             raise Refusal("only an id, or a reference to one, can be renamed")
-        files, moves = renaming.rename(self._project, self._validation, key, new_name)
+        files, moves = renaming.rename_all(self._project, self._validation, {key: new_name})
         if moves and not can_move_files:
             raise Refusal("this id is its file's path, and this editor cannot rename files; use `gamedata edit rename`")
-        if not self._project.setup.choices.overrides:  # with which a draft would change only those
-            draft = Draft(self._project, self._validation)
-            draft.rename(key, new_name)
-            files += self._snapshot_edits(draft)
-            for remark in draft.remarks:
-                warn(remark)
+        draft = Draft(self._project, self._validation, is_in_place=True)
+        draft.rename(key, new_name)
+        files += self._snapshot_edits(draft)
+        for remark in draft.remarks:
+            warn(remark)
         changes = dict(self._places.text_edits(source, edits) for source, edits in files)
         if not moves:
             return types.WorkspaceEdit(changes=changes)

@@ -6,7 +6,7 @@ from helpers import SAMPLE, contract_toml, record, write
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from validator.changes.renaming import rename
+from validator.changes.renaming import rename_all
 from validator.engine.model.errors import Refusal
 from validator.features.editor.completion import suggestions
 from validator.features.editor.context import CursorContext
@@ -101,7 +101,7 @@ def test_hover(data, snapshot):
 def renamed(data, name, marker, new, choices=Choices("data")):  # noqa: B008
     text = (data / name).read_text().replace(marker.replace("|", ""), marker, 1)
     context = context_at(name, text, choices)
-    files = rename(context.project, context.validation, context.entry(context.index).key, new).files
+    files = rename_all(context.project, context.validation, {context.entry(context.index).key: new}).files
     return sorted({(os.path.dirname(file.path), file.name, edit[1]) for file, edits in files for edit in edits})
 
 

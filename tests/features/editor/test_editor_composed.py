@@ -8,7 +8,7 @@ import pytest
 from composing import RAT, game, mod
 from helpers import fields, id_of, ref, rows, write, write_game
 
-from validator.changes.renaming import rename
+from validator.changes.renaming import rename_all
 from validator.engine.model.errors import Refusal
 from validator.features.editor.completion import suggestions
 from validator.features.editor.context import CursorContext
@@ -27,7 +27,7 @@ def at(path, marker, *mods, mods_only=False):
 
 
 def apply_rename(context, name):
-    files, moves = rename(context.project, context.validation, context.entry(context.index).key, name)
+    files, moves = rename_all(context.project, context.validation, {context.entry(context.index).key: name})
     for source, edits in files:
         Path(source.path).write_bytes(source.edited(edits).raw)
     for old, new in moves.items():

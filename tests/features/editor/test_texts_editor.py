@@ -171,7 +171,7 @@ def test_a_rename_in_unity_changes_only_the_shared_data(gamedata, report):
         ({"old": "Alt"}, ["old"], "already has the key"),
         ("{", ["x"], "cannot be read"),
         ('{"shop.hi": "a", "shop.hi": "b"}', ["x"], "duplicate key"),
-        ({}, ["x", "--overrides", "over"], "no overrides"),
+        ({}, ["x", "--overrides", "over"], "no override can replace it"),
         ({}, ["x", "--mod", "mod", "--mods-only"], "a mod cannot rename"),
     ],
 )

@@ -490,3 +490,12 @@ def test_setting_one_key_does_not_bring_back_others_that_a_child_removed(edit):
     write("data", {"a.json": [{"id": "rat", "size": {"w": 1, "h": 2}}, {"id": "bat", "like": "rat", "size": None}]})
     before, result = everything(), edit("set mobs[bat].size.w 4")
     assert result.code == 1 and "a parent would still decide" in result.err and everything() == before
+
+
+@pytest.mark.parametrize("line", ["copy p[a] c", "rename p[a] c", "remove p[a]"])
+@pytest.mark.parametrize("overrides", [{}, {"mine/p/a.json": {}}])
+def test_an_override_makes_moves_and_removes_no_file(edit, line, overrides):
+    write_game({"p/*.json": fields()}, '[tables.p]\npath = "p/{name}.json"')
+    write(".", {"data/p/a.json": {}, "data/p/a.json.meta": "", "data/p/b.json": {}} | overrides)
+    before, result = everything(), edit(f"{line} --overrides mine")
+    assert result.code == 1 and "can only replace a file" in result.err and everything() == before

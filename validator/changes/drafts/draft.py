@@ -10,7 +10,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from validator.changes.accepted_renaming import snapshot_with_new_ids
-from validator.changes.drafts.files import FileDraft, Files, in_turn, nested
+from validator.changes.drafts.files import FileDraft, Files, companion, in_turn, nested
 from validator.changes.drafts.patches import Patches
 from validator.changes.equality import is_same
 from validator.changes.key_renaming import KeyRenaming
@@ -29,7 +29,7 @@ from validator.engine.formats.json.copying import text_of
 from validator.engine.formats.source import SourceFile
 from validator.engine.model.edits import Insert, Remove, SetValue, Verbatim
 from validator.engine.model.errors import Refusal
-from validator.engine.model.layers import Layer, LayerKind
+from validator.engine.model.layers import Layer
 from validator.engine.model.subjects import EntryKey
 from validator.engine.model.values import ABSENT, Json, Steps
 from validator.engine.model.wording import as_json, code, show
@@ -70,10 +70,13 @@ class _CopiedList(NamedTuple):
 
 
 class Draft:
-    def __init__(self, project: Project, validation: Validation) -> None:
+    def __init__(self, project: Project, validation: Validation, is_in_place: bool = False) -> None:
+        """`is_in_place` changes each value in the file that has it, even if there is an overrides folder."""
         self.project = project
         self.validation = validation
-        self.files = Files(project.setup.choices.overrides)
+        overrides = None if is_in_place or project.setup.is_mods_only else project.setup.choices.overrides
+        manifest = project.contract.manifest
+        self.files = Files(overrides, manifest.file if manifest else None)
         self.remarks: dict[str, None] = {}  # on anything that went somewhere else than where it stood
         self.afterwards: list[Callable[[Validation], None]] = []  # called with the new data, once that is written
         self.name_of: Callable[[Place], str] = lambda place: code(place.name)  # as the user knows it
@@ -222,8 +225,6 @@ class Draft:
 
     def add_file(self, name: str, like: Document, content: bytes) -> FileDraft:
         """A new data file, in the layer of another."""
-        if self.project.setup.choices.overrides:
-            raise Refusal("this entry is a file of its own, and an override can only replace a file")
         source = like.source
         path = source.path[: -len(source.name)] + name
         path = self._patches.path_of(name) if self._own_mod else path
@@ -267,7 +268,7 @@ class Draft:
             is_a_text = self.project.contract.tables[key.table].has_texts
             if not is_a_text and validation.index.get(key, may_be_abstract=True) is None:
                 raise RefusedRename(key, Refusal(f"{code(key.id)} is no entry after the other changes"))
-        second = Draft(project, validation)
+        second = Draft(project, validation, is_in_place=self.files.overrides is None)
         renaming = rename_all(project, validation, self._renames)
         second._take(renaming)
         renamed = with_rewrites(project, second.rewrites())
@@ -281,27 +282,17 @@ class Draft:
         layers = {source: layer for layer, files in self.validation.dataset.sources.layers for source in files.values()}
         in_use = {document.source for document in self.validation.dataset.written}
         for source, edits in renaming.files:
-            if source not in layers and self.project.setup.choices.overrides:
-                raise Refusal("this is the key of a text, and texts have no overrides")
-            if source in layers and source not in in_use and self.project.setup.choices.overrides:
+            if self.files.overrides and source in layers and source not in in_use:
                 continue  # a shipped file behind its override
-            draft = self.files.draft_of(
-                source, is_shipped=source in layers and layers[source].kind is LayerKind.SHIPPED
-            )
+            draft = self.files.draft_of(source, layers.get(source))
             for edit in edits:
                 draft.add(edit)
-        if renaming.moves and self.project.setup.choices.overrides:
-            raise Refusal("this id is its file's path, and an override cannot rename a file")
         sources = {source.path: source for source in layers}
         for old, new in renaming.moves.items():
-            draft = self.files.draft_of(sources[old], is_shipped=False) if old in sources else self.files.beside(old)
-            draft.moves_to = new
+            self.files.move(sources.get(old) or companion(old), new)
 
     def _draft_of(self, document: Document) -> FileDraft:
-        manifest = self.project.contract.manifest
-        if self.project.setup.choices.overrides and manifest and document.name == manifest.file:
-            raise Refusal("the manifest cannot be overridden")
-        return self.files.draft_of(document.source, is_shipped=document.layer.kind is LayerKind.SHIPPED)
+        return self.files.draft_of(document.source, document.layer)
 
     def _may_change(self, layer: Layer) -> bool:
         return self._own_mod is None or layer == self._own_mod
@@ -356,11 +347,9 @@ class Draft:
                 leaves_null = record.step == entry.record.step and _leaves_null(record)
                 self._draft_of(document).add(SetValue(record.steps, None) if leaves_null else Remove(record.steps))
                 continue
-            if self.project.setup.choices.overrides:
-                raise Refusal("this entry is a file of its own, and an override can only replace a file")
-            self._draft_of(document).is_removed = True
+            self.files.remove(document.source)
             if os.path.isfile(meta := f"{document.source.path}.meta"):
-                self.files.beside(meta).is_removed = True
+                self.files.remove(companion(meta))
 
 
 def _leaves_null(value: Value) -> bool:
@@ -388,10 +377,10 @@ def _outermost_list(value: Value) -> Value | None:
 
 
 def _outermost_entry(value: Value) -> Entry | None:
-    if value.subject.nearest_entry is None:
-        return None
+    top = None
     outer: Value | None = value
-    top = value
-    while outer is not None:
-        top, outer = outer if outer.subject.entry else top, outer.parent
-    return entry_at(top)
+    while outer is not None and outer.subject.nearest_entry is not None:
+        if outer.subject.entry:
+            top = outer
+        outer = outer.parent
+    return None if top is None else entry_at(top)

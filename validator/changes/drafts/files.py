@@ -11,6 +11,7 @@ from validator.engine.formats.json.parser import JsonFormat
 from validator.engine.formats.source import SourceFile
 from validator.engine.model.edits import Edit, Insert, Remove, SetValue, Splice
 from validator.engine.model.errors import Refusal
+from validator.engine.model.layers import Layer
 from validator.engine.model.values import Json, Step, Steps
 from validator.project.setup import file_identity
 
@@ -89,32 +90,49 @@ def line_end_of(source: SourceFile) -> str | None:
 
 
 class Files:
-    def __init__(self, overrides: str | None) -> None:
-        """With an overrides folder, a shipped file stays as it is, and its override changes."""
-        self._overrides = overrides
+    """With an overrides folder, nothing outside it changes: a shipped file stays as it is, and its override changes."""
+
+    def __init__(self, overrides: str | None, manifest: str | None) -> None:
+        self.overrides = overrides
+        self._manifest = manifest
         self._drafts: dict[Hashable, FileDraft] = {}
         self._by_source: dict[SourceFile, FileDraft] = {}
 
-    def draft_of(self, source: SourceFile, is_shipped: bool) -> FileDraft:
-        """A file that has two names has one draft."""
+    def draft_of(self, source: SourceFile, layer: Layer | None = None) -> FileDraft:
+        """`layer` is that of a data file. A file that has two names has one draft."""
         if source not in self._by_source:
-            if self._overrides is not None and is_shipped:
-                path = path_in(self._overrides, source.name)
-                self._by_source[source] = self.new(SourceFile(source.name, path, source.format, source.raw or b""))
-            else:
-                draft = self._drafts.setdefault(file_identity(source.path), FileDraft(source, is_new=False))
-                self._by_source[source] = draft
+            draft = self._first_draft(source, layer)
+            self._by_source[source] = self._drafts.setdefault(file_identity(draft.source.path), draft)
         return self._by_source[source]
+
+    def _first_draft(self, source: SourceFile, layer: Layer | None) -> FileDraft:
+        if self.overrides is None or (layer and layer.is_override):
+            return FileDraft(source, is_new=False)
+        if layer is None or layer.is_mod:
+            raise Refusal(f"{source.path} would have to change, and no override can replace it; leave out --overrides")
+        if source.name == self._manifest:
+            raise Refusal("the manifest cannot be overridden")
+        path = path_in(self.overrides, source.name)
+        return FileDraft(SourceFile(source.name, path, source.format, source.raw or b""), is_new=True)
 
     def has(self, path: str) -> bool:
         return file_identity(path) in self._drafts
 
     def new(self, start: SourceFile) -> FileDraft:
+        self._require_no_overrides(start.path, "made")
         return self._drafts.setdefault(file_identity(start.path), FileDraft(start, is_new=True))
 
-    def beside(self, path: str) -> FileDraft:
-        """For a file that only moves or goes with another, such as Unity's `.meta`."""
-        return self.draft_of(SourceFile(os.path.basename(path), path, PLAIN_TEXT, DISK.read(path)), is_shipped=False)
+    def remove(self, source: SourceFile) -> None:
+        self._require_no_overrides(source.path, "removed")
+        self.draft_of(source).is_removed = True
+
+    def move(self, source: SourceFile, path: str) -> None:
+        self._require_no_overrides(source.path, "renamed")
+        self.draft_of(source).moves_to = path
+
+    def _require_no_overrides(self, path: str, fate: str) -> None:
+        if self.overrides is not None:
+            raise Refusal(f"{path} would have to be {fate}, and an override can only replace a file")
 
     def rewrites(self) -> list[Rewrite]:
         """Without the files that come out as they were."""
@@ -127,6 +145,11 @@ class Files:
             elif before is None or after is None or after.raw != before.raw:
                 rewrites.append(Rewrite(source.path, before, after))
         return rewrites
+
+
+def companion(path: str) -> SourceFile:
+    """A file that only moves or goes with another, such as Unity's `.meta`."""
+    return SourceFile(os.path.basename(path), path, PLAIN_TEXT, DISK.read(path))
 
 
 def in_turn(first: list[Rewrite], then: list[Rewrite]) -> list[Rewrite]:

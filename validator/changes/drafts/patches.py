@@ -106,7 +106,7 @@ class Patches:
     def file_like(self, original: SourceFile) -> FileDraft:
         own = self._dataset.sources.mods[-1].files.get(original.name)
         if own is not None:
-            return self._files.draft_of(own, is_shipped=False)
+            return self._files.draft_of(own)
         text = "[\n]\n" if isinstance(original.data, list) else "{\n}\n"
         empty = text.replace("\n", line_end_of(original) or "\n").encode()
         return self._files.new(SourceFile(original.name, self.path_of(original.name), original.format, empty))

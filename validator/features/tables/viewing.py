@@ -146,10 +146,10 @@ def _one(value: Value, validation: Validation) -> Listing:
 
 
 def _range_of(number: Value, project: Project, validation: Validation) -> NumberRange | None:
-    """Each value is tried where `edit set` would write it. None if that refuses to."""
+    """Each value is tried as `edit set` would write it, but in no new override. None if that refuses to."""
 
     def set_to(other: float) -> list[Rewrite]:
-        draft = Draft(project, validation)
+        draft = Draft(project, validation, is_in_place=True)
         draft.set(Place(number), other)
         return draft.rewrites()
 
