@@ -3,37 +3,28 @@
 from collections.abc import Hashable, Iterator
 
 from validator.changes.alignment import only_ones
-from validator.changes.trial import Rewrite
+from validator.changes.trial import NewNames, Rewrite
 from validator.changes.upgrading import RenamedSubjects
 from validator.engine.check.flaws import seal_of, seal_of_all
 from validator.engine.check.run import Validation
 from validator.engine.formats.source import SourceFile
-from validator.engine.model.findings import Location
-from validator.engine.model.values import Json, identity
+from validator.engine.model.values import Json
 from validator.project.project import Project
 from validator.project.snapshot import NOT_CHECKED, Accepted, Snapshot, excuse_every_error
 
 
-def snapshot_with_new_ids(
-    before: Project, after: Project, names: dict[str, str], moves: dict[str, str]
-) -> list[Rewrite]:
-    """A rename leaves each finding where it was. So one is followed by its place, and by its value but for the id."""
+def snapshot_with_new_ids(before: Project, after: Project, names: NewNames) -> list[Rewrite]:
     stored = before.snapshot.lists
     said = "\n".join(f"{one.file} {one.subject} {one.value}" for entries in stored.values() for one in entries)
-    may_be_concerned = stored[NOT_CHECKED] or any(old in said for old in names)  # to find out takes two validations
+    may_be_concerned = stored[NOT_CHECKED] or any(old in said for old in names.ids)  # a quick test
     if before.setup.choices.overrides or not may_be_concerned:
         return []
 
-    def mark(rule: str, at: Location, value: Json) -> Hashable:
-        steps = tuple(names.get(step, step) if isinstance(step, str) else step for step in at.steps or ())
-        return rule, moves.get(at.path, at.path), steps, names.get(str(value)) or identity(value)
-
     def marks_in(project: Project) -> dict[Accepted, Hashable]:
         report = project.with_files({}, excuse_every_error).validate(with_hashes=False).report
-        marks = {Accepted.of(one): mark(one.rule, one.at, one.value) for one in report.findings}
-        return marks | {Accepted.of_blind_spot(one): mark(one.rule, one.at, None) for one in report.blind_spots}
+        marks = {Accepted.of(one): names.mark(one.rule, one.at, one.value) for one in report.findings}
+        return marks | {Accepted.of_blind_spot(one): names.mark(one.rule, one.at, None) for one in report.blind_spots}
 
-    names = {new: new for new in names.values()} | names  # so that an id has one mark on both sides
     todays = only_ones(marks_in(before), marks_in(after))
     lists = {
         key: [todays.get(one._replace(reason=None), one)._replace(reason=one.reason) for one in entries]

@@ -42,6 +42,7 @@ class FileEdits(NamedTuple):
 class Renaming(NamedTuple):
     files: list[FileEdits]  # a file that has two names comes once
     moves: dict[str, str]  # for an id that is a path: each old path with its new one, to be made after the edits
+    ids: dict[str, str]  # each old one with its new one. The key of each plural form of a text counts as one.
 
 
 class RefusedRename(Refusal):
@@ -72,13 +73,14 @@ def rename_all(project: Project, validation: Validation, names: Mapping[EntryKey
                 renamer.rename_entry(old, new_name)
         except Refusal as refusal:
             raise RefusedRename(old, refusal) from None
-    return Renaming(files=renamer.edits.files, moves=renamer.moves)
+    return Renaming(files=renamer.edits.files, moves=renamer.moves, ids=renamer.ids)
 
 
 class _Renamer:
     def __init__(self, project: Project, validation: Validation, keys: Set[EntryKey]) -> None:
         self.edits = _Edits()
         self.moves: dict[str, str] = {}
+        self.ids: dict[str, str] = {}
         self._project = project
         self._validation = validation
         contract, sources = project.contract, validation.dataset.sources
@@ -110,6 +112,7 @@ class _Renamer:
             elif isinstance(entry.definition, ImpliedId):
                 self.edits.give_id(entry, new)
             self._rename_what_is_made_from_id(entry, _spelt_like(entry.definition.value, new, table))
+        self.ids[str(old.id)] = str(new)
         self._rename_in_code(old, new)
 
     def _rename_what_is_made_from_id(self, entry: Entry, new: Id) -> None:
@@ -159,6 +162,8 @@ class _Renamer:
             self.edits.rename(some, as_id(new, is_key=not isinstance(some[0].at.value, str)), table)
         for file, its_edits in in_texts:
             self.edits.in_texts(file.source, its_edits)
+        keys = {name, *(key for bundle in texts.bundles for key in texts.keys_in(bundle, name))}
+        self.ids |= {key: new + key.removeprefix(name) for key in keys}
         self._rename_in_code(old, new)
 
     def _require_in_reach(self, old: EntryKey, layers: list[Layer]) -> None:

@@ -1,17 +1,18 @@
 """Validates the data as it would be after some changes, before any of them is written."""
 
 from collections import Counter
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Container, Hashable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from validator.changes.comparison import Missed, missed_entries
 from validator.engine.check.run import Excuses, Validation
 from validator.engine.formats.source import SourceFile
-from validator.engine.model.findings import Finding, Severity
+from validator.engine.model.findings import Finding, Location, Severity
 from validator.engine.model.report import Report
-from validator.engine.model.values import identity
+from validator.engine.model.subjects import Subject
+from validator.engine.model.values import Json, Steps, identity
 from validator.project.project import Project
-from validator.project.snapshot import ERRORS, Accepted, excuse_every_error
+from validator.project.snapshot import Accepted, excuse_every_error
 from validator.project.snapshot_comparison import SnapshotComparison
 from validator.project.writing import FileChange
 
@@ -31,13 +32,36 @@ def with_rewrites(project: Project, rewrites: Sequence[Rewrite] = (), excuses: E
     return project.with_files({rewrite.path: rewrite.after for rewrite in rewrites}, excuses)
 
 
+class NewNames:
+    """What some renames changed. They leave each finding where it was, so it can be known again afterwards."""
+
+    def __init__(self, ids: Mapping[str, str], paths: Mapping[str, str], text_tables: Container[str] = ()) -> None:
+        # A new name stands for itself, so that the findings from before and from after get the same marks.
+        self.ids = {**{new: new for new in ids.values()}, **ids}
+        self._paths = {**{new: new for new in paths.values()}, **paths}
+        self._text_tables = text_tables
+
+    def mark(self, rule: str, at: Location, value: Json) -> Hashable:
+        """A text goes by its key and its language, since its new key may move it within its file."""
+        file = self._paths.get(at.path) or (at.file, at.layer.is_mod and at.layer)
+        steps = _steps_of(at.subject)
+        if not steps or steps[0] not in self._text_tables:
+            steps = at.steps or ()
+        steps = tuple(self.ids.get(step, step) if isinstance(step, str) else step for step in steps)
+        return rule, file, steps, self.ids.get(str(value)) or identity(value)
+
+
+def _steps_of(subject: Subject) -> Steps:
+    return () if subject.outer is None else (*_steps_of(subject.outer), subject.step)
+
+
 class Trial(NamedTuple):
     project: Project
     validation: Validation
     new_errors: list[Finding]
 
 
-def try_out(project: Project, before: Validation, rewrites: list[Rewrite]) -> Trial:
+def try_out(project: Project, before: Validation, rewrites: list[Rewrite], names: NewNames) -> Trial:
     supposed = with_rewrites(project, rewrites)
     after = supposed.validate(with_hashes=False)
     errors = _errors_in(after)
@@ -45,8 +69,7 @@ def try_out(project: Project, before: Validation, rewrites: list[Rewrite]) -> Tr
         # An error that was there already may hide others, so both sides are looked at with none in the way.
         old = project.with_files({}, excuse_every_error).validate(with_hashes=False)
         new = supposed.with_files({}, excuse_every_error).validate(with_hashes=False)
-        renamed = set(supposed.snapshot.lists[ERRORS]).difference(project.snapshot.lists[ERRORS])
-        errors = [error._replace(acceptance=None) for error in _only_in(_errors_in(new), _errors_in(old), renamed)]
+        errors = [error._replace(acceptance=None) for error in _only_in(_errors_in(new), _errors_in(old), names)]
     if not errors:  # one could hide an entry that is still there
         errors = list(map(_as_error, missed_entries(before.index, after.index)))
     return Trial(supposed, validation=after, new_errors=errors)
@@ -83,17 +106,13 @@ def _errors_in(validation: Validation) -> list[Finding]:
     return [finding for finding in findings if finding.severity is Severity.ERROR]
 
 
-def _only_in(errors: list[Finding], earlier: list[Finding], renamed: set[Accepted]) -> Iterator[Finding]:
-    """An earlier one is the same if its subject is, as after a removal; or if its pointer is, as after a rename.
-
-    `renamed` are the known errors that the snapshot now has under a new id, which may be a part of their pointers too.
-    """
+def _only_in(errors: list[Finding], earlier: list[Finding], names: NewNames) -> Iterator[Finding]:
+    """An earlier one is the same if its subject is, as after a removal; or if its place is, as after a rename."""
 
     def marks(error: Finding) -> tuple[Hashable, Hashable]:
-        return Accepted.of(error).identity, (error.rule, error.at.file, error.at.steps, identity(error.value))
+        return Accepted.of(error).identity, names.mark(error.rule, error.at, error.value)
 
     known = Counter(mark for error in earlier for mark in marks(error))
-    known.update(one.identity for one in renamed)
     for error in errors:
         if not any(known[mark] > 0 for mark in marks(error)):
             yield error

@@ -73,7 +73,7 @@ def _change_data(
             draft = Draft(project, project.validate(with_hashes=False))
             reword = fill(draft)
             rewrites = draft.rewrites()
-            trial = try_out(project, draft.validation, rewrites) if rewrites else None
+            trial = try_out(project, draft.validation, rewrites, draft.new_names) if rewrites else None
         if trial and not (trial.new_errors or is_forced) and (misses := draft.misses(trial.validation)):
             names = listed(list(dict.fromkeys(map(draft.name_of, misses))), most=3)
             raise Refusal(f"a mod or a parent would still decide {names}; `gamedata show` says which")

@@ -90,7 +90,7 @@ class Request(ABC):
         if (key := self.key()) is None:
             renaming.require_all_read(self._project, self._validation)  # which may be why none is known
             raise Refusal("only an id, or a reference to one, can be renamed")
-        files, moves = renaming.rename_all(self._project, self._validation, {key: new_name})
+        files, moves, _ = renaming.rename_all(self._project, self._validation, {key: new_name})
         if moves and not can_move_files:
             raise Refusal("this id is its file's path, and this editor cannot rename files; use `gamedata edit rename`")
         draft = Draft(self._project, self._validation, is_in_place=True)

@@ -27,7 +27,7 @@ def at(path, marker, *mods, mods_only=False):
 
 
 def apply_rename(context, name):
-    files, moves = rename_all(context.project, context.validation, {context.entry(context.index).key: name})
+    files, moves, _ = rename_all(context.project, context.validation, {context.entry(context.index).key: name})
     for source, edits in files:
         Path(source.path).write_bytes(source.edited(edits).raw)
     for old, new in moves.items():

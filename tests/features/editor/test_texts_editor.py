@@ -198,3 +198,37 @@ async def test_from_inside_a_po_file(from_the_root):
         params = types.CodeActionParams(document, diagnostic.range, types.CodeActionContext([diagnostic]))
         [action] = await client.text_document_code_action_async(params)
         assert applied(entry, action.edit.changes[document.uri]) == entry.replace("wer", "who")
+
+
+@pytest.mark.parametrize("new", ["shop.hey", "inn.hi"])
+@pytest.mark.parametrize(
+    ("pattern", "files"),
+    [
+        ("{language}.json", {"en.json": {"shop.hi": "%d", "z": "%d"}, "de.json": {"shop.hi": "%s", "z": "%s"}}),
+        ("{language}.json", {"en.json": {"shop": {"hi": "%d", "z": "Z"}}, "de.json": {"shop": {"hi": "%s"}}}),
+        (
+            "{language}.json",
+            {
+                "en.json": {"shop.hi_one": "%d", "shop.hi_other": "%d"},
+                "de.json": {"shop.hi_one": "%s %s", "shop.hi_other": "%s %s"},
+            },
+        ),
+        ("ui.csv", {"ui.csv": "k,en,de,fr\nshop.hi,%d,%s,%s\n"}),
+        ("{language}.properties", {"en.properties": "shop.hi=%d", "de.properties": "shop.hi=%s\nshop.old=x"}),
+        ("{language}.po", {"en.po": 'msgid "shop.hi"\nmsgstr "%d"\n', "de.po": 'msgid "shop.hi"\nmsgstr "%s"\n'}),
+    ],
+)
+def test_known_errors_follow_a_renamed_text(gamedata, pattern, files, new):
+    game(pattern, used=["shop.hi"])
+    write("lang", files)
+    assert gamedata("check").code == 1 and gamedata("accept", "--errors", "--reason", "old").code == 0
+    result = gamedata("edit", "rename", "ui[shop.hi]", new)
+    assert result.code == gamedata("ci").code == 0, result.out
+    assert "shop.hi" not in Path("snapshots/warnings.json").read_text()
+
+
+def test_an_error_in_a_text_that_nobody_accepted_does_not_stop_its_rename(gamedata, report):
+    game(used=["shop.hi"])
+    languages(en={"shop": {"hi": "%d"}}, de={"shop": {"hi": "%s"}})
+    assert gamedata("edit", "rename", "ui[shop.hi]", "inn.hi").code == 0
+    assert report().rules == ["placeholder-mismatch"]

@@ -18,7 +18,7 @@ from validator.changes.leftovers import leftovers
 from validator.changes.merging import Change, Drop, Put
 from validator.changes.places import Place
 from validator.changes.renaming import RefusedRename, Renaming, rename_all
-from validator.changes.trial import Rewrite, with_rewrites
+from validator.changes.trial import NewNames, Rewrite, with_rewrites
 from validator.engine.check.run import Validation
 from validator.engine.data import naming
 from validator.engine.data.document import Document
@@ -81,6 +81,7 @@ class Draft:
         self.afterwards: list[Callable[[Validation], None]] = []  # called with the new data, once that is written
         self.name_of: Callable[[Place], str] = lambda place: code(place.name)  # as the user knows it
         self.key_renaming: KeyRenaming | None = None  # it changes the contract too, so it goes with no other change
+        self.new_names = NewNames(ids={}, paths={})  # known once it is finished
         mods = validation.dataset.sources.mods
         self._own_mod: Layer | None = mods[-1].layer if project.setup.is_mods_only and mods else None
         self._patches = Patches(project, validation, self.files)
@@ -275,8 +276,8 @@ class Draft:
         if len(self._renames) == 1:  # each search goes through all the data, and a workbook may rename thousands
             [(key, name)] = self._renames.items()
             self.remarks |= dict.fromkeys(leftovers(project.contract, renamed.read(), key, name))
-        names = {str(key.id): name for key, name in self._renames.items()}
-        return [*second.rewrites(), *snapshot_with_new_ids(project, renamed, names, renaming.moves)]
+        self.new_names = NewNames(renaming.ids, renaming.moves, text_tables=validation.dataset.sources.texts)
+        return [*second.rewrites(), *snapshot_with_new_ids(project, renamed, self.new_names)]
 
     def _take(self, renaming: Renaming) -> None:
         layers = {source: layer for layer, files in self.validation.dataset.sources.layers for source in files.values()}
