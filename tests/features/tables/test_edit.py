@@ -229,9 +229,9 @@ def test_a_value_changes_in_the_layer_that_wrote_it(edit):
     mod("a", {"id": "rat", "hp": 7})
     for line in ("set mobs[rat].hp 8", "set mobs[rat].speed 3", "copy mobs[rat] ox"):
         assert edit(f"{line} --mod a").code == 0
-    assert load("a/mobs/all.json") == [{"id": "rat", "hp": 8}]
-    assert load("data/mobs/all.json") == [RAT | {"speed": 3}, {"id": "ox", "hp": 8, "speed": 3}]
-    assert edit("remove mobs[rat] --mod a").code == 0 and load("a/mobs/all.json") == []
+    assert load("a/mobs/all.json") == [{"id": "rat", "hp": 8}, ox := {"id": "ox", "hp": 8, "speed": 3}]
+    assert load("data/mobs/all.json") == [RAT | {"speed": 3}]
+    assert edit("remove mobs[rat] --mod a").code == 0 and load("a/mobs/all.json") == [ox]
 
 
 @pytest.mark.parametrize(("same_id", "start"), [("merge", {}), ("replace", {"like": "rat"})])
@@ -499,3 +499,38 @@ def test_an_override_makes_moves_and_removes_no_file(edit, line, overrides):
     write(".", {"data/p/a.json": {}, "data/p/a.json.meta": "", "data/p/b.json": {}} | overrides)
     before, result = everything(), edit(f"{line} --overrides mine")
     assert result.code == 1 and "can only replace a file" in result.err and everything() == before
+
+
+@pytest.mark.parametrize("file", ["all", "other"])
+@pytest.mark.parametrize(
+    ("record", "copy"),
+    [
+        ({"id": "rat", "speed": None}, {"hp": 5, "stats": {"str": 1}}),
+        ({"id": "rat", "stats": {"dex": 2}}, {"hp": 5, "speed": 2, "stats": {"str": 1, "dex": 2}}),
+        ({"id": "imp", "hp": 3}, {"hp": 3}),
+    ],
+)
+def test_a_copy_of_what_a_mod_wrote_goes_into_that_mod(edit, file, record, copy):
+    game(rat := RAT | {"stats": {"str": 1}})
+    mod("a", record, file=file)
+    mod("b")
+    assert edit(f"copy mobs[{record['id']}] ox --mod a --mod b").code == 0
+    assert load(f"a/mobs/{file}.json") == [record, {"id": "ox", **copy}]
+    assert (load("data/mobs/all.json"), load("b/mobs/all.json")) == ([rat], [])
+
+
+def test_a_copy_in_an_object_goes_to_the_layer_of_its_original(edit):
+    write_game({"a.json": {"propertyNames": id_of("t")}}, '[mods]\nsame-id = "merge"')
+    write(".", {"data/a.json": {"a": {"n": 1}, "b": {"n": 1}}, "m/a.json": {"a": {"n": 2}}})
+    assert edit("copy t[a] c --mod m").code == edit("copy t[b] d --mod m").code == 0
+    assert (list(load("data/a.json")), load("m/a.json")) == (["a", "b", "d"], {"a": {"n": 2}, "c": {"n": 2}})
+
+
+@pytest.mark.parametrize(
+    ("line", "odds"), [("copy mobs[pup].odds[#0]", [7, 8, 7]), ("set mobs[pup].odds[#0] 1", [1, 8])]
+)
+def test_a_list_that_a_shipped_child_inherits_from_a_mod_is_changed_in_a_mod(edit, line, odds):
+    game(*(shipped := [RAT, {"id": "pup", "like": "rat"}]))
+    mod("a", patch := {"id": "rat", "odds": [7, 8]})
+    assert edit(f"{line} --mod a").code == 0
+    assert (load("data/mobs/all.json"), load("a/mobs/all.json")) == (shipped, [patch, {"id": "pup", "odds": odds}])

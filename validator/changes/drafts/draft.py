@@ -29,7 +29,7 @@ from validator.engine.formats.json.copying import text_of
 from validator.engine.formats.source import SourceFile
 from validator.engine.model.edits import Insert, Remove, SetValue, Verbatim
 from validator.engine.model.errors import Refusal
-from validator.engine.model.layers import Layer
+from validator.engine.model.layers import SHIPPED, Layer
 from validator.engine.model.subjects import EntryKey
 from validator.engine.model.values import ABSENT, Json, Steps
 from validator.engine.model.wording import as_json, code, show
@@ -145,11 +145,21 @@ class Draft:
             origin = self._as_first_written(array)
             self._draft_of(origin.document).append(origin.steps, element)
 
-    def add_entry(self, container: Value, key: str, record: Json, spelling: str | None = None) -> None:
-        """It goes last, so that no stored order is disturbed. `key` is for a container that is an object."""
+    def add_entry(
+        self, container: Value, key: str, record: Json, spelling: str | None = None, original: Value | None = None
+    ) -> None:
+        """It goes last, so that no stored order is disturbed. `key` is for a container that is an object.
+
+        The copy of an `original` that a mod wrote or patched has that mod's values, and so goes into that mod.
+        """
         written = record if spelling is None else Verbatim(spelling)
+        in_mod = None if original is None else self._as_a_mod_wrote(container, original.origin)
         if isinstance(container.value, list):
-            self.append(container, self._at_next_position(container, key, record, spelling))
+            element = self._at_next_position(container, key, record, spelling)
+            if in_mod is None:
+                self.append(container, element)
+            else:
+                self._draft_of(in_mod.document).append(in_mod.steps, element)
         elif key in container.value:
             raise Refusal(f"{code(container.subject.standalone(container.file))} already has the key {show(key)}")
         elif not self._patches.adds_up(container):
@@ -157,8 +167,16 @@ class Draft:
         elif self._own_mod:
             self._patches.file_like(container.document.source).put((*container.steps, key), written)
         else:
-            origin = self._as_first_written(container)
+            origin = self._as_first_written(container) if in_mod is None else in_mod
             self._draft_of(origin.document).put((*origin.steps, key), written)
+
+    def _as_a_mod_wrote(self, container: Value, member: Value) -> Value | None:
+        """Of a list or an object that each layer adds to: the part that holds this member, if that is a mod's."""
+        if self._own_mod or not member.document.layer.is_mod or not self._patches.adds_up(container):
+            return None
+        if member.parent is None or type(member.parent.value) is not type(container.value):
+            raise Refusal(f"the copy has values from {member.document.layer.title}; use --mods-only to put it in a mod")
+        return member.parent
 
     def _next_positions(self, array: Value, record: Json) -> dict[str, int]:
         """What each key with `x-index` must hold in a record that is appended now."""
@@ -241,7 +259,7 @@ class Draft:
             for array, copy in self._lists.values():
                 elements = copy.edited().data
                 self._intend(Place(array), elements)
-                self._give(Place(array), elements)
+                self._give(Place(array), elements, copied_from=array.origin.document.layer)
             self._patches.finish()
             rewrites = self.files.rewrites()
             self._rewrites = in_turn(rewrites, self._renamed_after(rewrites)) if self._renames else rewrites
@@ -313,13 +331,14 @@ class Draft:
         except (LookupError, TypeError, StopIteration):
             return container.origin
 
-    def _give(self, place: Place, value: Json) -> None:
-        """Makes a value its record's own. `ABSENT` takes it away."""
+    def _give(self, place: Place, value: Json, copied_from: Layer = SHIPPED) -> None:
+        """Makes a value its record's own. `ABSENT` takes it away. What a mod wrote never goes into an earlier layer."""
         top = _outermost_entry(place.at)
         record = top.record if top else self._patches.settings_around(place)
         steps, origin = (*place.at.steps[len(record.steps) :], *place.missing), record.origin
         written = None if value is ABSENT else value  # in a merge, `null` removes
-        if self._may_change(origin.document.layer):
+        is_a_later_mods = copied_from.is_mod and origin.document.layer < copied_from
+        if self._may_change(origin.document.layer) and not is_a_later_mods:
             self._draft_of(origin.document).put((*origin.steps, *steps), written)
         elif self._patches.adds_up(record):
             self._patches.file_like(origin.document.source).put((*record.steps, *steps), written)

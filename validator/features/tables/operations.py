@@ -124,7 +124,7 @@ def copy_record(draft: Draft, record: Value, name: str | None, settings: list[st
         if isinstance(edit, SetValue | Insert) and value_at(copy.data, tuple(map(str, edit.steps))) != id:
             raise ToolError(f"the copy's id is {show(id)}, but --set gives it another; leave that --set out")
     if record.parent is not None:
-        draft.add_entry(record.parent, str(id), copy.data, spelling=text_of(copy, ()))
+        draft.add_entry(record.parent, str(id), copy.data, spelling=text_of(copy, ()), original=record)
     elif entry:
         draft.add_file(file_for(entry, id), record.origin.document, copy.raw or b"")
 
