@@ -414,3 +414,29 @@ def test_known_errors_of_parents_and_mods_follow_a_rename(gamedata):
     assert gamedata("ci", "--mod", "mod").code == 0
     assert gamedata("edit", "rename", "mobs[*].hp", "health", "--mod", "mod").code == 0
     assert gamedata("ci", "--mod", "mod").code == 0
+
+
+@pytest.mark.parametrize("has_two_conflicts", [False, True])
+@pytest.mark.parametrize(
+    ("path", "heir"), [("data/a.json", {"id": "bat", "like": "rat"}), ("mod/b.json", {"id": "rat"})]
+)
+def test_a_merge_converts_by_the_branch_that_comes_from_another_file(gamedata, path, heir, has_two_conflicts):
+    def version(keys, added=None):
+        parents = [{"id": "rat", "kind": "new"}, {"id": "elk", "kind": "old"}]
+        parents += [{"id": added, "kind": "old"}] if added and has_two_conflicts else []
+        write(".", {"data/b.json": parents, path: [heir | keys, ox], "mod/readme.txt": ""})
+        commit()
+
+    ox = {"id": "ox", "like": "elk", "ms": 7}
+    git("init", "--quiet", "--initial-branch", "main")
+    branched_mobs(ms=INTEGER)
+    version({"ms": 600})
+    git("checkout", "-b", "theirs")
+    version({"ms": 900}, added="gnu")
+    git("checkout", "main")
+    branched_mobs(secs=SECONDS)
+    version({"secs": 0.6}, added="yak")
+    with pytest.raises(subprocess.CalledProcessError):
+        git("merge", "theirs")
+    result = gamedata("merge", "--mod", "mod")
+    assert (result.code, loaded(path)) == (0, [heir | {"secs": 0.9}, ox]), result.out

@@ -11,7 +11,7 @@ from validator.cli.output import printing, progress
 from validator.engine.model.errors import ToolError
 from validator.engine.model.findings import Finding, Severity
 from validator.engine.model.wording import count, listed
-from validator.features.merge.resolving import Resolution, resolve
+from validator.features.merge.resolving import Resolution, resolve_all
 from validator.features.merge.unmerged import unmerged_files
 from validator.project.git.repository import Repository
 from validator.project.project import Project, no_excuses
@@ -31,7 +31,7 @@ def merge(choices: Choices) -> None:
     require_trust(project)
     repository = _repository_of(project)
     with as_only_writer(project.setup), progress("Merging"):
-        resolutions = [resolve(file, project) for file in unmerged_files(repository)]
+        resolutions = resolve_all(unmerged_files(repository), project)
         changed = [one for one in resolutions if one.content is not None]
         changes = [FileChange(one.file.path, before=one.before, after=one.content) for one in changed]
         write_together(changes, project.setup)

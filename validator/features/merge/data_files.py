@@ -8,7 +8,6 @@ from uuid import uuid4
 
 from validator.changes.likeness import leaves
 from validator.changes.merging import Add, Change, Counterparts, Drop, Labels, has_same_value, merge
-from validator.changes.upgrading import upgraded
 from validator.engine.contract.contract import Contract
 from validator.engine.data.value import Value
 from validator.engine.formats.json.copying import comments_in, is_written_alike, room_for_comments, text_of
@@ -30,8 +29,6 @@ class MergedFile(NamedTuple):
 def merge_data(
     contract: Contract, base: SourceFile | None, ours: SourceFile, theirs: SourceFile, labels: Labels
 ) -> MergedFile:
-    base = upgraded(contract, base) if base else None
-    ours, theirs = upgraded(contract, ours), upgraded(contract, theirs)
     if not contract.format.dialect.control_characters:  # with those, a line end may be a part of a text
         theirs = _with_line_ends_of(ours, theirs)
     old = Value.root(contract.document_of(base)) if base else None

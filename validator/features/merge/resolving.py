@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from validator.changes.equality import is_same
 from validator.changes.merging import Labels
+from validator.changes.upgrading import upgraded, with_upgraded_files
 from validator.engine.files.disk import DISK
 from validator.engine.files.folder import name_within
 from validator.engine.formats.decoding import decode, encode_like
@@ -14,6 +15,7 @@ from validator.engine.formats.format import FileFormat
 from validator.engine.formats.json.parser import STRICT_JSON
 from validator.engine.formats.names import is_json_name
 from validator.engine.formats.source import SourceFile
+from validator.engine.keywords.was import WAS
 from validator.engine.model.wording import code
 from validator.features.merge.data_files import MergedFile, merge_data
 from validator.features.merge.markers import has_markers, sides_of, with_markers
@@ -42,21 +44,27 @@ class _CannotMerge(Exception):
     """Its arguments say why a whole file is left to people."""
 
 
-def resolve(file: Unmerged, project: Project) -> Resolution:
-    merging, content = _merging_of(file.path, project), DISK.read(file.path)
+def resolve_all(files: list[Unmerged], project: Project) -> list[Resolution]:
+    project = project.with_files({})  # so that no other file is parsed twice
+    in_data = [file for file in files if file.is_on_both_sides and _data_name(file.path, project)]
+    return [_resolve(file, _merging_of(file.path, project, in_data)) for file in files]
+
+
+def _resolve(file: Unmerged, merging: "_Merging | None") -> Resolution:
+    content = DISK.read(file.path)
     if not file.is_on_both_sides:
         return Resolution(file, left=("one side removed or renamed this file, and the other changed it",))
     if merging is None or not isinstance(content, bytes):
         return Resolution(file, left=("it is none of the game's data files",))
-    versions, labels = file.versions(), file.labels(content)
-    is_untouched = file.is_as_git_left_it(content, versions)
+    versions, labels = file.versions, file.labels(content)
+    is_untouched = file.is_as_git_left_it(content)
     if not is_untouched and not has_markers(text_in(content)):
         return Resolution(file, is_done_by_hand=True)
     try:
         if is_untouched:
             merged = merging.from_both(versions, content, labels)
         else:
-            merging.require_faithful_markers(versions, file.merged_by_lines(versions), labels)
+            merging.require_faithful_markers(versions, file.merged_by_lines(), labels)
             merged = merging.from_markers(versions, content, labels)
     except _CannotMerge as cause:
         return Resolution(file, left=cause.args)
@@ -141,14 +149,45 @@ def _agree(one: MergedFile, other: MergedFile) -> bool:
     return have_same_values and bool(one.conflicts) == bool(other.conflicts)
 
 
-def _merging_of(path: str, project: Project) -> _Merging | None:
+def _merging_of(path: str, project: Project, in_data: list[Unmerged]) -> _Merging | None:
     setup, contract = project.setup, project.contract
     for stored, form in ((setup.snapshot_file, snapshot.FORM), (setup.accepted_file, CHANGES_FORM)):
         if file_identity(stored) == file_identity(path):
             return _Merging(os.path.basename(path), path, STRICT_JSON, partial(merge_stored, form))
-    real = os.path.join(os.path.realpath(os.path.dirname(path)), os.path.basename(path))
-    for folder in (*project.mod_folders, setup.data_folder):
-        name = name_within(os.path.realpath(folder), real)
-        if name and (contract.files.of(name) or is_json_name(name)):
-            return _Merging(name, path, contract.format, partial(merge_data, contract))
+    if name := _data_name(path, project):
+        return _Merging(name, path, contract.format, partial(_merge_with_todays_keys, project, in_data))
     return None
+
+
+def _data_name(path: str, project: Project) -> str | None:
+    real = os.path.join(os.path.realpath(os.path.dirname(path)), os.path.basename(path))
+    for folder in (*project.mod_folders, project.setup.data_folder):
+        name = name_within(os.path.realpath(folder), real)
+        if name and (project.contract.files.of(name) or is_json_name(name)):
+            return name
+    return None
+
+
+def _merge_with_todays_keys(
+    project: Project,
+    unmerged: list[Unmerged],
+    base: SourceFile | None,
+    ours: SourceFile,
+    theirs: SourceFile,
+    labels: Labels,
+) -> MergedFile:
+    """A child or a patch may have the key that chooses its branch from another file, on which git stopped too."""
+    if WAS in project.contract.schemas.keywords:
+        if base:
+            base = _upgraded_in(project.with_files({file.path: file.versions.base for file in unmerged}), base)
+        ours = _upgraded_in(project.with_files({file.path: file.versions.ours for file in unmerged}), ours)
+        theirs = _upgraded_in(project.with_files({file.path: file.versions.theirs for file in unmerged}), theirs)
+    return merge_data(project.contract, base, ours, theirs, labels)
+
+
+def _upgraded_in(side: Project, source: SourceFile) -> SourceFile:
+    sources = side.with_files({source.path: source}).read(needs_outside=False)
+    for after in with_upgraded_files(side.contract, sources).files:
+        if file_identity(after.path) == file_identity(source.path):
+            return after
+    return upgraded(side.contract, source)  # that side's manifest does not list it

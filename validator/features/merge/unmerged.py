@@ -2,6 +2,7 @@
 
 import os
 import tempfile
+from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
@@ -32,6 +33,7 @@ class Unmerged:
     def is_on_both_sides(self) -> bool:
         return _OURS in self._blobs and _THEIRS in self._blobs
 
+    @cached_property
     def versions(self) -> Versions:
         content = {number: self._repository.output(*self._checkout_of(blob)) for number, blob in self._blobs.items()}
         return Versions(base=content.get(_BASE), ours=content[_OURS], theirs=content[_THEIRS])
@@ -43,14 +45,14 @@ class Unmerged:
         heads = (head for head in _OTHER_HEADS if self._repository.commit_of(head))
         return Labels("HEAD", next(heads, "the other side"))
 
-    def is_as_git_left_it(self, content: bytes, versions: Versions) -> bool:
+    def is_as_git_left_it(self, content: bytes) -> bool:
         """Most merges keep what they left as `AUTO_MERGE`, but that may be absent, or be an earlier merge's."""
-        if content == versions.ours and not self._takes_markers():
+        if content == self.versions.ours and not self._takes_markers():
             return True
         kept = self._repository.run(*self._checkout_of(f"AUTO_MERGE:{self.name}"))
         if kept.returncode == 0 and _sides(kept.stdout) == _sides(content):
             return True
-        return _sides(self.merged_by_lines(versions)) == _sides(content)
+        return _sides(self.merged_by_lines()) == _sides(content)
 
     def _checkout_of(self, blob: str) -> list[str]:
         """The command that gives it with its line ends and its encoding, and out of Git LFS."""
@@ -63,11 +65,12 @@ class Unmerged:
         is_binary = any(b"\0" in content for content in stored)
         return driver in (b"unspecified", b"set", b"text") and not is_binary
 
-    def merged_by_lines(self, versions: Versions) -> bytes:
+    def merged_by_lines(self) -> bytes:
         """With git's markers, as it was before anyone touched it."""
+        base, ours, theirs = self.versions
         with tempfile.TemporaryDirectory() as folder:
             paths = [Path(folder, name) for name in ("ours", "base", "theirs")]
-            for path, content in zip(paths, (versions.ours, versions.base or b"", versions.theirs), strict=True):
+            for path, content in zip(paths, (ours, base or b"", theirs), strict=True):
                 path.write_bytes(text_in(content).encode())
             return self._repository.run("merge-file", "--stdout", *map(str, paths)).stdout
 
