@@ -440,3 +440,26 @@ def test_a_merge_converts_by_the_branch_that_comes_from_another_file(gamedata, p
         git("merge", "theirs")
     result = gamedata("merge", "--mod", "mod")
     assert (result.code, loaded(path)) == (0, [heir | {"secs": 0.9}, ox]), result.out
+
+
+@pytest.mark.parametrize(
+    ("holder", "key"),
+    [
+        ('KEY = "hp"', "KEY"),
+        ('KEYS = ["hp"]', "KEYS[0]"),
+        ('LIMITS = {"hp": 9}', "next(iter(LIMITS))"),
+        ('class Keys:\n    HP = "hp"', "Keys.HP"),
+        ('import enum\nclass Keys(enum.Enum):\n    HP = "hp"', "Keys.HP.value"),
+        ('class Limit:\n    def __init__(self, key): self.key = key\nLIMIT = Limit("hp")', "LIMIT.key"),
+        ('def key(name="hp"): return name', "key()"),
+        ('key = (lambda name: lambda: name)("hp")', "key()"),
+        ('import functools\n@functools.cache\ndef key(): return "hp"', "key()"),
+        ('import re\nmatch, KEY = re.compile(".+").match, "hp"', "match(KEY)[0]"),
+    ],
+)
+def test_a_rename_names_a_rule_that_holds_the_key_in_a_variable(gamedata, holder, key):
+    weak = READS_SIZE.replace("huge", "weak").replace('"size"', key)
+    mobs(rules=holder + weak + READS_SIZE, hp=INTEGER, size=INTEGER)
+    rat(hp=5, size=1)
+    said = gamedata("edit", "rename", "mobs[*].hp", "health").err
+    assert "The rule `weak` still mentions `hp`" in said and "huge" not in said

@@ -1,9 +1,10 @@
 """The keys and names that a rule's code mentions, found without running it."""
 
-import inspect
 import re
 import sys
 from collections.abc import Callable, Iterator
+from contextlib import suppress
+from functools import partial
 from types import CodeType, FunctionType, ModuleType
 from typing import Any
 
@@ -36,7 +37,7 @@ def _keys_asked_for(module: ModuleType) -> list[str]:
 
 
 def words_of(check: Callable[..., Any], with_names: bool = False) -> set[str]:
-    """Every text constant in a function, and in the functions, classes and tuples of its own package that it uses.
+    """Every text constant in a function, and in the functions, classes and variables of its own package that it uses.
 
     `with_names` adds the names of the attributes and globals in them.
     """
@@ -55,18 +56,42 @@ def words_of(check: Callable[..., Any], with_names: bool = False) -> set[str]:
 
 
 def _parts_of(thing: object, package: str, with_names: bool) -> Iterator[object]:
-    if isinstance(thing, tuple | frozenset):
+    if isinstance(thing, tuple | list | set | frozenset):
         yield from thing
-    elif getattr(thing, "__module__", "").partition(".")[0] != package:
+    elif isinstance(thing, dict):
+        yield from (*thing, *thing.values())
+    elif isinstance(thing, partial):
+        yield from (thing.func, thing.args, thing.keywords)
+    elif isinstance(thing, property):
+        yield thing.fget
+    elif not _is_in(package, getattr(thing, "__module__", None)):
         return
-    elif inspect.isclass(thing):
-        yield from filter(inspect.isfunction, vars(thing).values())
     elif isinstance(thing, FunctionType):
-        for code in _nested(thing.__code__):
-            yield from code.co_consts
-            if with_names:
-                yield from code.co_names
-            yield from (thing.__globals__[name] for name in code.co_names if name in thing.__globals__)
+        yield from _parts_of_function(thing, package, with_names)
+    else:  # a class, an object of one, or the wrapper of a function
+        yield from (type(thing), getattr(thing, "__bases__", None), getattr(thing, "__wrapped__", None))
+        for name, member in getattr(thing, "__dict__", {}).items():
+            if isinstance(member, FunctionType) or not name.startswith("__"):
+                yield member
+
+
+def _is_in(package: str, module: object) -> bool:
+    return str(module).partition(".")[0] == package
+
+
+def _parts_of_function(function: FunctionType, package: str, with_names: bool) -> Iterator[object]:
+    yield from (function.__defaults__, function.__kwdefaults__, getattr(function, "__wrapped__", None))
+    for cell in function.__closure__ or ():
+        with suppress(ValueError):  # the variable has no value yet
+            yield cell.cell_contents
+    for code in _nested(function.__code__):
+        yield from code.co_consts
+        if with_names:
+            yield from code.co_names
+        used = [function.__globals__.get(name) for name in code.co_names]
+        modules = [one for one in used if isinstance(one, ModuleType) and _is_in(package, one.__name__)]
+        yield from used
+        yield from (vars(module).get(name) for module in modules for name in code.co_names)
 
 
 def _nested(code: CodeType) -> Iterator[CodeType]:
