@@ -16,15 +16,16 @@ _SMART_FEATURE = re.compile(
     r"|\\\{[^{}]*\\\}"
 )
 _WHOLE_OR_DATE = "a whole number or a date"
-_NUMBERS = (Kind.NUMBER, Kind.WHOLE, Kind.DECIMAL, _WHOLE_OR_DATE)
+_NUMBERS = (Kind.NUMBER, Kind.WHOLE, Kind.DECIMAL, Kind.HEXADECIMAL, _WHOLE_OR_DATE)
 _DATE_PART = r"(?:dd|MM|yy|HH|hh|mm|ss|(?<![A-Za-z])[dMHhm](?![A-Za-z]))"
 _DATE_TEXT = r"""(?:'[^'{}]*+'|"[^"{}]*+"|\\.|(?!jj|JJ|aa|AA|TT|DD|YY)[^'"\\|{}])"""  # and no translated letters
 # The first that fits a format gives the kind of value that it is for, and the others that it shows rightly.
 _FORMATS = (
     (re.compile(r"|[FfGg]"), None, ()),
-    (re.compile(r"[Dd]"), _WHOLE_OR_DATE, (Kind.WHOLE, Kind.NUMBER, Kind.DATE)),
+    (re.compile(r"[Dd]"), _WHOLE_OR_DATE, (Kind.WHOLE, Kind.NUMBER, Kind.HEXADECIMAL, Kind.DATE)),
     (re.compile(rf"[MmOoRrsTtUuYy]|%[dMyHhms]|(?=.*{_DATE_PART}){_DATE_TEXT}{{2,}}+"), Kind.DATE, (_WHOLE_OR_DATE,)),
-    (re.compile(r"[DdXx][0-9]{0,2}"), Kind.WHOLE, (Kind.NUMBER, _WHOLE_OR_DATE)),
+    (re.compile(r"[Dd][0-9]{1,2}"), Kind.WHOLE, (Kind.NUMBER, Kind.HEXADECIMAL, _WHOLE_OR_DATE)),
+    (re.compile(r"[Xx][0-9]{0,2}"), Kind.HEXADECIMAL, ()),
     (re.compile(r"[FfNn]0?[1-9]|[Pp][0-9]{0,2}|[#,0]*\.[#0]+%?"), Kind.DECIMAL, _NUMBERS),
     (re.compile(r"[CcEeFfGgNn][0-9]{0,2}|(?![A-Za-z][0-9]+\Z)(?=.*[0#])[^|{}]+"), Kind.NUMBER, _NUMBERS),
 )

@@ -30,9 +30,12 @@ _DATE_PART = r"(?<!\d%)-?[YyHIMmT](?![A-Za-z])"  # as in "%d.%m.%Y", which goes 
 _BROKEN_APART = rf"{_NOT_AFTER_A_FIGURE}(?: ++[sdf]{_WORD_ENDS}| *+\d++ *+\$ *+\w?|\$\d*+[sdf]\b)"
 _TOKEN = re.compile(rf"%[%n]|%(?:(?P<sure>(?={_SURE}))?{_CONVERSION}|(?P<broken>{_BROKEN_APART}))?")
 _MARKS = rf"%(?:[%n]|{_DATE_PART}[\s\S]*|(?={_SURE}){_UNNAMED}|(?:{_UNNAMED}|{_BROKEN_APART})[\s\S]*|)"
+_OCTAL = "an octal number"
 _KINDS = {
     **dict.fromkeys("sS@r", Kind.TEXT),
-    **dict.fromkeys("diuxXo", Kind.WHOLE),
+    **dict.fromkeys("diu", Kind.WHOLE),
+    **dict.fromkeys("xX", Kind.HEXADECIMAL),
+    "o": _OCTAL,
     **dict.fromkeys("fFeEgG", Kind.DECIMAL),
     **dict.fromkeys("cC", "a character"),
     **dict.fromkeys("tT", Kind.DATE),
@@ -56,9 +59,10 @@ _JAVA_FORMS = (
     rf"{_JAVA_FLAGS}(?:d|(?:\.\d+)?[fgG])|#\d*(?:\.\d+)?f",
     r"#?(?:[-0]?[1-9]\d*)?[oxX]|\+?(?:[-0]?[1-9]\d*)?(?:\.\d+)?[eE]| [df]",
 )
-_JAVA_KINDS: dict[str, tuple[str, ...]] = {Kind.TEXT: tuple(_KINDS.values())}
-_SCRIPT_KINDS = {**_JAVA_KINDS, Kind.DECIMAL: (Kind.WHOLE,)}
-_C = _Formatter("C's `printf`", rf"(?:[1-9]\d*\$)?[-+#0]*{_SIZE}(?:hh|ll|[hlLzj])?[sdiuxXofFeEgGcp@]", {}, True)
+_C_KINDS: dict[str, tuple[str, ...]] = {Kind.WHOLE: (Kind.HEXADECIMAL, _OCTAL)}
+_JAVA_KINDS = {**_C_KINDS, Kind.TEXT: tuple(_KINDS.values())}
+_SCRIPT_KINDS = {**_JAVA_KINDS, Kind.DECIMAL: (Kind.WHOLE, Kind.HEXADECIMAL, _OCTAL)}
+_C = _Formatter("C's `printf`", rf"(?:[1-9]\d*\$)?[-+#0]*{_SIZE}(?:hh|ll|[hlLzj])?[sdiuxXofFeEgGcp@]", _C_KINDS, True)
 _GODOT = _Formatter("Godot", rf"[-+0]*{_SIZE}[scdoxXfv]", _SCRIPT_KINDS, False)
 _PYTHON = _Formatter("Python", rf"(?:\(\w+\))?[-+#0 ]*{_SIZE}[hlL]?[srdiuxXofFeEgGc]", _SCRIPT_KINDS, False)
 _JAVA = _Formatter("Java", rf"n|(?:[1-9]\d*\$|<)?(?:{'|'.join(_JAVA_FORMS)})", _JAVA_KINDS, True)

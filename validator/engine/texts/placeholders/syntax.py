@@ -13,6 +13,7 @@ class Kind(StrEnum):
     NUMBER = "a number"
     WHOLE = "a whole number"
     DECIMAL = "a decimal number"
+    HEXADECIMAL = "a hexadecimal number"  # a kind of its own, since players cannot read `ff` as 255
 
 
 class Placeholder(NamedTuple):
