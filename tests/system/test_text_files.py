@@ -21,7 +21,7 @@ func _init():
         print("texts ", to_json({"A": texts.get_message("A"), "B": texts.get_message("B")}))
     quit()
 """
-# Left out on purpose, as we follow Godot 4 in them: the columns `_note` and `?context`, and the cell `""`.
+# Left out on purpose, as we follow Godot 4 in it: the cell `""`.
 CELLS = ["a", "ü b", '"a,b;c"', '"a ""b"" c"', '"a\n\nb"', 'say "a" b', '5" b', "a,b", "a;b"]
 
 
@@ -29,6 +29,10 @@ def random_table(chance):
     delimiter = chance.choice(",,,,,,;\t")
     german = dict(zip("AB", chance.choices(CELLS, weights=[6] * 5 + [1] * 4, k=2), strict=True))
     lines = ["keys|en|" + chance.choice(["de"] * 12 + [" de", "de|"]), *(f"{k}|x|{v}" for k, v in german.items())]
+    if chance.random() < 0.1:
+        lines = [
+            f"{line}|{cell}" for line, cell in zip(lines, [chance.choice(["_note", "?plural"]), "", ""], strict=True)
+        ]
     if chance.random() < 0.3:
         lines.insert(chance.randrange(4), chance.choice(["", "||", "# note", "# note||"]))
     text = "\n".join(lines).replace("|", delimiter) + "\n"

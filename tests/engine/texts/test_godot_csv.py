@@ -50,6 +50,24 @@ def test_what_godot_reads(report):
     assert report().rules == []
 
 
+@pytest.mark.parametrize("heading", ["_note", "?context"])
+@pytest.mark.parametrize(
+    ("more", "severities"),
+    [
+        ('valid=false\n[deps]\nsource_file="res://ui.csv"', ["error"]),
+        ('[deps]\nsource_file="res://ui.csv"', ["warning"]),
+        ('uid="uid://b1"\n[deps]\nsource_file="res://ui.csv"', []),
+        ("", []),
+    ],
+    ids=["Godot 3 refused it", "some Godot 3", "Godot 4", "any version"],
+)
+def test_a_column_that_needs_godot_4(report, heading, more, severities):
+    godot_game(f"keys,{heading},en\nA,a,b\n", more=more)
+    result = report()
+    assert [finding["severity"] for finding in result.json["findings"]] == severities
+    assert marked(result) == [("invalid-text-file", heading)] * len(severities)
+
+
 def test_a_translator_s_copy_is_read_as_the_game_s_file(report):
     godot_game(TABLE)
     write("mail", {"ui.csv": TABLE.replace(",", ";")})

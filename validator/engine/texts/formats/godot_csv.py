@@ -17,6 +17,8 @@ class GodotCsvFormat(NamedTuple):
     source: str
     delimiter: str
     is_godot_3: bool
+    was_tried: bool  # Godot has written the `.import` file, so that tells its version
+    has_failed: bool
 
     @classmethod
     def of_import(cls, import_file: str, source: str) -> "GodotCsvFormat | None":
@@ -25,7 +27,13 @@ class GodotCsvFormat(NamedTuple):
             return None
         number = re.search(r"(?m)^delimiter *= *([012])", import_file)
         delimiter = list(DELIMITERS)[int(number[1]) if number else 0]
-        return cls(source, delimiter, is_godot_3='"uid://' not in import_file)
+        return cls(
+            source,
+            delimiter,
+            is_godot_3='"uid://' not in import_file,
+            was_tried="\nsource_file=" in import_file,
+            has_failed="\nvalid=false" in import_file,
+        )
 
     def parse(self, raw: bytes) -> Parsed:
         parsed = CsvFormat(self.source).parse(raw)
@@ -52,6 +60,8 @@ class GodotCsvFormat(NamedTuple):
                 tolerated.append(invalid_text("Godot drops the quotes in this cell", help, Span(*cell.span())))
         if self.is_godot_3:
             faults += self._faults_in_godot_3(text)
+        if self.is_godot_3 and self.was_tried:
+            (faults if self.has_failed else tolerated).extend(self._columns_of_godot_4(text))
         return parsed._replace(faults=tuple(faults), tolerated=tuple(tolerated))
 
     def _fault_in_first_line(self, text: str) -> Fault | None:
@@ -67,8 +77,23 @@ class GodotCsvFormat(NamedTuple):
             return None
         return invalid_text(f"Godot cannot import this file, because {cause}", help, Span(0, len(text)))
 
+    def _headings(self, text: str) -> list[str]:
+        """But for that of the keys."""
+        return text.partition("\n")[0].rstrip("\r").replace('"', "").split(self.delimiter)[1:]
+
+    def _columns_of_godot_4(self, text: str) -> Iterator[Fault]:
+        """Only a failed import tells that the game's version of Godot 3 is one that refuses them."""
+        for name in self._headings(text):
+            if name.startswith(("_", "?")):
+                effect = (
+                    "cannot import this file" if self.has_failed else "takes it for a language, or refuses the file"
+                )
+                message = f"Godot 3 knows no column such as {code(name)}, and {effect}"
+                start = max(text.find(name, text.find(self.delimiter)), 0)
+                yield invalid_text(message, "remove the column; it needs Godot 4", Span(start, start + len(name)))
+
     def _faults_in_godot_3(self, text: str) -> Iterator[Fault]:
-        headings = text.partition("\n")[0].rstrip("\r").replace('"', "").split(self.delimiter)[1:]
+        headings = self._headings(text)
         for name in headings:
             if not name.startswith(("_", "?")) and not has_form_of_code(name):
                 message = f"Godot 3 cannot import this file, because the heading {code(name)} is no locale"
