@@ -1,12 +1,16 @@
 """Files of texts, beside the programs that read them: Godot 3's importer, Java and gettext."""
 
 import gettext
+import itertools
 import json
 import os
 import random
 import subprocess
 import time
 from pathlib import Path
+
+from helpers import write
+from translating import game
 
 from validator.engine.texts.formats.gettext import PoFormat
 from validator.engine.texts.formats.godot_csv import GodotCsvFormat
@@ -127,3 +131,20 @@ def test_a_po_passes_only_if_msgfmt_reads_what_we_do():
                 assert theirs.ngettext(id, "", 2) == wording[1], text
             else:
                 assert (theirs.pgettext(context, id) if has_context else theirs.gettext(id)) == (wording or id), text
+
+
+# msgfmt refuses more than we do: a placeholder that is only left out, `%u` for `%d`, and Python's `%s` for `%d`.
+FLAGGED = {
+    "c-format": ("%s has %d", ["%s %i", "%2$d %1$s", "%d %s", "%s %x", "%s %f", "%s %d %d", "%2$d %s", "%s %d%"]),
+    "python-format": ("%s has %d", ["%s %i", "%s %d%%", "%2$d %1$s", "%d %s", "%s", "%s %d %d", "%s %(n)d"]),
+    "python-brace-format": ("{a} has {b}", ["{b} {a}", "{{{a} {b}", "{a} {c}", "{a} {b", "{a} { b}"]),
+}
+
+
+def test_flagged_entries_have_an_error_only_if_msgfmt_finds_one(report):
+    game("{language}.po", placeholders=[])
+    for flag, (source, translations) in FLAGGED.items():
+        for flags, translation in itertools.product((flag, f"no-{flag}"), translations):
+            write("lang", {"de.po": f'#, {flags}\nmsgid "{source}"\nmsgstr "{translation}"\n'})
+            done = subprocess.run(["msgfmt", "--check-format", "-o", "de.mo", "lang/de.po"], capture_output=True)
+            assert report().code == done.returncode, (flags, translation, done.stderr)

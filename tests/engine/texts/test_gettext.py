@@ -113,3 +113,37 @@ def test_msgids_that_differ_in_letter_case_may_be_one_key(report):
     game("{language}.po", top="tables.ui.ignore-case = true")
     write("lang", {"de.po": 'msgid "GOLD"\nmsgstr "Gold"\n', "fr.po": 'msgid "gold"\nmsgstr "Or"\n'})
     assert report().rules == [] and coverage(report()) == {"en": (1, 1), "de": (1, 1), "fr": (1, 1)}
+
+
+@pytest.mark.parametrize(
+    ("placeholders", "flags", "source", "translation", "rules"),
+    [
+        ([], "c-format", "%d gold", "%s Gold", [MISMATCH]),
+        ([], "range: 0..9, no-wrap", "%d gold", "%s Gold", []),
+        ([], "c-format", "50% off", "50 % Rabatt", []),
+        (["printf"], "no-c-format", "Type %d", "Tippe %s", []),
+        (["printf"], "python-format", "%d gold", "%s Gold", []),
+        (["printf"], "no-c-format, python-format", "%s, %s", "%s", [MISMATCH]),
+        (["python"], "c-format", "%s, %d", "%2$d, %1$s", []),
+        (["python"], "c-format, python-format", "%d gold", "%s Gold", []),
+        (["python", "{name}"], "no-python-format", "%d {a}", "{b}", [MISMATCH]),
+        (["godot"], "c-format", "%s, %d", "%2$d, %1$s", ["bad-placeholder"]),
+        (["printf"], "python-brace-format", "{who}", "{wer}", [MISMATCH]),
+        (["{name}"], "python-brace-format", "{who}", "{who} :-}", ["bad-placeholder"]),
+        (["{name}"], "no-python-brace-format", "{Enter}", "{Eingabe}", []),
+        (["icu"], "python-brace-format", "{n}", "{n, plural, other {#}}", []),
+    ],
+)
+def test_an_entry_s_flags_choose_its_syntax(report, placeholders, flags, source, translation, rules):
+    game("{language}.po", placeholders)
+    write("lang", {"de.po": f'#, {flags}\nmsgid "{source}"\nmsgstr "{translation}"\n\nmsgid "a"\nmsgstr "b"\n'})
+    result = report()
+    assert result.rules == rules and coverage(result)["de"] == (2, 2)
+
+
+def test_a_flag_holds_for_its_entry_in_every_language_that_has_none(report):
+    game("{language}.po", [])
+    english = '#, c-format\nmsgid "A"\nmsgstr "%d"\n\nmsgid "B"\nmsgstr "%d"\n'
+    german = 'msgid "A"\nmsgstr "%s"\n\nmsgid "B"\nmsgstr "%s"\n'
+    write("lang", {"en.po": english, "de.po": german, "fr.po": f"#, no-c-format\n{german}"})
+    assert report().places == [f"{MISMATCH} lang/de.po#/msgstr/A"]

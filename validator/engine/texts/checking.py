@@ -1,6 +1,6 @@
 """Finds the mistakes in a table of texts, and how much of it each language has."""
 
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from functools import cached_property
 from typing import NamedTuple, TypeVar
 
@@ -11,6 +11,7 @@ from validator.engine.model.report import Coverage
 from validator.engine.model.similar import Names, did_you_mean
 from validator.engine.model.wording import code, count, show
 from validator.engine.texts.files import TextBundle, remembered
+from validator.engine.texts.format_flags import FORMAT_FLAGS, flagged_syntaxes
 from validator.engine.texts.garbling import garbling_in, may_be_garbled
 from validator.engine.texts.originals import Originals, usage_of
 from validator.engine.texts.placeholders.syntax import Flaw
@@ -33,7 +34,7 @@ class TableCheck:
     def __init__(self, table: TextTable, stage: int) -> None:
         self._table = table
         self._stage = stage
-        self._originals = Originals(table, table.settings.placeholders)
+        self._originals: dict[tuple[str, ...], Originals] = {}  # by syntaxes
 
     def findings(self) -> Iterator[Finding]:
         for bundle in self._table.bundles:
@@ -105,6 +106,11 @@ class TableCheck:
     def _has_text(self, bundle: TextBundle) -> bool:
         return any(text.strip() and not self._table.is_remark(key) for key, text in bundle.texts.items())
 
+    def _originals_in(self, syntaxes: tuple[str, ...]) -> Originals:
+        if syntaxes not in self._originals:
+            self._originals[syntaxes] = Originals(self._table, syntaxes)
+        return self._originals[syntaxes]
+
     @cached_property
     def _names(self) -> Names:
         return Names(self._table.definers)
@@ -121,7 +127,11 @@ class TableCheck:
 
     def _check(self, bundle: TextBundle) -> _BundleOutcome:
         table = self._table
-        translated, doubtful = self._originals.sorted_by_marks(bundle, bundle.texts)
+        translated, doubtful = [], []
+        for syntaxes, its_keys in self._keys_by_syntaxes(bundle).items():
+            right, others = self._originals_in(syntaxes).sorted_by_marks(bundle, its_keys)
+            translated += right
+            doubtful += others
         by_stem: dict[str | None, list[str]] = {}
         for key in doubtful:
             by_stem.setdefault(table.plurals.stem_of(key), []).append(key)
@@ -141,6 +151,25 @@ class TableCheck:
                 findings += self._compared(bundle, keys, stem, source_keys)
         return _BundleOutcome(findings=findings, unknown=unknown, translated=translated)
 
+    def _keys_by_syntaxes(self, bundle: TextBundle) -> Mapping[tuple[str, ...], Iterable[str]]:
+        declared = self._table.settings.placeholders
+        flagged = {key for one in (bundle, *self._table.originals) for key in one.contents.flags}
+        syntaxes = {key: self._syntaxes_of(bundle, key) for key in flagged}
+        if all(some == declared for some in syntaxes.values()):
+            return {declared: bundle.texts}
+        found: dict[tuple[str, ...], list[str]] = {}
+        for key in bundle.texts:
+            found.setdefault(syntaxes.get(key, declared), []).append(key)
+        return found
+
+    def _syntaxes_of(self, bundle: TextBundle, key: str) -> tuple[str, ...]:
+        """In a `.po`, an entry with no format flag has those of its source text."""
+        declared = self._table.settings.placeholders
+        for holder in (bundle, self._table.definers.get(key, bundle)):
+            if flags := FORMAT_FLAGS.intersection(holder.contents.flags.get(key, ())):
+                return flagged_syntaxes(declared, flags)
+        return declared
+
     def _garbled(self, bundle: TextBundle) -> Iterator[Finding]:
         suspects = [key for key, text in bundle.texts.items() if not text.isascii() and may_be_garbled(text)]
         suspects += [key for key in bundle.contents.forms if key in bundle.texts]
@@ -152,11 +181,12 @@ class TableCheck:
     def _compared(self, bundle: TextBundle, keys: list[str], stem: str, source_keys: list[str]) -> Iterator[Finding]:
         wordings = [wording for key in keys for wording in bundle.wordings(key)]
         definer, usage = self._table.definers[source_keys[-1]], usage_of(bundle, keys[-1])
-        comparer = self._originals.comparer
+        originals = self._originals_in(self._syntaxes_of(bundle, keys[-1]))
+        comparer = originals.comparer
         if all(self._table.definers.get(key) is bundle for key in keys):
             yield from (self._finding(one, bundle, keys) for one in comparer.mistakes_in_source(wordings, usage))
             return
-        for mistake in comparer.mistakes(wordings, self._originals.original(stem), usage):
+        for mistake in comparer.mistakes(wordings, originals.original(stem), usage):
             key = source_keys[-1]
             yield self._finding(mistake, bundle, keys)._replace(
                 note=f"the source text is {show(definer.texts[key])}",

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 
 _MISMATCH = "placeholder-mismatch"
 _MOST_NAMED = 4
-_POSITION = re.compile(r"^%(?:\d+\$|<)?")
+_POSITION = re.compile(r"^%(?:\d+\$|<(?!PRI))?")
 
 
 class Arguments:
@@ -138,6 +138,8 @@ def _syntax(name: str) -> Syntax:
         from validator.engine.texts.placeholders.percent import SYNTAXES  # noqa: PLC0415
     elif name in ("dotnet", "smart"):
         from validator.engine.texts.placeholders.dotnet import SYNTAXES  # noqa: PLC0415
+    elif name == "python-brace":  # only a flag in a `.po` chooses it
+        from validator.engine.texts.placeholders.python_braces import SYNTAXES  # noqa: PLC0415
     else:
         from validator.engine.texts.placeholders.messageformat import SYNTAXES  # noqa: PLC0415
     return SYNTAXES[name]

@@ -26,6 +26,7 @@ class BundleContents(NamedTuple):
     steps: Mapping[str, Steps] = {}  # of the texts that their key does not lead to
     key_steps: Mapping[str, Steps] = {}  # of the keys that stand in Unity's shared data
     smart_keys: frozenset[str] | None = None  # of a Unity table: the texts that are ticked as Smart Strings
+    flags: Mapping[str, frozenset[str]] = {}  # of a `.po`: such as `c-format`
     has_lost_some: bool = False  # two texts had one key
 
     def steps_to(self, key: str) -> Steps:
@@ -60,6 +61,7 @@ def respelt(bundle: BundleContents, spellings: Mapping[str, str]) -> BundleConte
     return bundle._replace(
         texts={spellings.get(key, key): text for key, text in bundle.texts.items()},
         forms={spellings.get(key, key): forms for key, forms in bundle.forms.items()},
+        flags={spellings.get(key, key): flags for key, flags in bundle.flags.items()},
         steps={**bundle.steps, **{new: bundle.steps_to(old) for old, new in spellings.items()}},
     )
 

@@ -16,7 +16,7 @@ from validator.engine.model.values import Steps
 from validator.engine.texts import contents
 from validator.engine.texts.contents import BundleContents, FileContents, TextForm
 from validator.engine.texts.formats import unity_tables
-from validator.engine.texts.formats.gettext import MSGID, MSGSTR, PoFormat
+from validator.engine.texts.formats.gettext import MSGID, MSGSTR, PoFormat, in_catalog
 from validator.engine.texts.formats.lang import LANG_FORMAT
 from validator.engine.texts.formats.language_csv import CsvFormat, languages_in
 from validator.engine.texts.languages import has_form_of_code
@@ -80,7 +80,9 @@ class TextFile(NamedTuple):
             return unity_tables.in_shared_data(self.source)
         if suffix == ASSET:
             return unity_tables.in_table(self.source, shared, is_named_as_one=has_form_of_code(self.language or ""))
-        return contents.in_columns(self.source) if suffix in (CSV, PO) else contents.in_object(self.source)
+        if suffix == PO:
+            return in_catalog(self.source)
+        return contents.in_columns(self.source) if suffix == CSV else contents.in_object(self.source)
 
     def faults(self, suffix: str) -> list[Fault]:
         return [*self.source.faults, *self.source.tolerated, *self.contents(suffix).faults]

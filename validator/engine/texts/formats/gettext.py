@@ -9,9 +9,11 @@ from typing import NamedTuple
 from validator.engine.formats.decoding import extends_ascii
 from validator.engine.formats.flat import FlatFormat, FlatLayout, invalid_text, repeated_key
 from validator.engine.formats.format import Fault, Parsed, unparsed
+from validator.engine.formats.source import SourceFile
 from validator.engine.model.text import Span
 from validator.engine.model.values import Json, Steps
 from validator.engine.model.wording import code, count
+from validator.engine.texts.contents import FileContents, in_columns
 from validator.engine.texts.formats.language_csv import CONTEXT_MARK
 
 MSGID, MSGSTR = "msgid", "msgstr"
@@ -27,7 +29,7 @@ _ENTRY = re.compile(
 )
 _strings_in = re.compile(_STRING).findall
 _has_rare_escape = re.compile(r'\\[^n"]').search
-_FUZZY = re.compile(r"^[ \t]*#,(?:.*[ \t,])?fuzzy(?![^\s,])", re.M)
+_FLAG_LINE = re.compile(r"^[ \t]*#,(.*)", re.M)
 _ESCAPES = str.maketrans({"\\": r"\\", '"': r"\"", "\n": r"\n", "\r": r"\r", "\t": r"\t"})
 
 
@@ -40,12 +42,19 @@ class PoFormat(NamedTuple):
         return FlatFormat(_parse, charset if extends_ascii(charset) else self.default_encoding).parse(raw)
 
 
+def in_catalog(source: SourceFile) -> FileContents:
+    assert isinstance(source.layout, _PoLayout)
+    sides = in_columns(source).by_language
+    return FileContents({side: texts._replace(flags=source.layout.flags) for side, texts in sides.items()})
+
+
 class _PoLayout(FlatLayout):
     """The places of an entry's strings are worked out only when one is needed."""
 
     def __init__(self, characters: str) -> None:
         super().__init__(characters)
         self.entries: dict[str, re.Match[str]] = {}  # by key
+        self.flags: dict[str, frozenset[str]] = {}  # by key, of the entries that have any
 
     def span(self, steps: Steps, is_key: bool = False) -> Span:
         if len(steps) < 2:
@@ -87,8 +96,10 @@ def _parse(text: str) -> Parsed:
             fault = repeated_key(key, (key,), Span(*entry.span("id")), earlier, has_same_value=False)
             tolerated.append(fault._replace(help="keep one of them"))
         layout.entries[key] = entry
-        # The flags before `#~` are an obsolete entry's.
-        is_fuzzy = "#," in comments and _FUZZY.search(comments.rpartition("#~ ")[2])
+        is_fuzzy = False
+        if "#," in comments:
+            layout.flags[key] = _flags_in(comments)
+            is_fuzzy = "fuzzy" in layout.flags[key]
         if plural is None:
             sources[key], translations[key] = source, "" if is_fuzzy else _meaning(translation)
             continue
@@ -101,6 +112,11 @@ def _parse(text: str) -> Parsed:
             help = "give it a `msgstr[N]` for each form"
             tolerated.append(invalid_text(message, help, Span(*forms[-1].span(2)), (key,)))
     return Parsed(layout=layout, data={MSGID: sources, MSGSTR: translations}, has_data=True, tolerated=tuple(tolerated))
+
+
+def _flags_in(comments: str) -> frozenset[str]:
+    lines = _FLAG_LINE.findall(comments.rpartition("#~ ")[2])  # those before that are an obsolete entry's
+    return frozenset(" ".join(lines).replace(",", " ").split())
 
 
 def _plural_forms(entry: re.Match[str]) -> list[re.Match[str]]:

@@ -12,7 +12,8 @@ from validator.engine.texts.placeholders.syntax import Flaw, Kind, ParsedText, P
 _CONVERSION = (
     r"(?:(?P<position>[1-9][0-9]{0,5})\$|\((?P<name>\w+)\)|(?P<again><))?"
     r"[-+#0,]*+(?:[0-9]++|\*)?(?:\.(?:[0-9]++|\*)?)?"
-    r"(?:hh|ll|[hlLzj])?(?P<letter>[sSdiuxXofFeEgGcCbBprv@]|[tT][a-zA-Z])"
+    r"(?:hh|ll|[hlLzj]|<PRI)?(?P<letter>[sSdiuxXofFeEgGcCbBprv@]|[tT][a-zA-Z])"
+    r"(?:(?<=<PRI.)\w++>)?"  # gettext writes C's macros for sizes as in `%<PRIu64>`
 )
 _UNNAMED = re.sub(r"\?P<\w+>", "?:", _CONVERSION)
 _WORD_ENDS = r"(?!['’]?[A-Za-zÀ-ɏ0-9])"
@@ -20,7 +21,7 @@ _NOT_AFTER_A_FIGURE = r"(?:(?<!\d%)(?<!\d\s%)|(?<=[§&]\d%))"  # `§6` and `&6` 
 # What follows a `%` that is surely no percentage, unlike German "10%ige", Hungarian "10%-os" or Turkish "%10dan".
 _SURE = "|".join(
     [
-        r"\d+\$|\(|[-+#0,]*+[\d*]*+\.[\d*]",  # it has a position, a name or a precision
+        r"\d+\$|\(|[-+#0,]*+[\d*]*+(?:\.[\d*]|<PRI)",  # it has a position, a name, a precision or a macro
         rf"\d*+l{{0,2}}[sdf@]{_WORD_ENDS}",  # it is a usual one, and stands alone
         rf"(?![1-9]){_NOT_AFTER_A_FIGURE}{_UNNAMED}(?:(?<=[sdf@])|{_WORD_ENDS})",
         rf"(?![1-9]){_UNNAMED}\Z",
@@ -62,7 +63,8 @@ _JAVA_FORMS = (
 _C_KINDS: dict[str, tuple[str, ...]] = {Kind.WHOLE: (Kind.HEXADECIMAL, _OCTAL)}
 _JAVA_KINDS = {**_C_KINDS, Kind.TEXT: tuple(_KINDS.values())}
 _SCRIPT_KINDS = {**_JAVA_KINDS, Kind.DECIMAL: (Kind.WHOLE, Kind.HEXADECIMAL, _OCTAL)}
-_C = _Formatter("C's `printf`", rf"(?:[1-9]\d*\$)?[-+#0]*{_SIZE}(?:hh|ll|[hlLzj])?[sdiuxXofFeEgGcp@]", _C_KINDS, True)
+_C_TYPES = r"(?:hh|ll|[hlLzj])?[sdiuxXofFeEgGcp@]|<PRI[diuxXo]\w+>"
+_C = _Formatter("C's `printf`", rf"(?:[1-9]\d*\$)?[-+#0]*{_SIZE}(?:{_C_TYPES})", _C_KINDS, True)
 _GODOT = _Formatter("Godot", rf"[-+0]*{_SIZE}[scdoxXfv]", _SCRIPT_KINDS, False)
 _PYTHON = _Formatter("Python", rf"(?:\(\w+\))?[-+#0 ]*{_SIZE}[hlL]?[srdiuxXofFeEgGc]", _SCRIPT_KINDS, False)
 _JAVA = _Formatter("Java", rf"n|(?:[1-9]\d*\$|<)?(?:{'|'.join(_JAVA_FORMS)})", _JAVA_KINDS, True)
