@@ -6,6 +6,7 @@ It is then run again without the entries concerned. One that asks for a key whic
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
+from itertools import chain, islice
 from typing import Any, TypeVar
 
 from validator.engine.check.flaws import Flaws, unfinished_entries
@@ -127,6 +128,10 @@ class Watcher:
         self._samples[slot := value.slot] += 1
         return self._samples[slot] <= _MOST_SAMPLES
 
+    def elements_to_watch(self, array: Value) -> int:
+        """How many at its start. The rest are past the last sample, and no error or absent parent concerns them."""
+        return len(array) if self._flaws or self._unfinished else min(len(array), _MOST_SAMPLES)
+
     def hides(self, value: Value) -> bool:
         return id(value.value) in self._hidden
 
@@ -229,7 +234,7 @@ def _may_have(record: Value, key: str) -> bool:
 class WatchedValue(Value):
     """Its `value` is watched too, since rules read plain values as often as `Value`s."""
 
-    __slots__ = ("_members", "_watcher", "plain")
+    __slots__ = ("_members", "_watched", "_watcher", "plain")
 
     def __init__(self, plain: Value, watcher: Watcher) -> None:
         self.plain = plain
@@ -237,17 +242,19 @@ class WatchedValue(Value):
         self._members: dict[Step, Value] = {}
         if isinstance(plain.value, dict):
             data: Json = _WatchedObject((key, one.value) for key, one in plain.items() if not watcher.hides(one))
-            data.owner = self
+            data.owner, data.read = self, {}
             data.shown = list(data.keys()) if len(data) == len(plain) else watcher.with_gaps(list(data.keys()))
         else:
-            elements = [self._watch(element) for element in plain if not watcher.hides(element)]
-            self._members = dict(enumerate(elements if len(elements) == len(plain) else watcher.with_gaps(elements)))
-            data = [element.value for element in self._members.values()]
+            self._watched = watched = watcher.elements_to_watch(plain)
+            elements = [self._watch(element) for element in islice(plain, watched) if not watcher.hides(element)]
+            self._members = dict(enumerate(elements if len(elements) == watched else watcher.with_gaps(elements)))
+            data = [element.value for element in self._members.values()] + plain.value[watched:]
         super().__init__(data, plain.document, plain.parent, plain.step)
 
     def __getitem__(self, step: Step) -> Value:
         if isinstance(self.value, list):
-            return self._members[range(len(self.value))[step]]  # type: ignore[index]  # a key is a TypeError
+            index = range(len(self.value))[step]  # type: ignore[index]  # a key is a TypeError
+            return self._members[index] if index in self._members else self.plain[index]
         if step not in self.value:
             raise KeyError(step)
         if step not in self._members:
@@ -255,7 +262,9 @@ class WatchedValue(Value):
         return self._members[step]
 
     def __iter__(self) -> Iterator[Value]:
-        return map(self.plain.key, self.value) if isinstance(self.value, dict) else iter(self._members.values())
+        if isinstance(self.value, dict):
+            return map(self.plain.key, self.value)
+        return chain(self._members.values(), islice(self.plain, self._watched, None))
 
     def key(self, key: str) -> Value:
         return self.plain.key(key)
@@ -292,12 +301,15 @@ class WatchedValue(Value):
 class _WatchedObject(dict[str, Json]):
     owner: WatchedValue
     shown: list[str]  # the keys that a loop gets
+    read: dict[str, Json]
 
     def __iter__(self) -> Iterator[str]:
         return iter(self.shown)
 
     def __getitem__(self, key: str) -> Json:
-        return self.owner[key].value
+        if key not in self.read:  # a rule may read one limit again for each of thousands of entries
+            self.read[key] = self.owner[key].value
+        return self.read[key]
 
     def __contains__(self, key: object) -> bool:
         is_there = super().__contains__(key)
