@@ -33,11 +33,16 @@ _MOST_READINGS = 20
 def contract_of(setup: Setup, with_python: bool) -> Contract:
     """Boot alone loads its contract without these two checks of its rules, which take 8 ms and never concern data."""
     from validator.engine.contract.mentions import with_optional_keys  # noqa: PLC0415
-    from validator.report.manual.pages import engine_rule_names  # noqa: PLC0415
 
     wait_for_writes(setup.all_folders)
     with redirect_stdout(sys.stderr):  # what a contract's Python prints must not spoil our output
-        return with_optional_keys(load_contract(setup.contract_folder, with_python, engine_rule_names()))
+        return with_optional_keys(load_contract(setup.contract_folder, with_python, _reserved_names))
+
+
+def _reserved_names() -> set[str]:
+    from validator.report.manual.pages import engine_rule_names  # noqa: PLC0415  a contract with no rules never pays
+
+    return engine_rule_names()
 
 
 def wait_for_writes(folders: Iterable[str]) -> None:

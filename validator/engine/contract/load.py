@@ -1,7 +1,7 @@
 """Reads a contract from its folder. A broken one is refused with all its faults at once."""
 
 import os
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from functools import partial
 
 import validator
@@ -60,7 +60,7 @@ def has_python(folder: str) -> bool:
 def load_contract(
     folder: str | None,
     with_python: bool = True,
-    reserved_names: Collection[str] = (),
+    reserved_names: Callable[[], Collection[str]] = set,
     history: FileTree | None = None,
 ) -> Contract:
     """With no folder, the bundled contract. One from `history` is not linted, and none of its Python is run."""
@@ -93,9 +93,9 @@ def load_contract(
         except ContractError as error:
             faults += error.faults
     rules = [rule for rule in python if isinstance(rule, Rule)]
-    for rule in rules:
-        if rule.name in reserved_names:
-            settings.complain(f"the rule {code(rule.name)} has the name of one of gamedata's own; rename its function")
+    if rules:
+        for taken in sorted({rule.name for rule in rules}.intersection(reserved_names())):
+            settings.complain(f"the rule {code(taken)} has the name of one of gamedata's own; rename its function")
     contract = Contract(
         name=name,
         folder=contract_folder,
