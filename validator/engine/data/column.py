@@ -40,6 +40,11 @@ class Column:
     def types(self) -> set[type]:
         return set(map(type, self.values))
 
+    @cached_property
+    def distinct_keys(self) -> set[str]:
+        """Of a column of objects."""
+        return set().union(*self.values)
+
     def pick(self, indexes: list[int]) -> "Column":
         if len(indexes) == len(self.values):
             return self
@@ -70,7 +75,7 @@ class Column:
         try:
             return Column(list(map(itemgetter(key), self.values)), lambda index: self.at(index)[key])
         except KeyError:
-            return self.where([key in record for record in self.values]).field(key)
+            return self.pick([index for index, record in enumerate(self.values) if key in record]).field(key)
 
     def elements(self) -> "Column":
         def find(index: int) -> Value:
@@ -150,7 +155,8 @@ def _members(shape: Shape, column: Column, wanted: Set[Node]) -> Iterator[tuple[
         return
     objects = column.only(dict)
     for key in shape.declared_keys:
-        if _leads_on(slot := shape.member(key), wanted):
+        is_used = key in objects.values[0] or key in objects.distinct_keys  # real records have few of their keys
+        if is_used and _leads_on(slot := shape.member(key), wanted):
             yield slot, objects.field(key)
     if not (has_open_ended or has_keys):
         return
@@ -158,7 +164,7 @@ def _members(shape: Shape, column: Column, wanted: Set[Node]) -> Iterator[tuple[
     if has_keys:
         yield shape.key_slot, keys
     if has_open_ended:
-        slots = {key: None if key in shape.declared_keys else shape.member(key) for key in set(keys.values)}
+        slots = {key: None if key in shape.declared_keys else shape.member(key) for key in objects.distinct_keys}
         for other, part in objects.members(keys).split(map(slots.__getitem__, keys.values)):
             if other and _leads_on(other, wanted):
                 yield other, part

@@ -22,12 +22,12 @@ def _misspelt_keys(inspection: Inspection) -> Iterator[Problem]:
     for _, shape, column in inspection.sites:
         if OPEN not in shape.keywords or dict not in column.types:
             continue
-        keys = column.only(dict).keys()
-        if set(keys.values) <= {key for node in shape.nodes for key in node.usable_keys}:
+        objects = column.only(dict)
+        if objects.distinct_keys <= {key for node in shape.nodes for key in node.usable_keys}:
             continue  # as nearly always; the rest is slow
         branches = {branch for node in shape.nodes for branch in node.possible}
         known = {key for branch in branches for key in branch.usable_keys if not is_comment_key(key)}
-        for at, meant in _near_misses(keys, known):
+        for at, meant in _near_misses(objects.keys(), known):
             record = at.parent
             assert record is not None
             # A key that is missing is an error already, and this is the same mistake.
