@@ -266,6 +266,9 @@ class Index:
         """The references that name nothing which their stage can see, in the data or outside it."""
         group, references = link
         missing = set(references.ids)
+        outside = [self.outside[name] for name in references.tables if self.outside[name].as_written]
+        for ids in outside:
+            missing = set(filterfalse(ids.__contains__, missing))
         for table in (self._table(name, group.scope) for name in references.tables):
             if all(map(group.stage.sees, table.stages)):
                 missing = set(filterfalse(table.concrete.__contains__, missing))
@@ -274,11 +277,10 @@ class Index:
         canonical, children = self.settings[references.tables[0]].canonical, references.children
         if not missing and not children:
             return
-        outside = [self.outside[name] for name in references.tables if self.outside[name].as_written]
         for position, id in enumerate(references.ids):
             # An entry that still names itself had no earlier layer's entry to build on.
-            is_missing = id in missing or (children is not None and children[position] == canonical(id))
-            if is_missing and not any(id in ids for ids in outside):
+            names_itself = children is not None and children[position] == canonical(id)
+            if id in missing or (names_itself and not any(id in ids for ids in outside)):
                 yield link.use(position)
 
     def is_outside(self, table: str, id: Id) -> bool:

@@ -40,7 +40,8 @@ class Targets:
     def external_table(self, use: Use) -> str | None:
         """The one that may have this id outside the data. None does if it names an abstract entry of the data."""
         table = next((table.name for table in self._tables if self._is_open or table.is_external(use.id)), None)
-        if table is None or (self._are_parents and self._is_itself(use, use.id)):
+        has_abstract_entries = any(one.abstract_key for one in self._tables)
+        if table is None or not has_abstract_entries or (self._are_parents and self._is_itself(use, use.id)):
             return table
         is_abstract = any(entry.key not in self._index for entry in self._entries_called(use.id))
         return None if is_abstract else table
