@@ -18,6 +18,8 @@ from validator.engine.model.text import Span
 _ODD_SPACE = r"[\v\f\xa0\u1680\u2000-\u200a\u2028\u2029\u202f\u205f\u3000\ufeff]"
 _WORD = r"""[^\s\ufeff"'“”„‘’/\[\]{},:]++"""
 _CURLY_TEXT = r"""[“”„‘’][^“”„‘’"\r\n]*+[“”‘’"]?"""  # a mistake, whose inside must stay as it was typed
+# Most of a file. Passing over it as one token makes translating three times as fast.
+_PLAIN_JSON = r"""(?:"[^"\\\x00-\x1f]*+"|[ \t\r\n\[\]{},]++|:[ \t]*+(?=["\[{]))++"""
 _THEN_A_COLON = re.compile(rf"(?:[\s\ufeff]++|{COMMENT})*+:")
 _ESCAPE = r"\\(?:x[0-9a-fA-F]{2}|0(?![0-9])|\r\n|[^0-9x])"
 _TO_TRANSLATE_IN_TEXT = re.compile(rf'{_ESCAPE}|["\x00-\x09\x0b\x0c\x0e-\x1f]')
@@ -71,8 +73,8 @@ def _splices(text: str, dialect: Dialect) -> Iterator[Splice]:
     line_end = "" if dialect.control_characters else r"\r\n"
     strings = "|".join(rf"{quote}(?:[^{quote}\\{line_end}]++|\\\r\n|\\[\s\S])*+" for quote in "\"'")
     tokens = (
-        rf"""(?P<text>{strings})(?P<closing>["'])?|(?P<colon>:[ \t]*+)?(?P<word>{_WORD})|(?P<space>{_ODD_SPACE})"""
-        rf"|{COMMENT}|/\*[\s\S]*+|{_CURLY_TEXT}"
+        rf"""{_PLAIN_JSON}|(?P<text>{strings})(?P<closing>["'])?|(?P<colon>:[ \t]*+)?(?P<word>{_WORD})"""
+        rf"|(?P<space>{_ODD_SPACE})|{COMMENT}|/\*[\s\S]*+|{_CURLY_TEXT}"
     )
     for token in re.finditer(tokens, text):
         if token["text"]:
