@@ -30,7 +30,9 @@ def apply_parents(
         else:
             if why := partial.get(parent) or combining.unfinished.get(records[parent].key):
                 partial[child] = why
-            piece = combining.inherit(pieces.get(parent) or taken(records[parent]), record, child in partial)
+            if parent not in pieces:
+                pieces[parent] = taken(records[parent])
+            piece = combining.inherit(pieces[parent], record, child in partial)
         for patch in patches.pop(record.key, ()):
             piece = combining.patch(piece, patch, is_partial=child in partial)
         pieces[child] = piece
@@ -63,7 +65,11 @@ def eldest_first(records: list[Record]) -> Iterator[tuple[int, int | None]]:
     """
     parents = _Parents(records)
     done = {number for number, record in enumerate(records) if record.parent is None}
-    for number in range(len(records)):
+    for number, record in enumerate(records):
+        if (parent := parents.of(record)) in done and number not in done:  # as most are, and in half the time
+            done.add(number)
+            yield number, parent
+            continue
         chain: dict[int, int | None] = {}  # each with its parent
         top: int | None = number
         while top is not None and top not in done and top not in chain:
