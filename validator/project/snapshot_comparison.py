@@ -34,7 +34,9 @@ class Pairing:
         waiting: dict[Hashable, deque[int]] = {}
         for index, entry in self.resolved.items():
             waiting.setdefault(key(entry), deque()).append(index)
-        pairs = {}
+        pairs: dict[int, Accepted] = {}
+        if not waiting:
+            return pairs
         for at, entry in list(self.added.items()):
             if candidates := waiting.get(key(entry)):
                 pairs[at] = self.resolved.pop(candidates.popleft())

@@ -35,7 +35,7 @@ class Value:
         return cls(document.data, document, None, "")
 
     def __getitem__(self, step: Step) -> "Value":
-        if isinstance(step, int) and step < 0:
+        if type(step) is int and step < 0:
             step = range(len(self.value))[step]
         return Value(self.value[step], self.document, self, step)
 
@@ -143,11 +143,12 @@ class Value:
         value, parent, step = self.value, self.parent, self.step
         if parent is None:
             return Subject(entry=self.entry_key)
-        if type(value) is not dict and naming.is_plain_field(parent.shape, step):
+        outer = parent.shape
+        if type(value) is not dict and naming.is_plain_field(outer, step):
             return Subject(parent.subject, "key", step)  # most places are, and need no shape of their own
         if self.is_key and step in parent.value:
             return parent[step].subject
-        shape, outer = self.shape, parent.shape
+        shape = self.shape
         entry = naming.entry_key(value, shape, step, outer, self.document)
         if type(step) is str:
             return Subject(parent.subject, "key", step, entry)
@@ -160,9 +161,9 @@ class Value:
     @property
     def origin(self) -> "Value":
         """This value in the file that wrote it."""
-        document, steps, _ = self.document.origin_of(self.steps)
-        if document is self.document:
+        if not self.document.is_composed:
             return self
+        document, steps, _ = self.document.origin_of(self.steps)
         root = Value.root(document)
         is_its_key = self.is_key and steps[-1:] == (self.step,)
         return root.descend(steps[:-1]).key(str(self.step)) if is_its_key else root.descend(steps)

@@ -67,12 +67,15 @@ class Subject:
         outer, entry = self.outer, self.entry
         if outer is None:
             return ""
-        is_under_another_name = entry and outer and outer.step != entry.table and not entry.scope
-        if entry and is_under_another_name and not as_stored and outer.nearest_entry is None:
-            return f"{entry.table}[{shorten(str(entry.id), _LONGEST_STEP)}]"
-        start, step = outer.stored if as_stored else str(outer), shorten(str(self.step), _LONGEST_STEP)
+        if entry and not as_stored:
+            is_under_another_name = outer and outer.step != entry.table and not entry.scope
+            if is_under_another_name and outer.nearest_entry is None:
+                return f"{entry.table}[{shorten(str(entry.id), _LONGEST_STEP)}]"
+        start, step = outer.stored if as_stored else str(outer), str(self.step)
+        if len(step) > _LONGEST_STEP:
+            step = shorten(step, _LONGEST_STEP)
         if self.kind == "key":
-            return f"{start}.{step}" if outer else step
+            return step if outer.outer is None else f"{start}.{step}"
         return f"{start}[{'#' if self.kind == 'position' else ''}{step}]"
 
     def standalone(self, file: str, as_stored: bool = False) -> str:

@@ -16,7 +16,9 @@ _LONGEST_MARKED = 120  # a longer list or object is marked by its opening bracke
 _WORTH_KEEPING = 2048  # a shorter container is quicker to read again than a flood's worth of them is to keep
 _MILESTONE_GAP = 32  # elements. The start of every 32nd is kept, so that none is ever far from a known one
 _SEPARATORS = re.compile(r"[ \t\r\n,]*")
-_KEY = re.compile(r'[ \t\r\n,]*+("[^"\\]*+(?:\\[\s\S][^"\\]*+)*+")[ \t\r\n]*+:[ \t\r\n]*+')
+_TEXT = r'"[^"\\]*+(?:\\[\s\S][^"\\]*+)*+"'
+# A key, and its value unless that is a list or an object.
+_MEMBER = re.compile(rf"[ \t\r\n,]*+({_TEXT})[ \t\r\n]*+:[ \t\r\n]*+({_TEXT}|[\w.+-]*+)")
 _scan = json.JSONDecoder(strict=False).raw_decode
 
 
@@ -97,10 +99,11 @@ class JsonSpans:
     def keys(self, container: int) -> Iterator[tuple[str, int, int]]:
         """Each key of an object, where it begins, and where its value does."""
         offset = container + 1
-        while match := _KEY.match(self.plain, offset):
-            quoted = match[1]
-            yield _scan(quoted)[0] if "\\" in quoted else quoted[1:-1], match.start(1), match.end()
-            _, offset = _scan(self.whole, match.end())
+        while match := _MEMBER.match(self.plain, offset):
+            quoted, (start, offset) = match[1], match.span(2)
+            yield _scan(quoted)[0] if "\\" in quoted else quoted[1:-1], match.start(1), start
+            if offset == start:
+                offset = self.end_of(start)
 
     def skip_separators(self, offset: int) -> int:
         match = _SEPARATORS.match(self.plain, offset)
