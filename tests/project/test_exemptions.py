@@ -383,6 +383,30 @@ def test_a_rule_may_not_ask_for_a_key_that_cannot_be_there(gamedata, reading):
     assert renamed.code == 2 and "`tough`: it asks `[rat]` for `hp`" in renamed.err
 
 
+@pytest.mark.parametrize("reading", ['mob.get("hp")', '[mob.value.get(key) for key in ("id", "hp")]'])
+def test_a_rule_may_not_ask_an_open_object_for_a_former_key(gamedata, reading):
+    rule = (
+        f'@rule(stage="main")\ndef tough(game):\n    for mob in game["a.json"]:\n        {reading}\n    yield from ()'
+    )
+    write_game({"a.json": rows(id=id_of("mobs"), health={"type": "integer", "x-was": "hp"})}, rules=rule)
+    write("data", {"a.json": [{"id": "rat", "health": 5}]})
+    result = gamedata("check")
+    assert result.code == 2 and "`tough`: it asks `[rat]` for `hp`" in result.err
+
+
+def test_a_watched_rule_sees_all_of_a_long_list(report):
+    rule = """
+@rule(stage="main")
+def tough(game):
+    mobs = game["a.json"]
+    assert len(mobs) == len(mobs.value) == 600 and mobs[-1]["hp"].value == mobs.value[599]["hp"] == 599
+    yield from (Problem(mob["hp"], "too tough") for mob in mobs if mob.value.get("hp") in (499, 500, 599))
+"""
+    write_game({"a.json": rows(hp={"type": "integer"})}, rules=rule)
+    write("data", {"a.json": [{"hp": hp} for hp in range(600)]})
+    assert report().labels == [f"tough a.json#/{at}/hp" for at in (499, 500, 599)]
+
+
 def test_one_finding_is_accepted_alone_and_each_suggests_its_own(repository, gamedata, report):
     set_value("data/combat.json", "/dashDuration", 180)
     replace("data/enemies.json", '"maxHp": 30', '"maxHp": 55')

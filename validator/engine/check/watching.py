@@ -15,6 +15,7 @@ from validator.engine.data.entry import entries_at
 from validator.engine.data.index import Index
 from validator.engine.data.naming import OwnId
 from validator.engine.data.value import Value
+from validator.engine.keywords.was import former_keys
 from validator.engine.loading.dataset import Dataset
 from validator.engine.model.errors import ImpossibleKey, Interruption, RuleCrash
 from validator.engine.model.similar import hint
@@ -226,9 +227,9 @@ def _has(data: Json, steps: Iterable[Step]) -> bool:
 
 def _may_have(record: Value, key: str) -> bool:
     rests = (rest for node in record.shape.nodes for rest in (node.additional, node.unevaluated_properties))
-    is_closed = any(rest is not None and rest.written is False for rest in rests)
+    is_refused = key in former_keys(record.shape) or any(rest and rest.written is False for rest in rests)
     is_for_composing = any(key in (table.parent_key, table.abstract_key) for table in record.document.tables.values())
-    return not is_closed or is_for_composing or any(node.declared_at(key) for node in record.slot.possible)
+    return not is_refused or is_for_composing or any(node.declared_at(key) for node in record.slot.possible)
 
 
 class WatchedValue(Value):

@@ -70,6 +70,10 @@ def _moves_in(records: Iterable[Node]) -> Iterator[tuple[str, Move]]:
                         yield link["key"], Move(key, times)
 
 
+def every_former_key(nodes: Iterable[Node]) -> set[str]:
+    return {former for former, _ in _moves_in(nodes)}
+
+
 @lru_cache(maxsize=1024)
 def former_keys(shape: Shape) -> dict[str, Move]:
     """The key that chooses a union's branch may be a former one too, so the open branches count where they agree."""
