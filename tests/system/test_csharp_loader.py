@@ -175,42 +175,29 @@ def test_what_does_not_fit_is_refused_with_its_place(gamedata, newtonsoft):
     assert [answer["files"] for answer in answers] == expected
 
 
-def test_an_integer_beyond_a_long_loads_and_only_its_own_key_throws(gamedata, newtonsoft):
-    write_game(
-        {"a.json": fields(hp=INTEGER, seed=INTEGER, ids={"type": "array", "items": INTEGER}, far={"type": "number"})}
-    )
-    write("data", {"a.json": {"hp": 2**63 - 1, "seed": 2**63, "ids": [1, -(2**63) - 1], "far": 1e30}})
-    assert gamedata("check").code == gamedata(*GENERATE).code == 0
-    statements = """
-        Say(data.A.Hp, data.A.Far > 1, data.A.ToJson()["seed"]);
-        Fails(() => data.A.Seed);
-        Fails(() => data.A.Ids);
-    """
-    assert printed_by(statements, newtonsoft) == [
-        f"{2**63 - 1} True {2**63}",
-        f"DataException a.json#/seed: this must be an integer that fits a long, but is {2**63}",
-        f"DataException a.json#/ids/1: this must be an integer that fits a long, but is {-(2**63) - 1}",
-    ]
-
-
 def test_an_integer_beyond_a_long_spoils_only_the_property_around_it(gamedata, newtonsoft):
     pair = {"type": "array", "prefixItems": [INTEGER, {"type": "number"}], "items": False}
     schema = fields(
         id={"type": "integer", "x-id": "mobs"},
         ally={"type": "integer", "x-ref": "mobs"},
+        hp=INTEGER,
+        seed=INTEGER,
+        ids={"type": "array", "items": INTEGER},
         pair=pair,
         far=pair,
         either={"type": ["integer", "string"]},
     )
     write_game({"a.json": schema | {"additionalProperties": INTEGER}}, "[tables.mobs]\nopen = true")
-    huge = 2**64
-    write("data", {"a.json": {"id": 1, "ally": huge, "pair": [huge, 1], "far": [2, 1e30], "either": huge, "z": huge}})
+    huge = 2**63
+    fitting = {"id": 1, "hp": huge - 1, "far": [2, 1e30]}
+    beyond = {"seed": huge, "ids": [1, huge], "ally": huge, "pair": [huge, 1], "either": huge, "z": huge}
+    write("data", {"a.json": fitting | beyond})
     assert gamedata("check").code == gamedata(*GENERATE).code == 0
-    reads = "".join(f"Fails(() => data.A.{name});" for name in ("Ally", "Pair", "Either", "OtherKeys"))
+    reads = "".join(f"Fails(() => data.A.{name});" for name in ("Seed", "Ids", "Ally", "Pair", "Either", "OtherKeys"))
     problem = f"this must be an integer that fits a long, but is {huge}"
-    assert printed_by(f"Say(data.Mobs[1].Far.Item1); {reads}", newtonsoft) == [
-        "2",
-        *(f"DataException a.json#/{place}: {problem}" for place in ("ally", "pair/0", "either", "z")),
+    assert printed_by(f'Say(data.A.Hp, data.Mobs[1].Far.Item1, data.A.ToJson()["seed"]); {reads}', newtonsoft) == [
+        f"{huge - 1} 2 {huge}",
+        *(f"DataException a.json#/{place}: {problem}" for place in ("seed", "ids/1", "ally", "pair/0", "either", "z")),
     ]
 
 

@@ -12,23 +12,8 @@ import jsonschema_rs
 from validator.engine.schema.patterns import for_rust
 
 SAMPLE = '{"a":1,"b":[1,-2.5e1,],"s":"x//y","o":{"x":null,},"t":true,"l":[{"x":[]},{}]}'
-INSERTS = [
-    "/* c */",
-    "// c\n",
-    "//\r",
-    "/**/",
-    "/***/",
-    "/*/*/",
-    "/*a*/ //b\n",
-    "//",
-    "/*",
-    "/",
-    ",",
-    "\t",
-    "\u00a0",
-    "0",
-    "'",
-]
+COMMENTS = ["/* c */", "// c\n", "//\r", "/**/", "/***/", "/*/*/", "/*a*/ //b\n"]
+INSERTS = [*COMMENTS, "//", "/*", "/", ",", "\t", "\u00a0", "0", "'"]
 
 
 def test_newtonsoft_reads_whatever_driftlands_accepts_as_we_do(driftlands, newtonsoft):
