@@ -11,8 +11,7 @@ from validator.cli.output import printing
 from validator.engine.files.disk import with_slashes
 from validator.engine.model.errors import ToolError
 from validator.engine.model.wording import count
-from validator.features.csharp.code.files import HEADER, SUFFIX, default_namespace, generate_csharp
-from validator.features.csharp.code.names import checked_namespace
+from validator.features.csharp.code.files import HEADER, SUFFIX, generate_csharp
 from validator.features.csharp.folder import changes_in
 from validator.features.csharp.game import game_of
 from validator.features.csharp.model import Remarks
@@ -47,7 +46,7 @@ def generate(
     setup = Setup(choices, find_settings())
     project = Project(setup, contract_of(setup, with_python=False))
     game = game_of(project.contract)
-    generated = generate_csharp(game, default_namespace(game) if namespace is None else checked_namespace(namespace))
+    generated = generate_csharp(game, namespace)
     refuse_as_output(project, os.path.join(output, next(iter(generated.files))))
     changes = changes_in(output, generated.files, HEADER, SUFFIX)
     if check:

@@ -1,7 +1,6 @@
 """Decides the branches of an object's formula from what is assumed about one of its keys."""
 
 from collections.abc import Callable, Hashable, Iterable
-from functools import partial
 from typing import NamedTuple
 
 from validator.engine.model.values import Json, identity
@@ -50,8 +49,7 @@ def has_other_value(key: str, values: Iterable[Json]) -> Assumption:
 
 
 def assuming(formula: Formula, assumption: Assumption) -> Formula:
-    decide = partial(_under_assumption, assumption=assumption)
-    return substitute(formula, decide, decide, is_same_value=True)
+    return substitute(formula, lambda atom: _under_assumption(atom, assumption), is_same_value=True)
 
 
 def assuming_each(formula: Formula, key: str, values: Iterable[Json]) -> list[Formula]:

@@ -28,7 +28,7 @@ from validator.features.csharp.model import (
     Type,
     Untyped,
 )
-from validator.features.csharp.registry import Composite, Registry
+from validator.features.csharp.registry import Registry
 from validator.features.csharp.subtypes import Body, divide, phrase_for
 from validator.features.csharp.variants import Variant, variants_of
 
@@ -59,7 +59,7 @@ _OVERLAPPING = (
 class TypeBuilder:
     def __init__(self, links: Linker) -> None:
         self._links = links
-        self._registry = Registry()
+        self._registry = Registry(self._untyped)
         self._enumerations: dict[Hashable, Enumeration] = {}  # by where they come from
         self.remarks: Remarks = defaultdict(list)
 
@@ -101,7 +101,8 @@ class TypeBuilder:
             return source or formula, tuple(either.options.items())
 
         signature = without(formula, labels.says_nothing_itself, ANYTHING)
-        return self._define(Either(place.label(given), labels.notes_on_type(source)), formula, (signature, kinds), fill)
+        either = Either(place.label(given), labels.notes_on_type(source))
+        return self._registry.composite(either, formula, (signature, kinds), fill)
 
     def _of_kind(self, formula: Formula, kind: Kind, place: TypeUse) -> Type:
         match kind:
@@ -115,9 +116,9 @@ class TypeBuilder:
                 return self._tuple(formula, place)
             case Kind.ARRAY:
                 element = members.element(formula, 0)
-                return self._container(formula, lambda: ListOf(self.type_of(element, place.of_each())))
+                return self._registry.container(formula, lambda: ListOf(self.type_of(element, place.of_each())))
             case Kind.OBJECT if _is_map(formula):
-                return self._container(formula, lambda: self._map(formula, place))
+                return self._registry.container(formula, lambda: self._map(formula, place))
             case Kind.OBJECT:
                 return self._record(formula, place)
         if (integer := _integer_type(formula)) is None:
@@ -174,7 +175,7 @@ class TypeBuilder:
 
         signature = without(formula, lambda node: _TUPLE_KEYWORDS.isdisjoint(node.keywords), ANYTHING)
         record = RecordType(place.label(given), labels.notes_on_type(source), is_tuple=True)
-        return self._define(record, formula, (signature, Kind.ARRAY), fill)
+        return self._registry.composite(record, formula, (signature, Kind.ARRAY), fill)
 
     def _record(self, formula: Formula, place: TypeUse) -> Type:
         keys = members.declared_keys(formula)
@@ -198,7 +199,8 @@ class TypeBuilder:
             return source or formula, tuple((frozenset(p.fields), p.rest, p.selector, p.also_required) for p in parts)
 
         signature = without(formula, lambda node: limits.OBJECT_KEYWORDS.isdisjoint(node.keywords), ANYTHING)
-        return self._define(RecordType(place.label(given), labels.notes_on_type(source)), formula, signature, fill)
+        record = RecordType(place.label(given), labels.notes_on_type(source))
+        return self._registry.composite(record, formula, signature, fill)
 
     def _body(self, variant: Variant, inside: TypeUse) -> Body:
         formula, required = variant.formula, limits.required_keys(variant.formula)
@@ -255,15 +257,6 @@ class TypeBuilder:
         if isinstance(type, ReferenceType):  # the key "0" is the id 0
             type = replace(type, no_targets=tuple(map(str, type.no_targets)))
         return self._links.identifier(names, type)
-
-    def _container(self, formula: Formula, build: Callable[[], Type]) -> Type:
-        return self._registry.container(formula, build) or self._untyped(formula, "it is a list or a map of itself")
-
-    def _define(
-        self, new: Composite, formula: Formula, signature: Hashable, fill: Callable[[Composite], Hashable]
-    ) -> Type:
-        type = self._registry.composite(new, formula, signature, fill)
-        return type or self._untyped(formula, "its schemas combine in a new way at every depth")
 
     def _untyped(self, formula: Formula, reason: str) -> Untyped:
         self._links.hide(formula)

@@ -68,14 +68,13 @@ def is_dynamic(node: Node) -> bool:
 
 
 def all_of(formulas: Iterable[Formula]) -> Formula:
-    parts = dict.fromkeys(part for formula in formulas for part in conjuncts(formula))
+    parts = tuple(dict.fromkeys(part for formula in formulas for part in conjuncts(formula)))
     if NOTHING in parts:
         return NOTHING
-    if not any(isinstance(part, Maybe) for part in parts):
-        return next(iter(parts)) if len(parts) == 1 else AllOf(tuple(parts))
-    present = {node for part in parts if not isinstance(part, Maybe) for node in nodes_in(part)}
-    kept = tuple(part for part in parts if not (isinstance(part, Maybe) and part.node in present))
-    return kept[0] if len(kept) == 1 else AllOf(kept)
+    if any(isinstance(part, Maybe) for part in parts):
+        present = {node for part in parts if not isinstance(part, Maybe) for node in nodes_in(part)}
+        parts = tuple(part for part in parts if not (isinstance(part, Maybe) and part.node in present))
+    return parts[0] if len(parts) == 1 else AllOf(parts)
 
 
 def any_of(formulas: Iterable[Formula], is_exclusive: bool = False) -> Formula:
@@ -130,9 +129,7 @@ def atoms_in(formula: Formula) -> Iterator[Atom]:
         yield formula
 
 
-def substitute(
-    formula: Formula, for_node: Callable[[Node], Formula], for_not: Callable[[Not], Formula], is_same_value: bool
-) -> Formula:
+def substitute(formula: Formula, replacement_of: Callable[[Node | Not], Formula], is_same_value: bool) -> Formula:
     """Replaces each atom. Branches that exclude each other need not do so for a member of the value."""
 
     def replaced(part: Formula) -> Formula:
@@ -142,10 +139,8 @@ def substitute(
             case AnyOf():
                 return any_of(map(replaced, part.parts), part.is_exclusive and is_same_value)
             case Maybe():
-                return maybe(for_node(part.node))
-            case Not():
-                return for_not(part)
-        return for_node(part)
+                return maybe(replacement_of(part.node))
+        return replacement_of(part)
 
     return replaced(formula)
 
@@ -153,7 +148,7 @@ def substitute(
 def without(formula: Formula, is_unwanted: Callable[[Node], bool], replacement: Formula) -> Formula:
     """With `NOTHING` the branches that have such a node go, and with `ANYTHING` only the node."""
     return substitute(
-        formula, lambda node: replacement if is_unwanted(node) else node, lambda same: same, is_same_value=True
+        formula, lambda atom: replacement if isinstance(atom, Node) and is_unwanted(atom) else atom, is_same_value=True
     )
 
 

@@ -20,7 +20,6 @@ from validator.features.csharp.formula import (
     nodes_mentioned_in,
     substitute,
 )
-from validator.features.csharp.limits import kinds_of
 from validator.features.csharp.substitution import AtomSubstitute, substitute_each
 
 _MATCH_ANY_KEY = ("", ".*", "^.*", "^.*$")
@@ -50,10 +49,6 @@ def members_of(formula: Formula, keys: Iterable[str]) -> dict[str, Formula]:
 
 def member(formula: Formula, key: str) -> Formula:
     return members_of(formula, [key])[key]
-
-
-def is_allowed(formula: Formula, key: str) -> bool:
-    return bool(kinds_of(member(formula, key)))
 
 
 def other_members(formula: Formula) -> Formula:
@@ -124,13 +119,15 @@ def _keys_named_by(nodes: list[Node]) -> list[str] | None:
 def _below(formula: Formula, described: Describer, unevaluated: Callable[[Node], Node | None]) -> Formula:
     present = set(nodes_in(formula))
 
-    def for_node(node: Node) -> Formula:
-        if not unevaluated(node):
-            return described(node) or ANYTHING
-        evaluation = _Evaluation(node, present, unevaluated)
+    def replacement_of(atom: Node | Not) -> Formula:
+        if isinstance(atom, Not):
+            return ANYTHING
+        if not unevaluated(atom):
+            return described(atom) or ANYTHING
+        evaluation = _Evaluation(atom, present, unevaluated)
         return evaluation.of_member(described, among=evaluation.nodes)
 
-    return substitute(formula, for_node, lambda _: ANYTHING, is_same_value=False)
+    return substitute(formula, replacement_of, is_same_value=False)
 
 
 @cache  # each variant asks again

@@ -17,7 +17,8 @@ Composite = TypeVar("Composite", RecordType, Either)
 
 
 class Registry:
-    def __init__(self) -> None:
+    def __init__(self, untyped: Callable[[Formula, str], Type]) -> None:
+        self._untyped = untyped  # gives the type of a value that stays JSON, for a reason
         self._by_signature: dict[Hashable, Definition] = {}
         self._by_content: dict[Hashable, Definition] = {}
         self._reused: set[Definition] = set()
@@ -26,17 +27,17 @@ class Registry:
 
     def composite(
         self, new: Composite, formula: Formula, signature: Hashable, fill: Callable[[Composite], Hashable]
-    ) -> Type | None:
+    ) -> Type:
         """One type for all formulas with the same signature, and for those for which `fill` gives the same content.
 
-        The type is known before it is filled, so that it can contain itself. None where that has no end.
+        The type is known before it is filled, so that it can contain itself.
         """
         if signature in self._by_signature:
             self._reused.add(self._by_signature[signature])
             return self._by_signature[signature]
         nodes = frozenset(nodes_in(formula))
         if self._open[nodes] >= _MOST_NESTED_ALIKE:
-            return None
+            return self._untyped(formula, "its schemas combine in a new way at every depth")
         if len(self._by_signature) >= MOST_TYPES:
             raise ToolError(f"the schemas combine into more than {MOST_TYPES:,} classes, which is too many to generate")
         self._by_signature[signature] = new
@@ -50,11 +51,11 @@ class Registry:
             self._by_signature[signature] = known
         return self._by_signature[signature]
 
-    def container(self, formula: Formula, build: Callable[[], Type]) -> Type | None:
-        """None for a list or a map of itself, which has no name to refer to itself by."""
+    def container(self, formula: Formula, build: Callable[[], Type]) -> Type:
+        """A list or a map has no name by which it could refer to itself."""
         nodes = frozenset(nodes_in(formula))
         if nodes in self._containers:
-            return None
+            return self._untyped(formula, "it is a list or a map of itself")
         self._containers.append(nodes)
         type = build()
         self._containers.pop()

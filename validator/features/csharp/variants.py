@@ -21,7 +21,7 @@ from validator.features.csharp.formula import (
     nodes_mentioned_in,
 )
 from validator.features.csharp.limits import LARGEST_EXACT_INTEGER, OBJECT_KEYWORDS, kinds_of, required_keys
-from validator.features.csharp.members import declared_keys, is_allowed, other_members
+from validator.features.csharp.members import declared_keys, member, other_members
 from validator.features.csharp.model import Selector
 
 _MOST_WAYS_TRIED = 10  # each goes through the whole formula, which may have a way for each of its many conditions
@@ -93,7 +93,7 @@ def _by_keys(formula: Formula, union: AnyOf) -> list[Variant]:
         required = required_keys(branch)
         for key in filter(required.__contains__, declared_keys(branch)):
             others = chain(declaring[key], open_branches if must_be_forbidden else ())
-            if not any(other is not branch and is_allowed(other, key) for other in others):
+            if not any(other is not branch and kinds_of(member(other, key)) for other in others):
                 return key
         return None
 

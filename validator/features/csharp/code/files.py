@@ -6,7 +6,7 @@ from typing import NamedTuple
 from validator.features.csharp.code.choices import class_for_either, enum_for
 from validator.features.csharp.code.expressions import Expressions
 from validator.features.csharp.code.loader import class_data
-from validator.features.csharp.code.names import pascal_case
+from validator.features.csharp.code.names import checked_namespace, pascal_case
 from validator.features.csharp.code.records import RecordWriter
 from validator.features.csharp.code.text import block, spaced
 from validator.features.csharp.model import Either, GameModel, RecordType, Remarks
@@ -28,11 +28,8 @@ class Generated(NamedTuple):
     untyped: Remarks
 
 
-def default_namespace(game: GameModel) -> str:
-    return pascal_case(f"{game.contract.name} data")
-
-
-def generate_csharp(game: GameModel, namespace: str) -> Generated:
+def generate_csharp(game: GameModel, namespace: str | None) -> Generated:
+    namespace = pascal_case(f"{game.contract.name} data") if namespace is None else checked_namespace(namespace)
     code = Expressions(game)
     bodies = {"Data": class_data(game, code)}
     for type in game.definitions:

@@ -188,18 +188,19 @@ class RecordWriter:
         selectors = [variant._record.selector for variant in self._variants]
         if not self._may_be_partial or None in selectors:
             return []
-        keys = literals(dict.fromkeys(selector.key for selector in selectors if selector))
+        keys = dict.fromkeys(selector.key for selector in selectors if selector)
+        has_none = " && ".join(f"!json.Has({literal(key)})" for key in keys)
         made = f"new {self._name}(json)"
         with_ids = [(variant, found) for variant in self._variants if (found := variant._entry_id())]
         if not with_ids or self._entry_id():
-            return [f"if (!json.HasAny({keys}) && json.IsPartial) return {made};"]
+            return [f"if ({has_none} && json.IsPartial) return {made};"]
         variant, (table, id) = with_ids[0]
         if len(with_ids) == 1:  # the table's entries are of this class
             made = f"new {variant._name}(json)"
         else:
             default = [] if id.default_id is None else [id.default_id]
             made = f"json.Defining({made}, {literals([table, id.key, *default])})"
-        return [f"if (!json.HasAny({keys}) && {variant._as_entry()}.IsPartial) return {made};"]
+        return [f"if ({has_none} && {variant._as_entry()}.IsPartial) return {made};"]
 
     def _choose_variant(self) -> list[str]:
         *others, last = self._variants
@@ -213,7 +214,7 @@ class RecordWriter:
             test = f"json.HasTag({literals([key, *tags])})" if is_tagged else f"json.Has({literal(key)})"
             lines.append(f"if ({test}) return {variant._new()};")
         if last in tested:
-            return [*lines, f"throw json.UnknownTag({literal(selectors[0].key)});"]
+            return [*lines, f"throw json.Required({literal(selectors[0].key)}).Unlisted();"]
         return [*lines, f"return {last._new()};"]
 
 

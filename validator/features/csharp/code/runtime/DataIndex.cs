@@ -2,7 +2,6 @@
 internal sealed class DataIndex
 {
     readonly List<DataEntry> entries = new List<DataEntry>();
-    readonly List<DataValue> aliases = new List<DataValue>();
     readonly Dictionary<string, DataEntry> byName = new Dictionary<string, DataEntry>();
 
     public DataIndex(string name)
@@ -17,6 +16,7 @@ internal sealed class DataIndex
     public DataAncestry Ancestry { get; set; }  // if the table inherits
     public Regex Path { get; set; }  // a file that matches is an entry
     public string PathId { get; set; }  // its id, from the groups of that match
+    public List<DataValue> Aliases { get; } = new List<DataValue>();
     public IEnumerable<string> Ids => entries.Select(entry => entry.Definition.IdText);
 
     /// <summary>The same for every spelling of an id.</summary>
@@ -40,8 +40,6 @@ internal sealed class DataIndex
         else entries.Add(new DataEntry { Definition = id, Record = record, Value = value });
     }
 
-    public void AddAlias(DataValue alias) => aliases.Add(alias);
-
     /// <summary>Once all the files are read. Gives the entries in the order in which they stand.</summary>
     public List<DataEntry> Complete()
     {
@@ -54,8 +52,8 @@ internal sealed class DataIndex
             var id = entry.Definition;
             first.Problem = id.Error($"{id.Shown} is already an id in `{Name}`, at {first.Definition.Place}");
         }
-        var byRecord = aliases.Count == 0 ? null : inOrder.ToLookup(entry => entry.Record);
-        foreach (var alias in aliases)
+        var byRecord = Aliases.Count == 0 ? null : inOrder.ToLookup(entry => entry.Record);
+        foreach (var alias in Aliases)
         {
             var record = alias;
             while (record != null && !byRecord.Contains(record)) record = record.Parent;
@@ -67,7 +65,7 @@ internal sealed class DataIndex
     /// <summary>The tables keep the index, but must not keep all the parsed files with it.</summary>
     public void ForgetTheFiles()
     {
-        aliases.Clear();
+        Aliases.Clear();
         foreach (var entry in entries) entry.Definition = entry.Record = null;
     }
 

@@ -140,10 +140,7 @@ internal sealed class DataValue
     public JToken AsJson()
     {
         if (IsList) return DataJson.Array(members, member => member.AsJson());
-        if (!IsObject) return new JValue(scalar);
-        var json = new JObject();
-        foreach (var member in members) json[member.Key] = member.AsJson();
-        return json;
+        return IsObject ? DataJson.Object(byKey, key => key, member => member.AsJson()) : new JValue(scalar);
     }
 
     // Entries that inherit
@@ -232,12 +229,8 @@ internal sealed class DataValue
 
     public bool Has(string name) => Keys().TryGetValue(name, out var member) && !member.IsRemoval;
 
-    public bool HasAny(params string[] names) => names.Any(Has);
-
     public bool HasTag(string name, params object[] tags) =>
         Keys().TryGetValue(name, out var tag) && tag.IsOneOf(tags);
-
-    public DataException UnknownTag(string name) => Required(name).Unlisted();
 
     public DataException Unlisted() => Error($"{Shown} is not one of the values that are allowed here");
 
@@ -339,7 +332,7 @@ internal sealed class DataValue
     {
         if (IdText == null) return this;
         var index = loader.Index(table);
-        index.AddAlias(this);
+        index.Aliases.Add(this);
         if (index.Ancestry != null && Relative?.Ancestry == index.Ancestry) index.Ancestry.Claim(IdText, File, Relative);
         return this;
     }
