@@ -38,6 +38,11 @@ def test_a_new_warning_is_listed_once(gamedata, drifted, format):
     assert (out.count("is 55 HP, outside"), out.count("is new, and not in")) == (1, 1)
 
 
+@pytest.mark.parametrize("format", ["text", "github", "markdown", "html"])
+def test_a_new_warning_is_counted_once(gamedata, drifted, format):
+    assert "2 breaches, 1 warning (1 accepted)" in gamedata("ci", "--format", format).out
+
+
 def test_a_new_warning_is_an_error_in_sarif_since_it_fails_the_gate(gamedata, drifted):
     results = gamedata("ci", "--format", "sarif").json["runs"][0]["results"]
     assert [(one["ruleId"], one["level"]) for one in results] == [

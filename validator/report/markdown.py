@@ -14,7 +14,7 @@ def render(report: Report, diff: Diff | None = None) -> bytes:
     changes = _changes(diff, report) if diff else []
     findings = summary.each_once(report.findings)
     return markup.document(
-        f"## {markup.text(summary.verdict(report, findings))}",
+        f"## {markup.text(summary.verdict(report))}",
         *markup.findings_table([*findings, *report.upcoming]),
         summary.UPCOMING if report.upcoming else "",
         markup.bullets(summary.caveats(report)),

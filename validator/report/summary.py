@@ -51,6 +51,8 @@ def each_once(findings: Sequence[Finding]) -> list[Finding]:
     for finding in findings:
         if finding.rule in _ABOUT_A_WARNING:
             breaches.setdefault(finding.at, []).append(finding)
+    if not breaches:
+        return list(findings)
     others, merged = [], []
     for finding in findings:
         if finding.severity is Severity.WARNING and finding.acceptance is None and breaches.get(finding.at):
@@ -139,8 +141,7 @@ def verdict_style(report: Report) -> str:
     return "error" if report.new_errors else "breach"
 
 
-def verdict(report: Report, as_listed: Sequence[Finding] | None = None) -> str:
-    """`as_listed` is for a format that lists `each_once` of the findings, and so must count them that way."""
+def verdict(report: Report) -> str:
     if report.is_plain:
         files, bad = count(len(report.files), "file"), len({finding.at.file for finding in report.findings})
         return f"Not valid: {tally(report.findings)} in {bad:,} of {files}." if bad else f"Valid: {files}."
@@ -156,7 +157,7 @@ def verdict(report: Report, as_listed: Sequence[Finding] | None = None) -> str:
             outcome += ", but CI would fail if this were shipped" if report.overrides else ", but CI will fail"
     gaps = f"; {count(len(report.not_checked), 'check')} not run" if report.not_checked else ""
     upcoming = f"; {len(report.upcoming):,} more upcoming" if report.upcoming else ""
-    return f"{outcome}: {tally(as_listed or report.findings) or 'no findings'}{upcoming}{gaps}."
+    return f"{outcome}: {tally(each_once(report.findings)) or 'no findings'}{upcoming}{gaps}."
 
 
 def contract_name(report: Report) -> str:

@@ -25,7 +25,7 @@ def render(report: Report, diff: Diff | None = None) -> bytes:
     }
     about = " · ".join(f"{label}: {text(value)}" for label, value in facts.items() if value is not None)
     findings = summary.each_once(report.findings)
-    verdict = summary.verdict(report, findings)
+    verdict = summary.verdict(report)
     outcome, _, tally = map(text, verdict.partition(": "))
     header = f'<h1>{outcome}</h1><p>{tally}</p><p class="quiet">{about}</p>{gates.breach_cards(report.gates)}'
     stages = [
