@@ -14,6 +14,7 @@ from unity_files import (
     DEFAULT,
     GROUPS,
     HEAD,
+    LANDS,
     SETTINGS,
     TAGS,
     TIME,
@@ -168,6 +169,19 @@ def test_a_copy_of_part_of_a_project(run):
     assert f"missing-addressable {AT_CRAG}" in run().labels
     shutil.rmtree(GROUPS)
     assert_refused(run(), "AssetGroups is absent")
+
+
+@pytest.mark.parametrize("deleted", [[""], ["", ".meta"]])
+def test_the_address_of_a_deleted_asset_does_not_count(run, deleted):
+    for land in LANDS:
+        replace(f"{GROUPS}/Land_{land}.asset", "0123456789012345", guid(f"{land}.prefab"))
+    assert_passes(run())  # a checkout without the game's content
+    for land in LANDS:
+        write_asset(f"game/Assets/Lands/{land}.prefab", "")
+    assert_passes(run())
+    for suffix in deleted:
+        os.remove(f"game/Assets/Lands/copper_crag.prefab{suffix}")
+    assert [error["rule"] for error in errors(run())] == ["missing-addressable"]
 
 
 def test_a_project_that_has_no_addressables(run):
