@@ -1,7 +1,7 @@
 """Today's Python stands in for a revision's only where the two are the same."""
 
 import pytest
-from helpers import id_of, replace, rows, write, write_game
+from helpers import commit, git, id_of, replace, rows, write, write_game
 
 from validator.engine.contract.load import load_contract
 from validator.engine.files.disk import DISK
@@ -86,3 +86,35 @@ def test_a_combine_that_a_loop_declares(then):
     assert stand_in(then) == (True, ["too-tough"])
     replace("schemas/rules/joining.py", "a + b", "a - b")
     assert not stand_in(then)[0]
+
+
+@pytest.mark.parametrize(
+    ("file", "on_import", "limit"),
+    [
+        ("schemas/limit.txt", "", 'int(Path("schemas", "limit.txt").read_text())'),
+        ("design/hp.txt", 'LIMIT = int(open("./design/hp.txt").read())', "LIMIT"),
+        ("schemas/limits/hp.txt", "", 'int(next(Path("schemas", "limits").iterdir()).read_text())'),
+    ],
+)
+def test_a_file_that_a_rule_opens_is_a_part_of_it(gamedata, file, on_import, limit):
+    rules = f"""
+from pathlib import Path
+{on_import}
+
+@gate(stage="main")
+def too_tough(game):
+    yield Measurement(game["a.json"], game["a.json"]["hp"], {limit})
+
+@gate(stage="main")
+def too_fast(game):
+    yield Measurement(game["a.json"], 1, 2)
+"""
+    write_game({"a.json": {}}, rules=rules)
+    write(".", {"data/a.json": {"hp": 50}, file: "100"})
+    git("init", "--quiet", "--initial-branch", "main")
+    commit()
+    write("data", {"a.json": {"hp": 60}})
+    assert "too-tough` finds" not in gamedata("diff", "main").out
+    write(".", {file: "10"})
+    changed = gamedata("diff", "main")
+    assert changed.code == 1 and "too-tough` finds" in changed.out and "too-fast" not in changed.out

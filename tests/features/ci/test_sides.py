@@ -112,7 +112,7 @@ def test_a_renamed_key_breaks_no_old_revision(release, report):
     for sides in ("HEAD~1", "HEAD HEAD~1"):
         result = report(f"diff {sides}")
         [gap] = result.json["notCompared"]
-        assert (result.code, gap) == (0, "what `too-tough` finds, because its Python in HEAD~1 is not today's")
+        assert result.code == 0 and gap.startswith("what `too-tough` finds, because its Python in HEAD~1")
 
 
 @pytest.mark.parametrize(

@@ -124,15 +124,11 @@ class Revision:
         name = name_within(item.repository.root, os.path.join(self.repository.root, item.name))
         return behind_lfs_pointer(item.repository, item.id, name or item.name, content)
 
-    def paths_ending(self, name: str) -> list[str]:
-        """In the work tree, those that this commit has at any depth."""
-        found = (path for path in self._all_names if f"/{path}".endswith(f"/{name}"))
-        return [os.path.join(self.repository.root, path) for path in found]
-
     @cached_property
-    def _all_names(self) -> list[str]:
+    def paths(self) -> list[str]:
+        """In the work tree, of all the files that this commit has."""
         listing = self.repository.output("ls-tree", "-r", "-z", "--name-only", "--full-tree", self.commit)
-        return os.fsdecode(listing).split("\0")
+        return [os.path.join(self.repository.root, name) for name in os.fsdecode(listing).split("\0")[:-1]]
 
     # As a FileTree
 

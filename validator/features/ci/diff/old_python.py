@@ -1,22 +1,27 @@
 """A revision's Python is never run. Today's stands in for each rule, gate and `@combine` whose code is the same.
 
 That code is the function, all that it uses from its package, and all that runs on import and could alter those.
-Comments, docstrings, layout and the other rules are no part of it.
+Comments, docstrings, layout and the other rules are no part of it. If it opens files, those that it names are.
 """
 
 import ast
+import fnmatch
 import os
-from collections.abc import Iterator
+import re
+from collections.abc import Callable, Iterator
+from functools import cache, partial
 from typing import NamedTuple
 
 from validator.engine.contract.contract import Contract
 from validator.engine.contract.rule import Combiner
-from validator.engine.files.disk import FileTree, with_slashes
+from validator.engine.files.disk import DISK, FileTree, with_slashes
 from validator.engine.formats.format import Fault
+from validator.project.git.revision import Revision
 
 _DECLARERS = ("rule", "gate", "combine")
 _FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef)
 _DEFINITIONS = (*_FUNCTIONS, ast.ClassDef)
+_OPENS_FILES = re.compile(r"\b(?:__file__|(?:open|Path|connect|glob|listdir|loadtxt|(?:read|load)(?:_\w+)?)\()")
 
 PythonFiles = dict[str, bytes | Fault]  # by each file's name within the package
 Code = tuple[str, ...]  # statements, as `ast.dump` gives them
@@ -35,10 +40,14 @@ class StandIn(NamedTuple):
     changed_rules: list[str]
 
 
-def with_todays_python(own: Contract, then: PythonFiles, today: Contract, now: PythonFiles) -> StandIn:
-    if today.withheld is not None or then == now:
+def with_todays_python(
+    own: Contract, then: PythonFiles, today: Contract, now: PythonFiles, revision: Revision | None = None
+) -> StandIn:
+    sources = (source.decode(errors="replace") for source in now.values() if isinstance(source, bytes))
+    if today.withheld is not None or (then == now and not any(map(_OPENS_FILES.search, sources))):
         return StandIn(own._replace(rules=today.rules, combiners=today.combiners, withheld=today.withheld), [])
-    old, new = _Package(then), _Package(now)
+    has_changed = cache(partial(_names_a_changed_file, revision, today.folder)) if revision else None
+    old, new = _Package(then), _Package(now, has_changed)
     kept = [rule for rule in today.rules if new.code_of(rule.check) in old.codes]
     combiners = {table: one for table, one in today.combiners.items() if new.code_of(one.function) in old.codes}
     changed = [one for one in old.declarations if one.code not in new.codes]
@@ -48,6 +57,23 @@ def with_todays_python(own: Contract, then: PythonFiles, today: Contract, now: P
         tables = [table for table in own.tables if table not in combiners]
     combiners |= {table: Combiner(table, function=None) for table in own.tables if table in tables}
     return StandIn(own._replace(rules=tuple(kept), combiners=combiners), list(dict.fromkeys(names)))
+
+
+def _names_a_changed_file(revision: Revision, contract_folder: str, text: str) -> bool:
+    """A text may be the end of a file's path, a glob, a suffix, or a folder within the contract's."""
+    name = re.sub(r"^(?:\.{0,2}/)+", "", text.replace("\\", "/")).rstrip("/")
+    if not re.search(r"\w", name):
+        return False
+    own = [*DISK.files_under(contract_folder), *revision.files_under(contract_folder)]
+    paths = [path for path in own if f"/{name}/" in "/" + with_slashes(os.path.relpath(path, contract_folder))]
+    paths += fnmatch.filter([*own, *revision.paths], f"*{name}" if name.startswith(".") else f"*/{name}")
+    others = (path for path in paths if not path.endswith((".py", ".pyc")))
+    return any(_content(revision, path) != _content(DISK, path) for path in others)
+
+
+def _content(tree: FileTree, path: str) -> bytes | None:
+    raw = tree.read(path)
+    return None if isinstance(raw, Fault) else raw.replace(b"\r\n", b"\n")
 
 
 class _Declaration(NamedTuple):
@@ -64,7 +90,8 @@ class _Statement(NamedTuple):
 
 
 class _Package:
-    def __init__(self, sources: PythonFiles) -> None:
+    def __init__(self, sources: PythonFiles, names_a_changed_file: Callable[[str], bool] | None = None) -> None:
+        self._names_a_changed_file = names_a_changed_file
         self.declarations: list[_Declaration] = []
         self._statements: list[_Statement] = []
         for name, source in sorted(sources.items()):
@@ -150,7 +177,11 @@ class _Package:
                 if used not in seen:
                     seen.add(used)
                     reached.append(used)
-        return tuple(ast.dump(node) for _, node in reached if not _is_import_of_all(node))
+        nodes = [node for _, node in reached if not _is_import_of_all(node)]
+        code = tuple(map(ast.dump, nodes))
+        if self._names_a_changed_file and any(_OPENS_FILES.search(ast.unparse(node)) for node in nodes):
+            code += tuple(filter(self._names_a_changed_file, (text for node in nodes for text in _texts_in(node))))
+        return code
 
     def _used_by(self, statement: _Statement) -> Iterator[_Statement]:
         module, node = statement
@@ -201,6 +232,17 @@ def _one_name_each(node: ast.stmt) -> list[ast.stmt]:
 
 def _names_in(node: ast.AST) -> list[str]:
     return [inner.id for inner in ast.walk(node) if isinstance(inner, ast.Name)]
+
+
+def _texts_in(node: ast.AST) -> Iterator[str]:
+    """But for those that name the data, as in `game["mobs.json"]` and `game.files("*.json")`."""
+    if isinstance(node, ast.Constant) and isinstance(node.value, str):
+        yield node.value
+    elif isinstance(node, ast.Subscript):
+        yield from _texts_in(node.value)
+    elif not (isinstance(node, ast.Call) and ast.unparse(node.func) == "game.files"):
+        for inner in ast.iter_child_nodes(node):
+            yield from _texts_in(inner)
 
 
 def _names_bound_by(node: ast.stmt) -> list[str]:

@@ -142,7 +142,8 @@ def _from_another_time(
     like: Project | None = None,
 ) -> Side:
     """Today's Python was not written for this data, so whatever of it crashes is left out. `like` gives the facts."""
-    lost = dict.fromkeys(version.changed_rules, f"its Python in {version.name} is not today's")
+    has_changed = f"its Python in {version.name}, or a file that it opens, is not today's"
+    lost = dict.fromkeys(version.changed_rules, has_changed)
     running: list[Rule | Combiner] = []
     while True:
         if contract.withheld is None and not all(one.function for one in contract.combiners.values()):

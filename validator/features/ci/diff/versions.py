@@ -9,7 +9,7 @@ from typing import NamedTuple
 from validator.engine.check.run import Excuses
 from validator.engine.contract.contract import CONTRACT_FILE, Contract
 from validator.engine.contract.load import load_contract
-from validator.engine.files.disk import DISK, FileTree
+from validator.engine.files.disk import DISK, FileTree, with_slashes
 from validator.engine.files.folder import DiskFolder, Folder, ModFolder, never
 from validator.engine.formats.format import Fault
 from validator.engine.loading.reader import Folders
@@ -159,7 +159,7 @@ def version_at(revision: Revision, project: Project, is_old: bool) -> Version:
         own, today = load_contract(contract_folder, history=revision), project.contract
     except ToolError as error:
         return version._replace(contract_problem=error.lines[-1].strip())
-    stand_in = with_todays_python(own, _python_of(own, revision), today, _python_of(today, DISK))
+    stand_in = with_todays_python(own, _python_of(own, revision), today, _python_of(today, DISK), revision)
     return version._replace(
         own_contract=stand_in.contract,
         has_todays_settings=_as_written(own, revision) == _as_written(today, DISK),
@@ -245,5 +245,5 @@ def _contract_at(revision: Revision, project: Project, then: OldPaths) -> str | 
 
 
 def _only_one_gone(revision: Revision, name: str) -> str | None:
-    gone = [path for path in revision.paths_ending(name) if not os.path.exists(path)]
+    gone = [path for path in revision.paths if with_slashes(path).endswith(f"/{name}") and not os.path.exists(path)]
     return gone[0] if len(gone) == 1 else None
