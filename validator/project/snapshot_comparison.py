@@ -101,9 +101,12 @@ class SnapshotComparison:
     def previewed(self, choices: Choices, expects_one: bool = False) -> Report:
         """The marked report, which also says if `ci` would fail on the snapshot. It gets no breach for that.
 
+        Under `--mods-only` a lost check is a breach even here, since that excuses errors which nobody has accepted.
         `expects_one` says that the user has a project, and is not only trying a folder, so an absent one is news.
         """
         report = self._marked()
+        if report.base_findings is not None and not report.new_errors:
+            report = report._replace(findings=(*report.findings, *self._lost_checks_with_help(choices)))
         if report.new_errors or report.overrides or choices.mods:
             return report
         if not self.snapshot.source and expects_one:
@@ -158,10 +161,7 @@ class SnapshotComparison:
             message = "there is no snapshot of the accepted warnings"
             yield _breach("missing-snapshot", at, message, f"create it with `{command}`")
             return
-        name_of = place_names(finding.at for finding in self.new_findings)
-
-        def accept_it(at: Location) -> str:
-            return f"accept it with `{accept_command(choices, only=name_of(at))}`"
+        accept_it = self._how_to_accept(choices)
 
         def as_typed(index: int) -> str:
             return _name(Accepted.of(findings[index])._replace(subject=str(findings[index].at.subject)))
@@ -173,8 +173,7 @@ class SnapshotComparison:
             now = findings[index]
             message = f"the warning {as_typed(index)} was accepted at {show(old.value)}, but is now {show(now.value)}"
             yield _breach("warning-changed", now.at, message, f"fix it, or {accept_it(now.at)}")
-        for lost in self._lost_checks():
-            yield lost._replace(help=f"fix the known error; or check this yourself, and {accept_it(lost.at)}")
+        yield from self._lost_checks_with_help(choices)
         remove_it, locate = f"remove it with `{command}`", self.snapshot.locate
         for index, entry in self.warnings.resolved.items():
             message = f"the warning {_name(entry)} is resolved, but still in the snapshot"
@@ -186,6 +185,15 @@ class SnapshotComparison:
             for entries in _by_place(self.blind_spots.resolved):
                 message = f"{_name(*entries.values())} can be checked again, but the snapshot says otherwise"
                 yield _breach("error-resolved", locate(NOT_CHECKED, min(entries)), message, remove_it)
+
+    def _how_to_accept(self, choices: Choices) -> Callable[[Location], str]:
+        name_of = place_names(finding.at for finding in self.new_findings)
+        return lambda at: f"accept it with `{accept_command(choices, only=name_of(at))}`"
+
+    def _lost_checks_with_help(self, choices: Choices) -> Iterator[Finding]:
+        accept_it = self._how_to_accept(choices)
+        for lost in self._lost_checks():
+            yield lost._replace(help=f"fix the known error; or check this yourself, and {accept_it(lost.at)}")
 
     def _lost_checks(self) -> Iterator[Finding]:
         """One for each place, however many rules cannot see it."""
