@@ -201,6 +201,65 @@ def test_a_total_is_not_too_low_for_want_of_an_entry_with_a_known_error(adopt, r
     assert report("ci").rules == ["check-lost"]
 
 
+OVER_ALL = """
+from statistics import mean, median
+
+@rule(stage="main")
+def odd(game):
+    mobs = list(%s)
+    hp = [mob["hp"].exact for mob in mobs]
+    if %s:
+        yield Problem(%s, "that is odd")
+"""
+
+
+@pytest.mark.parametrize("mobs", ['game.entries("mobs")', 'game["a.json"]'])
+@pytest.mark.parametrize(
+    ("is_odd", "at"),
+    [
+        ("sum(hp) / len(hp) > 100", 'game["a.json"]'),
+        ("mean(hp) < 10", 'game["a.json"]'),
+        ("median(hp) > 100", "mobs[0]"),
+        ("max(hp) > 5 * min(hp)", 'game["a.json"]'),
+        ("hp[0] < mean(hp) / 3", "mobs[0]"),
+        ('mean(mob["name"].value == "Boss" for mob in mobs) > 0.6', 'game["a.json"]'),
+    ],
+)
+def test_nor_an_average(adopt, report, mobs, is_odd, at):
+    others = [BAT | {"hp": 30, "name": "Boss"}, {"id": "elk", "hp": 40, "name": "Elk"}]
+    adopt([*others, {"id": "rat", "hp": "200"}], rules=OVER_ALL % (mobs, is_odd, at))
+    set_value("data/a.json", "/0/drop", "elk")
+    assert report("ci").code == 0
+    set_value("data/a.json", "/1/hp", 70)
+    assert report("ci").rules == ["check-lost"]
+
+
+def test_nor_the_average_of_a_long_table(adopt, report):
+    others = [{"id": f"mob{number}", "hp": 30} for number in range(300)]
+    rule = OVER_ALL % ('game.entries("mobs")', "mean(hp) > 100", 'game["a.json"]')
+    adopt([*others, {"id": "rat", "hp": "9000"}], rules=rule)
+    set_value("data/a.json", "/299/hp", 20000)
+    assert report("ci").rules == ["check-lost"]
+
+
+def test_rules_that_judge_each_entry_alone_lose_nothing(adopt, report):
+    others = [BAT | {"drop": "mob_elk"}, {"id": "mob_elk", "hp": 6, "drop": "bat"}, {"id": "owl", "like": "bat"}]
+    adopt([{"id": "rat", "hp": "lots", "drop": "bat"}, *others])
+    set_value("data/a.json", "/1/hp", 7)
+    assert report("ci").code == 0
+
+
+def test_check_fails_a_mod_that_the_games_own_error_keeps_from_a_rule(gamedata, report):
+    write_game({"*.json": MOBS}, PARENTS, RULES)
+    write(".", {"data/a.json": [{"id": "rat", "hp": "lots"}, BAT], "mod/x.json": [{"id": "bat", "hp": 6}]})
+    assert report("check --mod mod --mods-only").code == 0
+    write("mod", {"x.json": [{"id": "rat", "drop": "bat"}]})
+    lost = report("check --mod mod --mods-only")
+    assert (lost.code, lost.rules) == (1, ["check-lost"])
+    assert gamedata("accept", "--mod", "mod", "--mods-only", "--reason", "only a drop").code == 0
+    assert report("check --mod mod --mods-only").code == 0
+
+
 TEXTS = '[texts.ui]\nfiles = "../lang/{language}.json"\nsource = "en"\nplaceholders = ["printf"]\n'
 
 
@@ -225,6 +284,31 @@ def test_nor_a_text_that_an_entry_which_is_left_out_names(adopt, report):
     )
     set_value("lang/en.json", "/eek", "Eeeeeeek")
     assert report("ci").rules == ["check-lost"]
+
+
+@pytest.mark.parametrize(
+    ("file", "pointer", "value", "rules"),
+    [
+        ("data/a.json", "/0/hp", 1, ["check-lost"]),
+        ("lang/en.json", "/eek", "E", ["check-lost"]),
+        ("lang/en.json", "/new", "Newer", []),
+        ("data/a.json", "/0/name", "Rat", []),
+    ],
+)
+def test_nor_what_a_rule_would_hold_a_broken_translation_against(adopt, report, file, pointer, value, rules):
+    rule = """
+@rule(stage="texts")
+def wordy(game):
+    for mob in game.entries("mobs"):
+        cry = game.target(mob["cry"])
+        for language, text in cry.items():
+            if language != "en" and len(text) > len(cry["en"]) + mob["hp"].value:
+                yield Problem(text, "it is too long")
+"""
+    write("lang", {"en.json": {"eek": "Eeek", "new": "New"}, "fr.json": '{"eek": "Hiiiiiii",,}'})
+    adopt([{"id": "rat", "hp": 5, "cry": "eek"}], TEXTS, rule, rows(id=id_of("mobs"), cry=ref("ui")))
+    set_value(file, pointer, value)
+    assert report("ci").rules == rules
 
 
 def test_a_known_error_is_not_also_a_breach(adopt, report):

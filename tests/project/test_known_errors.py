@@ -109,7 +109,7 @@ def test_a_rule_that_a_known_error_stops_is_listed_and_may_not_join_that_list_un
     write("schemas", {"rules.py": f"from validator.rules import *\n{RULES}{IN_ALL}"})
     assert [gap["rule"] for gap in report().json["notChecked"]] == ["too-dear", "too-dear-in-all"]
     gamedata("ci", "--update-snapshot")
-    assert report("ci").rules == ["check-lost"]
+    assert report("ci").places == ["check-lost data/a.json#/0", "check-lost schemas/contract.toml#"]
     assert gamedata("accept", "--reason", "until the axe has a price").code == 0
     set_value("data/a.json", "/0/price", 1)
     assert report("ci").rules == ["error-resolved"]

@@ -33,6 +33,7 @@ from validator.engine.schema.shape import Slot
 _HIDE_THEIR_INSIDES = ("wrong-type", "schema-mismatch", "not-allowed")
 # These pass over a list or an object that has a faulty member.
 _RELATIONS = ("x-sum", "x-order")
+_ENTRY_IS_KEPT = "what it finds may depend on an entry that a known error keeps from it"
 _WORD = r""""([^"\n]*)"|'([^'\n]*)'|([\w.-]+)"""
 _FIGURE = r"(?<![\w#])-?\d+(?:[.,]\d+)*"  # not a part of a name, nor a position
 
@@ -87,8 +88,7 @@ class Flaws:
             self.left_out.add(id(record.value))
             self._spots.append(BlindSpot(rule, _located(record), seal_of(record.value), "it reads a known error there"))
 
-    def note_missed(self, rule: str, at: Location, missed: list[str]) -> None:
-        reason = "what it finds may depend on an entry that a known error keeps from it"
+    def note_missed(self, rule: str, at: Location, missed: list[str], reason: str = _ENTRY_IS_KEPT) -> None:
         self._spots.append(BlindSpot(rule, at, seal_of(missed), reason))
 
     def without_doubtful(self, dangling: Iterable[PlacedFinding]) -> list[PlacedFinding]:
@@ -206,7 +206,7 @@ class Flaws:
 
                 for key, entry in sorted(entries_of(table).items()):
                     text = entry.value.get(table.settings.source, "")
-                    if key.rpartition(".")[2] in hidden.text.characters and re.search("[%{]", text):
+                    if may_have_text(hidden, key) and re.search("[%{]", text):
                         yield f"{key}={text}"
 
     def is_orphan(self, record: Value) -> bool:
@@ -245,6 +245,12 @@ class Flaws:
 
 def unfinished_entries(dataset: Dataset, index: Index) -> list[Entry]:
     return [entry for key in dataset.unfinished for entry in index.definitions(key) if entry.record.unfinished]
+
+
+def may_have_text(unread: SourceFile, key: str) -> bool:
+    """Of a file of texts. One that is not even text may have any."""
+    characters = unread.text.characters
+    return not characters or "\0" in characters or key.rpartition(".")[2] in characters
 
 
 def _place(value: Value) -> Hashable:

@@ -1,45 +1,89 @@
 """Finds out what a rule that got through may have missed in the other entries, for want of those with known errors.
 
-Two more runs show it. Neither adds a finding: what they show goes into the hash of a blind spot. One is on the data
-as it is. In the other, each list that lacks an entry has the rest several times over, which changes nothing for a
-rule that judges one entry at a time, but does for one that compares them or adds them up.
+More runs show it. None adds a finding: what they show goes into the hash of a blind spot. One is on the data as it is.
+In the next, each list that lacks an entry has the rest several times over, which changes nothing for a rule that
+judges one entry at a time, but does for one that compares them or adds them up. An average is unmoved by that, so the
+last runs give the entries other values, to see if what the rule says of one place depends on another entry.
 """
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Hashable, Iterator, Mapping, Set
+from functools import partial
 
+from validator.engine.check.game import Game
 from validator.engine.check.progress import Progress, RuleResult
 from validator.engine.check.watching import Member, Stopped, Watcher, record_around
 from validator.engine.contract.mentions import words_of
-from validator.engine.contract.rule import Rule
+from validator.engine.contract.rule import Measurement, Rule
 from validator.engine.data.index import Index
-from validator.engine.data.problem import PlacedFinding
+from validator.engine.data.problem import PlacedFinding, Problem
 from validator.engine.data.value import Value
 from validator.engine.model.errors import Interruption, RuleCrash
-from validator.engine.model.values import Json, is_scalar
+from validator.engine.model.values import Json, is_number, is_scalar
 from validator.engine.model.wording import as_json
+from validator.engine.schema.shape import Slot
 from validator.engine.texts.entries import entries_of
 
 _ENOUGH_MEMBERS, _MOST_TIMES = 200, 20  # a rule may compare every pair
+_FACTOR = 100  # no more, since a rule may count up to a number
+_MOST_WORDS = 8  # a field with more has names, and not kinds whose share a rule may limit
 
-Attempt = Callable[[Watcher], RuleResult]
+Attempt = Callable[[Rule, Watcher], RuleResult]
+Change = Callable[[Json], Json]
 
 
-class _Repeater(Watcher):
+class Reader(Watcher):
+    """Notes all that a rule reads."""
+
     def __init__(self, progress: Progress) -> None:
         super().__init__(progress.dataset, progress.index, progress.flaws, optional_keys=frozenset())
-        self.readings: set[str] = set()
-        self.settings: set[str] = set()  # the readings outside any entry, such as a limit for all of them
+        self._records: list[Value] = []
+        self._settings: list[Value] = []
+        self.fields: dict[Slot, list[Value]] = {}  # the scalars in entries
 
-    def with_gaps(self, rest: list[Member]) -> list[Member]:
-        return rest * min(max(_ENOUGH_MEMBERS // (len(rest) + 1), 2), _MOST_TIMES)
+    @property
+    def readings(self) -> set[str]:
+        scalars = {_reading(value, value.value) for values in self.fields.values() for value in values}
+        return scalars | {_reading(record, None) for record in self._records}
+
+    @property
+    def settings(self) -> set[str]:
+        """The readings outside any entry, such as a limit for all of them."""
+        return {_reading(value, value.value) for value in self._settings}
 
     def is_a_sample(self, value: Value) -> bool:
-        self.readings.add(_reading(value, None))
+        self._records.append(value)
         return True
 
     def watch(self, value: Value) -> Value:
         if is_scalar(value.value):
-            (self.readings if record_around(value) is not None else self.settings).add(_reading(value, value.value))
+            (self._settings if record_around(value) is None else self.fields.setdefault(value.slot, [])).append(value)
+        return super().watch(value)
+
+
+class _Repeater(Reader):
+    def with_gaps(self, rest: list[Member]) -> list[Member]:
+        return rest * min(max(_ENOUGH_MEMBERS // (len(rest) + 1), 2), _MOST_TIMES)
+
+
+class _Changer(Watcher):
+    """Gives one field of some entries another value."""
+
+    def __init__(self, progress: Progress, field: Slot | None, change: Change, entries: Set[Hashable]) -> None:
+        super().__init__(progress.dataset, progress.index, progress.flaws, optional_keys=frozenset())
+        self._field = field
+        self._change = change
+        self._entries = entries
+
+    def leave_out(self, records: list[Value]) -> None:
+        for record in records:
+            self._note(record, is_hidden=True)
+
+    def is_a_sample(self, value: Value) -> bool:
+        return True
+
+    def watch(self, value: Value) -> Value:
+        if is_scalar(value.value) and value.slot is self._field and _entry_of(value) in self._entries:
+            return Value(self._change(value.value), value.document, value.parent, value.step)
         return super().watch(value)
 
 
@@ -47,15 +91,18 @@ def probe(
     progress: Progress, rule: Rule, attempt: Attempt, watcher: Watcher, result: RuleResult
 ) -> tuple[RuleResult, list[str]]:
     """What stands of the result, and texts that change when the rule's verdict on the whole data may."""
-    as_it_is = _try(attempt, Watcher(progress.dataset, progress.index, None, optional_keys=frozenset()))
+    run = partial(attempt, rule)
+    as_it_is = try_rule(run, Watcher(progress.dataset, progress.index, None, optional_keys=frozenset()))
     missed = _findings(as_it_is[0]) - _findings(result[0]) if as_it_is else set()
     if as_it_is is None or watcher.lacks_the_unread or not watcher.lacks_only_bad_formats:
         repeater = _Repeater(progress)
-        repeated = _try(attempt, repeater)
+        repeated = try_rule(run, repeater)
         missed |= repeater.settings
         if repeated is None or _outcome(repeated) != _outcome(result):
             missed |= repeater.readings
             result = _confirmed(result, repeated or result)
+        elif _relates_entries(progress, rule, attempt, repeater.fields):
+            missed |= repeater.readings
     if as_it_is is None and _looks_entries_up(rule):
         tables = progress.dataset.sources.texts.items()
         texts = {name: entries_of(table) for name, table in tables if rule.stage == "texts" and not table.lack}
@@ -65,6 +112,73 @@ def probe(
             for used in _used_by(record, progress.index, texts)
         }
     return result, sorted(missed)
+
+
+def _relates_entries(progress: Progress, rule: Rule, attempt: Attempt, fields: Mapping[Slot, list[Value]]) -> bool:
+    """Whether a change to some entries alters what the rule says of a place outside them, or of one another."""
+
+    def said_with(field: Slot | None, change: Change, entries: Set[Hashable]) -> set[tuple[Hashable, str]] | None:
+        said: set[tuple[Hashable, str]] = set()
+
+        def listen(game: Game) -> list[Problem]:
+            said.clear()
+            for found in rule.check(game):
+                text = f"{found.value} {found.limit}" if isinstance(found, Measurement) else found.message
+                said.add((_entry_of(found.at), text))
+            return []
+
+        changer = _Changer(progress, field, change, entries)
+        changer.leave_out(surplus)
+        if try_rule(partial(attempt, rule._replace(check=listen)), changer) is None:
+            return None
+        # An entry may be judged against one that it names. If that is left out, so is the entry.
+        return {(entry, text) for entry, text in said if entry is None or not follows_references}
+
+    surplus = _beyond_enough(fields)
+    follows_references = _looks_entries_up(rule)
+    today = said_with(None, lambda value: value, frozenset()) or set()
+    for field, values in fields.items():
+        entries = set(map(_entry_of, values))
+        all_but_one = entries - {_entry_of(values[0])}
+        for change in _changes_for(values):
+            if (of_all := said_with(field, change, entries)) is None:
+                continue
+            for changed, said in ((entries, of_all), (all_but_one, said_with(field, change, all_but_one))):
+                if_unrelated = {(entry, text) for entry, text in of_all if entry in changed}
+                if_unrelated |= {(entry, text) for entry, text in today if entry not in changed}
+                if said is not None and said != if_unrelated:
+                    return True
+    return False
+
+
+def _beyond_enough(fields: Mapping[Slot, list[Value]]) -> list[Value]:
+    """The entries that no trial needs. With 5,000 of them, the trials would double the time of a check."""
+    needed = {_entry_of(value) for values in fields.values() for value in values[:_ENOUGH_MEMBERS]}
+    later = (record_around(value) for values in fields.values() for value in values[_ENOUGH_MEMBERS:])
+    return [record for record in later if record is not None and (record.file, record.steps) not in needed]
+
+
+def _changes_for(values: list[Value]) -> list[Change]:
+    if any(is_number(value.value) for value in values):
+        return [_far_more, _far_less]
+    words = {value.value for value in values} | ({True, False} if type(values[0].value) is bool else set())
+    return [partial(lambda word, _: word, word) for word in words] if len(words) <= _MOST_WORDS else []
+
+
+def _far_more(number: Json) -> Json:
+    return (number or 1) * _FACTOR if is_number(number) else number
+
+
+def _far_less(number: Json) -> Json:
+    """Never zero, unless it was: a rule may step by it."""
+    if type(number) is int and number:
+        return number // _FACTOR or 1
+    return number / _FACTOR if type(number) is float else number
+
+
+def _entry_of(value: Value) -> Hashable:
+    record = record_around(value)
+    return None if record is None else (record.file, record.steps)
 
 
 def _confirmed(result: RuleResult, with_more: RuleResult) -> RuleResult:
@@ -90,7 +204,8 @@ def _used_by(value: Value, index: Index, texts: Mapping[str, Mapping[str, Value]
         yield from _used_by(member, index, texts)
 
 
-def _try(attempt: Attempt, watcher: Watcher) -> RuleResult | None:
+def try_rule(attempt: Callable[[Watcher], RuleResult], watcher: Watcher) -> RuleResult | None:
+    """None if it does not get through."""
     try:
         result = watcher.run(lambda: attempt(watcher))
     except (RuleCrash, Interruption):

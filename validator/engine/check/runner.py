@@ -24,15 +24,15 @@ def run_rule(progress: Progress, stage: Stage, rule: Rule, new_game: Callable[..
     """None if it cannot get past a known error, or past an entry whose parent is outside the data."""
     folder, flaws = progress.contract.folder, progress.flaws
     if not (flaws or progress.dataset.unfinished or rule.optional_keys):
-        return _run_once(rule, stage.number, new_game(progress, stage, rule, None), folder)
+        return run_once(rule, stage.number, new_game(progress, stage, rule, None), folder)
 
     from validator.engine.check.watching import Stopped, Watcher  # noqa: PLC0415  most boots never pay for it
 
-    def attempt(watcher: Watcher) -> RuleResult:
-        return _run_once(rule, stage.number, new_game(progress, stage, rule, watcher), folder)
+    def attempt(rule: Rule, watcher: Watcher) -> RuleResult:
+        return run_once(rule, stage.number, new_game(progress, stage, rule, watcher), folder)
 
     watcher = Watcher(progress.dataset, progress.index, flaws, rule.optional_keys)
-    result = watcher.run(partial(attempt, watcher))
+    result = watcher.run(partial(attempt, rule, watcher))
     if isinstance(result, Stopped):
         cause = "a known error" if result.is_for_an_error else "an entry whose parent is outside the data"
         progress.skip(rule.name, f"it cannot get past {cause}", stage, is_for_an_error=True)
@@ -75,7 +75,7 @@ def run_rules(
         progress.add_placed(batch)
 
 
-def _run_once(rule: Rule, stage: int, game: Game, contract_folder: str) -> RuleResult:
+def run_once(rule: Rule, stage: int, game: Game, contract_folder: str) -> RuleResult:
     problems, results = [], []
     expected = Measurement if rule.bound else Problem
     try:
