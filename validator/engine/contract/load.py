@@ -62,8 +62,12 @@ def load_contract(
     with_python: bool = True,
     reserved_names: Callable[[], Collection[str]] = set,
     history: FileTree | None = None,
+    schemas: Schemas | None = None,
 ) -> Contract:
-    """With no folder, the bundled contract. One from `history` is not linted, and none of its Python is run."""
+    """With no folder, the bundled contract. One from `history` is not linted, and none of its Python is run.
+
+    `schemas` are from an earlier load, if they have not changed since.
+    """
     tree = history or DISK
     path = path_in(bundled_folder() if folder is None else folder, CONTRACT_FILE)
     contract_folder = os.path.dirname(path) or "."
@@ -77,7 +81,7 @@ def load_contract(
     schema_paths = [path_in(contract_folder, line.schema_file) for line in lines]
     declared = declared_tables(settings)
     strictness = json.flag("strict-integers")
-    schemas = load_schemas(
+    schemas = schemas or load_schemas(
         contract_folder, schema_paths, _draft(settings), strictness, tree, _implied_keywords(declared)
     )
     schema_faults = schemas.library.faults + ([] if history else list(faults_in(schemas, contract_folder)))

@@ -3,7 +3,7 @@
 import os
 from collections.abc import Iterator, Mapping
 
-from validator.engine.contract.contract import Contract
+from validator.engine.contract.contract import Contract, Schemas
 from validator.engine.contract.load import load_contract
 from validator.engine.contract.schemas import faults_in
 from validator.engine.files.disk import DISK
@@ -11,10 +11,10 @@ from validator.engine.formats.format import Fault
 from validator.engine.model.errors import ContractError
 
 
-def load_unwritten(folder: str, files: Mapping[str, bytes]) -> Contract:
+def load_unwritten(folder: str, files: Mapping[str, bytes], unchanged: Schemas | None = None) -> Contract:
     """`files` are by path, and stand in front of those on disk. The schemas are linted, and no Python is run."""
-    contract = load_contract(folder, history=_Unwritten(files))
-    if faults := list(faults_in(contract.schemas, contract.folder)):
+    contract = load_contract(folder, history=_Unwritten(files), schemas=unchanged)
+    if unchanged is None and (faults := list(faults_in(contract.schemas, contract.folder))):
         raise ContractError(faults)
     return contract
 

@@ -48,6 +48,11 @@ class TableCheck:
             if not self._table.unread_in(language):
                 yield from self._missing(language)
 
+    def findings_inside_texts(self) -> Iterator[Finding]:
+        """Without those about which keys there are, whose suggestions are slow to find."""
+        for bundle in self._table.bundles:
+            yield from self._outcome(bundle).findings
+
     def coverage(self) -> Iterator[Coverage]:
         table = self._table
         if table.lack or (self._empty_source and not self._wanted):

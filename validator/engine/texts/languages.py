@@ -1,6 +1,7 @@
 """The names of languages: their form, their spellings, and those that games are known to use."""
 
 import re
+from functools import lru_cache
 
 # For a search inside a longer name, where three letters would take in too many words, as would the `ui` of `ui_de`.
 CODE_IN_A_NAME = r"(?!ui[-_])[a-z]{2}(?:[-_][A-Za-z0-9]{2,4})*(?:[-_][A-Za-z0-9]{5,8})?"
@@ -29,6 +30,7 @@ def has_form_of_code(name: str, allows_capitals: bool = False) -> bool:
     return code is not None and (allows_capitals or not code["capitals"])
 
 
+@lru_cache(maxsize=4096)  # `init` asks about each folder of each file
 def is_language(name: str) -> bool:
     """Whether it surely is one, such as `de`, `pt-BR`, `zh_Hans` or `Simplified Chinese`."""
     code = re.fullmatch(r"([a-z]{2,3})(?:[-_](?:[A-Za-z]{2}|[A-Z][a-z]{3}|hans|hant|\d{3}))*", name)

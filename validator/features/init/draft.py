@@ -2,7 +2,7 @@
 
 import os
 
-from validator.engine.contract.contract import CONTRACT_FILE, Contract
+from validator.engine.contract.contract import CONTRACT_FILE, Contract, Schemas
 from validator.engine.contract.unwritten import load_unwritten
 from validator.engine.files.disk import path_in
 from validator.engine.loading.reader import Folders, Parser, read
@@ -93,7 +93,7 @@ class LearntContract:
     def _try_new_settings(self) -> None:
         """The schemas keep their validators, and the ways that they have found through the data."""
         before = self.attempt.contract
-        contract = self._load()._replace(schemas=before.schemas, files=before.files)
+        contract = self._load(before.schemas)._replace(files=before.files)
         if contract.texts == before.texts:
             self.attempt = Attempt(contract, self.attempt.dataset.sources)
         else:
@@ -102,7 +102,7 @@ class LearntContract:
     def _try(self, contract: Contract) -> None:
         self.attempt = Attempt(contract, read(contract, self.inventory.layout.folders(), self._parser))
 
-    def _load(self) -> Contract:
+    def _load(self, unchanged: Schemas | None = None) -> Contract:
         tables = {table.name: settings_of(table) for table in self.links.tables}
         for name, ids in self.repeats.items():
             tables[name]["may-repeat"] = may_repeat(ids, self.request.is_strict)
@@ -116,7 +116,7 @@ class LearntContract:
             files=self._routes.files,
         )
         self.files[path_in(self.request.contract, CONTRACT_FILE)] = text.encode()
-        return load_unwritten(self.request.contract, self.files)
+        return load_unwritten(self.request.contract, self.files, unchanged)
 
 
 def infer_contract(request: InitRequest) -> LearntContract:

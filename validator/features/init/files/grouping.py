@@ -38,8 +38,8 @@ class Group(NamedTuple):
     @property
     def may_mix_forms(self) -> bool:
         """Whether some files may hold one record, and others a list of the same."""
-        has_lists = any(isinstance(document.data, list) for document in self.documents)
-        return self.table_key is not None or (bool(self.given_globs) and has_lists)
+        are_lists = (isinstance(document.data, list) for document in self.documents)
+        return self.table_key is not None or (bool(self.given_globs) and any(are_lists))
 
     @property
     def is_series(self) -> bool:

@@ -83,7 +83,8 @@ def _parse(folder: Folder, name: str) -> ParsedFile:
             fewer = [other for other in needs if other != extension]
             if fewer and not (without := parse(fewer)).faults:
                 source, needs = without, fewer
-    if _JSON5 in needs:
+    packed = (source.raw or b"").translate(None, b" \t\r\n\0")  # the zeros are those of UTF-16
+    if _JSON5 in needs or not any(sign in packed for sign in (b"//", b"/*", b",]", b",}")):
         return ParsedFile(source, needs)
     text = source.text.characters
     no_comments = blank(text, dialect_with([COMMENTS, *needs]))

@@ -68,7 +68,7 @@ class TableFinder:
             return
         name = self._names.take(group.name, f"{group.name}_files")
         table = LearntTable(name, ids, group.reason if group.pack else "each file is one entry", about=[group.name])
-        table.path, table.group, table.folder, table.is_sure = path, group.name, group.folder, is_sure
+        table.path, table.group, table.is_sure = path, group.name, is_sure
         if is_sure:
             table.records = root.records
             table.abstract_key = abstract_key_in(root.records, id_key="").key
@@ -100,7 +100,7 @@ class TableFinder:
             about += [stem(group.documents[0].name)] if len(group.documents) == 1 else []
             about += [field.key] if candidate.rank is IdRank.OF_A_KIND and candidate.records else []
         table = LearntTable(self._names.take(*choices, f"{name}_{field.key}"), candidate.ids, reason, about)
-        table.group, table.folder, table.is_local = group.name, group.folder, candidate.is_local
+        table.group, table.is_local = group.name, candidate.is_local
         table.fields, table.records, table.abstract_key = [field], candidate.records, candidate.abstract_key
         # An unused table still catches duplicates, and names its entries in findings.
         table.is_sure = candidate.is_main and (not is_second_id or candidate.rank is IdRank.PLAIN)

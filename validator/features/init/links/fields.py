@@ -3,8 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from functools import cached_property
-from itertools import chain
+from functools import cache, cached_property
 
 from validator.engine.data.column import Column
 from validator.engine.data.document import Document
@@ -18,6 +17,7 @@ _NO_TARGET_NUMBERS = (0, -1, 255, 65535, 2**31 - 1, 2**32 - 1)
 _SAMPLE = 200
 
 
+@cache
 def names_nothing(value: Id) -> bool:
     """Such as "", "none", -1 and a GUID of zeros."""
     return bool(_NO_TARGET.fullmatch(value)) if isinstance(value, str) else value in _NO_TARGET_NUMBERS
@@ -45,22 +45,25 @@ class NameField:
         self.places = places
         self.place = places[0]
         self.pattern = pattern
+        self._find_ids = re.compile(pattern).findall if pattern else None
         self.named_by = named_by
         self.key = self.place.key
         has_text = any(str in place.column.types for place in places)
         types = [str] if has_text else [int, float]
         self.columns = [place.column.only(*types) for place in places]
-        written = list(chain.from_iterable(column.values for column in self.columns))
-        if pattern:
-            written = list(chain.from_iterable(map(re.compile(pattern).findall, written)))
-        self.uses: Counter[Id] = Counter(written)
-        if not pattern and (self.place.role is Role.KEY or not has_text):
-            self.uses = Counter({self.ids_in(value)[0]: uses for value, uses in self.uses.items()})
+        self.uses: Counter[Id] = Counter()
+        for column in self.columns:
+            self.uses.update(column.values)
+        if pattern or self.place.role is Role.KEY or any(float in column.types for column in self.columns):
+            written, self.uses = self.uses, Counter()
+            for value, uses in written.items():
+                for id in self.ids_in(value):
+                    self.uses[id] += uses
         self.is_text = str in map(type, self.uses)
 
     def ids_in(self, value: Json) -> list[Id]:
-        if self.pattern:
-            return re.findall(self.pattern, value)
+        if self._find_ids:
+            return self._find_ids(value)
         return [as_id(value, is_key=self.place.role is Role.KEY)]
 
     def __str__(self) -> str:

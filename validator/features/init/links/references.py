@@ -170,6 +170,8 @@ def _other_spellings(field: NameField, catalog: Catalog) -> Iterator[NameField]:
     texts = [text for text in field.uses if isinstance(text, str)]
     may_hold_prose = field.place.role is not Role.KEY and not is_comment_key(field.key)
     sample = sample_of([text for text in texts if not (text.isalnum() or catalog.having(text))])
+    if not sample:
+        return
     for pattern in _PATTERNS:
         parts = chain.from_iterable(map(re.compile(pattern).findall, sample))
         if (may_hold_prose or not is_inside_text(pattern)) and any(map(catalog.having, parts)):

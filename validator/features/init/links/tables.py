@@ -106,6 +106,7 @@ class Catalog:
 
     def add(self, table: LearntTable) -> None:
         self.tables.append(table)
+        table.folder = self.folder_of(table.group)
         self._by_group.setdefault(table.group, []).append(table)
         for id in table.folded_ids:
             self._by_id.setdefault(id, []).append(table)

@@ -44,6 +44,10 @@ class Place:
         # Of the field that this is, or is inside.
         self.key: str = key if role is Role.FIELD or holder is None else holder.key
         self.owner: Record | None = owner if role is Role.FIELD or holder is None else holder.owner
+        # How many lists and maps it is inside.
+        self.nesting: int = holder.nesting + (role is not Role.FIELD) if holder else 0
+        # The outermost branch of a union that it is in.
+        self.variant: Record | None = (holder and holder.variant) or (owner if owner and owner.tags else None)
         self.records: list[Record] = []  # several if a tag tells them apart
         self.repeats: Record | None = None  # its objects are like those of a record that they are inside
         self.keys: Place | None = None
@@ -59,23 +63,18 @@ class Place:
         self.reasons: list[str] = []  # for each guess about its shape, a sentence that lacks only its subject
 
     def walk(self) -> Iterator["Place"]:
-        yield self
-        fields = (field for record in self.records for field in record.fields.values())
-        for child in (*fields, self.keys, self.members, self.elements, *self.positions):
-            if child:
-                yield from child.walk()
+        pending = [self]
+        while pending:
+            place = pending.pop()
+            yield place
+            fields = [field for record in place.records for field in record.fields.values()]
+            pending += filter(None, reversed([*fields, place.keys, place.members, place.elements, *place.positions]))
 
     @cached_property
     def parent_key(self) -> str | None:
         """The key by which some of its objects name a parent."""
         keys = dict.fromkeys(chain.from_iterable(self.column.only(dict).values))
         return next(filter(names_a_parent, keys), None)
-
-    @property
-    def nesting(self) -> int:
-        """How many lists and maps it is inside."""
-        inside = self.role not in (Role.FILE, Role.FIELD)
-        return self.holder.nesting + inside if self.holder else 0
 
     @property
     def path(self) -> str:
@@ -88,14 +87,7 @@ class Place:
         return f"{self.holder.path}{self.role.value}"
 
     def __str__(self) -> str:
-        variant = self.variant
-        return f"{self.group}: {self.path}" + (f" ({variant.name})" if variant else "")
-
-    @property
-    def variant(self) -> "Record | None":
-        """The outermost branch of a union that it is in."""
-        outer = self.holder.variant if self.holder else None
-        return outer or (self.owner if self.owner and self.owner.tags else None)
+        return f"{self.group}: {self.path}" + (f" ({self.variant.name})" if self.variant else "")
 
 
 class WordList:
@@ -144,10 +136,9 @@ class Record:
         return key in self.fields and len(self.fields[key].column.values) == self.total
 
 
-class Case:
+class Case(NamedTuple):
     """A field's keywords that hold only where a sibling has a certain value."""
 
-    def __init__(self, sibling: str, value: Id, field: Place) -> None:
-        self.sibling = sibling
-        self.value = value
-        self.field = field  # with only the values that it has in those records
+    sibling: str
+    value: Id
+    field: Place  # with only the values that it has in those records

@@ -28,7 +28,6 @@ from validator.features.init.translations.patterns import (
     named_like_texts,
     widened,
 )
-from validator.features.init.translations.syntaxes import with_syntaxes
 from validator.features.init.words import NamePool, words
 
 _LONGEST_HEADER = 4096  # bytes; a project may hold huge CSVs of other things, which need not be parsed
@@ -62,6 +61,8 @@ def find_translations(
     joined = list(_joined(sound, data, parser))
     found = []
     for table, left_out in joined:
+        from validator.features.init.translations.syntaxes import with_syntaxes  # noqa: PLC0415  10 ms, and many games have no texts
+
         settings, reasons = with_syntaxes(table, engine_of(table.settings, data, project))
         name = names.take(*_names_for(settings.files, is_alone=len(joined) == 1))
         named = TextTable(settings._replace(name=name, is_open=is_open), table.files)

@@ -90,7 +90,7 @@ def _findings(table: TextTable, settings: TextSettings) -> Counter[str]:
     """How many of each kind the placeholders would get."""
     kinds: Counter[str] = Counter()
     if settings.placeholders:
-        for finding in TableCheck(TextTable(settings, table.files), stage=0).findings():
+        for finding in TableCheck(TextTable(settings, table.files), stage=0).findings_inside_texts():
             if finding.rule == "placeholder-dropped":
                 kinds["dropped"] += 1
             elif finding.rule in ("bad-placeholder", "placeholder-mismatch"):

@@ -1,5 +1,7 @@
 """Writes a tree of places as a schema, laid out as a person would."""
 
+from functools import lru_cache
+
 from validator.engine.formats.names import is_comment_key
 from validator.engine.model.values import TYPE_NAMES, Id, Json, identity
 from validator.engine.model.wording import as_json, printable
@@ -272,10 +274,10 @@ def _case_keywords(case: Case) -> Schema:
 def as_text(value: Json, indent: str = "", used: int = 0) -> str:
     """Whatever fits on a line stays on one, and a long list of words is wrapped."""
     if not isinstance(value, dict | list):
-        return printable(as_json(value))
+        return _scalar_text(value)
     inner = indent + "  "
     if isinstance(value, dict):
-        leads = {key: f"{as_text(key)}: " for key in value}
+        leads = {key: f"{_scalar_text(key)}: " for key in value}
         lines = [lead + as_text(value[key], inner, len(inner + lead)) for key, lead in leads.items()]
     else:
         lines = [as_text(element, inner, len(inner)) for element in value]
@@ -286,6 +288,11 @@ def as_text(value: Json, indent: str = "", used: int = 0) -> str:
     if isinstance(value, list) and not any(isinstance(element, dict | list) for element in value):
         lines = wrapped(lines, _WIDTH - len(inner))
     return f"{opening}\n" + ",\n".join(inner + line for line in lines) + f"\n{indent}{closing}"
+
+
+@lru_cache(maxsize=4096, typed=True)  # a schema has the same few keywords and types all over
+def _scalar_text(value: Json) -> str:
+    return printable(as_json(value))
 
 
 def wrapped(elements: list[str], width: int) -> list[str]:
