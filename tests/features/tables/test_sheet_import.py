@@ -532,6 +532,14 @@ def test_a_workbook_that_unpacks_to_too_much(sheet, monkeypatch):
     refused(sheet, "unpacks to more than 1 MiB", code=2)
 
 
+@pytest.mark.parametrize("part", ["xl/sharedStrings.xml", "xl/worksheets/sheet1.xml"])
+def test_a_part_that_is_larger_than_it_states(sheet, part):
+    with zipfile.ZipFile(BOOK, "a") as archive:
+        archive.getinfo(part).file_size = 100
+        archive.comment = b"so that the list of parts is written again"
+    refused(sheet, "is damaged", part, code=2)
+
+
 def test_a_contract_that_has_changed(sheet):
     shutil.copytree(ROOT / "schemas", "schemas")
     replace("schemas/enemies.schema.json", "Its full health.", "Its health.")

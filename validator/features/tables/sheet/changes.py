@@ -9,15 +9,28 @@ from functools import cached_property, partial
 from typing import NamedTuple
 
 from validator.changes.drafts.draft import Draft
-from validator.changes.merging import Add, Change, Conflict, Drop, Labels, Put, has_same_value, holding, merge
+from validator.changes.likeness import leaves
+from validator.changes.merging import (
+    Add,
+    Change,
+    Conflict,
+    Counterparts,
+    Drop,
+    Labels,
+    Put,
+    has_same_value,
+    holding,
+    merge,
+)
 from validator.changes.places import Place
+from validator.engine.data import naming
 from validator.engine.data.entry import Entry, entries_at
 from validator.engine.data.table_settings import as_id, can_be_id
 from validator.engine.data.value import Value
 from validator.engine.model.errors import Refusal
 from validator.engine.model.subjects import EntryKey
 from validator.engine.model.values import ABSENT, Json, Steps, value_at
-from validator.engine.model.wording import as_json, code, contrast, listed, printable, show
+from validator.engine.model.wording import code, contrast, listed, printable, show
 from validator.features.tables.columns import id_key_of
 from validator.features.tables.sheet.baseline import WorkbookBase
 from validator.features.tables.sheet.cells import BadCell, Cell, label, to_value
@@ -165,14 +178,15 @@ class WorkbookMerge:
         base = holding(ours, self.records.exported_where_changed(row, ours.value))
         theirs = holding(ours, self.records.edited(row, base.value, ours.slot))
         versions = _EntryVersions(row, base, ours, theirs)
-        # If the data is as it was, every guess at which row is which gives the same list.
-        origins = partial(self.records.origins, may_guess=has_same_value(base, ours))
-        merged = merge(base, ours, theirs, _LABELS, origins)
-        for change in merged.changes:
-            if not self._reversals.are_possible or self._may_stand(self._causes(versions, change)):
-                self._apply(versions, change)
-        for conflict in merged.conflicts:
-            self._settle(versions, conflict)
+        for old, own, other in _changed_parts(base, ours, theirs):
+            # If the data is as it was, every guess at which row is which gives the same list.
+            origins = partial(self.records.origins, may_guess=has_same_value(old, own))
+            merged = merge(old, own, other, _LABELS, origins)
+            for change in merged.changes:
+                if not self._reversals.are_possible or self._may_stand(self._causes(versions, change)):
+                    self._apply(versions, change)
+            for conflict in merged.conflicts:
+                self._settle(versions, conflict)
 
     def _remove_entry(self, row: SheetRow, record: Value) -> None:
         cell, name = SheetCell(row), code(record.subject.standalone(record.file))
@@ -204,9 +218,9 @@ class WorkbookMerge:
         def cell() -> SheetCell:
             return self._causes(versions, change)[0]
 
-        if entry := _entry_renamed_by(change):
-            at = cell().at
-            if isinstance(change, Put) and at is not None and cell().row.sheet.layout.columns[at].form.is_name:
+        if isinstance(change, Put) and (entry := _entry_renamed_by(change)):
+            row, at = cell()
+            if at is not None and row.sheet.layout.columns[at].form.is_name:
                 self._rename(versions.row, cell(), entry, as_id(change.value.value, is_key=False))
                 return
         if isinstance(change, Add):
@@ -221,7 +235,8 @@ class WorkbookMerge:
         self._draft.apply(change)
 
     def _require_whole(self, value: Json, cell: Callable[[], SheetCell]) -> None:
-        if any(placeholder in as_json(value) for placeholder in self.records.lost_texts):
+        lost = self.records.lost_texts
+        if lost and any(type(leaf) is str and leaf in lost for _, leaf in leaves(value)):
             raise BadRow(cell(), "this has a text that is too long for a cell, so it can be changed only in its file")
 
     def _causes(self, versions: _EntryVersions, change: Change) -> list[SheetCell]:
@@ -288,6 +303,14 @@ class WorkbookMerge:
                     self.problems.append(f"{claim.cell()}: {problem}")
 
 
+def _changed_parts(base: Value, ours: Value, theirs: Value) -> list[Counterparts]:
+    """Where no key came or went, each can be merged alone. Leaving out the others saves a tenth of an import."""
+    old, own, other = base.value, ours.value, theirs.value
+    if type(old) is type(own) is type(other) is dict and old.keys() == own.keys() == other.keys():
+        return [Counterparts(base[key], ours[key], theirs[key]) for key in own if old[key] is not other[key]]
+    return [Counterparts(base, ours, theirs)]
+
+
 def _changes_at(row: SheetRow, steps: Steps) -> list[SheetCell]:
     """What the designer changed at, inside or around a place in a row's record."""
 
@@ -309,9 +332,9 @@ def _changed_measurements(sheet: EditedSheet) -> list[SheetCell]:
     return [SheetCell(row, at) for row in rows for at in gates if row.cells[at] not in (None, row.exported[at])]
 
 
-def _entry_renamed_by(change: Change) -> Entry | None:
+def _entry_renamed_by(change: Put) -> Entry | None:
     """A record may have a second id, and an element of a list may have one."""
-    if not isinstance(change, Put) or change.at.parent is None or not can_be_id(change.value.value):
+    if change.at.parent is None or not can_be_id(change.value.value) or not naming.tables_defined(change.at.shape):
         return None
     return next((entry for entry in entries_at(change.at.parent) if entry.definition.steps == change.at.steps), None)
 

@@ -27,7 +27,7 @@ _MOST_SPANNED = 26 * 2**20  # all of columns A to Z; calamine takes memory for e
 # Parsing a sheet's XML would take three times as long as calamine takes for its values, so these only search it.
 _FILLED_ROW = re.compile(rb'row [^>]*?\br="(\d+)"[^>]*+(?<!/)>')
 _FAR_CELL = re.compile(rb' r="([A-Z]{2,3})\d+"[^>]*+(?<!/)>')
-_has_formulas = re.compile(rb"<f[ >/]|:f[ >/]").search
+_has_formulas = re.compile(rb"f(?<=[<:]f)[ >/]").search  # beginning with the rare letter is ten times as quick
 _FORMULA = re.compile(
     rb"<(?:\w+:)?c (?P<attributes>[^>]*+)>\s*<(?:\w+:)?f\b[^>]*?(?:/>|>(?P<text>[^<]*+)<[^>]*+>)"
     rb"\s*(?:<(?:\w+:)?(?:v|is)\b[^>]*+(?<!/)>(?P<stored>[^<]*+))?"
@@ -78,8 +78,9 @@ class Book:
             self._require_small(sum(part.file_size for part in self._archive.infolist()))
             if "xl/workbook.xml" not in self._archive.namelist():
                 raise ToolError(f"{path} is not an .xlsx workbook; save it as one")
-            if part := self._archive.testzip():  # which also holds each part to the size that it states
-                raise ValueError(f"{part} does not unpack")
+            for part in self._archive.namelist():
+                if not part.startswith("xl/worksheets/"):  # `cells` unpacks those, also before calamine does
+                    self._unpacked(part)
             self._values = CalamineWorkbook.from_filelike(io.BytesIO(self.raw))
             targets = self._targets_of("xl/workbook.xml")
             workbook = self._xml("xl/workbook.xml")
@@ -115,11 +116,12 @@ class Book:
 
     def cells(self, title: str) -> RawSheet:
         with self._reading():
-            xml = self._archive.read(self._parts[title])
+            xml = self._unpacked(self._parts[title])
             self._require_compact(title, xml)
-            sheet = self._values.get_sheet_by_name(title, load_merged_cells=b"mergeCell" in xml)
+            has_merged_cells = b"mergeCell" in xml
+            sheet = self._values.get_sheet_by_name(title, load_merged_cells=has_merged_cells)
             rows: list[list[Any]] = sheet.to_python(skip_empty_area=False, preserve_errors=True, empty_as_none=True)
-            merged = sheet.merged_cell_ranges if b"mergeCell" in xml else []
+            merged = sheet.merged_cell_ranges if has_merged_cells else []
             formulas = _note_formulas(xml, rows, self._is_manual) if _has_formulas(xml) else {}
             return RawSheet(rows, merged, formulas)
 
@@ -129,8 +131,12 @@ class Book:
             found = (note for part in parts if part.endswith(".xml") for note in self._xml(part).iter())
             return [_position(note.attrib["ref"]) for note in found if "ref" in note.attrib]
 
+    def _unpacked(self, part: str) -> bytes:
+        """Raises if the part is larger than it states, without unpacking the rest. calamine would not stop."""
+        return self._archive.open(part).read(self._archive.getinfo(part).file_size + 1)
+
     def _xml(self, part: str) -> ElementTree.Element:
-        return ElementTree.fromstring(self._archive.read(part))
+        return ElementTree.fromstring(self._unpacked(part))
 
     def _targets_of(self, part: str) -> dict[str, str]:
         folder, name = posixpath.split(part)
