@@ -32,13 +32,14 @@ from validator.engine.model.subjects import EntryKey
 from validator.engine.model.values import ABSENT, Json, Steps, value_at
 from validator.engine.model.wording import code, contrast, listed, printable, show
 from validator.features.tables.columns import id_key_of
-from validator.features.tables.sheet.baseline import WorkbookBase
+from validator.features.tables.sheet.baseline import IdChange, WorkbookBase
 from validator.features.tables.sheet.cells import BadCell, Cell, label, to_value
 from validator.features.tables.sheet.edited import BadRow, EditedSheet, SheetCell, SheetRow, sheet_name
 from validator.features.tables.sheet.entries import Destinations, EntryFinder, UnsureEntry, add_entry
-from validator.features.tables.sheet.last_import import IdChanges, Reversals
+from validator.features.tables.sheet.last_import import Reversals
 from validator.features.tables.sheet.layout import ColumnRole
-from validator.features.tables.sheet.records import Records, records_of
+from validator.features.tables.sheet.records import Records
+from validator.features.tables.sheet.todays_cells import TodaysCells
 
 _LABELS = Labels(ours="the data", theirs="the workbook")
 
@@ -69,18 +70,17 @@ class WorkbookMerge:
         self,
         draft: Draft,
         sheets: list[EditedSheet],
-        base: WorkbookBase,
+        renames: list[IdChange],
         export: WorkbookBase,
         preferred: Preference | None = None,
     ) -> None:
-        """`base` is what the sheets were matched with: the export, or the workbook as it was last imported."""
-        index = draft.validation.index
+        """`renames` are those that earlier imports made."""
         self._draft = draft
         self._sheets = sheets
         self._preferred = preferred
-        self.id_changes = IdChanges(base.renames, sheets, index)
-        self.records = Records(draft.validation, self.id_changes)
-        self._entries = EntryFinder(index, self.records)
+        self.todays = TodaysCells(draft, sheets, renames)
+        self.records = Records(draft.validation, self.todays)
+        self._entries = EntryFinder(draft.validation.index, self.records)
         self._reversals = Reversals(sheets, export)
         self._destinations: dict[str, Destinations] = {}
         self._claims: list[_Claim] = []
@@ -150,7 +150,7 @@ class WorkbookMerge:
     # Entries that were exported
 
     def _merge_settings(self, row: SheetRow) -> None:
-        if roots := records_of(row.sheet, self._draft.validation):
+        if roots := row.sheet.records_in(self._draft.validation):
             self._merge_record(row, roots[0])
         else:
             self._wins(SheetCell(row), f"{row.sheet.layout.table} is gone, or cannot be read", can_win=False)
@@ -210,7 +210,7 @@ class WorkbookMerge:
         causes = [cell for change in conflict.for_theirs for cell in self._causes(versions, change)]
         cell = next((cell for cell in causes if cell.row.is_touched and not cell.row.is_gone), None)
         cell = cell or next(iter(causes), SheetCell(versions.row))
-        if self._wins(cell, _both_changed(cell, conflict) or conflict.message):
+        if self._wins(cell, _both_changed(self.records, cell, conflict) or conflict.message):
             for change in conflict.for_theirs:
                 self._apply(versions, change)
 
@@ -339,15 +339,16 @@ def _entry_renamed_by(change: Put) -> Entry | None:
     return next((entry for entry in entries_at(change.at.parent) if entry.definition.steps == change.at.steps), None)
 
 
-def _both_changed(cell: SheetCell, conflict: Conflict) -> str | None:
+def _both_changed(records: Records, cell: SheetCell, conflict: Conflict) -> str | None:
     """For a conflict over just the value of one cell: what it was, and what each side has made of it."""
-    if cell.at is None or len(conflict.for_theirs) != 1:
+    row, at = cell
+    if at is None or len(conflict.for_theirs) != 1:
         return None
-    column, [change] = cell.row.sheet.layout.columns[cell.at], conflict.for_theirs
+    column, [change] = row.sheet.layout.columns[at], conflict.for_theirs
     steps = conflict.at.steps
     if not column.keys or steps[-len(column.keys) :] != column.keys:
         return None
-    was, wanted = (to_value(cells[cell.at], column.form) for cells in (cell.row.exported, cell.row.cells))
+    was, wanted = (records.value_of(row.sheet, column, cells[at]) for cells in (row.exported, row.cells))
     now = ABSENT if isinstance(change, Add) else change.at.value
 
     def words(value: Json, beside: Json) -> str:

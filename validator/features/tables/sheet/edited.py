@@ -5,6 +5,9 @@ from collections.abc import Hashable
 from functools import cached_property
 from typing import NamedTuple
 
+from validator.engine.check.run import Validation
+from validator.engine.data.value import Value
+from validator.engine.model.values import value_at
 from validator.engine.model.wording import printable
 from validator.features.tables.sheet.cells import Cell, is_same_cell, label, rounded
 from validator.features.tables.sheet.layout import BaseSheet, SheetColumn, letters
@@ -121,6 +124,17 @@ class EditedSheet:
         ways = [*(column.keys for _, column in self.exported.fields), *(inner.layout.keys for inner in self.inner)]
         shown = {keys[:1] for keys in ways}
         return [key for key in self.layout.key_order if (key,) not in shown]
+
+    def records_in(self, validation: Validation) -> list[Value]:
+        """All that the data has now of the kind that it shows."""
+        table, keys = self.layout.table, self.layout.keys
+        if self.outer is not None:
+            holders = (one for one in self.outer.records_in(validation) if isinstance(value_at(one.value, keys), list))
+            return [element for holder in holders for element in holder.descend(keys)]
+        if not self.layout.is_of_settings:
+            return [entry.record for entry in validation.index.entries(table)]
+        document = validation.dataset.documents.get(table)
+        return [] if document is None or document.source.faults else [Value.root(document)]
 
     def in_order_of_data(self, rows: list[SheetRow]) -> list[SheetRow]:
         """Without those that are gone. Sorting a sheet reorders nothing, and then new rows go last."""

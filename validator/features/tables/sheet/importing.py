@@ -14,7 +14,7 @@ from validator.engine.model.errors import Refusal, ToolError
 from validator.engine.model.findings import Finding
 from validator.engine.model.values import Steps
 from validator.engine.model.wording import code, count, listed
-from validator.features.tables.sheet.baseline import WorkbookBase, fingerprint
+from validator.features.tables.sheet.baseline import IdChange, WorkbookBase, fingerprint
 from validator.features.tables.sheet.cells import label
 from validator.features.tables.sheet.changes import Preference, WorkbookMerge
 from validator.features.tables.sheet.edited import EditedSheet, SheetCell, SheetRow, cell_name, sheet_name
@@ -26,7 +26,6 @@ from validator.features.tables.sheet.last_import import (
     keep_last_import,
 )
 from validator.features.tables.sheet.matching import match
-from validator.features.tables.sheet.moved_columns import convert_columns
 from validator.features.tables.sheet.reading import EditedBook, read_sheets
 from validator.features.tables.sheet.records import Records
 from validator.features.tables.sheet.xlsx import Book
@@ -36,16 +35,13 @@ def import_into(
     draft: Draft, book: Book, preferred: Preference | None, is_any_contract: bool
 ) -> Callable[[list[Finding], Validation], list[Finding]]:
     """Returns what names the cells that the result's errors are in."""
-    export = book.baseline
     _require_same_setting(draft, book, is_any_contract)
     base, reading = _compare(draft, book)
     if reading.problems:
         raise Refusals(reading.problems, f"the workbook has {count(len(reading.problems), 'problem')}")
     draft.remarks |= dict.fromkeys(reading.remarks)
-    imported = as_imported(reading.sheets)  # in the workbook's own units, with which the next import must compare it
-    changes = WorkbookMerge(
-        draft, reading.sheets, base, convert_columns(draft, reading.sheets, export), preferred
-    ).make()
+    imported = as_imported(reading.sheets)  # before the merge gives them today's keys
+    changes = WorkbookMerge(draft, reading.sheets, base.renames, book.baseline, preferred).make()
     if changes.problems or changes.conflicts:
         raise Refusals([*changes.problems, *changes.conflicts], _summary(changes, preferred))
     try:
@@ -56,7 +52,7 @@ def import_into(
     def remember(after: Validation) -> None:
         for sheet, kept in zip(reading.sheets, imported, strict=True):
             kept.files = [] if sheet.outer else [row.file for row in sheet.in_order_of_data(sheet.rows)]
-        last = LastImport(data_digest(after), base._replace(sheets=imported, renames=changes.id_changes.all))
+        last = LastImport(data_digest(after), base._replace(sheets=imported, renames=changes.todays.id_changes))
         try:
             keep_last_import(book.path, draft.project, last)
         except ToolError as error:
@@ -72,8 +68,7 @@ def what_would_be_lost(draft: Draft, book: Book) -> tuple[bool, list[str]]:
     base, reading = _compare(draft, book)
     has_changes = bool(reading.problems)
     if not has_changes and any(row.is_touched for sheet in reading.sheets for row in sheet.rows):
-        is_comparable = set(base.tables) <= draft.project.contract.tables.keys()
-        has_changes = not is_comparable or not _is_in_the_data(draft, reading.sheets, base, book.baseline)
+        has_changes = not _is_in_the_data(draft, reading.sheets, base.renames, book.baseline)
     own = [f"the sheet {sheet_name(title)}" for title in reading.own_sheets]
     for sheet in reading.sheets:
         notes = book.comments(sheet.title) if sheet.title in book.titles else []
@@ -111,17 +106,14 @@ def _still_holds(last: LastImport, draft: Draft, export: WorkbookBase) -> bool:
     """Whether the data has all that was imported. It does not after an undo, or on another branch."""
     if last.data == data_digest(draft.validation):
         return True
+    sheets = [EditedSheet.untouched(*pair) for pair in zip(export.sheets, last.base.sheets, strict=True)]
+    return not match(sheets) and _is_in_the_data(draft, sheets, last.base.renames, export)
+
+
+def _is_in_the_data(draft: Draft, sheets: list[EditedSheet], renames: list[IdChange], export: WorkbookBase) -> bool:
     if not set(export.tables) <= draft.project.contract.tables.keys():
         return False
-    sheets = [EditedSheet.untouched(*pair) for pair in zip(export.sheets, last.base.sheets, strict=True)]
-    if match(sheets):
-        return False
-    scratch = Draft(draft.project, draft.validation)
-    return _is_in_the_data(scratch, sheets, export._replace(renames=last.base.renames), export)
-
-
-def _is_in_the_data(draft: Draft, sheets: list[EditedSheet], base: WorkbookBase, export: WorkbookBase) -> bool:
-    return WorkbookMerge(draft, sheets, base, convert_columns(draft, sheets, export)).make().is_empty
+    return WorkbookMerge(Draft(draft.project, draft.validation), sheets, renames, export).make().is_empty
 
 
 def _summary(changes: WorkbookMerge, preferred: Preference | None) -> str:

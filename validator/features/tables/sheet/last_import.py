@@ -11,14 +11,11 @@ from pathlib import Path
 from typing import NamedTuple
 
 from validator.engine.check.run import Validation
-from validator.engine.data.index import Index
-from validator.engine.data.table_settings import as_id
-from validator.engine.model.values import Json
 from validator.engine.model.wording import code
-from validator.features.tables.sheet.baseline import IdChange, WorkbookBase, packed, unpacked
-from validator.features.tables.sheet.cells import BadCell, Cell, is_same_cell, label, to_cell, to_value
+from validator.features.tables.sheet.baseline import WorkbookBase, packed, unpacked
+from validator.features.tables.sheet.cells import Cell, is_same_cell, label
 from validator.features.tables.sheet.edited import EditedSheet, SheetCell
-from validator.features.tables.sheet.layout import BaseSheet, SheetColumn
+from validator.features.tables.sheet.layout import BaseSheet
 from validator.project import trust
 from validator.project.project import Project
 from validator.project.writing import write_atomically
@@ -74,44 +71,6 @@ def as_imported(sheets: list[EditedSheet]) -> list[BaseSheet]:
             )
         )
     return imported
-
-
-class IdChanges:
-    """An import renames an entry's references in the data, so those in the workbook go on showing the old id."""
-
-    def __init__(self, earlier: list[IdChange], sheets: list[EditedSheet], index: Index) -> None:
-        rows = (row for sheet in sheets if sheet.outer is None for row in sheet.rows if row.is_touched)
-        self.all = earlier + [
-            IdChange(row.sheet.layout.table, old=label(row.exported[0]), new=label(row.cells[0]))
-            for row in rows
-            if row.base is not None and row.cells[0] != row.exported[0]
-        ]
-
-        def exists(table: str, name: str) -> bool:
-            return any(index.find(table, id) for id in (name, as_id(name, is_key=True)))
-
-        self._made: dict[tuple[str, str], str] = {}  # the id that the data has now, by a table and an old id
-        for table, old, new in reversed(self.all):
-            last = new if exists(table, new) else self._made.get((table, new))
-            if last is not None and not exists(table, old):
-                self._made[table, old] = last
-
-    def applied_to(self, column: SheetColumn, cell: Cell) -> Cell:
-        """With the ids that the data has now."""
-        if not self._made or not column.refers_to or cell is None:
-            return cell
-
-        def new(id: Json) -> Json:
-            for table in column.refers_to:
-                if (name := self._made.get((table, str(id)))) is not None:
-                    return name if isinstance(id, str) else as_id(name, is_key=True)
-            return id
-
-        try:
-            value = to_value(cell, column.form)
-        except BadCell:
-            return cell
-        return to_cell(list(map(new, value)) if isinstance(value, list) else new(value), column.form)
 
 
 class Reversals:

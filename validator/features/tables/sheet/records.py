@@ -14,8 +14,8 @@ from validator.engine.schema.shape import Shape, Slot
 from validator.features.tables.operations import as_its_own_file
 from validator.features.tables.sheet.cells import Cell, is_placeholder, is_same_cell, label, rounded, to_cell, to_value
 from validator.features.tables.sheet.edited import BadRow, EditedSheet, SheetCell, SheetRow, sheet_name
-from validator.features.tables.sheet.last_import import IdChanges
 from validator.features.tables.sheet.layout import SheetColumn
+from validator.features.tables.sheet.todays_cells import TodaysCells
 
 Keys = tuple[str, ...]
 
@@ -35,9 +35,9 @@ class _ListOfRows(NamedTuple):
 
 
 class Records:
-    def __init__(self, validation: Validation, id_changes: IdChanges) -> None:
+    def __init__(self, validation: Validation, todays: TodaysCells) -> None:
         self._validation = validation
-        self._id_changes = id_changes
+        self._todays = todays
         self._lists: dict[int, _ListOfRows] = {}  # each list that it has made, by the `id` of its elements
         self._by_cells: dict[EditedSheet, dict[Hashable, deque[Json]]] = {}
         self._indexes: dict[Hashable, dict[int, int]] = {}
@@ -67,7 +67,7 @@ class Records:
         record: Json = _without_cells(sheet, like) if isinstance(like, dict) else ABSENT
         for at, column in sheet.exported.fields:
             if only is None or column.keys[:1] in only:
-                value = self._value_of(cells[at], column, like=value_at(like, column.keys))
+                value = self.value_of(sheet, column, cells[at], like=value_at(like, column.keys))
                 record = _with_spelt(record, column.keys, value, like)
         for inner in sheet.inner:
             if only is None or inner.layout.keys[:1] in only:
@@ -78,8 +78,8 @@ class Records:
         is_only_an_id = sheet.outer is None and not sheet.exported.fields and not sheet.inner
         return like if is_only_an_id and like is not ABSENT else {}
 
-    def _value_of(self, cell: Cell, column: SheetColumn, like: Json) -> Json:
-        cell = self._id_changes.applied_to(column, cell)
+    def value_of(self, sheet: EditedSheet, column: SheetColumn, cell: Cell, like: Json = ABSENT) -> Json:
+        cell = self._todays.cell(sheet, column, cell)
         if like is not ABSENT and is_same_cell(cell, to_cell(like, column.form)):
             return like
         if is_placeholder(cell):
@@ -113,7 +113,7 @@ class Records:
         return likes
 
     def field_cells(self, sheet: EditedSheet, cells: list[Cell]) -> tuple[Cell, ...]:
-        return tuple(rounded(self._id_changes.applied_to(column, cells[at])) for at, column in sheet.exported.fields)
+        return tuple(rounded(self._todays.cell(sheet, column, cells[at])) for at, column in sheet.exported.fields)
 
     def has_all_of(self, row: SheetRow, record: Json) -> bool:
         """Whether a record has all that a new row gives it. It may inherit more."""
@@ -133,7 +133,7 @@ class Records:
         for at, column in row.changed_fields:
             if is_placeholder(row.exported[at]) or is_placeholder(row.cells[at]):
                 raise BadRow(SheetCell(row, at), "this is too long for a cell; change it in its file")
-            value = self._value_of(row.cells[at], column, like=value_at(exported, column.keys))
+            value = self.value_of(row.sheet, column, row.cells[at], like=value_at(exported, column.keys))
             record = _with_field(record, column.keys, value, slot)
         for inner in row.touched_lists:
             keys = inner.layout.keys
@@ -177,7 +177,7 @@ class Records:
         if row.model is None:
             return self._filled_in(row)
         if sheet not in self._by_cells:
-            self._by_cells[sheet] = _by_cells(sheet, [record.value for record in records_of(sheet, self._validation)])
+            self._by_cells[sheet] = _by_cells(sheet, [record.value for record in sheet.records_in(self._validation)])
         model = sheet.by_base[row.model]
         equal = self._by_cells[sheet].get(self.field_cells(sheet, model.exported))
         original = self.exported(model, like=equal[0] if equal else ABSENT)
@@ -189,7 +189,7 @@ class Records:
         record = written if is_a_copy else {}
         for at, column in sheet.exported.fields:
             old = value_at(finished, column.keys)
-            value = self._value_of(row.cells[at], column, like=old)
+            value = self.value_of(sheet, column, row.cells[at], like=old)
             if not is_a_copy or (value is not old and sheet.positions[at] is not None):
                 record = _with_value(record, column.keys, value)
         parent_key = None if sheet.outer else self._validation.index.settings[sheet.layout.table].parent_key
@@ -225,18 +225,6 @@ class Records:
         if lists not in self._indexes:
             self._indexes[lists] = align(version, array).pairs
         return self._indexes[lists].get(index)
-
-
-def records_of(sheet: EditedSheet, validation: Validation) -> list[Value]:
-    """All that the data has now of the kind that a sheet shows."""
-    table, keys = sheet.layout.table, sheet.layout.keys
-    if sheet.outer is not None:
-        holders = (one for one in records_of(sheet.outer, validation) if isinstance(value_at(one.value, keys), list))
-        return [element for holder in holders for element in holder.descend(keys)]
-    if not sheet.layout.is_of_settings:
-        return [entry.record for entry in validation.index.entries(table)]
-    document = validation.dataset.documents.get(table)
-    return [] if document is None or document.source.faults else [Value.root(document)]
 
 
 def in_key_order(record: Json, keys: list[str]) -> Json:
