@@ -7,6 +7,7 @@ import openpyxl
 import pytest
 from composing import RAT, game
 from helpers import fields, id_of, posix_only, ref, replace, rows, set_value, write, write_game
+from openpyxl.chart import BarChart
 from openpyxl.comments import Comment
 from workbooks import BOOK, change, files, imported, load, look, opened
 
@@ -146,6 +147,7 @@ def test_a_table_with_a_broken_file_is_not_exported(data, sheet):
         (lambda book: book["enemies"].cell(2, 4, "many"), "changes that are not in the data"),
         (lambda book: book["items"].cell(2, 20, "too cheap"), "the column T of items"),
         (lambda book: book.create_sheet("plans").append([1]), "the sheet plans"),
+        (lambda book: book["items"].add_chart(BarChart()), "the chart or picture on items"),
         (lambda book: setattr(book["items"]["B3"], "comment", Comment("why?", "")), "the note on items!B3"),
     ],
 )

@@ -115,6 +115,12 @@ def test_where_means_the_same_in_show_and_edit(data, report, gamedata, where, ch
     assert [attack["attackId"] for attack in attacks if attack["activeMs"] == 123] == chosen
 
 
+def test_two_columns_of_one_name_are_both_shown(report):
+    write_game({"a.json": rows(id=id_of("t"))})
+    write("data", {"a.json": [{"id": "a", "a.b": 1, "a": {"b": 2}}]})
+    assert report("show t").json == [{"id": "a", "a.b": 1, "a.b (2)": 2}]
+
+
 def test_a_key_called_value_is_not_hidden_by_the_column_of_that_name(gamedata):
     write_game({"a.json": rows(id=id_of("t"))})
     write("data", {"a.json": [{"id": "a", "n": 1, "value": 2}, {"id": "b", "n": 2, "value": 1}]})

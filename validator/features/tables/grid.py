@@ -45,7 +45,13 @@ class Grid:
         else:
             self.first = "(place)" if any(column.name == "place" for column in columns) else "place"
             self._names = [record.subject.standalone(record.file) for record in records]
-        self.columns = {column.name: column for column in arranged(columns, records, gates)}
+        self.columns: dict[str, KeyColumn | GateColumn] = {}
+        for column in arranged(columns, records, gates):
+            name, number = column.name, 1
+            while name in self.columns:  # as the key `a.b` and the key `b` in `a` would be
+                number += 1
+                name = f"{column.name} ({number})"
+            self.columns[name] = column
 
     @property
     def names(self) -> list[str]:

@@ -70,10 +70,12 @@ def what_would_be_lost(draft: Draft, book: Book) -> tuple[bool, list[str]]:
     if not has_changes and any(row.is_touched for sheet in reading.sheets for row in sheet.rows):
         has_changes = not _is_in_the_data(draft, reading.sheets, base.renames, book.baseline)
     own = [f"the sheet {sheet_name(title)}" for title in reading.own_sheets]
-    for sheet in reading.sheets:
-        notes = book.comments(sheet.title) if sheet.title in book.titles else []
+    for sheet in (sheet for sheet in reading.sheets if sheet.title in book.titles):
         ours = {sheet.layout.on_page(sheet.header_row, at) for at in sheet.positions if at is not None}
-        own += sheet.extras + [f"the note on {cell_name(sheet.title, *at)}" for at in notes if at not in ours][:1]
+        notes = [f"the note on {cell_name(sheet.title, *at)}" for at in book.comments(sheet.title) if at not in ours]
+        own += sheet.extras + notes[:1]
+        if book.has_drawings(sheet.title):
+            own.append(f"the chart or picture on {sheet_name(sheet.title)}")
     return has_changes, own
 
 

@@ -131,6 +131,12 @@ class Book:
             found = (note for part in parts if part.endswith(".xml") for note in self._xml(part).iter())
             return [_position(note.attrib["ref"]) for note in found if "ref" in note.attrib]
 
+    def has_drawings(self, title: str) -> bool:
+        """A chart or a picture is a part that the sheet's drawing links to."""
+        with self._reading():
+            parts = self._targets_of(self._parts[title]).values()
+            return any(self._targets_of(part) for part in parts if part.startswith("xl/drawings/"))
+
     def _unpacked(self, part: str) -> bytes:
         """Raises if the part is larger than it states, without unpacking the rest. calamine would not stop."""
         return self._archive.open(part).read(self._archive.getinfo(part).file_size + 1)
