@@ -93,8 +93,11 @@ class Index:
 
     def definitions(self, key: EntryKey) -> list[Entry]:
         """Each place that defines this id, abstract or not."""
-        entry = self.get(key, may_be_abstract=True)
-        return self._table(key.table, key.scope).definitions(entry.key.id) if entry else []
+        if key.table not in self.settings:
+            return []
+        table = self._table(key.table, key.scope)
+        id = table.find(key.id, is_text=False, may_be_abstract=True)
+        return [] if id is None else table.definitions(id)
 
     def repeats(self, stage: Stage) -> list[tuple[Entry, Entry]]:
         """Each entry of this stage whose id an earlier one has, after that earlier one."""
