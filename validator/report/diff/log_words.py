@@ -3,17 +3,14 @@
 from collections.abc import Iterator
 
 from validator.engine.model.wording import code, count, listed
-from validator.report.diff.model import LogSide
+from validator.report.diff.model import Impact, LogSide
 
 _MOST_FILES = 20
-
-
-def headline(one: LogSide, other: LogSide) -> str:
-    if (one.stamp.version, one.stamp.data_hash) != (other.stamp.version, other.stamp.data_hash):
-        return "These two cannot play together."
-    if one.stamp.files_unlike(other.stamp) or one.stamp.mods != other.stamp.mods:
-        return "These two have the same ids, but other values, so a game between them may drift apart."
-    return "These two have the same data."
+HEADLINES = {
+    Impact.WIRE: "These two cannot play together.",
+    Impact.TUNING: "These two have the same ids, but other values, so a game between them may drift apart.",
+    None: "These two have the same data.",
+}
 
 
 def differences(one: LogSide, other: LogSide) -> Iterator[str]:

@@ -17,7 +17,7 @@ _UNSAFE_FOR_SAVES = frozenset(["removed-id", "stored-value-changed", "not-compar
 
 def headline(diff: Diff) -> str:
     if diff.logs:
-        return log_words.headline(*diff.logs)
+        return log_words.HEADLINES[diff.impact]
     if diff.new_errors:
         return f"{summary.on_errors(diff.halts_boot)}: {diff.new_name} has {count(diff.new_errors, 'error')}."
     impact = impact_in_words(diff)

@@ -35,7 +35,7 @@ from validator.features.tables.columns import id_key_of
 from validator.features.tables.sheet.baseline import IdChange, WorkbookBase
 from validator.features.tables.sheet.cells import BadCell, Cell, label, to_value
 from validator.features.tables.sheet.edited import BadRow, EditedSheet, SheetCell, SheetRow, sheet_name
-from validator.features.tables.sheet.entries import Destinations, EntryFinder, UnsureEntry, add_entry
+from validator.features.tables.sheet.entries import Destinations, EntryFinder, LostRecord, add_entry
 from validator.features.tables.sheet.last_import import Reversals
 from validator.features.tables.sheet.layout import ColumnRole
 from validator.features.tables.sheet.records import Records
@@ -122,23 +122,22 @@ class WorkbookMerge:
                     self._add_entry(row, file, file_above)
                 elif at is not None and file not in (None, row.exported[at]):
                     raise BadRow(SheetCell(row, at), "an entry can be moved to another file only by hand")
-                elif row.is_touched and sheet.layout.is_of_settings:
-                    self._merge_settings(row)
                 elif row.is_touched:
-                    self._merge_entry(row)
+                    self._merge_row(row)
             except BadRow as problem:
                 self.problems.append(str(problem))
             except (Refusal, BadCell) as problem:
                 self.problems.append(f"{SheetCell(row)}: {problem}")
-            except UnsureEntry as doubt:
-                self._wins(SheetCell(row), str(doubt), can_win=False)
+            except LostRecord as conflict:
+                if self._preferred is not Preference.DATA:
+                    self.conflicts.append(f"{SheetCell(row)}: {conflict}")
             file_above = file or file_above
 
-    def _wins(self, cell: SheetCell, conflict: str, can_win: bool = True) -> bool:
-        """Whether the workbook has its way in a conflict."""
-        if self._preferred is None or (self._preferred is Preference.WORKBOOK and not can_win):
+    def _wins(self, cell: SheetCell, conflict: str) -> bool:
+        """Whether the workbook has its way in a conflict. One that `--prefer` does not settle is reported."""
+        if self._preferred is None:
             self.conflicts.append(f"{cell}: {conflict}")
-        return self._preferred is Preference.WORKBOOK and can_win
+        return self._preferred is Preference.WORKBOOK
 
     def _may_stand(self, cells: list[SheetCell]) -> bool:
         """A change that takes back an earlier import is a conflict."""
@@ -149,30 +148,20 @@ class WorkbookMerge:
 
     # Entries that were exported
 
-    def _merge_settings(self, row: SheetRow) -> None:
-        if roots := row.sheet.records_in(self._draft.validation):
+    def _merge_row(self, row: SheetRow) -> None:
+        if row.sheet.layout.is_of_settings:
+            roots = row.sheet.records_in(self._draft.validation)
+            if not roots:
+                raise LostRecord(f"{row.sheet.layout.table} is gone, or cannot be read")
             self._merge_record(row, roots[0])
-        else:
-            self._wins(SheetCell(row), f"{row.sheet.layout.table} is gone, or cannot be read", can_win=False)
-
-    def _merge_entry(self, row: SheetRow) -> None:
-        entry = self._entries.entry_of(row)
-        if entry is None:
-            loss = f"{code(label(row.exported[0]))} is no longer in the data"
-            if renamed := self._entries.likely_renamed(row):
-                loss += f", where it seems to be renamed to {code(renamed)}"
-            if renamed or not row.is_gone:
-                self._wins(SheetCell(row), loss, can_win=False)
-            return
-        ours = entry.record
-        if row.is_gone:
-            self._remove_entry(row, ours)
-            return
-        if row.cells[0] != row.exported[0]:
-            cell, id = SheetCell(row, 0), to_value(row.cells[0], row.sheet.layout.columns[0].form)
-            if str(id) != str(entry.definition.value) and self._may_stand([cell]):
-                self._rename(row, cell, entry, id)
-        self._merge_record(row, ours)
+        elif (entry := self._entries.entry_of(row)) and row.is_gone:
+            self._remove_entry(row, entry.record)
+        elif entry:
+            if row.cells[0] != row.exported[0]:
+                cell, id = SheetCell(row, 0), to_value(row.cells[0], row.sheet.layout.columns[0].form)
+                if str(id) != str(entry.definition.value) and self._may_stand([cell]):
+                    self._rename(row, cell, entry, id)
+            self._merge_record(row, entry.record)
 
     def _merge_record(self, row: SheetRow, ours: Value) -> None:
         base = holding(ours, self.records.exported_where_changed(row, ours.value))
@@ -243,10 +232,10 @@ class WorkbookMerge:
         """The cells and rows that ask for a change. There is at least one."""
         row, base, ours, theirs = versions
         if isinstance(change, Drop):
-            found = self.records.find(row, base, ours, change.at.steps[len(ours.steps) :])
+            row, steps = self.records.find(row, base, ours, change.at.steps[len(ours.steps) :])
         else:
-            found = self.records.find(row, theirs, theirs, change.value.steps[len(ours.steps) :])
-        return _changes_at(*found) or [SheetCell(found.row)]
+            row, steps = self.records.find(row, theirs, theirs, change.value.steps[len(ours.steps) :])
+        return _changes_at(row, steps) or [SheetCell(row)]
 
     # New entries
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Hashable
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
 
@@ -13,21 +14,19 @@ from validator.features.tables.sheet.cells import Cell, is_same_cell, label, rou
 from validator.features.tables.sheet.layout import BaseSheet, SheetColumn, letters
 
 
+@dataclass(slots=True, eq=False)
 class SheetRow:
-    __slots__ = ("base", "cells", "file", "is_gone", "is_touched", "lists", "mark", "model", "number", "owner", "sheet")
-
-    def __init__(self, sheet: "EditedSheet", number: int | None, cells: list[Cell], mark: Cell) -> None:
-        self.sheet = sheet
-        self.number = number  # from 0; none if the workbook does not show it
-        self.cells = cells  # in the order of the export's columns
-        self.mark = mark
-        self.base: int | None = None  # the exported row that it is; none for a new one
-        self.model: int | None = None  # the exported row that a new one was copied from
-        self.owner: SheetRow | None = None
-        self.lists: dict[EditedSheet, list[SheetRow]] = {}  # the rows that it owns, with those that are gone
-        self.is_gone = False  # it was deleted, or its owner was
-        self.is_touched = False  # its data, or that in its lists, is not as it was exported
-        self.file = ""  # of an entry; for a new one, once that is known
+    sheet: "EditedSheet"
+    number: int | None  # from 0; none if the workbook does not show it
+    cells: list[Cell]  # in the order of the export's columns
+    mark: Cell
+    base: int | None = None  # the exported row that it is; none for a new one
+    model: int | None = None  # the exported row that a new one was copied from
+    owner: "SheetRow | None" = None
+    lists: dict["EditedSheet", list["SheetRow"]] = field(default_factory=dict)  # its rows there, even those gone
+    is_gone: bool = False  # it was deleted, or its owner was
+    is_touched: bool = False  # its data, or that in its lists, is not as it was exported
+    file: str = ""  # of an entry; for a new one, once that is known
 
     @property
     def exported(self) -> list[Cell]:
@@ -124,6 +123,14 @@ class EditedSheet:
         ways = [*(column.keys for _, column in self.exported.fields), *(inner.layout.keys for inner in self.inner)]
         shown = {keys[:1] for keys in ways}
         return [key for key in self.layout.key_order if (key,) not in shown]
+
+    @cached_property
+    def by_exported_id(self) -> dict[Cell, list[SheetRow]]:
+        """The data may have had an id twice."""
+        rows: dict[Cell, list[SheetRow]] = {}
+        for row in self.by_base:
+            rows.setdefault(row.exported[0], []).append(row)
+        return rows
 
     def records_in(self, validation: Validation) -> list[Value]:
         """All that the data has now of the kind that it shows."""

@@ -18,7 +18,7 @@ from validator.engine.data.value import Value
 from validator.engine.formats.json.copying import text_of
 from validator.engine.model.edits import SetValue
 from validator.engine.model.errors import Refusal
-from validator.engine.model.values import ABSENT, Id, Json, Steps
+from validator.engine.model.values import ABSENT, Id, Json
 from validator.engine.model.wording import code, printable
 from validator.engine.schema.shape import Slot
 from validator.features.tables.columns import id_key_of, nodes_of
@@ -47,8 +47,7 @@ class Destination(NamedTuple):
 class Destinations:
     def __init__(self, table: str, entries: list[Entry], contract: Contract, validation: Validation) -> None:
         self._table = table
-        self._names: dict[tuple[str, Steps], str] = {}
-        last = {self.name_of(entry): entry for entry in entries}
+        last = {destination_name(entry): entry for entry in entries}
         found = [_destination_like(entry, name) for name, entry in last.items()]
         self.by_name = {
             destination.name: destination for destination in found or _empty_destinations(table, contract, validation)
@@ -58,21 +57,19 @@ class Destinations:
         """The one of this name; or with no name, that of the entry which was copied."""
         if not self.by_name:
             raise Refusal(f"{code(self._table)} has no entry to put this one beside; add the first one by hand")
-        if model and name in ("", self.name_of(model)):
+        if model and name in ("", destination_name(model)):
             return _destination_like(model)
         if name and name not in self.by_name:
             raise Refusal(f"{code(self._table)} has no entries in {code(name)}; choose another under `(file)`")
         return self.by_name[name] if name else next(iter(self.by_name.values()))
 
-    def name_of(self, entry: Entry) -> str:
-        record = entry.record
-        if record.parent is None:
-            is_placed_by_its_id = record.document.tables[entry.key.table].path is not None
-            return "" if is_placed_by_its_id else printable(f"{record.file.rpartition('/')[0] or '.'}/")
-        place = record.file, record.parent.steps
-        if place not in self._names:
-            self._names[place] = _name_of(record.parent)
-        return self._names[place]
+
+def destination_name(entry: Entry) -> str:
+    record = entry.record
+    if record.parent is not None:
+        return _name_of(record.parent)
+    is_placed_by_its_id = record.document.tables[entry.key.table].path is not None
+    return "" if is_placed_by_its_id else printable(f"{record.file.rpartition('/')[0] or '.'}/")
 
 
 def _destination_like(entry: Entry, name: str = "") -> Destination:
@@ -124,19 +121,14 @@ def add_entry(draft: Draft, destination: Destination, id: Id, record: Json, key_
     return container.file
 
 
-class UnsureEntry(Exception):
-    def __init__(self, row: SheetRow) -> None:
-        super().__init__(
-            f"the id {code(label(row.exported[0]))} is in the data more than once, or was, and those entries have "
-            "changed since the export; it is not clear which of them this row is"
-        )
+class LostRecord(Exception):
+    """A row's record cannot be found in the data. That is a conflict which the workbook cannot win."""
 
 
 class EntryFinder:
     def __init__(self, index: Index, records: Records) -> None:
         self._index = index
         self._records = records
-        self._rows_by_id: dict[EditedSheet, dict[Cell, list[SheetRow]]] = {}
         self._aligned: dict[SheetRow, Entry | None] = {}  # for rows whose id does not tell
         self._unsure: set[SheetRow] = set()
         self._renames: dict[EditedSheet, dict[str, str]] = {}
@@ -148,9 +140,17 @@ class EntryFinder:
         return [entry for entry in self._index.definitions(key) if str(entry.key.id) == str(key.id)]
 
     def entry_of(self, row: SheetRow) -> Entry | None:
-        """By its exported id, or by its new one if it is renamed already. None if the data no longer has it."""
+        """None if the row is deleted, and the entry too. Raises LostRecord if the row would change one that is gone."""
+        entry = self._find(row)
+        if entry is None and ((renamed := self._likely_renamed(row)) or not row.is_gone):
+            where = f", where it seems to be renamed to {code(renamed)}" if renamed else ""
+            raise LostRecord(f"{code(label(row.exported[0]))} is no longer in the data{where}")
+        return entry
+
+    def _find(self, row: SheetRow) -> Entry | None:
+        """By its exported id, or by its new one if it is renamed already."""
         file = row.file
-        entries, rows = self.called(row.sheet, row.exported[0], file), self._rows_like(row)
+        entries, rows = self.called(row.sheet, row.exported[0], file), row.sheet.by_exported_id[row.exported[0]]
         if len(entries) > 1 or len(rows) > 1:
             in_its_file = [entry for entry in entries if printable(entry.record.file) == file]
             if in_its_file or row.sheet.layout.is_local:
@@ -162,7 +162,7 @@ class EntryFinder:
         renamed = self.called(row.sheet, row.cells[0], file) if row.cells[0] != row.exported[0] else []
         return renamed[0] if len(renamed) == 1 else None
 
-    def likely_renamed(self, row: SheetRow) -> str | None:
+    def _likely_renamed(self, row: SheetRow) -> str | None:
         """For a row whose entry is gone: the id of a like one that the workbook does not know."""
         sheet = row.sheet
         if sheet not in self._renames:
@@ -179,17 +179,9 @@ class EntryFinder:
 
     def model_of(self, row: SheetRow) -> Entry | None:
         """What a new row was copied from, if that is known."""
-        with suppress(UnsureEntry):
-            return None if row.model is None else self.entry_of(row.sheet.by_base[row.model])
+        with suppress(LostRecord):
+            return None if row.model is None else self._find(row.sheet.by_base[row.model])
         return None
-
-    def _rows_like(self, row: SheetRow) -> list[SheetRow]:
-        """Those that were exported with its id, which the data may have had twice."""
-        if row.sheet not in self._rows_by_id:
-            by_id = self._rows_by_id[row.sheet] = {}
-            for other in row.sheet.by_base:
-                by_id.setdefault(other.exported[0], []).append(other)
-        return self._rows_by_id[row.sheet][row.exported[0]]
 
     def _among(self, row: SheetRow, rows: list[SheetRow], entries: list[Entry]) -> Entry | None:
         """They all have one id, and so are aligned as the elements of a list are."""
@@ -199,5 +191,8 @@ class EntryFinder:
             self._aligned |= dict.fromkeys(rows) | {rows[old]: entries[new] for old, new in alignment.pairs.items()}
             self._unsure |= {rows[old] for doubt in alignment.doubts for old in doubt.old}
         if row in self._unsure:
-            raise UnsureEntry(row)
+            raise LostRecord(
+                f"the id {code(label(row.exported[0]))} is in the data more than once, or was, and those entries have "
+                "changed since the export; it is not clear which of them this row is"
+            )
         return self._aligned[row]

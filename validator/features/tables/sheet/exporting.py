@@ -3,13 +3,14 @@
 import os
 import re
 from collections.abc import Sequence
+from itertools import filterfalse
 from pathlib import PurePosixPath
 from typing import NamedTuple
 
 from validator.changes.places import require_read
 from validator.engine.check.run import Validation
 from validator.engine.contract.contract import Contract
-from validator.engine.data.entry import Entry
+from validator.engine.data.entry import Entry, entry_around
 from validator.engine.data.value import Value
 from validator.engine.model.errors import ToolError
 from validator.engine.model.similar import hint
@@ -66,7 +67,7 @@ def export_of(contract: Contract, validation: Validation, named: Sequence[str]) 
     tables = [name for name in wanted if name in known]
     require_read(contract, validation, tables)
     exporter = _Exporter(contract, validation)
-    entries = {table: _outermost(validation.index.entries(table)) for table in tables}
+    entries = {table: list(filterfalse(_is_nested, validation.index.entries(table))) for table in tables}
     left_out = {}
     for table in sorted(tables, key=lambda table: _precedence(entries[table])):
         holders = {exporter.holders.get(_place(entry.record)) for entry in entries[table]}
@@ -87,18 +88,10 @@ def _place(record: Value) -> tuple[str, object]:
     return record.file, record.steps
 
 
-def _outermost(entries: list[Entry]) -> list[Entry]:
+def _is_nested(entry: Entry) -> bool:
     """An entry inside another of its table is a part of that one's row."""
-    depths = {len(entry.record.steps) for entry in entries}
-    if len(depths) < 2:
-        return entries
-    places = {_place(entry.record) for entry in entries}
-
-    def is_inside(record: Value) -> bool:
-        steps = record.steps
-        return any((record.file, steps[:depth]) in places for depth in depths if depth < len(steps))
-
-    return [entry for entry in entries if not is_inside(entry.record)]
+    parent = entry.record.parent
+    return parent is not None and entry_around(parent, [entry.key.table]) is not None
 
 
 def _precedence(entries: list[Entry]) -> tuple[int, bool]:
@@ -129,7 +122,7 @@ class _Exporter:
         order = list(dict.fromkeys(key for field in fields for key in field.keys[:1]))
         ids = ids_among(fields, entries, [one.id_key for one in kinds])
         leading = [id_column(entries, ids)]
-        trailing = [file_column(entries, destinations)] if len(kinds) > 1 else []
+        trailing = [file_column(entries, list(destinations.by_name))] if len(kinds) > 1 else []
         is_local = self._contract.tables[table].is_local
         layout = SheetLayout(name=table, table=table, columns=[], name_at=0, key_order=order, is_local=is_local)
         self._add(layout, records, ids.others, leading, trailing, owners=[], depth=0)

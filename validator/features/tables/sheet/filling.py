@@ -24,7 +24,7 @@ from validator.features.tables.columns import (
     values_of,
 )
 from validator.features.tables.sheet.cells import Cell, CellForm, rounded, to_cell
-from validator.features.tables.sheet.entries import Destinations
+from validator.features.tables.sheet.entries import destination_name
 from validator.features.tables.sheet.layout import (
     MARK_HEADER,
     TEXT,
@@ -72,19 +72,10 @@ def guide_for(field: KeyColumn, column: SheetColumn) -> Guide:
         note="\n".join(filter(None, map(str, lines))),
         options=_options(slots, column.form),
         words=tuple(naming.open_words(nodes)),
-        no_targets=tuple(value for node in nodes for value in node.keywords.get("x-ref-none", ())),
+        no_targets=tuple(value for node in nodes for value in naming.no_target_values(node)),
         limits=_limits(slots, facts.get("Limits", "")) if column.form.types == {"number"} else None,
         unit=field.unit if field.unit != field.name else None,
     )
-
-
-def gate_guide(rule: str, gates: list[GateResult]) -> Guide:
-    lines = [f"Read-only: what the gate {code(rule)} measured at the export.", "Red is a breach."]
-    if units := {gate.unit for gate in gates if gate.unit}:
-        lines.append(f"Unit: {listed(sorted(units), 'or')}")
-    if bounds := dict.fromkeys(summary.bound(gate) for gate in gates if not gate.is_yes_or_no):
-        lines.append(f"Limit: {listed(list(bounds), 'or', most=3)}")
-    return Guide("\n".join(lines))
 
 
 def _options(slots: list[Slot], form: CellForm) -> list[Json] | None:
@@ -154,11 +145,11 @@ def settings_column(file: str) -> FilledColumn:
     return FilledColumn(SheetColumn("(file)", ColumnRole.ID), [to_cell(file, TEXT)], Guide(note))
 
 
-def file_column(entries: list[Entry], destinations: Destinations) -> FilledColumn:
+def file_column(entries: list[Entry], destinations: list[str]) -> FilledColumn:
     column = SheetColumn("(file)", ColumnRole.FILE)
     note = "Where the entry is. For a new one, where it goes; if this is empty, it goes with the row above."
-    cells = [to_cell(destinations.name_of(entry), column.form) for entry in entries]
-    return FilledColumn(column, cells, Guide(note, options=list(destinations.by_name)))
+    cells = [to_cell(destination_name(entry), column.form) for entry in entries]
+    return FilledColumn(column, cells, Guide(note, options=destinations))
 
 
 def owner_column(outer: BaseSheet, owners: list[int], field: KeyColumn) -> FilledColumn:
@@ -217,10 +208,15 @@ def gate_column(gates: GateColumn) -> FilledColumn:
 
     units = {gate.unit for gate in gates.measured}
     unit = f"{gates.unit}, " if gates.unit and len(units) == 1 else ""
+    lines = [f"Read-only: what the gate {code(gates.name)} measured at the export.", "Red is a breach."]
+    if any(units):
+        lines.append(f"Unit: {listed(sorted(filter(None, units)), 'or')}")
+    if bounds := dict.fromkeys(summary.bound(gate) for gate in gates.measured if not gate.is_yes_or_no):
+        lines.append(f"Limit: {listed(list(bounds), 'or', most=3)}")
     return FilledColumn(
         SheetColumn(f"{gates.name}\n({unit}as of export)", ColumnRole.GATE, CellForm(frozenset(["number"]))),
         cells=[cell(gate) if gate else None for gate in gates.results],
-        guide=gate_guide(gates.name, gates.measured),
+        guide=Guide("\n".join(lines)),
         breaches=frozenset(row for row, gate in enumerate(gates.results) if gate and gate.is_breach),
     )
 

@@ -51,8 +51,7 @@ def _note_changes(sheet: EditedSheet) -> list[str]:
             row.touch()
     for base in range(len(exported.rows)):
         if base not in kept:
-            gone = kept[base] = SheetRow(sheet, None, exported.rows[base], exported.marks[base])
-            gone.base, gone.is_gone = base, True
+            gone = kept[base] = SheetRow(sheet, None, exported.rows[base], exported.marks[base], base, is_gone=True)
             gone.owner = sheet.outer.by_base[exported.owners[base]] if sheet.outer else None
             gone.touch()
             sheet.rows.append(gone)
@@ -105,7 +104,6 @@ class _TableRows:
                     break
         if rest := [row for row in self._sheet.rows if row.base is None]:
             new = self._by_id(rest)
-            self._require_unique(new)
             if not self._problems:
                 self._by_mark(new)
         return self._problems
@@ -139,17 +137,18 @@ class _TableRows:
         rows = [row for row in rows if row.base is None]
         marked = {row: self._free(exported.by_mark.get(row.mark, ())) for row in rows}
         renamed = {row.mark: row for row in rows if marked[row] and self._id(row.cells) not in by_id}
-        new = []
+        new: dict[Hashable, SheetRow] = {}
         for row in rows:
             id = self._id(row.cells)
             free = self._free(by_id.get(id, ()))
             if row.cells[0] is None:
                 header = code(exported.layout.columns[0].header)
                 self._complain(row, f"this row has no {header}; give it one, or delete the whole row")
-            elif id not in by_id:
-                new.append(row)
+            elif id not in by_id and id not in new:
+                new[id] = row
             elif not free:
-                self._complain_of_repeat(row, self._taken[by_id[id][0]])
+                other = new.get(id) or self._taken[by_id[id][0]]
+                self._complain(row, f"the id {show(row.cells[0])} is in {SheetCell(other)} too; change one of them")
             elif len(free) > 1:
                 self._complain(
                     row, f"several rows had the id {show(row.cells[0])}, and no hidden cell says which this is"
@@ -157,7 +156,7 @@ class _TableRows:
             else:
                 self._judge_mark(row, free[0], marked[row], renamed.get(exported.marks[free[0]]))
                 self._take(row, free[0])
-        return new
+        return list(new.values())
 
     def _judge_mark(self, row: SheetRow, base: int, marked: list[int], renamed: SheetRow | None) -> None:
         """This row has the id of one exported row, and not its mark. `renamed` has that mark, and a new id."""
@@ -174,16 +173,6 @@ class _TableRows:
             self._complain(
                 row, f"{id} is renamed in {SheetCell(renamed)}, and this row takes its id; import that first"
             )
-
-    def _require_unique(self, new: list[SheetRow]) -> None:
-        first: dict[Hashable, SheetRow] = {}
-        for row in new:
-            other = first.setdefault(self._id(row.cells), row)
-            if other is not row:
-                self._complain_of_repeat(row, other)
-
-    def _complain_of_repeat(self, row: SheetRow, other: SheetRow) -> None:
-        self._complain(row, f"the id {show(row.cells[0])} is in {SheetCell(other)} too; change one of them")
 
     def _by_mark(self, new: list[SheetRow]) -> None:
         """A row with a new id is renamed if its mark is free, and is otherwise a copy."""

@@ -20,15 +20,8 @@ from validator.features.tables.sheet.todays_cells import TodaysCells
 Keys = tuple[str, ...]
 
 
-class InRow(NamedTuple):
-    """A place in the record of one row."""
-
-    row: SheetRow
-    steps: Steps
-
-
 class _ListOfRows(NamedTuple):
-    elements: list[Json]
+    elements: list[Json]  # kept, so that no other list gets their `id`
     owner: SheetRow
     sheet: EditedSheet
     rows: list[SheetRow]
@@ -205,8 +198,8 @@ class Records:
 
     # The way back
 
-    def find(self, row: SheetRow, made: Value, version: Value, steps: Steps) -> InRow:
-        """The innermost row that holds a place. `steps` lead into a version of the record that was made of `row`."""
+    def find(self, row: SheetRow, made: Value, version: Value, steps: Steps) -> tuple[SheetRow, Steps]:
+        """The innermost row that holds a place, and the steps from there. `steps` lead into `version` of `made`."""
         for inner in row.sheet.inner:
             keys = inner.layout.keys
             known = self._lists.get(id(value_at(made.value, keys)))
@@ -216,7 +209,7 @@ class Records:
             array, other = made.descend(keys), version.descend(keys)
             if isinstance(step, int) and (index := self._index_in(array, other, step)) is not None:
                 return self.find(known.rows[index], array[index], other[step], tuple(rest))
-        return InRow(row, steps)
+        return row, steps
 
     def _index_in(self, array: Value, version: Value, index: int) -> int | None:
         if array.value is version.value:

@@ -25,9 +25,10 @@ Position = tuple[int, int]  # a row and a column, from 0
 _OLE_SIGNATURE = b"\xd0\xcf\x11\xe0"  # of an .xls file, and of any workbook with a password
 _MOST_SPANNED = 26 * 2**20  # all of columns A to Z; calamine takes memory for every cell up to the last filled one
 # Parsing a sheet's XML would take three times as long as calamine takes for its values, so these only search it.
-_FILLED_ROW = re.compile(rb'row [^>]*?\br="(\d+)"[^>]*+(?<!/)>')
+# A search is several times as quick if it begins with a rare letter, and looks behind that.
+_FILLED_ROW = re.compile(rb'w(?<=row) [^>]*?\br="(\d+)"[^>]*+(?<!/)>')
 _FAR_CELL = re.compile(rb' r="([A-Z]{2,3})\d+"[^>]*+(?<!/)>')
-_has_formulas = re.compile(rb"f(?<=[<:]f)[ >/]").search  # beginning with the rare letter is ten times as quick
+_has_formulas = re.compile(rb"f(?<=[<:]f)[ >/]").search
 _FORMULA = re.compile(
     rb"<(?:\w+:)?c (?P<attributes>[^>]*+)>\s*<(?:\w+:)?f\b[^>]*?(?:/>|>(?P<text>[^<]*+)<[^>]*+>)"
     rb"\s*(?:<(?:\w+:)?(?:v|is)\b[^>]*+(?<!/)>(?P<stored>[^<]*+))?"
@@ -89,10 +90,7 @@ class Book:
                 sheet.attrib["name"]: targets[next(id for key, id in sheet.items() if key.endswith("}id"))]
                 for sheet in workbook.iterfind("{*}sheets/{*}sheet")
             }
-
-    @property
-    def titles(self) -> list[str]:
-        return list(self._parts)
+        self.titles = list(self._parts)
 
     @cached_property
     def baseline(self) -> WorkbookBase:
