@@ -1,5 +1,7 @@
 """Files of settings in a workbook."""
 
+import os
+
 import openpyxl
 import pytest
 from helpers import fields, id_of, rows, set_value, write, write_game
@@ -93,10 +95,22 @@ def test_a_workbook_from_before_a_change_of_unit(sheet):
     sheet("export")
     change("rules", "restMs", {FILE: 250})
     write_game({FILE: fields(rest={"type": "number", "x-was": {"key": "restMs", "times": 0.001}})})
-    write("data", {FILE: {"rest": 0.5}})
+    write("data", {FILE: {"rest": 0.75}})
     refused(sheet, "the contract has changed", code=2)
+    refused(sheet, "was 0.5, and is now 0.25 here but 0.75 in the data", options="--changed-contract")
+    write("data", {FILE: {"rest": 0.5}})
     imported(sheet, "--changed-contract")
     assert load(f"data/{FILE}") == {"rest": 0.25}
+
+
+def test_a_change_to_a_file_that_is_gone_is_a_conflict_that_only_the_data_can_win(sheet):
+    write_game({"*.json": fields()})
+    write("data", {"a.json": {"size": 1}, "b.json": {"size": 2}})
+    sheet("export a.json")
+    change("a", "size", {"a.json": 3})
+    os.remove("data/a.json")
+    refused(sheet, "a.json is gone", "that it cannot win", options="--prefer workbook")
+    assert sheet("import --prefer data").code == 0 and list(files()) == ["data/b.json"]
 
 
 def test_a_cell_has_a_name_that_is_valid_and_its_own(sheet):

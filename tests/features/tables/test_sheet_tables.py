@@ -156,6 +156,15 @@ def test_a_table_inside_another(sheet):
     assert load("data/a.json") == [{"id": "t", "lines": {"a": {"n": 3}}}]
 
 
+def test_an_entry_inside_another_of_its_table_is_a_part_of_that_one_s_row(sheet):
+    schema = rows(id=id_of("t"), parts={"$ref": "#"})
+    start(sheet, {"a.json": schema}, {"a.json": [{"id": "a", "parts": [{"id": "b", "n": 1}]}]})
+    assert [row[0] for row in look("t").rows] == ["a"]
+    change("t.parts", ("a", "b"), {"id": "c", "n": 2})
+    imported(sheet)
+    assert load("data/a.json") == [{"id": "a", "parts": [{"id": "c", "n": 2}]}]
+
+
 def test_lists_in_lists(sheet):
     pools = [{"rolls": 1, "items": [{"n": 1}, {"n": 2}]}, {"rolls": 1, "items": [{"n": 3}]}]
     start(sheet, {"a.json": rows(id=id_of("t"))}, {"a.json": [{"id": "a", "pools": pools}]})
