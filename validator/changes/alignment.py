@@ -62,7 +62,22 @@ def align(old: Value, new: Value, by_position: bool = False) -> Alignment:
     has_fixed_places = by_position or is_vector or new.shape.prefix_length > 0
     if has_fixed_places and all(name_of(element) is None for element in chain(old, new)):
         return Alignment({index: index for index in range(min(len(old), len(new)))})
+    if _have_the_same_names(old, new):  # as after most tuning, and twice as quick to find out as the rest
+        return Alignment({index: index for index in range(len(old))})
     return _Aligner(old, new).alignment()
+
+
+def _have_the_same_names(old: Value, new: Value) -> bool:
+    """In the same order, with none missing or repeated."""
+    if len(old) != len(new):
+        return False
+    seen: set[Hashable] = {None}
+    for before, after in zip(old, new, strict=True):
+        name = name_of(before)
+        if name in seen or name != name_of(after):
+            return False
+        seen.add(name)
+    return True
 
 
 def align_plain(old: list[Json], new: list[Json]) -> Alignment:

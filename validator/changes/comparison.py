@@ -13,9 +13,9 @@ from validator.engine.data.entry import Entry, user_of
 from validator.engine.data.index import Index
 from validator.engine.data.table import CodeUse
 from validator.engine.data.value import Value
-from validator.engine.keywords.stored import STORED
+from validator.engine.keywords.stored import STORED, directions_of
 from validator.engine.model.subjects import EntryKey
-from validator.engine.model.values import is_scalar
+from validator.engine.model.values import ABSENT, is_scalar
 from validator.engine.model.wording import code, listed
 from validator.report.diff.model import Kind
 
@@ -200,14 +200,13 @@ class _Comparer:
             return
         if self._unknown and old.subject.entry in self._unknown and old.subject.entry == new.subject.entry:
             return
-        is_stored = is_stored or bool(old.keyword(STORED) or new.keyword(STORED))
         if old.parent is None and _are_other_entries(old, new):  # the file now holds another one
             self.compare(old, None)
             self.compare(None, new)
         elif isinstance(old.value, dict) and isinstance(new.value, dict):
-            self._objects(old, new, is_stored)
+            self._objects(old, new, is_stored or _is_stored(old, new))
         elif isinstance(old.value, list) and isinstance(new.value, list):
-            self._arrays(old, new, is_stored)
+            self._arrays(old, new, is_stored or _is_stored(old, new))
         else:
             self.differences.append(Difference("changed", old, new))
 
@@ -225,10 +224,9 @@ class _Comparer:
     def _objects(self, old: Value, new: Value, is_stored: bool) -> None:
         before, after = old.value, new.value
         for key in after | before:
-            if key not in before or key not in after:
+            was, now = before.get(key, ABSENT), after.get(key, ABSENT)
+            if was is not now and not is_same(was, now):
                 self.compare(old.get(key), new.get(key), is_stored)
-            elif before[key] is not after[key] and not is_same(before[key], after[key]):
-                self.compare(old[key], new[key], is_stored)
 
     def _arrays(self, old: Value, new: Value, is_stored: bool) -> None:
         has_stored_elements = not is_stored and (_may_hold(self.old, STORED, old) or _may_hold(self.new, STORED, new))
@@ -272,6 +270,10 @@ class _Comparer:
                 self.compare(None if is_new else member, member if is_new else None)
         else:
             self.differences.append(difference)
+
+
+def _is_stored(old: Value, new: Value) -> bool:
+    return bool(directions_of(old) or directions_of(new))
 
 
 def _are_other_entries(old: Value, new: Value) -> bool:

@@ -81,7 +81,7 @@ class FileDraft:
         line_end = line_end_of(self.source)
         if line_end is None or not isinstance(self.source.format, JsonFormat):
             return splices
-        return [splice._replace(text=_LINE_END.sub(line_end, splice.text)) for splice in splices]
+        return [Splice(start, end, _LINE_END.sub(line_end, text)) for start, end, text in splices]
 
 
 def line_end_of(source: SourceFile) -> str | None:

@@ -66,12 +66,16 @@ def scale_values(draft: Draft, places: list[Place], typed: str) -> None:
         for at, value in origins
         if (at.document, at.steps) in writers and at.subject.nearest_entry != value.subject.nearest_entry
     }
-    spellings = [(value, _scaled(value, factor)) for value in values if id(value) not in heirs]
-    changed = [(value, spelling) for value, spelling in spellings if json.loads(spelling) != value.value]
+    changed = []
+    for value in values:
+        if id(value) not in heirs:
+            spelling = _scaled(value, factor)
+            if (number := json.loads(spelling)) != value.value:
+                changed.append((value, number, spelling))
     if not changed and factor != 1 and any(value.value for value in values):
         raise Refusal(f"rounding would undo the factor {factor:f}, and leave every number as it is")
-    for value, spelling in changed:
-        draft.set(Place(value), json.loads(spelling), spelling)
+    for value, number, spelling in changed:
+        draft.set(Place(value), number, spelling)
 
 
 def _factor(typed: str) -> Decimal:

@@ -77,9 +77,9 @@ class Change(NamedTuple):
     @property
     def is_drastic(self) -> bool:
         """A quantity was at least doubled or halved."""
-        if not (self.is_quantity and is_number(self.old) and is_number(self.new) and self.old):
-            return False
-        return self.percent is None or not _HALVED < self.percent < _DOUBLED
+        if (percent := self.percent) is not None:
+            return not _HALVED < percent < _DOUBLED
+        return bool(self.is_quantity and is_number(self.old) and is_number(self.new) and self.old)
 
 
 class Rename(NamedTuple):
