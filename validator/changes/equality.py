@@ -22,8 +22,9 @@ def is_same(old: Json, new: Json) -> bool:
 
 def is_unchanged(old: Document, new: Document | None) -> bool:
     """A quick test, by their bytes, for two documents that are each one file."""
-    are_plain = new is not None and old.data is old.source.data and new.data is new.source.data
-    return are_plain and new is not None and old.source.raw is not None and old.source.raw == new.source.raw
+    if new is None or old.data is not old.source.data or new.data is not new.source.data:
+        return False
+    return old.source.raw is not None and old.source.raw == new.source.raw
 
 
 def fingerprint(value: Json) -> Hashable:

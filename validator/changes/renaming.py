@@ -277,14 +277,9 @@ def _spelt_like(old: Id, new: Id, table: TableSettings) -> Id:
 
 def _moves(source: SourceFile, table: TableSettings, id: str, project: Project) -> dict[str, str]:
     assert table.path
-    name = table.path.renamed(source.name, id) or table.path.renamed(
-        source.name, id.removeprefix(f"{table.namespace}:")
-    )
-    if (
-        not name
-        or not is_plain_name(name)
-        or project.contract.files.of(name) is not project.contract.files.of(source.name)
-    ):
+    kind_of, short_id = project.contract.files.of, id.removeprefix(f"{table.namespace}:")
+    name = table.path.renamed(source.name, id) or table.path.renamed(source.name, short_id)
+    if not name or not is_plain_name(name) or kind_of(name) is not kind_of(source.name):
         raise Refusal(f"this id is its file's path, and no file like {code(table.path.path)} gives {show(id)}")
     if project.contract.manifest or source.name in project.contract.files.required:
         raise Refusal(f"this id is its file's path, and {source.name} is listed by name; rename it by hand")

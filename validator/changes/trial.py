@@ -69,7 +69,7 @@ def try_out(project: Project, before: Validation, rewrites: list[Rewrite], names
         # An error that was there already may hide others, so both sides are looked at with none in the way.
         old = project.with_files({}, excuse_every_error).validate(with_hashes=False)
         new = supposed.with_files({}, excuse_every_error).validate(with_hashes=False)
-        errors = [error._replace(acceptance=None) for error in _only_in(_errors_in(new), _errors_in(old), names)]
+        errors = list(_errors_only_in(new, old, names))
     if not errors:  # one could hide an entry that is still there
         errors = list(map(_as_error, missed_entries(before.index, after.index)))
     return Trial(supposed, validation=after, new_errors=errors)
@@ -77,18 +77,8 @@ def try_out(project: Project, before: Validation, rewrites: list[Rewrite], names
 
 def errors_gained(before: Project, after: Project, old_key: str, new_key: str) -> list[Finding]:
     """By a key's rename. Without the rules, and with no error in the way of another."""
-
-    def mark(error: Finding) -> Hashable:
-        return error.rule, error.at.path, tuple(new_key if step == old_key else step for step in error.at.steps or ())
-
     old, new = (one.with_files({}, excuse_every_error).validate_without_rules() for one in (before, after))
-    known = Counter(map(mark, _errors_in(old)))
-    gained = []
-    for error in _errors_in(new):
-        known[mark(error)] -= 1
-        if known[mark(error)] < 0:
-            gained.append(error._replace(acceptance=None))
-    return gained
+    return list(_errors_only_in(new, old, NewNames(ids={old_key: new_key}, paths={})))
 
 
 def as_check_reports(validation: Validation, project: Project) -> Report:
@@ -106,14 +96,14 @@ def _errors_in(validation: Validation) -> list[Finding]:
     return [finding for finding in findings if finding.severity is Severity.ERROR]
 
 
-def _only_in(errors: list[Finding], earlier: list[Finding], names: NewNames) -> Iterator[Finding]:
+def _errors_only_in(later: Validation, earlier: Validation, names: NewNames) -> Iterator[Finding]:
     """An earlier one is the same if its subject is, as after a removal; or if its place is, as after a rename."""
 
     def marks(error: Finding) -> tuple[Hashable, Hashable]:
         return Accepted.of(error).identity, names.mark(error.rule, error.at, error.value)
 
-    known = Counter(mark for error in earlier for mark in marks(error))
-    for error in errors:
+    known = Counter(mark for error in _errors_in(earlier) for mark in marks(error))
+    for error in _errors_in(later):
         if not any(known[mark] > 0 for mark in marks(error)):
-            yield error
+            yield error._replace(acceptance=None)
         known.subtract(marks(error))

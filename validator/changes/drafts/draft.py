@@ -105,9 +105,8 @@ class Draft:
             self.append(change.container, change.value.value, before=change.step)
         else:
             element = change.value.value
-            if positions := self._next_positions(change.container, element):
-                element = positions | element
-            self.append(change.container, element)
+            positions = self._next_positions(change.container, element)
+            self.append(change.container, positions | element if positions else element)
 
     def set(self, place: Place, value: Json, spelling: str | None = None) -> None:
         """`spelling` is the value's text, if it should be written just so."""

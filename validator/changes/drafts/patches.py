@@ -76,9 +76,8 @@ class Patches:
         return records
 
     def put(self, original: Value, entry: Entry | None, steps: Steps, value: Json) -> None:
-        place = original.file, original.steps
-        _, record = self._records.get(place) or (original, self._start(original, entry))
-        self._records[place] = original, nested(record, steps, value)
+        _, record = self._records.get((original.file, original.steps)) or (original, self._start(original, entry))
+        self._records[original.file, original.steps] = original, nested(record, steps, value)
 
     def remove(self, original: Value, entry: Entry | None, steps: Steps) -> None:
         """In a record that builds on the original, `null` removes. One that replaces it only lacks the key."""

@@ -55,9 +55,8 @@ def _merged(base: Entry, ours: Entry, theirs: Entry) -> Entry | None:
 
 def _conflict(ours: Entry, theirs: Entry, labels: Labels) -> str:
     own, other = (listed([show(entry[key]) for key in _VALUES if key in entry], "then") for entry in (ours, theirs))
-    return (
-        f"{code(ours['rule'])} on {code(ours.get('subject'))}: {labels.ours} has {own}, and {labels.theirs} has {other}"
-    )
+    place = f"{code(ours['rule'])} on {code(ours.get('subject'))}"
+    return f"{place}: {labels.ours} has {own}, and {labels.theirs} has {other}"
 
 
 def _by_place(versions: list[list[Entry]]) -> list[dict[Hashable, Entry]]:
