@@ -229,3 +229,16 @@ async def test_renaming_an_id_that_is_a_file_s_name(can_move_files):
     }
     assert (move.old_uri, move.new_uri) == (editor.uri("sea.json"), editor.uri("deep.json"))
     assert (meta.old_uri, meta.new_uri) == (editor.uri("sea.json.meta"), editor.uri("deep.json.meta"))
+
+
+async def test_a_quick_fix_says_what_it_writes():
+    seconds = {"type": "number", "default": 1, "x-was": {"key": "ms", "times": 0.001}}
+    write_game({"a.json": record(hp={"type": "integer"}, secs=seconds)})
+    write("data", {"a.json": {"hp": 1, "secs": 1}})
+    async with editing(SETTINGS) as editor:
+        for text, title in (('{\n  "hp": 1\n}', 'Add "secs": 1'), ('{"hp": 1, "ms": 500}', 'Change to "secs": 0.5')):
+            [diagnostic] = await editor.type("a.json", text)
+            document = types.TextDocumentIdentifier(editor.uri("a.json"))
+            params = types.CodeActionParams(document, diagnostic.range, types.CodeActionContext([diagnostic]))
+            [action] = await editor.client.text_document_code_action_async(params)
+            assert action.title == title

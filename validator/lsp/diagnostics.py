@@ -11,6 +11,7 @@ from validator import api
 from validator.changes.fixing import may_fix_unasked
 from validator.engine.formats.json.parser import JsonFormat
 from validator.engine.formats.source import SourceFile
+from validator.engine.model.edits import Edit, Insert
 from validator.engine.model.errors import ContractError, ContractFault, describe_failure
 from validator.engine.model.findings import Finding, Severity
 from validator.engine.model.report import UNTRUSTED, Report
@@ -138,12 +139,18 @@ def quick_fixes(shown: list[Shown], selection: types.Range, places: Places) -> I
         for fix in finding.fixes:
             uri, edits = places.text_edits(source, [fix.edit])
             yield types.CodeAction(
-                title=f"Change to {printable(edits[0].new_text)}",
+                title=printable(_title_of(fix.edit, edits)),
                 kind=types.CodeActionKind.QuickFix,
                 diagnostics=[diagnostic],
                 is_preferred=has_safe_fix and fix.is_safe,
                 edit=types.WorkspaceEdit(changes={uri: edits}),
             )
+
+
+def _title_of(edit: Edit, as_text: list[types.TextEdit]) -> str:
+    if isinstance(edit, Insert):  # without the comma and the line end that come with it
+        return f"Add {' '.join(''.join(one.new_text for one in as_text).split()).strip(', ')}"
+    return f"Change to {': '.join(one.new_text for one in as_text)}"  # a key's value may change with it
 
 
 def _verdict_on(report: Report) -> EditorVerdict:
