@@ -463,3 +463,36 @@ def test_a_rename_names_a_rule_that_holds_the_key_in_a_variable(gamedata, holder
     rat(hp=5, size=1)
     said = gamedata("edit", "rename", "mobs[*].hp", "health").err
     assert "The rule `weak` still mentions `hp`" in said and "huge" not in said
+
+
+def test_a_file_that_both_sides_added_is_merged_in_todays_unit(gamedata):
+    branched_mobs(secs=SECONDS)
+    rat(kind="new")
+    release(gamedata)
+    git("checkout", "-b", "theirs")
+    write("data", {"b.json": [{"id": "bat", "like": "rat", "ms": 500}]})
+    commit()
+    git("checkout", "main")
+    write("data", {"b.json": [{"id": "ox", "like": "rat", "secs": 2}]})
+    commit()
+    with pytest.raises(subprocess.CalledProcessError):
+        git("merge", "theirs")
+    assert gamedata("merge").code == 0 and [mob["secs"] for mob in loaded("data/b.json")] == [2, 0.5]
+
+
+@pytest.mark.parametrize(
+    "wrong",
+    [
+        {"x-order": [["hp", "top"]]},
+        {"dependentRequired": {"hp": ["mass"]}},
+        {"dependentRequired": {"top": ["hp", "mass"]}},
+        {"maxProperties": 1},
+        {"not": {"required": ["hp"]}},
+        {"anyOf": [{"required": ["hp", "mass"]}, {"required": ["hp", "size"]}]},
+    ],
+)
+def test_no_kind_of_error_that_was_there_stops_a_keys_rename(gamedata, wrong):
+    write_game({"a.json": {"items": {"properties": {"id": id_of("mobs"), "hp": INTEGER, "top": INTEGER}} | wrong}})
+    rat(hp=5, top=1)
+    assert gamedata("check").code == 1
+    rename(gamedata)

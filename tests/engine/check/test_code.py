@@ -114,7 +114,7 @@ def test_a_number_is_renamed(gamedata):
     [
         (b'// \xe9\nMobs["rat"]', ["vole"], "not UTF-8"),
         (b'Mobs["rat"]', ["big-rat"], "would not find"),
-        (b'Mobs["rat"]', ["vole", "--overrides", "mine"], "cannot rename it there"),
+        (b'Mobs["rat"]', ["vole", "--overrides", "mine"], "no override can replace it"),
     ],
 )
 def test_a_rename_that_would_harm_the_code_is_refused(gamedata, code, arguments, reason):
