@@ -469,9 +469,7 @@ def test_a_rule_may_not_ask_for_a_key_that_cannot_be_there(gamedata, reading):
 
 @pytest.mark.parametrize("reading", ['mob.get("hp")', '[mob.value.get(key) for key in ("id", "hp")]'])
 def test_a_rule_may_not_ask_an_open_object_for_a_former_key(gamedata, reading):
-    rule = (
-        f'@rule(stage="main")\ndef tough(game):\n    mob = game["a.json"][0]\n    {reading}\n    yield from ()'
-    )
+    rule = f'@rule(stage="main")\ndef tough(game):\n    mob = game["a.json"][0]\n    {reading}\n    yield from ()'
     write_game({"a.json": rows(id=id_of("mobs"), health={"type": "integer", "x-was": "hp"})}, rules=rule)
     write("data", {"a.json": [{"id": "rat", "health": 5}]})
     result = gamedata("check")

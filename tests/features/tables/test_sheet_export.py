@@ -5,11 +5,14 @@ from pathlib import Path
 
 import openpyxl
 import pytest
+import xlsxwriter
 from composing import RAT, game
 from helpers import fields, id_of, posix_only, ref, replace, rows, set_value, write, write_game
 from openpyxl.chart import BarChart
 from openpyxl.comments import Comment
 from workbooks import BOOK, change, files, imported, load, look, opened
+
+from validator.features.tables.sheet.xlsx import Book
 
 
 def visible():
@@ -147,7 +150,8 @@ def test_a_table_with_a_broken_file_is_not_exported(data, sheet):
         (lambda book: book["enemies"].cell(2, 4, "many"), "changes that are not in the data"),
         (lambda book: book["items"].cell(2, 20, "too cheap"), "the column T of items"),
         (lambda book: book.create_sheet("plans").append([1]), "the sheet plans"),
-        (lambda book: book["items"].add_chart(BarChart()), "the chart or picture on items"),
+        (lambda book: book["items"].add_chart(BarChart()), "the chart, picture or text box on items"),
+        (lambda book: setattr(book["items"]["A1"], "comment", Comment("ask Ana", "")), "the note on items!A1"),
         (lambda book: setattr(book["items"]["B3"], "comment", Comment("why?", "")), "the note on items!B3"),
     ],
 )
@@ -159,6 +163,13 @@ def test_an_export_does_not_replace_work(data, sheet, work, loss):
     result = sheet("export")
     assert result.code == 1 and loss in result.err and Path(BOOK).read_bytes() == before
     assert sheet("export --force").code == 0 and Path(BOOK).read_bytes() != before
+
+
+def test_a_text_box_is_a_drawing_and_a_note_is_not():
+    with xlsxwriter.Workbook(BOOK) as book:
+        book.add_worksheet("boxed").insert_textbox("B2", "Too cheap")
+        book.add_worksheet("noted").write_comment("A1", "The price")
+    assert [Book(BOOK).has_drawings(title) for title in ("boxed", "noted")] == [True, False]
 
 
 def test_an_export_replaces_a_workbook_that_is_untouched_or_imported(data, sheet):

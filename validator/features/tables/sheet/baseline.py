@@ -3,6 +3,7 @@
 import base64
 import hashlib
 import zlib
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import orjson
@@ -37,6 +38,7 @@ class WorkbookBase(NamedTuple):
     mods: list[str]
     sheets: list[BaseSheet]  # each list's after its owners'
     renames: list[IdChange]  # that imports have made, which the workbook's references do not show
+    notes: Sequence[int] = ()  # the `note_checksum` of each header's note; format 1 has none
 
     @property
     def tables(self) -> list[str]:
@@ -45,6 +47,11 @@ class WorkbookBase(NamedTuple):
     @property
     def settings_files(self) -> list[str]:
         return [sheet.layout.table for sheet in self.sheets if sheet.layout.is_turned]
+
+
+def note_checksum(text: str) -> int:
+    """Without white space, which spreadsheet programs change."""
+    return zlib.crc32("".join(text.split()).encode())
 
 
 def packed(baseline: WorkbookBase) -> bytes:
@@ -62,13 +69,14 @@ def unpacked(raw: bytes) -> WorkbookBase:
         text = stream.decompress(raw, MOST_BYTES)
         if not stream.eof:
             raise ValueError("it is cut short")
-        stamp, contract, mods, _, renames, sheets = orjson.loads(text)
+        stamp, contract, mods, _, renames, *notes, sheets = orjson.loads(text)
         return WorkbookBase(
             stamp=stamp,
             contract=contract,
             mods=mods,
             sheets=[BaseSheet(_layout(layout), *rest) for layout, *rest in sheets],
             renames=[IdChange(*rename) for rename in renames],
+            notes=notes[0] if notes else (),
         )
     except (zlib.error, TypeError) as error:
         raise ValueError(error) from None

@@ -14,7 +14,7 @@ from validator.engine.model.errors import Refusal, ToolError
 from validator.engine.model.findings import Finding
 from validator.engine.model.values import Steps
 from validator.engine.model.wording import code, count, listed
-from validator.features.tables.sheet.baseline import IdChange, WorkbookBase, fingerprint
+from validator.features.tables.sheet.baseline import IdChange, WorkbookBase, fingerprint, note_checksum
 from validator.features.tables.sheet.cells import label
 from validator.features.tables.sheet.changes import Preference, WorkbookMerge
 from validator.features.tables.sheet.edited import EditedSheet, SheetCell, SheetRow, cell_name, sheet_name
@@ -28,7 +28,7 @@ from validator.features.tables.sheet.last_import import (
 from validator.features.tables.sheet.matching import match
 from validator.features.tables.sheet.reading import EditedBook, read_sheets
 from validator.features.tables.sheet.records import Records
-from validator.features.tables.sheet.xlsx import Book
+from validator.features.tables.sheet.xlsx import Book, Position
 
 
 def import_into(
@@ -71,12 +71,18 @@ def what_would_be_lost(draft: Draft, book: Book) -> tuple[bool, list[str]]:
         has_changes = not _is_in_the_data(draft, reading.sheets, base.renames, book.baseline)
     own = [f"the sheet {sheet_name(title)}" for title in reading.own_sheets]
     for sheet in (sheet for sheet in reading.sheets if sheet.title in book.titles):
-        ours = {sheet.layout.on_page(sheet.header_row, at) for at in sheet.positions if at is not None}
-        notes = [f"the note on {cell_name(sheet.title, *at)}" for at in book.comments(sheet.title) if at not in ours]
-        own += sheet.extras + notes[:1]
+        own += sheet.extras + [f"the note on {cell_name(sheet.title, *at)}" for at in _own_notes(book, sheet)[:1]]
         if book.has_drawings(sheet.title):
-            own.append(f"the chart or picture on {sheet_name(sheet.title)}")
+            own.append(f"the chart, picture or text box on {sheet_name(sheet.title)}")
     return has_changes, own
+
+
+def _own_notes(book: Book, sheet: EditedSheet) -> list[Position]:
+    """Those that the designer wrote or changed. Of a workbook in format 1, only the place tells."""
+    if exported := set(book.baseline.notes):
+        return [at for at, text in book.comments(sheet.title) if note_checksum(text) not in exported]
+    headers = {sheet.layout.on_page(sheet.header_row, at) for at in sheet.positions if at is not None}
+    return [at for at, _ in book.comments(sheet.title) if at not in headers]
 
 
 def _require_same_setting(draft: Draft, book: Book, is_any_contract: bool) -> None:

@@ -60,6 +60,7 @@ class _WorkbookWriter:
         self._pages = [book.add_worksheet(sheet.layout.name) for sheet in export.baseline.sheets]
         self._choices = book.add_worksheet(CHOICES_SHEET)
         self._ranges: dict[tuple[Cell, ...], str] = {}
+        self._notes: list[int] = []
         self._names = formula_names(export.baseline.sheets)
 
     def write(self) -> None:
@@ -69,7 +70,7 @@ class _WorkbookWriter:
             page.repeat_rows(0)
             page.set_header("&L&A&R&P")
         memory = self._book.add_worksheet(baseline.SHEET_NAME)
-        for row, text in enumerate(baseline.as_cells(self._export.baseline)):
+        for row, text in enumerate(baseline.as_cells(self._export.baseline._replace(notes=self._notes))):
             memory.write_string(row, 0, text)
         for page in (self._choices, memory):
             page.hide()
@@ -149,6 +150,7 @@ class _WorkbookWriter:
         if lines:
             height = _NOTE_LINE_HEIGHT * sum(1 + len(line) // _NOTE_LINE for line in lines) + _NOTE_LINE_HEIGHT
             text = "\n".join(lines).replace("<r>", "<r >")  # which xlsxwriter would take for its own markup
+            self._notes.append(baseline.note_checksum(text))
             page.write_comment(*layout.on_page(0, at), text, {"width": _NOTE_WIDTH, "height": height, "font_size": 9})
 
     def _format(self, *styles: str, after: str = "") -> Any:

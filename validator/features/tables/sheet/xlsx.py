@@ -123,17 +123,17 @@ class Book:
             formulas = _note_formulas(xml, rows, self._is_manual) if _has_formulas(xml) else {}
             return RawSheet(rows, merged, formulas)
 
-    def comments(self, title: str) -> list[Position]:
+    def comments(self, title: str) -> list[tuple[Position, str]]:
         with self._reading():
             parts = [part for part in self._targets_of(self._parts[title]).values() if "comment" in part.lower()]
             found = (note for part in parts if part.endswith(".xml") for note in self._xml(part).iter())
-            return [_position(note.attrib["ref"]) for note in found if "ref" in note.attrib]
+            return [(_position(note.attrib["ref"]), "".join(note.itertext())) for note in found if "ref" in note.attrib]
 
     def has_drawings(self, title: str) -> bool:
-        """A chart or a picture is a part that the sheet's drawing links to."""
+        """Charts, pictures, text boxes or shapes."""
         with self._reading():
             parts = self._targets_of(self._parts[title]).values()
-            return any(self._targets_of(part) for part in parts if part.startswith("xl/drawings/"))
+            return any(len(self._xml(part)) for part in parts if re.fullmatch(r"xl/drawings/.+\.xml", part))
 
     def _unpacked(self, part: str) -> bytes:
         """Raises if the part is larger than it states, without unpacking the rest. calamine would not stop."""
