@@ -281,6 +281,16 @@ def test_mods(sheet, only):
     assert load("a/mobs/all.json") == ([{"id": "rat", "hp": 8, "speed": 3}, ox] if only else [{"id": "rat", "hp": 8}])
 
 
+def test_a_copy_of_a_mod_s_row_goes_into_that_mod(sheet):
+    game(RAT)
+    mod("a", imp := RAT | {"id": "imp", "hp": 7})
+    sheet("export --mod a")
+    with opened("mobs") as mobs:
+        mobs.copy("imp", {"id": "ox"})
+    imported(sheet, "--mod a")
+    assert (load("data/mobs/all.json"), load("a/mobs/all.json")) == ([RAT], [imp, imp | {"id": "ox"}])
+
+
 def test_a_modder_s_workbook_renames_nothing_in_another_mod(sheet):
     game(RAT)
     mod("theirs", RAT | {"id": "orc"})

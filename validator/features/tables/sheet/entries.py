@@ -36,6 +36,7 @@ class Destination(NamedTuple):
     slot: Slot  # of its records
     like: Entry | None  # one of its entries, if it has any
     id_key: str | None  # the key in which a record has its id, if it does
+    original: Value | None = None  # the record that a new one is a copy of, if it goes beside that
 
     @property
     def has_bare_ids(self) -> bool:
@@ -58,7 +59,7 @@ class Destinations:
         if not self.by_name:
             raise Refusal(f"{code(self._table)} has no entry to put this one beside; add the first one by hand")
         if model and name in ("", destination_name(model)):
-            return _destination_like(model)
+            return _destination_like(model)._replace(original=model.record)
         if name and name not in self.by_name:
             raise Refusal(f"{code(self._table)} has no entries in {code(name)}; choose another under `(file)`")
         return self.by_name[name] if name else next(iter(self.by_name.values()))
@@ -117,7 +118,7 @@ def add_entry(draft: Draft, destination: Destination, id: Id, record: Json, key_
         ending = original.source.text.characters[len(original.source.text.characters.rstrip()) :]
         draft.add_file(name, original, (text + ending).encode())
         return name
-    draft.add_entry(container, str(id), record)
+    draft.add_entry(container, str(id), record, original=destination.original)
     return container.file
 
 
