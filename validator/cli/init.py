@@ -16,7 +16,7 @@ from validator.engine.model.errors import ToolError
 from validator.engine.model.wording import code, count
 from validator.features.init.draft import infer_contract
 from validator.features.init.evidence import EVIDENCE_FILE, evidence_text, explain
-from validator.features.init.files.inventory import FolderLayout, InitRequest, exclusion_patterns, schemas_beside
+from validator.features.init.files.inventory import FolderLayout, InitRequest, exclusion_patterns
 from validator.features.init.screen import one_screen
 from validator.features.init.updating.learnt import LearntRecord
 from validator.features.init.words import as_identifier
@@ -99,7 +99,7 @@ def _create(request: InitRequest, settings: Settings) -> None:
     _refuse_to_overwrite([path_in(request.contract, CONTRACT_FILE)], "add to it with --update, or choose")
     with progress("Learning from the data"):
         draft = infer_contract(request)
-        sections = explain(draft, schemas_beside(request))
+        sections = explain(draft)
     evidence = path_in(request.contract, EVIDENCE_FILE)
     files = draft.files | {evidence: evidence_text(sections, _INTRODUCTION).encode()}
     if not request.is_strict:

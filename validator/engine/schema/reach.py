@@ -22,7 +22,7 @@ class Reach:
                 self._marked.setdefault(mark, []).append(node)
         self._marks: dict[Node, set[Mark]] = {}
         for mark, marked in self._marked.items():
-            for node in self._leading_to(marked):
+            for node in self.leading_to(marked):
                 self._marks.setdefault(node, set()).add(mark)
         self._on_the_way: dict[frozenset[str], frozenset[Node]] = {}
 
@@ -39,10 +39,11 @@ class Reach:
         wanted = frozenset(keywords)
         if wanted not in self._on_the_way:
             marked = [node for mark, nodes in self._marked.items() if mark.keyword in wanted for node in nodes]
-            self._on_the_way[wanted] = frozenset(self._leading_to(marked))
+            self._on_the_way[wanted] = frozenset(self.leading_to(marked))
         return self._on_the_way[wanted]
 
-    def _leading_to(self, targets: list[Node]) -> set[Node]:
+    def leading_to(self, targets: Iterable[Node]) -> set[Node]:
+        """These, and every node that has one of them below it."""
         found = set(targets)
         pending = list(found)
         while pending:

@@ -9,7 +9,7 @@ from validator.engine.model.findings import Finding
 from validator.engine.model.values import Id
 from validator.engine.model.wording import code, count, listed, printable, show
 from validator.features.init.draft import LearntContract
-from validator.features.init.files.inventory import FolderLayout
+from validator.features.init.files.inventory import FolderLayout, schemas_beside
 from validator.features.init.files.not_data import SCHEMA_REASON
 from validator.features.init.links.allowances import Allowance, UnknownId
 from validator.features.init.links.linking import Links
@@ -32,10 +32,9 @@ class Line(NamedTuple):
 Sections = dict[str, list[Line]]
 
 
-def explain(draft: LearntContract, schemas_beside: list[str]) -> Sections:
-    """`schemas_beside` are the game's own JSON Schemas that are outside its data folder."""
+def explain(draft: LearntContract) -> Sections:
     return {
-        "Read": list(_read(draft, schemas_beside)),
+        "Read": list(_read(draft)),
         "Tables": table_lines(draft.links),
         "Texts": [*text_lines(draft.inventory.translations), *_texts_left_out(draft)],
         "References": link_lines(draft.links),
@@ -56,7 +55,7 @@ def evidence_text(sections: Sections, introduction: str) -> str:
     return "".join(f"{printable(line)}\n" for line in lines)
 
 
-def _read(draft: LearntContract, schemas_beside: list[str]) -> Iterator[Line]:
+def _read(draft: LearntContract) -> Iterator[Line]:
     inventory, groups = draft.inventory, draft.roots.values()
     extras = listed([name.replace("_", " ") for name in inventory.dialect_reasons])
     total = len(inventory.documents) + len(inventory.unreadable)
@@ -76,7 +75,7 @@ def _read(draft: LearntContract, schemas_beside: list[str]) -> Iterator[Line]:
     for reason, files in inventory.left_out.items():
         patterns = listed([pattern for pattern, why in inventory.ignored.items() if why == reason], most=_EXAMPLES)
         yield Line(f"left out {count(len(files), 'file')} ({reason}): {patterns}", tuple(f.path for f in files))
-    if schemas := [file.path for file in inventory.left_out.get(SCHEMA_REASON, ())] + schemas_beside:
+    if schemas := [file.path for file in inventory.left_out.get(SCHEMA_REASON, ())] + schemas_beside(draft.request):
         example = relative(os.path.realpath(schemas[0]), os.path.realpath(draft.request.contract))
         yield Line(
             f"the game has {count(len(schemas), 'JSON Schema')}; to use one, add "

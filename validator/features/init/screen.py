@@ -36,10 +36,5 @@ def one_screen(sections: Sections, evidence_path: str | None, closing: str, widt
 
 def _shares(wanted: list[int], room: int) -> list[int]:
     """Each section gets a line in turn, while there is room."""
-    shares = [0] * len(wanted)
-    while room > 0 and shares != wanted:
-        for at, most in enumerate(wanted):
-            if room > 0 and shares[at] < most:
-                shares[at] += 1
-                room -= 1
-    return shares
+    turns = [at for turn in range(room) for at, most in enumerate(wanted) if turn < most][:room]
+    return [turns.count(at) for at in range(len(wanted))]

@@ -11,7 +11,6 @@ from validator.engine.data.document import Document
 from validator.engine.files.disk import with_slashes
 from validator.engine.files.folder import DiskFolder, ModFolder, is_ignored, name_within
 from validator.engine.files.globs import GlobSet, is_glob, literal
-from validator.engine.formats.json.dialect import Dialect
 from validator.engine.formats.names import is_json_name
 from validator.engine.loading.reader import Folders
 from validator.engine.model.errors import ToolError
@@ -27,7 +26,7 @@ from validator.features.init.files.mods import (
     why_is_base,
 )
 from validator.features.init.files.not_data import is_in_package, why_are_an_index, why_is_not_data, why_is_schema
-from validator.features.init.files.reading import LenientParser, as_document, dialect_with, learn_dialect
+from validator.features.init.files.reading import LenientParser, as_document, learn_dialect
 from validator.features.init.files.texts import (
     globs_of_texts,
     is_a_translation,
@@ -93,8 +92,7 @@ class Inventory(NamedTuple):
     unreadable: list[File]
     left_out: dict[str, list[File]]  # by the reason
     ignored: dict[str, str]  # the patterns for those, each with the reason
-    dialect: Dialect
-    dialect_reasons: dict[str, str]
+    dialect_reasons: dict[str, str]  # by each extension of JSON that the game takes
     assets: list[str]  # every file that a value could name, from the data folder or from a mod's
     translations: list[Translations]
     folders_of_mods: list[str]  # those in the data folder, whose files are no part of the data even while not loaded
@@ -144,7 +142,6 @@ def take_inventory(request: InitRequest, parser: LenientParser) -> Inventory:
         unreadable=[file for file in kept if file not in readable],
         left_out=left_out,
         ignored=ignored,
-        dialect=dialect_with(reasons),
         dialect_reasons=reasons,
         assets=assets,
         translations=translations,

@@ -8,7 +8,7 @@ from validator.engine.data.document import Document
 from validator.engine.model.values import Id, Json
 from validator.engine.model.wording import code, count
 from validator.features.init.files.outline import own_id
-from validator.features.init.shapes.tags import kinds_among
+from validator.features.init.shapes.tags import kinds_among, split_by
 from validator.features.init.words import is_tag_key
 
 _TAGGED_SHARE = 0.9  # of a file's records, leaving room for a comment or a default
@@ -35,21 +35,20 @@ def likeliest_tag_key(documents: list[Document]) -> str | None:
 def why_tag_spans_files(key: str, documents: list[Document]) -> str | None:
     """`documents` all have the key. It chooses the table if files and folders do not already tell the kinds apart,
     as when `misc.json` has records of the type "tool" and of the type "monster"."""
-    by_tag: dict[Id, list[dict[str, Json]]] = {}
+    records = []
     paths: dict[Id, set[str]] = {}  # by tag: the files that list its records, or the folders of one-record files
     for document in documents:
         path = document.name if isinstance(document.data, list) else posixpath.dirname(document.name)
         for record in _top_records(document.data):
             if type(record.get(key)) in (str, int):
-                by_tag.setdefault(record[key], []).append(record)
+                records.append(record)
                 paths.setdefault(record[key], set()).add(path)
-    records = [record for some in by_tag.values() for record in some]
     if len(documents) < 2 or sum(own_id(record) is not None for record in records) < _SHARE_WITH_IDS * len(records):
         return None
-    kinds = kinds_among(by_tag, key)
-    if len(kinds) < 2 or not _paths_mislead(kinds, paths, is_mostly_kinds=len(kinds) >= _KINDS_PER_TAG * len(by_tag)):
+    kinds = kinds_among(split_by(records, key), key)
+    if len(kinds) < 2 or not _paths_mislead(kinds, paths, is_mostly_kinds=len(kinds) >= _KINDS_PER_TAG * len(paths)):
         return None
-    return f"{count(len(documents), 'file')} have {code(key)}, whose {len(by_tag):,} values go with different keys"
+    return f"{count(len(documents), 'file')} have {code(key)}, whose {len(paths):,} values go with different keys"
 
 
 def _paths_mislead(kinds: list[list[Id]], paths: Mapping[Id, set[str]], is_mostly_kinds: bool) -> bool:

@@ -9,6 +9,7 @@ from types import NoneType
 
 from validator.features.init.shapes.places import Place
 from validator.features.init.shapes.presence import FEWEST_SIBLINGS
+from validator.features.init.shapes.structure import json_type
 from validator.features.init.words import is_tag_key
 
 _SCALARS = frozenset((str, float, bool))
@@ -19,19 +20,19 @@ _FEWEST_PLACES_FOR_A_RULE = 10  # then it holds even where one form was seen oft
 def loosen_types(root: Place) -> None:
     places = [place for place in root.walk() if place is not root and place.column.values]
     places = [place for place in places if not place.column.holds_keys and not is_tag_key(place.key)]
-    mixed = Counter(pair for place in places for pair in permutations(_types_at(place), 2))
+    types = {place: set(map(json_type, place.column.types)) for place in places}
+    mixed = Counter(pair for seen in types.values() for pair in permutations(seen, 2))
     habits = {pair for pair, count in mixed.items() if count >= _FEWEST_PLACES_FOR_A_HABIT and set(pair) - _SCALARS}
     mixes_by_key: dict[str, list[set[type]]] = {}
-    for place in places:
-        if len(seen := _types_at(place)) > 1:
+    for place, seen in types.items():
+        if len(seen) > 1:
             mixes_by_key.setdefault(place.key, []).append(seen)
     usual_by_key = {
         key: set[type]().union(*mixes)
         for key, mixes in mixes_by_key.items()
         if len(mixes) >= _FEWEST_PLACES_FOR_A_HABIT
     }
-    for place in places:
-        seen = _types_at(place)
+    for place, seen in types.items():
         further = {other for kind, other in habits if kind in seen and kind is not NoneType} - seen
         usual = {other: max(mixed[kind, other] for kind in seen) for other in further}
         if reason := why_holds_anything(usual_by_key.get(place.key, seen)):
@@ -57,7 +58,3 @@ def why_may_have_other_forms(total: int, usual: dict[type, int]) -> str | None:
     if usual and (total < FEWEST_SIBLINGS or max(usual.values()) >= _FEWEST_PLACES_FOR_A_RULE):
         return "may take the other forms that are usual in these files"
     return None
-
-
-def _types_at(place: Place) -> set[type]:
-    return {float if kind is int else kind for kind in place.column.types}

@@ -43,7 +43,7 @@ class Objects:
 
     @cached_property
     def types(self) -> set[type]:
-        return {float if kind is int else kind for kind in set(map(type, self.members))}
+        return set(map(json_type, set(map(type, self.members))))
 
     @cached_property
     def are_ids(self) -> bool:
@@ -114,7 +114,7 @@ def why_are_tuples(arrays: list[list[Json]]) -> str | None:
     """Such as `["stone", 3]`."""
     if len(arrays) < 2 or max(map(len, arrays)) > _LONGEST_TUPLE:
         return None
-    starts = Counter(tuple(map(_kind, array[:2])) for array in arrays if len(array) > 1)
+    starts = Counter((json_type(type(array[0])), json_type(type(array[1]))) for array in arrays if len(array) > 1)
     if not starts:
         return None
     [(start, uses)] = starts.most_common(1)
@@ -134,5 +134,6 @@ def why_holds_its_own_kind(key: str, outer_keys: Container[str], nested: list[di
     return None
 
 
-def _kind(value: Json) -> type:
-    return float if type(value) is int else type(value)
+def json_type(kind: type) -> type:
+    """Whole numbers and fractions are one type."""
+    return float if kind is int else kind

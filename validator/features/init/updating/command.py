@@ -64,7 +64,7 @@ def _updated(request: InitRequest, project: Project) -> UpdateState:
     state = UpdateState(project)
     learner = Learner(request, state)
     leave_out(state, request, learner.inventory)
-    allow_dialect(state, learner.inventory.dialect)
+    allow_dialect(state, learner.inventory.dialect_reasons)
     follow_translations(state, learner.inventory.translations)
     follow_files(state, learner.inventory)
     follow_assets(state, learner.inventory.assets)

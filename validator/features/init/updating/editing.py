@@ -35,13 +35,9 @@ class EditedContract:
         is_inside = name_within(os.path.realpath(self.folder), os.path.realpath(node.address.path)) is not None
         return is_inside and isinstance(node.written, dict)
 
-    def schema(self, node: Node) -> Schema:
-        schema: Schema = descend(self._file(node.address.path), from_pointer(node.address.pointer))
-        return schema
-
-    def whole_schema(self, node: Node) -> Schema:
-        """Of the file that it is in."""
-        schema: Schema = self._file(node.address.path)
+    def schema(self, node: Node, is_whole_file: bool = False) -> Schema:
+        steps = [] if is_whole_file else from_pointer(node.address.pointer)
+        schema: Schema = descend(self._file(node.address.path), steps)
         return schema
 
     def add_schema(self, name: str, schema: Schema) -> None:

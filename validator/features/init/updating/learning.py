@@ -1,7 +1,6 @@
 """Learns schemas, tables and references for what is new, in the way that `init` does."""
 
-import os
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from functools import cached_property
 
 from validator.engine.contract.contract import Contract
@@ -82,7 +81,7 @@ class Learner:
             self._write(gap, place)
 
     def _write(self, gap: Gap, place: Place) -> None:
-        schema, whole = self._state.edited.schema(gap.node), self._state.edited.whole_schema(gap.node)
+        schema, whole = self._state.edited.schema(gap.node), self._state.edited.schema(gap.node, is_whole_file=True)
         writer = SchemaWriter(taken=tuple(whole.get("$defs", ())))
         if gap.union:
             branch = _in_draft(gap.node, place, writer, lambda own, place: own.branch(place.records[0]))
@@ -94,18 +93,19 @@ class Learner:
 
     def _take(self, links: Links) -> None:
         edited = self._state.edited
-        for table in links.tables:
-            if not table.is_declared and (settings := settings_of(table)):
+        for table in (table for table in links.tables if not table.is_declared):
+            if settings := settings_of(table):
                 edited.table(table.name).update(settings)
-            if not table.is_declared and table.is_local:
+            if table.is_local:
                 edited.settings.setdefault("local-tables", []).insert(0, table.name)
         self._state.lines[NEW_TABLES] += table_lines(links)
         self._state.lines[NEW_REFERENCES] += link_lines(links)
 
-    def _tables(self, seen_from: set[Node] | None = None) -> list[LearntTable]:
+    def _tables(self, seen_from: Iterable[Node] = ()) -> list[LearntTable]:
         """A local table offers no ids, and nor does one that a stage which uses these nodes cannot see."""
         contract, index = self._state.contract, self._state.validation.index
-        users = {kind.stage for kind in contract.files if seen_from and _leads_to(kind.schema, seen_from)}
+        above = contract.schemas.reach.leading_to(seen_from)
+        users = {kind.stage for kind in contract.files if kind.schema in above}
         tables = []
         for name, settings in contract.tables.items():
             definers = contract.files.defining(name)
@@ -114,10 +114,6 @@ class Learner:
             table.is_declared, table.path, table.has_texts = True, settings.path, settings.has_texts
             tables.append(table)
         return tables
-
-    def free_names(self) -> NamePool:
-        """For new schemas."""
-        return NamePool(stem(stem(name)) for name in os.listdir(self._state.edited.folder))
 
 
 def _described(gap: Gap, records: Column, hints: Hints, group: Group) -> Place:
@@ -162,12 +158,3 @@ def _chooses_tables(union: Union) -> bool:
     fields = [field for branch in union.branches for node in branch.possible for field in node.properties.values()]
     tables = {node.keywords[naming.ID] for field in fields for node in field.possible if naming.ID in node.keywords}
     return len(tables) > 1
-
-
-def _leads_to(schema: Node, wanted: set[Node]) -> bool:
-    seen, pending = set(), [schema]
-    while pending:
-        if (node := pending.pop()) not in seen:
-            seen.add(node)
-            pending += [*node.in_place(), *node.below()]
-    return not wanted.isdisjoint(seen)

@@ -6,11 +6,10 @@ Any other stays a known error.
 
 import os
 import re
-from collections.abc import Hashable, Iterator, Mapping
+from collections.abc import Hashable, Iterable, Iterator, Mapping
 from typing import NamedTuple
 
 from validator.engine.data.value import Value
-from validator.engine.formats.json.dialect import Dialect
 from validator.engine.model.findings import Finding
 from validator.engine.model.values import Id, Json, identity, is_scalar
 from validator.engine.model.wording import code, show
@@ -140,7 +139,7 @@ def _allow_repeats(state: UpdateState) -> None:
         findings = [state.acceptance.finding("duplicate-id", at, at.value) for at in places]
         is_learnt = all(state.edited.is_learnt(node, "x-id") for node in places[0].shape.nodes_with("x-id"))
         is_meant = state.record.exists and is_learnt and are_meant(map(state.acceptance.standing, findings))
-        if state.record.has(state.edited.place(None, "tables", name, "may-repeat"), id):
+        if state.learnt(id, "tables", name, "may-repeat"):
             continue  # a person took it out
         if is_meant or name not in state.project.contract.tables:
             table = state.edited.table(name)
@@ -149,16 +148,15 @@ def _allow_repeats(state: UpdateState) -> None:
                 state.say(LOOSENED, f"{name} may define {show(id)} more than once", places[0])
 
 
-def allow_dialect(state: UpdateState, needed: Dialect) -> None:
+def allow_dialect(state: UpdateState, needed: Iterable[str]) -> None:
     """`needed` is what the files now show the game's reader to accept. A file that is not read hides all its data."""
-    for field, is_needed in needed._asdict().items():
-        name = field.replace("_", "-")
+    for name in (extension.replace("_", "-") for extension in needed):
         rule, fewest = ("duplicate-key", HABIT) if name == "duplicate-keys" else ("invalid-json", 1)
         standings = [state.acceptance.standing(one) for one in state.validation.report.findings if one.rule == rule]
         is_meant = state.record.exists and are_meant(standings) and standings.count(Standing.MEANT) >= fewest
         setting, place = state.edited.settings.get("json", {}).get(name), state.edited.place(None, "json", name)
         is_as_learnt = not state.record.has_any(place) if setting is None else state.record.has(place, setting)
-        if is_needed and is_meant and not setting and is_as_learnt:
+        if is_meant and not setting and is_as_learnt:
             state.edited.settings.setdefault("json", {})[name] = True
             state.say(LOOSENED, f"the files may have {code(name)}")
 

@@ -63,7 +63,7 @@ def _move(state: UpdateState, kind: FileKind, new: list[Document]) -> set[Docume
             stage["files"] = {pattern if key == kind.pattern else key: name for key, name in stage["files"].items()}
             for table in kind.by_path:
                 path = state.edited.table(table)["path"]
-                if state.record.has(state.edited.place(None, "tables", table, "path"), path):
+                if state.learnt(path, "tables", table, "path"):
                     state.edited.table(table)["path"] = move.of(path)
             state.say(FOLLOWED, f"{kind.pattern} is now {pattern}")
             return moved
@@ -134,7 +134,7 @@ def follow_translations(state: UpdateState, found: list[Translations]) -> None:
     new = [one for one in found if one.table.settings.files not in learnt]
     new = [one for one in new if record.exists or not one.table.settings.files.startswith("../")]
     for name, table in state.validation.dataset.sources.texts.items():
-        if not table.files and record.has(edited.place(None, "texts", name, "files"), table.settings.files):
+        if not table.files and state.learnt(table.settings.files, "texts", name, "files"):
             _follow(state, table.settings, new)
     for one in new:
         edited.settings.setdefault("texts", {})[one.table.settings.name] = settings_of_texts(one.table.settings)
@@ -159,5 +159,5 @@ def _follow(state: UpdateState, gone: TextSettings, new: list[Translations]) -> 
             del settings["texts"]
         state.say(FOLLOWED, f"{gone.files} is gone")
     for glob in gone.globs:  # these kept the data's patterns off its files
-        if glob in settings.get("ignore", ()) and state.record.has(state.edited.place(None, "ignore"), glob):
+        if glob in settings.get("ignore", ()) and state.learnt(glob, "ignore"):
             settings["ignore"].remove(glob)

@@ -14,7 +14,7 @@ from validator.features.init.files.globs import ANYWHERE, OTHER_FILE, covering, 
 from validator.features.init.files.inventory import EXCLUDED, TRANSLATIONS, InitRequest, Inventory, exclusion_patterns
 from validator.features.init.updating.learning import Learner
 from validator.features.init.updating.state import ADDED, UpdateState
-from validator.features.init.words import NamePool
+from validator.features.init.words import NamePool, stem
 from validator.features.init.writing.schemas import UNREADABLE_FILE
 
 
@@ -37,19 +37,18 @@ def _has_catch_all(contract: Contract) -> bool:
 def leave_out(state: UpdateState, request: InitRequest, inventory: Inventory) -> None:
     """What `--exclude` names, and new files that are no data."""
     contract = state.contract
-    patterns = {glob: EXCLUDED for glob in exclusion_patterns(request) if glob not in contract.not_data}
-    settled = GlobSet([*patterns, *contract.not_data, *contract.outside_files])
+    excluded = {glob: EXCLUDED for glob in exclusion_patterns(request) if glob not in contract.not_data}
+    settled = GlobSet([*excluded, *contract.not_data, *contract.outside_files])
     kept = [document.name for document in inventory.documents] + [file.name for file in inventory.unreadable]
     kept += [file.name for files in inventory.left_out.values() for file in files if kind_of(contract, file.name)]
+    found = {}
     for reason, files in inventory.left_out.items():
         names = [file.name for file in files if settled.first_match(file.name) is None]
-        for glob in covering([name for name in names if not kind_of(contract, name)], kept):
-            if not state.record.has(state.edited.place(None, "ignore"), glob):
-                patterns[glob] = reason
+        found |= dict.fromkeys(covering([name for name in names if not kind_of(contract, name)], kept), reason)
     for glob, reason in inventory.ignored.items():
-        is_removed = state.record.has(state.edited.place(None, "ignore"), glob)
-        if reason == TRANSLATIONS and _has_catch_all(contract) and glob not in contract.not_data and not is_removed:
-            patterns[glob] = reason
+        if reason == TRANSLATIONS and _has_catch_all(contract) and glob not in contract.not_data:
+            found[glob] = reason
+    patterns = excluded | {glob: reason for glob, reason in found.items() if not state.learnt(glob, "ignore")}
     for glob, reason in reversed(patterns.items()):
         state.edited.settings.setdefault("ignore", []).insert(0, glob)
         state.say(ADDED, f"{glob} to `ignore` ({reason})")
@@ -86,7 +85,7 @@ def place_new_files(state: UpdateState, learner: Learner) -> None:
         return
     kinds = {one.name: kind for one in learner.inventory.documents if (kind := kind_of(contract, one.name))}
     documents = [document for document in learner.inventory.documents if document in new or document.name in kinds]
-    groups, names = [], learner.free_names()
+    groups, names = [], NamePool(stem(stem(name)) for name in os.listdir(contract.folder))
     for group in learner.groups_of(documents):
         fresh = [document for document in group.documents if document in new]
         usual = Counter(kinds[document.name] for document in group.documents if document not in new)

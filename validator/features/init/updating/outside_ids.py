@@ -44,7 +44,9 @@ def take_in_outside_ids(state: UpdateState) -> None:
             written = use.at.value[use.part.start : use.part.end] if use.part else use.at.value
             standing = state.acceptance.standing(state.acceptance.finding(UNKNOWN_NAME, use.at, written))
             by_id.setdefault(table.key(use.id, ""), []).append(_OutsideUse(link, use, standing))
-    wanted = {key: uses for key, uses in by_id.items() if not _was_taken_out(state, key.table, uses[0].use.id)}
+    wanted = {
+        key: uses for key, uses in by_id.items() if not state.learnt(uses[0].use.id, "tables", key.table, "known")
+    }
     meant = {key for key, uses in wanted.items() if _is_meant(state, uses)}
     new = _merely_new(state, {key: uses for key, uses in wanted.items() if key not in meant})
     history = list(_former_entries(state, {key.table for key in meant | new}))
@@ -64,10 +66,6 @@ def take_in_outside_ids(state: UpdateState) -> None:
         state.say_added("id", ids, f"the `known` of {name}")
     _open_references(state, by_id, meant - removed)
     _forget_defined_ids(state)
-
-
-def _was_taken_out(state: UpdateState, table: str, id: Id) -> bool:
-    return state.record.has(state.edited.place(None, "tables", table, "known"), id)
 
 
 def _is_meant(state: UpdateState, uses: list[_OutsideUse]) -> bool:
@@ -167,8 +165,8 @@ def _open_references(state: UpdateState, by_id: dict[EntryKey, list[_OutsideUse]
 def _forget_defined_ids(state: UpdateState) -> None:
     """An id that stayed `known` could lose its entry unseen."""
     for name, table in state.contract.tables.items():
-        place = state.edited.place(None, "tables", name, "known")
-        if defined := [id for id in table.known if state.record.has(place, id) and _is_defined(state, table, id)]:
+        learnt = [id for id in table.known if state.learnt(id, "tables", name, "known")]
+        if defined := [id for id in learnt if _is_defined(state, table, id)]:
             settings = state.edited.table(name)
             settings["known"] = [id for id in settings["known"] if id not in defined]
             state.say(FOLLOWED, f"{name} now defines {listed(list(map(show, defined)), most=HABIT)}, from its `known`")

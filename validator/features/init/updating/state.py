@@ -8,7 +8,7 @@ from validator.engine.contract.unwritten import load_unwritten
 from validator.engine.data.naming import OPEN
 from validator.engine.data.value import Value
 from validator.engine.loading.reader import read
-from validator.engine.model.values import Json
+from validator.engine.model.values import Json, Step
 from validator.engine.model.wording import listed, show
 from validator.features.init.evidence import Line
 from validator.features.init.files.reading import LenientParser
@@ -50,10 +50,13 @@ class UpdateState:
         self.acceptance.take(self.validation.report)
         return True
 
+    def learnt(self, value: Json, *steps: Step) -> bool:
+        """Whether `init` wrote this value in the settings. If it is no longer there, a person took it out."""
+        return self.record.has(self.edited.place(None, *steps), value)
+
     def say(self, heading: str, what: str, at: Value | None = None, why: str = "") -> None:
         place = at.locate() if at is not None else None
-        line = Line(what + (f" ({place.path}:{place.line})" if place else "") + why)
-        self.lines[heading].append(line)
+        self.lines[heading].append(Line(what + (f" ({place.path}:{place.line})" if place else "") + why))
 
     def say_added(self, noun: str, uses: Mapping[Json, Value], where: str) -> None:
         """One line for all the words or ids that one list gains. Each has its first use."""

@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Container, Iterable, Iterator, Mapping
 from itertools import groupby
 
 from validator.engine.formats.json.dialect import Dialect
@@ -56,7 +56,7 @@ def contract_text(
         head.append(assignment("local-tables", local_tables))
     if inventory.ignored:
         head += ["ignore = [", *_ignored(inventory.ignored), "]"]
-    sections = [head, list(_dialect(inventory.dialect))]
+    sections = [head, list(_dialect(inventory.dialect_reasons))]
     if mods:
         sections.append(section(["mods"], mods))
     sections += [section(["tables", name], table) for name, table in sorted(tables.items()) if table]
@@ -108,10 +108,10 @@ def _ignored(patterns: Mapping[str, str]) -> Iterator[str]:
         yield from list_rows(globs)
 
 
-def _dialect(dialect: Dialect) -> Iterator[str]:
+def _dialect(accepted: Container[str]) -> Iterator[str]:
     yield "# What the game's own reader accepts."
     yield "[json]"
-    for name, is_on in dialect._asdict().items():
-        if is_on or name in _ALWAYS_SHOWN:
-            yield assignment(name.replace("_", "-"), is_on)
+    for name in Dialect._fields:
+        if name in accepted or name in _ALWAYS_SHOWN:
+            yield assignment(name.replace("_", "-"), name in accepted)
     yield "strict-integers = false  # true if it throws on 50.0 in an integer field"
