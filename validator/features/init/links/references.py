@@ -61,7 +61,7 @@ class ReferenceFinder:
 
     def _likeliest_tables(self, field: NameField, hits: dict[LearntTable, set[Id]]) -> list[LearntTable]:
         """The best one first, and then those that the field also names entries of."""
-        most, folder = max(map(len, hits.values())), self.catalog.folder_of(field.place.group)
+        most = max(map(len, hits.values()))
 
         def merit(table: LearntTable) -> tuple[object, ...]:
             has_many = len(hits[table]) >= _NEARLY_AS_MANY * most
@@ -72,7 +72,6 @@ class ReferenceFinder:
                 not table.has_texts,  # an entry's id is often the key of its name too
                 len(hits[table]),
                 len(hits[table] & table.ids),  # in the same letter case
-                table.nearness(folder),
                 is_own,
                 len(table.ids),
             )
@@ -88,14 +87,13 @@ class ReferenceFinder:
 
     def _by_number(self, field: NameField) -> LearntReference | None:
         overlaps = [Overlap(field, [table]) for table in self.catalog.hits(field)]
-        folder = self.catalog.folder_of(field.place.group)
 
         def merit(reference: LearntReference) -> tuple[object, ...]:
             """`GunStatsId` is nearer to `gun_stats` than to `ship_stats`, and `ShipId` to `ship` than to `my_ship`."""
             table = reference.overlap.table
             own = set(nouns(table.name))
             shared, further = len(own.intersection(field.nouns)), len(own.difference(field.nouns))
-            return shared, -further, len(reference.overlap.found), table.is_sure, table.nearness(folder)
+            return shared, -further, len(reference.overlap.found), table.is_sure
 
         named = [
             LearntReference(one, why) for one in overlaps if (why := chance.why_numbers_are_named_after_table(one))

@@ -6,7 +6,6 @@ from functools import cached_property
 from itertools import chain, compress
 
 from validator.engine.data.table_settings import PathTemplate
-from validator.engine.model.sequences import common_head
 from validator.engine.model.similar import Names
 from validator.engine.model.values import Id
 from validator.features.init.files.grouping import Group
@@ -82,10 +81,6 @@ class LearntTable(IdSet):
     def source(self) -> list[str]:
         return [self.path.path] if self.path else list(map(str, self.fields))
 
-    def nearness(self, folder: str) -> int:
-        """How many folders its path has in common with this one."""
-        return common_head(self.folder.split("/"), folder.split("/"))
-
     def among(self, field: NameField) -> set[Id]:
         """The values that it has, in any letter case that it can do without."""
         if self.needs_case:
@@ -106,7 +101,7 @@ class Catalog:
 
     def add(self, table: LearntTable) -> None:
         self.tables.append(table)
-        table.folder = self.folder_of(table.group)
+        table.folder = self._folders.get(table.group, "")
         self._by_group.setdefault(table.group, []).append(table)
         for id in table.folded_ids:
             self._by_id.setdefault(id, []).append(table)
@@ -120,9 +115,6 @@ class Catalog:
 
     def in_group(self, group: str) -> list[LearntTable]:
         return self._by_group.get(group, [])
-
-    def folder_of(self, group: str) -> str:
-        return self._folders.get(group, "")
 
     def sees(self, group: str, table: LearntTable) -> bool:
         if table.is_local:
