@@ -56,3 +56,11 @@ def infer(gamedata, files, *options, findings=()):
 
 def contents(folder):
     return {path.as_posix(): path.read_bytes() for path in Path(folder).rglob("*") if path.is_file()}
+
+
+def entries(ids, **more):
+    return [{"id": id, **more} for id in ids]
+
+
+def rules(gamedata):
+    return gamedata("check", "--format", "json").rules

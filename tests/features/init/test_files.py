@@ -7,21 +7,13 @@ from pathlib import Path
 
 import pytest
 from helpers import in_terminal, posix_only, replace, set_value, write
-from inferring import ITEMS, NAMES, infer
+from inferring import ITEMS, NAMES, entries, infer, rules
 
 from validator.engine.files.globs import GlobSet
 from validator.features.init.files import not_data
 from validator.features.init.files.globs import file_patterns
 
 OTHER = {"**/*.json": "other.schema.json"}
-
-
-def entries(ids, **more):
-    return [{"id": id, **more} for id in ids]
-
-
-def rules(gamedata):
-    return gamedata("check", "--format", "json").rules
 
 
 def own_schemas(inferred):
@@ -130,6 +122,12 @@ def test_refusals_write_nothing(gamedata, arguments, complaint):
     write("data", {"a.json": [{"id": "a"}]})
     result = gamedata("init", *arguments)
     assert result.code == 2 and complaint in result.err and os.listdir() == ["data"]
+
+
+def test_a_type_does_not_choose_the_table_where_the_files_already_do(gamedata):
+    weapons = entries(NAMES[:9], type="sword", damage=1) + entries(NAMES[9:], type="axe", damage=2)
+    beasts = entries(ITEMS[:3], type="undead", hp=1) + entries(ITEMS[3:], type="bird", hp=2)
+    assert infer(gamedata, {"weapons.json": weapons, "beasts.json": beasts}).tables == ["beasts", "weapons"]
 
 
 def test_table_by_overrules_the_guess(gamedata):

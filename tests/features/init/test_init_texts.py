@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 from helpers import replace, set_value, write
-from inferring import ITEMS, infer
+from inferring import ITEMS, infer, rules
 from translating import shared_data, string_table
 
 from validator.engine.files.folder import DiskFolder
@@ -27,10 +27,6 @@ def texts(word, **more):
 def texts_of(settings):
     assert all(table.pop("open") for table in settings["texts"].values())
     return settings["texts"]
-
-
-def rules(gamedata):
-    return gamedata("check", "--format", "json").rules
 
 
 @pytest.mark.parametrize(

@@ -2,14 +2,10 @@
 
 import pytest
 from helpers import set_value, write
-from inferring import ITEMS, NAMES, contents, infer
+from inferring import ITEMS, NAMES, contents, entries, infer
 
 BUILT_IN = ["copper", "lead", "graphite", "silicon", "thorium", "titanium"]
 MANIFEST = {"mod.json": {"name": "ours", "author": "Us", "minGameVersion": 140}}
-
-
-def entries(ids, **more):
-    return [{"id": id, **more} for id in ids]
 
 
 @pytest.fixture
@@ -306,3 +302,9 @@ def test_assets_beside_the_data_of_a_game_with_mods(gamedata, rules_with, mods):
     write("art", {f"{name}.png": "" for name in NAMES})
     infer(gamedata, {"items.json": [{"id": name, "icon": f"{name}.png"} for name in NAMES]} | mods)
     assert rules_with("items.json", "/5/icon", "granite.png") == ["missing-asset"]
+
+
+def test_a_number_whose_kind_a_sibling_gives_is_not_always_in_one_table(gamedata):
+    rewards = [{"itemKind": n % 2, "itemId": n} for n in range(1, 9)]
+    inferred = infer(gamedata, {"items.json": entries(range(1, 10)), "rewards.json": rewards})
+    assert "rewards: [].itemId" not in inferred.references
