@@ -148,7 +148,7 @@ def infer_contract(request: InitRequest) -> LearntContract:
         layout = draft.inventory.layout
         if request.mods or not layout.mods:
             break
-        fewer = without_alternatives(layout, draft.attempt.findings)
+        fewer = without_alternatives(layout, draft.attempt.validation.report.findings)
         if fewer.mods == layout.mods:
             break
         draft = draft_with(fewer, _assets_in(fewer.folders(), inventory))

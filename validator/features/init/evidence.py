@@ -33,6 +33,7 @@ Sections = dict[str, list[Line]]
 
 
 def explain(draft: LearntContract) -> Sections:
+    findings = draft.attempt.validation.report.findings
     return {
         "Read": list(_read(draft)),
         "Tables": table_lines(draft.links),
@@ -42,7 +43,7 @@ def explain(draft: LearntContract) -> Sections:
             *allowed_lines(draft.allowances, draft.repeats, draft.links),
             *(Line(f"{root.group}: {slip}") for root in draft.roots for slip in slips_in_shapes(root)),
         ],
-        "Likely mistakes (check reports these)": finding_lines(draft.attempt.findings, draft.allowances),
+        "Likely mistakes (check reports these)": finding_lines(findings, draft.allowances),
     }
 
 
@@ -105,7 +106,8 @@ def table_lines(links: Links) -> list[Line]:
 
 
 def _table_line(table: LearntTable) -> Line:
-    text = f"{table.name}: {count(len(table.ids), 'id')} from {listed(table.source, most=_EXAMPLES)}"
+    sources = [table.path.path] if table.path else list(map(str, table.fields))
+    text = f"{table.name}: {count(len(table.ids), 'id')} from {listed(sources, most=_EXAMPLES)}"
     if table.is_local:
         text += "; each counts only in its own file"
     if table.parent_key:

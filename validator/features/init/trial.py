@@ -10,7 +10,6 @@ from validator.engine.data.index import Index
 from validator.engine.loading.compose import compose
 from validator.engine.loading.sources import Sources
 from validator.engine.loading.survey import fill, sites_of
-from validator.engine.model.findings import Finding
 from validator.project.modding import shorter_load_orders
 
 
@@ -38,7 +37,3 @@ class Attempt:
     @cached_property
     def validation(self) -> Validation:
         return validate(self.contract, self.dataset, facts={}, with_hashes=False)
-
-    @property
-    def findings(self) -> tuple[Finding, ...]:
-        return self.validation.report.findings

@@ -134,8 +134,9 @@ def take_inventory(request: InitRequest, parser: LenientParser) -> Inventory:
     names = [file.name for file in kept]
     ignored = _ignored(exclusions, left_out, names)
     ignored |= dict.fromkeys(globs_of_texts(translations, names, bool(layout.mods)), TRANSLATIONS)
+    mods_inside = [name for mod in layout.mods if (name := data.name_of(os.path.realpath(mod.folder)))]
     if request.is_strict:
-        ignored |= {f"{literal(mod)}/**": _MODS for mod in _mods_inside(layout)}
+        ignored |= {f"{literal(mod)}/**": _MODS for mod in mods_inside}
     return Inventory(
         layout=layout,
         documents=documents,
@@ -145,7 +146,7 @@ def take_inventory(request: InitRequest, parser: LenientParser) -> Inventory:
         dialect_reasons=reasons,
         assets=assets,
         translations=translations,
-        folders_of_mods=list(dict.fromkeys(_outermost(mod, shipped) for mod in _mods_inside(layout))),
+        folders_of_mods=list(dict.fromkeys(_outermost(mod, shipped) for mod in mods_inside)),
         absent_base=why_base_is_absent(layout, documents, assets),
     )
 
@@ -245,11 +246,6 @@ def _ignored(exclusions: dict[str, str], left_out: dict[str, list[File]], kept: 
         if reason not in exclusions.values():
             ignored |= dict.fromkeys(covering([file.name for file in files], kept), reason)
     return ignored
-
-
-def _mods_inside(layout: FolderLayout) -> list[str]:
-    data = DiskFolder(layout.data)
-    return [name for mod in layout.mods if (name := data.name_of(os.path.realpath(mod.folder)))]
 
 
 def _outermost(mod: str, shipped: list[str]) -> str:

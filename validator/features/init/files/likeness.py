@@ -9,7 +9,7 @@ from validator.engine.data.document import Document
 from validator.engine.formats.names import is_comment_key
 from validator.engine.model.wording import code
 from validator.features.init.files.globs import folders_above
-from validator.features.init.files.outline import Outline, have_few_in_common, members_of
+from validator.features.init.files.outline import Outline, members_of
 from validator.features.init.files.survey import Survey
 from validator.features.init.words import is_plural, last_noun, nouns, stem
 
@@ -90,7 +90,7 @@ def why_are_one_kind(one: FileSet, other: FileSet) -> str | None:
 
     `weapons` and `armors` are not, however alike. Nor are two files with the same ids, which would be duplicates.
     """
-    have_same_ids = not have_few_in_common(one.outline.ids, other.outline.ids)
+    have_same_ids = one.outline.has_same_ids(other.outline)
     if (have_same_ids and one.layer == other.layer) or _is_other_topic(one, other) or _is_other_topic(other, one):
         return None
     if type(one.documents[0].data) is not type(other.documents[0].data):

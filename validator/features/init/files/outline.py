@@ -54,6 +54,9 @@ class Outline:
         for trait, weight in other.weights.items():
             self.weights[trait] = self.weights.get(trait, 0) + weight
 
+    def has_same_ids(self, other: "Outline") -> bool:
+        return len(self.ids & other.ids) > _CLASHING_SHARE * min(len(self.ids), len(other.ids))
+
     def shared_with(self, other: "Outline") -> list[Trait]:
         fewer, more = sorted((self.weights, other.weights), key=len)
         return [trait for trait in fewer if trait in more]
@@ -64,10 +67,6 @@ class Outline:
             return 1
         shared = self.shared_with(other)
         return sum(sum(one.weights[trait] for trait in shared) / one._total for one in (self, other)) / 2
-
-
-def have_few_in_common(ids: set[Id], others: set[Id]) -> bool:
-    return len(ids & others) <= _CLASHING_SHARE * min(len(ids), len(others))
 
 
 def own_id(record: dict[str, Json]) -> Id | None:

@@ -64,7 +64,7 @@ class TableFinder:
         """Files that have ids in them may still be named by their paths, which only a reference can show."""
         group = self._groups[root]
         ids = ids_by_path(group, path)
-        if any(table.ids.issuperset(ids) for table in self._catalog.in_group(group.name)):
+        if any(table.ids.issuperset(ids) for table in self._catalog.by_group.get(group.name, ())):
             return
         name = self._names.take(group.name, f"{group.name}_files")
         table = LearntTable(name, ids, group.reason if group.pack else "each file is one entry", about=[group.name])

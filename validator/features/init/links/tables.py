@@ -77,10 +77,6 @@ class LearntTable(IdSet):
         """Whether a tag chooses it."""
         return any(record.table_reason for record in self.records)
 
-    @property
-    def source(self) -> list[str]:
-        return [self.path.path] if self.path else list(map(str, self.fields))
-
     def among(self, field: NameField) -> set[Id]:
         """The values that it has, in any letter case that it can do without."""
         if self.needs_case:
@@ -95,14 +91,14 @@ class Catalog:
         self.tables: list[LearntTable] = []
         self._by_id: dict[Id, list[LearntTable]] = {}
         self._by_noun: dict[str, list[LearntTable]] = {}
-        self._by_group: dict[str, list[LearntTable]] = {}
+        self.by_group: dict[str, list[LearntTable]] = {}
         for table in tables:
             self.add(table)
 
     def add(self, table: LearntTable) -> None:
         self.tables.append(table)
         table.folder = self._folders.get(table.group, "")
-        self._by_group.setdefault(table.group, []).append(table)
+        self.by_group.setdefault(table.group, []).append(table)
         for id in table.folded_ids:
             self._by_id.setdefault(id, []).append(table)
         for noun in table.nouns:
@@ -112,9 +108,6 @@ class Catalog:
         """In any letter case."""
         tables = self._by_id.get(folded(id), ())
         return tables if len(tables) <= _MOST_TABLES_WITH_ID else ()
-
-    def in_group(self, group: str) -> list[LearntTable]:
-        return self._by_group.get(group, [])
 
     def sees(self, group: str, table: LearntTable) -> bool:
         if table.is_local:
@@ -126,7 +119,7 @@ class Catalog:
         """The tables that are worth a look for its values, each with those that it has."""
         having = filter(None, map(self._by_id.get, field.folded_values))
         votes = Counter(chain.from_iterable(tables for tables in having if len(tables) <= _MOST_TABLES_WITH_ID))
-        own = self.in_group(field.place.group)
+        own = self.by_group.get(field.place.group, [])
         candidates = [
             *(table for table, _ in votes.most_common(_MOST_CANDIDATES)),
             *(table for noun in field.nouns for table in self._by_noun.get(noun, [])[:_MOST_CANDIDATES]),

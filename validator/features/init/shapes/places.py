@@ -132,9 +132,6 @@ class Record:
     def total(self) -> int:
         return len(self.column.values)
 
-    def always_has(self, key: str) -> bool:
-        return key in self.fields and len(self.fields[key].column.values) == self.total
-
 
 class Case(NamedTuple):
     """A field's keywords that hold only where a sibling has a certain value."""

@@ -31,7 +31,8 @@ _MOST_ROUNDS = 8  # a change may uncover more: a new tag leads to a branch, whos
 
 def update_project(request: InitRequest, project: Project) -> Callable[[int | None], Page]:
     """Returns what to show, for a screen's width."""
-    state = _updated(request._replace(mods=project.mod_folders), project)
+    state = UpdateState(project)
+    _update(request._replace(mods=project.mod_folders), state)
     acceptance, sections = state.acceptance, dict(state.lines)
     # What is accepted in a mod that only this run loads would be a stale entry for `ci`.
     if acceptance.passed_before and state.record.exists and not project.setup.choices.mods:
@@ -60,8 +61,7 @@ def _joined_an_old_schema(state: UpdateState, file: str) -> bool:
     return before is None or before.schema.address.path != now.schema.address.path
 
 
-def _updated(request: InitRequest, project: Project) -> UpdateState:
-    state = UpdateState(project)
+def _update(request: InitRequest, state: UpdateState) -> None:
     learner = Learner(request, state)
     leave_out(state, request, learner.inventory)
     allow_dialect(state, learner.inventory.dialect_reasons)
@@ -81,4 +81,3 @@ def _updated(request: InitRequest, project: Project) -> UpdateState:
             break
     if not find_upwards(request.data, ".git"):
         state.record.add_entries(state.validation.index)
-    return state

@@ -64,10 +64,11 @@ class LearntRecord:
         record._values = record._values_in({path: parsed(path, content) for path, content in draft.files.items()})
         for table, allowance in draft.allowances.items():
             record._values[_DOUBTED + to_pointer([table])] = {slip.id: slip.id for slip, _ in allowance.slips}
-        record.add_first_errors(finding for finding in draft.attempt.findings if finding.severity is Severity.ERROR)
+        validation = draft.attempt.validation
+        record.add_first_errors(found for found in validation.report.findings if found.severity is Severity.ERROR)
         if not find_upwards(draft.request.data, ".git"):
             record.entries = {}
-            record.add_entries(draft.attempt.validation.index)
+            record.add_entries(validation.index)
         return record
 
     def _read(self, stored: Json) -> None:

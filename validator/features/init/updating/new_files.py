@@ -41,7 +41,7 @@ def leave_out(state: UpdateState, request: InitRequest, inventory: Inventory) ->
     settled = GlobSet([*excluded, *contract.not_data, *contract.outside_files])
     kept = [document.name for document in inventory.documents] + [file.name for file in inventory.unreadable]
     kept += [file.name for files in inventory.left_out.values() for file in files if kind_of(contract, file.name)]
-    found = {}
+    found: dict[str, str] = {}
     for reason, files in inventory.left_out.items():
         names = [file.name for file in files if settled.first_match(file.name) is None]
         found |= dict.fromkeys(covering([name for name in names if not kind_of(contract, name)], kept), reason)

@@ -208,7 +208,8 @@ def _checks(place: Place, types: list[str]) -> Schema:
 def _required_keys(record: Record) -> Schema:
     """An entry needs its id, and a branch its tag, however few were seen and whatever they inherit."""
     rules = record.key_rules
-    own = [key for key, field in record.fields.items() if "x-id" in field.keywords and record.always_has(key)]
+    in_all = [field for field in record.fields.values() if len(field.column.values) == record.total]
+    own = [field.key for field in in_all if "x-id" in field.keywords]
     own += [record.tag_key] if record.tags else []
     if rules.parent_key is None:
         return _key_rules(rules, list(dict.fromkeys([*rules.required, *own])))
