@@ -369,6 +369,13 @@ def test_mods_that_clash_are_not_loaded_together(gamedata):
     assert "1 more mod would clash" in inferred.out and gamedata("check", "--mod", "data/hard").code == 0
 
 
+def test_an_update_leaves_the_texts_of_a_mod_that_is_not_loaded(gamedata):
+    texts = {f"hard/lang/{language}.json": {"hello": language} for language in ("en", "de")}
+    files = two_mods(easy=0, hard=9) | {f"easy/more{n}.json": [n] for n in range(3)}
+    assert "1 more mod would clash" in infer(gamedata, files | texts).out
+    assert "nothing to add" in gamedata("init", "--update").out
+
+
 @pytest.mark.parametrize("folder", ["mods/{}", "{}/content"])
 def test_mods_without_an_id_go_by_the_engines_name_for_them(gamedata, folder):
     files = {"units.json": entries(ITEMS, hp=1)}

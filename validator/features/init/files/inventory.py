@@ -113,9 +113,8 @@ def take_inventory(request: InitRequest, parser: LenientParser) -> Inventory:
     assets = sorted({*(file.name for file in every_file), *beside})
     shipped = [file.name for file in every_file if not file.layer.is_mod]
     data = DiskFolder(layout.data)
-    translations = translations_around(
-        data, [*shipped, *beside], list(exclusions), request.updated, parser, is_open=not request.is_strict
-    )
+    paths = shipped if layout.mods else [*shipped, *beside]  # texts beside the data may be a mod's that is not loaded
+    translations = translations_around(data, paths, list(exclusions), request.updated, parser, request.is_strict)
     files = [file for file in every_file if is_json_name(file.name)]
     files = [file for file in files if not is_a_translation(file.name, file.layer.is_mod, translations)]
     left_out = _left_out(files, exclusions, parser)

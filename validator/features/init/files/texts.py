@@ -23,7 +23,7 @@ def translations_around(
     exclusions: list[str],
     updated: Contract | None,
     parser: LenientParser,
-    is_open: bool,
+    is_strict: bool,
 ) -> list[Translations]:
     """`paths` are from the data folder, and those of the rest of the project begin with `../`.
 
@@ -38,7 +38,7 @@ def translations_around(
 
     def find(some: Iterable[str]) -> list[Translations]:
         names = NamePool(updated.tables if updated else ())
-        return find_translations(data, sorted(some), paths, may_take, names, parser.parse_text_file, is_open)
+        return find_translations(data, sorted(some), paths, may_take, names, parser.parse_text_file, not is_strict)
 
     inside = [path for path in paths if not path.startswith("../")]
     found = find(inside)
