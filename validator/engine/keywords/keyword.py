@@ -40,17 +40,21 @@ class Inspection:
         self.ledger = ledger
         self._hidden_ids = hidden_ids
 
+    def sites_with(self, keyword: str) -> list[Site]:
+        return [site for site in self.sites if keyword in site.shape.keywords]
+
     def columns(self, keyword: str) -> Iterator[tuple[Node, Column]]:
         """Each node with this keyword, with values that it describes."""
-        return ((node, site.column) for site in self.sites for node in site.shape.nodes_with(keyword))
+        return ((node, site.column) for site in self.sites_with(keyword) for node in site.shape.nodes_with(keyword))
 
     def first_choices(self, keyword: str) -> Iterator[tuple[Node, Column]]:
         """The same, for a keyword that a further branch of an `anyOf` could only contradict."""
-        return ((node, site.column) for site in self.sites for node in site.shape.first_choices(keyword))
+        return ((node, site.column) for site in self.sites_with(keyword) for node in site.shape.first_choices(keyword))
 
     def names(self, keyword: str) -> Iterator[tuple[Node, Column]]:
         """The same, for a keyword that makes a value the name of something."""
-        return ((node, site.column) for site in self.sites for node in naming.naming_nodes(site.shape, keyword))
+        sites = self.sites_with(keyword)
+        return ((node, site.column) for site in sites for node in naming.naming_nodes(site.shape, keyword))
 
     @cached_property
     def unresolved(self) -> list[tuple[Link, list[Use]]]:

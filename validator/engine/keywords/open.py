@@ -19,8 +19,8 @@ from validator.engine.schema.node import Node
 
 
 def _misspelt_keys(inspection: Inspection) -> Iterator[Problem]:
-    for _, shape, column in inspection.sites:
-        if OPEN not in shape.keywords or dict not in column.types:
+    for _, shape, column in inspection.sites_with(OPEN):
+        if dict not in column.types:
             continue
         objects = column.only(dict)
         if objects.distinct_keys <= {key for node in shape.nodes for key in node.usable_keys}:
@@ -55,8 +55,8 @@ def _beside_the_right_key(problem: Problem, record: Value, meant: str) -> Proble
 
 
 def _misspelt_words(inspection: Inspection) -> Iterator[Problem]:
-    for _, shape, column in inspection.sites:
-        if OPEN not in shape.keywords or str not in column.types:
+    for _, shape, column in inspection.sites_with(OPEN):
+        if str not in column.types:
             continue
         for at, meant in _near_misses(column.only(str), set(naming.open_words(shape.nodes))):
             if not _is_listed(at):

@@ -69,7 +69,10 @@ def fill(
 ) -> None:
     parent_keys = {table.parent_key for table in contract.tables.values() if table.parent_key}
     for site in sites:
-        _add_site(index, site, parent_keys)
+        if not site.shape.keywords.keys().isdisjoint(naming.KEYWORDS):
+            _add_names(index, site, parent_keys)
+        if dict in site.column.types and site.shape.keys_with(naming.ID):
+            _add_places(index, site.group, _implied_ids(index, site))
     for kind, group, some in _file_groups(contract, documents):
         if kind.by_path:
             _add_places(index, group, _path_ids(some), are_spelt_as_text=True)
@@ -96,7 +99,7 @@ def _roots(documents: list[Document]) -> Column:
     return Column([document.data for document in documents], lambda index: Value.root(documents[index]))
 
 
-def _add_site(index: Index, site: Site, parent_keys: set[str]) -> None:
+def _add_names(index: Index, site: Site, parent_keys: set[str]) -> None:
     group, shape, column = site
     for name, node in {node.keywords[naming.ID]: node for node in naming.naming_nodes(shape, naming.ID)}.items():
         index.table_to_fill(name, group).add(IdColumn(group, *ids_in(node, column)))
@@ -107,8 +110,6 @@ def _add_site(index: Index, site: Site, parent_keys: set[str]) -> None:
         # `_add_ancestry` takes the parents, since one may be abstract, and may not be the child itself.
         if not (parent_keys and column.at(0).step in parent_keys and parent_tables_at(column.at(0))):
             index.add_link(Link(group, references_in(node, column)))
-    if dict in column.types and shape.keys_with(naming.ID):
-        _add_places(index, group, _implied_ids(index, site))
 
 
 def _add_places(
