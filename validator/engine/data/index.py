@@ -269,12 +269,11 @@ class Index:
         """The references that name nothing which their stage can see, in the data or outside it."""
         group, references = link
         missing = set(references.ids)
-        outside = [self.outside[name] for name in references.tables if self.outside[name].as_written]
-        for ids in outside:
-            missing = set(filterfalse(ids.__contains__, missing))
         for table in (self._table(name, group.scope) for name in references.tables):
             if all(map(group.stage.sees, table.stages)):
                 missing = set(filterfalse(table.concrete.__contains__, missing))
+            if missing and (outside := self.outside[table.settings.name]).as_written:
+                missing = set(filterfalse(outside.__contains__, missing))
             found = {id: table.find(id, references.are_spelt_as_text, references.are_parents) for id in missing}
             missing = {id for id, held in found.items() if held is None or not group.stage.sees(table.stage_of(held))}
         canonical, children = self.settings[references.tables[0]].canonical, references.children
@@ -283,7 +282,7 @@ class Index:
         for position, id in enumerate(references.ids):
             # An entry that still names itself had no earlier layer's entry to build on.
             names_itself = children is not None and children[position] == canonical(id)
-            if id in missing or (names_itself and not any(id in ids for ids in outside)):
+            if id in missing or (names_itself and not any(id in self.outside[name] for name in references.tables)):
                 yield link.use(position)
 
     def is_outside(self, table: str, id: Id) -> bool:
