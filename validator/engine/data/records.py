@@ -65,7 +65,7 @@ class _EntryPlaces(NamedTuple):
 
 class RecordFinder:
     def __init__(self, tables: Mapping[str, TableSettings], wanted: Collection[str], leading: Collection[Node]) -> None:
-        """`leading` has every node with an id at or below it."""
+        """`leading` has every node with an id of a wanted table at or below it."""
         self._tables = tables
         self._wanted = wanted
         self._leading = frozenset(leading)

@@ -57,7 +57,7 @@ def tables_with_ancestry(contract: Contract) -> set[str]:
 def finder_for(contract: Contract, tables: Collection[str]) -> "RecordFinder":
     from validator.engine.data.records import RecordFinder  # noqa: PLC0415  0.7 ms, which most games never pay
 
-    return RecordFinder(contract.tables, tables, contract.schemas.reach.on_the_way_to(naming.ID))
+    return RecordFinder(contract.tables, tables, contract.schemas.reach.on_the_way_to_names(naming.ID, tables))
 
 
 def fill(

@@ -42,6 +42,10 @@ class Reach:
             self._on_the_way[wanted] = frozenset(self.leading_to(marked))
         return self._on_the_way[wanted]
 
+    def on_the_way_to_names(self, keyword: str, names: Iterable[str]) -> set[Node]:
+        """The same, where the keyword names one of these tables."""
+        return self.leading_to(node for name in names for node in self._marked.get(Mark(keyword, name), ()))
+
     def leading_to(self, targets: Iterable[Node]) -> set[Node]:
         """These, and every node that has one of them below it."""
         found = set(targets)
