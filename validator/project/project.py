@@ -32,11 +32,14 @@ _MOST_READINGS = 20
 
 def contract_of(setup: Setup, with_python: bool) -> Contract:
     """Boot alone loads its contract without these two checks of its rules, which take 8 ms and never concern data."""
-    from validator.engine.contract.mentions import with_optional_keys  # noqa: PLC0415
-
     wait_for_writes(setup.all_folders)
     with redirect_stdout(sys.stderr):  # what a contract's Python prints must not spoil our output
-        return with_optional_keys(load_contract(setup.contract_folder, with_python, _reserved_names))
+        contract = load_contract(setup.contract_folder, with_python, _reserved_names)
+    if not contract.rules:
+        return contract
+    from validator.engine.contract.mentions import with_optional_keys  # noqa: PLC0415
+
+    return with_optional_keys(contract)
 
 
 def _reserved_names() -> set[str]:

@@ -20,7 +20,7 @@ def with_optional_keys(contract: Contract) -> Contract:
     packages = {rule.check.__module__.partition(".")[0] for rule in contract.rules}
     modules = [module for name, module in list(sys.modules.items()) if name.partition(".")[0] in packages]
     asked = frozenset(key for module in modules for key in _keys_asked_for(module))
-    if contract.rules and "x-was" in contract.schemas.keywords:
+    if "x-was" in contract.schemas.keywords:
         from validator.engine.keywords.was import every_former_key  # noqa: PLC0415  only a contract that has it pays
 
         asked |= every_former_key(contract.schemas.library.nodes)  # however the rule spells its question
