@@ -21,9 +21,8 @@ def boot(executable, *arguments):
 def test_another_contract_can_use_every_module_of_the_engine():
     """Its rule imports them by name, as the engine does with keywords, so a module that is added later is tried too."""
     modules = [found.name for found in pkgutil.walk_packages(validator.__path__, "validator.")]
-    modules = [
-        name for name in modules if name.split(".")[1] not in ("api", "cli", "lsp", "features", "changes", "__main__")
-    ]
+    others = ("api", "cli", "lsp", "features", "changes", "__main__", "project.watching", "project.second_opinion")
+    modules = [name for name in modules if not name.removeprefix("validator.").startswith(others)]
     assert "validator.engine.keywords.sum" in modules
     rules = f"""
 from importlib import import_module
@@ -57,11 +56,12 @@ def test_it_says_what_the_installed_command_says(data, old, new, code):
     assert boot(BUNDLE, *arguments) == (code, boot(BIN / "gamedata-boot", *arguments)[1])
 
 
-def test_it_has_nothing_for_spreadsheets():
+def test_it_has_nothing_that_boot_does_not_use():
     """The executable holds the names of its modules as plain text."""
     packed = BUNDLE.read_bytes() + " ".join(map(str, BUNDLE.parent.rglob("*.*"))).encode()
     assert b"validator.engine.loading.inheritance" in packed
-    assert [name for name in (b"validator.features", b"xlsxwriter", b"calamine", b"openpyxl") if name in packed] == []
+    needless = (b"validator.features", b"xlsxwriter", b"calamine", b"openpyxl", b"watchfiles", b"pyi_rth_inspect")
+    assert [name for name in needless if name in packed] == []
 
 
 def test_a_broken_contract_is_not_bundled():
