@@ -6,6 +6,8 @@ import pytest
 from helpers import write
 from translating import coverage, game, marked
 
+from validator.engine.texts.formats.gettext import PoFormat
+
 MISMATCH = "placeholder-mismatch"
 GERMAN = r"""# A comment
 #, fuzzy
@@ -147,3 +149,12 @@ def test_a_flag_holds_for_its_entry_in_every_language_that_has_none(report):
     german = 'msgid "A"\nmsgstr "%s"\n\nmsgid "B"\nmsgstr "%s"\n'
     write("lang", {"en.po": english, "de.po": german, "fr.po": f"#, no-c-format\n{german}"})
     assert report().places == [f"{MISMATCH} lang/de.po#/msgstr/A"]
+
+
+@pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r"])
+def test_the_charset_and_the_flags_are_read_with_any_line_end(line_end):
+    header = 'msgid ""\nmsgstr ""\n"Content-Type: text/plain; charset=ISO-8859-1\\n"\n'
+    unsure = '#: a.c:1\n#, fuzzy\nmsgid "Quit"\nmsgstr "Ende"\n'
+    sure = '#, c-format\n# no longer fuzzy\nmsgid "Door"\nmsgstr "Tür"\n'
+    raw = (header + unsure + sure).replace("\n", line_end).encode("latin-1")
+    assert PoFormat().parse(raw).data["msgstr"] == {"Quit": "", "Door": "Tür"}

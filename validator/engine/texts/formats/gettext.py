@@ -29,7 +29,7 @@ _ENTRY = re.compile(
 )
 _strings_in = re.compile(_STRING).findall
 _has_rare_escape = re.compile(r'\\[^n"]').search
-_FLAG_LINE = re.compile(r"^[ \t]*#,(.*)", re.M)
+_FLAG_LINE = re.compile(r"(?<![^\r\n])[ \t]*#,([^\r\n]*)")
 _ESCAPES = str.maketrans({"\\": r"\\", '"': r"\"", "\n": r"\n", "\r": r"\r", "\t": r"\t"})
 
 
@@ -37,7 +37,7 @@ class PoFormat(NamedTuple):
     default_encoding: str | None = None
 
     def parse(self, raw: bytes) -> Parsed:
-        header = re.search(rb'(?m)^(?:msgstr )?"Content-Type:[^"]*charset=([-\w]+)', raw)
+        header = re.search(rb'(?<![^\r\n])(?:msgstr )?"Content-Type:[^"]*charset=([-\w]+)', raw)
         charset = header[1].decode() if header else ""
         return FlatFormat(_parse, charset if extends_ascii(charset) else self.default_encoding).parse(raw)
 
