@@ -190,9 +190,8 @@ def gaps(report: Report, is_brief: bool = False) -> list[str]:
         by_reason.setdefault(reason, []).append(gap.rule)
     sentences = [f"{listed(rules)}: {reason}" for reason, rules in by_reason.items()]
     if skipped:
-        sentences.append(
-            f"all of the skipped {'stage' if len(skipped) == 1 else 'stages'}: {listed([*skipped.values()])}"
-        )
+        stages = "the skipped stage" if len(skipped) == 1 else "all of the skipped stages"
+        sentences.append(f"{stages}: {listed([*skipped.values()])}")
     return sentences
 
 

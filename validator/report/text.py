@@ -1,5 +1,6 @@
 """`--format text`: for a person at a terminal."""
 
+from validator.engine.model.findings import Finding
 from validator.engine.model.report import Report
 from validator.report import summary, texts
 from validator.report.concise import line
@@ -20,17 +21,18 @@ def render(report: Report, width: int | None = None, is_verbose: bool = False) -
     page.gap()
     texts.add_gathered(page, gathered)
     # These are either old news or restate a warning that is shown above, so one line each is enough.
-    remedies: dict[str | None, None] = {}
+    by_remedy: dict[str | None, list[Finding]] = {}
     for finding in shown:
         if finding.acceptance is not None:
             page.paragraph("", line(finding), "dim", hang=2)
         elif finding.rule in _SNAPSHOT_DIFFERENCES:
-            lead = Styled(f"{finding.severity}[{finding.rule}]: ", finding.severity.value)
-            page.paragraph(lead, f"{finding.message} ({summary.place(finding.at)})", hang=2)
-            remedies[finding.help] = None
+            by_remedy.setdefault(finding.help, []).append(finding)
     if known := summary.known_errors(report):
         page.paragraph("", known, "dim", hang=2)
-    for remedy in remedies:
+    for remedy, differences in by_remedy.items():
+        for finding in differences:
+            lead = Styled(f"{finding.severity}[{finding.rule}]: ", finding.severity.value)
+            page.paragraph(lead, f"{finding.message} ({summary.place(finding.at)})", hang=2)
         page.line(Styled("help: ", "gutter"), remedy or "")  # never wrapped, so that the command can be copied
     page.gap()
     for sentence in left_out:
