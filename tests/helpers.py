@@ -145,7 +145,8 @@ def spawn(program, *arguments, env=None, **options):
 
 def git(*arguments, cwd="."):
     identity = ["-c", "user.name=Test", "-c", "user.email=test@example.invalid", "-c", "commit.gpgsign=false"]
-    return subprocess.run(["git", *identity, *arguments], cwd=cwd, check=True, capture_output=True, text=True).stdout
+    command = ["git", *identity, *arguments]
+    return subprocess.run(command, cwd=cwd, check=True, capture_output=True, encoding="utf-8").stdout
 
 
 def clone(folder, *options):
@@ -175,6 +176,7 @@ def in_terminal(arguments, typed=b"", **env):
     except OSError:
         pass
     process.wait()
+    os.close(main)
     return b"".join(chunks).decode()
 
 

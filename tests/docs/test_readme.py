@@ -59,4 +59,5 @@ def test_the_readme_lists_every_page():
 
 def test_every_picture_is_shown():
     manual = "".join(map(text_of, PAGES))
-    assert [picture.name for picture in (ROOT / "docs/pictures").iterdir() if f"/{picture.name})" not in manual] == []
+    pictures = (ROOT / "docs/pictures").glob("[!.]*")
+    assert [picture.name for picture in pictures if f"/{picture.name})" not in manual] == []

@@ -40,7 +40,7 @@ def test_every_field_has_a_description_and_every_number_a_unit(driftlands):
 
 def test_the_engine_names_nothing_of_driftlands(driftlands):
     words = ["driftlands", "telegraph", "tickrate", *(rule.name for rule in driftlands.rules)]
-    for file in (ROOT / "validator").rglob("*.*"):
+    for file in (ROOT / "validator").rglob("[!.]*.*"):
         if file.suffix != ".pyc":
             assert not [word for word in words if word in file.read_text(encoding="utf-8").lower()], file
 

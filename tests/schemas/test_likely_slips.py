@@ -25,7 +25,7 @@ def numbers_in(value, steps=()):
 
 def one_of_each_field():
     fields = {}
-    for file in sorted(SAMPLE.iterdir()):
+    for file in sorted(SAMPLE.glob("*.json")):
         for steps, value in numbers_in(json.loads(file.read_bytes())):
             if value:
                 fields[file.name, *(step for step in steps if isinstance(step, str))] = to_pointer(steps), value

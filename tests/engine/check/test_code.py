@@ -171,7 +171,7 @@ def test_crlf_hides_no_use(gamedata, pattern):
 
 
 @pytest.mark.parametrize("settings", ["open = true", 'external = ["r*"]', 'known = ["rat"]'])
-def test_the_gate_misses_an_entry_that_only_code_uses(gamedata, settings):
+def test_the_gate_catches_the_removal_of_an_entry_that_only_code_uses(gamedata, settings):
     game("rat", "bat", after=settings)
     gamedata("ci", "--update-snapshot")
     git("init")

@@ -13,7 +13,7 @@ from validator.engine.model.digest import digest
 from validator.engine.model.values import descend, from_pointer
 from validator.report import concise, json_report, text
 
-FILES = {path.name: path.read_bytes() for path in sorted(SAMPLE.iterdir())}
+FILES = {path.name: path.read_bytes() for path in sorted(SAMPLE.glob("*.json"))}
 SCALARS = (
     st.none() | st.booleans() | st.integers() | st.floats(allow_nan=False, allow_infinity=False) | st.text(max_size=8)
 )
@@ -23,7 +23,9 @@ VALUES = st.recursive(
 
 
 def slots(value):
-    for step in value if isinstance(value, dict) else range(len(value)) if isinstance(value, list) else ():
+    if not isinstance(value, dict | list):
+        return
+    for step in value if isinstance(value, dict) else range(len(value)):
         yield value, step
         yield from slots(value[step])
 

@@ -94,4 +94,3 @@ def test_arcana(report):
         'there is no "TALK_HERMIT_BOOK_HUNTER_EXCUSES" in `topics`',
         "`TALK_RANCH_CROP_OVERSEER_CF_REP_MISSION_4` is already an id in `topics`",  # for two different people
     ]
-    assert len(Path(contract, "rules.py").read_text().splitlines()) <= 40

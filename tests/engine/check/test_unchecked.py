@@ -71,10 +71,11 @@ def outcome(gamedata, schema, value, applicators, is_behind_a_ref):
     schema = {"$ref": "#/$defs/it"} if is_behind_a_ref else schema
     for name in applicators:
         schema, value = APPLICATORS[name](schema, value)
-    write_game({"ids.json": {"items": id_of("t")}, "a.json": schema | definitions}, "json.strict-integers = true")
+    schemas = {"ids.json": {"items": id_of("t")}, "a.json": {"items": schema} | definitions}
+    write_game(schemas, "json.strict-integers = true")
     write("data", {"ids.json": ["ok"], "a.json": [value]})
-    write("schemas", {"1.json": {"items": schema} | definitions})
     result = gamedata("check", "--format", "concise")
+    assert "fault in gamedata" not in result.err  # which is exit 2 as well
     return result.code or int(bool(result.out))  # a warning counts too
 
 

@@ -60,7 +60,7 @@ def test_two_paths_with_one_id(report):
 
 
 @given(st.lists(st.text("ab_.", min_size=1, max_size=3), min_size=2, max_size=4))
-def test_a_path_and_its_id_lead_to_each_other(parts):
+def test_a_new_id_gives_the_new_path(parts):
     template, id = PathTemplate("x/{pack}/*/{**name}.json", "{pack}:{name}"), f"{parts[0]}:{'/'.join(parts[1:])}"
     assert template.renamed("x/old/kept/old.json", id) == f"x/{parts[0]}/kept/{'/'.join(parts[1:])}.json"
 
@@ -73,7 +73,10 @@ def test_ids_from_outside_the_data(effects, report):
 @pytest.mark.parametrize(("file", "text"), [("src/fx/A.cs", "// moved"), ("ids.txt", "\n"), ("ids.txt", None)])
 def test_a_source_that_gives_no_id_stops_a_check_but_not_a_shipped_game(effects, gamedata, file, text):
     write("data", {"a.json": ["stun"]})
-    os.remove(file) if text is None else write(".", {file: text})
+    if text is None:
+        os.remove(file)
+    else:
+        write(".", {file: text})
     result = gamedata("check")
     assert result.code == 2 and "`known-from` of `effects`" in result.err
     booted = spawn("gamedata-boot", "data", "--contract", "schemas").json
@@ -236,4 +239,5 @@ def test_a_setting_that_cannot_work(gamedata, settings, cause):
     "field", [ref("t", ref_pattern="["), ref("t", ref_pattern="x"), {"x-acyclic": True}, {"x-alias": "u"}]
 )
 def test_a_keyword_that_cannot_work(check_one, field):
-    assert check_one(fields(id=id_of("t"), it=field), {}).code == 2
+    result = check_one(fields(id=id_of("t"), it=field), {})
+    assert result.code == 2 and "a.schema.json" in result.err

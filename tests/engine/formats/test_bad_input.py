@@ -63,6 +63,7 @@ def test_control_characters_stay_text(gamedata, data, format):
 
 @posix_only
 def test_a_loop_of_links_ends(gamedata, data):
+    before = gamedata("check", data, "--format", "json").labels
     (data / "sub").mkdir()
     (data / "sub/up").symlink_to("..")
     (data / "self").symlink_to(".")
@@ -70,7 +71,7 @@ def test_a_loop_of_links_ends(gamedata, data):
     os.symlink(os.path.abspath("outside"), "outside/again")
     shutil.copy(data / "tide.json", "outside")
     (data / "linked").symlink_to(os.path.abspath("outside"))
-    assert gamedata("check", data, "--format", "json").labels[:-2] == ["unlisted-file linked/tide.json#"]
+    assert gamedata("check", data, "--format", "json").labels == ["unlisted-file linked/tide.json#", *before]
 
 
 def test_nothing_is_written_to_the_data_folder(gamedata, data):

@@ -1,3 +1,4 @@
+import json
 from pathlib import Path
 
 import pytest
@@ -52,6 +53,7 @@ def test_a_guess_is_never_applied_by_fix(gamedata):
     write_game({"a.json": RECORD})
     write("data", {"a.json": {"relaod": 1}})
     assert "Nothing was fixed" in gamedata("check", "--fix").err
+    assert json.loads(Path("data/a.json").read_bytes()) == {"relaod": 1}
 
 
 @pytest.mark.parametrize(
@@ -69,7 +71,8 @@ def test_a_guess_is_never_applied_by_fix(gamedata):
     ],
 )
 def test_a_keyword_that_would_do_nothing_is_a_broken_contract(check_one, schema):
-    assert check_one(schema, 1).code == 2
+    result = check_one(schema, 1)
+    assert result.code == 2 and "a.schema.json" in result.err
 
 
 def items(**fields):

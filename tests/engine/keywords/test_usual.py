@@ -1,3 +1,6 @@
+import json
+from pathlib import Path
+
 import pytest
 from helpers import fields, write, write_game
 
@@ -35,6 +38,7 @@ def test_a_guess_is_never_applied_by_fix(gamedata):
     write_game({"a.json": usual(0.05, 1, "s")})
     write("data", {"a.json": {"n": 180}})
     assert "Nothing was fixed" in gamedata("check", "--fix").err
+    assert json.loads(Path("data/a.json").read_bytes()) == {"n": 180}
 
 
 def test_a_rule_that_points_at_the_same_value_says_it_better(report):
@@ -46,4 +50,5 @@ def test_a_rule_that_points_at_the_same_value_says_it_better(report):
 
 @pytest.mark.parametrize("schema", [{"x-usual": [2, 1]}, {"x-usual": 5}, {"x-usual": [1, 2], "type": "string"}])
 def test_a_range_that_cannot_work_is_a_broken_contract(check_one, schema):
-    assert check_one(schema, 1).code == 2
+    result = check_one(schema, 1)
+    assert result.code == 2 and "a.schema.json" in result.err

@@ -165,7 +165,8 @@ def test_a_combine_that_fails_is_no_verdict(gamedata, body, cause):
 
 def test_a_combine_for_no_table_is_a_broken_contract(gamedata):
     game(RAT, rules=EXTENDING.replace('"mobs"', '"mob"'))
-    assert "did you mean `mobs`" in gamedata("check").err
+    result = gamedata("check")
+    assert result.code == 2 and "did you mean `mobs`" in result.err
 
 
 @posix_only

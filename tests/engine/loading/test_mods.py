@@ -184,7 +184,8 @@ def test_a_repository_that_is_just_a_mod_keeps_its_snapshot_out_of_the_game(game
 
 def test_a_game_without_mods_refuses_one(data, gamedata):
     write("a", {"tide.json": {}})
-    assert "has no mods" in gamedata("check", "data", "--mod", "a").err
+    result = gamedata("check", "data", "--mod", "a")
+    assert result.code == 2 and "has no mods" in result.err
 
 
 @posix_only
