@@ -72,8 +72,12 @@ def write(folder, files):
         path.write_bytes(text if isinstance(text, bytes) else text.encode())
 
 
+def load(path):
+    return json.loads(Path(path).read_bytes())
+
+
 def set_value(path, pointer, value):
-    document = json.loads(Path(path).read_bytes())
+    document = load(path)
     *steps, last = from_pointer(pointer)
     parent = descend(document, steps)
     parent[int(last) if isinstance(parent, list) else last] = value

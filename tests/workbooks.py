@@ -1,6 +1,5 @@
 """Changes a workbook as a designer would, through openpyxl."""
 
-import json
 import os
 from contextlib import contextmanager
 from pathlib import Path
@@ -86,10 +85,6 @@ def look(name):
 def files(*folders):
     paths = (path for folder in folders or ["data"] for path in Path(folder).rglob("*") if path.is_file())
     return {path.as_posix(): path.read_bytes() for path in paths}
-
-
-def load(path):
-    return json.loads(Path(path).read_bytes())
 
 
 def refused(sheet, *words, code=1, options=""):

@@ -5,8 +5,8 @@ from pathlib import Path
 
 import openpyxl
 import pytest
-from helpers import commit, git, write, write_game
-from workbooks import BOOK, change, load
+from helpers import commit, git, load, write, write_game
+from workbooks import BOOK, change
 
 from validator.features.editor.completion import suggestions
 from validator.features.editor.context import CursorContext

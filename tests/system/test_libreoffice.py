@@ -6,8 +6,8 @@ import subprocess
 from pathlib import Path
 
 import pytest
-from helpers import ROOT, SAMPLE, id_of, rows, shared, write, write_game
-from workbooks import BOOK, Tab, change, files, imported, load, opened, refused
+from helpers import ROOT, SAMPLE, id_of, load, rows, shared, write, write_game
+from workbooks import BOOK, Tab, change, files, imported, opened, refused
 
 from validator.engine.model.values import is_number
 

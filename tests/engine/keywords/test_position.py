@@ -1,8 +1,8 @@
 import json
 
 import pytest
-from helpers import write, write_game
-from workbooks import BOOK, load, opened
+from helpers import load, write, write_game
+from workbooks import BOOK, opened
 
 from validator.changes.merging import Labels
 from validator.engine.contract.load import load_contract

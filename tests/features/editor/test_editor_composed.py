@@ -1,12 +1,11 @@
 """The editor's features on ids from paths and from outside, references inside text, parents and mods."""
 
-import json
 import os
 from pathlib import Path
 
 import pytest
 from composing import RAT, game, mod
-from helpers import fields, id_of, ref, rows, write, write_game
+from helpers import fields, id_of, load, ref, rows, write, write_game
 
 from validator.changes.renaming import rename_all
 from validator.engine.model.errors import Refusal
@@ -32,10 +31,6 @@ def apply_rename(context, name):
         Path(source.path).write_bytes(source.edited(edits).raw)
     for old, new in moves.items():
         os.renames(old, new)
-
-
-def load(path):
-    return json.loads(Path(path).read_bytes())
 
 
 def test_hover_says_who_wrote_a_value():

@@ -1,6 +1,5 @@
 """Texts in the editor, under `--watch`, and renamed from the command line."""
 
-import json
 import os
 import queue
 import subprocess
@@ -8,7 +7,7 @@ import threading
 from pathlib import Path
 
 import pytest
-from helpers import BIN, posix_only, ref, write, write_game
+from helpers import BIN, load, posix_only, ref, write, write_game
 from lsp_client import Editor, applied, editing
 from lsprotocol import types
 from translating import game, languages, shared_data, string_table
@@ -117,10 +116,6 @@ def test_watching_sees_texts_come_and_change():
         wait_for("New: placeholder-mismatch")
     finally:
         process.kill()
-
-
-def load(path):
-    return json.loads(Path(path).read_bytes())
 
 
 @pytest.mark.parametrize(

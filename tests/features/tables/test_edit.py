@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 from composing import EXTENDING, RAT, game, mod
-from helpers import fields, id_of, parse, posix_only, ref, replace, rows, set_value, write, write_game
+from helpers import fields, id_of, load, parse, posix_only, ref, replace, rows, set_value, write, write_game
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -24,10 +24,6 @@ def edit(gamedata):
 
 def everything():
     return {path: path.read_bytes() for path in Path().rglob("*") if path.is_file()}
-
-
-def load(path):
-    return json.loads(Path(path).read_bytes())
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])

@@ -7,10 +7,10 @@ import openpyxl
 import pytest
 import xlsxwriter
 from composing import RAT, game
-from helpers import fields, id_of, posix_only, ref, replace, rows, set_value, write, write_game
+from helpers import fields, id_of, load, posix_only, ref, replace, rows, set_value, write, write_game
 from openpyxl.chart import BarChart
 from openpyxl.comments import Comment
-from workbooks import BOOK, change, files, imported, load, look, opened
+from workbooks import BOOK, change, files, imported, look, opened
 
 from validator.features.tables.sheet.xlsx import Book
 

@@ -8,9 +8,9 @@ from pathlib import Path
 
 import openpyxl
 import pytest
-from helpers import ROOT, posix_only, replace, set_value, write
+from helpers import ROOT, load, posix_only, replace, set_value, write
 from openpyxl.chart import BarChart
-from workbooks import BOOK, MARKS, Tab, change, files, imported, load, look, opened, refused
+from workbooks import BOOK, MARKS, Tab, change, files, imported, look, opened, refused
 
 from validator.features.tables.sheet import xlsx
 from validator.features.tables.sheet.cells import without_noise

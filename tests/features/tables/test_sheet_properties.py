@@ -8,11 +8,11 @@ import shutil
 from pathlib import Path
 
 import pytest
-from helpers import id_of, parse, ref, rows, write, write_game
+from helpers import id_of, load, parse, ref, rows, write, write_game
 from hypothesis import given
 from hypothesis import strategies as st
 from identities import SCHEMAS, Case, random_case
-from workbooks import MARKS, imported, load, opened
+from workbooks import MARKS, imported, opened
 
 from validator.changes.equality import is_same
 from validator.engine.formats.json.dialect import Dialect

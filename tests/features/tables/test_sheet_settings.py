@@ -4,8 +4,8 @@ import os
 
 import openpyxl
 import pytest
-from helpers import fields, id_of, rows, set_value, write, write_game
-from workbooks import BOOK, change, files, imported, load, look, opened, refused
+from helpers import fields, id_of, load, rows, set_value, write, write_game
+from workbooks import BOOK, change, files, imported, look, opened, refused
 
 NUMBER = {"type": "number", "maximum": 100}
 RULES = fields(

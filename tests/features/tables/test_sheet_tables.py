@@ -5,8 +5,8 @@ from pathlib import Path
 
 import pytest
 from composing import EXTENDING, RAT, game, mod
-from helpers import fields, id_of, ref, rows, write, write_game
-from workbooks import change, files, imported, load, look, opened, refused
+from helpers import fields, id_of, load, ref, rows, write, write_game
+from workbooks import change, files, imported, look, opened, refused
 
 NUMBER = {"type": "number"}
 

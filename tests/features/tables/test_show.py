@@ -4,8 +4,8 @@ import re
 
 import pytest
 from composing import RAT, game, mod
-from helpers import fields, id_of, in_terminal, posix_only, rows, set_value, write, write_game
-from workbooks import MARKS, load, look
+from helpers import fields, id_of, in_terminal, load, posix_only, rows, set_value, write, write_game
+from workbooks import MARKS, look
 
 
 @pytest.fixture(autouse=True)
