@@ -530,3 +530,30 @@ def test_a_list_that_a_shipped_child_inherits_from_a_mod_is_changed_in_a_mod(edi
     mod("a", patch := {"id": "rat", "odds": [7, 8]})
     assert edit(f"{line} --mod a").code == 0
     assert (load("data/mobs/all.json"), load("a/mobs/all.json")) == (shipped, [patch, {"id": "pup", "odds": odds}])
+
+
+@pytest.mark.parametrize(
+    ("same_id", "patch"),
+    [("merge", {"id": "pup", "ally": "rat"}), ("replace", {"id": "pup", "like": "pup", "ally": "rat"})],
+)
+def test_a_copy_of_a_patched_child_inherits_what_its_original_does(edit, same_id, patch):
+    pup = {"id": "pup", "like": "rat", "speed": None, "stats": {"dex": 2}}
+    game(rat := RAT | {"stats": {"str": 1}}, pup, same_id=same_id)
+    mod("a", patch)
+    mod("b", rat | {"hp": 77, "stats": {"str": 7}})
+    assert edit("copy mobs[pup] ox --mod a --mod b").code == 0
+    assert load("a/mobs/all.json") == [patch, pup | {"id": "ox", "ally": "rat"}]
+
+
+@pytest.mark.parametrize(
+    ("patch", "copy"),
+    [
+        ({"stats": {"dex": 2}, "speed": 3}, {"stats": {"str": 1, "dex": 2}, "speed": 3}),
+        ({"stats": {"str": 2}, "speed": None}, {"stats": {"str": 2}}),
+    ],
+)
+def test_a_patch_that_names_every_key_is_still_not_the_whole_entry(edit, patch, copy):
+    game(RAT | {"stats": {"str": 1}})
+    mod("a", {"id": "rat", "hp": 6} | patch)
+    assert edit("copy mobs[rat] ox --mod a").code == 0
+    assert load("a/mobs/all.json")[1] == {"id": "ox", "hp": 6} | copy

@@ -291,6 +291,17 @@ def test_a_copy_of_a_mod_s_row_goes_into_that_mod(sheet):
     assert (load("data/mobs/all.json"), load("a/mobs/all.json")) == ([RAT], [imp, imp | {"id": "ox"}])
 
 
+def test_copies_in_a_mod_each_get_their_own_position(sheet):
+    game({"id": "rat", "at": 0}, schema=rows("id", id=id_of("mobs"), at={"type": "integer", "x-index": True}))
+    mod("a", {"id": "imp", "at": 1})
+    sheet("export --mod a")
+    with opened("mobs") as mobs:
+        mobs.copy("imp", {"id": "ox"})
+        mobs.copy("imp", {"id": "elk"})
+    imported(sheet, "--mod a")
+    assert [mob["at"] for mob in load("a/mobs/all.json")] == [1, 2, 3]
+
+
 def test_a_modder_s_workbook_renames_nothing_in_another_mod(sheet):
     game(RAT)
     mod("theirs", RAT | {"id": "orc"})

@@ -58,7 +58,7 @@ def _is_met(intention: _Intention, after: Validation) -> bool:
     except (LookupError, TypeError):
         return value is None or value is ABSENT
     if value is ABSENT:  # a child that loses its own value inherits again
-        return _is_inherited(found) and not _is_inherited(place.at)
+        return is_inherited(found) and not is_inherited(place.at)
     return is_same(found.value, value)
 
 
@@ -158,6 +158,7 @@ class Draft:
             if in_mod is None:
                 self.append(container, element)
             else:
+                self._appended[container.file, container.steps] += 1
                 self._draft_of(in_mod.document).append(in_mod.steps, element)
         elif key in container.value:
             raise Refusal(f"{code(container.subject.standalone(container.file))} already has the key {show(key)}")
@@ -318,7 +319,7 @@ class Draft:
     def _is_its_own(self, value: Value) -> bool:
         if not value.document.is_composed:
             return self._may_change(value.document.layer)
-        return value.is_written and not _is_inherited(value) and self._may_change(value.origin.document.layer)
+        return value.is_written and not is_inherited(value) and self._may_change(value.origin.document.layer)
 
     def _as_first_written(self, container: Value) -> Value:
         """Several layers add entries to a list or an object. A new one goes with the shipped ones, if there are any."""
@@ -345,7 +346,7 @@ class Draft:
             self._patches.remove(record, top, steps)
         else:
             self._patches.put(record, top, steps, value)
-        if top and steps and not place.missing and (value is not ABSENT or _is_inherited(place.at)):
+        if top and steps and not place.missing and (value is not ABSENT or is_inherited(place.at)):
             source = writer_of(place.at) or "from the shipped data"
             self.remarks[f"{code(top.key.id)} had {code(steps[0])} {source}, and now has its own."] = None
 
@@ -378,7 +379,7 @@ def _leaves_null(value: Value) -> bool:
     return bool(naming.index_keys(value.parent.shape)) and all(node.accepts(None) for node in value.slot.declared)
 
 
-def _is_inherited(value: Value) -> bool:
+def is_inherited(value: Value) -> bool:
     top, writer = _outermost_entry(value), _outermost_entry(value.origin)
     return top is not None and writer is not None and writer.key != top.key
 

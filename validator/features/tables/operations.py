@@ -7,10 +7,12 @@ from decimal import ROUND_HALF_UP, Decimal, localcontext
 from fractions import Fraction
 from itertools import takewhile
 
-from validator.changes.drafts.draft import Draft
+from validator.changes.drafts.draft import Draft, is_inherited
 from validator.changes.drafts.files import FileDraft
+from validator.changes.equality import is_same
 from validator.changes.places import Place, find_within
 from validator.engine.data import naming
+from validator.engine.data.document import Document
 from validator.engine.data.entry import Entry, entry_at
 from validator.engine.data.table_settings import as_id
 from validator.engine.data.value import Value
@@ -161,21 +163,41 @@ def _id_of_copy(draft: Draft, record: Value, name: str | None) -> Id:
 
 
 def as_its_own_file(record: Value) -> SourceFile:
-    """The record's own text; or, if mods wrote parts of it, its finished values."""
-    origin = record.origin
+    """The record's own text; or, if mods wrote parts of it, all the parts together. A child goes on inheriting."""
+    origin, entry = record.origin, record.subject.entry
     source = origin.document.source
-    its_own = (
-        member.origin for member in record.members() if member.origin.subject.nearest_entry == record.subject.entry
-    )
-    key = record.subject.entry and record.document.tables[record.subject.entry.table].parent_key
-    is_a_patch = isinstance(record.value, dict) and origin.value.get(key) != record.value.get(key)
-    if is_a_patch or any(member.document is not origin.document for member in its_own):
-        return SourceFile(source.name, source.path, source.format, as_json(record.value).encode())
-    return (
-        SourceFile(source.name, source.path, source.format, text_of(source, origin.steps).encode())
-        if origin.steps
-        else source
-    )
+    parent_key = entry and record.document.tables[entry.table].parent_key
+    if parent_key and value_at(record.value, (parent_key,)) is not ABSENT and not is_inherited(record):
+        values, is_as_written = _own_values(record), _has_one_writer(record, origin.document)
+    else:
+        values, is_as_written = record.value, is_same(record.value, origin.value)
+    if is_as_written and not origin.steps:
+        return source
+    text = text_of(source, origin.steps) if is_as_written else as_json(values)
+    return SourceFile(source.name, source.path, source.format, text.encode())
+
+
+def _own_members(value: Value) -> dict[str, Value]:
+    if not isinstance(value.value, dict):
+        return {}
+    return {key: member for key, member in value.items() if not is_inherited(member)}
+
+
+def _has_one_writer(value: Value, writer: Document) -> bool:
+    members = _own_members(value).values()
+    return value.origin.document is writer and all(_has_one_writer(member, writer) for member in members)
+
+
+def _own_values(value: Value) -> Json:
+    """Without what it inherits, and with each `null` that removes one of its parent's keys."""
+    if not isinstance(value.value, dict):
+        return value.value
+    members = _own_members(value)
+    own = {key: _own_values(member) for key, member in members.items()}
+    for written in (value.origin, *(member.origin.parent for member in members.values() if member.is_written)):
+        if written is not None and isinstance(written.value, dict):
+            own |= {key: None for key, member in written.value.items() if member is None and key not in value}
+    return own
 
 
 def _edits_for_id(entry: Entry, id: Id, written: Json) -> list[Edit]:
