@@ -310,11 +310,22 @@ def test_nor_does_it_without_git(team, id):
     assert "plastanium" in known and id not in known
 
 
-def test_with_neither_a_commit_nor_a_record_of_entries_no_id_becomes_known(team):
+@pytest.mark.parametrize("has_other_commits", [False, True])
+def test_with_neither_a_commit_nor_a_record_of_entries_no_id_becomes_known(team, has_other_commits):
     git("init")
+    if has_other_commits:
+        git("commit", "--allow-empty", "-m", "before the data")
     team.adopt({"items.json": ITEMS} | BLOCKS)
     change("data/items.json", "/3", ...)
     assert "no commit shows" in team.update() and NAMES[3] not in settings()["tables"]["items"]["known"]
+
+
+def test_the_record_of_entries_still_counts_once_there_is_git(team):
+    team.adopt({"items.json": ITEMS} | BLOCKS)
+    change("data/items.json", "/3", ...)
+    for arguments in (["init"], ["add", "."], ["commit", "-m", "a"]):
+        git(*arguments)
+    assert "its entry was removed" in team.update() and NAMES[3] not in settings()["tables"]["items"]["known"]
 
 
 def test_new_files_join_a_table_or_get_their_own(team):

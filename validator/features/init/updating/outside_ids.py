@@ -141,6 +141,8 @@ def _former_entries(state: UpdateState, tables: set[str]) -> Iterator[set[EntryK
             for commit in filter(None, commits):
                 folder = GitFolder(Revision(repository, commit, commit), path)
                 names = [name for name in folder.names(is_json_name) if not tables.isdisjoint(contract.tables_in(name))]
+                if not names:  # as where git ignores the data, so this commit shows nothing
+                    continue
                 documents = [contract.document_of(parse_afresh(folder, name, contract.format)) for name in names]
                 index = index_of(contract, [document for document in documents if document.source.has_data], {})
                 yield {key._replace(scope="") for table in tables & contract.tables.keys() for key in index.keys(table)}
