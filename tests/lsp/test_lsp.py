@@ -5,7 +5,7 @@ import shutil
 from pathlib import Path
 
 import pytest
-from helpers import ROOT, id_of, posix_only, record, ref, replace, rows, set_value, write, write_game
+from helpers import ROOT, fields, id_of, posix_only, record, ref, replace, rows, set_value, write, write_game
 from lsp_client import SETTINGS, applied, editing, text_of
 from lsprotocol import types
 from pygls.exceptions import JsonRpcException
@@ -233,10 +233,14 @@ async def test_renaming_an_id_that_is_a_file_s_name(can_move_files):
 
 async def test_a_quick_fix_says_what_it_writes():
     seconds = {"type": "number", "default": 1, "x-was": {"key": "ms", "times": 0.001}}
-    write_game({"a.json": record(hp={"type": "integer"}, secs=seconds)})
+    write_game({"a.json": fields(hp={"type": "integer"}, secs=seconds) | {"required": ["secs"], "x-open": True}})
     write("data", {"a.json": {"hp": 1, "secs": 1}})
     async with editing(SETTINGS) as editor:
-        for text, title in (('{\n  "hp": 1\n}', 'Add "secs": 1'), ('{"hp": 1, "ms": 500}', 'Change to "secs": 0.5')):
+        for text, title in (
+            ('{\n  "hp": 1\n}', 'Add "secs": 1'),
+            ('{"hp": 1, "ms": 500}', 'Change to "secs": 0.5'),
+            ('{"secs": 1, "Secs": 2}', 'Remove "Secs"'),
+        ):
             [diagnostic] = await editor.type("a.json", text)
             document = types.TextDocumentIdentifier(editor.uri("a.json"))
             params = types.CodeActionParams(document, diagnostic.range, types.CodeActionContext([diagnostic]))

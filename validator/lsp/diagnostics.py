@@ -11,11 +11,11 @@ from validator import api
 from validator.changes.fixing import may_fix_unasked
 from validator.engine.formats.json.parser import JsonFormat
 from validator.engine.formats.source import SourceFile
-from validator.engine.model.edits import Edit, Insert
+from validator.engine.model.edits import Edit, Insert, Remove
 from validator.engine.model.errors import ContractError, ContractFault, describe_failure
 from validator.engine.model.findings import Finding, Severity
 from validator.engine.model.report import UNTRUSTED, Report
-from validator.engine.model.wording import count, printable
+from validator.engine.model.wording import count, printable, show
 from validator.lsp.workspace import Places, Workspace
 from validator.report import summary
 
@@ -150,6 +150,8 @@ def quick_fixes(shown: list[Shown], selection: types.Range, places: Places) -> I
 def _title_of(edit: Edit, as_text: list[types.TextEdit]) -> str:
     if isinstance(edit, Insert):  # without the comma and the line end that come with it
         return f"Add {' '.join(''.join(one.new_text for one in as_text).split()).strip(', ')}"
+    if isinstance(edit, Remove):
+        return f"Remove {show(edit.steps[-1])}"
     return f"Change to {': '.join(one.new_text for one in as_text)}"  # a key's value may change with it
 
 
