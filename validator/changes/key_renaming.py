@@ -50,8 +50,14 @@ def find_key(written: str, contract: Contract, validation: Validation) -> list[V
 
 def rename_key(project: Project, validation: Validation, values: list[Value], new: str) -> KeyRenaming:
     contract, old = project.contract, str(values[0].step)
-    if contract.is_bundled or project.setup.is_mods_only or project.setup.choices.overrides:
-        raise Refusal("a key is renamed in the game's own contract and data; `check --fix` then updates the rest")
+    if contract.is_bundled:
+        raise Refusal(
+            "renaming a key changes its schema, which is bundled with gamedata; name your own with --contract"
+        )
+    if project.setup.is_mods_only or project.setup.choices.overrides:
+        raise Refusal(
+            "renaming a key changes its schema and the shipped data, so leave out --mods-only and --overrides"
+        )
     if validation.dataset.unread:
         raise Refusal(f"{listed(validation.dataset.unread, most=3)} cannot be read, and may have {code(old)}")
     if any(old in (table.parent_key, table.abstract_key) for table in contract.tables.values()):
