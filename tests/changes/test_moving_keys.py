@@ -496,3 +496,25 @@ def test_no_kind_of_error_that_was_there_stops_a_keys_rename(gamedata, wrong):
     rat(hp=5, top=1)
     assert gamedata("check").code == 1
     rename(gamedata)
+
+
+def test_a_key_of_the_bundled_contract_cannot_be_renamed(gamedata, data):
+    result = gamedata("edit", "rename", "enemies[*].maxHp", "health", "--data", str(data))
+    assert result.code == 1 and "name your own with --contract" in result.err
+
+
+def test_a_merge_reads_the_other_files_only_for_a_key_that_needs_them(gamedata, monkeypatch):
+    mobs(secs=SECONDS, hp=INTEGER)
+    rat(ms=600, hp=1)
+    git("init", "--quiet", "--initial-branch", "main")
+    commit()
+    git("checkout", "-b", "theirs")
+    rat(ms=900, hp=1)
+    commit()
+    git("checkout", "main")
+    rat(secs=0.6, hp=2)
+    commit()
+    with pytest.raises(subprocess.CalledProcessError):
+        git("merge", "theirs")
+    monkeypatch.delattr("validator.features.merge.resolving.with_upgraded_files")
+    assert gamedata("merge").code == 0 and loaded() == [{"id": "rat", "secs": 0.9, "hp": 2}]

@@ -1,7 +1,7 @@
 """Works out what each file on which git stopped should hold. It writes nothing."""
 
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from functools import partial
 from typing import NamedTuple
 
@@ -15,8 +15,8 @@ from validator.engine.formats.format import FileFormat
 from validator.engine.formats.json.parser import STRICT_JSON
 from validator.engine.formats.names import is_json_name
 from validator.engine.formats.source import SourceFile
-from validator.engine.keywords.was import WAS
-from validator.engine.model.wording import code
+from validator.engine.keywords.was import WAS, every_former_key
+from validator.engine.model.wording import as_json, code
 from validator.features.merge.data_files import MergedFile, merge_data
 from validator.features.merge.markers import has_markers, sides_of, with_markers
 from validator.features.merge.stored_files import merge_stored
@@ -176,18 +176,23 @@ def _merge_with_todays_keys(
     theirs: SourceFile,
     labels: Labels,
 ) -> MergedFile:
-    """A child or a patch may have the key that chooses its branch from another file, on which git stopped too."""
     if WAS in project.contract.schemas.keywords:
         if base:
-            base = _upgraded_in(project.with_files({file.path: file.versions.base for file in unmerged}), base)
-        ours = _upgraded_in(project.with_files({file.path: file.versions.ours for file in unmerged}), ours)
-        theirs = _upgraded_in(project.with_files({file.path: file.versions.theirs for file in unmerged}), theirs)
+            base = _upgraded(base, project, {file.path: file.versions.base for file in unmerged})
+        ours = _upgraded(ours, project, {file.path: file.versions.ours for file in unmerged})
+        theirs = _upgraded(theirs, project, {file.path: file.versions.theirs for file in unmerged})
     return merge_data(project.contract, base, ours, theirs, labels)
 
 
-def _upgraded_in(side: Project, source: SourceFile) -> SourceFile:
-    sources = side.with_files({source.path: source}).read(needs_outside=False)
-    for after in with_upgraded_files(side.contract, sources).files:
+def _upgraded(source: SourceFile, project: Project, its_side: Mapping[str, bytes | None]) -> SourceFile:
+    """A child or a patch may have the key that chooses its branch from another file, on which git stopped too."""
+    contract = project.contract
+    alone = upgraded(contract, source)
+    text = as_json(alone.data)
+    if not any(as_json(key) in text for key in every_former_key(contract.schemas.library.nodes)):
+        return alone  # to read all the data for each of 40 files took ten times as long
+    sources = project.with_files({**its_side, source.path: source}).read(needs_outside=False)
+    for after in with_upgraded_files(contract, sources).files:
         if file_identity(after.path) == file_identity(source.path):
             return after
-    return upgraded(side.contract, source)  # that side's manifest does not list it
+    return alone  # that side's manifest does not list it
