@@ -171,17 +171,11 @@ def test_a_copy_of_part_of_a_project(run):
     assert_refused(run(), "AssetGroups is absent")
 
 
-@pytest.mark.parametrize("deleted", [[""], ["", ".meta"]])
-def test_the_address_of_a_deleted_asset_does_not_count(run, deleted):
+def test_a_checkout_with_only_some_of_the_addressed_assets(run):
     for land in LANDS:
         replace(f"{GROUPS}/Land_{land}.asset", "0123456789012345", guid(f"{land}.prefab"))
-    assert_passes(run())  # a checkout without the game's content
-    for land in LANDS:
-        write_asset(f"game/Assets/Lands/{land}.prefab", "")
+    write_asset("game/Assets/Lands/copper_crag.prefab", "")
     assert_passes(run())
-    for suffix in deleted:
-        os.remove(f"game/Assets/Lands/copper_crag.prefab{suffix}")
-    assert [error["rule"] for error in errors(run())] == ["missing-addressable"]
 
 
 def test_a_project_that_has_no_addressables(run):

@@ -2,7 +2,6 @@
 
 import glob
 import os
-import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -16,7 +15,6 @@ _CONFIG_OBJECT = "com.unity.addressableassets"
 # A schema with one of these puts its group into a build: as bundles, as a content directory or as the player's data.
 _BUILD_KEYS = ("m_IncludeInBuild", "m_BuildPath", "m_IncludeResourcesFolders")
 _OFF = "0"
-_ASSET_GUID = re.compile("[0-9a-f]{32}")  # the built-in entries have words, such as `Resources`
 
 
 class _Reference(NamedTuple):
@@ -59,20 +57,14 @@ def groups_in_usual_folder(database: AssetDatabase) -> list[Asset]:
     return [asset for asset in assets if any("m_GroupName" in fields for fields in asset.objects.values())]
 
 
-def addresses(database: AssetDatabase, groups: list[Asset]) -> dict[str, list[str]]:
-    """Without those whose asset was deleted."""
-    by_group: dict[str, list[Fields]] = {}
+def addresses(groups: list[Asset]) -> dict[str, list[str]]:
+    found: dict[str, list[str]] = {}
     for group in groups:
         entries = group.field("m_SerializeEntries")
         if not isinstance(entries, list) or not all(map(_has_address, entries)):
             raise ToolError(f"{group.path}: `m_SerializeEntries` is not a list of entries with `m_Address`")
-        by_group.setdefault(_name(group), []).extend(entries)
-    guids = (str(entry.get("m_GUID")) for entries in by_group.values() for entry in entries)
-    deleted = database.deleted_among(set(filter(_ASSET_GUID.fullmatch, guids)))
-    return {
-        name: [entry["m_Address"] for entry in entries if str(entry.get("m_GUID")) not in deleted]
-        for name, entries in by_group.items()
-    }
+        found.setdefault(_name(group), []).extend(entry["m_Address"] for entry in entries)
+    return found
 
 
 def left_out(database: AssetDatabase, groups: list[Asset]) -> dict[str, str]:

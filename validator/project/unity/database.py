@@ -1,9 +1,8 @@
 """Finds a Unity project's assets, by path or by the GUID in their `.meta` files."""
 
-import contextlib
 import os
 import re
-from collections.abc import Iterator, Set
+from collections.abc import Iterator
 
 from validator.engine.files.disk import path_in
 from validator.engine.model.errors import ToolError
@@ -12,7 +11,6 @@ from validator.project.unity.asset import Asset, AssetMemory, parse_asset, read_
 
 USUAL_FOLDER = os.path.join("Assets", "AddressableAssetsData")
 _ALL_FOLDERS = ("Assets", "Packages")
-_PACKAGE_CACHE = os.path.join("Library", "PackageCache")
 _GUID = re.compile(r"^guid: *(\w+)", re.M)
 
 
@@ -54,24 +52,6 @@ class AssetDatabase:
         self._memory.paths[guid] = path
         return self.at(path)
 
-    def deleted_among(self, guids: Set[str]) -> set[str]:
-        """Of assets of any kind. Where none of them is found, this is a copy of the project without its content."""
-        known = self._memory.paths
-        missing = {guid for guid in guids if guid not in known or not _still_has(known[guid], guid)}
-        if not missing:
-            return set()
-        has_content = len(missing) < len(guids)
-        for meta in _meta_files([*self._all.folders, self.path(_PACKAGE_CACHE)], ".meta"):
-            with contextlib.suppress(ToolError):  # Unity would give that asset a new GUID
-                if (guid := _guid_in(meta)) in missing:
-                    has_content = True
-                    if os.path.exists(path := meta.removesuffix(".meta")):
-                        known[guid] = path
-                        missing.remove(guid)
-            if not missing:
-                break
-        return missing if has_content else set()
-
     def _elsewhere(self, guid: str) -> list[str]:
         last = self._memory.paths.get(guid)
         paths = [last] if last and _still_has(last, guid) else self._all.paths_of(guid)
@@ -96,7 +76,7 @@ class _GuidIndex:
     def paths_of(self, guid: str) -> list[str]:
         if self._paths is None:
             self._paths = {}
-            for meta in _meta_files(self.folders, ".asset.meta"):
+            for meta in _meta_files(self.folders):
                 try:
                     self._paths.setdefault(_guid_in(meta), []).append(meta.removesuffix(".meta"))
                 except ToolError as error:
@@ -117,9 +97,9 @@ def _still_has(path: str, guid: str) -> bool:
         return False
 
 
-def _meta_files(folders: list[str], suffix: str) -> Iterator[str]:
+def _meta_files(folders: list[str]) -> Iterator[str]:
     """Like Unity, it follows links to folders, and leaves out names that start with a dot or end with a tilde."""
-    pending = [folder for folder in reversed(folders) if os.path.isdir(folder)]
+    pending = [folder for folder in folders if os.path.isdir(folder)]
     visited = set()
     while pending:
         folder = pending.pop()
@@ -130,7 +110,7 @@ def _meta_files(folders: list[str], suffix: str) -> Iterator[str]:
             for entry in entries:
                 if entry.name.startswith(".") or entry.name.endswith("~"):
                     continue
-                if entry.name.endswith(suffix):
+                if entry.name.endswith(".asset.meta"):
                     yield entry.path
                 elif os.path.isdir(entry.path) if entry.is_symlink() else entry.is_dir():
                     pending.append(entry.path)

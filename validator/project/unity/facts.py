@@ -52,9 +52,9 @@ def _layers(database: AssetDatabase) -> list[str]:
 def _addressables(database: AssetDatabase, with_left_out: bool) -> dict[str, Json]:
     settings = addressables.settings_asset(database)
     if settings is None:  # then nothing says which groups are built, and rules that ask are listed as not checked
-        return {"addressables": addressables.addresses(database, addressables.groups_in_usual_folder(database))}
+        return {"addressables": addressables.addresses(addressables.groups_in_usual_folder(database))}
     groups = addressables.listed_groups(database, settings)
-    facts: dict[str, Json] = {"addressables": addressables.addresses(database, groups)}
+    facts: dict[str, Json] = {"addressables": addressables.addresses(groups)}
     if with_left_out:
         facts["addressablesLeftOut"] = addressables.left_out(database, groups)
     return facts
