@@ -242,6 +242,62 @@ def test_nor_the_average_of_a_long_table(adopt, report):
     assert report("ci").rules == ["check-lost"]
 
 
+EACH_MOB = """
+from statistics import mean
+
+@rule(stage="main")
+def odd(game):
+    mobs = list(game.entries("mobs"))
+    for mob in mobs:
+%s
+"""
+TRIO = [{"id": id, "hp": hp, "name": id, "drop": "rope"} for id, hp in [("bat", 30), ("elk", 40), ("owl", 50)]]
+
+
+def test_nor_an_average_when_the_faulty_entry_is_first_and_half_read(adopt, report):
+    body = """
+        hp = [one["hp"].value for one in mobs if one["hp"].value and one["name"].value]
+        if mob["hp"].value < mean(hp) / 3:
+            yield Problem(mob, "it is weak")"""
+    adopt([{"id": "rat", "hp": 200, "name": 7}, *TRIO, {"id": "rope", "hp": 30, "name": "x"}], rules=EACH_MOB % body)
+    set_value("data/a.json", "/2/hp", 70)
+    assert report("ci").rules == ["check-lost"]
+
+
+@pytest.mark.parametrize("item", ['game.target(mob["drop"])', 'game.entry("items", "rope")'])
+@pytest.mark.parametrize(("limit", "rules"), [("mean(one['hp'].value for one in mobs)", ["check-lost"]), ("40", [])])
+def test_nor_an_average_in_a_rule_that_also_follows_references(gamedata, report, item, limit, rules):
+    body = f"""
+        if mob["hp"].value < {limit} / 3 or {item}["price"].value > mob["hp"].value:
+            yield Problem(mob, "it is weak")"""
+    schemas = {"a.json": rows(id=id_of("mobs"), hp={"type": "integer"}, name={}, drop=ref("items"))}
+    write_game(schemas | {"b.json": rows(id=id_of("items"), price={"type": "integer"})}, "", EACH_MOB % body)
+    write("data", {"a.json": [*TRIO, {"id": "rat", "hp": "200"}], "b.json": [{"id": "rope", "price": 5}]})
+    assert gamedata("accept", "--errors", "--reason", "old").code == 0
+    set_value("data/a.json", "/1/hp", 70)
+    assert report("ci").rules == rules
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        """
+        left = mob["hp"].value
+        while left > 0:
+            left -= 60 - mob["hp"].value""",
+        """
+        link = mob
+        while link["drop"].value != link["name"].value:
+            link = game.target(link["drop"])""",
+    ],
+)
+def test_a_trial_whose_values_send_a_rule_round_for_ever_is_given_up(adopt, report, body):
+    mobs = [*TRIO, {"id": "rope", "hp": 5, "name": "rope", "drop": "rope"}, {"id": "rat", "hp": "x", "drop": 7}]
+    adopt(mobs, rules=EACH_MOB % (body + "\n    yield from ()"))
+    set_value("data/a.json", "/1/hp", 41)
+    assert report("ci").code == 0
+
+
 def test_rules_that_judge_each_entry_alone_lose_nothing(adopt, report):
     others = [BAT | {"drop": "mob_elk"}, {"id": "mob_elk", "hp": 6, "drop": "bat"}, {"id": "owl", "like": "bat"}]
     adopt([{"id": "rat", "hp": "lots", "drop": "bat"}, *others])

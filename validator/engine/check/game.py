@@ -34,7 +34,7 @@ class Game:
         its_stage = self._contract.stage_of(document.source.name)
         if not self._stage.sees(its_stage):
             raise LookupError(f"{file} belongs to stage {its_stage.name}, which stage {self._stage.name} does not need")
-        return self._watched(Value.root(document))
+        return self._watcher.watch_entry(Value.root(document)) if self._watcher else Value.root(document)
 
     def __contains__(self, file: str) -> bool:
         if file not in self._documents and not self._contract.manifest and not self._contract.files.of(file):
@@ -54,22 +54,21 @@ class Game:
     def entries(self, table: str) -> Iterator[Value]:
         """Every entry of a table, from all its files: each once, and in reading order."""
         self._require_table(table)
-        records = (entry.record for entry in self._index.entries(table, seen_from=self._stage))
         if self._watcher is None:
-            return records
-        return self._watcher.watch_entries(table, list(records), is_whole=not self._may_hide_ids(table))
+            return (entry.record for entry in self._index.entries(table, seen_from=self._stage))
+        return self._watcher.watch_entries(table, self._stage, is_whole=not self._may_hide_ids(table))
 
     def entry(self, table: str, id: Id) -> Value | None:
         self._require_table(table)
         entry = self._index.find(table, id, seen_from=self._stage)
         if entry is None and self._watcher:
             self._watcher.miss_entry(id)
-        return self._watched(entry.record) if entry else None
+        return self._looked_up(entry.record) if entry else None
 
     def target(self, reference: Value) -> Value:
         """The entry that a reference names. Raises LookupError for `null`, `x-ref-none`, or an id outside the data."""
         if entry := self._index.resolve(reference):
-            return self._watched(entry.record)
+            return self._looked_up(entry.record)
         if self._watcher:
             self._watcher.follow(reference)
         if self._index.text_named(reference):
@@ -81,8 +80,8 @@ class Game:
             raise LookupError(f'to read the fact {name}, declare it with facts=["{name}"]')
         return self._facts[name]
 
-    def _watched(self, value: Value) -> Value:
-        return self._watcher.watch_entry(value) if self._watcher else value
+    def _looked_up(self, record: Value) -> Value:
+        return self._watcher.watch_target(record) if self._watcher else record
 
     def _is_hidden(self, document: Document) -> bool:
         return bool(document.source.faults) or bool(self._watcher and self._watcher.hides(Value.root(document)))

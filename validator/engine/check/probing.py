@@ -6,8 +6,13 @@ judges one entry at a time, but does for one that compares them or adds them up.
 last runs give the entries other values, to see if what the rule says of one place depends on another entry.
 """
 
+import math
+import sys
 from collections.abc import Callable, Hashable, Iterator, Mapping, Set
 from functools import partial
+from itertools import islice
+from types import FrameType
+from typing import Any
 
 from validator.engine.check.game import Game
 from validator.engine.check.progress import Progress, RuleResult
@@ -18,6 +23,7 @@ from validator.engine.data.index import Index
 from validator.engine.data.problem import PlacedFinding, Problem
 from validator.engine.data.value import Value
 from validator.engine.model.errors import Interruption, RuleCrash
+from validator.engine.model.stages import Stage
 from validator.engine.model.values import Json, is_number, is_scalar
 from validator.engine.model.wording import as_json
 from validator.engine.schema.shape import Slot
@@ -26,9 +32,11 @@ from validator.engine.texts.entries import entries_of
 _ENOUGH_MEMBERS, _MOST_TIMES = 200, 20  # a rule may compare every pair
 _FACTOR = 100  # no more, since a rule may count up to a number
 _MOST_WORDS = 8  # a field with more has names, and not kinds whose share a rule may limit
+_MOST_SLOWDOWN, _SPARE_STEPS = 20, 10_000  # of a trial, in lines of the rule's own code
 
 Attempt = Callable[[Rule, Watcher], RuleResult]
 Change = Callable[[Json], Json]
+Said = set[tuple[Hashable, str]]  # each with the entry that it is about, or None for a place outside them
 
 
 class Reader(Watcher):
@@ -50,6 +58,22 @@ class Reader(Watcher):
         """The readings outside any entry, such as a limit for all of them."""
         return {_reading(value, value.value) for value in self._settings}
 
+    def enough_fields(self) -> tuple[dict[Slot, list[Value]], list[Value]]:
+        """`fields` of as many sound entries as a trial needs, and the other entries, which would only slow it."""
+        records: dict[Hashable, Value] = {}
+        by_entry: dict[Slot, dict[Hashable, list[Value]]] = {}
+        for field, values in self.fields.items():
+            for value in values:
+                if (record := record_around(value)) is not None and not self.hides(record):
+                    records[entry := (record.file, record.steps)] = record
+                    by_entry.setdefault(field, {}).setdefault(entry, []).append(value)
+        needed = {entry for owners in by_entry.values() for entry in islice(owners, _ENOUGH_MEMBERS)}
+        fields = {
+            field: [value for entry, values in owners.items() if entry in needed for value in values]
+            for field, owners in by_entry.items()
+        }
+        return fields, [record for entry, record in records.items() if entry not in needed]
+
     def is_a_sample(self, value: Value) -> bool:
         self._records.append(value)
         return True
@@ -68,15 +92,24 @@ class _Repeater(Reader):
 class _Changer(Watcher):
     """Gives one field of some entries another value."""
 
-    def __init__(self, progress: Progress, field: Slot | None, change: Change, entries: Set[Hashable]) -> None:
+    def __init__(self, trials: "_Trials", field: Slot | None, change: Change, entries: Set[Hashable]) -> None:
+        progress = trials.progress
         super().__init__(progress.dataset, progress.index, progress.flaws, optional_keys=frozenset())
+        self._trials = trials
         self._field = field
         self._change = change
         self._entries = entries
+        self._hidden |= trials.surplus
 
-    def leave_out(self, records: list[Value]) -> None:
-        for record in records:
-            self._note(record, is_hidden=True)
+    def records_of(self, table: str, stage: Stage) -> list[Value]:
+        tables, surplus = self._trials.tables, self._trials.surplus
+        if table not in tables:
+            tables[table] = [one for one in super().records_of(table, stage) if id(one.value) not in surplus]
+        return tables[table]
+
+    def watch_target(self, record: Value) -> Value:
+        self._trials.targets.add(_entry_of(record))
+        return super().watch_target(record)
 
     def is_a_sample(self, value: Value) -> bool:
         return True
@@ -101,7 +134,7 @@ def probe(
         if repeated is None or _outcome(repeated) != _outcome(result):
             missed |= repeater.readings
             result = _confirmed(result, repeated or result)
-        elif _relates_entries(progress, rule, attempt, repeater.fields):
+        elif _relates_entries(progress, rule, attempt, repeater):
             missed |= repeater.readings
     if as_it_is is None and _looks_entries_up(rule):
         tables = progress.dataset.sources.texts.items()
@@ -114,48 +147,72 @@ def probe(
     return result, sorted(missed)
 
 
-def _relates_entries(progress: Progress, rule: Rule, attempt: Attempt, fields: Mapping[Slot, list[Value]]) -> bool:
+def _relates_entries(progress: Progress, rule: Rule, attempt: Attempt, reader: Reader) -> bool:
     """Whether a change to some entries alters what the rule says of a place outside them, or of one another."""
-
-    def said_with(field: Slot | None, change: Change, entries: Set[Hashable]) -> set[tuple[Hashable, str]] | None:
-        said: set[tuple[Hashable, str]] = set()
-
-        def listen(game: Game) -> list[Problem]:
-            said.clear()
-            for found in rule.check(game):
-                text = f"{found.value} {found.limit}" if isinstance(found, Measurement) else found.message
-                said.add((_entry_of(found.at), text))
-            return []
-
-        changer = _Changer(progress, field, change, entries)
-        changer.leave_out(surplus)
-        if try_rule(partial(attempt, rule._replace(check=listen)), changer) is None:
-            return None
-        # An entry may be judged against one that it names. If that is left out, so is the entry.
-        return {(entry, text) for entry, text in said if entry is None or not follows_references}
-
-    surplus = _beyond_enough(fields)
+    fields, surplus = reader.enough_fields()
+    trials = _Trials(progress, rule, attempt, surplus)
     follows_references = _looks_entries_up(rule)
-    today = said_with(None, lambda value: value, frozenset()) or set()
     for field, values in fields.items():
         entries = set(map(_entry_of, values))
         all_but_one = entries - {_entry_of(values[0])}
         for change in _changes_for(values):
-            if (of_all := said_with(field, change, entries)) is None:
+            if (of_all := trials.said_with(field, change, entries)) is None:
                 continue
-            for changed, said in ((entries, of_all), (all_but_one, said_with(field, change, all_but_one))):
+            for changed, said in ((entries, of_all), (all_but_one, trials.said_with(field, change, all_but_one))):
+                if said is None:
+                    continue
                 if_unrelated = {(entry, text) for entry, text in of_all if entry in changed}
-                if_unrelated |= {(entry, text) for entry, text in today if entry not in changed}
-                if said is not None and said != if_unrelated:
+                if_unrelated |= {(entry, text) for entry, text in trials.today if entry not in changed}
+                affected = {entry for entry, _ in said ^ if_unrelated}
+                if follows_references:  # an entry may be judged against one that it names, and is left out with it
+                    affected &= {None, *entries} if trials.targets.isdisjoint(entries) else {None}
+                if affected:
                     return True
     return False
 
 
-def _beyond_enough(fields: Mapping[Slot, list[Value]]) -> list[Value]:
-    """The entries that no trial needs. With 5,000 of them, the trials would double the time of a check."""
-    needed = {_entry_of(value) for values in fields.values() for value in values[:_ENOUGH_MEMBERS]}
-    later = (record_around(value) for values in fields.values() for value in values[_ENOUGH_MEMBERS:])
-    return [record for record in later if record is not None and (record.file, record.steps) not in needed]
+class _Trials:
+    """Runs one rule with changed values. Those may make it loop for ever, so it gets only so many steps."""
+
+    def __init__(self, progress: Progress, rule: Rule, attempt: Attempt, surplus: list[Value]) -> None:
+        self.progress = progress
+        self._rule = rule
+        self._package = rule.check.__module__.partition(".")[0]
+        self._attempt = attempt
+        self.surplus = {id(record.value) for record in surplus}
+        self.tables: dict[str, list[Value]] = {}  # without the surplus. Listing a long one takes longer than a trial
+        self.targets: set[Hashable] = set()  # the entries that it has asked for by id
+        self._steps, self._most_steps = 0, math.inf
+        self.today = self.said_with(None, lambda value: value, frozenset()) or set()
+        self._most_steps = _MOST_SLOWDOWN * self._steps + _SPARE_STEPS
+
+    def said_with(self, field: Slot | None, change: Change, entries: Set[Hashable]) -> Said | None:
+        """None if the rule does not get through."""
+        said: Said = set()
+
+        def listen(game: Game) -> list[Problem]:
+            said.clear()
+            for found in self._rule.check(game):
+                text = f"{found.value} {found.limit}" if isinstance(found, Measurement) else found.message
+                said.add((_entry_of(found.at), text))
+            return []
+
+        changer = _Changer(self, field, change, entries)
+        self._steps, debugger = 0, sys.gettrace()
+        sys.settrace(self._count_step)
+        try:
+            result = try_rule(partial(self._attempt, self._rule._replace(check=listen)), changer)
+        finally:
+            sys.settrace(debugger)
+        return None if result is None else said
+
+    def _count_step(self, frame: FrameType, event: str, _: object) -> Any:
+        if frame.f_globals.get("__name__", "").partition(".")[0] != self._package:
+            return None
+        self._steps += 1
+        if self._steps > self._most_steps:
+            raise Interruption
+        return self._count_step
 
 
 def _changes_for(values: list[Value]) -> list[Change]:

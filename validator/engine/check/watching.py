@@ -19,6 +19,7 @@ from validator.engine.keywords.was import former_keys
 from validator.engine.loading.dataset import Dataset
 from validator.engine.model.errors import ImpossibleKey, Interruption, RuleCrash
 from validator.engine.model.similar import hint
+from validator.engine.model.stages import Stage
 from validator.engine.model.subjects import EntryKey, Subject
 from validator.engine.model.values import Id, Json, Step, is_scalar
 from validator.engine.model.wording import code
@@ -93,7 +94,15 @@ class Watcher:
             self._has_missed_some = True
         return self.watch(record)
 
-    def watch_entries(self, table: str, records: list[Value], is_whole: bool) -> Iterator[Value]:
+    def watch_target(self, record: Value) -> Value:
+        """For an entry that the rule asks for by its id."""
+        return self.watch_entry(record)
+
+    def records_of(self, table: str, stage: Stage) -> list[Value]:
+        return [entry.record for entry in self._index.entries(table, seen_from=stage)]
+
+    def watch_entries(self, table: str, stage: Stage, is_whole: bool) -> Iterator[Value]:
+        records = self.records_of(table, stage)
         without_id = self._flaws.without_id.get(table, []) if self._flaws else []
         if not all(map(self.hides, without_id)):  # the rule would judge them too, if they had an id
             raise Stopped(without_id, is_for_an_error=True)
