@@ -129,6 +129,7 @@ def test_msgids_that_differ_in_letter_case_may_be_one_key(report):
         (["python"], "c-format", "%s, %d", "%2$d, %1$s", []),
         (["python"], "c-format, python-format", "%d gold", "%s Gold", []),
         (["python", "{name}"], "no-python-format", "%d {a}", "{b}", [MISMATCH]),
+        (["python"], "no-c-format", "%(a)s", "%(b)s", [MISMATCH]),
         (["godot"], "c-format", "%s, %d", "%2$d, %1$s", ["bad-placeholder"]),
         (["printf"], "python-brace-format", "{who}", "{wer}", [MISMATCH]),
         (["{name}"], "python-brace-format", "{who}", "{who} :-}", ["bad-placeholder"]),

@@ -11,6 +11,8 @@ FORMAT_FLAGS = frozenset([*_SYNTAXES, *(f"no-{flag}" for flag in _SYNTAXES)])
 @cache
 def flagged_syntaxes(declared: tuple[str, ...], flags: frozenset[str]) -> tuple[str, ...]:
     """A formatter that has no flag of its own, such as Godot's, stays: tools give its texts the flags of another."""
+    if "python" in declared:
+        flags -= {"no-c-format"}  # that says nothing of Python's `%`
     for family, replaceable, own_flags in (
         (PERCENT_SYNTAXES, ("printf", "python"), ("c-format", "python-format")),
         (BRACE_SYNTAXES, ("{name}",), ("python-brace-format",)),
