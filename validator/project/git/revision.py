@@ -125,9 +125,9 @@ class Revision:
         return behind_lfs_pointer(item.repository, item.id, name or item.name, content)
 
     @cached_property
-    def paths(self) -> list[str]:
-        """In the work tree, of all the files that this commit has."""
-        listing = self.repository.output("ls-tree", "-r", "-z", "--name-only", "--full-tree", self.commit)
+    def touched_paths(self) -> list[str]:
+        """Of the tracked files that may differ between this commit and the work tree."""
+        listing = Repository(self.repository.root).output("diff-index", "-z", "--name-only", self.commit, "--")
         return [os.path.join(self.repository.root, name) for name in os.fsdecode(listing).split("\0")[:-1]]
 
     # As a FileTree

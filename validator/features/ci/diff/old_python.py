@@ -66,7 +66,7 @@ def _names_a_changed_file(revision: Revision, contract_folder: str, text: str) -
         return False
     own = [*DISK.files_under(contract_folder), *revision.files_under(contract_folder)]
     paths = [path for path in own if f"/{name}/" in "/" + with_slashes(os.path.relpath(path, contract_folder))]
-    paths += fnmatch.filter([*own, *revision.paths], f"*{name}" if name.startswith(".") else f"*/{name}")
+    paths += fnmatch.filter([*own, *revision.touched_paths], f"*{name}" if name.startswith(".") else f"*/{name}")
     others = (path for path in paths if not path.endswith((".py", ".pyc")))
     return any(_content(revision, path) != _content(DISK, path) for path in others)
 
