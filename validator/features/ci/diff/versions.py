@@ -245,5 +245,6 @@ def _contract_at(revision: Revision, project: Project, then: OldPaths) -> str | 
 
 
 def _only_one_gone(revision: Revision, name: str) -> str | None:
-    gone = [path for path in revision.paths if with_slashes(path).endswith(f"/{name}") and not os.path.exists(path)]
+    named = (path for path in revision.touched_paths if with_slashes(path).endswith(f"/{name}"))
+    gone = [path for path in named if not os.path.exists(path)]
     return gone[0] if len(gone) == 1 else None
