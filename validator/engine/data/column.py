@@ -75,7 +75,8 @@ class Column:
         try:
             return Column(list(map(itemgetter(key), self.values)), lambda index: self.at(index)[key])
         except KeyError:
-            return self.pick([index for index, record in enumerate(self.values) if key in record]).field(key)
+            indexes = [index for index, record in enumerate(self.values) if key in record]
+            return Column([self.values[index][key] for index in indexes], lambda at: self.at(indexes[at])[key])
 
     def elements(self) -> "Column":
         def find(index: int) -> Value:
@@ -118,7 +119,10 @@ def walk(slot: Slot, column: Column, wanted: Set[Node]) -> Iterator[ShapedColumn
     while pending:
         for shape, part in _by_shape(*pending.pop(), wanted):
             yield ShapedColumn(shape, part)
-            pending += reversed([*_members(shape, part, wanted), *_elements(shape, part, wanted)])
+            if list in part.types:
+                pending += reversed(list(_elements(shape, part.only(list), wanted)))
+            if dict in part.types:
+                pending += reversed(list(_members(shape, part.only(dict), wanted)))
 
 
 def _leads_on(slot: Slot, wanted: Set[Node]) -> bool:
@@ -141,9 +145,7 @@ def _branches_matter(slot: Slot, wanted: Set[Node]) -> bool:
     return not (wanted.isdisjoint(slot.optional) and wanted.isdisjoint(rests))
 
 
-def _members(shape: Shape, column: Column, wanted: Set[Node]) -> Iterator[tuple[Slot, Column]]:
-    if dict not in column.types:
-        return
+def _members(shape: Shape, objects: Column, wanted: Set[Node]) -> Iterator[tuple[Slot, Column]]:
     open_ended = [
         child
         for node in shape.nodes
@@ -151,9 +153,6 @@ def _members(shape: Shape, column: Column, wanted: Set[Node]) -> Iterator[tuple[
     ]
     has_open_ended = not wanted.isdisjoint(open_ended)
     has_keys = any(node.property_names in wanted for node in shape.nodes)
-    if not (shape.declared_keys or has_open_ended or has_keys):
-        return
-    objects = column.only(dict)
     for key in shape.declared_keys:
         is_used = key in objects.values[0] or key in objects.distinct_keys  # real records have few of their keys
         if is_used and _leads_on(slot := shape.member(key), wanted):
@@ -170,11 +169,8 @@ def _members(shape: Shape, column: Column, wanted: Set[Node]) -> Iterator[tuple[
                 yield other, part
 
 
-def _elements(shape: Shape, column: Column, wanted: Set[Node]) -> Iterator[tuple[Slot, Column]]:
-    if list not in column.types:
-        return
+def _elements(shape: Shape, arrays: Column, wanted: Set[Node]) -> Iterator[tuple[Slot, Column]]:
     first = shape.prefix_length
-    arrays = column.only(list)
     for index in range(first):
         if _leads_on(slot := shape.member(index), wanted):
             yield slot, arrays.element_at(index)

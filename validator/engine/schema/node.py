@@ -37,6 +37,8 @@ class Node:
         self.address = address
         self.written = written
         self.keywords = keywords  # those that take effect in its draft
+        declared = keywords.get("type", ())
+        self.types: tuple[str, ...] = (declared,) if isinstance(declared, str) else tuple(declared)
 
     @cached_property
     def accepts(self) -> Test:
@@ -50,11 +52,6 @@ class Node:
         """What jsonschema-rs says in its own words."""
         error = next(self._compiler().validator_at(self.address).iter_errors(value), None)
         return error.message if error else None
-
-    @cached_property
-    def types(self) -> tuple[str, ...]:
-        declared = self.keywords.get("type", ())
-        return (declared,) if isinstance(declared, str) else tuple(declared)
 
     def may_be(self, *types: str) -> bool:
         """Whether no `type` that always applies here rules out all of these."""
@@ -96,6 +93,8 @@ class Node:
     @cached_property
     def possible(self) -> tuple["Node", ...]:
         """This node and all that may apply to the same value, whatever it is."""
+        if not (self.always or self.has_branches):
+            return (self,)
         return tuple(dict.fromkeys([self, *(node for other in self.in_place() for node in other.possible)]))
 
     @property

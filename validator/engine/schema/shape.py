@@ -160,14 +160,12 @@ class Shape:
         self.nodes = nodes  # the nearest first
         self.further = further  # those that apply only through a further valid branch of an `anyOf`
         self.undecided = undecided  # the unions in which no branch could be chosen
+        self.keywords: dict[str, Json] = {}  # each with the value that the nearest node gives it
+        for node in reversed(nodes):
+            self.keywords |= node.keywords
         self._members: dict[Step | None, Slot] = {}
         self._keys_with: dict[str, list[str]] = {}
         self._first_choices: dict[str, list[Node]] = {}
-
-    @cached_property
-    def keywords(self) -> dict[str, Json]:
-        """Each keyword with the value that the nearest node gives it."""
-        return {keyword: value for node in reversed(self.nodes) for keyword, value in node.keywords.items()}
 
     def accepts(self, value: Json) -> bool:
         return all(node.accepts(value) for node in self.nodes)
