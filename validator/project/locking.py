@@ -115,7 +115,7 @@ if sys.platform == "win32":
         """Windows has no shared lock here, so two readers take turns. Closing the file unlocks it."""
         try:
             msvcrt.locking(descriptor, msvcrt.LK_NBLCK, 1)
-        except PermissionError:
+        except OSError:  # Windows says that access is denied, and Wine gives no cause
             return False
         return True
 
