@@ -12,6 +12,8 @@ const OTHER_PEOPLES = "**/{.git,.venv,venv,node_modules,PackageCache}/**";
 
 let projects: Project[] = [];
 let restarts = Promise.resolve();
+// VS Code tells us of an added folder before it withdraws its trust, so `isTrusted` speaks only for these.
+let confirmedFolders = new Set<string>();
 
 export function activate(context: vscode.ExtensionContext): void {
   const settingsFiles = vscode.workspace.createFileSystemWatcher(`**/${SETTINGS_FILE}`, false, true, false);
@@ -24,23 +26,28 @@ export function activate(context: vscode.ExtensionContext): void {
     registerCommand("gamedata.showDiff", showDiff),
     registerCommand("gamedata.exportWorkbook", () => chooseProject().then((one) => one && workbooks.export(one))),
     registerCommand("gamedata.importWorkbook", () => chooseProject().then((one) => one && workbooks.import(one))),
-    registerCommand("gamedata.restart", restart),
+    registerCommand("gamedata.restart", restartInEveryFolder),
     registerCommand("gamedata.howToInstall", () => executeCommand("markdown.showPreview", manual)),
     settingsFiles,
     settingsFiles.onDidCreate(restart),
     settingsFiles.onDidDelete(restart),
-    vscode.workspace.onDidGrantWorkspaceTrust(restart),
+    vscode.workspace.onDidGrantWorkspaceTrust(restartInEveryFolder),
     vscode.workspace.onDidChangeWorkspaceFolders(restart),
     vscode.workspace.onDidChangeConfiguration((change) =>
       change.affectsConfiguration("gamedata.path") ? restart() : assignLanguages(),
     ),
     vscode.workspace.onDidOpenTextDocument(assignLanguages),
   );
-  restart();
+  restartInEveryFolder();
 }
 
 export async function deactivate(): Promise<void> {
   await Promise.all(projects.splice(0).map((project) => project.stop()));
+}
+
+function restartInEveryFolder(): void {
+  confirmedFolders = new Set(vscode.workspace.workspaceFolders?.map((folder) => folder.uri.toString()));
+  restart();
 }
 
 /** One at a time, or two servers could be left running for one project. */
@@ -56,7 +63,7 @@ async function startAfresh(): Promise<void> {
     return new Project(folder, workspace, label, assignLanguages);
   });
   for (const project of projects) {
-    void project.start();
+    void project.start(confirmedFolders);
   }
 }
 

@@ -68,9 +68,12 @@ export class Project {
     return file.scheme === "file" && this.files.has(identity(file));
   }
 
-  async start(): Promise<void> {
+  async start(confirmedFolders: Set<string>): Promise<void> {
     if (!vscode.workspace.isTrusted) {
       return this.showObstacle("Not checked until you trust this folder.", "workbench.trust.manage");
+    }
+    if (!confirmedFolders.has(this.workspace.uri.toString())) {
+      return this.showObstacle("Click to check the folder that you added.", "gamedata.restart");
     }
     const command = findCommand({
       project: this.folder,

@@ -244,7 +244,8 @@ def test_opening_only_the_data_folder_runs_nothing_from_above_it(vscode):
     assert on_path.exists() and not above.exists()
 
 
-def test_a_folder_that_is_added_and_not_trusted_runs_nothing(vscode):
+@pytest.mark.parametrize("is_trusted", [False, True])
+def test_a_folder_that_is_added_runs_nothing_until_it_is_trusted_and_asked_for(vscode, is_trusted):
     for folder in ("own", "downloaded"):
         small_game(folder, [])
     install("own/.venv/bin")
@@ -256,9 +257,14 @@ def test_a_folder_that_is_added_and_not_trusted_runs_nothing(vscode):
     editor.page.locator(".quick-input-box input").fill(os.path.abspath("downloaded") + "/")
     editor.page.locator(".quick-input-list .monaco-list-row", has_text="schemas").wait_for()
     editor.press("Enter")
-    editor.answer_trust(is_trusted=False)
-    expect(editor.status.filter(has_text="Not checked until you trust")).to_have_count(2)
+    editor.answer_trust(is_trusted)
+    waiting = editor.status.filter(has_text="Click to check" if is_trusted else "Not checked until you trust")
+    expect(waiting).to_have_count(1 if is_trusted else 2)
     assert not planted.exists()
+    if is_trusted:
+        waiting.click()
+        expect(editor.status.filter(has_text="The game boots")).to_have_count(2)
+        assert planted.exists()
 
 
 def test_the_hover_gives_a_number_s_range(vscode, driftlands_project):
