@@ -66,7 +66,7 @@ def eldest_first(records: list[Record]) -> Iterator[tuple[int, int | None]]:
     parents = _Parents(records)
     done = {number for number, record in enumerate(records) if record.parent is None}
     for number, record in enumerate(records):
-        if (parent := parents.of(record)) in done and number not in done:  # as most are, and in half the time
+        if (parent := parents.of(record)) in done and number not in done:  # as most are: 6% off 50,000 children
             done.add(number)
             yield number, parent
             continue

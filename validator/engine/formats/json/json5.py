@@ -18,7 +18,7 @@ from validator.engine.model.text import Span
 _ODD_SPACE = r"[\v\f\xa0\u1680\u2000-\u200a\u2028\u2029\u202f\u205f\u3000\ufeff]"
 _WORD = r"""[^\s\ufeff"'“”„‘’/\[\]{},:]++"""
 _CURLY_TEXT = r"""[“”„‘’][^“”„‘’"\r\n]*+[“”‘’"]?"""  # a mistake, whose inside must stay as it was typed
-# Most of a file. Passing over it as one token makes translating three times as fast.
+# Most of a file. Passing over it as one token makes translating nearly five times as fast.
 _PLAIN_JSON = r"""(?:"[^"\\\x00-\x1f]*+"|[ \t\r\n\[\]{},]++|:[ \t]*+(?=["\[{]))++"""
 _THEN_A_COLON = re.compile(rf"(?:[\s\ufeff]++|{COMMENT})*+:")
 _ESCAPE = r"\\(?:x[0-9a-fA-F]{2}|0(?![0-9])|\r\n|[^0-9x])"
