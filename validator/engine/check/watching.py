@@ -11,7 +11,7 @@ from typing import Any, TypeVar
 
 from validator.engine.check.flaws import Flaws, unfinished_entries
 from validator.engine.data.document import Unfinished
-from validator.engine.data.entry import entries_at
+from validator.engine.data.entry import entries_at, is_provided_for
 from validator.engine.data.index import Index
 from validator.engine.data.naming import OwnId
 from validator.engine.data.value import Value
@@ -237,8 +237,7 @@ def _has(data: Json, steps: Iterable[Step]) -> bool:
 def _may_have(record: Value, key: str) -> bool:
     rests = (rest for node in record.shape.nodes for rest in (node.additional, node.unevaluated_properties))
     is_refused = key in former_keys(record.shape) or any(rest and rest.written is False for rest in rests)
-    is_for_composing = any(key in (table.parent_key, table.abstract_key) for table in record.document.tables.values())
-    return not is_refused or is_for_composing or any(node.declared_at(key) for node in record.slot.possible)
+    return not is_refused or is_provided_for(record, key)
 
 
 class WatchedValue(Value):
@@ -274,7 +273,8 @@ class WatchedValue(Value):
     def __iter__(self) -> Iterator[Value]:
         if isinstance(self.value, dict):
             return map(self.plain.key, self.value)
-        return chain(self._members.values(), islice(self.plain, self._watched, None))
+        rest = islice(self.plain, self._watched, None) if self._watched < len(self.plain) else ()
+        return chain(self._members.values(), rest)
 
     def key(self, key: str) -> Value:
         return self.plain.key(key)

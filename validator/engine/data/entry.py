@@ -75,6 +75,12 @@ def parent_tables_at(place: Value) -> list[str]:
     return list(dict.fromkeys([*own, *naming.tables_named(place.shape)])) if own else []
 
 
+def is_provided_for(record: Value, key: str) -> bool:
+    """Whether some branch of the record's schema declares this key, or a table's `inherit` or `abstract` names it."""
+    is_for_composing = any(key in (table.parent_key, table.abstract_key) for table in record.document.tables.values())
+    return is_for_composing or any(node.declared_at(key) for node in record.slot.possible)
+
+
 def writer_of(value: Value) -> str | None:
     """Such as "from `rat`, in the mod `vermin`"."""
     origin = value.origin

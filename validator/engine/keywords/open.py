@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from validator.engine.data import naming
 from validator.engine.data.column import Column
+from validator.engine.data.entry import is_provided_for
 from validator.engine.data.naming import OPEN, REFERENCE
 from validator.engine.data.problem import Problem
 from validator.engine.data.value import Value
@@ -38,10 +39,7 @@ def _misspelt_keys(inspection: Inspection) -> Iterator[Problem]:
 
 
 def _is_expected(record: Value, key: str) -> bool:
-    if is_comment_key(key):
-        return True
-    is_for_composing = any(key in (table.parent_key, table.abstract_key) for table in record.document.tables.values())
-    return is_for_composing or any(node.declared_at(key) for node in record.slot.possible)
+    return is_comment_key(key) or is_provided_for(record, key)
 
 
 def _beside_the_right_key(problem: Problem, record: Value, meant: str) -> Problem:
