@@ -46,7 +46,10 @@ def with_todays_python(
     sources = (source.decode(errors="replace") for source in now.values() if isinstance(source, bytes))
     if today.withheld is not None or (then == now and not any(map(_OPENS_FILES.search, sources))):
         return StandIn(own._replace(rules=today.rules, combiners=today.combiners, withheld=today.withheld), [])
-    has_changed = cache(partial(_names_a_changed_file, revision, today.folder)) if revision else None
+    has_changed = None
+    if revision:
+        own_files = [*DISK.files_under(today.folder), *revision.files_under(today.folder)]
+        has_changed = cache(partial(_names_a_changed_file, revision, today.folder, own_files))
     old, new = _Package(then), _Package(now, has_changed)
     kept = [rule for rule in today.rules if new.code_of(rule.check) in old.codes]
     combiners = {table: one for table, one in today.combiners.items() if new.code_of(one.function) in old.codes}
@@ -59,12 +62,11 @@ def with_todays_python(
     return StandIn(own._replace(rules=tuple(kept), combiners=combiners), list(dict.fromkeys(names)))
 
 
-def _names_a_changed_file(revision: Revision, contract_folder: str, text: str) -> bool:
-    """A text may be the end of a file's path, a glob, a suffix, or a folder within the contract's."""
+def _names_a_changed_file(revision: Revision, contract_folder: str, own: list[str], text: str) -> bool:
+    """A text may be the end of a file's path, a glob, a suffix, or a folder within the contract's, which has `own`."""
     name = re.sub(r"^(?:\.{0,2}/)+", "", text.replace("\\", "/")).rstrip("/")
     if not re.search(r"\w", name):
         return False
-    own = [*DISK.files_under(contract_folder), *revision.files_under(contract_folder)]
     paths = [path for path in own if f"/{name}/" in "/" + with_slashes(os.path.relpath(path, contract_folder))]
     paths += fnmatch.filter([*own, *revision.touched_paths], f"*{name}" if name.startswith(".") else f"*/{name}")
     others = (path for path in paths if not path.endswith((".py", ".pyc")))
