@@ -106,7 +106,8 @@ class SnapshotComparison:
         """
         report = self._marked()
         if report.base_findings is not None and not report.new_errors:
-            report = report._replace(findings=(*report.findings, *self._lost_checks_with_help(choices)))
+            lost = self._lost_checks_with_help(self._how_to_accept(choices))
+            report = report._replace(findings=(*report.findings, *lost))
         if report.new_errors or report.overrides or choices.mods:
             return report
         if not self.snapshot.source and expects_one:
@@ -173,7 +174,7 @@ class SnapshotComparison:
             now = findings[index]
             message = f"the warning {as_typed(index)} was accepted at {show(old.value)}, but is now {show(now.value)}"
             yield _breach("warning-changed", now.at, message, f"fix it, or {accept_it(now.at)}")
-        yield from self._lost_checks_with_help(choices)
+        yield from self._lost_checks_with_help(accept_it)
         remove_it, locate = f"remove it with `{command}`", self.snapshot.locate
         for index, entry in self.warnings.resolved.items():
             message = f"the warning {_name(entry)} is resolved, but still in the snapshot"
@@ -190,8 +191,7 @@ class SnapshotComparison:
         name_of = place_names(finding.at for finding in self.new_findings)
         return lambda at: f"accept it with `{accept_command(choices, only=name_of(at))}`"
 
-    def _lost_checks_with_help(self, choices: Choices) -> Iterator[Finding]:
-        accept_it = self._how_to_accept(choices)
+    def _lost_checks_with_help(self, accept_it: Callable[[Location], str]) -> Iterator[Finding]:
         for lost in self._lost_checks():
             yield lost._replace(help=f"fix the known error; or check this yourself, and {accept_it(lost.at)}")
 
