@@ -106,7 +106,8 @@ def run_once(rule: Rule, stage: int, game: Game, contract_folder: str) -> RuleRe
 def _judge(rule: Rule, measured: Measurement) -> GateResult:
     assert rule.bound
     value, limit = _exact(measured.value), _exact(measured.limit)
-    at, is_breach = measured.at, value > limit if rule.bound == "max" else value < limit
+    is_breach = value > limit if rule.bound == "max" else value < limit
+    at = measured.at
     return GateResult(rule.name, at.file, at.subject, _plain(value), _plain(limit), rule.bound, rule.unit, is_breach)
 
 
